@@ -1,0 +1,89 @@
+//! `sitcalc axioms`.
+
+use std::path::PathBuf;
+
+use clap::{ValueEnum, ValueHint};
+
+use super::Exit;
+use super::console::Console;
+use super::input::{Selection, heading};
+use crate::error::Error;
+use crate::kb::Theory;
+use crate::report::axioms_page;
+use crate::syntax::notation::{Axiom, PLAIN, sections};
+use crate::syntax::prolog::listing;
+use crate::text::printable;
+
+/// Print the theory, with a level's facts if one is given
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sitcalc axioms
+  sitcalc axioms --format prolog > mine.pl
+  sitcalc axioms levels.xsb --level 2 --format latex > axioms.tex")]
+pub struct Arguments {
+    /// A level file, or a .pl file of facts or axioms; - reads standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// How to write it
+    #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// First-order logic
+    Text,
+    /// One file that Prolog loads
+    Prolog,
+    /// First-order logic, as a whole LaTeX document
+    Latex,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    let (theory, title) = match &arguments.file {
+        Some(path) => {
+            let puzzle = arguments.selection.read_one(path)?;
+            (puzzle.theory()?.0, heading(&puzzle, false))
+        }
+        None if arguments.selection.is_narrowed() => {
+            return Err(Error::new("--level", "there is no file to choose a level from"));
+        }
+        None => {
+            let title = arguments.selection.axioms.as_ref().map(|path| path.to_string_lossy().into_owned());
+            (
+                arguments.selection.axioms()?.theory.clone(),
+                title.unwrap_or("Sokoban in the situation calculus".into()),
+            )
+        }
+    };
+    console.print(&match arguments.format {
+        Format::Text => plain(&theory),
+        Format::Prolog => listing(&theory)
+            .lines()
+            .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
+            .collect(),
+        Format::Latex => axioms_page(&theory, &title),
+    });
+    Ok(Exit::Yes)
+}
+
+fn plain(theory: &Theory) -> String {
+    let mut text = String::new();
+    for section in sections(theory, &PLAIN) {
+        text += &format!("{}\n", section.heading);
+        for Axiom { head, body } in section.axioms {
+            text += &format!("  {}\n", printable(&head));
+            let indent = |index: usize| if index == 0 { "      " } else { "    " };
+            text.extend(
+                body.iter()
+                    .enumerate()
+                    .map(|(index, line)| format!("{}{}\n", indent(index), printable(line))),
+            );
+        }
+        text.push('\n');
+    }
+    text + "Variables without a quantifier are universally quantified.\n"
+}

@@ -1,0 +1,57 @@
+//! A level as people see it in the terminal.
+
+use crossterm::style::Color;
+
+use super::console::Console;
+use crate::sokoban::{Level, Terrain};
+use crate::text::{listed, printable};
+
+pub fn paint(row: &str, console: &Console) -> String {
+    let painted = |sign: char| match sign {
+        '#' | ' ' => sign.to_string(),
+        '@' | '+' => console.paint(&sign.to_string(), Color::Cyan),
+        '*' => console.paint("*", Color::Green),
+        '.' | 'a'..='z' => console.paint(&sign.to_string(), Color::Magenta),
+        _ => console.paint(&sign.to_string(), Color::Yellow),
+    };
+    row.chars().map(painted).collect()
+}
+
+/// The board, with the numbers that its cells are named by to the right and below.
+pub fn framed(level: &Level, console: &Console) -> String {
+    let (width, mut text) = (level.width, String::new());
+    let named = |cell: usize| level.is_inside(cell).then(|| level.coordinates(cell)).flatten();
+    for (row, signs) in level.draw(&[level.agent]).iter().enumerate() {
+        text += &match (row * width..(row + 1) * width).find_map(named) {
+            Some((_, number)) => format!(
+                "  {} {}\n",
+                paint(&format!("{signs:width$}"), console),
+                console.paint(&number.to_string(), Color::DarkGrey)
+            ),
+            None => format!("  {}\n", paint(signs, console)),
+        };
+    }
+    let digit = |column: usize| {
+        let (number, _) = (column..level.terrain.len()).step_by(width).find_map(named)?;
+        char::from_digit(number as u32 % 10, 10)
+    };
+    let digits: String = (0..width).map(|column| digit(column).unwrap_or(' ')).collect();
+    if !digits.trim().is_empty() {
+        text += &format!("  {}\n", console.paint(digits.trim_end(), Color::DarkGrey));
+    }
+    text
+}
+
+/// Which crate each letter stands for, and where it must go. Nothing for plain crates.
+pub fn legend(level: &Level) -> Vec<String> {
+    let line = |(index, class): (usize, &crate::sokoban::Class)| {
+        let letter = class.letter?.to_ascii_uppercase();
+        let names: Vec<&str> =
+            level.crates.iter().filter(|item| item.class == index).map(|item| &*item.name).collect();
+        let reachable = class.targets.iter().filter(|&&cell| level.terrain[cell] == Terrain::Floor);
+        let targets: Vec<String> = reachable.map(|&cell| level.cell_name(cell)).collect();
+        let targets = if targets.is_empty() { "no target".into() } else { listed(&targets) };
+        (!names.is_empty()).then(|| printable(&format!("{letter} is {}, for {targets}", listed(&names))))
+    };
+    level.classes.iter().enumerate().filter_map(line).collect()
+}

@@ -1,0 +1,108 @@
+//! The files, levels, axioms and plans that arguments name.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::ValueHint;
+
+use crate::error::Error;
+use crate::tasks::{Axioms, File, Puzzle};
+use crate::text::{self, counted, printable};
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Which levels, counted from 1: 7, 3-9, 1,4,9 or a title
+    #[arg(short, long, value_name = "L")]
+    level: Option<String>,
+    /// Use this file's rules in place of the built-in ones
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub axioms: Option<PathBuf>,
+}
+
+const STANDARD_INPUT: &str = "-";
+
+impl Selection {
+    pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
+        self.axioms.as_deref().map_or_else(|| Ok(Axioms::built_in()), Axioms::read)
+    }
+
+    pub fn is_narrowed(&self) -> bool {
+        self.level.is_some()
+    }
+
+    /// A file with only the chosen levels in it.
+    pub fn read(&self, path: &Path, axioms: &Arc<Axioms>) -> Result<File, Error> {
+        let mut file = match path.to_str() {
+            Some(STANDARD_INPUT) => File::parse(STANDARD_INPUT, &read_bytes(path)?, None, axioms)?,
+            _ => File::read(path, axioms)?,
+        };
+        if let Some(choice) = &self.level {
+            choose(&mut file.puzzles, choice.trim())
+                .map_err(|message| Error::new(&path.to_string_lossy(), message))?;
+        }
+        Ok(file)
+    }
+
+    pub fn read_one(&self, path: &Path) -> Result<Puzzle, Error> {
+        let puzzles = <[Puzzle; 1]>::try_from(self.read(path, &self.axioms()?)?.puzzles);
+        puzzles.map(|[puzzle]| puzzle).map_err(|puzzles| {
+            Error::new(
+                &path.to_string_lossy(),
+                format!("this needs one level, and there are {}: choose with --level N", puzzles.len()),
+            )
+        })
+    }
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    match path.to_str() {
+        Some(STANDARD_INPUT) => text::read_all(STANDARD_INPUT, std::io::stdin()),
+        _ => text::read_file(path),
+    }
+}
+
+/// "Level 3: Title", with the file's name in front where several are in play.
+pub fn heading(puzzle: &Puzzle, with_file: bool) -> String {
+    let level = format!("Level {}", puzzle.number());
+    let adds_nothing =
+        |title: &&str| title.eq_ignore_ascii_case(&level) || *title == puzzle.number().to_string();
+    let title = puzzle.title().filter(|title| !adds_nothing(title)).map(|title| format!(": {title}"));
+    let heading = match puzzle.entry() {
+        None => puzzle.file().to_owned(),
+        Some(_) if with_file => {
+            format!("{}, level {}{}", puzzle.file(), puzzle.number(), title.unwrap_or_default())
+        }
+        Some(_) => level + &title.unwrap_or_default(),
+    };
+    printable(&heading)
+}
+
+/// Numbers mean places in the file. They are taken for a title only where the file has no such places.
+fn choose(puzzles: &mut Vec<Puzzle>, choice: &str) -> Result<(), String> {
+    let count = puzzles.len();
+    let ranges: Option<Vec<RangeInclusive<usize>>> = choice.split(',').map(range).collect();
+    let exists =
+        |range: &RangeInclusive<usize>| *range.start() >= 1 && !range.is_empty() && *range.end() <= count;
+    if let Some(ranges) = ranges.as_ref().filter(|ranges| ranges.iter().all(exists)) {
+        puzzles.retain(|puzzle| ranges.iter().any(|range| range.contains(&puzzle.number())));
+        return Ok(());
+    }
+    let is_exact = puzzles.iter().any(|puzzle| puzzle.title() == Some(choice));
+    let matches =
+        |title: &str| if is_exact { title == choice } else { title.to_lowercase() == choice.to_lowercase() };
+    puzzles.retain(|puzzle| puzzle.title().is_some_and(matches));
+    match (puzzles.is_empty(), ranges) {
+        (false, _) => Ok(()),
+        (true, Some(_)) => Err(format!(
+            "there is no level {choice}: the file has {}, counted from 1",
+            counted(count, "level")
+        )),
+        (true, None) => Err(format!("no level has the title \"{choice}\"; `sitcalc list` shows the titles")),
+    }
+}
+
+fn range(text: &str) -> Option<RangeInclusive<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+}

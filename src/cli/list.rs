@@ -1,0 +1,88 @@
+//! `sitcalc list`.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use serde::Serialize;
+
+use super::console::Console;
+use super::input::Selection;
+use super::{Exit, TextOrJson, json_line};
+use crate::error::Error;
+use crate::tasks::Puzzle;
+use crate::text::printable;
+
+/// Print a line for each level: number, title, size and crates
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sitcalc list levels.sok\n  sitcalc list *.xsb --format json")]
+pub struct Arguments {
+    /// Level files, or .pl files of facts; - reads standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// How to print the list
+    #[arg(short, long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
+    format: TextOrJson,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    level: usize,
+    title: Option<&'a str>,
+    width: Option<usize>,
+    height: Option<usize>,
+    crates: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+const WIDEST_TITLE: usize = 40;
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    let (axioms, mut exit) = (arguments.selection.axioms()?, Exit::Yes);
+    for path in &arguments.files {
+        let Ok(file) = arguments.selection.read(path, &axioms).map_err(|error| exit = console.reject(&error))
+        else {
+            continue;
+        };
+        let titles = file.puzzles.iter().filter_map(Puzzle::title).map(|title| title.chars().count());
+        let widths = (
+            file.puzzles.last().map_or(1, |last| last.number().to_string().len()),
+            titles.max().unwrap_or(0).min(WIDEST_TITLE),
+        );
+        if arguments.format == TextOrJson::Text && arguments.files.len() > 1 {
+            console.print(&format!("{}\n", printable(&path.to_string_lossy())));
+        }
+        for puzzle in &file.puzzles {
+            let (size, error) = puzzle.size();
+            let [width, height, crates] = size.map_or([None; 3], |size| size.map(Some));
+            let reason = error.as_ref().map(Error::to_string);
+            let row = Row {
+                file: puzzle.file(),
+                level: puzzle.number(),
+                title: puzzle.title(),
+                width,
+                height,
+                crates,
+                reason,
+            };
+            console.print(&if arguments.format == TextOrJson::Json {
+                json_line(&row)
+            } else {
+                text_line(&row, size, widths)
+            });
+            error.iter().for_each(|error| exit = console.reject(error));
+        }
+    }
+    Ok(exit)
+}
+
+fn text_line(row: &Row, size: Option<[usize; 3]>, (digits, widest): (usize, usize)) -> String {
+    let mut line = format!("{:digits$}  {:widest$}", row.level, printable(row.title.unwrap_or_default()));
+    line.extend(size.map(|[width, height, crates]| {
+        format!("  {width:3} x {height:<3} {crates:4} {}", if crates == 1 { "crate" } else { "crates" })
+    }));
+    line + if row.reason.is_some() { "  invalid\n" } else { "\n" }
+}

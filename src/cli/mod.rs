@@ -1,0 +1,105 @@
+//! The command line: arguments in, text out. Each command has a file, and none has rules or search in it.
+
+mod axioms;
+mod board;
+mod console;
+mod input;
+mod list;
+mod play;
+mod progress;
+mod query;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::console::Console;
+use crate::error::Error;
+
+#[derive(Parser)]
+#[command(name = "sitcalc", version, after_help = EXAMPLES)]
+/// A situation-calculus Sokoban planner: every plan is replayed through the axioms before it is printed
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  sitcalc solve levels.xsb                 Solve every level of a collection
+  sitcalc verify level.xsb uLulDrrddLUruL  Replay a plan through the axioms
+  sitcalc query level.xsb 'poss(A, S)'     Ask which actions are possible
+  sitcalc play levels.xsb --level 3        Play a level
+
+Exit codes: 0 yes, 1 no, 2 bad input, 3 a limit was reached, 4 a fault in sitcalc, 130 interrupted";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Verify(verify::Arguments),
+    List(list::Arguments),
+    Axioms(axioms::Arguments),
+    Query(query::Arguments),
+    Play(play::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  sitcalc completions bash > ~/.local/share/bash-completion/completions/sitcalc"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. Of several, the last in this order counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Yes,
+    No,
+    Limit,
+    BadInput,
+    Fault,
+    Interrupted,
+}
+
+/// Runs the `sitcalc` command. It is for the binary alone.
+pub fn run() -> ExitCode {
+    let command = Arguments::parse().command;
+    let console = Console::new();
+    let ended = match command {
+        Command::Solve(arguments) => solve::run(&arguments, &console),
+        Command::Verify(arguments) => verify::run(&arguments, &console),
+        Command::List(arguments) => list::run(&arguments, &console),
+        Command::Axioms(arguments) => axioms::run(&arguments, &console),
+        Command::Query(arguments) => query::run(&arguments, &console),
+        Command::Play(arguments) => play::run(&arguments, &console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sitcalc", &mut script);
+            console.print(&String::from_utf8_lossy(&script));
+            Ok(Exit::Yes)
+        }
+    };
+    ExitCode::from(match ended.unwrap_or_else(|error: Error| console.reject(&error)) {
+        Exit::Yes => 0,
+        Exit::No => 1,
+        Exit::BadInput => 2,
+        Exit::Limit => 3,
+        Exit::Fault => 4,
+        Exit::Interrupted => console::INTERRUPTED,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum TextOrJson {
+    /// For people
+    Text,
+    /// One object a line
+    Json,
+}
+
+fn json_line(row: &impl serde::Serialize) -> String {
+    serde_json::to_string(row).expect("a row holds only text and numbers") + "\n"
+}

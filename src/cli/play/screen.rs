@@ -1,0 +1,107 @@
+//! The whole terminal, borrowed for a game and given back however the game ends.
+
+use std::io::{self, IsTerminal, Write, stdout};
+
+use crossterm::event::{self, Event, KeyEvent};
+use crossterm::style::Color;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute, queue};
+
+use crate::cli::board::paint;
+use crate::cli::console::Console;
+use crate::error::Error;
+use crate::text::printable;
+
+pub struct Screen(());
+
+pub struct Frame {
+    pub heading: String,
+    pub rows: Vec<String>,
+    /// The column and row that stay in view when the board does not fit.
+    pub focus: (usize, usize),
+    pub notes: Vec<(String, Option<Color>)>,
+}
+
+impl Screen {
+    pub fn open() -> Result<Self, Error> {
+        if !stdout().is_terminal() {
+            return Err(Error::new(
+                "play",
+                "this needs a terminal; `sitcalc verify` replays moves without one",
+            ));
+        }
+        terminal::enable_raw_mode().map_err(failure)?;
+        let screen = Self(());
+        execute!(stdout(), EnterAlternateScreen, cursor::Hide).map_err(failure)?;
+        Ok(screen)
+    }
+
+    /// None for any other event, such as a new size.
+    pub fn next_key(&mut self) -> Result<Option<KeyEvent>, Error> {
+        Ok(match event::read().map_err(failure)? {
+            Event::Key(key) if !key.is_release() => Some(key),
+            _ => None,
+        })
+    }
+
+    pub fn draw(&mut self, frame: &Frame, console: &Console) -> Result<(), Error> {
+        let (columns, height) =
+            terminal::size().ok().filter(|size| size.0 > 4 && size.1 > 4).unwrap_or((80, 24));
+        let (columns, height) = (usize::from(columns) - 1, usize::from(height));
+        let mut notes = Vec::new();
+        for (note, colour) in &frame.notes {
+            let lines = wrapped(&printable(note), columns).into_iter();
+            notes.extend(lines.map(|line| colour.map(|colour| console.paint(&line, colour)).unwrap_or(line)));
+        }
+        let widest = frame.rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        // A terminal's cells are twice as tall as wide, so a board that has the room gets a space after each.
+        let gap = if 2 * widest + 2 <= columns { " " } else { "" };
+        let (across, down) = (columns - 2, height.saturating_sub(notes.len() + 3).max(3));
+        let start = |focus: usize, shown: usize, all: usize| {
+            focus.saturating_sub(shown / 2).min(all.saturating_sub(shown))
+        };
+        let (left, top) =
+            (start(frame.focus.0, across, widest), start(frame.focus.1, down, frame.rows.len()));
+        let rows = frame.rows.iter().skip(top).take(down).map(|row| {
+            let signs: String =
+                row.chars().skip(left).take(across).map(|sign| format!("{sign}{gap}")).collect();
+            format!("  {}", paint(&signs, console))
+        });
+        let heading: String = frame.heading.chars().take(columns).collect();
+        let lines = [heading, String::new()].into_iter().chain(rows).chain([String::new()]).chain(notes);
+        let mut output = Vec::new();
+        for (line, row) in lines.take(height).zip(0..) {
+            queue!(
+                output,
+                cursor::MoveTo(0, row),
+                crossterm::style::Print(line),
+                Clear(ClearType::UntilNewLine)
+            )
+            .map_err(failure)?;
+        }
+        queue!(output, Clear(ClearType::FromCursorDown)).map_err(failure)?;
+        stdout().write_all(&output).and_then(|()| stdout().flush()).map_err(failure)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        _ = execute!(stdout(), cursor::Show, LeaveAlternateScreen);
+        _ = terminal::disable_raw_mode();
+    }
+}
+
+fn wrapped(text: &str, columns: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.trim_end().chars().count() <= columns => *line += word,
+            _ => lines.push(word.chars().take(columns).collect()),
+        }
+    }
+    lines
+}
+
+fn failure(cause: io::Error) -> Error {
+    Error::new("play", format!("the terminal failed: {cause}"))
+}

@@ -1,0 +1,53 @@
+//! A level's result as a line of JSON.
+
+use serde::Serialize;
+
+use super::Status;
+use crate::cli::json_line;
+use crate::sokoban::Metric;
+use crate::tasks::{Outcome, Puzzle, Solution};
+
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    level: usize,
+    title: Option<&'a str>,
+    status: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    optimal: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pushes: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lurd: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actions: Option<Vec<String>>,
+    expanded: u64,
+    stored: usize,
+    search_bytes: usize,
+    seconds: f64,
+}
+
+pub fn line(puzzle: &Puzzle, solution: &Solution, status: &Status) -> String {
+    let plan = if let Outcome::Solved(plan) = &solution.outcome { Some(plan) } else { None };
+    json_line(&Row {
+        file: puzzle.file(),
+        level: puzzle.number(),
+        title: puzzle.title(),
+        status: status.name,
+        reason: status.reason.as_deref(),
+        optimal: plan
+            .and_then(|plan| plan.optimal())
+            .map(|metric| if metric == Metric::Moves { "moves" } else { "pushes" }),
+        moves: plan.map(|plan| plan.moves()),
+        pushes: plan.and_then(|plan| plan.pushes()),
+        lurd: plan.and_then(|plan| plan.lurd()),
+        actions: plan.filter(|_| puzzle.entry().is_none()).map(|plan| plan.actions()),
+        expanded: solution.expanded,
+        stored: solution.search.stored,
+        search_bytes: solution.search.bytes,
+        seconds: solution.elapsed.as_micros() as f64 / 1e6,
+    })
+}

@@ -1,0 +1,238 @@
+//! `sitcalc solve`.
+
+mod json;
+mod text;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use clap::{ValueEnum, ValueHint};
+
+use super::Exit;
+use super::console::Console;
+use super::input::{Selection, heading};
+use super::progress::Progress;
+use crate::error::Error;
+use crate::search::Pool;
+use crate::sokoban::Optimize;
+use crate::sokoban::formats::sok;
+use crate::tasks::{File, NEEDS_PLANNER, Outcome, Puzzle, Solution, SolveOptions, solve_each};
+use crate::text::printable;
+
+/// Find plans
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sitcalc solve level.xsb --steps
+  sitcalc solve levels.sok --level 3-9 --optimize pushes --time-limit 10
+  sitcalc solve levels.slc --format sok > solved.sok
+  sitcalc solve exercise.pl --format term")]
+pub struct Arguments {
+    /// Level files, or .pl files of facts; - reads standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// A goal in place of goal(S); it needs the general planner, which this version does not have
+    #[arg(long, hide = true)]
+    goal: Option<String>,
+    /// The kind of plan
+    #[arg(short, long, value_enum, default_value_t = Kind::Auto, ignore_case = true)]
+    optimize: Kind,
+    /// For each level; 0 for none
+    #[arg(short, long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+    /// For the whole process
+    #[arg(short, long, value_name = "MB", default_value = "4096")]
+    memory_limit: NonZeroUsize,
+    /// How many levels to solve at once [default: all cores]
+    #[arg(short = 'j', long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// How to print the results
+    #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+    /// Show the board after each push
+    #[arg(long)]
+    steps: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Fewest actions where a fixed amount of work proves it, or else the shortest plan found
+    Auto,
+    /// Fewest actions, proven
+    Moves,
+    /// Fewest pushes, proven
+    Pushes,
+    /// The first plan found, as fast as possible
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// The board, the numbered actions and what is proven
+    Text,
+    /// A line of letters for each plan
+    Lurd,
+    /// A do(…) term for each plan, which Prolog reads
+    Term,
+    /// One object a line, for every level
+    Json,
+    /// The collection with its solutions, for other Sokoban programs
+    Sok,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds, such as 10 or 0.5")?;
+    let least = Duration::from_nanos(u64::from(seconds > 0.0));
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
+}
+
+/// The program itself and its stacks.
+const BASE_BYTES: usize = 4 << 20;
+
+/// What is printed of a level, and what the summary needs.
+struct Digest {
+    results: String,
+    remark: Option<String>,
+    warnings: Vec<Error>,
+    error: Option<Error>,
+    exit: Exit,
+    tally: text::Tally,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    arguments.refuse_what_cannot_be_done()?;
+    let (began, axioms, mut exit) = (Instant::now(), arguments.selection.axioms()?, Exit::Yes);
+    let read = arguments.files.iter().map(|path| arguments.selection.read(path, &axioms));
+    let files: Vec<File> =
+        read.filter_map(|file| file.map_err(|error| exit = console.reject(&error)).ok()).collect();
+    let puzzles: Vec<&Puzzle> = files.iter().flat_map(|file| &file.puzzles).collect();
+    let options = arguments.options();
+    let input_bytes: usize = puzzles.iter().map(|puzzle| puzzle.bytes()).sum();
+    let mut pool = Pool::new(options.memory_limit.saturating_sub(BASE_BYTES + input_bytes));
+    let progress = Arc::new(Progress::new(puzzles.len()));
+    let ticker = progress.clone();
+    pool.on_progress = Some(Box::new(move |expanded| ticker.tick(expanded)));
+    console.on_interrupt(pool.cancelled.clone());
+    if let ([file], Format::Sok) = (&files[..], arguments.format) {
+        console.print(&sok::header(&file.notes));
+    }
+    let mut summary = text::Summary::new(puzzles.len());
+    let digest = |index: usize, solution: Solution| {
+        progress.count_level();
+        arguments.digest(puzzles[index], solution, console)
+    };
+    solve_each(&puzzles, &options, (arguments.threads(puzzles.len()), &pool), digest, |digest: Digest| {
+        progress.aside(|| {
+            digest.warnings.iter().for_each(|warning| console.warn(warning));
+            console.print(if summary.is_empty() && arguments.format == Format::Text {
+                digest.results.trim_start()
+            } else {
+                &digest.results
+            });
+            digest.error.iter().for_each(|error| _ = console.reject(error));
+            digest.remark.iter().for_each(|remark| console.remark(remark));
+        });
+        exit = exit.max(digest.exit);
+        summary.add(digest.tally);
+    });
+    progress.finish();
+    if arguments.format == Format::Text && puzzles.len() > 1 {
+        console.print(&summary.show(began.elapsed()));
+    }
+    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit })
+}
+
+impl Arguments {
+    fn refuse_what_cannot_be_done(&self) -> Result<(), Error> {
+        match (&self.goal, &self.selection.axioms) {
+            (Some(_), _) => Err(Error::new("--goal", format!("another goal {NEEDS_PLANNER}"))),
+            (_, Some(_)) => Err(Error::new(
+                "--axioms",
+                format!("solving under other axioms {NEEDS_PLANNER}; verify, query and play take them"),
+            )),
+            _ if self.steps && self.format != Format::Text => {
+                Err(Error::new("--steps", "boards are shown only with --format text"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn options(&self) -> SolveOptions {
+        let optimize = match self.optimize {
+            Kind::Auto => Optimize::Auto,
+            Kind::Moves => Optimize::Moves,
+            Kind::Pushes => Optimize::Pushes,
+            Kind::None => Optimize::None,
+        };
+        let time_limit = Some(self.time_limit).filter(|limit| !limit.is_zero());
+        SolveOptions { optimize, time_limit, memory_limit: self.memory_limit.get().saturating_mul(1 << 20) }
+    }
+
+    fn threads(&self, levels: usize) -> usize {
+        let cores = || (levels > 1).then(std::thread::available_parallelism)?.ok();
+        self.threads.or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+
+    fn digest(&self, puzzle: &Puzzle, solution: Solution, console: &Console) -> Digest {
+        let (status, heading) = (self.status(&solution.outcome), heading(puzzle, self.files.len() > 1));
+        let plan = if let Outcome::Solved(plan) = &solution.outcome { Some(plan) } else { None };
+        let results = match self.format {
+            Format::Text => text::level(&heading, &solution, &status, self.steps, console),
+            Format::Json => json::line(puzzle, &solution, &status),
+            Format::Lurd => plan.and_then(|plan| plan.lurd()).map(|lurd| lurd + "\n").unwrap_or_default(),
+            Format::Term => plan.map(|plan| plan.term() + "\n").unwrap_or_default(),
+            Format::Sok => {
+                let title =
+                    puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned);
+                sok::level(&title, solution.level.as_ref(), puzzle.entry(), plan.map(|plan| &plan.steps[..]))
+            }
+        };
+        let error = if let Outcome::Invalid(error) = &solution.outcome { Some(error.clone()) } else { None };
+        let is_untold = error.is_none() && !matches!(self.format, Format::Text | Format::Json);
+        let remark = status
+            .reason
+            .as_ref()
+            .filter(|_| is_untold)
+            .map(|reason| format!("{heading}: {}: {}", status.name, printable(reason)));
+        let name = if self.files.len() > 1 {
+            format!("{}:{}", printable(puzzle.file()), puzzle.number())
+        } else {
+            puzzle.number().to_string()
+        };
+        let tally = text::Tally::new(name, &status, plan);
+        Digest { results, remark, warnings: solution.warnings, error, exit: status.exit, tally }
+    }
+
+    fn status(&self, outcome: &Outcome) -> Status {
+        let (name, exit, reason) = match outcome {
+            Outcome::Solved(_) => return Status { name: "solved", exit: Exit::Yes, reason: None },
+            Outcome::Unsolvable(reason) => ("unsolvable", Exit::No, reason.clone()),
+            Outcome::Timeout => (
+                "timeout",
+                Exit::Limit,
+                format!("the time limit of {} s was reached", self.time_limit.as_secs_f64()),
+            ),
+            Outcome::OutOfMemory => (
+                "out-of-memory",
+                Exit::Limit,
+                format!("the memory limit of {} MB was reached", self.memory_limit),
+            ),
+            Outcome::Invalid(error) => ("invalid", Exit::BadInput, error.to_string()),
+            Outcome::Fault(reason) => ("error", Exit::Fault, reason.clone()),
+        };
+        Status { name, exit, reason: Some(reason) }
+    }
+}
+
+struct Status {
+    /// As JSON has it.
+    name: &'static str,
+    exit: Exit,
+    reason: Option<String>,
+}

@@ -1,0 +1,98 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+use crate::text::printable;
+
+/// Bad input: a file, where in it if that is known, and the cause.
+///
+/// It displays as `file:line:column: cause`. The alternate form, `{:#}`, adds the source line
+/// and any further mistakes in the same input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Details {
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: String,
+    /// The text around the column, and how many of its characters come before the column.
+    excerpt: Option<(String, usize)>,
+    further: Vec<Error>,
+}
+
+const EXCERPT_RADIUS: usize = 50;
+
+impl Error {
+    /// The name of the input.
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn new(file: &str, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { file: file.to_owned(), message: message.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Points at the character of `line_text` that has `before` others in front of it.
+    pub(crate) fn at_column(mut self, line_text: &str, before: usize) -> Self {
+        let skipped = before.saturating_sub(EXCERPT_RADIUS);
+        let shown: String = line_text.chars().skip(skipped).take(2 * EXCERPT_RADIUS).collect();
+        self.0.column = Some(before + 1);
+        self.0.excerpt = Some((shown, before - skipped));
+        self
+    }
+
+    /// Points at a byte of the whole input.
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
+        let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+        let line_text = text[start..].lines().next().unwrap_or_default();
+        let line = text[..start].matches('\n').count() + 1;
+        self.on_line(line).at_column(line_text, text[start..offset].chars().count())
+    }
+
+    /// The first of `errors`, carrying the rest.
+    pub(crate) fn first_of(errors: Vec<Self>) -> Result<(), Self> {
+        let mut errors = errors.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.0.further.extend(errors);
+        Err(first)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { file, line, column, message, excerpt, further } = &*self.0;
+        write!(f, "{}", printable(file))?;
+        for number in [line, column].into_iter().flatten() {
+            write!(f, ":{number}")?;
+        }
+        write!(f, ": {}", printable(message))?;
+        if f.alternate() {
+            if let Some((text, before)) = excerpt {
+                write!(f, "\n    {}\n    {:before$}^", printable(text), "")?;
+            }
+            for error in further {
+                write!(f, "\n{error:#}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}

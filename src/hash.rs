@@ -1,0 +1,40 @@
+//! The one hash function of the crate.
+
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
+
+/// Swap this line to change the hash function everywhere.
+type Algorithm = fxhash::FxHasher64;
+
+pub type Map<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Mixed>>;
+pub type Set<T> = std::collections::HashSet<T, BuildHasherDefault<Mixed>>;
+
+pub fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<Mixed>::default().hash_one(value)
+}
+
+/// Tables index by a hash's low bits, and a multiplicative hash is good only in its high ones.
+#[derive(Default)]
+pub struct Mixed(Algorithm);
+
+impl Hasher for Mixed {
+    fn finish(&self) -> u64 {
+        let hash = self.0.finish();
+        (hash ^ hash >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
+    fn write_u32(&mut self, word: u32) {
+        self.0.write_u32(word);
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0.write_u64(word);
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.0.write_usize(word);
+    }
+}

@@ -1,0 +1,171 @@
+//! The predicates that no clause defines. None of them has an effect outside the proof.
+
+use std::cmp::Ordering;
+
+use super::arithmetic::evaluate;
+use super::fault::Trouble;
+use super::prover::{Flow, Next, Proof, Prover, Scope};
+use crate::logic::{Arguments, Bound, Formula, Functor, Node, Symbol, Term, Terms};
+
+#[derive(Clone, Copy)]
+pub(super) enum Builtin {
+    Unify,
+    Is,
+    /// Compares two numbers.
+    Compare(fn(Ordering) -> bool),
+    /// Compares two terms in the standard order.
+    Order(fn(Ordering) -> bool),
+    Kind(fn(&Terms, Term) -> bool),
+    Succ,
+    Between,
+    Sort {
+        keeps_duplicates: bool,
+    },
+}
+
+impl Builtin {
+    pub const ALL: &[(&str, usize, Self)] = &[
+        ("=", 2, Self::Unify),
+        ("is", 2, Self::Is),
+        ("=:=", 2, Self::Compare(Ordering::is_eq)),
+        ("=\\=", 2, Self::Compare(Ordering::is_ne)),
+        ("<", 2, Self::Compare(Ordering::is_lt)),
+        (">", 2, Self::Compare(Ordering::is_gt)),
+        ("=<", 2, Self::Compare(Ordering::is_le)),
+        (">=", 2, Self::Compare(Ordering::is_ge)),
+        ("==", 2, Self::Order(Ordering::is_eq)),
+        ("\\==", 2, Self::Order(Ordering::is_ne)),
+        ("@<", 2, Self::Order(Ordering::is_lt)),
+        ("@>", 2, Self::Order(Ordering::is_gt)),
+        ("@=<", 2, Self::Order(Ordering::is_le)),
+        ("@>=", 2, Self::Order(Ordering::is_ge)),
+        ("var", 1, Self::Kind(Terms::is_variable)),
+        ("nonvar", 1, Self::Kind(|terms, term| !terms.is_variable(term))),
+        ("ground", 1, Self::Kind(Terms::is_ground)),
+        (
+            "atom",
+            1,
+            Self::Kind(|terms, term| matches!(terms.parts(term), Some((name, [])) if name != Symbol::NIL)),
+        ),
+        ("atomic", 1, Self::Kind(|terms, term| terms.is_ground(term) && terms.arguments(term).is_empty())),
+        ("compound", 1, Self::Kind(|terms, term| !terms.arguments(term).is_empty())),
+        ("integer", 1, Self::Kind(|terms, term| matches!(terms.node(term), Node::Integer(_)))),
+        ("number", 1, Self::Kind(|terms, term| matches!(terms.node(term), Node::Integer(_)))),
+        ("is_list", 1, Self::Kind(|terms, term| terms.items(term).is_some())),
+        ("succ", 2, Self::Succ),
+        ("between", 3, Self::Between),
+        ("sort", 2, Self::Sort { keeps_duplicates: false }),
+        ("msort", 2, Self::Sort { keeps_duplicates: true }),
+    ];
+
+    /// The arguments that it waits for.
+    pub fn inputs(self, arguments: &[Term]) -> &[Term] {
+        match self {
+            Self::Unify | Self::Kind(_) | Self::Succ => &[],
+            Self::Is => &arguments[1..],
+            Self::Compare(_) | Self::Order(_) | Self::Between => &arguments[..2],
+            Self::Sort { .. } => &arguments[..1],
+        }
+    }
+
+    /// Whether it may run before its variables are bound, at no risk to the answer.
+    pub fn is_logical(self) -> bool {
+        !matches!(self, Self::Kind(_) | Self::Succ)
+    }
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn call_builtin(&mut self, builtin: Builtin, goal: Bound, next: Next<'_, 'a>) -> Proof {
+        let arguments = Arguments::from_slice(self.terms.arguments(goal.term));
+        let argument = |position: usize| goal.with(arguments[position]);
+        let holds = match builtin {
+            Builtin::Unify => return self.unify(argument(0), argument(1), next),
+            Builtin::Is => {
+                let value = self.number(argument(1))?;
+                return self.unify_number(argument(0), value, next);
+            }
+            Builtin::Compare(accepts) => accepts(self.number(argument(0))?.cmp(&self.number(argument(1))?)),
+            Builtin::Order(accepts) => {
+                let both = self.value(goal)?;
+                accepts(self.terms.compare(self.terms.arguments(both)[0], self.terms.arguments(both)[1]))
+            }
+            Builtin::Kind(test) => {
+                let term = self.value(argument(0))?;
+                test(self.terms, term)
+            }
+            Builtin::Succ => return self.succ(argument(0), argument(1), next),
+            Builtin::Between => return self.between(argument(0), argument(1), argument(2), next),
+            Builtin::Sort { keeps_duplicates } => {
+                return self.sort(argument(0), argument(1), keeps_duplicates, next);
+            }
+        };
+        if holds { next(self) } else { Ok(Flow::More) }
+    }
+
+    pub(super) fn find_all(
+        &mut self,
+        call: Term,
+        goal: &'a Formula,
+        scope: Scope,
+        next: Next<'_, 'a>,
+    ) -> Proof {
+        let (template, result) = (self.terms.arguments(call)[0], self.terms.arguments(call)[2]);
+        let (mut found, mut unbound) = (Vec::new(), Vec::new());
+        self.exhaust(goal, scope, &mut |prover| {
+            // Each answer has variables of its own, so none may match an earlier answer's.
+            unbound.fill(u32::MAX);
+            found.push(prover.work.bindings.resolve(prover.terms, scope.of(template), &mut unbound)?);
+            prover.work.bindings.effort += 64;
+            prover.check_limits(Functor(Symbol::FINDALL, 3)).map(|()| Flow::More)
+        })?;
+        let list = self.terms.list(&found);
+        self.unify_with(scope.of(result), list, unbound.len(), next)
+    }
+
+    fn succ(&mut self, before: Bound, after: Bound, next: Next<'_, 'a>) -> Proof {
+        let backwards = !self.work.bindings.is_ground(self.terms, before)?;
+        let known = self.number(if backwards { after } else { before })?;
+        match (known, backwards) {
+            (..0 | i64::MAX, _) => Err(Trouble::new(format!("succ/2 takes natural numbers, not {known}"))),
+            (0, true) => Ok(Flow::More),
+            (_, true) => self.unify_number(before, known - 1, next),
+            (_, false) => self.unify_number(after, known + 1, next),
+        }
+    }
+
+    fn between(&mut self, low: Bound, high: Bound, value: Bound, next: Next<'_, 'a>) -> Proof {
+        let range = self.number(low)?..=self.number(high)?;
+        if self.work.bindings.is_ground(self.terms, value)? {
+            return if range.contains(&self.number(value)?) { next(self) } else { Ok(Flow::More) };
+        }
+        let functor = Functor(self.terms.symbol("between"), 3);
+        self.try_each(range, |prover, number| {
+            prover.check_limits(functor)?;
+            prover.unify_number(value, number, next)
+        })
+    }
+
+    fn sort(&mut self, list: Bound, sorted: Bound, keeps_duplicates: bool, next: Next<'_, 'a>) -> Proof {
+        let list = self.value(list)?;
+        let items = self.terms.items(list).filter(|_| self.terms.is_ground(list));
+        let mut items = items.ok_or_else(|| Trouble::new("only a list without variables can be sorted"))?;
+        self.work.bindings.effort += 8 * items.len() as u64;
+        items.sort_by(|&left, &right| self.terms.compare(left, right));
+        if !keeps_duplicates {
+            items.dedup();
+        }
+        let list = self.terms.list(&items);
+        self.unify(sorted, Bound::ground(list), next)
+    }
+
+    fn number(&mut self, expression: Bound) -> Result<i64, Trouble> {
+        let term = self.value(expression)?;
+        self.work.bindings.effort += u64::from(self.terms.size(term));
+        evaluate(term, self.terms).map_err(Trouble::new)
+    }
+
+    fn unify_number(&mut self, bound: Bound, value: i64, next: Next<'_, 'a>) -> Proof {
+        let value = self.terms.integer(value);
+        self.unify(bound, Bound::ground(value), next)
+    }
+}

@@ -1,0 +1,24 @@
+//! An action theory and what follows from it. There is no Sokoban here: all of that is in the axioms.
+//!
+//! A [`Theory`] is clauses. A [`Reasoner`] answers questions about one, with the prover, and carries a
+//! [`State`] along a plan, so that a question about the millionth situation costs no more than one about `s0`.
+
+mod arithmetic;
+mod builtins;
+mod effects;
+mod explain;
+mod fault;
+mod predicate;
+mod prover;
+mod reasoner;
+mod state;
+mod tabling;
+#[cfg(test)]
+mod tests;
+mod theory;
+
+pub use fault::Fault;
+pub use predicate::Predicate;
+pub use reasoner::Reasoner;
+pub use state::State;
+pub use theory::{Source, Theory};

@@ -1,0 +1,126 @@
+//! The clauses of one predicate, indexed on whichever arguments its callers bind.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use crate::hash::Map;
+use crate::logic::{Clause, Formula, Functor, Term, Terms};
+
+/// So few clauses are tried faster than looked up.
+const HANDFUL: usize = 6;
+
+#[derive(Clone)]
+pub struct Predicate {
+    pub functor: Functor,
+    /// Declared `multifile` or `dynamic`: more clauses may come from elsewhere.
+    pub is_open: bool,
+    pub is_library: bool,
+    pub(super) is_tabled: bool,
+    /// For a fluent, which of a state's relations holds it.
+    pub(super) relation: Option<usize>,
+    clauses: Vec<Clause>,
+    /// One per argument, each built at its first use.
+    indices: OnceLock<Vec<OnceLock<Index>>>,
+}
+
+/// Clause numbers, ascending.
+#[derive(Clone, Default)]
+struct Index {
+    by_value: Map<Term, SmallVec<[u32; 4]>>,
+    /// Clauses whose argument has a variable in it.
+    open: Vec<u32>,
+}
+
+impl Predicate {
+    pub(super) fn new(functor: Functor) -> Self {
+        Self {
+            functor,
+            is_open: false,
+            is_library: false,
+            is_tabled: false,
+            relation: None,
+            clauses: Vec::new(),
+            indices: OnceLock::new(),
+        }
+    }
+
+    pub fn clauses(&self) -> &[Clause] {
+        &self.clauses
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Formula> {
+        self.clauses.iter().filter_map(|clause| clause.body.as_deref())
+    }
+
+    pub fn add(&mut self, clause: Clause) {
+        self.clauses.push(clause);
+        self.indices.take();
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Clause) -> bool) {
+        self.clauses.retain(keep);
+        self.indices.take();
+    }
+
+    /// The clauses, in order, that may match a call. `value` gives each argument that is ground.
+    pub(super) fn candidates<'a>(
+        &'a self,
+        terms: &Terms,
+        value: impl Fn(usize) -> Option<Term>,
+    ) -> Candidates<'a> {
+        let mut best = Candidates::all(&self.clauses);
+        for position in 0..self.functor.1 {
+            if best.most() <= HANDFUL {
+                break;
+            }
+            let Some(value) = value(position) else { continue };
+            let index = self.index(position, terms);
+            let exact = index.by_value.get(&value).map_or(&[][..], |numbers| numbers);
+            if exact.len() + index.open.len() < best.most() {
+                best.numbers = Some((exact, &index.open));
+            }
+        }
+        best
+    }
+
+    fn index(&self, position: usize, terms: &Terms) -> &Index {
+        self.indices.get_or_init(|| vec![OnceLock::new(); self.functor.1])[position].get_or_init(|| {
+            let mut index = Index::default();
+            for (clause, number) in self.clauses.iter().zip(0..) {
+                match terms.arguments(clause.head)[position] {
+                    value if terms.is_ground(value) => index.by_value.entry(value).or_default().push(number),
+                    _ => index.open.push(number),
+                }
+            }
+            index
+        })
+    }
+}
+
+pub(super) struct Candidates<'a> {
+    clauses: &'a [Clause],
+    /// Two ascending lists to merge, or None for every clause.
+    numbers: Option<(&'a [u32], &'a [u32])>,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn all(clauses: &'a [Clause]) -> Self {
+        Self { clauses, numbers: None }
+    }
+
+    fn most(&self) -> usize {
+        self.numbers.map_or(self.clauses.len(), |(exact, open)| exact.len() + open.len())
+    }
+}
+
+impl<'a> Iterator for Candidates<'a> {
+    type Item = &'a Clause;
+
+    fn next(&mut self) -> Option<&'a Clause> {
+        let Some((exact, open)) = &mut self.numbers else { return self.clauses.split_off_first() };
+        let exact_is_next = open.first().is_none_or(|open| exact.first().is_some_and(|exact| exact < open));
+        let number = if exact_is_next { exact } else { open }.split_off_first()?;
+        Some(&self.clauses[*number as usize])
+    }
+}

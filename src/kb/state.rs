@@ -1,0 +1,50 @@
+//! The fluents that hold in one situation.
+
+use std::collections::BTreeSet;
+
+use crate::logic::{Term, Terms};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(super) situation: Term,
+    /// One per fluent. None where the fluent cannot be listed; its axiom then answers by regression.
+    pub(super) relations: Vec<Option<Relation>>,
+}
+
+impl State {
+    pub fn situation(&self) -> Term {
+        self.situation
+    }
+}
+
+/// Ground atoms without their situation, such as `agent(loc1-1)`, indexed on every argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Relation {
+    /// (position, the argument there, atom). An atom without arguments is its own first one.
+    entries: BTreeSet<(usize, Term, Term)>,
+}
+
+impl Relation {
+    pub fn insert(&mut self, atom: Term, terms: &Terms) {
+        self.entries.extend(Self::entries_of(atom, terms));
+    }
+
+    pub fn remove(&mut self, atom: Term, terms: &Terms) {
+        for entry in Self::entries_of(atom, terms) {
+            self.entries.remove(&entry);
+        }
+    }
+
+    /// The atoms that have this value at this position, or else all of them.
+    pub fn matching(&self, known: Option<(usize, Term)>) -> impl Iterator<Item = Term> {
+        let (position, low, high) =
+            known.map_or((0, Term::FIRST, Term::LAST), |(at, value)| (at, value, value));
+        self.entries.range((position, low, Term::FIRST)..=(position, high, Term::LAST)).map(|entry| entry.2)
+    }
+
+    fn entries_of(atom: Term, terms: &Terms) -> impl Iterator<Item = (usize, Term, Term)> {
+        let arguments = terms.arguments(atom);
+        let values = arguments.iter().copied().chain(arguments.is_empty().then_some(atom));
+        values.enumerate().map(move |(position, value)| (position, value, atom))
+    }
+}

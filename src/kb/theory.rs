@@ -1,0 +1,183 @@
+//! A theory: its terms, its clauses by predicate, and the texts they came from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::builtins::Builtin;
+use super::predicate::Predicate;
+use crate::error::Error;
+use crate::hash::Map;
+use crate::logic::{Clause, Formula, Functor, Span, Symbol, Terms};
+
+#[derive(Clone)]
+pub struct Theory {
+    pub terms: Terms,
+    pub rules: Rules,
+    pub sources: Vec<Arc<Source>>,
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// What a listing of the whole theory leaves out of `text`, in order: its consults, and replaced clauses.
+    pub omitted: Vec<Range<usize>>,
+    /// The source came with the program, as a Prolog system's library does.
+    pub is_library: bool,
+}
+
+#[derive(Clone)]
+pub struct Rules {
+    /// In order of first mention.
+    predicates: Vec<Predicate>,
+    meanings: Map<Functor, Meaning>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Builtin(Builtin),
+    Defined(usize),
+}
+
+impl Default for Theory {
+    fn default() -> Self {
+        let mut terms = Terms::default();
+        let meanings = Builtin::ALL
+            .iter()
+            .map(|&(name, arity, builtin)| (Functor(terms.symbol(name), arity), Meaning::Builtin(builtin)))
+            .collect();
+        Self { terms, rules: Rules { predicates: Vec::new(), meanings }, sources: Vec::new() }
+    }
+}
+
+impl Theory {
+    /// Adds a clause. Its head must be a compound or an atom that is not built in.
+    pub fn add(&mut self, clause: Clause) -> Result<(), String> {
+        let functor = self.terms.functor(clause.head).ok_or("a clause must start with a name")?;
+        self.declare(functor)?.add(clause);
+        Ok(())
+    }
+
+    /// Makes a predicate known, so that it is false rather than a mistake while it has no clauses.
+    pub fn declare(&mut self, functor: Functor) -> Result<&mut Predicate, String> {
+        let Rules { predicates, meanings } = &mut self.rules;
+        let meaning = meanings.entry(functor).or_insert_with(|| {
+            predicates.push(Predicate::new(functor));
+            Meaning::Defined(predicates.len() - 1)
+        });
+        match *meaning {
+            Meaning::Defined(index) => Ok(&mut predicates[index]),
+            Meaning::Builtin(_) => {
+                Err(format!("{} is built in and cannot be redefined", self.terms.show_functor(functor)))
+            }
+        }
+    }
+
+    /// The functor that makes a situation of an action and the one before: `do`, `result`, or a list's.
+    pub fn successor_symbol(&self) -> Symbol {
+        let last_arguments = || {
+            let own = self.rules.predicates.iter().filter(|predicate| !predicate.is_library);
+            let heads = own.flat_map(Predicate::clauses).map(|clause| clause.head);
+            heads.filter_map(|head| self.terms.functor(*self.terms.arguments(head).last()?))
+        };
+        let is_used = |&name: &Symbol| last_arguments().any(|last| last == Functor(name, 2));
+        [Symbol::DO, Symbol::RESULT, Symbol::CONS].into_iter().find(is_used).unwrap_or(Symbol::DO)
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let clauses: usize = self.rules.predicates.iter().map(|predicate| predicate.clauses().len()).sum();
+        100 * self.terms.count()
+            + 2 * size_of::<Clause>() * clauses
+            + self.sources.iter().map(|source| source.text.len()).sum::<usize>()
+    }
+
+    /// An error at a span, or about the whole theory without one.
+    pub fn error(&self, span: Option<Span>, message: impl Into<String>) -> Error {
+        match span {
+            Some(Span { source, offset }) => {
+                let Source { name, text, .. } = &*self.sources[source as usize];
+                Error::new(name, message).at_offset(text, offset as usize)
+            }
+            None => Error::new(self.sources.first().map_or("", |source| &source.name), message),
+        }
+    }
+}
+
+impl Rules {
+    pub fn predicates(&self) -> &[Predicate] {
+        &self.predicates
+    }
+
+    pub fn predicate(&self, functor: Functor) -> Option<&Predicate> {
+        self.index_of(functor).map(|index| &self.predicates[index])
+    }
+
+    pub fn clauses(&self, functor: Functor) -> &[Clause] {
+        self.predicate(functor).map_or(&[], Predicate::clauses)
+    }
+
+    pub fn knows(&self, functor: Functor) -> bool {
+        self.meanings.contains_key(&functor)
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Formula> {
+        self.predicates.iter().flat_map(Predicate::bodies)
+    }
+
+    pub(super) fn meaning(&self, functor: Functor) -> Option<Meaning> {
+        self.meanings.get(&functor).copied()
+    }
+
+    fn index_of(&self, functor: Functor) -> Option<usize> {
+        match self.meaning(functor)? {
+            Meaning::Defined(index) => Some(index),
+            Meaning::Builtin(_) => None,
+        }
+    }
+
+    /// Whether no rule's answers depend on which of its variables are bound when it runs.
+    pub(super) fn are_logical(&self, terms: &Terms) -> bool {
+        let mut depends_on_order = |formula: &Formula| match formula {
+            Formula::Cut | Formula::If(_) | Formula::FindAll(..) => true,
+            Formula::Atom(term, _) => matches!(
+                terms.functor(*term).and_then(|functor| self.meaning(functor)),
+                Some(Meaning::Builtin(builtin)) if !builtin.is_logical()
+            ),
+            _ => false,
+        };
+        !self.bodies().any(|body| body.contains(&mut depends_on_order))
+    }
+
+    /// Tables the recursive predicates, so that cycles end and no subgoal is proved twice.
+    pub(super) fn table_recursion(&mut self, terms: &Terms) {
+        let mut calls = DiGraph::<(), ()>::new();
+        let nodes: Vec<NodeIndex> = self.predicates.iter().map(|_| calls.add_node(())).collect();
+        for (predicate, &caller) in self.predicates.iter().zip(&nodes) {
+            for body in predicate.bodies() {
+                body.each_atom(&mut |term, _| {
+                    if let Some(callee) = terms.functor(term).and_then(|functor| self.index_of(functor)) {
+                        calls.add_edge(caller, nodes[callee], ());
+                    }
+                });
+            }
+        }
+        for component in kosaraju_scc(&calls) {
+            let is_recursive = component.len() > 1 || calls.contains_edge(component[0], component[0]);
+            for node in component {
+                let predicate = &mut self.predicates[node.index()];
+                let is_ordered = predicate.clauses().iter().any(|clause| clause.ordered);
+                predicate.is_tabled = is_recursive && !is_ordered && !predicate.is_library;
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, fluent: Functor, relation: usize) {
+        if let Some(index) = self.index_of(fluent) {
+            self.predicates[index].relation = Some(relation);
+        }
+    }
+}

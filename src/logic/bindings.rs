@@ -1,0 +1,214 @@
+//! Unification, by structure sharing: a clause is never copied, only given a frame of fresh variables.
+
+use smallvec::SmallVec;
+
+use super::deeper;
+use super::term::{Arguments, Node, Term, Terms};
+
+/// A term whose variable `n` is slot `frame + n` of the bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bound {
+    pub term: Term,
+    pub frame: u32,
+}
+
+impl Bound {
+    pub fn ground(term: Term) -> Self {
+        Self { term, frame: 0 }
+    }
+
+    /// Another term of the same clause.
+    pub fn with(self, term: Term) -> Self {
+        Self { term, ..self }
+    }
+}
+
+/// A term has grown too large to work with.
+#[derive(Debug)]
+pub struct Overgrown;
+
+/// Room for the longest plan as a situation, with some to spare.
+const LARGEST_TERM: u32 = 1 << 25;
+
+/// A point to backtrack to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    slots: usize,
+    trail: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Bindings {
+    slots: Vec<Option<Bound>>,
+    trail: Vec<u32>,
+    /// Nodes that the present operation may still visit. Bindings can fold a huge term into a few slots.
+    fuel: u32,
+    /// Nodes visited by all operations so far.
+    pub effort: u64,
+}
+
+impl Bindings {
+    pub fn mark(&self) -> Mark {
+        Mark { slots: self.slots.len(), trail: self.trail.len() }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        for slot in self.trail.drain(mark.trail..) {
+            self.slots[slot as usize] = None;
+        }
+        self.slots.truncate(mark.slots);
+    }
+
+    pub fn new_frame(&mut self, variables: usize) -> u32 {
+        let frame = self.slots.len();
+        self.slots.resize(frame + variables, None);
+        frame as u32
+    }
+
+    pub fn variables_in_use(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn bind(&mut self, slot: u32, value: Bound) {
+        self.slots[slot as usize] = Some(value);
+        self.trail.push(slot);
+    }
+
+    pub fn slot(&self, slot: u32) -> Option<Bound> {
+        self.slots[slot as usize]
+    }
+
+    /// Follows variables to their values, up to a non-variable or an unbound one.
+    #[inline]
+    pub fn follow(&self, terms: &Terms, mut bound: Bound) -> Bound {
+        while let Node::Variable(number) = terms.node(bound.term)
+            && let Some(value) = self.slot(bound.frame + number)
+        {
+            bound = value;
+        }
+        bound
+    }
+
+    /// Unifies with the occurs check. After a failure the caller undoes the partial bindings.
+    pub fn unify(&mut self, terms: &Terms, left: Bound, right: Bound) -> Result<bool, Overgrown> {
+        self.metered(|bindings| bindings.unify_nodes(terms, left, right))
+    }
+
+    pub fn is_ground(&mut self, terms: &Terms, bound: Bound) -> Result<bool, Overgrown> {
+        self.metered(|bindings| Ok(!bindings.has_unbound(terms, bound, &|_| true)?))
+    }
+
+    /// The term with its bindings filled in. Unbound variables are numbered by their place in `unbound`.
+    pub fn resolve(
+        &mut self,
+        terms: &mut Terms,
+        bound: Bound,
+        unbound: &mut Vec<u32>,
+    ) -> Result<Term, Overgrown> {
+        let term = self.metered(|bindings| bindings.rebuild(terms, bound, unbound))?;
+        if terms.size(term) > LARGEST_TERM { Err(Overgrown) } else { Ok(term) }
+    }
+
+    fn metered<T>(&mut self, operation: impl FnOnce(&mut Self) -> T) -> T {
+        const FUEL: u32 = 1 << 18;
+        self.fuel = FUEL;
+        let result = operation(self);
+        self.effort += u64::from(FUEL - self.fuel);
+        result
+    }
+
+    fn burn(&mut self) -> Result<(), Overgrown> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Overgrown)?;
+        Ok(())
+    }
+
+    fn unify_nodes(&mut self, terms: &Terms, left: Bound, right: Bound) -> Result<bool, Overgrown> {
+        let mut pending: SmallVec<[(Bound, Bound); 8]> = SmallVec::new();
+        let mut next = Some((left, right));
+        while let Some((left, right)) = next {
+            self.burn()?;
+            let (left, right) = (self.follow(terms, left), self.follow(terms, right));
+            let agree = match (terms.node(left.term), terms.node(right.term)) {
+                (Node::Variable(a), Node::Variable(b)) if left.frame + a == right.frame + b => true,
+                (_, Node::Variable(number)) => self.bind_acyclic(terms, right.frame + number, left)?,
+                (Node::Variable(number), _) => self.bind_acyclic(terms, left.frame + number, right)?,
+                _ if terms.is_ground(left.term) && terms.is_ground(right.term) => left.term == right.term,
+                (Node::Compound(f, xs), Node::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
+                    for (&x, &y) in xs.iter().zip(ys) {
+                        pending.push((left.with(x), right.with(y)));
+                    }
+                    true
+                }
+                _ => false,
+            };
+            if !agree {
+                return Ok(false);
+            }
+            next = pending.pop();
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn bind_acyclic(&mut self, terms: &Terms, slot: u32, value: Bound) -> Result<bool, Overgrown> {
+        if !terms.is_ground(value.term) && self.has_unbound(terms, value, &|other| other == slot)? {
+            return Ok(false);
+        }
+        self.bind(slot, value);
+        Ok(true)
+    }
+
+    fn has_unbound(
+        &mut self,
+        terms: &Terms,
+        bound: Bound,
+        wanted: &impl Fn(u32) -> bool,
+    ) -> Result<bool, Overgrown> {
+        let bound = self.follow(terms, bound);
+        match terms.node(bound.term) {
+            Node::Variable(number) => return Ok(wanted(bound.frame + number)),
+            Node::Compound(_, arguments) if !terms.is_ground(bound.term) => {
+                for &argument in arguments {
+                    self.burn()?;
+                    if deeper(|| self.has_unbound(terms, bound.with(argument), wanted))? {
+                        return Ok(true);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    fn rebuild(
+        &mut self,
+        terms: &mut Terms,
+        bound: Bound,
+        unbound: &mut Vec<u32>,
+    ) -> Result<Term, Overgrown> {
+        let bound = self.follow(terms, bound);
+        match terms.node(bound.term) {
+            Node::Variable(number) => {
+                let slot = bound.frame + number;
+                let known = unbound.iter().position(|&other| other == slot);
+                self.effort += unbound.len() as u64;
+                Ok(terms.variable(known.unwrap_or_else(|| {
+                    unbound.push(slot);
+                    unbound.len() - 1
+                })))
+            }
+            Node::Compound(name, arguments) if !terms.is_ground(bound.term) => {
+                let (name, mut arguments) = (*name, Arguments::from_slice(arguments));
+                deeper(|| {
+                    arguments.iter_mut().try_for_each(|argument| {
+                        self.burn()?;
+                        *argument = self.rebuild(terms, bound.with(*argument), unbound)?;
+                        Ok(())
+                    })
+                })?;
+                Ok(terms.intern(Node::Compound(name, arguments)))
+            }
+            _ => Ok(bound.term),
+        }
+    }
+}

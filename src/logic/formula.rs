@@ -1,0 +1,147 @@
+//! Formulas and clauses.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::term::{Term, Terms};
+
+/// A byte of one of a theory's sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub source: u32,
+    pub offset: u32,
+}
+
+pub type Variables = BTreeSet<u32>;
+
+#[derive(Clone, Debug)]
+pub enum Formula {
+    Atom(Term, Span),
+    /// True when empty.
+    And(Vec<Formula>),
+    /// False when empty.
+    Or(Vec<Formula>),
+    /// The variables are those it shares with its surroundings. Any other is local: "there is none".
+    Not(Box<Formula>, Vec<u32>),
+    /// Condition, then, else.
+    If(Box<[Formula; 3]>),
+    /// The `findall` term, and its second argument as a formula.
+    FindAll(Term, Box<Formula>),
+    Cut,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub head: Term,
+    /// None for a fact.
+    pub body: Option<Arc<Formula>>,
+    /// As written, by number.
+    pub variables: Arc<[Box<str>]>,
+    /// The body has a cut or a condition, so its goals run strictly from left to right.
+    pub ordered: bool,
+    /// None for a clause that no text stands behind.
+    pub span: Option<Span>,
+}
+
+impl Clause {
+    pub fn fact(head: Term) -> Self {
+        Self { head, body: None, variables: Arc::default(), ordered: false, span: None }
+    }
+
+    pub fn rule(head: Term, mut body: Formula, variables: Arc<[Box<str>]>, terms: &Terms) -> Self {
+        let mut outside = Variables::new();
+        terms.each_variable(head, &mut |number| _ = outside.insert(number));
+        body.find_shared(&outside, terms);
+        let ordered = body.contains(&mut |part| matches!(part, Formula::Cut | Formula::If(_)));
+        Self { head, body: Some(Arc::new(body)), variables, ordered, span: None }
+    }
+
+    pub fn conjuncts(&self) -> &[Formula] {
+        self.body.as_deref().map_or(&[], Formula::conjuncts)
+    }
+}
+
+impl Formula {
+    pub const TRUE: Self = Self::And(Vec::new());
+    pub const FALSE: Self = Self::Or(Vec::new());
+
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self), Vec::new())
+    }
+
+    pub fn conjuncts(&self) -> &[Self] {
+        if let Self::And(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    pub fn disjuncts(&self) -> &[Self] {
+        if let Self::Or(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::And(parts) | Self::Or(parts) => parts,
+            Self::Not(inner, _) | Self::FindAll(_, inner) => std::slice::from_ref(inner),
+            Self::If(parts) => &parts[..],
+            Self::Atom(..) | Self::Cut => &[],
+        }
+    }
+
+    /// Whether `test` holds of this formula or of any inside it.
+    pub fn contains(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self) || self.parts().iter().any(|part| part.contains(test))
+    }
+
+    pub fn each_atom(&self, visit: &mut impl FnMut(Term, Span)) {
+        match self {
+            Self::Atom(term, span) => visit(*term, *span),
+            _ => self.parts().iter().for_each(|part| part.each_atom(visit)),
+        }
+    }
+
+    /// Where its first atom stands.
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Self::Atom(_, span) => Some(*span),
+            _ => self.parts().iter().find_map(Self::span),
+        }
+    }
+
+    /// The variables that a proof of this formula may bind: those outside its negations.
+    pub fn bindable(&self, terms: &Terms) -> Variables {
+        let mut found = Variables::new();
+        match self {
+            Self::Atom(term, _) => terms.each_variable(*term, &mut |number| _ = found.insert(number)),
+            Self::FindAll(term, _) => {
+                terms.each_variable(terms.arguments(*term)[2], &mut |number| _ = found.insert(number));
+            }
+            Self::Not(..) => {}
+            _ => found.extend(self.parts().iter().flat_map(|part| part.bindable(terms))),
+        }
+        found
+    }
+
+    pub fn mentioned(&self, terms: &Terms) -> Variables {
+        let mut found = self.bindable(terms);
+        self.each_atom(&mut |term, _| terms.each_variable(term, &mut |number| _ = found.insert(number)));
+        found
+    }
+
+    /// Tells each negation which of its variables the head or a goal beside it may bind.
+    fn find_shared(&mut self, outside: &Variables, terms: &Terms) {
+        let mut around = &self.mentioned(terms) & outside;
+        if matches!(self, Self::And(_) | Self::If(_)) {
+            around.extend(self.bindable(terms));
+        }
+        let parts = match self {
+            Self::And(parts) | Self::Or(parts) => &mut parts[..],
+            Self::If(parts) => &mut parts[..],
+            Self::FindAll(_, inner) => std::slice::from_mut(&mut **inner),
+            Self::Not(inner, shared) => {
+                *shared = around.iter().copied().collect();
+                std::slice::from_mut(&mut **inner)
+            }
+            Self::Atom(..) | Self::Cut => return,
+        };
+        parts.iter_mut().for_each(|part| part.find_shared(&around, terms));
+    }
+}

@@ -1,0 +1,58 @@
+//! Interned names.
+
+use std::sync::Arc;
+
+use crate::hash::Map;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(u32);
+
+/// Declares the names that code matches on. Every table starts with them, in this order.
+macro_rules! well_known {
+    ($($constant:ident $name:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Order { $($constant),* }
+        impl Symbol { $(pub const $constant: Self = Self(Order::$constant as u32);)* }
+        const WELL_KNOWN: &[&str] = &[$($name),*];
+    };
+}
+
+well_known! {
+    NIL "[]" CONS "[|]" NECK ":-" QUESTION "?-" SLASH "/"
+    AND "," OR ";" THEN "->" NOT "\\+" NOT_WORD "not" CUT "!" TRUE "true" FAIL "fail" FALSE "false"
+    EQUALS "=" DIFFERS "\\=" DIF "dif" FORALL "forall" FINDALL "findall" ONCE "once"
+    DO "do" RESULT "result" S0 "s0" POSS "poss" GOAL "goal"
+}
+
+#[derive(Clone)]
+pub struct Symbols {
+    names: Vec<Arc<str>>,
+    by_name: Map<Arc<str>, Symbol>,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        let mut symbols = Self { names: Vec::new(), by_name: Map::default() };
+        for name in WELL_KNOWN {
+            symbols.intern(name);
+        }
+        symbols
+    }
+}
+
+impl Symbols {
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        if let Some(&symbol) = self.by_name.get(name) {
+            return symbol;
+        }
+        let symbol = Symbol(self.names.len() as u32);
+        let name: Arc<str> = name.into();
+        self.names.push(name.clone());
+        self.by_name.insert(name, symbol);
+        symbol
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        &self.names[symbol.0 as usize]
+    }
+}

@@ -1,0 +1,225 @@
+//! Terms, each stored once in an arena.
+//!
+//! Equal terms have equal ids, so comparing and indexing ground terms is comparing integers,
+//! and a situation two million actions deep is dropped with its arena, without recursion.
+
+use std::cmp::Ordering;
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use super::deeper;
+use super::symbol::{Symbol, Symbols};
+use crate::hash::{Set, hash_of};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(u32);
+
+impl Term {
+    pub const FIRST: Self = Self(0);
+    pub const LAST: Self = Self(u32::MAX);
+}
+
+pub type Arguments = SmallVec<[Term; 4]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// Numbered from 0 within its clause.
+    Variable(u32),
+    Integer(i64),
+    Text(Symbol),
+    /// An atom is a compound without arguments.
+    Compound(Symbol, Arguments),
+}
+
+/// A name and an arity, such as `agent/2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Functor(pub Symbol, pub usize);
+
+#[derive(Clone)]
+struct Entry {
+    node: Node,
+    ground: bool,
+    /// The number of nodes when written out. Sharing can make it far more than the arena holds.
+    size: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Terms {
+    symbols: Symbols,
+    entries: Vec<Entry>,
+    by_node: HashTable<Term>,
+}
+
+impl Terms {
+    pub fn intern(&mut self, node: Node) -> Term {
+        let hash = hash_of(&node);
+        if let Some(&term) = self.by_node.find(hash, |&term| *self.node(term) == node) {
+            return term;
+        }
+        let (ground, size) = match &node {
+            Node::Compound(_, arguments) => (
+                arguments.iter().all(|&argument| self.is_ground(argument)),
+                arguments.iter().fold(1, |size: u32, &argument| size.saturating_add(self.size(argument))),
+            ),
+            other => (!matches!(other, Node::Variable(_)), 1),
+        };
+        let term = Term(self.entries.len() as u32);
+        self.entries.push(Entry { node, ground, size });
+        self.by_node.insert_unique(hash, term, |term| hash_of(&self.entries[term.0 as usize].node));
+        term
+    }
+
+    pub fn symbol(&mut self, name: &str) -> Symbol {
+        self.symbols.intern(name)
+    }
+
+    pub fn compound(&mut self, name: Symbol, arguments: &[Term]) -> Term {
+        self.intern(Node::Compound(name, Arguments::from_slice(arguments)))
+    }
+
+    pub fn named(&mut self, name: &str, arguments: &[Term]) -> Term {
+        let name = self.symbol(name);
+        self.compound(name, arguments)
+    }
+
+    pub fn variable(&mut self, number: usize) -> Term {
+        self.intern(Node::Variable(number as u32))
+    }
+
+    pub fn integer(&mut self, value: i64) -> Term {
+        self.intern(Node::Integer(value))
+    }
+
+    /// `name(V0, V1, …)`: the term that every term of this functor is an instance of.
+    pub fn most_general(&mut self, Functor(name, arity): Functor) -> Term {
+        let arguments = (0..arity).map(|number| self.variable(number)).collect();
+        self.intern(Node::Compound(name, arguments))
+    }
+
+    pub fn list(&mut self, items: &[Term]) -> Term {
+        let nil = self.compound(Symbol::NIL, &[]);
+        self.chain(Symbol::CONS, items, nil)
+    }
+
+    /// `link(first, link(second, … end))`.
+    pub fn chain(&mut self, link: Symbol, items: &[Term], end: Term) -> Term {
+        items.iter().rev().fold(end, |rest, &item| self.compound(link, &[item, rest]))
+    }
+
+    /// The inverse of [`Self::chain`].
+    pub fn unchain(&self, link: Symbol, mut term: Term) -> (Vec<Term>, Term) {
+        let mut items = Vec::new();
+        while let Some((name, &[item, rest])) = self.parts(term)
+            && name == link
+        {
+            items.push(item);
+            term = rest;
+        }
+        (items, term)
+    }
+
+    /// The items of a proper list.
+    pub fn items(&self, list: Term) -> Option<Vec<Term>> {
+        let (items, end) = self.unchain(Symbol::CONS, list);
+        matches!(self.parts(end), Some((Symbol::NIL, []))).then_some(items)
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.symbols.name(symbol)
+    }
+
+    pub fn node(&self, term: Term) -> &Node {
+        &self.entries[term.0 as usize].node
+    }
+
+    pub fn parts(&self, term: Term) -> Option<(Symbol, &[Term])> {
+        match self.node(term) {
+            Node::Compound(name, arguments) => Some((*name, arguments)),
+            _ => None,
+        }
+    }
+
+    pub fn functor(&self, term: Term) -> Option<Functor> {
+        self.parts(term).map(|(name, arguments)| Functor(name, arguments.len()))
+    }
+
+    pub fn arguments(&self, term: Term) -> &[Term] {
+        self.parts(term).map_or(&[], |(_, arguments)| arguments)
+    }
+
+    pub fn is_variable(&self, term: Term) -> bool {
+        matches!(self.node(term), Node::Variable(_))
+    }
+
+    pub fn is_ground(&self, term: Term) -> bool {
+        self.entries[term.0 as usize].ground
+    }
+
+    pub fn size(&self, term: Term) -> u32 {
+        self.entries[term.0 as usize].size
+    }
+
+    /// How many distinct terms there are.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Calls `visit` on the number of each variable in the term, from left to right.
+    pub fn each_variable(&self, term: Term, visit: &mut impl FnMut(u32)) {
+        self.walk(term, |term| {
+            if let Node::Variable(number) = self.node(term) {
+                visit(*number);
+            }
+            !self.is_ground(term)
+        });
+    }
+
+    /// Visits the term and, wherever `enter` says so, its arguments from left to right.
+    pub fn walk(&self, term: Term, mut enter: impl FnMut(Term) -> bool) {
+        let mut pending: SmallVec<[Term; 16]> = smallvec::smallvec![term];
+        while let Some(term) = pending.pop() {
+            if enter(term) {
+                pending.extend(self.arguments(term).iter().rev().copied());
+            }
+        }
+    }
+
+    pub fn are_distinct_variables(&self, terms: &[Term]) -> bool {
+        let mut seen = Set::default();
+        terms.iter().all(|&term| self.is_variable(term) && seen.insert(term))
+    }
+
+    /// Prolog's standard order of terms, as SWI-Prolog has it.
+    pub fn compare(&self, mut left: Term, mut right: Term) -> Ordering {
+        while left != right {
+            let order = self.sort_key(left).cmp(&self.sort_key(right));
+            let mut pairs = self.arguments(left).iter().zip(self.arguments(right));
+            match pairs.find(|(left, right)| left != right) {
+                Some(pair) if order.is_eq() => (left, right) = (*pair.0, *pair.1),
+                _ => return order,
+            }
+        }
+        Ordering::Equal
+    }
+
+    fn sort_key(&self, term: Term) -> (u8, i64, &str) {
+        match self.node(term) {
+            Node::Variable(number) => (0, i64::from(*number), ""),
+            Node::Integer(value) => (1, *value, ""),
+            Node::Text(text) => (2, 0, self.name(*text)),
+            Node::Compound(name, arguments) => (3, arguments.len() as i64, self.name(*name)),
+        }
+    }
+
+    /// False only if the two terms cannot unify, whatever their variables stand for.
+    pub fn may_unify(&self, left: Term, right: Term) -> bool {
+        if left == right || self.is_variable(left) || self.is_variable(right) {
+            return true;
+        }
+        let mut pairs = self.arguments(left).iter().zip(self.arguments(right));
+        !(self.is_ground(left) && self.is_ground(right))
+            && self.functor(left) == self.functor(right)
+            && pairs.all(|(&left, &right)| deeper(|| self.may_unify(left, right)))
+    }
+}

@@ -1,0 +1,175 @@
+//! Terms and formulas as Prolog text that reads back as the same term.
+
+use std::fmt::Write;
+
+use super::operators::{self, ARGUMENT, is_symbolic, is_wordlike, starts_atom};
+use super::{Formula, Functor, Node, Symbol, Term, Terms, deeper};
+
+pub struct Writer<'a> {
+    terms: &'a Terms,
+    /// Text that stands in for a term: a variable's name or value, or `S` for a long situation.
+    stand_in: &'a dyn Fn(Term) -> Option<String>,
+    comma: &'static str,
+    text: String,
+}
+
+impl Terms {
+    /// As Prolog's `writeq` prints an argument: `push(loc3-2,west)`.
+    pub fn show(&self, term: Term) -> String {
+        Writer { terms: self, stand_in: &|_| None, comma: ",", text: String::new() }.term(term)
+    }
+
+    pub fn show_functor(&self, Functor(name, arity): Functor) -> String {
+        format!("{}/{arity}", quoted_if_needed(self.name(name)))
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// Writes as people do, with a space after each comma.
+    pub fn spaced(terms: &'a Terms, stand_in: &'a dyn Fn(Term) -> Option<String>) -> Self {
+        Self { terms, stand_in, comma: ", ", text: String::new() }
+    }
+
+    pub fn term(mut self, term: Term) -> String {
+        self.write(term, ARGUMENT);
+        self.text
+    }
+
+    pub fn formula(mut self, formula: &Formula) -> String {
+        self.write_joined(formula.conjuncts(), ", ");
+        self.text
+    }
+
+    fn write_formula(&mut self, formula: &Formula) {
+        match formula {
+            Formula::Atom(term, _) | Formula::FindAll(term, _) => self.write(*term, 900),
+            Formula::Cut => self.text.push('!'),
+            Formula::And(parts) if parts.is_empty() => self.text.push_str("true"),
+            Formula::Or(parts) if parts.is_empty() => self.text.push_str("fail"),
+            Formula::Not(inner, _) => {
+                self.text.push_str("\\+ ");
+                self.write_formula(inner);
+            }
+            Formula::And(parts) => self.bracketed(true, |writer| writer.write_joined(parts, ", ")),
+            Formula::Or(parts) => self.bracketed(true, |writer| writer.write_joined(parts, " ; ")),
+            Formula::If(parts) => self.bracketed(true, |writer| {
+                writer.write_joined(&parts[..2], " -> ");
+                writer.text.push_str(" ; ");
+                writer.write_formula(&parts[2]);
+            }),
+        }
+    }
+
+    fn write_joined(&mut self, parts: &[Formula], separator: &str) {
+        for (index, part) in parts.iter().enumerate() {
+            self.text.push_str(if index == 0 { "" } else { separator });
+            self.write_formula(part);
+        }
+    }
+
+    /// Loops down last arguments, so that a long situation needs no stack.
+    fn write(&mut self, term: Term, mut priority: u32) {
+        let (mut rest, mut unclosed) = (Some(term), 0);
+        while let Some(term) = rest {
+            rest = deeper(|| self.write_up_to_last_argument(term, priority));
+            unclosed += usize::from(rest.is_some());
+            priority = ARGUMENT;
+        }
+        self.text.extend(std::iter::repeat_n(')', unclosed));
+    }
+
+    fn write_up_to_last_argument(&mut self, term: Term, priority: u32) -> Option<Term> {
+        let terms = self.terms;
+        match ((self.stand_in)(term), terms.node(term)) {
+            (Some(text), _) => self.token(&text),
+            (_, Node::Variable(number)) => self.token(&format!("_{number}")),
+            (_, Node::Integer(value)) => self.token(&value.to_string()),
+            (_, Node::Text(text)) => self.token(&quoted(terms.name(*text), '"')),
+            (_, Node::Compound(Symbol::CONS, arguments)) if arguments.len() == 2 => self.write_list(term),
+            (_, Node::Compound(name, arguments)) => {
+                return self.write_compound(terms.name(*name), arguments, priority);
+            }
+        }
+        None
+    }
+
+    fn write_compound(&mut self, name: &str, arguments: &[Term], priority: u32) -> Option<Term> {
+        match (arguments, operators::infix(name)) {
+            ([], infix) => {
+                let is_operator = infix.or(operators::prefix(name)).is_some();
+                self.bracketed(is_operator && priority < ARGUMENT, |w| w.token(&quoted_if_needed(name)));
+            }
+            (&[left, right], Some(operator)) => self.bracketed(operator.priority > priority, |writer| {
+                writer.write(left, operator.left);
+                match name {
+                    "," => writer.text.push_str(writer.comma),
+                    _ if name.starts_with(starts_atom) || operator.priority >= 700 && writer.comma != "," => {
+                        _ = write!(writer.text, " {name} ");
+                    }
+                    _ => writer.token(name),
+                }
+                writer.write(right, operator.right);
+            }),
+            ([others @ .., last], _) => {
+                self.token(&quoted_if_needed(name));
+                self.text.push('(');
+                for &argument in others {
+                    self.write(argument, ARGUMENT);
+                    self.text.push_str(self.comma);
+                }
+                return Some(*last);
+            }
+        }
+        None
+    }
+
+    fn write_list(&mut self, list: Term) {
+        let (items, tail) = self.terms.unchain(Symbol::CONS, list);
+        for (index, &item) in items.iter().enumerate() {
+            self.text.push_str(if index == 0 { "[" } else { self.comma });
+            self.write(item, ARGUMENT);
+        }
+        if self.terms.functor(tail) != Some(Functor(Symbol::NIL, 0)) {
+            self.text.push('|');
+            self.write(tail, ARGUMENT);
+        }
+        self.text.push(']');
+    }
+
+    fn bracketed(&mut self, needed: bool, inside: impl FnOnce(&mut Self)) {
+        self.text.extend(needed.then_some('('));
+        inside(self);
+        self.text.extend(needed.then_some(')'));
+    }
+
+    /// Two symbolic tokens would fuse without a space: `a- -1`.
+    fn token(&mut self, token: &str) {
+        if self.text.ends_with(is_symbolic) && token.starts_with(is_symbolic) {
+            self.text.push(' ');
+        }
+        self.text.push_str(token);
+    }
+}
+
+fn quoted_if_needed(name: &str) -> String {
+    let is_word = name.starts_with(starts_atom) && name.chars().all(is_wordlike);
+    let is_sign = !matches!(name, "" | ".") && !name.starts_with("/*") && name.chars().all(is_symbolic);
+    if is_word || is_sign || matches!(name, "[]" | "{}" | "!" | ";") {
+        name.to_owned()
+    } else {
+        quoted(name, '\'')
+    }
+}
+
+fn quoted(text: &str, quote: char) -> String {
+    let mut quoted = String::from(quote);
+    for c in text.chars() {
+        match c {
+            _ if c == quote || c == '\\' => quoted.extend(['\\', c]),
+            _ if c.is_control() => _ = write!(quoted, "\\x{:X}\\", u32::from(c)),
+            _ => quoted.push(c),
+        }
+    }
+    quoted.push(quote);
+    quoted
+}

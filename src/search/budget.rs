@@ -1,0 +1,188 @@
+//! Limits of time and memory, and the count of work that makes searches repeatable.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Time,
+    Memory,
+    Cancelled,
+}
+
+/// What all the searches of a process share.
+pub struct Pool {
+    limit: usize,
+    used: AtomicUsize,
+    expanded: AtomicU64,
+    /// Setting it stops every search.
+    pub cancelled: Arc<AtomicBool>,
+    /// Is told, many times a second, how many states have been expanded in all.
+    pub on_progress: Option<Box<dyn Fn(u64) + Sync>>,
+}
+
+impl Pool {
+    pub fn new(bytes: usize) -> Self {
+        let (used, expanded, cancelled) = Default::default();
+        Self { limit: bytes, used, expanded, cancelled, on_progress: None }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub expanded: u64,
+    /// The most states in memory at once.
+    pub stored: usize,
+    /// The most memory leased at once.
+    pub bytes: usize,
+    /// What it would have held with the latest lease that was refused.
+    pub wanted: usize,
+}
+
+/// The allowance of one job, on one thread.
+pub struct Budget<'a> {
+    pool: &'a Pool,
+    deadline: Option<Instant>,
+    work: Cell<u64>,
+    next_check: Cell<u64>,
+    held: Cell<usize>,
+    stored: Cell<usize>,
+    statistics: Cell<Statistics>,
+    reported: Cell<u64>,
+}
+
+/// A unit of work takes a few nanoseconds, so the clock is read some thousand times a second.
+const WORK_BETWEEN_CHECKS: u64 = 100_000;
+
+impl<'a> Budget<'a> {
+    pub fn new(pool: &'a Pool, deadline: Option<Instant>) -> Self {
+        let (work, next_check, held, stored, statistics, reported) = Default::default();
+        Self { pool, deadline, work, next_check, held, stored, statistics, reported }
+    }
+
+    #[inline]
+    pub fn spend(&self, work: usize) -> Result<(), Limit> {
+        self.work.set(self.work.get() + work as u64);
+        if self.work.get() < self.next_check.get() { Ok(()) } else { self.check() }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// A test for work that is done elsewhere: whether time is up or the job is cancelled.
+    pub fn alarm(&self) -> impl Fn() -> Option<Limit> + use<> {
+        let (cancelled, deadline) = (self.pool.cancelled.clone(), self.deadline);
+        move || alarm(&cancelled, deadline)
+    }
+
+    pub fn lease(&self) -> Lease<'_> {
+        Lease { budget: self, bytes: 0, states: 0 }
+    }
+
+    /// How large one cache may be by now. Caches grow with the search, and stay a small part of it.
+    pub fn room_for_a_cache(&self) -> usize {
+        (128 << 10) + 6 * self.stored.get()
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.statistics.get()
+    }
+
+    pub(super) fn count_expansion(&self) {
+        self.note(|statistics| statistics.expanded += 1);
+    }
+
+    #[inline]
+    fn note(&self, change: impl FnOnce(&mut Statistics)) {
+        let mut statistics = self.statistics.get();
+        change(&mut statistics);
+        self.statistics.set(statistics);
+    }
+
+    #[cold]
+    fn check(&self) -> Result<(), Limit> {
+        let expanded = self.statistics().expanded;
+        let in_all = self.pool.expanded.fetch_add(expanded - self.reported.replace(expanded), Relaxed);
+        self.pool.on_progress.iter().for_each(|report| report(in_all));
+        alarm(&self.pool.cancelled, self.deadline).map_or(Ok(()), Err)?;
+        self.next_check.set(self.work() + WORK_BETWEEN_CHECKS);
+        Ok(())
+    }
+}
+
+fn alarm(cancelled: &AtomicBool, deadline: Option<Instant>) -> Option<Limit> {
+    if cancelled.load(Relaxed) {
+        return Some(Limit::Cancelled);
+    }
+    deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Limit::Time)
+}
+
+/// Memory taken from the pool before it is allocated. Dropping the lease gives it back.
+pub struct Lease<'a> {
+    budget: &'a Budget<'a>,
+    bytes: usize,
+    states: usize,
+}
+
+impl Lease<'_> {
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Limit> {
+        let Budget { pool, held, .. } = self.budget;
+        let within_limit = |used: usize| used.checked_add(bytes).filter(|&total| total <= pool.limit);
+        if pool.used.fetch_update(Relaxed, Relaxed, within_limit).is_err() {
+            self.budget.note(|statistics| statistics.wanted = held.get().saturating_add(bytes));
+            return Err(Limit::Memory);
+        }
+        self.bytes += bytes;
+        held.set(held.get() + bytes);
+        self.budget.note(|statistics| statistics.bytes = statistics.bytes.max(held.get()));
+        Ok(())
+    }
+
+    pub fn shrink(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.budget.held.set(self.budget.held.get() - bytes);
+        self.budget.pool.used.fetch_sub(bytes, Relaxed);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Makes room for `more` items. Growth is gentle, so that little of the limit is spent on spare room.
+    #[inline]
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Limit> {
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.enlarge(items, more) }
+    }
+
+    #[cold]
+    fn enlarge<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Limit> {
+        let added = more.max(items.capacity() / 4).max(16);
+        self.grow(added * size_of::<T>())?;
+        items.try_reserve_exact(items.capacity() - items.len() + added).map_err(|_| Limit::Memory)
+    }
+
+    pub(super) fn spend(&self, work: usize) -> Result<(), Limit> {
+        self.budget.spend(work)
+    }
+
+    pub(super) fn count_state(&mut self) {
+        let stored = &self.budget.stored;
+        self.states += 1;
+        stored.set(stored.get() + 1);
+        self.budget.note(|statistics| statistics.stored = statistics.stored.max(stored.get()));
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.shrink(self.bytes);
+        self.budget.stored.set(self.budget.stored.get() - self.states);
+    }
+}

@@ -1,0 +1,59 @@
+//! How a lone crate can be pushed from place to place.
+
+use smallvec::SmallVec;
+
+use super::sides::Sides;
+use crate::sokoban::Direction;
+use crate::sokoban::engine::Grid;
+
+pub const UNREACHABLE: u32 = u32::MAX;
+
+pub struct PushGraph {
+    pub sides: Sides,
+    /// By place, the places from which one push leads to it.
+    sources: Vec<SmallVec<[u32; 4]>>,
+}
+
+impl PushGraph {
+    /// On the floor that is `open`, which must be connected and have the agent on it.
+    pub fn new(grid: &Grid, open: impl Fn(usize) -> bool, agent: usize) -> Self {
+        let open = |cell: usize| grid.has_floor(cell) && open(cell);
+        let sides = Sides::new(grid, open, agent);
+        let mut sources = vec![SmallVec::new(); sides.count()];
+        for from in (0..grid.is_floor.len()).filter(|&cell| open(cell)) {
+            for direction in Direction::ALL {
+                let (stand, to) = (grid.next(from, direction.opposite()), grid.next(from, direction));
+                if open(stand) && open(to) {
+                    sources[sides.place(to, from)].push(sides.place(from, stand) as u32);
+                }
+            }
+        }
+        Self { sides, sources }
+    }
+
+    /// By place, the fewest pushes to one of these cells.
+    pub fn distances(&self, targets: impl Iterator<Item = usize>) -> Vec<u32> {
+        let mut distances = vec![UNREACHABLE; self.sources.len()];
+        let mut queue = Vec::with_capacity(self.sources.len());
+        queue.extend(targets.flat_map(|cell| self.sides.places(cell)));
+        queue.iter().for_each(|&place| distances[place] = 0);
+        let mut done = 0;
+        while let Some(&place) = queue.get(done) {
+            for &source in &self.sources[place] {
+                if distances[source as usize] == UNREACHABLE {
+                    distances[source as usize] = distances[place] + 1;
+                    queue.push(source as usize);
+                }
+            }
+            done += 1;
+        }
+        distances
+    }
+
+    /// The cells from which a crate can reach one of the targets, with the agent on some side of it.
+    pub fn live_cells(&self, targets: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        let distances = self.distances(targets);
+        (0..self.sides.cells())
+            .filter(move |&cell| self.sides.places(cell).any(|place| distances[place] != UNREACHABLE))
+    }
+}

@@ -1,0 +1,12 @@
+//! Proofs that a position is lost. Dead squares are the board's, and the bipartite test is the bound's.
+//!
+//! One fact underlies them: taking crates away never makes a level harder.
+
+mod corral;
+pub mod explain;
+mod freeze;
+mod pi_corral;
+
+pub use corral::Corrals;
+pub use freeze::Freeze;
+pub use pi_corral::pi_corral;

@@ -1,0 +1,72 @@
+//! The tuned engine: Sokoban as a search over pushes, on bit sets.
+//!
+//! It is compiled for several sizes of [`CellSet`], and each level runs on the smallest that holds it.
+//! Every pruning here is sound, so any search that runs dry has proved that there is no plan.
+
+mod board;
+mod cells;
+mod grid;
+mod packing;
+mod pushes;
+mod strategy;
+mod walk;
+
+pub(super) use board::{Board, Position};
+pub(super) use cells::CellSet;
+pub(super) use grid::Grid;
+#[cfg(test)]
+pub(super) use pushes::legal_steps;
+
+use super::deadlock::explain;
+use super::{Level, Step};
+use crate::search::{Budget, Limit};
+
+/// What kind of plan to look for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Optimize {
+    /// The fewest actions where a fixed amount of work proves it; else the shortest plan found.
+    #[default]
+    Auto,
+    /// The fewest actions, proven.
+    Moves,
+    /// The fewest pushes, proven.
+    Pushes,
+    /// The first plan found, as fast as possible.
+    None,
+}
+
+/// What a plan can be proven to have the fewest of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// Actions: moves and pushes together.
+    Moves,
+    /// Pushes alone.
+    Pushes,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Plan {
+        steps: Vec<Step>,
+        optimal: Option<Metric>,
+    },
+    /// With the reason.
+    Unsolvable(String),
+}
+
+pub fn solve(level: &Level, optimize: Optimize, budget: &Budget) -> Result<Answer, Limit> {
+    if let Some(reason) = explain::by_counting(level) {
+        return Ok(Answer::Unsolvable(reason));
+    }
+    let grid = Grid::new(level);
+    match grid.words() {
+        ..=2 => strategy::solve::<2>(level, grid, optimize, budget),
+        3..=4 => strategy::solve::<4>(level, grid, optimize, budget),
+        5..=8 => strategy::solve::<8>(level, grid, optimize, budget),
+        9..=32 => strategy::solve::<32>(level, grid, optimize, budget),
+        33..=128 => strategy::solve::<128>(level, grid, optimize, budget),
+        _ => strategy::solve::<1024>(level, grid, optimize, budget),
+    }
+}

@@ -1,0 +1,182 @@
+//! A level as the facts of a theory, and the theory's terms back on the level.
+
+use smallvec::SmallVec;
+
+use super::{Crate, Direction, Level, Step};
+use crate::error::Error;
+use crate::hash::Map;
+use crate::kb::{Fault, Reasoner, State, Theory};
+use crate::logic::{Clause, Functor, Symbol, Term, Terms};
+use crate::syntax::prolog::Loader;
+
+pub const AXIOMS: &str = include_str!("../../domains/sokoban.pl");
+pub const AXIOMS_NAME: &str = "sokoban.pl";
+
+/// More `target` facts than this, in a class of several crates, are stated as a rule instead.
+const MOST_PAIRS: usize = 10_000;
+const TARGET_RULE: &str = "target(Crate, Cell) :- crate_class(Crate, Class), class_target(Class, Cell).\n";
+
+/// The names that the axioms and the levels agree on.
+#[derive(Clone, Copy)]
+pub struct Vocabulary {
+    pub connected: Symbol,
+    pub target: Symbol,
+    pub agent: Symbol,
+    pub crate_at: Symbol,
+    walk: Symbol,
+    push: Symbol,
+    pub directions: [Term; 4],
+}
+
+impl Vocabulary {
+    pub fn new(terms: &mut Terms) -> Self {
+        let [connected, target, agent, crate_at, walk, push] =
+            ["connected", "target", "agent", "crate", "move", "push"].map(|name| terms.symbol(name));
+        let directions = Direction::ALL.map(|direction| terms.named(direction.name(), &[]));
+        Self { connected, target, agent, crate_at, walk, push, directions }
+    }
+
+    pub fn functors(&self) -> [Functor; 4] {
+        [
+            Functor(self.connected, 3),
+            Functor(self.target, 2),
+            Functor(self.agent, 2),
+            Functor(self.crate_at, 3),
+        ]
+    }
+}
+
+/// A level together with the terms that a theory calls its cells and crates.
+pub struct Chart {
+    pub level: Level,
+    words: Vocabulary,
+    /// By cell.
+    cell_terms: Vec<Option<Term>>,
+    cells: Map<Term, usize>,
+    /// Indices into the level's crates.
+    crates: Map<Term, usize>,
+}
+
+impl Chart {
+    pub fn new(level: Level, words: Vocabulary, cell_terms: Vec<Option<Term>>, crate_terms: &[Term]) -> Self {
+        let cells = cell_terms.iter().zip(0..).filter_map(|(term, cell)| Some(((*term)?, cell))).collect();
+        Self { level, words, cell_terms, cells, crates: crate_terms.iter().copied().zip(0..).collect() }
+    }
+
+    /// Adds a board's facts to a theory.
+    pub fn state(level: Level, theory: &mut Theory) -> Result<Self, Error> {
+        let (words, terms) = (Vocabulary::new(&mut theory.terms), &mut theory.terms);
+        let cell_terms = (0..level.terrain.len())
+            .map(|cell| level.is_inside(cell).then(|| counted_cell(&level, cell, terms))?);
+        let cell_terms: Vec<Option<Term>> = cell_terms.collect();
+        let crate_terms: Vec<Term> = level.crates.iter().map(|item| terms.named(&item.name, &[])).collect();
+        let chart = Self::new(level, words, cell_terms, &crate_terms);
+        let (mut facts, needs_rule) = chart.target_facts(&crate_terms, terms);
+        facts.extend(chart.map_facts(&crate_terms, terms).into_iter().map(Clause::fact));
+        if needs_rule {
+            Loader::new(theory).load("level", TARGET_RULE, None)?;
+        }
+        let declared = words.functors().into_iter().try_for_each(|functor| theory.declare(functor).map(drop));
+        let added = declared.and_then(|()| facts.into_iter().try_for_each(|fact| theory.add(fact)));
+        added.map(|()| chart).map_err(|message| theory.error(None, message))
+    }
+
+    /// The action that a step from a cell stands for. None if it walks off a map that has no name for that.
+    pub fn action(&self, from: usize, step: Step, terms: &mut Terms) -> Option<Term> {
+        let (words, here) = (&self.words, self.cell_terms[from]?);
+        if step.is_push {
+            return Some(terms.compound(words.push, &[here, words.directions[step.direction as usize]]));
+        }
+        let to = step.direction.from(from, self.level.width);
+        let there = self.cell_terms[to].or_else(|| counted_cell(&self.level, to, terms))?;
+        Some(terms.compound(words.walk, &[here, there]))
+    }
+
+    pub fn is_push(&self, action: Term, terms: &Terms) -> bool {
+        terms.functor(action) == Some(Functor(self.words.push, 2))
+    }
+
+    /// The cells that the agent is on: one, unless the axioms are wrong.
+    pub fn agents(&self, reasoner: &mut Reasoner, state: &State) -> Result<SmallVec<[usize; 1]>, Fault> {
+        let answers = reasoner.solutions(self.words.agent, &[None, Some(state.situation())], state)?;
+        Ok(answers.iter().filter_map(|answer| self.cells.get(&answer[0]).copied()).collect())
+    }
+
+    pub fn has_crate(&self, cell: usize, reasoner: &mut Reasoner, state: &State) -> Result<bool, Fault> {
+        let Some(cell) = self.cell_terms[cell] else { return Ok(false) };
+        Ok(!reasoner
+            .solutions(self.words.crate_at, &[None, Some(cell), Some(state.situation())], state)?
+            .is_empty())
+    }
+
+    /// The level with its crates and its agent where the axioms say they are.
+    pub fn level_in(&self, reasoner: &mut Reasoner, state: &State) -> Result<Level, Fault> {
+        let answers =
+            reasoner.solutions(self.words.crate_at, &[None, None, Some(state.situation())], state)?;
+        let crates = answers.iter().filter_map(|answer| {
+            let item = &self.level.crates[*self.crates.get(&answer[0])?];
+            Some(Crate { cell: *self.cells.get(&answer[1])?, ..item.clone() })
+        });
+        let agent = self.agents(reasoner, state)?.first().copied().unwrap_or(self.level.agent);
+        Ok(Level { agent, crates: crates.collect(), ..self.level.clone() })
+    }
+
+    fn map_facts(&self, crate_terms: &[Term], terms: &mut Terms) -> Vec<Term> {
+        let (Self { level, words, cell_terms, .. }, mut facts) = (self, Vec::new());
+        for (cell, term) in cell_terms.iter().enumerate() {
+            for direction in [Direction::North, Direction::East] {
+                if let Some(here) = *term
+                    && let Some(there) = cell_terms[direction.from(cell, level.width)]
+                {
+                    facts.push(
+                        terms.compound(words.connected, &[here, there, words.directions[direction as usize]]),
+                    );
+                }
+            }
+        }
+        let s0 = terms.compound(Symbol::S0, &[]);
+        facts.extend(cell_terms[level.agent].map(|cell| terms.compound(words.agent, &[cell, s0])));
+        for (item, &name) in level.crates.iter().zip(crate_terms) {
+            facts.extend(cell_terms[item.cell].map(|cell| terms.compound(words.crate_at, &[name, cell, s0])));
+        }
+        facts
+    }
+
+    /// The facts, and whether they need [`TARGET_RULE`].
+    fn target_facts(&self, crate_terms: &[Term], terms: &mut Terms) -> (Vec<Clause>, bool) {
+        let (mut facts, mut needs_rule, target) = (Vec::new(), false, self.words.target);
+        for (index, class) in self.level.classes.iter().enumerate() {
+            let cells: Vec<Term> = class.targets.iter().filter_map(|&cell| self.cell_terms[cell]).collect();
+            let members = self.level.crates.iter().zip(crate_terms).filter(|(item, _)| item.class == index);
+            let members: Vec<Term> = members.map(|(_, &name)| name).collect();
+            if self.level.classes.len() == 1 && class.letter.is_none() {
+                let (any, variables) = (terms.variable(0), std::sync::Arc::<[Box<str>]>::from(["_".into()]));
+                let fact = |&cell: &Term| Clause {
+                    variables: variables.clone(),
+                    ..Clause::fact(terms.compound(target, &[any, cell]))
+                };
+                facts.extend(cells.iter().map(fact));
+            } else if members.len() * cells.len() <= MOST_PAIRS {
+                let pairs = members.iter().flat_map(|&name| cells.iter().map(move |&cell| [name, cell]));
+                facts.extend(pairs.map(|pair| Clause::fact(terms.compound(target, &pair))));
+            } else {
+                let class = terms.integer(index as i64 + 1);
+                facts.extend(
+                    members.iter().map(|&name| Clause::fact(terms.named("crate_class", &[name, class]))),
+                );
+                facts.extend(
+                    cells.iter().map(|&cell| Clause::fact(terms.named("class_target", &[class, cell]))),
+                );
+                needs_rule = true;
+            }
+        }
+        (facts, needs_rule)
+    }
+}
+
+/// `loc3-2` is the term `-(loc3, 2)`.
+fn counted_cell(level: &Level, cell: usize, terms: &mut Terms) -> Option<Term> {
+    let (column, row) = level.coordinates(cell)?;
+    let parts = [terms.named(&format!("loc{column}"), &[]), terms.integer(row as i64)];
+    Some(terms.named("-", &parts))
+}

@@ -1,0 +1,257 @@
+//! A board's rows to a level.
+
+use std::collections::BTreeMap;
+
+use super::run_length::expand;
+use super::{Dialect, Entry};
+use crate::error::Error;
+use crate::hash::Set;
+use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
+use crate::sokoban::level::CellNames;
+use crate::sokoban::{Class, Crate, Direction, Level, Terrain};
+
+/// None for a plain crate or target.
+type Letter = Option<char>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Tile {
+    is_wall: bool,
+    has_agent: bool,
+    target: Option<Letter>,
+    item: Option<Letter>,
+}
+
+impl Tile {
+    pub const FLOOR: Self = Self { is_wall: false, has_agent: false, target: None, item: None };
+
+    pub fn of(sign: char, dialect: Dialect) -> Option<Self> {
+        use Dialect::{Mf8, Sokomind, Xsb};
+        let (floor, plain) = (Self::FLOOR, Some(None));
+        Some(match (dialect, sign) {
+            (_, ' ' | '\t' | '\u{a0}') | (Xsb | Mf8, '-' | '_') => floor,
+            (Xsb, '#') | (Mf8, 'H') | (Sokomind, 'O') => Self { is_wall: true, ..floor },
+            (Xsb | Mf8, '.') | (Sokomind, 'S') => Self { target: plain, ..floor },
+            (Xsb | Mf8, '$') | (Xsb, 'b') | (Sokomind, 'X') => Self { item: plain, ..floor },
+            (Xsb | Mf8, '*') | (Xsb, 'B') => Self { item: plain, target: plain, ..floor },
+            (Xsb, '@' | 'p') | (Mf8, 'a') | (Sokomind, 'R') => Self { has_agent: true, ..floor },
+            (Xsb, '+' | 'P') | (Mf8, 'x' | 'X') => Self { has_agent: true, target: plain, ..floor },
+            (Sokomind, 'o' | 'r' | 's' | 'x') => return None,
+            (Sokomind, 'a'..='z') => Self { target: Some(Some(sign)), ..floor },
+            (Sokomind, 'A'..='Z') => Self { item: Some(Some(sign.to_ascii_lowercase())), ..floor },
+            _ => return None,
+        })
+    }
+
+    /// Whether a row may start with it.
+    pub fn can_border(self) -> bool {
+        self.is_wall || self.item.is_some() && self.target.is_some()
+    }
+
+    fn decoration(self) -> Option<char> {
+        match (self.item, self.target) {
+            (Some(_), Some(_)) => Some('*'),
+            (item, target) => item.map(|_| '$').or(target.map(|_| '.')),
+        }
+    }
+}
+
+impl Dialect {
+    pub fn wall(self) -> char {
+        match self {
+            Self::Xsb => '#',
+            Self::Mf8 => 'H',
+            Self::Sokomind => 'O',
+        }
+    }
+}
+
+/// The tiles of a board, without the empty columns at either side.
+pub struct Picture<'a> {
+    pub width: usize,
+    pub height: usize,
+    tiles: Vec<Tile>,
+    /// Each row's line and text, and how many columns of it were dropped on the left.
+    rows: Vec<(usize, String)>,
+    indent: usize,
+    file: &'a str,
+}
+
+impl Entry {
+    pub fn picture<'a>(&self, file: &'a str) -> Result<Picture<'a>, Error> {
+        self.damage.clone().map_or(Ok(()), Err)?;
+        let rows = self.expanded_rows(file)?;
+        let mut tiles: Vec<Vec<Tile>> = Vec::new();
+        for (line, row) in &rows {
+            let tile = |(column, sign): (usize, char)| {
+                let error = || Error::new(file, format!("{sign:?} is not a sign of a board")).on_line(*line);
+                Tile::of(sign, self.dialect).ok_or_else(|| error().at_column(row, column))
+            };
+            tiles.push(row.chars().enumerate().map(tile).collect::<Result<_, _>>()?);
+        }
+        let is_drawn = |tile: &Tile| *tile != Tile::FLOOR;
+        let indent = tiles.iter().filter_map(|row| row.iter().position(is_drawn)).min().unwrap_or(0);
+        let width = tiles
+            .iter()
+            .filter_map(|row| row.iter().rposition(is_drawn))
+            .max()
+            .map_or(0, |last| last + 1 - indent);
+        if width > BOARD_SIDE {
+            return Err(Error::new(file, BOARD_TOO_LARGE).on_line(self.line));
+        }
+        let padded =
+            |row: Vec<Tile>| row.into_iter().chain(std::iter::repeat(Tile::FLOOR)).skip(indent).take(width);
+        Ok(Picture {
+            width,
+            height: rows.len(),
+            tiles: tiles.into_iter().flat_map(padded).collect(),
+            rows,
+            indent,
+            file,
+        })
+    }
+
+    fn expanded_rows(&self, file: &str) -> Result<Vec<(usize, String)>, Error> {
+        // Indentation and padding are not part of the board, so they have some room of their own.
+        const LONGEST_ROW: usize = 4 * BOARD_SIDE;
+        let mut rows = Vec::new();
+        for (text, line) in self.rows.split('\n').zip(self.line..) {
+            let error = |message: &str| Error::new(file, message).on_line(line);
+            let signs = expand(text.chars().enumerate(), LONGEST_ROW * BOARD_SIDE);
+            let signs = signs
+                .map_err(|(column, flaw)| error(flaw.message(BOARD_TOO_LARGE)).at_column(text, column))?;
+            for row in signs.strip_suffix(&['|']).unwrap_or(&signs).split(|&sign| sign == '|') {
+                if row.len() > LONGEST_ROW || rows.len() == BOARD_SIDE {
+                    return Err(error(BOARD_TOO_LARGE));
+                }
+                rows.push((line, row.iter().collect()));
+            }
+        }
+        if rows.iter().all(|(_, row): &(usize, String)| row.trim().is_empty()) {
+            return Err(Error::new(file, "the level has no rows").on_line(self.line));
+        }
+        Ok(rows)
+    }
+}
+
+impl Picture<'_> {
+    pub fn crates(&self) -> usize {
+        self.tiles.iter().filter(|tile| tile.item.is_some()).count()
+    }
+
+    pub fn level(&self) -> Result<Level, Error> {
+        let agent = self.agent()?;
+        let terrain = self.terrain(agent)?;
+        let is_inside = |&cell: &usize| matches!(terrain[cell], Terrain::Floor | Terrain::Sealed);
+        let inside = || (0..terrain.len()).filter(is_inside);
+        let left = inside().map(|cell| cell % self.width).min().unwrap_or(1);
+        let bottom = inside().next_back().unwrap_or(0) / self.width;
+        let (crates, classes) = self.crates_and_classes(inside());
+        let outside = (0..terrain.len()).filter(|cell| !is_inside(cell));
+        let decoration = outside.filter_map(|cell| Some((cell, self.tiles[cell].decoration()?))).collect();
+        let cell_names = CellNames::Counted { origin: (bottom + 1) * self.width + left - 1 };
+        Ok(Level { width: self.width, terrain, agent, crates, classes, decoration, cell_names })
+    }
+
+    fn agent(&self) -> Result<usize, Error> {
+        let mut agents = (0..self.tiles.len()).filter(|&cell| self.tiles[cell].has_agent);
+        match (agents.next(), agents.next()) {
+            (Some(agent), None) => Ok(agent),
+            (None, _) => Err(Error::new(self.file, format!("the board has no agent{}", self.ending()))
+                .on_line(self.rows[0].0)),
+            (Some(first), Some(second)) => Err(self.error(
+                second,
+                format!("the board has two agents: in {} and in {}", self.spot(first), self.spot(second)),
+            )),
+        }
+    }
+
+    fn terrain(&self, agent: usize) -> Result<Vec<Terrain>, Error> {
+        let of_tile = |tile: &Tile| if tile.is_wall { Terrain::Wall } else { Terrain::Outside };
+        let (mut terrain, mut seen): (Vec<Terrain>, _) =
+            (self.tiles.iter().map(of_tile).collect(), vec![false; self.tiles.len()]);
+        let crates = (0..self.tiles.len()).filter(|&cell| self.tiles[cell].item.is_some());
+        for start in std::iter::once(agent).chain(crates) {
+            let region = self.region(start, &mut seen);
+            match region.iter().find(|&&cell| self.is_on_edge(cell)) {
+                Some(&gap) if start == agent => {
+                    let hint =
+                        if gap / self.width + 1 == self.height { self.ending() } else { String::new() };
+                    return Err(self.error(
+                        gap,
+                        format!(
+                            "the border is open: the agent can walk out through {}{hint}",
+                            self.spot(gap)
+                        ),
+                    ));
+                }
+                Some(_) => {}
+                None => region.iter().for_each(|&cell| {
+                    terrain[cell] = if start == agent { Terrain::Floor } else { Terrain::Sealed }
+                }),
+            }
+        }
+        Ok(terrain)
+    }
+
+    /// The cells not yet `seen` that are joined to `start` past no wall, nearest first.
+    fn region(&self, start: usize, seen: &mut [bool]) -> Vec<usize> {
+        let (mut region, mut done) = (Vec::new(), 0);
+        let mut visit = |cell: usize, region: &mut Vec<usize>| {
+            if self.tiles.get(cell).is_some_and(|tile| !tile.is_wall)
+                && !std::mem::replace(&mut seen[cell], true)
+            {
+                region.push(cell);
+            }
+        };
+        visit(start, &mut region);
+        // A step off one side comes in at the other, which joins only cells that are outside anyway.
+        while let Some(&cell) = region.get(done) {
+            Direction::ALL.iter().for_each(|direction| visit(direction.from(cell, self.width), &mut region));
+            done += 1;
+        }
+        region
+    }
+
+    fn is_on_edge(&self, cell: usize) -> bool {
+        [0, self.width - 1].contains(&(cell % self.width))
+            || [0, self.height - 1].contains(&(cell / self.width))
+    }
+
+    /// Plain crates are `c1`, `c2`, …; lettered ones are `a`, or `a1`, `a2`, … where the letter repeats.
+    fn crates_and_classes(&self, inside: impl Iterator<Item = usize>) -> (Vec<Crate>, Vec<Class>) {
+        let mut by_letter: BTreeMap<Letter, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+        for cell in inside {
+            let Tile { item, target, .. } = self.tiles[cell];
+            item.inspect(|&letter| by_letter.entry(letter).or_default().0.push(cell));
+            target.inspect(|&letter| by_letter.entry(letter).or_default().1.push(cell));
+        }
+        let (mut crates, mut classes, mut taken) = (Vec::new(), Vec::new(), Set::default());
+        // Plain crates come last, and pass over any name that crates lettered C have taken.
+        for (letter, (cells, targets)) in by_letter.into_iter().rev() {
+            let numbered = (1..).map(|number| format!("{}{number}", letter.unwrap_or('c')));
+            let names = letter.filter(|_| cells.len() == 1).map(String::from).into_iter().chain(numbered);
+            let names = names.filter(|name| taken.insert(name.clone()));
+            crates.extend(cells.into_iter().zip(names).map(|(cell, name)| Crate {
+                name,
+                cell,
+                class: classes.len(),
+            }));
+            classes.push(Class { letter, targets });
+        }
+        crates.sort_by_key(|item| item.cell);
+        (crates, classes)
+    }
+
+    fn spot(&self, cell: usize) -> String {
+        format!("row {}, column {}", cell / self.width + 1, cell % self.width + self.indent + 1)
+    }
+
+    fn ending(&self) -> String {
+        format!(" (a blank line or other text ends this board after line {})", self.rows[self.height - 1].0)
+    }
+
+    fn error(&self, cell: usize, message: String) -> Error {
+        let (line, row) = &self.rows[cell / self.width];
+        Error::new(self.file, message).on_line(*line).at_column(row, cell % self.width + self.indent)
+    }
+}

@@ -1,0 +1,16 @@
+//! Sokoban: its files, its levels as facts and back, and the tuned engine.
+
+mod bound;
+mod deadlock;
+mod engine;
+pub mod facts;
+pub mod formats;
+pub mod layout;
+mod level;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub use engine::{Answer, Metric, Optimize, solve};
+pub use level::{Class, Crate, Level, Terrain};
+pub use step::{Direction, Step, lurd};

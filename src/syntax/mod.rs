@@ -1,0 +1,4 @@
+//! Text to theory and back.
+
+pub mod notation;
+pub mod prolog;

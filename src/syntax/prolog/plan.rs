@@ -1,0 +1,62 @@
+//! Plans as terms: a `do` term, a list, or one action after another, numbered or not.
+
+use super::Mistake;
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::error::Error;
+use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
+use crate::logic::operators::ARGUMENT;
+use crate::logic::{Functor, Symbol, Term, Terms};
+
+pub fn read_actions(terms: &mut Terms, name: &str, text: &str) -> Result<Vec<Term>, Error> {
+    actions(Parser::new(text, terms))
+        .map_err(|mistake| Error::new(name, mistake.message).at_offset(text, mistake.offset))
+}
+
+fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
+    let mut plan = Vec::new();
+    loop {
+        skip_separators(&mut parser)?;
+        let Some((term, sentence)) = parser.sentence(ARGUMENT)? else { return Ok(plan) };
+        let mistake = |message: &str| Mistake::new(sentence.offset, message);
+        for action in steps(parser.terms, term).map_err(mistake)? {
+            if !parser.terms.is_ground(action) || parser.terms.functor(action).is_none() {
+                return Err(mistake(&format!("step {} must be an action without variables", plan.len() + 1)));
+            }
+            plan.push(action);
+        }
+        if plan.len() > PLAN_STEPS {
+            return Err(mistake(PLAN_TOO_LONG));
+        }
+    }
+}
+
+/// Passes over commas, full stops and step numbers such as `3.` or `3)`.
+fn skip_separators(parser: &mut Parser) -> Result<(), Mistake> {
+    let mut after_number = false;
+    loop {
+        after_number = match &parser.peek()?.kind {
+            Kind::Integer(_) => true,
+            Kind::Punctuation(',') | Kind::FullStop => false,
+            Kind::Punctuation(')') if after_number => false,
+            Kind::Name(sign) if sign == ";" || after_number && (sign == ":" || sign == ".") => false,
+            _ => return Ok(()),
+        };
+        parser.advance()?;
+    }
+}
+
+fn steps(terms: &Terms, term: Term) -> Result<Vec<Term>, &'static str> {
+    match terms.parts(term) {
+        // `S = do(…)`, as Prolog prints an answer.
+        Some((Symbol::EQUALS, &[left, right])) if terms.is_variable(left) => steps(terms, right),
+        Some((Symbol::S0, [])) => Ok(Vec::new()),
+        Some((link @ (Symbol::DO | Symbol::RESULT), [_, _])) => match terms.unchain(link, term) {
+            (actions, start) if terms.functor(start) == Some(Functor(Symbol::S0, 0)) => {
+                Ok(actions.into_iter().rev().collect())
+            }
+            _ => Err("the innermost situation must be s0"),
+        },
+        _ => Ok(terms.items(term).unwrap_or_else(|| vec![term])),
+    }
+}

@@ -1,0 +1,68 @@
+//! Many puzzles on many threads, with the results in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::puzzle::Puzzle;
+use super::solve::{Outcome, Solution, SolveOptions, attempt};
+use crate::search::Pool;
+
+/// `digest` runs on the solving thread and may shrink a solution to what is needed of it. `emit` gets each
+/// digest as soon as all before it are out. Once the pool is cancelled, it gets those that are finished.
+pub fn solve_each<T: Send>(
+    puzzles: &[&Puzzle],
+    options: &SolveOptions,
+    (threads, pool): (usize, &Pool),
+    digest: impl Fn(usize, Solution) -> T + Sync,
+    emit: impl FnMut(T) + Send,
+) {
+    let threads = threads.min(puzzles.len());
+    let next = AtomicUsize::new(0);
+    let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), due: 0, emit });
+    // Every search shares this lock, except one that has to have the memory to itself.
+    let company = RwLock::new(());
+    let work = || {
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(puzzle) = puzzles.get(index).filter(|_| !pool.cancelled.load(Relaxed)) else { return };
+            let shared = company.read();
+            let mut solution = attempt(puzzle, options, pool);
+            drop(shared);
+            if threads > 1 && solution.as_ref().is_some_and(|solution| was_crowded_out(solution, pool)) {
+                let _alone = company.write();
+                solution = attempt(puzzle, options, pool);
+            }
+            let Some(solution) = solution else { return };
+            let digest = digest(index, solution);
+            outbox.lock().unwrap_or_else(PoisonError::into_inner).post(index, digest);
+        }
+    };
+    std::thread::scope(|scope| {
+        // Fewer threads than were asked for still get the work done.
+        (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+        work();
+    });
+    let Outbox { waiting, emit, .. } = outbox.into_inner().unwrap_or_else(PoisonError::into_inner);
+    waiting.into_values().for_each(emit);
+}
+
+fn was_crowded_out(solution: &Solution, pool: &Pool) -> bool {
+    matches!(solution.outcome, Outcome::OutOfMemory) && solution.search.wanted <= pool.limit()
+}
+
+struct Outbox<T, F> {
+    waiting: BTreeMap<usize, T>,
+    due: usize,
+    emit: F,
+}
+
+impl<T, F: FnMut(T)> Outbox<T, F> {
+    fn post(&mut self, index: usize, digest: T) {
+        self.waiting.insert(index, digest);
+        while let Some(digest) = self.waiting.remove(&self.due) {
+            (self.emit)(digest);
+            self.due += 1;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A level played by a person. The axioms decide every step; the engine gives hints and warnings.
+
+use std::time::{Duration, Instant};
+
+use super::instance::{Instance, Moment};
+use super::puzzle::{Content, NEEDS_PLANNER, Puzzle};
+use crate::error::Error;
+use crate::kb::Fault;
+use crate::search::{Budget, Limit, Pool};
+use crate::sokoban::{self, Answer, Direction, Level, Optimize, Step};
+
+const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
+const TIME_FOR_A_HINT: Duration = Duration::from_secs(5);
+const MEMORY: usize = 1 << 30;
+
+pub struct Game<'a> {
+    puzzle: &'a Puzzle,
+    instance: Instance,
+    /// The engine knows only the built-in rules.
+    has_engine: bool,
+    now: Turn,
+    /// Each earlier turn, with the step that ended it.
+    past: Vec<(Turn, Step)>,
+    /// The rest of the plan behind the latest hint, last step first, for as long as the player follows it.
+    advice: Vec<Step>,
+}
+
+#[derive(Clone)]
+struct Turn {
+    moment: Moment,
+    /// Why the level can no longer be solved, if that is proven.
+    deadlock: Option<String>,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
+        let mut instance = puzzle.instance()?;
+        instance.chart().map_err(|fault| puzzle.error(fault))?;
+        let has_own_rules =
+            matches!(&puzzle.content, Content::Prolog(Ok(program)) if program.own_rules.is_some());
+        let has_engine = puzzle.axioms.is_built_in && !has_own_rules;
+        let now =
+            Turn { moment: instance.beginning(), deadlock: instance.stranded.clone().filter(|_| has_engine) };
+        let mut game = Self { puzzle, instance, has_engine, now, past: Vec::new(), advice: Vec::new() };
+        game.look_for_deadlock()?;
+        Ok(game)
+    }
+
+    /// Returns the action, or why it is not possible.
+    pub fn step(&mut self, direction: Direction) -> Result<Result<String, String>, Error> {
+        let before = self.now.clone();
+        let taken = self.instance.take_step(&mut self.now.moment, Step { direction, is_push: false });
+        let action = match taken.map_err(|fault| self.puzzle.error(fault))? {
+            Ok(action) => action,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let step = Step {
+            direction,
+            is_push: self.ask(|instance, _| {
+                instance.chart().map(|(chart, reasoner)| chart.is_push(action, reasoner.terms()))
+            })?,
+        };
+        self.past.push((before, step));
+        if self.advice.pop() != Some(step) {
+            self.advice.clear();
+            if step.is_push {
+                self.look_for_deadlock()?;
+            }
+        }
+        Ok(Ok(self.instance.reasoner.terms().show(action)))
+    }
+
+    /// Returns whether there was a step to take back.
+    pub fn undo(&mut self) -> bool {
+        self.advice.clear();
+        self.past.pop().map(|(turn, _)| self.now = turn).is_some()
+    }
+
+    /// The next step of a plan from here and that plan's length, or why there is none to give.
+    pub fn hint(&mut self) -> Result<Result<(Step, usize), String>, Error> {
+        if !self.has_engine {
+            return Ok(Err(format!("a hint under these rules {NEEDS_PLANNER}")));
+        }
+        if self.advice.is_empty() && self.now.deadlock.is_none() {
+            match self.consult_engine(Optimize::Auto, TIME_FOR_A_HINT)? {
+                Ok(Answer::Plan { steps, .. }) => self.advice = steps.into_iter().rev().collect(),
+                Ok(Answer::Unsolvable(reason)) => self.now.deadlock = Some(reason),
+                Err(_) => return Ok(Err("no plan turned up in the few seconds that a hint has".into())),
+            }
+        }
+        let why_none =
+            if self.now.deadlock.is_some() { "there is no plan from here" } else { "nothing is left to do" };
+        Ok(self.advice.last().map(|&step| (step, self.advice.len())).ok_or_else(|| why_none.into()))
+    }
+
+    pub fn deadlock(&self) -> Option<&str> {
+        self.now.deadlock.as_deref()
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        self.past.iter().map(|turn| turn.1).collect()
+    }
+
+    pub fn is_won(&mut self) -> Result<bool, Error> {
+        self.ask(|instance, now| instance.reasoner.is_goal(&now.state))
+    }
+
+    /// The level as it stands, and every cell that the axioms put the agent on.
+    pub fn view(&mut self) -> Result<(Level, Vec<usize>), Error> {
+        self.ask(|instance, now| {
+            let (chart, reasoner) = instance.chart()?;
+            Ok((chart.level_in(reasoner, &now.state)?, chart.agents(reasoner, &now.state)?.to_vec()))
+        })
+    }
+
+    fn look_for_deadlock(&mut self) -> Result<(), Error> {
+        if self.has_engine
+            && self.now.deadlock.is_none()
+            && let Ok(Answer::Unsolvable(reason)) = self.consult_engine(Optimize::None, TIME_FOR_A_WARNING)?
+        {
+            self.now.deadlock = Some(reason);
+        }
+        Ok(())
+    }
+
+    fn consult_engine(&mut self, optimize: Optimize, time: Duration) -> Result<Result<Answer, Limit>, Error> {
+        let (level, pool) = (self.view()?.0, Pool::new(MEMORY));
+        Ok(sokoban::solve(&level, optimize, &Budget::new(&pool, Some(Instant::now() + time))))
+    }
+
+    fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&mut Instance, &Moment) -> Result<T, Fault>,
+    ) -> Result<T, Error> {
+        question(&mut self.instance, &self.now.moment).map_err(|fault| self.puzzle.error(fault))
+    }
+}

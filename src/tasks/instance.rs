@@ -1,0 +1,162 @@
+//! A puzzle in the knowledge base, and the replay of actions through its axioms.
+
+use super::puzzle::{Content, Puzzle};
+use crate::error::Error;
+use crate::kb::{Fault, Reasoner, State, Theory};
+use crate::logic::Term;
+use crate::sokoban::facts::Chart;
+use crate::sokoban::layout::lay_out;
+use crate::sokoban::{Level, Step};
+
+pub(crate) struct Instance {
+    pub reasoner: Reasoner,
+    pub start: State,
+    /// A `.pl` file has none until something needs it.
+    chart: Option<Chart>,
+    /// Why there can be no plan, if laying out the map showed it.
+    pub stranded: Option<String>,
+    pub warnings: Vec<Error>,
+}
+
+/// A point in a replay.
+#[derive(Clone)]
+pub(crate) struct Moment {
+    pub state: State,
+    /// Where the steps so far have taken the agent. It only spares asking the axioms.
+    agent: Option<usize>,
+}
+
+/// An action that was taken, or a sentence that names it and the false condition of its Poss.
+pub(crate) type Taken = Result<Term, String>;
+
+impl Puzzle {
+    /// The axioms with this puzzle's facts.
+    pub(crate) fn theory(&self) -> Result<(Theory, Option<Chart>), Error> {
+        match &self.content {
+            Content::Board(entry) => self.theory_of(entry.picture(self.file())?.level()?),
+            Content::Prolog(program) => Ok((program.as_ref().map_err(Error::clone)?.theory.clone(), None)),
+        }
+    }
+
+    pub(super) fn theory_of(&self, level: Level) -> Result<(Theory, Option<Chart>), Error> {
+        let mut theory = self.axioms.theory.clone();
+        let chart = Chart::state(level, &mut theory)?;
+        Ok((theory, Some(chart)))
+    }
+
+    pub(crate) fn instance(&self) -> Result<Instance, Error> {
+        Instance::new(self, self.theory()?, None).map_err(|fault| self.error(fault))
+    }
+
+    /// The width, the height and the number of crates, as far as they can be told; and what is wrong, if anything.
+    pub(crate) fn size(&self) -> (Option<[usize; 3]>, Option<Error>) {
+        let size_of = |level: &Level| [level.width, level.height(), level.crates.len()];
+        let measured = match self.entry().map(|entry| entry.picture(self.file())) {
+            Some(Ok(picture)) => match picture.level() {
+                Ok(level) => Ok(size_of(&level)),
+                Err(error) => return (Some([picture.width, picture.height, picture.crates()]), Some(error)),
+            },
+            Some(Err(error)) => Err(error),
+            None => self.instance().and_then(|mut instance| {
+                instance.chart().map(|(chart, _)| size_of(&chart.level)).map_err(|fault| self.error(fault))
+            }),
+        };
+        (measured.as_ref().ok().copied(), measured.err())
+    }
+
+    /// For work that nothing interrupts.
+    pub(crate) fn error(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Input(error) => error,
+            Fault::Interrupted => Error::new(self.file(), "interrupted"),
+        }
+    }
+}
+
+impl Instance {
+    pub fn new(
+        puzzle: &Puzzle,
+        (theory, chart): (Theory, Option<Chart>),
+        should_stop: Option<Box<dyn Fn() -> bool>>,
+    ) -> Result<Self, Fault> {
+        let mut reasoner = Reasoner::new(theory);
+        reasoner.stop_when(should_stop);
+        let warnings = match &puzzle.content {
+            Content::Prolog(Ok(program)) => program.warnings.clone(),
+            _ => Vec::new(),
+        };
+        Ok(Self { start: reasoner.initial_state()?, reasoner, chart, stranded: None, warnings })
+    }
+
+    pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Fault> {
+        let chart = match self.chart.take() {
+            Some(chart) => chart,
+            None => {
+                let layout = lay_out(&mut self.reasoner, &self.start)?;
+                self.stranded = layout.stranded;
+                self.warnings.extend(layout.warnings);
+                layout.chart
+            }
+        };
+        Ok((self.chart.insert(chart), &mut self.reasoner))
+    }
+
+    pub fn beginning(&self) -> Moment {
+        Moment { state: self.start.clone(), agent: None }
+    }
+
+    pub fn take_action(&mut self, now: &mut Moment, action: Term) -> Result<Taken, Fault> {
+        if !self.reasoner.is_possible(&now.state, action)? {
+            return self.refusal(now, action).map(Err);
+        }
+        self.reasoner.progress(&mut now.state, action)?;
+        Ok(Ok(action))
+    }
+
+    /// Takes a step as a move or as a push, whichever is possible; its letter's case only says which to try first.
+    pub fn take_step(&mut self, now: &mut Moment, step: Step) -> Result<Taken, Fault> {
+        let (chart, reasoner) = self.chart()?;
+        let mut from = now.agent.unwrap_or(chart.level.agent);
+        let other_case = Step { is_push: !step.is_push, ..step };
+        for (attempt, step) in [step, step, other_case].into_iter().enumerate() {
+            if attempt == 1 {
+                let agents = chart.agents(reasoner, &now.state)?;
+                from = agents.first().copied().filter(|_| !agents.contains(&from)).unwrap_or(from);
+            }
+            if let Some(action) = chart.action(from, step, &mut reasoner.theory.terms)
+                && reasoner.is_possible(&now.state, action)?
+            {
+                reasoner.progress(&mut now.state, action)?;
+                now.agent = Some(step.direction.from(from, chart.level.width))
+                    .filter(|&to| chart.level.is_inside(to))
+                    .or(Some(from));
+                return Ok(Ok(action));
+            }
+        }
+        let is_push = chart.has_crate(step.direction.from(from, chart.level.width), reasoner, &now.state)?;
+        match chart.action(from, Step { is_push, ..step }, &mut reasoner.theory.terms) {
+            Some(action) => self.refusal(now, action).map(Err),
+            None => {
+                let (cell, direction) = (chart.level.cell_name(from), step.direction.name());
+                Ok(Err(format!(
+                    "no move {direction} from {cell} is possible: connected({cell}, _, {direction}) is false"
+                )))
+            }
+        }
+    }
+
+    /// None if the goal holds; or else a sentence that names its false condition.
+    pub fn shortfall(&mut self, now: &Moment) -> Result<Option<String>, Fault> {
+        if self.reasoner.is_goal(&now.state)? {
+            return Ok(None);
+        }
+        let why = self.reasoner.why_not_goal(&now.state)?.map(|failure| format!(": {failure}"));
+        Ok(Some(format!("the goal does not hold at the end{}", why.unwrap_or_default())))
+    }
+
+    fn refusal(&mut self, now: &Moment, action: Term) -> Result<String, Fault> {
+        let why = self.reasoner.why_impossible(&now.state, action)?;
+        let why = why.map_or("no Poss axiom is about this action".into(), |failure| failure.to_string());
+        Ok(format!("{} is not possible: {why}", self.reasoner.terms().show(action)))
+    }
+}

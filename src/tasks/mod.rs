@@ -1,0 +1,18 @@
+//! The jobs that people ask for, each put together from the layers below. The library's interface is here.
+
+mod batch;
+mod game;
+mod instance;
+mod puzzle;
+mod query;
+mod solve;
+mod verify;
+
+pub(crate) use batch::solve_each;
+pub(crate) use game::Game;
+pub(crate) use puzzle::{Axioms, File, NEEDS_PLANNER};
+pub use puzzle::{Puzzle, load, parse};
+pub(crate) use query::{Reply, query};
+pub use solve::{Outcome, Plan, Solution, SolveOptions, solve};
+pub(crate) use verify::{PlanText, Verifier};
+pub use verify::{Verdict, verify};

@@ -1,0 +1,218 @@
+//! Files into puzzles.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::error::Error;
+use crate::kb::Theory;
+use crate::logic::{Clause, Functor, Symbol};
+use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, Vocabulary};
+use crate::sokoban::formats::{self, Entry};
+use crate::syntax::prolog::{Loader, withdraw};
+use crate::text::{self, decode};
+
+/// Reads the puzzles of a file: a collection of levels, or with a name that ends in `.pl`, facts or a theory.
+///
+/// A malformed level is a puzzle like any other, and tells what is wrong with it when it is solved or verified.
+pub fn load(path: impl AsRef<Path>) -> Result<Vec<Puzzle>, Error> {
+    Ok(File::read(path.as_ref(), &Axioms::built_in())?.puzzles)
+}
+
+/// As [`load`], from memory. `name` is for messages, and its ending decides as a file's would.
+/// The contents can consult no file.
+pub fn parse(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Puzzle>, Error> {
+    let bytes = text::read_all(name, contents.as_ref())?;
+    Ok(File::parse(name, &bytes, None, &Axioms::built_in())?.puzzles)
+}
+
+/// One level, or one theory.
+pub struct Puzzle {
+    file: Arc<str>,
+    number: usize,
+    pub(super) axioms: Arc<Axioms>,
+    pub(super) content: Content,
+}
+
+pub(super) enum Content {
+    Board(Entry),
+    Prolog(Result<Box<Program>, Error>),
+}
+
+/// A `.pl` file, loaded beside the axioms unless it has its own.
+pub(super) struct Program {
+    pub theory: Theory,
+    pub is_theory: bool,
+    /// What keeps the tuned engine from standing in for the axioms, if anything does.
+    pub own_rules: Option<Error>,
+    pub warnings: Vec<Error>,
+}
+
+/// The rules that levels are played by.
+pub(crate) struct Axioms {
+    pub theory: Theory,
+    pub is_built_in: bool,
+}
+
+pub(crate) struct File {
+    pub notes: String,
+    pub puzzles: Vec<Puzzle>,
+}
+
+pub(crate) const NEEDS_PLANNER: &str = "needs the general planner, which this version does not have";
+
+impl Puzzle {
+    /// The name of the file that it is from.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Its place in the file, counted from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Its title, if the file gives one.
+    pub fn title(&self) -> Option<&str> {
+        self.entry()?.title.as_deref()
+    }
+
+    /// None for a `.pl` file.
+    pub(crate) fn entry(&self) -> Option<&Entry> {
+        if let Content::Board(entry) = &self.content { Some(entry) } else { None }
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.content {
+            Content::Board(entry) => entry.bytes(),
+            Content::Prolog(program) => program.as_ref().map_or(0, |program| program.theory.bytes()),
+        }
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Puzzle")
+            .field("file", &self.file)
+            .field("number", &self.number)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Axioms {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Axioms>> = LazyLock::new(|| {
+            let mut theory = Theory::default();
+            Loader::new(&mut theory)
+                .load(AXIOMS_NAME, AXIOMS, None)
+                .expect("the built-in axioms are well formed");
+            Arc::new(Axioms { theory, is_built_in: true })
+        });
+        BUILT_IN.clone()
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Self>, Error> {
+        let (name, mut theory) = (path.to_string_lossy(), Theory::default());
+        Loader::new(&mut theory).load(&name, &decode(&text::read_file(path)?), Some(path))?;
+        if theory.rules.clauses(POSS).is_empty() {
+            return Err(Error::new(
+                &name,
+                "these axioms have no poss/2 clause, so no action would be possible",
+            ));
+        }
+        Ok(Arc::new(Self { theory, is_built_in: false }))
+    }
+}
+
+const POSS: Functor = Functor(Symbol::POSS, 2);
+const GOAL: Functor = Functor(Symbol::GOAL, 1);
+
+impl File {
+    pub fn read(path: &Path, axioms: &Arc<Axioms>) -> Result<Self, Error> {
+        Self::parse(&path.to_string_lossy(), &text::read_file(path)?, Some(path), axioms)
+    }
+
+    pub fn parse(name: &str, bytes: &[u8], path: Option<&Path>, axioms: &Arc<Axioms>) -> Result<Self, Error> {
+        let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
+        let (notes, contents) = match extension.as_ref().and_then(|extension| extension.to_str()) {
+            Some("pl") => (
+                String::new(),
+                vec![Content::Prolog(Program::load(name, &decode(bytes), path, axioms).map(Box::new))],
+            ),
+            Some("hrf") => return Err(Error::new(name, "this version does not read rulesheets (.hrf)")),
+            Some("zrf") => return Err(Error::new(name, "this version does not read Zillions files (.zrf)")),
+            _ => {
+                let collection = formats::read(name, bytes)?;
+                (collection.notes, collection.entries.into_iter().map(Content::Board).collect())
+            }
+        };
+        let file: Arc<str> = name.into();
+        let puzzle =
+            |(content, number)| Puzzle { file: file.clone(), number, axioms: axioms.clone(), content };
+        Ok(Self { notes, puzzles: contents.into_iter().zip(1..).map(puzzle).collect() })
+    }
+}
+
+impl Program {
+    fn load(name: &str, text: &str, path: Option<&Path>, axioms: &Axioms) -> Result<Self, Error> {
+        let mut theory = axioms.theory.clone();
+        Loader::new(&mut theory).load(name, text, path)?;
+        let shared = axioms.theory.sources.len();
+        let is_own = |clause: &&Clause| clause.span.is_some_and(|span| span.source as usize >= shared);
+        if let Some(poss) = theory.rules.clauses(POSS).iter().find(is_own) {
+            if !axioms.is_built_in {
+                return Err(theory
+                    .error(poss.span, "this file has Poss axioms of its own, and --axioms is for levels"));
+            }
+            let own_rules =
+                Some(theory.error(poss.span, format!("a theory with its own Poss axioms {NEEDS_PLANNER}")));
+            let mut theory = Theory::default();
+            Loader::new(&mut theory).load(name, text, path)?;
+            return Ok(Self { theory, is_theory: true, own_rules, warnings: Vec::new() });
+        }
+        let mut own_rules = None;
+        if let Some(goal) = theory.rules.clauses(GOAL).iter().find(is_own) {
+            own_rules =
+                Some(theory.error(goal.span, format!("a level with a goal of its own {NEEDS_PLANNER}")));
+            withdraw(&mut theory, GOAL, shared);
+        }
+        let vocabulary = Vocabulary::new(&mut theory.terms).functors();
+        for clause in vocabulary[2..].iter().flat_map(|&fluent| theory.rules.clauses(fluent)).filter(is_own) {
+            let situation = theory.terms.arguments(clause.head).last().copied().unwrap_or(clause.head);
+            match theory.terms.parts(situation) {
+                Some((Symbol::S0, [])) => {}
+                Some((_, [])) => {
+                    let message =
+                        format!("the initial situation is s0, not {}", theory.terms.show(situation));
+                    return Err(theory.error(clause.span, message));
+                }
+                _ => {
+                    _ = own_rules.get_or_insert_with(|| {
+                        theory.error(
+                            clause.span,
+                            format!("a clause about situations other than s0 {NEEDS_PLANNER}"),
+                        )
+                    })
+                }
+            }
+        }
+        let warnings = unused(&theory, &axioms.theory);
+        Ok(Self { theory, is_theory: false, own_rules, warnings })
+    }
+}
+
+/// Warnings of the predicates that a level adds and no rule calls. Most are misspellings.
+fn unused(theory: &Theory, axioms: &Theory) -> Vec<Error> {
+    let mut called = crate::hash::Set::default();
+    theory
+        .rules
+        .bodies()
+        .for_each(|body| body.each_atom(&mut |term, _| called.extend(theory.terms.functor(term))));
+    let added = theory.rules.predicates().iter().skip(axioms.rules.predicates().len());
+    let idle = added.filter(|predicate| !called.contains(&predicate.functor)).filter_map(|predicate| {
+        let message = format!("the axioms make no use of {}", theory.terms.show_functor(predicate.functor));
+        Some(theory.error(predicate.clauses().first()?.span, message))
+    });
+    idle.take(10).collect()
+}

@@ -1,0 +1,87 @@
+//! Answers a goal about a puzzle.
+
+use super::instance::{Instance, Moment};
+use super::puzzle::Puzzle;
+use super::verify::{PlanText, Verifier};
+use crate::error::Error;
+use crate::kb::{Fault, State};
+use crate::logic::{Clause, Node, Term, Terms, Writer};
+use crate::syntax::prolog::read_question;
+
+/// The variable that stands for the present situation.
+const NOW: &str = "S";
+
+pub enum Reply {
+    /// Each as `X = a, Y = b`; empty text for a goal without variables that holds.
+    Answers(Vec<String>),
+    /// Why the plan to ask after is impossible.
+    Rejected(String),
+}
+
+pub fn query(puzzle: &Puzzle, goal: &str, after: Option<&PlanText>) -> Result<(Reply, Vec<Error>), Error> {
+    let (mut theory, chart) = puzzle.theory()?;
+    let question = read_question(&mut theory, "goal", goal)?;
+    let instance = Instance::new(puzzle, (theory, chart), None).map_err(|fault| puzzle.error(fault))?;
+    let mut verifier = Verifier::of(puzzle, instance);
+    let (verdict, now) = verifier.follow(after.unwrap_or(&PlanText { name: "plan", text: "", line: 1 }))?;
+    let reply = match verdict.reason {
+        Some(reason) => Reply::Rejected(reason),
+        None => Reply::Answers(
+            answers(&mut verifier.instance, &question, &now).map_err(|fault| puzzle.error(fault))?,
+        ),
+    };
+    Ok((reply, verifier.instance.warnings))
+}
+
+fn answers(instance: &mut Instance, question: &Clause, now: &Moment) -> Result<Vec<String>, Fault> {
+    let present = question.variables.iter().position(|name| &**name == NOW);
+    let mut states = vec![instance.start.clone(), now.state.clone()];
+    for (actions, is_after_now) in situations_in(question, present, instance) {
+        let mut moment = if is_after_now { now.clone() } else { instance.beginning() };
+        let mut has_warned = false;
+        for (action, step) in actions.into_iter().zip(1..) {
+            if let Err(refusal) = instance.take_action(&mut moment, action)? {
+                if !std::mem::replace(&mut has_warned, true) {
+                    let message = format!("this situation cannot be reached, since at step {step} {refusal}");
+                    instance.warnings.push(Error::new("goal", message));
+                }
+                instance.reasoner.progress(&mut moment.state, action)?;
+            }
+        }
+        states.push(moment.state);
+    }
+    let inputs: Vec<(usize, Term)> =
+        present.map(|number| (number, now.state.situation())).into_iter().collect();
+    let answers = instance.reasoner.answers(question, &inputs, &states.iter().collect::<Vec<&State>>())?;
+    Ok(answers.into_iter().map(|answer| show(answer, question, instance.reasoner.terms())).collect())
+}
+
+/// The actions of each situation that the question spells out, and whether they follow `S` rather than `s0`.
+fn situations_in(question: &Clause, present: Option<usize>, instance: &Instance) -> Vec<(Vec<Term>, bool)> {
+    let (reasoner, mut found) = (&instance.reasoner, Vec::new());
+    let terms = reasoner.terms();
+    let mut look = |term: Term| {
+        let (actions, start) = reasoner.history(term);
+        let is_after_now =
+            matches!(terms.node(start), Node::Variable(number) if Some(*number as usize) == present);
+        let is_spelled_out = (is_after_now || start == instance.start.situation())
+            && actions.iter().all(|&action| terms.is_ground(action));
+        let is_plain = actions.is_empty();
+        found.extend((is_spelled_out && !is_plain).then_some((actions, is_after_now)));
+        is_plain
+    };
+    question.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |atom, _| terms.walk(atom, &mut look)));
+    found
+}
+
+fn show(answer: Term, question: &Clause, terms: &Terms) -> String {
+    let name = |variable: Term| match terms.node(variable) {
+        Node::Variable(number) => Some(question.variables[*number as usize].to_string()),
+        _ => None,
+    };
+    let pairs = terms.arguments(question.head).iter().zip(terms.arguments(answer));
+    let pairs = pairs.map(|(&variable, &value)| (Writer::spaced(terms, &name).term(variable), value));
+    let bindings =
+        pairs.filter(|(name, _)| name != NOW).map(|(name, value)| format!("{name} = {}", terms.show(value)));
+    bindings.collect::<Vec<_>>().join(", ")
+}

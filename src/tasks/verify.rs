@@ -1,0 +1,126 @@
+//! Replays a plan through the axioms.
+
+use super::instance::{Instance, Moment};
+use super::puzzle::{Content, Puzzle};
+use crate::error::Error;
+use crate::kb::Fault;
+use crate::logic::Term;
+use crate::sokoban::Step;
+use crate::sokoban::formats::{looks_like_moves, read_moves};
+use crate::syntax::prolog::read_actions;
+
+/// Replays a plan, given as LURD, a list of actions or a `do` term.
+///
+/// The error is for a plan or a puzzle that cannot be read. A plan that does not work is a [`Verdict`].
+pub fn verify(puzzle: &Puzzle, plan: &str) -> Result<Verdict, Error> {
+    Verifier::new(puzzle)?.verify(&PlanText { name: "plan", text: plan, line: 1 })
+}
+
+/// What the axioms say of a plan.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The number of actions in the plan.
+    pub moves: usize,
+    /// How many of those that were taken are pushes.
+    pub pushes: usize,
+    /// The first step that is not possible, counted from 1.
+    pub failed_step: Option<usize>,
+    /// Why the plan is no solution: the step and the false condition of its Poss, or that of the goal.
+    pub reason: Option<String>,
+    /// How many LURD letters had the wrong case for what they did.
+    pub(crate) miscased: usize,
+}
+
+impl Verdict {
+    /// Whether every step is possible and the goal holds at the end.
+    pub fn is_valid(&self) -> bool {
+        self.reason.is_none()
+    }
+}
+
+/// A plan as written, and where it starts.
+pub(crate) struct PlanText<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub line: usize,
+}
+
+pub(crate) struct Verifier<'a> {
+    puzzle: &'a Puzzle,
+    pub instance: Instance,
+}
+
+pub(super) enum Script<'a> {
+    Steps(&'a [Step]),
+    Actions(&'a [Term]),
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
+        Ok(Self { puzzle, instance: puzzle.instance()? })
+    }
+
+    pub(super) fn of(puzzle: &'a Puzzle, instance: Instance) -> Self {
+        Self { puzzle, instance }
+    }
+
+    pub fn verify(&mut self, plan: &PlanText) -> Result<Verdict, Error> {
+        let (verdict, end) = self.follow(plan)?;
+        self.instance.judge(verdict, &end).map_err(|fault| self.puzzle.error(fault))
+    }
+
+    /// Takes the plan's steps as far as they are possible, and does not ask about the goal.
+    pub(super) fn follow(
+        &mut self,
+        &PlanText { name, text, line }: &PlanText,
+    ) -> Result<(Verdict, Moment), Error> {
+        let is_theory = matches!(&self.puzzle.content, Content::Prolog(Ok(program)) if program.is_theory);
+        let has_terms = text.contains(['(', '[', '%']) || text.trim().trim_end_matches('.') == "s0";
+        let has_own_actions = is_theory || !self.puzzle.axioms.is_built_in;
+        let is_lurd = !text.trim().is_empty() && (looks_like_moves(text) || !has_terms && !has_own_actions);
+        let followed = if is_lurd {
+            self.instance.follow(Script::Steps(&read_moves(name, text, line)?))
+        } else {
+            let actions = read_actions(&mut self.instance.reasoner.theory.terms, name, text)?;
+            self.instance.follow(Script::Actions(&actions))
+        };
+        followed.map_err(|fault| self.puzzle.error(fault))
+    }
+}
+
+impl Instance {
+    pub(super) fn follow(&mut self, script: Script) -> Result<(Verdict, Moment), Fault> {
+        let moves = match script {
+            Script::Steps(steps) => steps.len(),
+            Script::Actions(actions) => actions.len(),
+        };
+        let (mut now, push) = (self.beginning(), self.reasoner.theory.terms.symbol("push"));
+        let mut verdict = Verdict { moves, pushes: 0, failed_step: None, reason: None, miscased: 0 };
+        for index in 0..moves {
+            let (taken, step) = match script {
+                Script::Steps(steps) => (self.take_step(&mut now, steps[index])?, Some(steps[index])),
+                Script::Actions(actions) => (self.take_action(&mut now, actions[index])?, None),
+            };
+            match taken {
+                Ok(action) => {
+                    let is_push =
+                        self.reasoner.terms().functor(action).is_some_and(|functor| functor.0 == push);
+                    verdict.pushes += usize::from(is_push);
+                    verdict.miscased += usize::from(step.is_some_and(|step| step.is_push != is_push));
+                }
+                Err(refusal) => {
+                    (verdict.failed_step, verdict.reason) =
+                        (Some(index + 1), Some(format!("step {}: {refusal}", index + 1)));
+                    break;
+                }
+            }
+        }
+        Ok((verdict, now))
+    }
+
+    /// Adds what the goal says, if every step was possible.
+    pub(super) fn judge(&mut self, verdict: Verdict, end: &Moment) -> Result<Verdict, Fault> {
+        Ok(if verdict.is_valid() { Verdict { reason: self.shortfall(end)?, ..verdict } } else { verdict })
+    }
+}

@@ -1,0 +1,64 @@
+//! Text on its way in from files and out to people.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::Error;
+use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let name = path.to_string_lossy();
+    let file = File::open(path).map_err(|cause| Error::new(&name, format!("cannot open it: {cause}")))?;
+    read_all(&name, file)
+}
+
+pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    match input.take(FILE_BYTES + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > FILE_BYTES => Err(Error::new(name, FILE_TOO_LARGE)),
+        Ok(_) => Ok(bytes),
+        Err(cause) => Err(Error::new(name, format!("cannot read it: {cause}"))),
+    }
+}
+
+/// The text, with every line ending in `\n`.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// The text on one line, without the control characters that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\t' | '\n' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(harmless).collect()
+}
+
+/// "1 crate", "2 crates", "2 pushes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("sh") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// "a", "a and b", "a, b and c". A long list ends in "and 3 more".
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let mut words: Vec<String> = items.iter().take(SHOWN).map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > SHOWN {
+        words.push(format!("{} more", items.len() - SHOWN));
+    }
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
