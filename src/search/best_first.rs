@@ -26,7 +26,8 @@ pub enum Expansion {
 pub enum Order {
     /// By cost plus estimate, so the first path found is a cheapest one.
     Optimal,
-    /// By estimate alone.
+    /// By estimate. Every other turn goes to each kind of state in rotation, by estimate and cost, so that
+    /// a vast dead end near the goal cannot hold the search.
     Greedy,
 }
 
@@ -71,6 +72,8 @@ pub struct Search<'a, P> {
     hashes: Vec<u64>,
     /// Paths that cost this much or more are of no interest.
     ceiling: u32,
+    /// Whether the greedy search next takes a state by rotation.
+    explores: bool,
     budget: &'a Budget<'a>,
 }
 
@@ -83,7 +86,17 @@ impl<'a, P: Problem> Search<'a, P> {
             store.find_or_add(&start, store::hash(&start), Link { parent: 0, cost: 0 });
         queue.push(0, root)?;
         let successors = Successors { keys: Vec::new(), costs: Vec::new(), lease: budget.lease() };
-        Ok(Self { problem, order, store, queue, successors, hashes: Vec::new(), ceiling: CLOSED, budget })
+        Ok(Self {
+            problem,
+            order,
+            store,
+            queue,
+            successors,
+            hashes: Vec::new(),
+            ceiling: CLOSED,
+            explores: false,
+            budget,
+        })
     }
 
     /// From now on, leaves out the states that cannot lead to a path cheaper than `cost`.
@@ -95,7 +108,7 @@ impl<'a, P: Problem> Search<'a, P> {
     pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
         let until = self.budget.work().saturating_add(work);
         while self.budget.work() < until {
-            let Some(state) = self.queue.pop() else {
+            let Some(state) = self.pop() else {
                 return Ok(Outcome::Exhausted { states: self.store.count() });
             };
             let link = self.store.link(state);
@@ -112,6 +125,11 @@ impl<'a, P: Problem> Search<'a, P> {
             self.file_successors(state, link.cost)?;
         }
         Ok(Outcome::Paused)
+    }
+
+    fn pop(&mut self) -> Option<StateId> {
+        self.explores = self.order == Order::Greedy && !self.explores;
+        if self.explores { self.queue.pop_in_rotation() } else { self.queue.pop() }
     }
 
     fn file_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {

@@ -9,12 +9,14 @@ pub struct Queue<'a> {
     buckets: BTreeMap<u64, Vec<StateId>>,
     /// Emptied buckets, kept so that a new priority allocates nothing.
     spare: Vec<Vec<StateId>>,
+    /// The lowest priority that the rotation has not yet passed.
+    turn: u64,
     lease: Lease<'a>,
 }
 
 impl<'a> Queue<'a> {
     pub fn new(lease: Lease<'a>) -> Self {
-        Self { buckets: BTreeMap::new(), spare: Vec::new(), lease }
+        Self { buckets: BTreeMap::new(), spare: Vec::new(), turn: 0, lease }
     }
 
     pub fn push(&mut self, priority: u64, state: StateId) -> Result<(), Limit> {
@@ -26,16 +28,33 @@ impl<'a> Queue<'a> {
 
     /// A state of the lowest priority.
     pub fn pop(&mut self) -> Option<StateId> {
-        const LARGEST_SPARE: usize = 64;
         loop {
-            let mut first = self.buckets.first_entry()?;
-            if let Some(state) = first.get_mut().pop() {
-                return Some(state);
+            let (&priority, bucket) = self.buckets.iter_mut().next()?;
+            match bucket.pop() {
+                None => self.discard(priority),
+                state => return state,
             }
-            match first.remove() {
-                small if small.capacity() <= LARGEST_SPARE => self.spare.push(small),
-                large => self.lease.shrink(large.capacity() * size_of::<StateId>()),
+        }
+    }
+
+    /// A state from each bucket in turn, however poor its priority.
+    pub fn pop_in_rotation(&mut self) -> Option<StateId> {
+        while let Some((&priority, bucket)) = self.buckets.range_mut(self.turn..).next() {
+            self.turn = priority + 1;
+            match bucket.pop() {
+                None => self.discard(priority),
+                state => return state,
             }
+        }
+        self.turn = 0;
+        self.pop()
+    }
+
+    fn discard(&mut self, priority: u64) {
+        const LARGEST_SPARE: usize = 64;
+        match self.buckets.remove(&priority).unwrap_or_default() {
+            small if small.capacity() <= LARGEST_SPARE => self.spare.push(small),
+            large => self.lease.shrink(large.capacity() * size_of::<StateId>()),
         }
     }
 }

@@ -2,22 +2,26 @@
 //!
 //! Keep only the crates around a corral, let any that leaves the area vanish, and let any crate take any
 //! target. If even then no pushes put them all on targets, the position is lost. The search is small and
-//! its verdicts are remembered; when it runs out of states, the corral counts as alive.
+//! its verdicts are remembered. It gives the corral up as alive once that is open, or after a few states.
 
 use super::Freeze;
-use crate::hash::{Map, Set};
+use crate::hash::{Set, hash_of};
 use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::Direction;
 use crate::sokoban::engine::{Board, CellSet};
 
-const MOST_STATES: usize = 64;
+const MOST_STATES: usize = 24;
 
 /// Crates, and the first cell of the agent's region among them.
 type Pattern<const N: usize> = (CellSet<N>, usize);
 
 pub struct Corrals<'a, const N: usize> {
-    is_dead: Map<Pattern<N>, bool>,
+    dead: Set<Pattern<N>>,
+    /// Marks of corrals not found dead, each in the slot of its hash. To mistake one only loses some pruning.
+    alive: Vec<u16>,
+    searches: usize,
     seen: Set<Pattern<N>>,
+    /// Crates with the agent's region.
     open: Vec<(CellSet<N>, CellSet<N>)>,
     budget: &'a Budget<'a>,
     lease: Lease<'a>,
@@ -25,13 +29,8 @@ pub struct Corrals<'a, const N: usize> {
 
 impl<'a, const N: usize> Corrals<'a, N> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self {
-            is_dead: Map::default(),
-            seen: Set::default(),
-            open: Vec::new(),
-            budget,
-            lease: budget.lease(),
-        }
+        let (dead, seen, open) = Default::default();
+        Self { dead, alive: vec![0; 256], searches: 0, seen, open, budget, lease: budget.lease() }
     }
 
     /// The crates of a corral that dooms the position, if one is found.
@@ -44,31 +43,32 @@ impl<'a, const N: usize> Corrals<'a, N> {
     ) -> Result<Option<CellSet<N>>, Limit> {
         let mut untried = board.floor - *crates - *reach;
         while let Some(cell) = untried.first() {
-            self.budget.spend(20 * N)?;
+            self.budget.spend(10 * N)?;
             let corral = board.reach(CellSet::only(cell), crates);
             untried -= corral;
             let fence = board.around(&corral) & *crates;
             let kept = fence | board.around(&fence) & *crates;
-            if (kept - board.targets).is_empty() {
+            let hash = hash_of((kept, cell));
+            let (slot, mark) = (hash as usize & (self.alive.len() - 1), (hash >> 48) as u16);
+            if self.alive[slot] == mark || (kept - board.targets).is_empty() {
                 continue;
             }
             let region = board.reach(*reach, &kept);
             let pattern = (kept, region.first().unwrap_or(0));
-            let is_dead = match self.is_dead.get(&pattern) {
-                Some(&known) => known,
-                None => {
-                    let is_dead = self.search(board, freeze, kept, region)?;
-                    self.remember(pattern, is_dead)?;
-                    is_dead
-                }
-            };
-            if is_dead {
+            if self.dead.contains(&pattern) {
                 return Ok(Some(kept));
             }
+            if self.search(board, freeze, kept, region)? {
+                self.remember_dead(pattern)?;
+                return Ok(Some(kept));
+            }
+            self.alive[slot] = mark;
+            self.grow_when_full()?;
         }
         Ok(None)
     }
 
+    /// Whether these crates can never all be on targets or gone.
     fn search(
         &mut self,
         board: &Board<N>,
@@ -80,31 +80,38 @@ impl<'a, const N: usize> Corrals<'a, N> {
         self.seen.clear();
         self.open.clear();
         self.open.push((crates, region));
-        while let Some((crates, region)) = self.open.pop() {
+        while let Some((mut crates, mut region)) = self.open.pop() {
+            // A crate that can leave at once does: the position without it is as good as any other.
+            loop {
+                self.budget.spend(20 * N)?;
+                let [north, east, south, west] = board.pushable(&crates, &region, &(board.live - area));
+                let leaving = north | east | south | west;
+                if leaving.is_empty() {
+                    break;
+                }
+                crates -= leaving;
+                region = board.reach(region, &crates);
+            }
+            let is_open = (area - region - crates).is_empty();
+            if is_open || (crates - board.targets).is_empty() || self.seen.len() >= MOST_STATES {
+                return Ok(false);
+            }
             for (direction, movable) in
                 Direction::ALL.into_iter().zip(&board.pushable(&crates, &region, &board.live))
             {
                 for from in movable.cells() {
                     self.budget.spend(20 * N)?;
                     let to = board.grid.next(from, direction);
-                    let after = (crates - CellSet::only(from)) | CellSet::only(to) & area;
-                    if (after - board.targets).is_empty() || self.seen.len() >= MOST_STATES {
-                        return Ok(false);
-                    }
-                    if after.contains(to)
-                        && freeze
-                            .frozen_with(board, &after, to)
-                            .is_some_and(|frozen| !(frozen - board.targets).is_empty())
+                    let after = (crates - CellSet::only(from)) | CellSet::only(to);
+                    if freeze
+                        .frozen_with(board, &after, to)
+                        .is_none_or(|frozen| (frozen - board.targets).is_empty())
                     {
-                        continue;
-                    }
-                    let region = board.reach(CellSet::only(from), &after);
-                    if !after.contains(to) {
-                        // With a crate fewer and all the room it left, this is as good as any position so far.
-                        self.open.push((after, region));
-                        self.seen.insert((after, region.first().unwrap_or(0)));
-                    } else if self.seen.insert((after, region.first().unwrap_or(0))) {
-                        self.open.insert(0, (after, region));
+                        let region = board
+                            .reach(if region.contains(to) { CellSet::only(from) } else { region }, &after);
+                        if self.seen.insert((after, region.first().unwrap_or(0))) {
+                            self.open.push((after, region));
+                        }
                     }
                 }
             }
@@ -112,17 +119,27 @@ impl<'a, const N: usize> Corrals<'a, N> {
         Ok(true)
     }
 
-    fn remember(&mut self, pattern: Pattern<N>, is_dead: bool) -> Result<(), Limit> {
-        if self.is_dead.len() == self.is_dead.capacity() {
+    fn remember_dead(&mut self, pattern: Pattern<N>) -> Result<(), Limit> {
+        if self.dead.len() == self.dead.capacity() {
             // The table is about to double.
-            let more = (self.is_dead.len() + 4) * 3 / 2 * size_of::<(Pattern<N>, bool)>();
+            let more = (self.dead.len() + 4) * 3 / 2 * size_of::<Pattern<N>>();
             if self.lease.bytes() + more > self.budget.room_for_a_cache() {
-                self.is_dead.clear();
+                self.dead.clear();
             } else {
                 self.lease.grow(more)?;
             }
         }
-        self.is_dead.insert(pattern, is_dead);
+        self.dead.insert(pattern);
+        Ok(())
+    }
+
+    fn grow_when_full(&mut self) -> Result<(), Limit> {
+        self.searches += 1;
+        if self.searches > self.alive.len() / 2 && 8 * self.alive.len() < self.budget.room_for_a_cache() {
+            self.lease.grow(size_of_val(&self.alive[..]))?;
+            // A mark's new slot is its old one in either half.
+            self.alive.extend_from_within(..);
+        }
         Ok(())
     }
 }

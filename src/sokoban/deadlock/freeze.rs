@@ -46,8 +46,8 @@ impl<const N: usize> Freeze<N> {
             self.stuck_across | board.shift(frozen, Direction::East) | board.shift(frozen, Direction::West);
         let along =
             self.stuck_along | board.shift(frozen, Direction::North) | board.shift(frozen, Direction::South);
-        let before = *frozen;
-        *frozen &= across & along;
-        *frozen != before
+        let loose = *frozen - (across & along);
+        *frozen -= loose;
+        !loose.is_empty()
     }
 }

@@ -15,6 +15,17 @@ pub struct CellSet<const N: usize>([u64; N]);
 impl<const N: usize> CellSet<N> {
     pub const EMPTY: Self = Self([0; N]);
 
+    /// Unlike `array::from_fn`, this always inlines, so that small sets stay in registers.
+    #[inline(always)]
+    fn by_word(word: impl Fn(usize) -> u64) -> Self {
+        let (mut set, mut index) = (Self::EMPTY, 0);
+        while index < N {
+            set.0[index] = word(index);
+            index += 1;
+        }
+        set
+    }
+
     /// False for any index off the grid.
     #[inline]
     pub fn contains(&self, cell: usize) -> bool {
@@ -23,7 +34,7 @@ impl<const N: usize> CellSet<N> {
 
     #[inline]
     pub fn only(cell: usize) -> Self {
-        Self(std::array::from_fn(|index| u64::from(index == cell / 64) << (cell % 64)))
+        Self::by_word(|index| u64::from(index == cell / 64) << (cell % 64))
     }
 
     #[inline]
@@ -63,13 +74,13 @@ impl<const N: usize> CellSet<N> {
     /// Every cell moved one step.
     #[inline(always)]
     pub fn shifted(&self, direction: Direction, stride: usize) -> Self {
-        Self(std::array::from_fn(|index| self.shifted_word(index, direction, stride)))
+        Self::by_word(|index| self.shifted_word(index, direction, stride))
     }
 
     /// The cells next to these.
     #[inline(always)]
     pub fn neighbours(&self, stride: usize) -> Self {
-        Self(std::array::from_fn(|index| self.neighbours_word(index, stride)))
+        Self::by_word(|index| self.neighbours_word(index, stride))
     }
 
     /// These cells, which must be free, and all the free ones that can be walked to from them.
@@ -79,8 +90,8 @@ impl<const N: usize> CellSet<N> {
             return self.flood_by_words(free, stride);
         }
         loop {
-            let grown = Self(std::array::from_fn(|index| self.grown_word(index, free, stride)));
-            if grown == self {
+            let grown = Self::by_word(|index| self.grown_word(index, free, stride));
+            if (grown - self).is_empty() {
                 return self;
             }
             self = grown;
@@ -158,7 +169,7 @@ macro_rules! word_by_word {
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 let combine: fn(u64, u64) -> u64 = $combine;
-                Self(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
+                Self::by_word(|index| combine(self.0[index], other.0[index]))
             }
         }
         impl<const N: usize> $Assign for CellSet<N> {
