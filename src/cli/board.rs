@@ -3,7 +3,7 @@
 use crossterm::style::Color;
 
 use super::console::Console;
-use crate::sokoban::{Level, Terrain};
+use crate::sokoban::{Class, Level, Terrain};
 use crate::text::{listed, printable};
 
 pub fn paint(row: &str, console: &Console) -> String {
@@ -44,7 +44,7 @@ pub fn framed(level: &Level, console: &Console) -> String {
 
 /// Which crate each letter stands for, and where it must go. Nothing for plain crates.
 pub fn legend(level: &Level) -> Vec<String> {
-    let line = |(index, class): (usize, &crate::sokoban::Class)| {
+    let line = |(index, class): (usize, &Class)| {
         let letter = class.letter?.to_ascii_uppercase();
         let names: Vec<&str> =
             level.crates.iter().filter(|item| item.class == index).map(|item| &*item.name).collect();
@@ -53,5 +53,7 @@ pub fn legend(level: &Level) -> Vec<String> {
         let targets = if targets.is_empty() { "no target".into() } else { listed(&targets) };
         (!names.is_empty()).then(|| printable(&format!("{letter} is {}, for {targets}", listed(&names))))
     };
-    level.classes.iter().enumerate().filter_map(line).collect()
+    let mut lines: Vec<String> = level.classes.iter().enumerate().filter_map(line).collect();
+    lines.sort();
+    lines
 }

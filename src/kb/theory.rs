@@ -14,6 +14,8 @@ use crate::logic::{Clause, Formula, Functor, Span, Symbol, Terms};
 
 #[derive(Clone)]
 pub struct Theory {
+    /// Of the file that was loaded last, consults aside.
+    pub name: String,
     pub terms: Terms,
     pub rules: Rules,
     pub sources: Vec<Arc<Source>>,
@@ -49,7 +51,12 @@ impl Default for Theory {
             .iter()
             .map(|&(name, arity, builtin)| (Functor(terms.symbol(name), arity), Meaning::Builtin(builtin)))
             .collect();
-        Self { terms, rules: Rules { predicates: Vec::new(), meanings }, sources: Vec::new() }
+        Self {
+            name: String::new(),
+            terms,
+            rules: Rules { predicates: Vec::new(), meanings },
+            sources: Vec::new(),
+        }
     }
 }
 
@@ -102,7 +109,7 @@ impl Theory {
                 let Source { name, text, .. } = &*self.sources[source as usize];
                 Error::new(name, message).at_offset(text, offset as usize)
             }
-            None => Error::new(self.sources.first().map_or("", |source| &source.name), message),
+            None => Error::new(&self.name, message),
         }
     }
 }

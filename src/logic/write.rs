@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
                 writer.write(right, operator.right);
             }),
             ([others @ .., last], _) => {
-                self.token(&quoted_if_needed(name));
+                self.token(&if name == "[]" { quoted(name, '\'') } else { quoted_if_needed(name) });
                 self.text.push('(');
                 for &argument in others {
                     self.write(argument, ARGUMENT);
@@ -154,11 +154,7 @@ impl<'a> Writer<'a> {
 fn quoted_if_needed(name: &str) -> String {
     let is_word = name.starts_with(starts_atom) && name.chars().all(is_wordlike);
     let is_sign = !matches!(name, "" | ".") && !name.starts_with("/*") && name.chars().all(is_symbolic);
-    if is_word || is_sign || matches!(name, "[]" | "{}" | "!" | ";") {
-        name.to_owned()
-    } else {
-        quoted(name, '\'')
-    }
+    if is_word || is_sign || matches!(name, "[]" | "!" | ";") { name.to_owned() } else { quoted(name, '\'') }
 }
 
 fn quoted(text: &str, quote: char) -> String {

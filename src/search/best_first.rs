@@ -47,7 +47,17 @@ pub struct Successors<'a> {
     lease: Lease<'a>,
 }
 
-impl Successors<'_> {
+impl<'a> Successors<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { keys: Vec::new(), costs: Vec::new(), lease: budget.lease() }
+    }
+
+    /// Each key with its cost.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], u32)> {
+        let key_len = self.keys.len().checked_div(self.costs.len()).unwrap_or(1);
+        self.keys.chunks_exact(key_len).zip(self.costs.iter().copied())
+    }
+
     /// Adds a successor that costs this much to reach, and returns its key, a copy of `like`, for editing.
     #[inline]
     pub fn add(&mut self, like: &[u32], cost: u32) -> Result<&mut [u32], Limit> {
@@ -85,7 +95,7 @@ impl<'a, P: Problem> Search<'a, P> {
         let (Ok(root) | Err(root)) =
             store.find_or_add(&start, store::hash(&start), Link { parent: 0, cost: 0 });
         queue.push(0, root)?;
-        let successors = Successors { keys: Vec::new(), costs: Vec::new(), lease: budget.lease() };
+        let successors = Successors::new(budget);
         Ok(Self {
             problem,
             order,
@@ -121,7 +131,7 @@ impl<'a, P: Problem> Search<'a, P> {
             if self.problem.expand(self.store.key(state), &mut self.successors)? == Expansion::Goal {
                 return Ok(Outcome::Found(self.path_to(state)));
             }
-            self.budget.count_expansion();
+            self.budget.count_expansion()?;
             self.file_successors(state, link.cost)?;
         }
         Ok(Outcome::Paused)
@@ -134,16 +144,12 @@ impl<'a, P: Problem> Search<'a, P> {
 
     fn file_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {
         let Self { store, successors, hashes, .. } = self;
-        let keys = || successors.keys.chunks_exact(successors.keys.len() / successors.costs.len().max(1));
-        if successors.costs.is_empty() {
-            return self.budget.spend(1);
-        }
         store.make_room(successors.costs.len())?;
         hashes.clear();
-        hashes.extend(keys().map(store::hash));
+        hashes.extend(successors.iter().map(|(key, _)| store::hash(key)));
         std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ store.touch(hash)));
-        for (index, key) in keys().enumerate() {
-            let link = Link { parent, cost: cost_so_far + successors.costs[index] };
+        for (index, (key, cost)) in successors.iter().enumerate() {
+            let link = Link { parent, cost: cost_so_far + cost };
             let state = match store.find_or_add(key, hashes[index], link) {
                 Err(new) => new,
                 Ok(old) if self.order == Order::Optimal && link.cost < store.link(old).cost & !CLOSED => {

@@ -95,8 +95,9 @@ impl<'a> Budget<'a> {
         self.statistics.get()
     }
 
-    pub(super) fn count_expansion(&self) {
+    pub(super) fn count_expansion(&self) -> Result<(), Limit> {
         self.note(|statistics| statistics.expanded += 1);
+        self.spend(1)
     }
 
     #[inline]

@@ -1,1 +1,117 @@
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
+use petgraph::algo::dijkstra;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{EdgeRef, Reversed};
+
+use super::*;
+
+/// From node 0 to the last. Its estimates are admissible, and as inconsistent as chance makes them.
+struct Maze {
+    graph: DiGraph<Option<u32>, u32>,
+    latest: Vec<NodeIndex>,
+}
+
+impl Maze {
+    fn random(seed: u64) -> (Self, Option<u32>) {
+        let (mut rng, mut graph) = (fastrand::Rng::with_seed(seed), DiGraph::new());
+        let nodes: Vec<NodeIndex> = (0..300).map(|_| graph.add_node(None)).collect();
+        (0..650).for_each(|_| {
+            _ = graph.add_edge(nodes[rng.usize(..300)], nodes[rng.usize(..300)], rng.u32(1..20))
+        });
+        let remaining = dijkstra(Reversed(&graph), nodes[299], None, |edge| *edge.weight());
+        for &node in &nodes {
+            graph[node] = remaining.get(&node).map(|&cost| rng.u32(..=cost)).or(rng.bool().then_some(0));
+        }
+        (Self { graph, latest: Vec::new() }, remaining.get(&nodes[0]).copied())
+    }
+
+    fn cost(&self, path: &[Vec<u32>]) -> u32 {
+        let step = |pair: &[Vec<u32>]| {
+            self.graph.edges_connecting(pair[0][0].into(), pair[1][0].into()).map(|edge| *edge.weight()).min()
+        };
+        path.windows(2).map(|pair| step(pair).unwrap()).sum()
+    }
+}
+
+impl Problem for Maze {
+    fn start(&mut self) -> Vec<u32> {
+        vec![0]
+    }
+
+    fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
+        self.latest.clear();
+        for edge in self.graph.edges(state[0].into()) {
+            successors.add(&[edge.target().index() as u32], *edge.weight())?;
+            self.latest.push(edge.target());
+        }
+        Ok(if state == [299] { Expansion::Goal } else { Expansion::Expanded })
+    }
+
+    fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
+        Ok(self.graph[self.latest[successor]])
+    }
+}
+
+fn cost_found(seed: u64, order: Order, ceiling: u32) -> Option<u32> {
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    let mut search = Search::new(Maze::random(seed).0, order, &budget).unwrap();
+    search.look_below(ceiling);
+    loop {
+        match search.run(50).unwrap() {
+            Outcome::Found(path) => return Some(search.problem.cost(&path)),
+            Outcome::Exhausted { .. } => return None,
+            Outcome::Paused => {}
+        }
+    }
+}
+
+#[test]
+fn a_star_finds_what_dijkstra_does_and_greedy_search_misses_no_path() {
+    for seed in 0..300 {
+        let cheapest = Maze::random(seed).1;
+        assert_eq!(cost_found(seed, Order::Optimal, u32::MAX), cheapest);
+        assert_eq!(cost_found(seed, Order::Greedy, u32::MAX).is_some(), cheapest.is_some());
+        if let Some(cost) = cheapest {
+            assert_eq!(
+                [cost, cost + 1].map(|ceiling| cost_found(seed, Order::Optimal, ceiling)),
+                [None, cheapest]
+            );
+        }
+    }
+}
+
+/// The natural numbers, none of them a goal.
+struct Endless;
+
+impl Problem for Endless {
+    fn start(&mut self) -> Vec<u32> {
+        vec![0]
+    }
+
+    fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
+        successors.add(&[state[0] + 1], 1).map(|_| Expansion::Expanded)
+    }
+
+    fn estimate(&mut self, _: usize) -> Result<Option<u32>, Limit> {
+        Ok(Some(0))
+    }
+}
+
+#[test]
+fn each_limit_ends_an_endless_search_and_memory_comes_back() {
+    let pool = Pool::new(1 << 20);
+    let run = |deadline| {
+        let budget = Budget::new(&pool, deadline);
+        let ended = Search::new(Endless, Order::Optimal, &budget).and_then(|mut search| search.run(u64::MAX));
+        (ended, budget.statistics().stored)
+    };
+    let first = run(None);
+    assert!(first.0 == Err(Limit::Memory) && first.1 > 30_000, "{first:?}");
+    assert_eq!(run(None), first);
+    assert_eq!(run(Some(Instant::now())).0, Err(Limit::Time));
+    pool.cancelled.store(true, Relaxed);
+    assert_eq!(run(None).0, Err(Limit::Cancelled));
+}

@@ -7,9 +7,9 @@ pub mod facts;
 pub mod formats;
 pub mod layout;
 mod level;
-mod step;
 #[cfg(test)]
-mod tests;
+pub mod oracle;
+mod step;
 
 pub use engine::{Answer, Metric, Optimize, solve};
 pub use level::{Class, Crate, Level, Terrain};

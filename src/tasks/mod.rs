@@ -10,6 +10,8 @@ mod verify;
 
 pub(crate) use batch::solve_each;
 pub(crate) use game::Game;
+#[cfg(test)]
+pub(crate) use instance::Instance;
 pub(crate) use puzzle::{Axioms, File, NEEDS_PLANNER};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};

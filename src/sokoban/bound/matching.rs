@@ -167,3 +167,37 @@ impl Matching {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Pool;
+
+    fn by_trying_all(rows: &[Vec<i32>], taken: u32) -> i64 {
+        let Some((row, rest)) = rows.split_first() else { return 0 };
+        let free = (0..row.len()).filter(|column| taken >> column & 1 == 0);
+        free.map(|column| i64::from(row[column]) + by_trying_all(rest, taken | 1 << column)).min().unwrap()
+    }
+
+    #[test]
+    fn a_matching_that_is_reused_stays_the_cheapest() {
+        let (pool, mut rng) = (Pool::new(0), fastrand::Rng::with_seed(1));
+        let budget = Budget::new(&pool, None);
+        for (crates, targets) in [(1, 1), (2, 4), (4, 4), (6, 6)] {
+            let (mut matching, open) = (Matching::new(targets), vec![0; targets]);
+            let mut row =
+                || (0..targets).map(|_| if rng.u8(..3) == 0 { IMPOSSIBLE } else { rng.i32(0..9) }).collect();
+            for round in 0..2000 {
+                let mut rows: Vec<Vec<i32>> = (0..crates).map(|_| row()).collect();
+                rows.iter().enumerate().for_each(|(index, row)| matching.set_row(index, row, &open));
+                let total = by_trying_all(&rows, 0);
+                assert_eq!(matching.solve(&budget), Ok(total));
+                let shortage = matching.shortage().map(|(rows, columns)| rows.len() - columns.len());
+                assert_eq!(shortage, (total >= IMPOSSIBLE.into()).then_some(1));
+                rows[round % crates] = row();
+                let changed = matching.total_with_row(round % crates, &rows[round % crates], &open, &budget);
+                assert_eq!(changed, Ok(by_trying_all(&rows, 0)));
+            }
+        }
+    }
+}

@@ -9,13 +9,13 @@ mod grid;
 mod packing;
 mod pushes;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(super) use board::{Board, Position};
 pub(super) use cells::CellSet;
 pub(super) use grid::Grid;
-#[cfg(test)]
-pub(super) use pushes::legal_steps;
 
 use super::deadlock::explain;
 use super::{Level, Step};

@@ -64,12 +64,13 @@ impl<'a, const N: usize> Pushes<'a, N> {
     }
 
     pub fn steps(&self, path: &[Vec<u32>]) -> Vec<Step> {
-        let unpacked = |key: &Vec<u32>| {
-            let mut position = self.board.start.clone();
-            self.packing.unpack(key, &mut position);
-            position
-        };
-        walk::spell_out(self.board, path.iter().map(unpacked))
+        walk::spell_out(self.board, path.iter().map(|key| self.unpacked(key)))
+    }
+
+    fn unpacked(&self, key: &[u32]) -> Position<N> {
+        let mut position = self.board.start.clone();
+        self.packing.unpack(key, &mut position);
+        position
     }
 
     /// The agent's reach. For moves it is flooded a step at a time, which prices the walk to every crate.
@@ -187,20 +188,12 @@ impl<const N: usize> Problem for Pushes<'_, N> {
     }
 }
 
-/// Every single step that the engine's own primitives allow, before any pruning.
 #[cfg(test)]
-pub fn legal_steps(level: &crate::sokoban::Level) -> Vec<Step> {
-    let pool = crate::search::Pool::new(usize::MAX);
-    let budget = Budget::new(&pool, None);
-    let board = Board::<4>::new(level, super::Grid::new(level), &budget).unwrap();
-    let (agent, crates) = (CellSet::only(board.start.agent), board.start.crates);
-    let pushable = board.pushable(&crates, &agent, &board.floor);
-    let step = |direction: Direction| match pushable[direction as usize].is_empty() {
-        false => Some(Step { direction, is_push: true }),
-        true => board
-            .shift(&agent, direction)
-            .meets(&(board.floor - crates))
-            .then_some(Step { direction, is_push: false }),
-    };
-    Direction::ALL.into_iter().filter_map(step).collect()
+impl<const N: usize> Pushes<'_, N> {
+    /// The successors of the start, each with its cost.
+    pub fn first_successors(&mut self) -> Vec<(Position<N>, u32)> {
+        let (start, mut successors) = (self.start(), Successors::new(self.budget));
+        self.expand(&start, &mut successors).unwrap();
+        successors.iter().map(|(key, cost)| (self.unpacked(key), cost)).collect()
+    }
 }

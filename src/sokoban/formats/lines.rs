@@ -74,7 +74,9 @@ pub fn kind_of(line: &str, dialect: Dialect) -> Kind {
         Dialect::Sokomind => is_walled,
         _ => starts_closed && !is_numbered_title(line),
     };
-    if slips == 0 && can_be_row
+    if line.starts_with('"') {
+        Kind::Note
+    } else if slips == 0 && can_be_row
         || slips <= 2
             && line.matches(dialect.wall()).count() >= 3
             && line.matches('|').count() >= 2

@@ -130,7 +130,7 @@ impl<'a> Scanner<'a> {
                 last + 1 - self.pending[..=last].iter().rev().take_while(|line| is_remark(line)).count();
             let opens_file = first == 0 && self.collection.entries.is_empty();
             let at = if opens_file { last } else { first };
-            Some(at).filter(|_| !(last == 0 && self.names_the_board_above()))
+            Some(at).filter(|_| !(last == 0 && self.pending.len() > 1 && self.names_the_board_above()))
         } else {
             self.title_line().filter(|&at| !is_property(self.pending[at].text))
         };

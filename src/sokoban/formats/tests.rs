@@ -1,1 +1,187 @@
+use super::*;
+use crate::sokoban::{Level, lurd};
 
+const BOARD: &str = "######\n#@$ .#\n# *  #\n######";
+
+fn entries(text: &str) -> Vec<Entry> {
+    read("f", text.as_bytes()).unwrap().entries
+}
+
+fn level(text: &str) -> Result<Level, String> {
+    let entries = read("f", text.as_bytes()).map_err(|error| error.to_string())?.entries;
+    assert_eq!(entries.len(), 1, "{text}");
+    entries[0].picture("f").and_then(|picture| picture.level()).map_err(|error| error.to_string())
+}
+
+fn drawn(text: &str) -> String {
+    let level = level(text).unwrap();
+    level.draw(&[level.agent]).join("\n")
+}
+
+/// `B` stands for a board.
+fn titles(text: &str) -> Vec<String> {
+    entries(&text.replace('B', BOARD)).into_iter().map(|entry| entry.title.unwrap_or("?".into())).collect()
+}
+
+#[test]
+fn every_spelling_of_a_board_is_the_same_level() {
+    for text in [
+        format!("\u{feff}{}\r\n", BOARD.replace('\n', "\r\n")),
+        BOARD.replace('\n', "\r"),
+        BOARD.replace('\n', "   \n"),
+        BOARD.replace(' ', "\u{a0}"),
+        format!("\t{}", BOARD.replace('\n', "\n\t")),
+        format!("#12\n-----\n{BOARD}\n-----\n\n###\n***"),
+        "######\n#pb-.#\n#_B\t #\n######".into(),
+        "6#|#@$-.#|#-*2-#|2(3#)|".into(),
+        "6#|#@$-.#\n#-*2-#|6#".into(),
+        "notes\n[SOKO=6,4]\nHHHHHH\nHa$_.H\nH_*--H\nHHHHHH[/soko]\nmore".into(),
+        format!(
+            "<SokobanLevels><Level Id='a'><L>{}</L></Level></SokobanLevels>",
+            BOARD.replace('\n', "</L>\n<L>").replace('$', "&#x24;")
+        ),
+    ] {
+        assert_eq!(drawn(&text), BOARD, "{text:?}");
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{BOARD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read("f", &utf16).unwrap().entries[0].rows, BOARD);
+}
+
+#[test]
+fn titles_go_to_their_boards() {
+    let table: &[(&str, &[&str])] = &[
+        ("; header\n; more\n\n; 1\n\nB\n\n;2\nB", &["1", "2"]),
+        ("B\n; first\n\nB\n; second", &["first", "second"]),
+        ("B\n; next\nB", &["?", "next"]),
+        ("B\n\n; 2\n; 'a remark'\nB", &["?", "2"]),
+        ("Title: Of the set\nAuthor: A\n\nB\nTITLE:One\n\nline\nB\ntitle : Two", &["One", "Two"]),
+        ("B\nAuthor: A\n\nB\n\nLevel 3: Corners\nB", &["?", "?", "Level 3: Corners"]),
+        (
+            "two lines\nof notes\nB\n\nDull\n\nB\n\n\"Rud\"\nB\n\n#50 (3)\nB\n\n30-8-55\nB",
+            &["?", "Dull", "Rud", "#50 (3)", "30-8-55"],
+        ),
+        ("B\nComment:\nTitle: no\n\nB\nComment-End:\nB\nComment:\n\nopen\nB", &["?", "?", "open"]),
+        (":: #####\n:: #@$.#\n:: #####\nreal\nB", &["real"]),
+    ];
+    for (text, expected) in table {
+        assert_eq!(titles(text), *expected, "{text:?}");
+    }
+}
+
+#[test]
+fn saved_games_are_joined_and_then_expanded() {
+    let text = format!(
+        "{BOARD}\n\nSolution 14/2\n2(dR) u1\n0l\nSolver: x\n\nAnn\nrr*dd\nSolution: 8-1d1,1-4r1\nsolution: RR\n\n[]Ur\n\n{BOARD}"
+    );
+    let entries = entries(&text);
+    let game = |game: &SavedGame| {
+        let moves = game
+            .foreign_kind()
+            .map_or_else(|| lurd(&read_moves("f", &game.moves, game.line).unwrap()), str::to_owned);
+        format!("{}:{}:{moves}", game.line, game.title.as_deref().unwrap_or("?"))
+    };
+    let games: Vec<String> = entries[0].saved.iter().map(game).collect();
+    assert_eq!(
+        games,
+        ["7:Solution 14/2:dRdRullllllllll", "12:Ann:rr", "14:Solution:RR", "16:?:a reverse game, of pulls"]
+    );
+    assert_eq!(entries.len(), 2);
+}
+
+#[test]
+fn a_bad_board_is_refused_with_its_line_and_cause() {
+    let wide = format!("{0}\n#@{1}#\n{0}", "#".repeat(251), " ".repeat(248));
+    for (text, expected) in [
+        (
+            "\n#####\n#@$. \n#####",
+            "f:3:5: the border is open: the agent can walk out through row 2, column 5",
+        ),
+        ("#####\n @$.#\n#####", "f:2:1: the border is open"),
+        ("#####\n#@$.#\n#   #\n\n#####", "ends this board after line 3"),
+        ("#####\n# $.#\n#####", "f:1: the board has no agent"),
+        (
+            "######\n#@$.@#\n######",
+            "f:2:5: the board has two agents: in row 2, column 2 and in row 2, column 5",
+        ),
+        ("#####\n#@&.#\n#####", "f:2:3: '&' is not a sign of a board"),
+        ("5#|#@2($.#|5#", "f:1:7: this bracket has no partner"),
+        ("5#|#@$.#2|5#", "f:1:9: this count repeats nothing"),
+        ("99999999999999999999999#|#@#|3#", "limit of 250 x 250"),
+        ("9(9(9(9(9(9(9(9(9(9(9(#)))))))))))|#@#|3#", "limit of 250 x 250"),
+        ("3#|#@#|300(#-#|)3#", "limit of 250 x 250"),
+        (&wide, "limit of 250 x 250"),
+        ("#####\n\n#@$.#\n\n#####", "f:1: no level found: a board needs three rows with no blank line"),
+        ("<SokobanLevels>\n<Level><L>#</Level>", "f:2: the XML is damaged"),
+        ("<SokobanLevels><Level/></SokobanLevels>", "the level has no rows"),
+        ("", "f: no level found: the file is empty"),
+    ] {
+        let error = level(text).unwrap_err();
+        assert!(error.contains(expected), "{text:.40}: {error}");
+    }
+}
+
+#[test]
+fn xml_keeps_its_encoding_its_empty_rows_and_the_levels_before_a_break() {
+    let head = b"<?xml version='1.0' encoding='ISO-8859-1'?>\n<!DOCTYPE SokobanLevels SYSTEM 'none.dtd'>\n<SokobanLevels>";
+    let levels = b"<Level Id='Fa\xe7ade &amp; co'><L> #</L><L></L><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n<Level Id='cut'><L>#";
+    let entries = read("f", &[&head[..], levels].concat()).unwrap().entries;
+    assert_eq!(
+        (entries[0].title.as_deref(), &*entries[0].rows),
+        (Some("Façade & co"), " #\n\n#####\n#@$.#\n#####")
+    );
+    assert!(entries[1].picture("f").is_err_and(|error| error.line() == Some(4)));
+}
+
+#[test]
+fn crates_and_cells_get_their_names() {
+    let names = |text: &str| {
+        let level = level(text).unwrap();
+        level
+            .crates
+            .iter()
+            .map(|item| format!("{}@{}", item.name, level.cell_name(item.cell)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(names("* $\n  #####\n  # $.#\n  #@* #\n  #####\n# #\n###"), "c1@loc2-2 c2@loc2-1");
+    assert_eq!(names("#######\n#*#@$.#\n#######"), "c1@loc1-1 c2@loc4-1");
+    assert_eq!(
+        names("OOOOOOO\nORAXCCO\nOaSccBO\nOOOOOOO"),
+        "a@loc2-2 c3@loc3-2 c1@loc4-2 c2@loc5-2 b@loc5-1"
+    );
+}
+
+#[test]
+fn a_written_collection_reads_back_whatever_its_titles() {
+    let source = format!("#\n-\n{BOARD}\nAuthor: A\n\nMine\nr\nnote");
+    let (entry, level) = (&entries(&source)[0], level(&source).unwrap());
+    let steps = read_moves("f", &"lr".repeat(50), 1).unwrap();
+    for title in [
+        "Plain",
+        "Dull",
+        "rud",
+        "; x",
+        ":: y",
+        "Key: value",
+        "\"quoted\"",
+        "#####",
+        "3#|#@#|3#",
+        "Comment:",
+        "[soko=1,1]",
+        "Solution: r",
+    ] {
+        let text = sok::level(title, Some(&level), Some(entry), Some(&steps)).repeat(2);
+        let again = entries(&text);
+        assert_eq!(again.len(), 2, "{text}");
+        for read in again {
+            assert_eq!((read.title.as_deref(), &*read.notes), (Some(title), "Author: A"), "{text}");
+            assert_eq!(read.rows, entry.rows.replace('-', "------"));
+            let games: Vec<_> = read
+                .saved
+                .iter()
+                .map(|game| (game.title.as_deref().unwrap(), game.moves.len(), &*game.notes))
+                .collect();
+            assert_eq!(games, [("Mine", 1, "note"), ("Solution 100/0", 101, "")], "{text}");
+        }
+    }
+}

@@ -96,7 +96,7 @@ impl<'a> Lexer<'a> {
             _ => match self.next_char().unwrap_or(first) {
                 '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => return Ok(Kind::Punctuation(first)),
                 '!' => "!".into(),
-                ';' => return Ok(Kind::Name(";".into())),
+                ';' => ";".into(),
                 '\'' => self.quoted('\'')?.into(),
                 '"' => return self.quoted('"').map(Kind::Text),
                 '‘' | '’' | '“' | '”' => {

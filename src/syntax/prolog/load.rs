@@ -40,6 +40,7 @@ impl<'a> Loader<'a> {
 
     /// `path` is the file that the text is from. A text without one can consult nothing.
     pub fn load(mut self, name: &str, text: &str, path: Option<&Path>) -> Result<(), Error> {
+        self.theory.name = name.into();
         self.add_text(name, text, path);
         Error::first_of(self.errors)?;
         let mut called = Vec::new();

@@ -1,6 +1,6 @@
 //! Tokens to terms, by operator precedence.
 //!
-//! Lists, runs of one operator and `do` terms are read in loops. All other nesting is limited.
+//! Lists, conjunctions, disjunctions and `do` terms are read in loops. All other nesting is limited.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use super::lexer::{Kind, Lexer, Token};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP, PLAN_STEPS, PLAN_TOO_LONG};
 use crate::logic::operators::{self, ARGUMENT, CLAUSE, Operator};
-use crate::logic::{Arguments, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Arguments, Functor, Node, Symbol, Term, Terms, deeper};
 
 pub struct Parser<'a> {
     pub terms: &'a mut Terms,
@@ -137,7 +137,9 @@ impl<'a> Parser<'a> {
             last = self.term(operator.priority - 1)?;
             match self.peek_infix()? {
                 Some((next, other)) if other.priority <= operator.right => {
-                    if next != name {
+                    // `If -> Then ; Else` nests too, though it is written flat.
+                    let is_condition = self.terms.functor(last) == Some(Functor(Symbol::THEN, 2));
+                    if next != name || is_condition || !matches!(name, Symbol::AND | Symbol::OR) {
                         self.nest(token.offset)?;
                     }
                     links.push((last, next));

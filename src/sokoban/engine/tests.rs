@@ -1,0 +1,266 @@
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use fastrand::Rng;
+
+use super::pushes::Pushes;
+use super::{Board, CellSet, Grid, Metric, Optimize, Position};
+use crate::kb::State;
+use crate::logic::Symbol;
+use crate::search::{Budget, Pool};
+use crate::sokoban::bound::Bound;
+use crate::sokoban::deadlock::Freeze;
+use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
+use crate::sokoban::{Direction, Level};
+use crate::tasks::Instance;
+use crate::{Outcome, SolveOptions};
+
+fn solve(world: &World, optimize: Optimize) -> Outcome {
+    crate::solve(&world.puzzle(), &SolveOptions { optimize, ..SolveOptions::default() }).outcome
+}
+
+fn assert_modes_agree_with_the_oracle(world: &World) -> bool {
+    let (moves, pushes) = (world.optimum(&world.start, true), world.optimum(&world.start, false));
+    for optimize in [Optimize::Moves, Optimize::Pushes, Optimize::None, Optimize::Auto] {
+        match (solve(world, optimize), optimize) {
+            (Outcome::Unsolvable(_), _) => assert_eq!(moves, None, "{optimize:?} on\n{}", world.facts()),
+            (Outcome::Solved(plan), _) if !world.accepts(&plan.lurd().unwrap()) => panic!("{plan:?}"),
+            (Outcome::Solved(plan), Optimize::None) => assert_eq!(plan.optimal(), None),
+            (Outcome::Solved(plan), Optimize::Pushes) => {
+                assert_eq!(
+                    (plan.pushes(), plan.optimal()),
+                    (pushes, Some(Metric::Pushes)),
+                    "{}",
+                    world.facts()
+                );
+            }
+            (Outcome::Solved(plan), _) => {
+                assert_eq!(
+                    (Some(plan.moves()), plan.optimal()),
+                    (moves, Some(Metric::Moves)),
+                    "{}",
+                    world.facts()
+                );
+            }
+            (other, _) => panic!("{other:?} on\n{}", world.facts()),
+        }
+    }
+    moves.is_some()
+}
+
+#[test]
+fn every_mode_agrees_with_a_search_that_prunes_nothing() {
+    let mut kinds = BTreeMap::new();
+    for world in cases(1200).map(World::random) {
+        let is_named = world.targets.iter().any(|targets| *targets != world.targets[0]);
+        *kinds.entry((is_named, assert_modes_agree_with_the_oracle(&world))).or_insert(0) += 1;
+    }
+    assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 50), "{kinds:?}");
+}
+
+#[test]
+fn every_size_of_cell_set_gives_the_same_optima() {
+    for (west, south) in [(15, 3), (25, 8), (70, 1), (50, 50), (110, 55), (240, 240)] {
+        let has_few_crates = |world: &World| world.start.crates.len() <= 2;
+        for mut world in (1000 * west as u64..).map(World::random).filter(has_few_crates).take(5) {
+            // A corridor with bends stretches the grid, and no crate gets far into it.
+            world.floor.insert((0, 1));
+            world
+                .floor
+                .extend((-west..=0).map(|column| (column, 0)).chain((-south..0).map(|row| (-west, row))));
+            assert_modes_agree_with_the_oracle(&world);
+        }
+    }
+}
+
+/// The level as the engine gets it, with the axioms beside it.
+struct Bench {
+    instance: Instance,
+    level: Level,
+    spots: BTreeMap<String, Spot>,
+}
+
+impl Bench {
+    fn new(world: &World) -> Self {
+        let mut instance = world.puzzle().instance().unwrap();
+        let level = instance.chart().unwrap().0.level.clone();
+        Self { instance, level, spots: world.floor.iter().map(|&spot| (name(spot), spot)).collect() }
+    }
+
+    fn layout_in(&mut self, state: &State) -> (Level, Layout) {
+        let (chart, reasoner) = self.instance.chart().unwrap();
+        let level = chart.level_in(reasoner, state).unwrap();
+        let mut crates = level.crates.clone();
+        crates.sort_by(|a, b| a.name.cmp(&b.name));
+        let spot = |cell: usize| self.spots[&level.cell_name(cell)];
+        let layout =
+            Layout { agent: spot(level.agent), crates: crates.iter().map(|item| spot(item.cell)).collect() };
+        (level, layout)
+    }
+
+    fn by_axioms(&mut self, state: &State) -> Vec<State> {
+        let reasoner = &mut self.instance.reasoner;
+        let actions = reasoner.solutions(Symbol::POSS, &[None, Some(state.situation())], state).unwrap();
+        let after = |action: &crate::logic::Arguments| {
+            let mut state = state.clone();
+            reasoner.progress(&mut state, action[0]).unwrap();
+            state
+        };
+        actions.iter().map(after).collect()
+    }
+
+    /// The agent, and the crates' cells without their names.
+    fn outline(&self, board: &Board<2>, agent: usize, crates: CellSet<2>) -> (Spot, BTreeSet<Spot>) {
+        let spot = |cell: usize| self.spots[&self.level.cell_name(board.grid.level_cell(cell))];
+        (spot(agent), crates.cells().map(spot).collect())
+    }
+}
+
+fn outline(layout: &Layout) -> (Spot, BTreeSet<Spot>) {
+    (layout.agent, layout.crates.iter().copied().collect())
+}
+
+#[test]
+fn the_engine_steps_exactly_as_the_axioms_do() {
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    for seed in cases(200) {
+        let (world, mut rng) = (World::random(seed), Rng::with_seed(seed));
+        let mut bench = Bench::new(&world);
+        let mut state = bench.instance.start.clone();
+        for _ in 0..25 {
+            let (level, layout) = bench.layout_in(&state);
+            let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+            let (Position { agent, crates, .. }, mut by_engine) = (board.start.clone(), BTreeSet::new());
+            let here = CellSet::only(agent);
+            for (direction, pushed) in
+                Direction::ALL.into_iter().zip(board.pushable(&crates, &here, &board.floor))
+            {
+                let ahead = board.shift(&here, direction) & ((board.floor - crates) | pushed);
+                by_engine.extend(ahead.first().map(|to| {
+                    bench.outline(&board, to, (crates - pushed) | board.shift(&pushed, direction))
+                }));
+            }
+            let next = bench.by_axioms(&state);
+            let by_axioms: BTreeSet<Layout> = next.iter().map(|state| bench.layout_in(state).1).collect();
+            assert_eq!(by_engine, by_axioms.iter().map(outline).collect(), "seed {seed}");
+            assert_eq!(
+                by_axioms,
+                world.successors(&layout).into_iter().map(|step| step.1).collect(),
+                "seed {seed}"
+            );
+            assert_eq!(
+                board.misplaced(&board.start).is_empty(),
+                bench.instance.reasoner.is_goal(&state).unwrap()
+            );
+            state = rng.choice(next).unwrap_or(state);
+        }
+    }
+}
+
+#[test]
+fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
+    let pool = Pool::new(usize::MAX);
+    let (budget, mut compared) = (Budget::new(&pool, None), 0);
+    for world in cases(400).map(World::random).filter(|world| !world.is_solved(&world.start)) {
+        let mut bench = Bench::new(&world);
+        let board = Board::<2>::new(&bench.level, Grid::new(&bench.level), &budget).unwrap();
+        let edges = Pushes::new(&board, Metric::Moves, &budget).unwrap().first_successors();
+        let mut by_engine: BTreeMap<_, _> =
+            edges.iter().map(|(to, cost)| (bench.outline(&board, to.agent, to.crates), *cost)).collect();
+        let (mut seen, mut walks) = (
+            BTreeSet::from([world.start.agent]),
+            VecDeque::from([(bench.instance.start.clone(), world.start.agent, 0)]),
+        );
+        while let Some((state, from, mut walked)) = walks.pop_front() {
+            walked += 1;
+            for after in bench.by_axioms(&state) {
+                let layout = bench.layout_in(&after).1;
+                if layout.crates == world.start.crates {
+                    walks.extend(seen.insert(layout.agent).then_some((after, layout.agent, walked)));
+                    continue;
+                }
+                let (end, further) = through_tunnel(&world, from, layout);
+                match end.as_ref().and_then(|end| by_engine.remove(&outline(end))) {
+                    Some(cost) => assert_eq!(cost, walked + further, "{}", world.facts()),
+                    None => {
+                        assert_eq!(end.and_then(|end| world.optimum(&end, false)), None, "{}", world.facts())
+                    }
+                }
+                compared += 1;
+            }
+        }
+        assert!(by_engine.is_empty(), "the axioms lack {by_engine:?} on\n{}", world.facts());
+    }
+    assert!(compared > 500);
+}
+
+/// Pushes on while the agent and the crate are both between walls. None if the way is blocked.
+fn through_tunnel(world: &World, from: Spot, mut layout: Layout) -> (Option<Layout>, u32) {
+    let (east, north) = (layout.agent.0 - from.0, layout.agent.1 - from.1);
+    let is_narrow = |(x, y): Spot| {
+        !world.floor.contains(&(x + north, y + east)) && !world.floor.contains(&(x - north, y - east))
+    };
+    for further in 0.. {
+        let ahead = (layout.agent.0 + east, layout.agent.1 + north);
+        let pushed = layout.crates.iter().position(|&spot| spot == ahead).unwrap();
+        if !is_narrow(layout.agent) || !is_narrow(ahead) || world.targets[pushed].contains(&ahead) {
+            return (Some(layout), further);
+        }
+        let Some(step) = world.successors(&layout).into_iter().find(|step| step.1.agent == ahead) else {
+            break;
+        };
+        layout = step.1;
+    }
+    (None, 0)
+}
+
+#[test]
+fn the_bound_never_exceeds_the_fewest_pushes() {
+    let pool = Pool::new(usize::MAX);
+    let (budget, mut exact) = (Budget::new(&pool, None), 0);
+    for world in cases(600).map(World::random) {
+        let Some(fewest) = world.optimum(&world.start, false) else { continue };
+        let level = Bench::new(&world).level;
+        let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+        let frozen = Freeze::new(&board).frozen(&board, &board.start.crates);
+        let bound =
+            Bound::new(&board, &budget).unwrap().start_from(&board.start, &frozen).unwrap().unwrap() as usize;
+        assert!(bound <= fewest, "{}", world.facts());
+        // A lone crate's distance knows where the agent is, so it is the truth.
+        assert!(world.start.crates.len() > 1 || bound == fewest, "{}", world.facts());
+        exact += usize::from(fewest > 0 && bound == fewest);
+    }
+    assert!(exact > 100);
+}
+
+fn assert_floods_and_shifts_match_cell_by_cell<const N: usize>(strides: std::ops::RangeInclusive<usize>) {
+    let mut rng = Rng::with_seed(N as u64);
+    for stride in [*strides.start(), *strides.end(), rng.usize(strides.clone()), 64.min(*strides.end())] {
+        let is_free: Vec<bool> = (0..64 * N)
+            .map(|cell| cell == 64 * N / 2 || cell % stride != stride - 1 && rng.u8(..10) < 7)
+            .collect();
+        let free: CellSet<N> = (0..64 * N).filter(|&cell| is_free[cell]).collect();
+        for direction in Direction::ALL {
+            let moved = free.cells().map(|cell| direction.from(cell, stride)).filter(|&cell| cell < 64 * N);
+            assert!(free.shifted(direction, stride) == moved.collect(), "{N} words, stride {stride}");
+        }
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![64 * N / 2]);
+        while let Some(cell) = pending.pop() {
+            if is_free.get(cell) == Some(&true) && reached.insert(cell) {
+                pending.extend(Direction::ALL.map(|direction| direction.from(cell, stride)));
+            }
+        }
+        assert!(
+            CellSet::only(64 * N / 2).flood(&free, stride).cells().eq(reached),
+            "{N} words, stride {stride}"
+        );
+    }
+}
+
+#[test]
+fn floods_and_shifts_match_cell_by_cell() {
+    assert_floods_and_shifts_match_cell_by_cell::<2>(2..=63);
+    assert_floods_and_shifts_match_cell_by_cell::<8>(9..=63);
+    assert_floods_and_shifts_match_cell_by_cell::<32>(2..=251);
+    assert_floods_and_shifts_match_cell_by_cell::<1024>(128..=251);
+}

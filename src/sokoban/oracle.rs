@@ -1,0 +1,154 @@
+//! For tests: random levels, and the rules of Sokoban written apart from the engine and from the axioms.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use fastrand::Rng;
+
+use crate::Puzzle;
+
+/// Column and row, counted eastwards and northwards.
+pub type Spot = (i32, i32);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layout {
+    pub agent: Spot,
+    pub crates: Vec<Spot>,
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub floor: BTreeSet<Spot>,
+    pub start: Layout,
+    /// By crate.
+    pub targets: Vec<BTreeSet<Spot>>,
+}
+
+pub const WAYS: [(char, Spot); 4] = [('u', (0, 1)), ('r', (1, 0)), ('d', (0, -1)), ('l', (-1, 0))];
+
+/// How many levels a property test takes. `SITCALC_CASES` multiplies it, for a longer hunt.
+pub fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("SITCALC_CASES").map_or(1, |times| times.parse().unwrap())
+}
+
+pub fn name((column, row): Spot) -> String {
+    format!("at({column},{row})")
+}
+
+impl World {
+    /// Plain, named, or with target sets that overlap. Most are made solvable by pulling crates off targets.
+    pub fn random(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (width, height) = (rng.i32(3..=7), rng.i32(2..=6));
+        let (mut floor, mut at) = (BTreeSet::new(), (1, 1));
+        let size = (width * height * rng.i32(55..=90) / 100).clamp(5, 24) as usize;
+        while floor.len() < size {
+            floor.insert(at);
+            let (_, (east, north)) = WAYS[rng.usize(..4)];
+            at = ((at.0 + east).clamp(1, width), (at.1 + north).clamp(1, height));
+        }
+        let mut spots: Vec<Spot> = floor.iter().copied().collect();
+        rng.shuffle(&mut spots);
+        let count = rng.usize(1..=4).min(size - 3);
+        let kinds = if rng.bool() { 1 } else { rng.usize(1..=count) };
+        let mut sets = vec![BTreeSet::new(); kinds];
+        (0..count).for_each(|index| _ = sets[index % kinds].insert(spots[index]));
+        for set in &mut sets {
+            set.extend((rng.u8(..4) == 0).then(|| spots[rng.usize(..size)]));
+        }
+        if rng.u8(..5) == 0 {
+            rng.shuffle(&mut spots);
+        }
+        let start = Layout { agent: spots[count], crates: spots[..count].to_vec() };
+        let mut world =
+            Self { floor, start, targets: (0..count).map(|index| sets[index % kinds].clone()).collect() };
+        (0..200).for_each(|_| world.wander_back(&mut rng));
+        if rng.u8(..4) == 0 {
+            world.start.agent = rng
+                .choice(spots.iter().filter(|spot| !world.start.crates.contains(spot)).collect::<Vec<_>>())
+                .copied()
+                .unwrap();
+        }
+        world
+    }
+
+    fn wander_back(&mut self, rng: &mut Rng) {
+        let (Layout { agent, crates }, (_, (east, north))) = (&mut self.start, WAYS[rng.usize(..4)]);
+        let (ahead, behind) = ((agent.0 + east, agent.1 + north), (agent.0 - east, agent.1 - north));
+        if self.floor.contains(&ahead) && !crates.contains(&ahead) {
+            crates
+                .iter_mut()
+                .filter(|spot| **spot == behind && rng.u8(..4) > 0)
+                .for_each(|spot| *spot = *agent);
+            *agent = ahead;
+        }
+    }
+
+    pub fn facts(&self) -> String {
+        let mut text = format!("agent({}, s0).\n", name(self.start.agent));
+        for &(column, row) in &self.floor {
+            for (next, way) in [((column, row + 1), "north"), ((column + 1, row), "east")] {
+                if self.floor.contains(&next) {
+                    text += &format!("connected({}, {}, {way}).\n", name((column, row)), name(next));
+                }
+            }
+        }
+        for (index, (&spot, targets)) in self.start.crates.iter().zip(&self.targets).enumerate() {
+            text += &format!("crate(k{index}, {}, s0).\n", name(spot));
+            text.extend(targets.iter().map(|&target| format!("target(k{index}, {}).\n", name(target))));
+        }
+        text
+    }
+
+    pub fn puzzle(&self) -> Puzzle {
+        crate::parse("random.pl", self.facts()).unwrap().remove(0)
+    }
+
+    pub fn is_solved(&self, layout: &Layout) -> bool {
+        layout.crates.iter().zip(&self.targets).all(|(spot, targets)| targets.contains(spot))
+    }
+
+    /// Each legal step, by its LURD letter.
+    pub fn successors(&self, layout: &Layout) -> Vec<(char, Layout)> {
+        let step = |(letter, (east, north)): (char, Spot)| {
+            let agent = (layout.agent.0 + east, layout.agent.1 + north);
+            let (beyond, mut crates) = ((agent.0 + east, agent.1 + north), layout.crates.clone());
+            let Some(pushed) = crates.iter().position(|&spot| spot == agent) else {
+                return self.floor.contains(&agent).then_some((letter, Layout { agent, crates }));
+            };
+            let is_free = self.floor.contains(&beyond) && !crates.contains(&beyond);
+            crates[pushed] = beyond;
+            is_free.then_some((letter.to_ascii_uppercase(), Layout { agent, crates }))
+        };
+        WAYS.into_iter().filter_map(step).collect()
+    }
+
+    /// The least cost of a plan, by a search that prunes nothing.
+    pub fn optimum(&self, from: &Layout, counts_walks: bool) -> Option<usize> {
+        let (mut best, mut frontier) =
+            (HashMap::from([(from.clone(), 0)]), VecDeque::from([(from.clone(), 0)]));
+        while let Some((layout, cost)) = frontier.pop_front() {
+            if self.is_solved(&layout) {
+                return Some(cost);
+            }
+            for (letter, after) in self.successors(&layout) {
+                let total = cost + usize::from(counts_walks || letter.is_ascii_uppercase());
+                if best.get(&after).is_none_or(|&known| total < known) {
+                    best.insert(after.clone(), total);
+                    if total == cost {
+                        frontier.push_front((after, total))
+                    } else {
+                        frontier.push_back((after, total))
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    pub fn accepts(&self, lurd: &str) -> bool {
+        let take = |layout: Layout, letter: char| {
+            Some(self.successors(&layout).into_iter().find(|step| step.0 == letter)?.1)
+        };
+        lurd.chars().try_fold(self.start.clone(), take).is_some_and(|end| self.is_solved(&end))
+    }
+}

@@ -1,0 +1,95 @@
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+
+use crate::*;
+
+#[test]
+fn a_limit_is_a_limit_and_never_a_proof() {
+    for optimize in ["moves", "pushes"] {
+        for (limit, status) in
+            [(["--time-limit", "0.05"], "timeout"), (["--memory-limit", "6"], "out-of-memory")]
+        {
+            let run = piped(
+                &format!("{ENDLESS}\n{ENDLESS}"),
+                &["solve", "-", "-o", optimize, limit[0], limit[1], "-f", "json"],
+            );
+            assert_eq!((run.code, run.column("status")), (3, format!("[{status:?},{status:?}]")));
+        }
+    }
+}
+
+#[test]
+fn a_level_that_was_crowded_out_is_tried_again_alone() {
+    let level = ["solve", "levels/warehouse.sok", "--level", "12", "-o", "moves", "-f", "json"];
+    let needed = sitcalc(&level).rows()[0]["search_bytes"].as_u64().unwrap() >> 20;
+    assert!(needed >= 4, "the level is too small to crowd another out");
+    let run = sitcalc(
+        &[&level[..2], &["levels/warehouse.sok"], &level[2..], &["-j", "2", "-m", &(needed + 6).to_string()]]
+            .concat(),
+    );
+    assert_eq!(run.column("status"), r#"["solved","solved"]"#);
+}
+
+#[test]
+fn the_largest_board_is_solved() {
+    let row = |start: &str| format!("#{start:248}#\n");
+    let board = format!("{0}\n{1}{2}{3}{0}", "#".repeat(250), row(""), row(" @$ . $."), row("").repeat(246));
+    assert_eq!(piped(&board, &["solve", "-", "-o", "pushes", "-f", "json"]).column("pushes"), "[3]");
+}
+
+#[test]
+fn a_long_plan_needs_no_stack_and_a_longer_one_is_refused() {
+    let level = "######\n# @$.#\n######";
+    let pacing = "do(move(loc1-1,loc2-1),do(move(loc2-1,loc1-1),".repeat(50_000);
+    let term = format!("do(push(loc2-1,east),{pacing}s0{}", ")".repeat(100_001));
+    let run = with_files(
+        &[("level", level), ("plan", &term)],
+        &["verify", "level", "--plan-file", "plan", "-f", "json"],
+    );
+    assert_eq!((run.code, run.column("moves")), (0, "[100001]".into()));
+    assert_eq!(
+        piped(level, &["query", "-", "S = do(_, Before)", "--after", "50000(lr)R"]).out.len(),
+        "Before = \n".len() + term.len() - 22
+    );
+    for plan in ["1000000(lr)R", "9999(9999(9999(9999(9999(9999(l))))))"] {
+        let run = piped(level, &["verify", "-", plan]);
+        assert_eq!((run.code, run.err.contains("limit of 2,000,000 steps")), (2, true));
+    }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let folder = scratch(&[]);
+    std::fs::File::create(folder.path().join("huge")).unwrap().set_len((64 << 20) + 1).unwrap();
+    let run = run_in(folder.path(), &["list", "huge"], "");
+    assert_eq!((run.code, &*run.err), (2, "error: huge: the file is larger than the limit of 64 MB\n"));
+}
+
+fn spawn(levels: &str) -> (Child, tempfile::TempDir) {
+    let (folder, mut command) = (scratch(&[("levels", levels)]), Command::new(env!("CARGO_BIN_EXE_sitcalc")));
+    command.args(["solve", "levels", "-o", "moves", "-j", "2", "-f", "json"]).current_dir(folder.path());
+    (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), folder)
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (mut child, _folder) = spawn(&format!("{CORRIDOR}\n").repeat(5000));
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn long_work_shows_progress_and_an_interrupt_prints_what_is_finished() {
+    let (mut child, _folder) = spawn(&format!("{ENDLESS}\n{CORRIDOR}"));
+    let (mut progress, mut results) = (String::new(), String::new());
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut progress).unwrap();
+    assert!(progress.starts_with("working: 1 of 2 levels done"), "{progress}");
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+    child.stdout.take().unwrap().read_to_string(&mut results).unwrap();
+    let run = Run { code: child.wait().unwrap().code().unwrap(), out: results, err: progress };
+    assert_eq!((run.code, run.column("level")), (130, "[2]".into()));
+}

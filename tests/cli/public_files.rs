@@ -1,0 +1,74 @@
+//! Public collections and reference results, which are not ours to ship. They lie in `../shared`.
+
+use crate::*;
+
+fn table(path: &str) -> Vec<Vec<String>> {
+    project_file(path).lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_collection_has_its_number_of_levels() {
+    for (folder, column) in [("../shared/levels", 2), ("../shared/levels/formats", 1)] {
+        for row in table(&format!("{folder}/SOURCES.tsv")) {
+            let levels = sitcalc(&["list", &format!("{folder}/{}", row[0]), "--format", "json"]).rows();
+            assert_eq!(levels.len().to_string(), row[column], "{}", row[0]);
+            let invalid = levels.iter().filter(|level| level.get("reason").is_some()).count();
+            assert_eq!(invalid, usize::from(row[0] == "jsoko-parsing.sok"), "{}", row[0]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn saved_games_solve_stop_short_or_are_illegal() {
+    for (file, expected) in [
+        ("original-and-extra.sok", [193, 3, 0]),
+        ("jsoko-parsing.sok", [9, 2, 2]),
+        ("jsoko-bipartite.sok", [0, 2, 0]),
+    ] {
+        let mut counts = [0; 3];
+        for row in
+            sitcalc(&["verify", &format!("../shared/levels/formats/{file}"), "--format", "json"]).rows()
+        {
+            counts[row.get("step").map_or(0, |step| if step.is_null() { 1 } else { 2 })] += 1;
+        }
+        assert_eq!(counts, expected, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_optimum_differs_from_the_reference() {
+    let optima = table("../shared/reference/optima.tsv");
+    let mut compared = 0;
+    for (file, levels) in [
+        ("microban.xsb", "1-92"),
+        ("microban-2.xsb", "1-60"),
+        ("sokevo.xsb", "1-40"),
+        ("boxoban-hard.txt", "1-1000"),
+    ] {
+        for (metric, column) in [("moves", 2), ("pushes", 3)] {
+            let found = sitcalc(&[
+                "solve",
+                &format!("../shared/levels/{file}"),
+                "--level",
+                levels,
+                "-o",
+                metric,
+                "-f",
+                "json",
+            ])
+            .rows();
+            let known = optima
+                .iter()
+                .filter(|row| file.split('.').next() == Some(&row[0]) && !row[column].is_empty());
+            let pairs: Vec<_> = known
+                .filter_map(|row| Some((row, found.get(row[1].parse::<usize>().unwrap() - 1)?)))
+                .collect();
+            compared += pairs.len();
+            pairs.iter().for_each(|(row, ours)| assert_eq!(ours[metric].to_string(), row[column], "{ours}"));
+        }
+    }
+    assert!(compared > 2000, "{compared}");
+}
