@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::arithmetic::evaluate;
 use super::fault::Trouble;
-use super::prover::{Flow, Next, Proof, Prover, Scope};
-use crate::logic::{Arguments, Bound, Formula, Functor, Node, Symbol, Term, Terms};
+use super::prover::{Doubt, Flow, Next, Proof, Prover, Scope};
+use crate::limits::PLAN_STEPS;
+use crate::logic::{Arguments, Bound, Formula, Node, Symbol, Term, Terms};
 
 #[derive(Clone, Copy)]
 pub(super) enum Builtin {
@@ -16,6 +17,8 @@ pub(super) enum Builtin {
     /// Compares two terms in the standard order.
     Order(fn(Ordering) -> bool),
     Kind(fn(&Terms, Term) -> bool),
+    Dif,
+    Length,
     Succ,
     Between,
     Sort {
@@ -52,6 +55,8 @@ impl Builtin {
         ("integer", 1, Self::Kind(|terms, term| matches!(terms.node(term), Node::Integer(_)))),
         ("number", 1, Self::Kind(|terms, term| matches!(terms.node(term), Node::Integer(_)))),
         ("is_list", 1, Self::Kind(|terms, term| terms.items(term).is_some())),
+        ("dif", 2, Self::Dif),
+        ("length", 2, Self::Length),
         ("succ", 2, Self::Succ),
         ("between", 3, Self::Between),
         ("sort", 2, Self::Sort { keeps_duplicates: false }),
@@ -61,16 +66,11 @@ impl Builtin {
     /// The arguments that it waits for.
     pub fn inputs(self, arguments: &[Term]) -> &[Term] {
         match self {
-            Self::Unify | Self::Kind(_) | Self::Succ => &[],
+            Self::Unify | Self::Kind(_) | Self::Length | Self::Succ => &[],
             Self::Is => &arguments[1..],
-            Self::Compare(_) | Self::Order(_) | Self::Between => &arguments[..2],
+            Self::Compare(_) | Self::Order(_) | Self::Dif | Self::Between => &arguments[..2],
             Self::Sort { .. } => &arguments[..1],
         }
-    }
-
-    /// Whether it may run before its variables are bound, at no risk to the answer.
-    pub fn is_logical(self) -> bool {
-        !matches!(self, Self::Kind(_) | Self::Succ)
     }
 }
 
@@ -91,8 +91,13 @@ impl<'a> Prover<'a> {
             }
             Builtin::Kind(test) => {
                 let term = self.value(argument(0))?;
+                if !self.terms.is_ground(term) {
+                    self.doubt = self.doubt.max(Doubt::Order);
+                }
                 test(self.terms, term)
             }
+            Builtin::Dif => self.differ(argument(0), argument(1), goal)?,
+            Builtin::Length => return self.length(argument(0), argument(1), next),
             Builtin::Succ => return self.succ(argument(0), argument(1), next),
             Builtin::Between => return self.between(argument(0), argument(1), argument(2), next),
             Builtin::Sort { keeps_duplicates } => {
@@ -116,10 +121,33 @@ impl<'a> Prover<'a> {
             unbound.fill(u32::MAX);
             found.push(prover.work.bindings.resolve(prover.terms, scope.of(template), &mut unbound)?);
             prover.work.bindings.effort += 64;
-            prover.check_limits(Functor(Symbol::FINDALL, 3)).map(|()| Flow::More)
+            Ok(Flow::More)
         })?;
         let list = self.terms.list(&found);
         self.unify_with(scope.of(result), list, unbound.len(), next)
+    }
+
+    fn differ(&mut self, left: Bound, right: Bound, goal: Bound) -> Result<bool, Trouble> {
+        let both = self.value(goal)?;
+        match self.unify(left, right, &mut |_| Ok(Flow::Stop))? {
+            Flow::More => Ok(true),
+            _ if self.terms.arguments(both)[0] == self.terms.arguments(both)[1] => Ok(false),
+            _ => Err(Trouble::new("dif/2 cannot be decided here: nothing has bound its variables")),
+        }
+    }
+
+    fn length(&mut self, list: Bound, length: Bound, next: Next<'_, 'a>) -> Proof {
+        let so_far = self.value(list)?;
+        if let Some(items) = self.terms.items(so_far) {
+            self.work.bindings.effort += items.len() as u64;
+            return self.unify_number(length, items.len() as i64, next);
+        }
+        let wanted = usize::try_from(self.number(length)?).ok().filter(|&wanted| wanted <= PLAN_STEPS);
+        let wanted = wanted.ok_or_else(|| Trouble::new("length/2 makes lists of 0 to 2,000,000 items"))?;
+        let items: Vec<Term> = (0..wanted).map(|number| self.terms.variable(number)).collect();
+        let fresh = self.terms.list(&items);
+        self.work.bindings.effort += wanted as u64;
+        self.unify_with(list, fresh, wanted, next)
     }
 
     fn succ(&mut self, before: Bound, after: Bound, next: Next<'_, 'a>) -> Proof {
@@ -138,9 +166,8 @@ impl<'a> Prover<'a> {
         if self.work.bindings.is_ground(self.terms, value)? {
             return if range.contains(&self.number(value)?) { next(self) } else { Ok(Flow::More) };
         }
-        let functor = Functor(self.terms.symbol("between"), 3);
         self.try_each(range, |prover, number| {
-            prover.check_limits(functor)?;
+            prover.check_limits()?;
             prover.unify_number(value, number, next)
         })
     }

@@ -33,7 +33,6 @@ pub(super) fn fluents(theory: &mut Theory, successor: Symbol) -> Vec<Fluent> {
     if successor == Symbol::CONS {
         return Vec::new();
     }
-    let may_reorder = rules.are_logical(terms);
     let mut fluents = Vec::new();
     for predicate in rules.predicates() {
         if predicate.clauses().iter().any(|clause| step_of(clause, successor, terms).is_some()) {
@@ -42,7 +41,7 @@ pub(super) fn fluents(theory: &mut Theory, successor: Symbol) -> Vec<Fluent> {
                 functor,
                 pattern: terms.most_general(functor),
                 atom: terms.most_general(Functor(name, arity - 1)),
-                effects: if may_reorder { effects(predicate, successor, terms) } else { None },
+                effects: effects(predicate, successor, terms),
             });
         }
     }
@@ -54,6 +53,9 @@ fn effects(fluent: &Predicate, successor: Symbol, terms: &Terms) -> Option<Effec
     for clause in fluent.clauses() {
         if terms.arguments(*terms.arguments(clause.head).last()?).is_empty() && !is_timeless(clause, terms) {
             continue;
+        }
+        if clause.ordered {
+            return None;
         }
         let Some(body) = &clause.body else {
             effects.additions.push(clause.clone());

@@ -12,7 +12,7 @@ use super::predicate::{Candidates, Predicate};
 use super::state::{Relation, State};
 use super::tabling::Tables;
 use super::theory::{Meaning, Rules};
-use crate::logic::{Arguments, Bindings, Bound, Formula, Functor, Term, Terms, deeper};
+use crate::logic::{Arguments, Bindings, Bound, Formula, Functor, Span, Symbol, Term, Terms, deeper};
 
 /// The limits of one question.
 const MOST_EFFORT: u64 = 200_000_000;
@@ -32,11 +32,24 @@ pub(super) enum Flow {
 pub(super) type Proof = Result<Flow, Trouble>;
 pub(super) type Next<'n, 'a> = &'n mut dyn FnMut(&mut Prover<'a>) -> Proof;
 
+/// Why the answers to a call with variables may not be those that its ground instances would get.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    #[default]
+    None,
+    /// A cut, a condition or a test ran in Prolog's order, on a variable that was not yet bound.
+    Order,
+    /// A test waited for a variable that nothing bound, and then asked "is there none?".
+    Unbound(Option<Span>),
+}
+
 /// One use of a clause.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
     pub frame: u32,
     ordered: bool,
+    /// The clause is ordered, and its call had variables.
+    is_open: bool,
     depth: u32,
 }
 
@@ -61,8 +74,9 @@ pub(super) struct Prover<'a> {
     pub work: &'a mut Workspace,
     known: &'a [&'a State],
     waiting: Vec<(&'a Formula, Scope)>,
-    /// A test had to run on a variable that nothing bound, so it answered "is there none?" as in Prolog.
-    pub floundered: bool,
+    pub doubt: Doubt,
+    /// The predicate called last, which is blamed when a limit comes.
+    latest: Functor,
     depth: u32,
     terms_at_start: usize,
 }
@@ -77,7 +91,17 @@ impl<'a> Prover<'a> {
         work.bindings.effort = 0;
         work.tables.tidy();
         let terms_at_start = terms.count();
-        Self { rules, terms, work, known, waiting: Vec::new(), floundered: false, depth: 0, terms_at_start }
+        Self {
+            rules,
+            terms,
+            work,
+            known,
+            waiting: Vec::new(),
+            doubt: Doubt::None,
+            latest: Functor(Symbol::AND, 2),
+            depth: 0,
+            terms_at_start,
+        }
     }
 
     /// Runs `body` with fresh variables, of which `inputs` give some their ground values.
@@ -92,7 +116,7 @@ impl<'a> Prover<'a> {
         for &(number, value) in inputs {
             self.work.bindings.bind(frame + number as u32, Bound::ground(value));
         }
-        let flow = body(self, Scope { frame, ordered: false, depth: self.depth });
+        let flow = body(self, Scope { frame, ordered: false, is_open: false, depth: self.depth });
         self.work.bindings.undo(mark);
         flow
     }
@@ -134,10 +158,15 @@ impl<'a> Prover<'a> {
 
     fn prove(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
         self.nested(|prover| {
+            let is_ready = prover.is_ready(goal, scope)?;
+            let may_wait = !scope.ordered && !matches!(goal, Formula::FindAll(..));
+            if !is_ready && !may_wait {
+                prover.doubt = prover.doubt.max(Doubt::Order);
+            }
             if scope.ordered {
                 let waiting = prover.waiting.len();
                 prover.prove_now(goal, scope, &mut |prover| prover.settle(waiting, next))
-            } else if prover.is_ready(goal, scope)? {
+            } else if is_ready || !may_wait {
                 prover.prove_now(goal, scope, next)
             } else {
                 prover.waiting.push((goal, scope));
@@ -160,7 +189,7 @@ impl<'a> Prover<'a> {
                 Flow::Stop => Ok(Flow::More),
                 _ => next(self),
             },
-            Formula::If(parts) => {
+            Formula::If(parts, _) => {
                 let mut after_then = None;
                 self.prove_whole(parts[0].conjuncts(), scope, true, &mut |prover| {
                     after_then = Some(prover.prove(&parts[1], scope, next)?);
@@ -168,7 +197,7 @@ impl<'a> Prover<'a> {
                 })?;
                 after_then.map_or_else(|| self.prove(&parts[2], scope, next), Ok)
             }
-            Formula::FindAll(term, inner) => self.find_all(*term, inner, scope, next),
+            Formula::FindAll(term, inner, _) => self.find_all(*term, inner, scope, next),
             Formula::Cut => {
                 next(self).map(|flow| if flow == Flow::More { Flow::Cut(scope.depth) } else { flow })
             }
@@ -189,7 +218,8 @@ impl<'a> Prover<'a> {
     fn is_ready(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Trouble> {
         let bindings = &mut self.work.bindings;
         match goal {
-            Formula::Not(_, shared) => {
+            Formula::Cut => return Ok(!scope.is_open),
+            Formula::Not(_, shared) | Formula::If(_, shared) | Formula::FindAll(_, _, shared) => {
                 for number in shared {
                     match bindings.slot(scope.frame + number) {
                         Some(value) if bindings.is_ground(self.terms, value)? => {}
@@ -226,9 +256,11 @@ impl<'a> Prover<'a> {
                 break;
             }
         }
-        self.floundered |= ready.is_none();
         let index = ready.unwrap_or(from);
         let (goal, scope) = self.waiting.remove(index);
+        if ready.is_none() {
+            self.doubt = self.doubt.max(Doubt::Unbound(goal.span()));
+        }
         let flow =
             self.nested(|prover| prover.prove_now(goal, scope, &mut |prover| prover.settle(from, next)));
         self.waiting.insert(index, (goal, scope));
@@ -243,7 +275,7 @@ impl<'a> Prover<'a> {
             Some(Meaning::Defined(index)) => &self.rules.predicates()[index],
             None => return Err(self.undefined(functor)),
         };
-        self.check_limits(functor)?;
+        self.latest = functor;
         if let Some(relation) = self.relation_for(predicate, goal)? {
             self.look_up(relation, goal, next)
         } else if predicate.is_tabled {
@@ -260,11 +292,16 @@ impl<'a> Prover<'a> {
     fn resolve(&mut self, goal: Bound, clauses: Candidates<'a>, next: Next<'_, 'a>) -> Proof {
         let depth = self.depth;
         let flow = self.try_each(clauses, |prover, clause| {
+            let is_open = clause.ordered && !prover.work.bindings.is_ground(prover.terms, goal)?;
             prover.with_variables(clause.variables.len(), &[], |prover, scope| {
                 if !prover.work.bindings.unify(prover.terms, goal, scope.of(clause.head))? {
                     return Ok(Flow::More);
                 }
-                prover.prove_all(clause.conjuncts(), Scope { ordered: clause.ordered, ..scope }, next)
+                prover.prove_all(
+                    clause.conjuncts(),
+                    Scope { ordered: clause.ordered, is_open, ..scope },
+                    next,
+                )
             })
         })?;
         Ok(if flow == Flow::Cut(depth) { Flow::More } else { flow })
@@ -331,17 +368,18 @@ impl<'a> Prover<'a> {
         if self.depth >= MOST_DEPTH {
             return Err(Trouble::new("this goal never ends, or recurses past the limit of 100,000 goals"));
         }
+        self.check_limits()?;
         self.depth += 1;
         let flow = deeper(|| work(self));
         self.depth -= 1;
         flow
     }
 
-    pub fn check_limits(&mut self, functor: Functor) -> Result<(), Trouble> {
+    pub fn check_limits(&mut self) -> Result<(), Trouble> {
         let work = &mut *self.work;
         work.calls = work.calls.wrapping_add(1);
         work.bindings.effort += 1;
-        if work.calls.is_multiple_of(256)
+        if work.calls.is_multiple_of(1024)
             && work.should_stop.as_ref().is_some_and(|should_stop| should_stop())
         {
             return Err(Trouble::Interrupted);
@@ -350,8 +388,10 @@ impl<'a> Prover<'a> {
             || work.bindings.variables_in_use() > MOST_VARIABLES
             || self.terms.count() - self.terms_at_start > MOST_NEW_TERMS
         {
-            let name = self.terms.show_functor(functor);
-            return Err(Trouble::new(format!("{name} never ends, or needs more work than the limit allows")));
+            let name = self.terms.show_functor(self.latest);
+            return Err(Trouble::new(format!(
+                "the search through {name} never ends, has endless answers, or needs more work than the limit allows"
+            )));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::effects::{Fluent, fluents};
 use super::fault::{Fault, Trouble};
 use super::predicate::Candidates;
-use super::prover::{Flow, Proof, Prover, Workspace};
+use super::prover::{Doubt, Flow, Proof, Prover, Workspace};
 use super::state::{Relation, State};
 use super::theory::Theory;
 use crate::hash::Set;
@@ -81,7 +81,7 @@ impl Reasoner {
 
     pub fn holds(&mut self, name: Symbol, arguments: &[Term], state: &State) -> Result<bool, Fault> {
         let arguments: SmallVec<[Option<Term>; 4]> = arguments.iter().copied().map(Some).collect();
-        Ok(self.call(name, &arguments, state, |_, _| Ok(Flow::Stop))? == Flow::Stop)
+        Ok(self.call(name, &arguments, state, |_, _| Ok(Flow::Stop))?.0 == Flow::Stop)
     }
 
     /// All the arguments of each answer to a call, which has a fresh variable wherever it is given None.
@@ -91,15 +91,25 @@ impl Reasoner {
         arguments: &[Option<Term>],
         state: &State,
     ) -> Result<Vec<Arguments>, Fault> {
+        Ok(self.listing(name, arguments, state)?.0)
+    }
+
+    /// As [`Self::solutions`], and whether they are exactly what asking about each ground instance would give.
+    pub fn listing(
+        &mut self,
+        name: Symbol,
+        arguments: &[Option<Term>],
+        state: &State,
+    ) -> Result<(Vec<Arguments>, bool), Fault> {
         let mut solutions = Vec::new();
-        self.call(name, arguments, state, |prover, goal| {
+        let (_, doubt) = self.call(name, arguments, state, |prover, goal| {
             let wanted = Arguments::from_slice(prover.terms.arguments(goal.term));
             let values = wanted.iter().map(|&argument| prover.value(goal.with(argument)));
             solutions.push(values.collect::<Result<_, _>>()?);
             prover.work.bindings.effort += 64;
             Ok(Flow::More)
         })?;
-        Ok(solutions)
+        Ok((solutions, doubt == Doubt::None))
     }
 
     /// The distinct instances of a question's head for which its body holds, in the order they are proved.
@@ -130,7 +140,7 @@ impl Reasoner {
         arguments: &[Option<Term>],
         state: &State,
         mut each: impl FnMut(&mut Prover, Bound) -> Proof,
-    ) -> Result<Flow, Fault> {
+    ) -> Result<(Flow, Doubt), Fault> {
         let Theory { terms, rules, .. } = &mut self.theory;
         let pattern = terms.most_general(Functor(name, arguments.len()));
         let given = arguments.iter().enumerate().filter_map(|(number, value)| Some((number, (*value)?)));
@@ -140,7 +150,8 @@ impl Reasoner {
         let proof = prover.with_variables(arguments.len(), &inputs, |prover, scope| {
             prover.call_whole(scope.of(pattern), &mut |prover| each(prover, scope.of(pattern)))
         });
-        proof.map_err(|trouble| self.fault(trouble))
+        let doubt = prover.doubt;
+        proof.map(|flow| (flow, doubt)).map_err(|trouble| self.fault(trouble))
     }
 
     fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Fault> {
@@ -195,7 +206,7 @@ enum Change {
 }
 
 /// The atoms of a fluent that these clauses prove in a situation. None if they make no list that can be
-/// trusted: an answer has a variable in it, a test floundered, or a rule failed to run. Such a fluent may
+/// trusted: an answer has a variable in it, the proof has a [`Doubt`], or a rule failed to run. Such a fluent may
 /// still answer ground questions, and if not, the question that needs it reports the cause.
 fn list<'a>(
     prover: &mut Prover<'a>,
@@ -213,7 +224,7 @@ fn list<'a>(
     });
     match proof {
         Err(Trouble::Interrupted) => Err(Fault::Interrupted),
-        Ok(Flow::More) if !prover.floundered => Ok(Some(atoms)),
+        Ok(Flow::More) if prover.doubt == Doubt::None => Ok(Some(atoms)),
         _ => Ok(None),
     }
 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::predicate::Predicate;
-use super::prover::{Flow, Next, Proof, Prover};
+use super::prover::{Doubt, Flow, Next, Proof, Prover};
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Term};
 
@@ -30,7 +30,7 @@ struct Table {
     /// Each with its number of variables.
     answers: SmallVec<[(Term, u32); 2]>,
     status: Status,
-    floundered: bool,
+    doubt: Doubt,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -96,7 +96,7 @@ impl<'a> Prover<'a> {
             Status::Begun(place) => tables.oldest_read = tables.oldest_read.min(place),
             Status::Complete => {}
         }
-        self.floundered |= self.work.tables.tables[table].floundered;
+        self.doubt = self.doubt.max(self.work.tables.tables[table].doubt);
         // By index, because `next` may add answers to this very table.
         let mut index = 0;
         while let Some(&(answer, variables)) = self.work.tables.tables[table].answers.get(index) {
@@ -109,7 +109,7 @@ impl<'a> Prover<'a> {
     }
 
     fn fill(&mut self, table: usize, predicate: &'a Predicate, call: Term, variables: usize) -> Proof {
-        let floundered_outside = std::mem::take(&mut self.floundered);
+        let doubt_outside = std::mem::take(&mut self.doubt);
         let tables = &mut self.work.tables;
         let (watch, place) = (tables.watch(), tables.unfinished.len());
         tables.unfinished.push(table);
@@ -125,8 +125,8 @@ impl<'a> Prover<'a> {
             tables.end_from(place + 1, Status::Due);
         }
         let tables = &mut self.work.tables;
-        tables.tables[table].floundered |= self.floundered;
-        self.floundered |= floundered_outside;
+        tables.tables[table].doubt = tables.tables[table].doubt.max(self.doubt);
+        self.doubt = self.doubt.max(doubt_outside);
         if !tables.leaned_on_unfinished(watch) {
             tables.end_from(place, Status::Complete);
         }
@@ -137,7 +137,7 @@ impl<'a> Prover<'a> {
         self.with_variables(variables, &[], |prover, scope| {
             let goal = scope.of(call);
             prover.resolve_whole(goal, prover.candidates(predicate, goal), &mut |prover| {
-                prover.check_limits(predicate.functor)?;
+                prover.check_limits()?;
                 let mut unbound = Vec::new();
                 let answer = prover.work.bindings.resolve(prover.terms, goal, &mut unbound)?;
                 if prover.work.tables.answers.insert((table, answer)) {

@@ -55,6 +55,7 @@ fn control_and_built_ins_answer_as_in_prolog() {
         ("length(L, 2), L = [a, b], reverse(L, R), nth1(I, R, a), length(R, N)", &["[a,b] [b,a] 2 2"]),
         ("msort([b, f(a), 2, a, b], L), sort(L, M)", &["[2,a,b,b,f(a)] [2,a,b,f(a)]"]),
         ("X = f(X)", &[]),
+        ("dif(X, 1), p(X), dif(f(X, a), f(_, b))", &["2", "3"]),
     ];
     for (goal, answers) in table {
         assert_eq!(ask(text, goal), *answers, "{goal}");
@@ -105,8 +106,10 @@ fn a_rule_that_cannot_be_answered_is_named_with_its_line() {
         ("p :- \\+ p.", "test.pl:1:9: this goal depends on its own negation"),
         ("p :- q(0).\nq(N) :- q(s(N)).", "test.pl:2:9: this goal never ends"),
         ("p :- !,\n p.", "never ends"),
-        ("p :- n(_), fail.\nn(0). n(s(N)) :- n(N).", "n/1 never ends"),
-        ("p :- between(1, 1000000000000, _), fail.", "between/3 never ends"),
+        ("p :- n(_), fail.\nn(0). n(s(N)) :- n(N).", "the search through n/1 never ends"),
+        ("p :- between(1, 1000000000000, _), fail.", "the search through p/0 never ends"),
+        (&format!("p :- {}fail.", "(true ; 1 = 1), ".repeat(45)), "the search through p/0 never ends"),
+        ("p :- dif(_, a).", "dif/2 cannot be decided"),
         ("p :- q(a).\nq(X) :- q(f(X, X)).", "test.pl:2:9: a term grows past the size limit"),
         ("p :- _ is _ + 1.", "test.pl:1:6: arithmetic needs a number here"),
         ("p :- _ is 1 / 0.", "division by zero"),
@@ -129,6 +132,9 @@ fn axioms_of_any_form_progress_to_what_they_say() {
         twice(result(A, result(A, _))).
         everything(_, result(up(_), _)).
         solid(X, result(drop(X), _)).
+        kept(a, s0). kept(X, result(A, S)) :- ( A = add(X) -> true ; kept(X, S) ).
+        cut(a, s0). cut(X, result(add(X), _)) :- !. cut(X, result(_, S)) :- cut(X, S).
+        bit(s0). bit(result(off, _)) :- !, fail. bit(result(_, S)) :- bit(S).
         dark(L, result(A, S)) :- \\+ on(L, result(A, S)).";
     let after = |plan: &str, goal: &str| ask_after(text, plan, goal).unwrap();
     assert_eq!(after("up(b), down(a)", "on(X, _S), off(Y, _S), fuel(N, _S)"), ["b a 2"]);
@@ -137,6 +143,8 @@ fn axioms_of_any_form_progress_to_what_they_say() {
         [after("up(b)", "everything(x, _S)").len(), after("up(b), down(b)", "everything(x, _S)").len()],
         [1, 0]
     );
+    assert_eq!(after("add(b)", "lamp(X), kept(X, _S), cut(X, _S), bit(_S)"), ["a", "b"]);
+    assert_eq!(after("off", "bit(_S)"), [""; 0]);
     assert_eq!(after("up(b), drop(box)", "solid(X, _S)"), ["floor", "box"]);
     assert_eq!(after("up(b), down(a)", "lamp(X), dark(X, _S)"), ["a"]);
     assert_eq!(
@@ -147,10 +155,12 @@ fn axioms_of_any_form_progress_to_what_they_say() {
 
 #[test]
 fn progression_agrees_with_regression_even_after_impossible_actions() {
-    // The second has a built-in that rules out reading effects, so its fluents are derived afresh.
-    for (seed, extra) in cases(60).zip(["", "unused :- var(_)."].into_iter().cycle()) {
+    // The second is not in Reiter's form, so its fluents are derived afresh.
+    let roundabout = AXIOMS.replace("S),\n        \\+", "S), A = A,\n        \\+");
+    assert_ne!(roundabout, AXIOMS);
+    for (seed, axioms) in cases(60).zip([AXIOMS, &roundabout].into_iter().cycle()) {
         let (world, mut rng) = (World::random(seed), fastrand::Rng::with_seed(seed));
-        let mut theory = theory(&format!("{AXIOMS}{extra}\n{}", world.facts()));
+        let mut theory = theory(&format!("{axioms}\n{}", world.facts()));
         let fluents =
             ["agent(X, _S)", "crate(C, X, _S)"].map(|goal| read_question(&mut theory, "goal", goal).unwrap());
         let mut reasoner = Reasoner::new(theory);

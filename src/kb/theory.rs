@@ -146,19 +146,6 @@ impl Rules {
         }
     }
 
-    /// Whether no rule's answers depend on which of its variables are bound when it runs.
-    pub(super) fn are_logical(&self, terms: &Terms) -> bool {
-        let mut depends_on_order = |formula: &Formula| match formula {
-            Formula::Cut | Formula::If(_) | Formula::FindAll(..) => true,
-            Formula::Atom(term, _) => matches!(
-                terms.functor(*term).and_then(|functor| self.meaning(functor)),
-                Some(Meaning::Builtin(builtin)) if !builtin.is_logical()
-            ),
-            _ => false,
-        };
-        !self.bodies().any(|body| body.contains(&mut depends_on_order))
-    }
-
     /// Tables the recursive predicates, so that cycles end and no subgoal is proved twice.
     pub(super) fn table_recursion(&mut self, terms: &Terms) {
         let mut calls = DiGraph::<(), ()>::new();

@@ -1,12 +1,12 @@
 //! Formulas and clauses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::term::{Term, Terms};
 
 /// A byte of one of a theory's sources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     pub source: u32,
     pub offset: u32,
@@ -21,12 +21,12 @@ pub enum Formula {
     And(Vec<Formula>),
     /// False when empty.
     Or(Vec<Formula>),
-    /// The variables are those it shares with its surroundings. Any other is local: "there is none".
+    /// With the variables that it shares with its surroundings. Any other is local: "there is none".
     Not(Box<Formula>, Vec<u32>),
-    /// Condition, then, else.
-    If(Box<[Formula; 3]>),
-    /// The `findall` term, and its second argument as a formula.
-    FindAll(Term, Box<Formula>),
+    /// Test, then and else; and the test's shared variables.
+    If(Box<[Formula; 3]>, Vec<u32>),
+    /// The `findall` term, its second argument as a formula, and the shared variables of that.
+    FindAll(Term, Box<Formula>, Vec<u32>),
     Cut,
 }
 
@@ -52,7 +52,7 @@ impl Clause {
         let mut outside = Variables::new();
         terms.each_variable(head, &mut |number| _ = outside.insert(number));
         body.find_shared(&outside, terms);
-        let ordered = body.contains(&mut |part| matches!(part, Formula::Cut | Formula::If(_)));
+        let ordered = body.contains(&mut |part| matches!(part, Formula::Cut | Formula::If(..)));
         Self { head, body: Some(Arc::new(body)), variables, ordered, span: None }
     }
 
@@ -69,6 +69,10 @@ impl Formula {
         Self::Not(Box::new(self), Vec::new())
     }
 
+    pub fn conditional(test: Self, then: Self, otherwise: Self) -> Self {
+        Self::If(Box::new([test, then, otherwise]), Vec::new())
+    }
+
     pub fn conjuncts(&self) -> &[Self] {
         if let Self::And(parts) = self { parts } else { std::slice::from_ref(self) }
     }
@@ -80,8 +84,8 @@ impl Formula {
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::And(parts) | Self::Or(parts) => parts,
-            Self::Not(inner, _) | Self::FindAll(_, inner) => std::slice::from_ref(inner),
-            Self::If(parts) => &parts[..],
+            Self::Not(inner, _) | Self::FindAll(_, inner, _) => std::slice::from_ref(inner),
+            Self::If(parts, _) => &parts[..],
             Self::Atom(..) | Self::Cut => &[],
         }
     }
@@ -111,7 +115,7 @@ impl Formula {
         let mut found = Variables::new();
         match self {
             Self::Atom(term, _) => terms.each_variable(*term, &mut |number| _ = found.insert(number)),
-            Self::FindAll(term, _) => {
+            Self::FindAll(term, ..) => {
                 terms.each_variable(terms.arguments(*term)[2], &mut |number| _ = found.insert(number));
             }
             Self::Not(..) => {}
@@ -126,22 +130,42 @@ impl Formula {
         found
     }
 
-    /// Tells each negation which of its variables the head or a goal beside it may bind.
+    /// Tells each test which of its variables the head or a goal beside it may bind.
     fn find_shared(&mut self, outside: &Variables, terms: &Terms) {
-        let mut around = &self.mentioned(terms) & outside;
-        if matches!(self, Self::And(_) | Self::If(_)) {
-            around.extend(self.bindable(terms));
-        }
-        let parts = match self {
-            Self::And(parts) | Self::Or(parts) => &mut parts[..],
-            Self::If(parts) => &mut parts[..],
-            Self::FindAll(_, inner) => std::slice::from_mut(&mut **inner),
-            Self::Not(inner, shared) => {
-                *shared = around.iter().copied().collect();
-                std::slice::from_mut(&mut **inner)
+        let shared_by = |part: &Self| &part.mentioned(terms) & outside;
+        match self {
+            Self::And(parts) => Self::find_shared_among(parts, outside, terms),
+            Self::Or(parts) => parts.iter_mut().for_each(|part| part.find_shared(outside, terms)),
+            Self::If(parts, shared) => {
+                shared.extend(shared_by(&parts[0]));
+                Self::find_shared_among(&mut parts[..2], outside, terms);
+                parts[2].find_shared(outside, terms);
             }
-            Self::Atom(..) | Self::Cut => return,
-        };
-        parts.iter_mut().for_each(|part| part.find_shared(&around, terms));
+            Self::Not(inner, shared) => {
+                shared.extend(shared_by(inner));
+                inner.find_shared(outside, terms);
+            }
+            Self::FindAll(term, inner, shared) => {
+                let mut inputs = shared_by(inner);
+                terms.each_variable(terms.arguments(*term)[0], &mut |number| _ = inputs.remove(&number));
+                shared.extend(inputs);
+                inner.find_shared(outside, terms);
+            }
+            Self::Atom(..) | Self::Cut => {}
+        }
+    }
+
+    fn find_shared_among(conjuncts: &mut [Self], outside: &Variables, terms: &Terms) {
+        let bindable: Vec<Variables> = conjuncts.iter().map(|conjunct| conjunct.bindable(terms)).collect();
+        let mut binders = BTreeMap::new();
+        bindable.iter().flatten().for_each(|&number| *binders.entry(number).or_insert(0) += 1);
+        for (conjunct, own) in conjuncts.iter_mut().zip(&bindable) {
+            let is_bound_beside = |number: &u32| {
+                binders.get(number).is_some_and(|&count| count > usize::from(own.contains(number)))
+            };
+            let mut around = conjunct.mentioned(terms);
+            around.retain(|number| outside.contains(number) || is_bound_beside(number));
+            conjunct.find_shared(&around, terms);
+        }
     }
 }

@@ -27,7 +27,7 @@ const fn yfx(priority: u32) -> Operator {
 pub fn infix(name: &str) -> Option<Operator> {
     Some(match name {
         ":-" | "-->" | "=>" => xfx(1200),
-        ";" | "|" => xfy(1100),
+        ";" => xfy(1100),
         "->" | "*->" => xfy(1050),
         "," => xfy(1000),
         "=" | "\\=" | "==" | "\\==" | "@<" | "@>" | "@=<" | "@>=" | "=.." | "is" => xfx(700),

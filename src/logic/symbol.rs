@@ -20,7 +20,7 @@ macro_rules! well_known {
 well_known! {
     NIL "[]" CONS "[|]" NECK ":-" QUESTION "?-" SLASH "/"
     AND "," OR ";" THEN "->" NOT "\\+" NOT_WORD "not" CUT "!" TRUE "true" FAIL "fail" FALSE "false"
-    EQUALS "=" DIFFERS "\\=" DIF "dif" FORALL "forall" FINDALL "findall" ONCE "once"
+    EQUALS "=" DIFFERS "\\=" FORALL "forall" FINDALL "findall" ONCE "once"
     DO "do" RESULT "result" S0 "s0" POSS "poss" GOAL "goal"
 }
 

@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
 
     fn write_formula(&mut self, formula: &Formula) {
         match formula {
-            Formula::Atom(term, _) | Formula::FindAll(term, _) => self.write(*term, 900),
+            Formula::Atom(term, _) | Formula::FindAll(term, ..) => self.write(*term, 900),
             Formula::Cut => self.text.push('!'),
             Formula::And(parts) if parts.is_empty() => self.text.push_str("true"),
             Formula::Or(parts) if parts.is_empty() => self.text.push_str("fail"),
@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
             }
             Formula::And(parts) => self.bracketed(true, |writer| writer.write_joined(parts, ", ")),
             Formula::Or(parts) => self.bracketed(true, |writer| writer.write_joined(parts, " ; ")),
-            Formula::If(parts) => self.bracketed(true, |writer| {
+            Formula::If(parts, _) => self.bracketed(true, |writer| {
                 writer.write_joined(&parts[..2], " -> ");
                 writer.text.push_str(" ; ");
                 writer.write_formula(&parts[2]);
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
         match (arguments, operators::infix(name)) {
             ([], infix) => {
                 let is_operator = infix.or(operators::prefix(name)).is_some();
-                self.bracketed(is_operator && priority < ARGUMENT, |w| w.token(&quoted_if_needed(name)));
+                self.bracketed(is_operator && priority != ARGUMENT, |w| w.token(&quoted_if_needed(name)));
             }
             (&[left, right], Some(operator)) => self.bracketed(operator.priority > priority, |writer| {
                 writer.write(left, operator.left);

@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Lease, Limit};
 use super::queue::Queue;
-use super::store::{self, Link, StateId, Store};
+use super::store::{self, Link, Lookup, StateId, Store};
 
 /// States are keys of one fixed length. Equal states must have equal keys.
 pub trait Problem {
@@ -35,7 +35,7 @@ pub enum Order {
 pub enum Outcome {
     /// The states from the start to a goal.
     Found(Vec<Vec<u32>>),
-    /// Every state has been seen, and there is no path.
+    /// There is no path, or none below the ceiling.
     Exhausted { states: usize },
     /// The work allowed is done. The search can go on.
     Paused,
@@ -72,6 +72,8 @@ impl<'a> Successors<'a> {
 
 /// Marks the cost of a state that has been expanded at that cost.
 const CLOSED: u32 = 1 << 31;
+/// The first state stored.
+const ROOT: StateId = 0;
 
 pub struct Search<'a, P> {
     pub problem: P,
@@ -92,9 +94,8 @@ impl<'a, P: Problem> Search<'a, P> {
         let start = problem.start();
         let (mut store, mut queue) = (Store::new(start.len(), budget.lease()), Queue::new(budget.lease()));
         store.make_room(1)?;
-        let (Ok(root) | Err(root)) =
-            store.find_or_add(&start, store::hash(&start), Link { parent: 0, cost: 0 });
-        queue.push(0, root)?;
+        store.find_or_add(&start, store::hash(&start), Link { parent: ROOT, cost: 0 });
+        queue.push(0, ROOT)?;
         let successors = Successors::new(budget);
         Ok(Self {
             problem,
@@ -112,6 +113,9 @@ impl<'a, P: Problem> Search<'a, P> {
     /// From now on, leaves out the states that cannot lead to a path cheaper than `cost`.
     pub fn look_below(&mut self, cost: u32) {
         self.ceiling = cost.min(CLOSED);
+        if self.order == Order::Optimal {
+            self.queue.drop_from(priority(self.ceiling, 0));
+        }
     }
 
     /// Searches for about this much work. After an error the search must not be used again.
@@ -151,12 +155,14 @@ impl<'a, P: Problem> Search<'a, P> {
         for (index, (key, cost)) in successors.iter().enumerate() {
             let link = Link { parent, cost: cost_so_far + cost };
             let state = match store.find_or_add(key, hashes[index], link) {
-                Err(new) => new,
-                Ok(old) if self.order == Order::Optimal && link.cost < store.link(old).cost & !CLOSED => {
+                Lookup::Added(new) => new,
+                Lookup::Known(old)
+                    if self.order == Order::Optimal && link.cost < store.link(old).cost & !CLOSED =>
+                {
                     store.set_link(old, link);
                     old
                 }
-                Ok(_) => continue,
+                Lookup::Known(_) => continue,
             };
             let Some(estimate) = self.problem.estimate(index)? else {
                 // No path is cheaper than nothing, so a dead end is never looked at again.
@@ -169,17 +175,22 @@ impl<'a, P: Problem> Search<'a, P> {
                 Order::Greedy => (estimate, link.cost),
             };
             if total < self.ceiling {
-                self.queue.push(u64::from(first) << 32 | u64::from(second), state)?;
+                self.queue.push(priority(first, second), state)?;
             }
         }
         Ok(())
     }
 
     fn path_to(&self, goal: StateId) -> Vec<Vec<u32>> {
-        let ancestors =
-            std::iter::successors(Some(goal), |&state| (state != 0).then(|| self.store.link(state).parent));
+        let ancestors = std::iter::successors(Some(goal), |&state| {
+            (state != ROOT).then(|| self.store.link(state).parent)
+        });
         let mut path: Vec<Vec<u32>> = ancestors.map(|state| self.store.key(state).to_vec()).collect();
         path.reverse();
         path
     }
+}
+
+fn priority(first: u32, second: u32) -> u64 {
+    u64::from(first) << 32 | u64::from(second)
 }

@@ -50,6 +50,14 @@ impl<'a> Queue<'a> {
         self.pop()
     }
 
+    /// Forgets the states of this priority and of all worse ones.
+    pub fn drop_from(&mut self, priority: u64) {
+        while let Some((&worst, _)) = self.buckets.range(priority..).next_back() {
+            self.buckets.entry(worst).or_default().clear();
+            self.discard(worst);
+        }
+    }
+
     fn discard(&mut self, priority: u64) {
         const LARGEST_SPARE: usize = 64;
         match self.buckets.remove(&priority).unwrap_or_default() {

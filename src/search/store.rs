@@ -28,6 +28,11 @@ pub struct Link {
     pub cost: u32,
 }
 
+pub enum Lookup {
+    Known(StateId),
+    Added(StateId),
+}
+
 pub fn hash(key: &[u32]) -> u64 {
     let mut hasher = Mixed::default();
     key.iter().for_each(|&word| hasher.write_u32(word));
@@ -69,14 +74,14 @@ impl<'a> Store<'a> {
         self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
-    /// The state with this key if there is one. Otherwise it is added, with `link`, and its id is the error.
-    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: Link) -> Result<StateId, StateId> {
+    /// A new state gets this link.
+    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: Link) -> Lookup {
         let (mask, tag) = self.mask_and_tag(hash);
         let mut slot = hash as usize & mask;
         while self.slots[slot] != EMPTY {
             let state = self.slots[slot] ^ tag;
             if state as usize <= mask && self.key(state).iter().eq(key) {
-                return Ok(state);
+                return Lookup::Known(state);
             }
             slot = (slot + 1) & mask;
         }
@@ -85,7 +90,7 @@ impl<'a> Store<'a> {
         self.records.extend(key.iter().chain(&[link.parent, link.cost]));
         self.count += 1;
         self.lease.count_state();
-        Err(state)
+        Lookup::Added(state)
     }
 
     fn start_of(&self, state: StateId) -> usize {

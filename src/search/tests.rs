@@ -58,9 +58,14 @@ fn cost_found(seed: u64, order: Order, ceiling: u32) -> Option<u32> {
     let pool = Pool::new(usize::MAX);
     let budget = Budget::new(&pool, None);
     let mut search = Search::new(Maze::random(seed).0, order, &budget).unwrap();
+    // The ceiling may come after dearer paths are already in the queue.
+    let mut early = Some(search.run(seed * 10).unwrap()).filter(|outcome| *outcome != Outcome::Paused);
+    if early.take_if(|_| ceiling != u32::MAX).is_some() {
+        search = Search::new(Maze::random(seed).0, order, &budget).unwrap();
+    }
     search.look_below(ceiling);
     loop {
-        match search.run(50).unwrap() {
+        match early.take().unwrap_or_else(|| search.run(50).unwrap()) {
             Outcome::Found(path) => return Some(search.problem.cost(&path)),
             Outcome::Exhausted { .. } => return None,
             Outcome::Paused => {}

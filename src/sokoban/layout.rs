@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::hash::{Map, Set};
 use crate::kb::{Fault, Reasoner, State};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
-use crate::logic::{Functor, Symbol, Term};
+use crate::logic::{Arguments, Functor, Symbol, Term};
 
 const NEEDS_PLANNER: &str = "such a map needs the general planner, which this version does not have";
 const MOST_WARNINGS: usize = 10;
@@ -36,22 +36,14 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Fault> 
     let (mut crate_terms, mut stranded, mut classes) =
         (Vec::new(), None, Map::<Vec<usize>, usize>::default());
     for (name, place) in surveyor.crates(agent)? {
-        let (targets, show) = (surveyor.targets(name)?, |term: Term| surveyor.reasoner.terms().show(term));
-        let is_target =
-            |cell: Term| targets.iter().any(|&target| surveyor.reasoner.terms().may_unify(target, cell));
         let Some(&cell) = cells.get(&place) else {
-            stranded =
-                stranded.or_else(|| (!is_target(place)).then(|| out_of_reach(&show(name), &show(place))));
+            if stranded.is_none() && !surveyor.is_target(name, place)? {
+                stranded = Some(out_of_reach(&surveyor.show(name), &surveyor.show(place)));
+            }
             continue;
         };
-        let mut own: Vec<usize> =
-            match targets.iter().all(|&target| surveyor.reasoner.terms().is_ground(target)) {
-                true => targets.iter().filter_map(|target| cells.get(target).copied()).collect(),
-                false => {
-                    let open = points.iter().map(|point| point.0).collect::<Vec<_>>();
-                    surveyor.targets_among(name, open)?.iter().map(|target| cells[target]).collect()
-                }
-            };
+        let targets = surveyor.targets(name, &points)?;
+        let mut own: Vec<usize> = targets.iter().filter_map(|target| cells.get(target).copied()).collect();
         own.sort_unstable();
         own.dedup();
         let class = *classes.entry(own).or_insert_with_key(|targets| {
@@ -143,27 +135,40 @@ impl Surveyor<'_> {
         Ok(exits)
     }
 
-    fn targets(&mut self, name: Term) -> Result<Vec<Term>, Fault> {
-        let answers = self.reasoner.solutions(self.words.target, &[Some(name), None], self.start)?;
-        answers.iter().for_each(|answer| self.check_mentioned(answer[1], Functor(self.words.target, 2)));
-        Ok(answers.iter().map(|answer| answer[1]).collect())
-    }
-
-    fn targets_among(&mut self, name: Term, cells: Vec<Term>) -> Result<Vec<Term>, Fault> {
+    /// Where they cannot be listed, each cell is asked about, as the goal does.
+    fn targets(&mut self, name: Term, points: &[(Term, Point)]) -> Result<Vec<Term>, Fault> {
+        if let Ok((answers, true)) = self.reasoner.listing(self.words.target, &[Some(name), None], self.start)
+            && answers.iter().all(|answer| self.reasoner.terms().is_ground(answer[1]))
+        {
+            answers.iter().for_each(|answer| self.check_mentioned(answer[1], Functor(self.words.target, 2)));
+            return Ok(answers.iter().map(|answer| answer[1]).collect());
+        }
         let mut targets = Vec::new();
-        for cell in cells {
-            targets
-                .extend(self.reasoner.holds(self.words.target, &[name, cell], self.start)?.then_some(cell));
+        for &(cell, _) in points {
+            targets.extend(self.is_target(name, cell)?.then_some(cell));
         }
         Ok(targets)
+    }
+
+    fn is_target(&mut self, name: Term, cell: Term) -> Result<bool, Fault> {
+        self.reasoner.holds(self.words.target, &[name, cell], self.start)
     }
 
     fn ground_solutions(
         &mut self,
         name: Symbol,
         arguments: &[Option<Term>],
-    ) -> Result<Vec<crate::logic::Arguments>, Fault> {
-        let answers = self.reasoner.solutions(name, arguments, self.start)?;
+    ) -> Result<Vec<Arguments>, Fault> {
+        let (answers, is_exact) = self.reasoner.listing(name, arguments, self.start)?;
+        if !is_exact {
+            let functor = Functor(name, arguments.len());
+            let name = self.reasoner.terms().show_functor(functor);
+            return Err(self.error(
+                functor,
+                &[],
+                format!("{name} cannot be listed: a cut or a test in its rules meets an unbound variable"),
+            ));
+        }
         let terms = &mut self.reasoner.theory.terms;
         let Some(open) = answers.iter().find(|answer| !answer.iter().all(|&term| terms.is_ground(term)))
         else {
@@ -258,10 +263,7 @@ impl Surveyor<'_> {
     }
 
     fn check_mentioned(&mut self, cell: Term, functor: Functor) {
-        if self.reasoner.terms().is_ground(cell)
-            && self.warnings.len() < MOST_WARNINGS
-            && self.mentioned.insert(cell)
-        {
+        if self.warnings.len() < MOST_WARNINGS && self.mentioned.insert(cell) {
             let message = format!("no connected fact mentions the cell {}", self.show(cell));
             self.warnings.push(self.place(functor, &[cell], message));
         }

@@ -172,7 +172,7 @@ impl Scribe<'_> {
             Formula::And(parts) if parts.is_empty() => ((style.constant)("true"), Grip::Atom),
             Formula::Or(parts) if parts.is_empty() => ((style.constant)("false"), Grip::Atom),
             Formula::Cut => ((style.constant)("!"), Grip::Atom),
-            Formula::Atom(term, _) | Formula::FindAll(term, _) => {
+            Formula::Atom(term, _) | Formula::FindAll(term, ..) => {
                 let mut own = Variables::new();
                 self.terms.each_variable(*term, &mut |number| _ = own.insert(number));
                 self.quantified(style.exists, &(&own - bound), self.atom(*term))
@@ -186,7 +186,7 @@ impl Scribe<'_> {
                 )
             }
             Formula::Or(parts) => self.joined(parts, Grip::Disjunction, bound),
-            Formula::If(parts) => {
+            Formula::If(parts, _) => {
                 let [condition, then, otherwise] = (**parts).clone();
                 let cases = [vec![condition.clone(), then], vec![condition.negated(), otherwise]];
                 self.joined(&cases.map(Formula::And), Grip::Disjunction, bound)

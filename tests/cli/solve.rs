@@ -176,6 +176,23 @@ fn facts_may_be_spread_over_files_and_name_cells_off_the_map() {
 }
 
 #[test]
+fn targets_that_rules_give_are_those_of_the_goal() {
+    let map =
+        "connected(a, b, east). connected(b, c, east). connected(c, d, east). agent(a, s0). crate(x, b, s0).";
+    for rule in [
+        "target(_, X) :- X \\= a, X \\= b.",
+        "target(_, X) :- member(X, [d, c]), !.",
+        "target(_, X) :- X @> b.",
+    ] {
+        assert_eq!(
+            with_files(&[("l.pl", &format!("{map}\n{rule}"))], &["solve", "l.pl", "-f", "lurd"]).out,
+            "R\n",
+            "{rule}"
+        );
+    }
+}
+
+#[test]
 fn a_title_cannot_act_on_the_terminal() {
     let level = format!("a\x1b[2Jb\x07\n{CORRIDOR}\nx\x1b[0m\nR");
     for arguments in [

@@ -109,7 +109,7 @@ impl<'a, const N: usize> Bound<'a, N> {
 
     /// None while the search has not earned a table for these frozen crates.
     fn table_for(&mut self, frozen: &CellSet<N>, agent: usize) -> Result<Option<usize>, Limit> {
-        if frozen.is_empty() {
+        if frozen.is_empty() || !self.columns.are_targets {
             return Ok(Some(0));
         }
         let known =

@@ -25,7 +25,7 @@ pub fn solve<const N: usize>(
         Optimize::Moves => Attempt::new(&board, Some(Metric::Moves), budget)?.finish(),
         Optimize::Pushes => Attempt::new(&board, Some(Metric::Pushes), budget)?.finish(),
         Optimize::None => any_plan(&board, budget),
-        Optimize::Auto => good_plan(&board, budget),
+        Optimize::Auto => good_plan(&board, QUICK_PROOF, budget),
     }
 }
 
@@ -33,20 +33,25 @@ fn any_plan<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Answer,
     Attempt::new(board, None, budget)?.finish()
 }
 
-fn good_plan<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Answer, Limit> {
+pub(super) fn good_plan<const N: usize>(
+    board: &Board<N>,
+    quick_proof: u64,
+    budget: &Budget,
+) -> Result<Answer, Limit> {
     let mut proof = Attempt::new(board, Some(Metric::Moves), budget)?;
-    if let Some(answer) = proof.run(QUICK_PROOF)? {
+    if let Some(answer) = proof.run(quick_proof)? {
         return Ok(answer);
     }
     let steps = match any_plan(board, budget)? {
         Answer::Plan { steps, .. } => steps,
         unsolvable => return Ok(unsolvable),
     };
-    proof.search.look_below(steps.len() as u32);
-    Ok(match proof.run(LONG_PROOF) {
-        Ok(Some(Answer::Unsolvable(_))) => Answer::Plan { steps, optimal: Some(Metric::Moves) },
-        Ok(Some(shorter)) => shorter,
-        Ok(None) | Err(_) => Answer::Plan { steps, optimal: None },
+    let Attempt { mut search, optimal } = proof;
+    search.look_below(steps.len() as u32);
+    Ok(match search.run(LONG_PROOF) {
+        Ok(Outcome::Found(shorter)) => Answer::Plan { steps: search.problem.steps(&shorter), optimal },
+        Ok(Outcome::Exhausted { .. }) => Answer::Plan { steps, optimal },
+        Ok(Outcome::Paused) | Err(_) => Answer::Plan { steps, optimal: None },
     })
 }
 

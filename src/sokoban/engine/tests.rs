@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use fastrand::Rng;
 
 use super::pushes::Pushes;
-use super::{Board, CellSet, Grid, Metric, Optimize, Position};
+use super::{Answer, Board, CellSet, Grid, Metric, Optimize, Position, strategy};
 use crate::kb::State;
 use crate::logic::Symbol;
 use crate::search::{Budget, Pool};
@@ -55,6 +55,22 @@ fn every_mode_agrees_with_a_search_that_prunes_nothing() {
         *kinds.entry((is_named, assert_modes_agree_with_the_oracle(&world))).or_insert(0) += 1;
     }
     assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 50), "{kinds:?}");
+}
+
+#[test]
+fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    for world in cases(400).map(World::random) {
+        let Some(fewest) = world.optimum(&world.start, true) else { continue };
+        let level = Bench::new(&world).level;
+        let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+        for quick_proof in (0..30).map(|turn| 10 * turn * turn) {
+            let answer = strategy::good_plan(&board, quick_proof, &budget).unwrap();
+            let is_right = matches!(&answer, Answer::Plan { steps, optimal: Some(Metric::Moves) } if steps.len() == fewest);
+            assert!(is_right, "{answer:?} on\n{}", world.facts());
+        }
+    }
 }
 
 #[test]
@@ -231,6 +247,49 @@ fn the_bound_never_exceeds_the_fewest_pushes() {
         exact += usize::from(fewest > 0 && bound == fewest);
     }
     assert!(exact > 100);
+}
+
+#[test]
+fn the_bound_after_a_push_is_the_bound_from_scratch() {
+    let pool = Pool::new(usize::MAX);
+    let (budget, mut compared) = (Budget::new(&pool, None), 0);
+    // So much work has earned every table.
+    budget.spend(usize::MAX / 2).unwrap();
+    for (seed, mut world) in cases(600).map(|seed| (seed, World::random(seed))) {
+        if seed % 4 == 0 {
+            // With far more targets than crates, each crate counts its nearest one.
+            let corridor: Vec<Spot> = (-40..=0).map(|column| (column, 1)).collect();
+            world.floor.extend(&corridor);
+            world.targets.iter_mut().for_each(|targets| targets.extend(&corridor));
+        }
+        let level = Bench::new(&world).level;
+        let board = Board::<8>::new(&level, Grid::new(&level), &budget).unwrap();
+        let (start, freeze) = (&board.start, Freeze::new(&board));
+        let [mut bound, mut fresh] = [(); 2].map(|()| Bound::new(&board, &budget).unwrap());
+        let frozen = freeze.frozen(&board, &start.crates);
+        let Some(_) = bound.start_from(start, &frozen).unwrap() else { continue };
+        let reach = board.reach(CellSet::only(start.agent), &start.crates);
+        for (direction, movable) in
+            Direction::ALL.into_iter().zip(board.pushable(&start.crates, &reach, &board.live))
+        {
+            for (slot, &from) in start.cells.iter().enumerate().filter(|(_, cell)| movable.contains(**cell)) {
+                let mut cells = start.cells.clone();
+                cells[slot] = board.grid.next(from, direction);
+                let after = Position { agent: from, crates: cells.iter().copied().collect(), cells };
+                let now_frozen = freeze.frozen(&board, &after.crates);
+                let updated = bound.after_push(
+                    start,
+                    slot,
+                    after.cells[slot],
+                    from,
+                    Some(&now_frozen).filter(|now| **now != frozen),
+                );
+                assert_eq!(updated, fresh.start_from(&after, &now_frozen), "{}", world.facts());
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 500);
 }
 
 fn assert_floods_and_shifts_match_cell_by_cell<const N: usize>(strides: std::ops::RangeInclusive<usize>) {

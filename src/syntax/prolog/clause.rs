@@ -55,7 +55,7 @@ impl Translator<'_> {
                 (Symbol::AND, [_, _]) => self.conjunction(term)?,
                 (Symbol::OR | Symbol::THEN, [_, _]) => self.disjunction(term)?,
                 (Symbol::NOT | Symbol::NOT_WORD, &[goal]) => self.formula(goal)?.negated(),
-                (Symbol::DIFFERS | Symbol::DIF, [_, _]) => {
+                (Symbol::DIFFERS, [_, _]) => {
                     Formula::Atom(self.terms.compound(Symbol::EQUALS, &arguments), self.span_of(term))
                         .negated()
                 }
@@ -64,9 +64,11 @@ impl Translator<'_> {
                     counterexample.push(self.formula(consequence)?.negated());
                     Formula::And(counterexample).negated()
                 }
-                (Symbol::FINDALL, &[_, goal, _]) => Formula::FindAll(term, Box::new(self.formula(goal)?)),
+                (Symbol::FINDALL, &[_, goal, _]) => {
+                    Formula::FindAll(term, Box::new(self.formula(goal)?), Vec::new())
+                }
                 (Symbol::ONCE, &[goal]) => {
-                    Formula::If(Box::new([self.formula(goal)?, Formula::TRUE, Formula::FALSE]))
+                    Formula::conditional(self.formula(goal)?, Formula::TRUE, Formula::FALSE)
                 }
                 (Symbol::CUT, []) => Formula::Cut,
                 (Symbol::TRUE, []) => Formula::TRUE,
@@ -107,7 +109,7 @@ impl Translator<'_> {
         let mut later = Vec::new();
         for (condition, branch) in branches.into_iter().rev() {
             match condition {
-                Some(condition) => later = vec![Formula::If(Box::new([condition, branch, joined(later)]))],
+                Some(condition) => later = vec![Formula::conditional(condition, branch, joined(later))],
                 None => later.push(branch),
             }
         }

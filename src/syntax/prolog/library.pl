@@ -29,21 +29,12 @@ reverse(List, Reversed) :- '$reverse'(List, [], Reversed).
 '$reverse'([], Reversed, Reversed).
 '$reverse'([Item|Rest], Seen, Reversed) :- '$reverse'(Rest, [Item|Seen], Reversed).
 
-length(List, Length) :- '$length'(List, 0, Length).
-
-'$length'([], Length, Length).
-'$length'([_|Rest], Seen, Length) :-
-    \+ ( integer(Length), Length =< Seen ), !,
-    Next is Seen + 1,
-    '$length'(Rest, Next, Length).
-
 nth0(Index, List, Item) :- '$nth'(List, 0, Index, Item).
 
 nth1(Index, List, Item) :- '$nth'(List, 1, Index, Item).
 
 '$nth'([Item|_], Index, Index, Item).
 '$nth'([_|Rest], Here, Index, Item) :-
-    \+ ( integer(Index), Index =< Here ), !,
     Next is Here + 1,
     '$nth'(Rest, Next, Index, Item).
 
