@@ -23,6 +23,7 @@ mod hash;
 mod kb;
 mod limits;
 mod logic;
+mod planner;
 mod report;
 mod search;
 mod sokoban;

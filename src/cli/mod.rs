@@ -3,7 +3,9 @@
 mod axioms;
 mod board;
 mod console;
+mod count;
 mod input;
+mod limits;
 mod list;
 mod play;
 mod progress;
@@ -42,6 +44,7 @@ enum Command {
     List(list::Arguments),
     Axioms(axioms::Arguments),
     Query(query::Arguments),
+    Count(count::Arguments),
     Play(play::Arguments),
     /// Print a script that completes commands and flags in a shell
     #[command(
@@ -74,6 +77,7 @@ pub fn run() -> ExitCode {
         Command::List(arguments) => list::run(&arguments, &console),
         Command::Axioms(arguments) => axioms::run(&arguments, &console),
         Command::Query(arguments) => query::run(&arguments, &console),
+        Command::Count(arguments) => count::run(&arguments, &console),
         Command::Play(arguments) => play::run(&arguments, &console),
         Command::Completions { shell } => {
             let mut script = Vec::new();

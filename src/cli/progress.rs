@@ -1,11 +1,13 @@
 //! Tells of long work on standard error: a bar on a terminal, and otherwise a line now and then.
 
 use std::io::{IsTerminal, Write, stderr};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use crate::search::Pool;
 
 pub struct Progress {
     levels: usize,
@@ -27,7 +29,15 @@ const BAR_EVERY: Duration = Duration::from_millis(100);
 const LINE_EVERY: Duration = Duration::from_secs(5);
 
 impl Progress {
-    pub fn new(levels: usize) -> Self {
+    /// Reports on the searches of a pool.
+    pub fn watch(pool: &mut Pool, levels: usize) -> Arc<Self> {
+        let progress = Arc::new(Self::new(levels));
+        let ticker = progress.clone();
+        pool.on_progress = Some(Box::new(move |expanded| ticker.tick(expanded)));
+        progress
+    }
+
+    fn new(levels: usize) -> Self {
         let is_terminal = stderr().is_terminal();
         let shown = Shown { due: if is_terminal { BAR_AFTER } else { LINE_EVERY }, is_terminal, bar: None };
         Self { levels, done: AtomicUsize::new(0), began: Instant::now(), shown: Mutex::new(shown) }
@@ -37,7 +47,7 @@ impl Progress {
         self.done.fetch_add(1, Relaxed);
     }
 
-    pub fn tick(&self, expanded: u64) {
+    fn tick(&self, expanded: u64) {
         let (Ok(mut shown), elapsed) = (self.shown.try_lock(), self.began.elapsed()) else { return };
         if elapsed < shown.due {
             return;

@@ -116,13 +116,14 @@ impl<'a> Prover<'a> {
     ) -> Proof {
         let (template, result) = (self.terms.arguments(call)[0], self.terms.arguments(call)[2]);
         let (mut found, mut unbound) = (Vec::new(), Vec::new());
-        self.exhaust(goal, scope, &mut |prover| {
+        let mut collect = |prover: &mut Self| {
             // Each answer has variables of its own, so none may match an earlier answer's.
             unbound.fill(u32::MAX);
             found.push(prover.work.bindings.resolve(prover.terms, scope.of(template), &mut unbound)?);
             prover.work.bindings.effort += 64;
             Ok(Flow::More)
-        })?;
+        };
+        self.unconditionally(|prover| prover.exhaust(goal, scope, &mut collect))?;
         let list = self.terms.list(&found);
         self.unify_with(scope.of(result), list, unbound.len(), next)
     }

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::markov::{DRIVERS, is_situation, situated};
 use super::predicate::Predicate;
 use super::theory::Theory;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
@@ -26,16 +27,21 @@ pub(super) struct Effects {
     pub deletions: Vec<Clause>,
 }
 
-/// The predicates that have a clause about `successor(A, S)`.
+/// The predicates that have a clause about the first situation or about `successor(A, S)`.
 pub(super) fn fluents(theory: &mut Theory, successor: Symbol) -> Vec<Fluent> {
     let Theory { terms, rules, .. } = theory;
-    // A list as the last argument need not be a situation, so such theories are only ever regressed.
-    if successor == Symbol::CONS {
-        return Vec::new();
-    }
+    // A list as the last argument is a situation only where Poss or the goal hands it one.
+    let situated = (successor == Symbol::CONS).then(|| situated(rules, terms));
     let mut fluents = Vec::new();
     for predicate in rules.predicates() {
-        if predicate.clauses().iter().any(|clause| step_of(clause, successor, terms).is_some()) {
+        let is_about_one = |clause: &Clause| {
+            terms.arguments(clause.head).last().is_some_and(|&last| is_situation(last, successor, terms))
+        };
+        let may_be_fluent = situated.as_ref().is_none_or(|situated| situated.contains(&predicate.functor));
+        if may_be_fluent
+            && !DRIVERS.contains(&predicate.functor)
+            && predicate.clauses().iter().any(is_about_one)
+        {
             let functor @ Functor(name, arity) = predicate.functor;
             fluents.push(Fluent {
                 functor,

@@ -13,6 +13,8 @@ use crate::logic::{Bound, Clause, Formula, Functor, Node, Symbol, Term, Terms, W
 /// A false condition, with the values that its variables had and `S` for the situation.
 #[derive(Debug)]
 pub struct Failure {
+    /// How many conjuncts before it hold.
+    pub true_conjuncts: usize,
     condition: String,
     /// For a negation, the instance that is true.
     witness: Option<String>,
@@ -26,6 +28,15 @@ impl fmt::Display for Failure {
             write!(f, ", because {witness} holds")?;
         }
         self.place.line().map_or(Ok(()), |line| write!(f, " ({}:{line})", self.place.file()))
+    }
+}
+
+impl Failure {
+    /// The condition alone, with its place.
+    pub fn condition(&self) -> String {
+        self.place.line().map_or(self.condition.clone(), |line| {
+            format!("{} ({}:{line})", self.condition, self.place.file())
+        })
     }
 }
 
@@ -62,10 +73,11 @@ impl Reasoner {
             clauses.map(|clause| attempt(&mut prover, clause, goal, state.situation)).collect();
         let best = attempts.map(|all| {
             let best = all.into_iter().flatten().max_by_key(|attempt| attempt.true_conjuncts)?;
-            Some((best.condition, best.witness, best.culprit.span()))
+            Some((best.true_conjuncts, best.condition, best.witness, best.culprit.span()))
         });
         let best = best.map_err(|trouble| self.fault(trouble))?;
-        Ok(best.map(|(condition, witness, span)| Failure {
+        Ok(best.map(|(true_conjuncts, condition, witness, span)| Failure {
+            true_conjuncts,
             condition,
             witness,
             place: self.theory.error(span, ""),

@@ -3,21 +3,29 @@
 //! A [`Theory`] is clauses. A [`Reasoner`] answers questions about one, with the prover, and carries a
 //! [`State`] along a plan, so that a question about the millionth situation costs no more than one about `s0`.
 
+mod actions;
 mod arithmetic;
 mod builtins;
+mod condition;
 mod effects;
 mod explain;
 mod fault;
+mod grounding;
+mod markov;
 mod predicate;
 mod prover;
 mod reasoner;
 mod state;
+mod symbolic;
 mod tabling;
 #[cfg(test)]
 mod tests;
 mod theory;
 
+pub use condition::Condition;
+pub use explain::Failure;
 pub use fault::Fault;
+pub use grounding::{Action, Effect, Ground};
 pub use predicate::Predicate;
 pub use reasoner::Reasoner;
 pub use state::State;

@@ -7,9 +7,11 @@
 //! Every `prove` calls `next` once for each proof, with that proof's bindings in place, and has undone
 //! them all when it returns.
 
+use super::condition::Condition;
 use super::fault::Trouble;
 use super::predicate::{Candidates, Predicate};
 use super::state::{Relation, State};
+use super::symbolic::{Mode, not_ground};
 use super::tabling::Tables;
 use super::theory::{Meaning, Rules};
 use crate::logic::{Arguments, Bindings, Bound, Formula, Functor, Span, Symbol, Term, Terms, deeper};
@@ -51,6 +53,8 @@ pub(super) struct Scope {
     /// The clause is ordered, and its call had variables.
     is_open: bool,
     depth: u32,
+    /// How many assumptions there were when it began.
+    assumed: u32,
 }
 
 impl Scope {
@@ -75,6 +79,8 @@ pub(super) struct Prover<'a> {
     known: &'a [&'a State],
     waiting: Vec<(&'a Formula, Scope)>,
     pub doubt: Doubt,
+    pub mode: Mode,
+    pub most_effort: u64,
     /// The predicate called last, which is blamed when a limit comes.
     latest: Functor,
     depth: u32,
@@ -98,6 +104,8 @@ impl<'a> Prover<'a> {
             known,
             waiting: Vec::new(),
             doubt: Doubt::None,
+            mode: Mode::Actual,
+            most_effort: MOST_EFFORT,
             latest: Functor(Symbol::AND, 2),
             depth: 0,
             terms_at_start,
@@ -116,7 +124,16 @@ impl<'a> Prover<'a> {
         for &(number, value) in inputs {
             self.work.bindings.bind(frame + number as u32, Bound::ground(value));
         }
-        let flow = body(self, Scope { frame, ordered: false, is_open: false, depth: self.depth });
+        let flow = body(
+            self,
+            Scope {
+                frame,
+                ordered: false,
+                is_open: false,
+                depth: self.depth,
+                assumed: self.assumptions().len() as u32,
+            },
+        );
         self.work.bindings.undo(mark);
         flow
     }
@@ -156,7 +173,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn prove(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
+    pub fn prove(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
         self.nested(|prover| {
             let is_ready = prover.is_ready(goal, scope)?;
             let may_wait = !scope.ordered && !matches!(goal, Formula::FindAll(..));
@@ -185,19 +202,10 @@ impl<'a> Prover<'a> {
             }
             Formula::And(parts) => self.prove_all(parts, scope, next),
             Formula::Or(parts) => self.try_each(parts, |prover, part| prover.prove(part, scope, next)),
-            Formula::Not(inner, _) => match self.exhaust(inner, scope, &mut |_| Ok(Flow::Stop))? {
-                Flow::Stop => Ok(Flow::More),
-                _ => next(self),
-            },
-            Formula::If(parts, _) => {
-                let mut after_then = None;
-                self.prove_whole(parts[0].conjuncts(), scope, true, &mut |prover| {
-                    after_then = Some(prover.prove(&parts[1], scope, next)?);
-                    Ok(Flow::Stop)
-                })?;
-                after_then.map_or_else(|| self.prove(&parts[2], scope, next), Ok)
-            }
+            Formula::Not(inner, _) => self.prove_negation(inner, scope, next),
+            Formula::If(parts, _) => self.prove_if(parts, scope, next),
             Formula::FindAll(term, inner, _) => self.find_all(*term, inner, scope, next),
+            Formula::Cut if self.assumptions().len() > scope.assumed as usize => Err(not_ground()),
             Formula::Cut => {
                 next(self).map(|flow| if flow == Flow::More { Flow::Cut(scope.depth) } else { flow })
             }
@@ -278,7 +286,7 @@ impl<'a> Prover<'a> {
         self.latest = functor;
         if let Some(relation) = self.relation_for(predicate, goal)? {
             self.look_up(relation, goal, next)
-        } else if predicate.is_tabled {
+        } else if predicate.is_tabled && (predicate.relation.is_none() || matches!(self.mode, Mode::Actual)) {
             self.call_tabled(predicate, goal, next)
         } else {
             self.resolve(goal, self.candidates(predicate, goal), next)
@@ -315,6 +323,9 @@ impl<'a> Prover<'a> {
     }
 
     fn look_up(&mut self, relation: &'a Relation, goal: Bound, next: Next<'_, 'a>) -> Proof {
+        if matches!(self.mode, Mode::Unconditional) {
+            return Err(not_ground());
+        }
         let wanted = Arguments::from_slice(self.terms.arguments(goal.term));
         let known = (0..wanted.len() - 1).find_map(|at| Some((at, self.ground_argument(goal, at)?)));
         self.try_each(relation.matching(known), |prover, atom| {
@@ -324,7 +335,7 @@ impl<'a> Prover<'a> {
                         return Ok(Flow::More);
                     }
                 }
-                next(prover)
+                prover.assume(Condition::Is(atom, true), next)
             })
         })
     }
@@ -384,7 +395,7 @@ impl<'a> Prover<'a> {
         {
             return Err(Trouble::Interrupted);
         }
-        if work.bindings.effort > MOST_EFFORT
+        if work.bindings.effort > self.most_effort
             || work.bindings.variables_in_use() > MOST_VARIABLES
             || self.terms.count() - self.terms_at_start > MOST_NEW_TERMS
         {

@@ -15,8 +15,8 @@ pub struct Reasoner {
     /// Its terms and sources may grow; its clauses must stay as they are.
     pub theory: Theory,
     pub(super) work: Workspace,
-    fluents: Vec<Fluent>,
-    successor: Symbol,
+    pub(super) fluents: Vec<Fluent>,
+    pub(super) successor: Symbol,
 }
 
 impl Reasoner {
@@ -52,9 +52,13 @@ impl Reasoner {
         Ok(State { situation, relations: relations.collect::<Result<_, _>>()? })
     }
 
+    pub fn situation_after(&mut self, action: Term, state: &State) -> Term {
+        self.theory.terms.compound(self.successor, &[action, state.situation])
+    }
+
     /// Makes `state` that of `do(action, S)`, whether or not the action is possible.
     pub fn progress(&mut self, state: &mut State, action: Term) -> Result<(), Fault> {
-        let after = self.theory.terms.compound(self.successor, &[action, state.situation]);
+        let after = self.situation_after(action, state);
         let changes = (0..self.fluents.len()).map(|fluent| self.change(fluent, after, state));
         let changes = changes.collect::<Result<SmallVec<[Change; 4]>, Fault>>()?;
         for (relation, change) in state.relations.iter_mut().zip(changes) {

@@ -42,6 +42,10 @@ impl Relation {
         self.entries.range((position, low, Term::FIRST)..=(position, high, Term::LAST)).map(|entry| entry.2)
     }
 
+    pub fn contains(&self, atom: Term, terms: &Terms) -> bool {
+        Self::entries_of(atom, terms).next().is_some_and(|entry| self.entries.contains(&entry))
+    }
+
     fn entries_of(atom: Term, terms: &Terms) -> impl Iterator<Item = (usize, Term, Term)> {
         let arguments = terms.arguments(atom);
         let values = arguments.iter().copied().chain(arguments.is_empty().then_some(atom));

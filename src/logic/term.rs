@@ -18,6 +18,14 @@ pub struct Term(u32);
 impl Term {
     pub const FIRST: Self = Self(0);
     pub const LAST: Self = Self(u32::MAX);
+
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
 }
 
 pub type Arguments = SmallVec<[Term; 4]>;
@@ -49,6 +57,8 @@ pub struct Terms {
     symbols: Symbols,
     entries: Vec<Entry>,
     by_node: HashTable<Term>,
+    /// Arguments too many to lie in their entries.
+    spilled: usize,
 }
 
 impl Terms {
@@ -64,6 +74,11 @@ impl Terms {
             ),
             other => (!matches!(other, Node::Variable(_)), 1),
         };
+        if let Node::Compound(_, arguments) = &node
+            && arguments.spilled()
+        {
+            self.spilled += arguments.capacity();
+        }
         let term = Term(self.entries.len() as u32);
         self.entries.push(Entry { node, ground, size });
         self.by_node.insert_unique(hash, term, |term| hash_of(&self.entries[term.0 as usize].node));
@@ -158,6 +173,11 @@ impl Terms {
 
     pub fn size(&self, term: Term) -> u32 {
         self.entries[term.0 as usize].size
+    }
+
+    /// About how much memory they take, with the room that the table needs to grow.
+    pub fn bytes(&self) -> usize {
+        self.entries.len() * (size_of::<Entry>() + 20) + self.spilled * size_of::<Term>()
     }
 
     /// How many distinct terms there are.

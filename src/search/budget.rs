@@ -95,7 +95,7 @@ impl<'a> Budget<'a> {
         self.statistics.get()
     }
 
-    pub(super) fn count_expansion(&self) -> Result<(), Limit> {
+    pub fn count_expansion(&self) -> Result<(), Limit> {
         self.note(|statistics| statistics.expanded += 1);
         self.spend(1)
     }

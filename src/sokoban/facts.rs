@@ -92,6 +92,14 @@ impl Chart {
         Some(terms.compound(words.walk, &[here, there]))
     }
 
+    pub fn step_of(&self, action: Term, terms: &mut Terms) -> Option<Step> {
+        let from = *self.cells.get(terms.arguments(action).first()?)?;
+        let mut steps = Direction::ALL
+            .into_iter()
+            .flat_map(|direction| [false, true].map(|is_push| Step { direction, is_push }));
+        steps.find(|&step| self.action(from, step, terms) == Some(action))
+    }
+
     pub fn is_push(&self, action: Term, terms: &Terms) -> bool {
         terms.functor(action) == Some(Functor(self.words.push, 2))
     }

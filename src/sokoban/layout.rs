@@ -10,7 +10,6 @@ use crate::kb::{Fault, Reasoner, State};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::logic::{Arguments, Functor, Symbol, Term};
 
-const NEEDS_PLANNER: &str = "such a map needs the general planner, which this version does not have";
 const MOST_WARNINGS: usize = 10;
 
 pub struct Layout {
@@ -20,10 +19,22 @@ pub struct Layout {
     pub warnings: Vec<Error>,
 }
 
+pub enum Misfit {
+    Fault(Fault),
+    /// The facts are sound, but only the general planner can take them.
+    NoGrid(Error),
+}
+
+impl From<Fault> for Misfit {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
 /// Column and row, from the agent's cell.
 type Point = (isize, isize);
 
-pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Fault> {
+pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit> {
     let words = Vocabulary::new(&mut reasoner.theory.terms);
     let mut surveyor = Surveyor { reasoner, start, words, mentioned: Set::default(), warnings: Vec::new() };
     let (agent, exits) = (surveyor.agent()?, surveyor.exits()?);
@@ -181,10 +192,10 @@ impl Surveyor<'_> {
     }
 
     /// Gives each walkable cell its point, and checks that points are neighbours exactly where cells are connected.
-    fn embed(&self, agent: Term, exits: &Exits) -> Result<Vec<(Term, Point)>, Fault> {
+    fn embed(&self, agent: Term, exits: &Exits) -> Result<Vec<(Term, Point)>, Misfit> {
         let refuse = |from: Term, to: Term, why: String| {
-            let message = format!("the map is no plane grid: {why}; {NEEDS_PLANNER}");
-            Err(self.error(Functor(self.words.connected, 3), &[from, to], message))
+            let message = format!("the map is no plane grid: {why}");
+            Err(Misfit::NoGrid(self.place(Functor(self.words.connected, 3), &[from, to], message)))
         };
         let exits_of = |cell: Term| exits.get(&cell).map_or(&[][..], Vec::as_slice);
         let (mut points, mut done) = (vec![(agent, (0, 0))], 0);
@@ -227,7 +238,7 @@ impl Surveyor<'_> {
         }
         let ((left, top), (right, bottom)) = corners(&points);
         if (right - left).max(bottom - top) >= BOARD_SIDE as isize {
-            return Err(self.error(Functor(self.words.connected, 3), &[], BOARD_TOO_LARGE.into()));
+            return Err(self.error(Functor(self.words.connected, 3), &[], BOARD_TOO_LARGE.into()).into());
         }
         Ok(points)
     }

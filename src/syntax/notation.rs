@@ -84,7 +84,7 @@ fn role(clause: &Clause, successor: Symbol, terms: &Terms) -> Role {
     match (terms.functor(clause.head), last) {
         (Some(Functor(Symbol::POSS, 2)), _) => Role::Preconditions,
         (Some(Functor(Symbol::GOAL, 1)), _) => Role::Goal,
-        (Some(Functor(name, 1)), _) if terms.name(name) == "primitive_action" => Role::Actions,
+        (Some(Functor(Symbol::PRIMITIVE_ACTION, 1)), _) => Role::Actions,
         (_, Some(Functor(name, 2))) if name == successor => Role::Successors,
         (_, Some(Functor(Symbol::S0, 0))) => Role::Start,
         _ if clause.body.is_some() => Role::Rules,

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::puzzle::Puzzle;
-use super::solve::{Outcome, Solution, SolveOptions, attempt};
+use super::solution::{Outcome, Solution};
+use super::solve::{SolveOptions, attempt};
 use crate::search::Pool;
 
 /// `digest` runs on the solving thread and may shrink a solution to what is needed of it. `emit` gets each

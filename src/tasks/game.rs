@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::instance::{Instance, Moment};
-use super::puzzle::{Content, NEEDS_PLANNER, Puzzle};
+use super::puzzle::Puzzle;
 use crate::error::Error;
 use crate::kb::Fault;
 use crate::search::{Budget, Limit, Pool};
@@ -36,9 +36,7 @@ impl<'a> Game<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
         let mut instance = puzzle.instance()?;
         instance.chart().map_err(|fault| puzzle.error(fault))?;
-        let has_own_rules =
-            matches!(&puzzle.content, Content::Prolog(Ok(program)) if program.own_rules.is_some());
-        let has_engine = puzzle.axioms.is_built_in && !has_own_rules;
+        let has_engine = puzzle.has_built_in_rules();
         let now =
             Turn { moment: instance.beginning(), deadlock: instance.stranded.clone().filter(|_| has_engine) };
         let mut game = Self { puzzle, instance, has_engine, now, past: Vec::new(), advice: Vec::new() };
@@ -79,7 +77,7 @@ impl<'a> Game<'a> {
     /// The next step of a plan from here and that plan's length, or why there is none to give.
     pub fn hint(&mut self) -> Result<Result<(Step, usize), String>, Error> {
         if !self.has_engine {
-            return Ok(Err(format!("a hint under these rules {NEEDS_PLANNER}")));
+            return Ok(Err("hints are only for the built-in rules".into()));
         }
         if self.advice.is_empty() && self.now.deadlock.is_none() {
             match self.consult_engine(Optimize::Auto, TIME_FOR_A_HINT)? {

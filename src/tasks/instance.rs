@@ -4,15 +4,20 @@ use super::puzzle::{Content, Puzzle};
 use crate::error::Error;
 use crate::kb::{Fault, Reasoner, State, Theory};
 use crate::logic::Term;
+use crate::planner::Task;
+use crate::search::Budget;
 use crate::sokoban::facts::Chart;
-use crate::sokoban::layout::lay_out;
+use crate::sokoban::layout::{Misfit, lay_out};
 use crate::sokoban::{Level, Step};
+use crate::syntax::prolog::replace_goal;
 
 pub(crate) struct Instance {
     pub reasoner: Reasoner,
     pub start: State,
     /// A `.pl` file has none until something needs it.
     chart: Option<Chart>,
+    /// Laying out the map showed that it is no plane grid.
+    pub is_off_grid: bool,
     /// Why there can be no plan, if laying out the map showed it.
     pub stranded: Option<String>,
     pub warnings: Vec<Error>,
@@ -46,6 +51,13 @@ impl Puzzle {
 
     pub(crate) fn instance(&self) -> Result<Instance, Error> {
         Instance::new(self, self.theory()?, None).map_err(|fault| self.error(fault))
+    }
+
+    /// An instance that heeds the time limit, with this goal if one is given.
+    pub(super) fn instance_within(&self, budget: &Budget, goal: Option<&str>) -> Result<Instance, Fault> {
+        let ((mut theory, chart), alarm) = (self.theory()?, budget.alarm());
+        goal.map_or(Ok(()), |goal| replace_goal(&mut theory, "--goal", goal))?;
+        Instance::new(self, (theory, chart), Some(Box::new(move || alarm().is_some())))
     }
 
     /// The width, the height and the number of crates, as far as they can be told; and what is wrong, if anything.
@@ -85,20 +97,37 @@ impl Instance {
             Content::Prolog(Ok(program)) => program.warnings.clone(),
             _ => Vec::new(),
         };
-        Ok(Self { start: reasoner.initial_state()?, reasoner, chart, stranded: None, warnings })
+        Ok(Self {
+            start: reasoner.initial_state()?,
+            reasoner,
+            chart,
+            is_off_grid: false,
+            stranded: None,
+            warnings,
+        })
     }
 
     pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Fault> {
         let chart = match self.chart.take() {
             Some(chart) => chart,
             None => {
-                let layout = lay_out(&mut self.reasoner, &self.start)?;
+                let layout = lay_out(&mut self.reasoner, &self.start).map_err(|misfit| match misfit {
+                    Misfit::Fault(fault) => fault,
+                    Misfit::NoGrid(error) => {
+                        self.is_off_grid = true;
+                        error.into()
+                    }
+                })?;
                 self.stranded = layout.stranded;
                 self.warnings.extend(layout.warnings);
                 layout.chart
             }
         };
         Ok((self.chart.insert(chart), &mut self.reasoner))
+    }
+
+    pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Error>) -> Task<'a> {
+        Task { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
     }
 
     pub fn beginning(&self) -> Moment {

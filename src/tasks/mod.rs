@@ -1,20 +1,24 @@
 //! The jobs that people ask for, each put together from the layers below. The library's interface is here.
 
 mod batch;
+mod count;
 mod game;
 mod instance;
 mod puzzle;
 mod query;
+mod solution;
 mod solve;
 mod verify;
 
 pub(crate) use batch::solve_each;
+pub(crate) use count::count;
 pub(crate) use game::Game;
 #[cfg(test)]
 pub(crate) use instance::Instance;
-pub(crate) use puzzle::{Axioms, File, NEEDS_PLANNER};
+pub(crate) use puzzle::{Axioms, File};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};
-pub use solve::{Outcome, Plan, Solution, SolveOptions, solve};
+pub use solution::{Outcome, Plan, Solution};
+pub use solve::{SolveOptions, solve};
 pub(crate) use verify::{PlanText, Verifier};
 pub use verify::{Verdict, verify};

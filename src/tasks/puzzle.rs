@@ -43,8 +43,8 @@ pub(super) enum Content {
 pub(super) struct Program {
     pub theory: Theory,
     pub is_theory: bool,
-    /// What keeps the tuned engine from standing in for the axioms, if anything does.
-    pub own_rules: Option<Error>,
+    /// It has Poss, a goal or successor-state axioms of its own.
+    has_own_rules: bool,
     pub warnings: Vec<Error>,
 }
 
@@ -58,8 +58,6 @@ pub(crate) struct File {
     pub notes: String,
     pub puzzles: Vec<Puzzle>,
 }
-
-pub(crate) const NEEDS_PLANNER: &str = "needs the general planner, which this version does not have";
 
 impl Puzzle {
     /// The name of the file that it is from.
@@ -80,6 +78,12 @@ impl Puzzle {
     /// None for a `.pl` file.
     pub(crate) fn entry(&self) -> Option<&Entry> {
         if let Content::Board(entry) = &self.content { Some(entry) } else { None }
+    }
+
+    /// Whether the tuned engine can stand in for its axioms.
+    pub(super) fn has_built_in_rules(&self) -> bool {
+        self.axioms.is_built_in
+            && !matches!(&self.content, Content::Prolog(Ok(program)) if program.has_own_rules)
     }
 
     /// About how much memory it takes.
@@ -165,16 +169,12 @@ impl Program {
                 return Err(theory
                     .error(poss.span, "this file has Poss axioms of its own, and --axioms is for levels"));
             }
-            let own_rules =
-                Some(theory.error(poss.span, format!("a theory with its own Poss axioms {NEEDS_PLANNER}")));
             let mut theory = Theory::default();
             Loader::new(&mut theory).load(name, text, path)?;
-            return Ok(Self { theory, is_theory: true, own_rules, warnings: Vec::new() });
+            return Ok(Self { theory, is_theory: true, has_own_rules: true, warnings: Vec::new() });
         }
-        let mut own_rules = None;
-        if let Some(goal) = theory.rules.clauses(GOAL).iter().find(is_own) {
-            own_rules =
-                Some(theory.error(goal.span, format!("a level with a goal of its own {NEEDS_PLANNER}")));
+        let mut has_own_rules = theory.rules.clauses(GOAL).iter().any(|clause| is_own(&clause));
+        if has_own_rules {
             withdraw(&mut theory, GOAL, shared);
         }
         let vocabulary = Vocabulary::new(&mut theory.terms).functors();
@@ -187,18 +187,11 @@ impl Program {
                         format!("the initial situation is s0, not {}", theory.terms.show(situation));
                     return Err(theory.error(clause.span, message));
                 }
-                _ => {
-                    _ = own_rules.get_or_insert_with(|| {
-                        theory.error(
-                            clause.span,
-                            format!("a clause about situations other than s0 {NEEDS_PLANNER}"),
-                        )
-                    })
-                }
+                _ => has_own_rules = true,
             }
         }
         let warnings = unused(&theory, &axioms.theory);
-        Ok(Self { theory, is_theory: false, own_rules, warnings })
+        Ok(Self { theory, is_theory: false, has_own_rules, warnings })
     }
 }
 

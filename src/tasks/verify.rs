@@ -51,6 +51,7 @@ pub(crate) struct Verifier<'a> {
     pub instance: Instance,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Script<'a> {
     Steps(&'a [Step]),
     Actions(&'a [Term]),

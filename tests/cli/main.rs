@@ -8,6 +8,7 @@ mod prolog;
 mod public_files;
 mod query;
 mod solve;
+mod theories;
 mod verify;
 
 use std::path::Path;
@@ -105,7 +106,7 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
-    for command in ["solve", "verify", "list", "axioms", "query", "play"] {
+    for command in ["solve", "verify", "list", "axioms", "query", "count", "play"] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }

@@ -144,12 +144,6 @@ fn facts_that_are_no_level_are_refused_with_their_line() {
         ("agent(loc3-2, s0).", "agent(loc2-2, s0)."),
         ("crate(a, loc2-3, s0).", "crate(A, loc2-3, s0)."),
         ("crate(a, loc2-3, s0).", "crate(a, loc2-3, s0),"),
-        ("crate(a, loc2-3, s0).", "crate(a, loc2-3, _)."),
-        ("loc3-1, loc3-2, north", "loc3-1, loc3-2, east"),
-        ("loc3-1, loc3-2, north", "loc3-1, loc3-2, up"),
-        ("loc3-1, loc3-2, north", "loc3-2, loc3-1, south"),
-        ("target(c, loc1-1).", "goal(S) :- agent(loc1-1, S)."),
-        ("target(c, loc1-1).", "poss(wait, _)."),
         ("target(c, loc1-1).", ":- [missing]."),
     ];
     let refuse = |(from, to): (&str, &str)| {

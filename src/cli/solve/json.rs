@@ -44,7 +44,9 @@ pub fn line(puzzle: &Puzzle, solution: &Solution, status: &Status) -> String {
         moves: plan.map(|plan| plan.moves()),
         pushes: plan.and_then(|plan| plan.pushes()),
         lurd: plan.and_then(|plan| plan.lurd()),
-        actions: plan.filter(|_| puzzle.entry().is_none()).map(|plan| plan.actions()),
+        actions: plan
+            .filter(|plan| puzzle.entry().is_none() || plan.steps.is_none())
+            .map(|plan| plan.actions()),
         expanded: solution.expanded,
         stored: solution.search.stored,
         search_bytes: solution.search.bytes,

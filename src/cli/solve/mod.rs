@@ -5,21 +5,21 @@ mod text;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{ValueEnum, ValueHint};
 
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, heading};
+use super::limits::Limits;
 use super::progress::Progress;
 use crate::error::Error;
-use crate::search::Pool;
+use crate::search::Limit;
 use crate::sokoban::Optimize;
 use crate::sokoban::formats::sok;
-use crate::tasks::{File, NEEDS_PLANNER, Outcome, Puzzle, Solution, SolveOptions, solve_each};
+use crate::tasks::{File, Outcome, Puzzle, Solution, SolveOptions, solve_each};
 use crate::text::printable;
 
 /// Find plans
@@ -29,25 +29,23 @@ Examples:
   sitcalc solve level.xsb --steps
   sitcalc solve levels.sok --level 3-9 --optimize pushes --time-limit 10
   sitcalc solve levels.slc --format sok > solved.sok
-  sitcalc solve exercise.pl --format term")]
+  sitcalc solve exercise.pl --format term
+  sitcalc solve level.xsb --axioms pulling.pl
+  sitcalc solve blocks.pl --goal 'on(a, b, S)'")]
 pub struct Arguments {
-    /// Level files, or .pl files of facts; - reads standard input
+    /// Level files, or .pl files of facts or axioms; - reads standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
-    /// A goal in place of goal(S); it needs the general planner, which this version does not have
-    #[arg(long, hide = true)]
+    /// A goal about S in place of goal(S), such as 'crate(c1, loc2-3, S)'
+    #[arg(short, long)]
     goal: Option<String>,
     /// The kind of plan
     #[arg(short, long, value_enum, default_value_t = Kind::Auto, ignore_case = true)]
     optimize: Kind,
-    /// For each level; 0 for none
-    #[arg(short, long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
-    time_limit: Duration,
-    /// For the whole process
-    #[arg(short, long, value_name = "MB", default_value = "4096")]
-    memory_limit: NonZeroUsize,
+    #[command(flatten)]
+    limits: Limits,
     /// How many levels to solve at once [default: all cores]
     #[arg(short = 'j', long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -85,16 +83,6 @@ enum Format {
     Sok,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
-    let seconds = seconds.ok_or("expected a number of seconds, such as 10 or 0.5")?;
-    let least = Duration::from_nanos(u64::from(seconds > 0.0));
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
-}
-
-/// The program itself and its stacks.
-const BASE_BYTES: usize = 4 << 20;
-
 /// What is printed of a level, and what the summary needs.
 struct Digest {
     results: String,
@@ -106,18 +94,17 @@ struct Digest {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    arguments.refuse_what_cannot_be_done()?;
+    if arguments.steps && arguments.format != Format::Text {
+        return Err(Error::new("--steps", "boards are shown only with --format text"));
+    }
     let (began, axioms, mut exit) = (Instant::now(), arguments.selection.axioms()?, Exit::Yes);
     let read = arguments.files.iter().map(|path| arguments.selection.read(path, &axioms));
     let files: Vec<File> =
         read.filter_map(|file| file.map_err(|error| exit = console.reject(&error)).ok()).collect();
     let puzzles: Vec<&Puzzle> = files.iter().flat_map(|file| &file.puzzles).collect();
     let options = arguments.options();
-    let input_bytes: usize = puzzles.iter().map(|puzzle| puzzle.bytes()).sum();
-    let mut pool = Pool::new(options.memory_limit.saturating_sub(BASE_BYTES + input_bytes));
-    let progress = Arc::new(Progress::new(puzzles.len()));
-    let ticker = progress.clone();
-    pool.on_progress = Some(Box::new(move |expanded| ticker.tick(expanded)));
+    let mut pool = arguments.limits.pool(puzzles.iter().map(|puzzle| puzzle.bytes()).sum());
+    let progress = Progress::watch(&mut pool, puzzles.len());
     console.on_interrupt(pool.cancelled.clone());
     if let ([file], Format::Sok) = (&files[..], arguments.format) {
         console.print(&sok::header(&file.notes));
@@ -149,20 +136,6 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
 }
 
 impl Arguments {
-    fn refuse_what_cannot_be_done(&self) -> Result<(), Error> {
-        match (&self.goal, &self.selection.axioms) {
-            (Some(_), _) => Err(Error::new("--goal", format!("another goal {NEEDS_PLANNER}"))),
-            (_, Some(_)) => Err(Error::new(
-                "--axioms",
-                format!("solving under other axioms {NEEDS_PLANNER}; verify, query and play take them"),
-            )),
-            _ if self.steps && self.format != Format::Text => {
-                Err(Error::new("--steps", "boards are shown only with --format text"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn options(&self) -> SolveOptions {
         let optimize = match self.optimize {
             Kind::Auto => Optimize::Auto,
@@ -170,8 +143,13 @@ impl Arguments {
             Kind::Pushes => Optimize::Pushes,
             Kind::None => Optimize::None,
         };
-        let time_limit = Some(self.time_limit).filter(|limit| !limit.is_zero());
-        SolveOptions { optimize, time_limit, memory_limit: self.memory_limit.get().saturating_mul(1 << 20) }
+        SolveOptions {
+            optimize,
+            time_limit: self.limits.time(),
+            goal: self.goal.clone(),
+            wants_boards: self.steps,
+            ..SolveOptions::default()
+        }
     }
 
     fn threads(&self, levels: usize) -> usize {
@@ -179,7 +157,12 @@ impl Arguments {
         self.threads.or_else(cores).map_or(1, NonZeroUsize::get)
     }
 
-    fn digest(&self, puzzle: &Puzzle, solution: Solution, console: &Console) -> Digest {
+    fn digest(&self, puzzle: &Puzzle, mut solution: Solution, console: &Console) -> Digest {
+        let needs_steps = matches!(self.format, Format::Lurd | Format::Sok);
+        if needs_steps && matches!(&solution.outcome, Outcome::Solved(plan) if plan.steps.is_none()) {
+            let message = "there is a plan, but LURD cannot spell its actions; use --format term";
+            solution.outcome = Outcome::Invalid(Error::new(puzzle.file(), message));
+        }
         let (status, heading) = (self.status(&solution.outcome), heading(puzzle, self.files.len() > 1));
         let plan = if let Outcome::Solved(plan) = &solution.outcome { Some(plan) } else { None };
         let results = match self.format {
@@ -190,7 +173,12 @@ impl Arguments {
             Format::Sok => {
                 let title =
                     puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned);
-                sok::level(&title, solution.level.as_ref(), puzzle.entry(), plan.map(|plan| &plan.steps[..]))
+                sok::level(
+                    &title,
+                    solution.level.as_ref(),
+                    puzzle.entry(),
+                    plan.and_then(|plan| plan.steps.as_deref()),
+                )
             }
         };
         let error = if let Outcome::Invalid(error) = &solution.outcome { Some(error.clone()) } else { None };
@@ -213,16 +201,8 @@ impl Arguments {
         let (name, exit, reason) = match outcome {
             Outcome::Solved(_) => return Status { name: "solved", exit: Exit::Yes, reason: None },
             Outcome::Unsolvable(reason) => ("unsolvable", Exit::No, reason.clone()),
-            Outcome::Timeout => (
-                "timeout",
-                Exit::Limit,
-                format!("the time limit of {} s was reached", self.time_limit.as_secs_f64()),
-            ),
-            Outcome::OutOfMemory => (
-                "out-of-memory",
-                Exit::Limit,
-                format!("the memory limit of {} MB was reached", self.memory_limit),
-            ),
+            Outcome::Timeout => ("timeout", Exit::Limit, self.limits.reached(Limit::Time)),
+            Outcome::OutOfMemory => ("out-of-memory", Exit::Limit, self.limits.reached(Limit::Memory)),
             Outcome::Invalid(error) => ("invalid", Exit::BadInput, error.to_string()),
             Outcome::Fault(reason) => ("error", Exit::Fault, reason.clone()),
         };

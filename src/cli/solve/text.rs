@@ -19,21 +19,15 @@ pub fn level(
     with_boards: bool,
     console: &Console,
 ) -> String {
-    // The cause of an invalid level goes to standard error, with its source line.
-    let Some(level) = solution.level.as_ref() else {
-        let why = status
-            .reason
-            .as_ref()
-            .filter(|_| status.exit != Exit::BadInput)
-            .map(|reason| format!(": {reason}"));
-        return format!(
-            "\n{heading}\n{}{}.\n",
-            console.paint(label(status.name), Color::Red),
-            why.unwrap_or_default()
-        );
-    };
-    let mut text = format!("\n{heading}\n\n{}", board::framed(level, console));
-    text.extend(board::legend(level).iter().map(|line| format!("  {line}\n")));
+    let mut text = format!("\n{heading}\n");
+    if status.exit == Exit::BadInput {
+        // The cause goes to standard error, with its source line.
+        return format!("{text}{}.\n", console.paint(label(status.name), Color::Red));
+    }
+    if let Some(level) = &solution.level {
+        text += &format!("\n{}", board::framed(level, console));
+        text.extend(board::legend(level).iter().map(|line| format!("  {line}\n")));
+    }
     let effort = format!(
         "{} searched in {}.",
         counted(solution.expanded as usize, "position"),
@@ -45,37 +39,49 @@ pub fn level(
     };
     let solved = console.paint("Solved", Color::Green);
     if plan.moves() == 0 {
-        return format!("{text}\n{solved} already: every crate starts on a target, so the plan is empty.\n");
+        let why = if plan.boards.is_none() {
+            "every crate starts on a target"
+        } else {
+            "the goal holds at the start"
+        };
+        return format!("{text}\n{solved} already: {why}, so the plan is empty.\n");
     }
     let claim = match plan.optimal() {
         Some(Metric::Moves) => "Proven: no plan has fewer actions",
         Some(Metric::Pushes) => "Proven: no plan has fewer pushes",
         None => "A shorter plan may exist",
     };
-    let (moves, pushes) = (counted(plan.moves(), "action"), counted(plan.pushes().unwrap_or(0), "push"));
-    text += &format!("\n{}\n", actions(level.clone(), plan, with_boards, console).trim_end());
-    text += &format!("\n{solved} in {moves}, {pushes}: {}\n", plan.lurd().unwrap_or_default());
+    let letters =
+        plan.pushes().zip(plan.lurd()).map(|(pushes, lurd)| format!(", {}: {lurd}", counted(pushes, "push")));
+    text += &format!("\n{}\n", actions(solution.level.clone(), plan, with_boards, console).trim_end());
+    text += &format!("\n{solved} in {}{}\n", counted(plan.moves(), "action"), letters.unwrap_or(".".into()));
     text + &format!("{claim}. {effort}\n")
 }
 
 /// The remarks are Prolog comments, so that these lines can be given to `verify` as they are.
-fn actions(mut level: Level, plan: &Plan, with_boards: bool, console: &Console) -> String {
+fn actions(mut level: Option<Level>, plan: &Plan, with_boards: bool, console: &Console) -> String {
     let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
     let digits = actions.len().to_string().len();
     let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
     let mut text = String::new();
-    for ((action, &step), number) in actions.iter().zip(&plan.steps).zip(1..) {
-        match level.advance(step).cloned() {
-            None => text += &format!("  {number:digits$}  {action}\n"),
-            Some(pushed) => {
-                let remark = printable(&format!("% {} to {}", pushed.name, level.cell_name(pushed.cell)));
-                text += &format!(
-                    "  {number:digits$}  {action:widest$}  {}\n",
-                    console.paint(&remark, Color::DarkGrey)
-                );
-                text.extend(with_boards.then(|| format!("\n{}\n", board::framed(&level, console))));
-            }
-        }
+    for (index, action) in actions.iter().enumerate() {
+        let (remark, board) = match (&plan.boards, &plan.steps, &mut level) {
+            (Some(boards), ..) => (None, boards.get(&index)),
+            (None, Some(steps), Some(level)) => match level.advance(steps[index]).cloned() {
+                Some(pushed) => {
+                    (Some(format!("% {} to {}", pushed.name, level.cell_name(pushed.cell))), Some(&*level))
+                }
+                None => (None, None),
+            },
+            _ => (None, None),
+        };
+        let remark = remark.map(|remark| console.paint(&printable(&remark), Color::DarkGrey));
+        text +=
+            format!("  {:digits$}  {action:widest$}  {}", index + 1, remark.unwrap_or_default()).trim_end();
+        text.push('\n');
+        text.extend(
+            board.filter(|_| with_boards).map(|board| format!("\n{}\n", board::framed(board, console))),
+        );
     }
     text
 }

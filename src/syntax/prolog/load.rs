@@ -119,6 +119,10 @@ impl<'a> Loader<'a> {
             Node::Text(name) => terms.name(*name).to_owned(),
             _ => terms.show(file),
         };
+        // A course's planner is a program that prints and halts. We do its job.
+        if Path::new(&name).file_stem().is_some_and(|stem| stem == "planner") {
+            return Ok(());
+        }
         let path = [format!("{name}.pl"), name.clone()]
             .map(|name| folder.join(name))
             .into_iter()
@@ -163,6 +167,21 @@ fn question(text: &str, source: u32, terms: &mut Terms) -> Result<Clause, Mistak
         bindable.filter(|&number| !question.variables[number as usize].starts_with('_')).collect();
     let shown: Vec<Term> = shown.into_iter().map(|number| terms.variable(number as usize)).collect();
     Ok(Clause { head: terms.named("answer", &shown), ..question })
+}
+
+/// Makes `goal(S)` mean this text, and nothing else.
+pub fn replace_goal(theory: &mut Theory, name: &str, text: &str) -> Result<(), Error> {
+    withdraw(theory, Functor(Symbol::GOAL, 1), theory.sources.len());
+    let question = read_question(theory, name, text)?;
+    let Some(situation) = question.variables.iter().position(|variable| &**variable == "S") else {
+        return Err(Error::new(
+            name,
+            "the goal must have the variable S, for the situation at the end of the plan",
+        ));
+    };
+    let situation = theory.terms.variable(situation);
+    let head = theory.terms.compound(Symbol::GOAL, &[situation]);
+    theory.add(Clause { head, ..question }).map_err(|message| Error::new(name, message))
 }
 
 /// Takes out the clauses that the first `sources` have for a predicate, from the listing too.

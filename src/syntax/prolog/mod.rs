@@ -8,7 +8,7 @@ mod plan;
 #[cfg(test)]
 mod tests;
 
-pub use load::{Loader, listing, read_question, withdraw};
+pub use load::{Loader, listing, read_question, replace_goal, withdraw};
 pub use plan::read_actions;
 
 /// A mistake at a byte of the text being read.

@@ -1,0 +1,201 @@
+//! A theory as propositions: every atom and action that may ever occur, with conditions over the atoms.
+//!
+//! Starting from the atoms of `s0`, the axioms are proved symbolically over the atoms so far, and what the
+//! possible actions may add joins them, until nothing new turns up.
+
+use std::collections::BTreeMap;
+
+use super::condition::Condition;
+use super::effects::Fluent;
+use super::fault::{Fault, Trouble};
+use super::predicate::Candidates;
+use super::prover::{Doubt, Flow, Prover};
+use super::reasoner::Reasoner;
+use super::state::State;
+use super::symbolic::{Mode, not_ground};
+use super::theory::Theory;
+use crate::hash::{Map, Set};
+use crate::logic::{Bound, Clause, Symbol, Term};
+
+/// A theory that takes more, as one with a counter does, is better progressed directly.
+const MOST_EFFORT: u64 = 60_000_000;
+const MOST_ROUNDS: usize = 300;
+
+pub struct Ground {
+    pub atoms: Vec<Term>,
+    pub initially: Vec<Term>,
+    pub actions: Vec<Action>,
+    pub goal: Condition,
+}
+
+/// After it, an atom holds if it is added, or if it held and is not deleted.
+pub struct Action {
+    pub term: Term,
+    pub precondition: Condition,
+    pub additions: Vec<Effect>,
+    pub deletions: Vec<Effect>,
+}
+
+pub struct Effect {
+    pub atom: Term,
+    /// Beyond the precondition and, for a deletion, the atom itself.
+    pub condition: Condition,
+}
+
+/// Each distinct term with the condition under which it is proved, in the order of their first proofs.
+#[derive(Default)]
+struct Proofs {
+    order: Vec<Term>,
+    conditions: Map<Term, Vec<Condition>>,
+}
+
+impl Proofs {
+    fn note(&mut self, term: Term, prover: &mut Prover) {
+        let conditions = self.conditions.entry(term).or_default();
+        self.order.extend(conditions.is_empty().then_some(term));
+        conditions.push(prover.condition_since(0));
+    }
+
+    fn finish(mut self) -> impl Iterator<Item = (Term, Condition)> {
+        let condition =
+            move |term: Term| (term, Condition::any(self.conditions.remove(&term).unwrap_or_default()));
+        self.order.into_iter().map(condition).filter(|proved| proved.1 != Condition::FALSE)
+    }
+}
+
+impl Reasoner {
+    /// None if the theory cannot be grounded. It must not look back (see [`Self::looks_back`]).
+    pub fn ground(&mut self, start: &State) -> Result<Option<Ground>, Fault> {
+        let Some(snapshot) = self.snapshot(start) else { return Ok(None) };
+        let possible = State { situation: self.theory.terms.named("$any", &[]), ..start.clone() };
+        let initially = self.terms().arguments(snapshot).to_vec();
+        match (Grounder { reasoner: self, possible, atoms: initially.clone(), effort: 0 }).run() {
+            Ok((atoms, actions, goal)) => Ok(Some(Ground { atoms, initially, actions, goal })),
+            Err(Trouble::Interrupted) => Err(Fault::Interrupted),
+            // If the theory is at fault, progressing it will show that, where it really matters.
+            Err(Trouble::Rule(_)) => Ok(None),
+        }
+    }
+}
+
+struct Grounder<'r> {
+    reasoner: &'r mut Reasoner,
+    /// Has every atom that may hold.
+    possible: State,
+    atoms: Vec<Term>,
+    effort: u64,
+}
+
+impl Grounder<'_> {
+    fn run(mut self) -> Result<(Vec<Term>, Vec<Action>, Condition), Trouble> {
+        let mut met = Set::default();
+        for _ in 0..MOST_ROUNDS {
+            let (situation, mut proofs) = (self.possible.situation, Proofs::default());
+            self.prove(|prover, _| {
+                prover.each_possible(situation, &mut |prover, action| proofs.note(action, prover))
+            })?;
+            let mut possible: Vec<(Term, Condition)> = proofs.finish().collect();
+            // While new actions turn up, they alone are looked at. The last round is over them all.
+            let is_whole = possible.iter().all(|(action, _)| met.contains(action));
+            possible.retain(|&(action, _)| met.insert(action) || is_whole);
+            let known = self.atoms.len();
+            let actions = possible.into_iter().map(|(term, precondition)| self.action(term, precondition));
+            let actions = actions.collect::<Result<Vec<Action>, Trouble>>()?;
+            if is_whole && self.atoms.len() == known {
+                let goal = self.goal()?;
+                return Ok((self.atoms, actions, goal));
+            }
+        }
+        Err(not_ground())
+    }
+
+    fn goal(&mut self) -> Result<Condition, Trouble> {
+        let goal = self.reasoner.theory.terms.compound(Symbol::GOAL, &[self.possible.situation]);
+        let mut proofs = Vec::new();
+        self.prove(|prover, _| {
+            prover.call_whole(Bound::ground(goal), &mut |prover| {
+                proofs.push(prover.condition_since(0));
+                Ok(Flow::More)
+            })
+        })?;
+        Ok(Condition::any(proofs))
+    }
+
+    fn action(&mut self, term: Term, precondition: Condition) -> Result<Action, Trouble> {
+        let after = self.reasoner.situation_after(term, &self.possible);
+        let fixed: BTreeMap<Term, bool> = precondition.literals().collect();
+        let mut action = Action { term, precondition, additions: Vec::new(), deletions: Vec::new() };
+        for index in 0..self.reasoner.fluents.len() {
+            let (mut additions, deletions) =
+                self.prove(|prover, fluents| effects(prover, &fluents[index], after))?;
+            let deletions = deletions.unwrap_or_else(|| {
+                // Derived afresh: every atom goes, and comes back if proved. One that only stays is no effect.
+                let stays =
+                    additions.extract_if(.., |(atom, condition)| *condition == Condition::Is(*atom, true));
+                let stays: Set<Term> = stays.map(|proved| proved.0).collect();
+                let atoms =
+                    self.possible.relations[index].iter().flat_map(|relation| relation.matching(None));
+                atoms.filter(|atom| !stays.contains(atom)).map(|atom| (atom, Condition::TRUE)).collect()
+            });
+            self.effort += 10 * (additions.len() + deletions.len()) as u64;
+            let effect = |(atom, condition): (Term, Condition), holds: Option<Term>| {
+                let condition = condition
+                    .given(&|other| fixed.get(&other).copied().or((holds == Some(other)).then_some(true)));
+                (condition != Condition::FALSE).then_some(Effect { atom, condition })
+            };
+            let deletions = deletions.into_iter().filter(|proved| fixed.get(&proved.0) != Some(&false));
+            action.deletions.extend(deletions.filter_map(|proved| effect(proved.clone(), Some(proved.0))));
+            for addition in additions.into_iter().filter_map(|proved| effect(proved, None)) {
+                let (relation, terms) =
+                    (self.possible.relations[index].get_or_insert_default(), self.reasoner.terms());
+                if !relation.contains(addition.atom, terms) {
+                    relation.insert(addition.atom, terms);
+                    self.atoms.push(addition.atom);
+                }
+                action.additions.push(addition);
+            }
+        }
+        Ok(action)
+    }
+
+    fn prove<T>(
+        &mut self,
+        question: impl for<'a> FnOnce(&mut Prover<'a>, &'a [Fluent]) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        let Reasoner { theory: Theory { terms, rules, .. }, work, fluents, .. } = self.reasoner;
+        let known = [&self.possible];
+        let mut prover = Prover::new(rules, terms, work, &known);
+        prover.mode = Mode::Symbolic(Vec::new());
+        // The prover's own limit is for questions that must be answered. This one may be given up sooner.
+        prover.most_effort = MOST_EFFORT.saturating_sub(self.effort);
+        let answer = question(&mut prover, fluents)?;
+        self.effort += prover.work.bindings.effort;
+        if prover.doubt == Doubt::None { Ok(answer) } else { Err(not_ground()) }
+    }
+}
+
+type Proved = Vec<(Term, Condition)>;
+
+/// What is added and what is deleted; or all that holds and None, where the axiom does not tell them apart.
+fn effects<'a>(
+    prover: &mut Prover<'a>,
+    fluent: &'a Fluent,
+    after: Term,
+) -> Result<(Proved, Option<Proved>), Trouble> {
+    let whole_axiom = prover.rules.clauses(fluent.functor);
+    let mut proved_by = |clauses: &'a [Clause]| {
+        let (mut proofs, arity) = (Proofs::default(), fluent.functor.1);
+        prover.with_variables(arity, &[(arity - 1, after)], |prover, scope| {
+            prover.resolve_whole(scope.of(fluent.pattern), Candidates::all(clauses), &mut |prover| {
+                let atom = prover.value(scope.of(fluent.atom))?;
+                proofs.note(atom, prover);
+                if prover.terms.is_ground(atom) { Ok(Flow::More) } else { Err(not_ground()) }
+            })
+        })?;
+        Ok::<Proved, Trouble>(proofs.finish().collect())
+    };
+    match &fluent.effects {
+        Some(effects) => Ok((proved_by(&effects.additions)?, Some(proved_by(&effects.deletions)?))),
+        None => Ok((proved_by(whole_axiom)?, None)),
+    }
+}

@@ -1,0 +1,110 @@
+//! Whether the fluents of a situation are all that its future depends on. Only then may states be merged.
+
+use super::reasoner::Reasoner;
+use super::state::{Relation, State};
+use super::theory::{Meaning, Rules};
+use crate::hash::Set;
+use crate::logic::{Arguments, Clause, Functor, Span, Symbol, Term, Terms};
+
+/// The predicates that a planner asks about a situation.
+pub(super) const DRIVERS: [Functor; 2] = [Functor(Symbol::POSS, 2), Functor(Symbol::GOAL, 1)];
+
+impl Reasoner {
+    /// A clause that takes a situation apart further than its last action, if there is one.
+    pub fn looks_back(&self) -> Option<Span> {
+        let (rules, terms) = (&self.theory.rules, self.terms());
+        let situated = situated(rules, terms);
+        let predicates = rules.predicates().iter().filter(|predicate| situated.contains(&predicate.functor));
+        let mut clauses = predicates.flat_map(|predicate| predicate.clauses());
+        clauses.find(|clause| !is_markov(clause, self.successor, rules, terms)).and_then(|clause| clause.span)
+    }
+
+    /// A term that names the state's fluents, and nothing of how it came about. None if some cannot be listed.
+    pub fn snapshot(&mut self, state: &State) -> Option<Term> {
+        let mut atoms = Arguments::new();
+        for relation in &state.relations {
+            atoms.extend(relation.as_ref()?.matching(None));
+        }
+        Some(self.theory.terms.compound(Symbol::STATE, &atoms))
+    }
+
+    /// The state of a snapshot, which also serves as its situation.
+    pub fn restore(&self, snapshot: Term) -> State {
+        let (terms, mut relations) = (self.terms(), vec![Relation::default(); self.fluents.len()]);
+        for &atom in terms.arguments(snapshot) {
+            let fluent =
+                self.fluents.iter().position(|fluent| terms.functor(fluent.atom) == terms.functor(atom));
+            fluent.inspect(|&fluent| relations[fluent].insert(atom, terms));
+        }
+        State { situation: snapshot, relations: relations.into_iter().map(Some).collect() }
+    }
+}
+
+pub(super) fn is_situation(term: Term, successor: Symbol, terms: &Terms) -> bool {
+    let start = if successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 };
+    [Functor(successor, 2), Functor(start, 0)].map(Some).contains(&terms.functor(term))
+}
+
+/// The predicates that Poss and the goal hand their situation to, directly or not, as the last argument.
+pub(super) fn situated(rules: &Rules, terms: &Terms) -> Set<Functor> {
+    let (mut found, mut pending) = (Set::from_iter(DRIVERS), DRIVERS.to_vec());
+    while let Some(functor) = pending.pop() {
+        for clause in rules.clauses(functor) {
+            let Some(situation) = situation_variable(clause, terms) else { continue };
+            each_goal(clause, |goal| {
+                let is_given =
+                    terms.arguments(goal).last().is_some_and(|&last| mentions(last, situation, terms));
+                pending.extend(terms.functor(goal).filter(|&callee| is_given && found.insert(callee)));
+            });
+        }
+    }
+    found
+}
+
+/// The `S` of a head that ends in `S` or in `do(A, S)`.
+fn situation_variable(clause: &Clause, terms: &Terms) -> Option<Term> {
+    let last = *terms.arguments(clause.head).last()?;
+    Some(*terms.arguments(last).last().unwrap_or(&last)).filter(|&innermost| terms.is_variable(innermost))
+}
+
+/// The head is about `s0`, any `S` or `do(A, S)`, and `S` goes nowhere but to other predicates, as their situation.
+fn is_markov(clause: &Clause, successor: Symbol, rules: &Rules, terms: &Terms) -> bool {
+    let Some((&last, objects)) = terms.arguments(clause.head).split_last() else { return true };
+    let is_driver = terms.functor(clause.head).is_some_and(|functor| DRIVERS.contains(&functor));
+    if !terms.is_variable(last) && (is_driver || !is_situation(last, successor, terms)) {
+        return false;
+    }
+    let Some(situation) = situation_variable(clause, terms) else { return terms.arguments(last).is_empty() };
+    let is_free_of_it = |parts: &[Term]| parts.iter().all(|&part| !mentions(part, situation, terms));
+    let is_plain_use = |term: Term| match terms.parts(term) {
+        Some((name, &[action, before])) if name == successor => {
+            before == situation && is_free_of_it(&[action])
+        }
+        _ => term == situation || is_free_of_it(&[term]),
+    };
+    let mut is_markov = is_free_of_it(objects) && is_plain_use(last);
+    each_goal(clause, |goal| {
+        let is_defined = matches!(
+            terms.functor(goal).and_then(|functor| rules.meaning(functor)),
+            Some(Meaning::Defined(_))
+        );
+        is_markov &= match terms.arguments(goal).split_last() {
+            Some((&last, objects)) if is_defined => is_free_of_it(objects) && is_plain_use(last),
+            _ => is_free_of_it(&[goal]),
+        };
+    });
+    is_markov
+}
+
+fn each_goal(clause: &Clause, mut visit: impl FnMut(Term)) {
+    clause.conjuncts().iter().for_each(|conjunct| conjunct.each_atom(&mut |goal, _| visit(goal)));
+}
+
+fn mentions(term: Term, variable: Term, terms: &Terms) -> bool {
+    let mut found = false;
+    terms.walk(term, |part| {
+        found |= part == variable;
+        !terms.is_ground(part)
+    });
+    found
+}

@@ -1,0 +1,94 @@
+//! Proof in a situation that stands for any: a look-up tries every atom that may hold, and assumes it.
+//!
+//! Each proof then comes with the condition under which it goes through. What cannot be put as such a
+//! condition is refused: a cut, a `findall` or a recursion whose outcome depends on a fluent.
+
+use super::condition::Condition;
+use super::fault::Trouble;
+use super::prover::{Flow, Next, Proof, Prover, Scope};
+use crate::logic::Formula;
+
+pub(super) enum Mode {
+    Actual,
+    /// With the assumptions of the proof so far.
+    Symbolic(Vec<Condition>),
+    /// Symbolic, but within a goal that may assume nothing.
+    Unconditional,
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn assumptions(&self) -> &[Condition] {
+        if let Mode::Symbolic(assumed) = &self.mode { assumed } else { &[] }
+    }
+
+    /// The condition of the proof so far, without its first `skipped` assumptions.
+    pub(super) fn condition_since(&mut self, skipped: usize) -> Condition {
+        self.work.bindings.effort += 4 * self.assumptions().len() as u64;
+        Condition::all(self.assumptions()[skipped..].iter().cloned())
+    }
+
+    pub(super) fn assume(&mut self, condition: Condition, next: Next<'_, 'a>) -> Proof {
+        let Mode::Symbolic(assumed) = &mut self.mode else { return next(self) };
+        let length = assumed.len();
+        if condition == Condition::FALSE {
+            return Ok(Flow::More);
+        }
+        assumed.extend(Some(condition).filter(|condition| *condition != Condition::TRUE));
+        let flow = next(self);
+        if let Mode::Symbolic(assumed) = &mut self.mode {
+            assumed.truncate(length);
+        }
+        flow
+    }
+
+    /// Runs a goal whose answers must be the same in every situation.
+    pub(super) fn unconditionally<T>(&mut self, goal: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = if matches!(self.mode, Mode::Actual) { Mode::Actual } else { Mode::Unconditional };
+        let outer = std::mem::replace(&mut self.mode, inner);
+        let result = goal(self);
+        self.mode = outer;
+        result
+    }
+
+    pub(super) fn prove_negation(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
+        let (before, mut proofs) = (self.assumptions().len(), Vec::new());
+        let flow = self.exhaust(goal, scope, &mut |prover| {
+            if prover.assumptions().len() == before {
+                return Ok(Flow::Stop);
+            }
+            proofs.push(prover.condition_since(before));
+            Ok(Flow::More)
+        })?;
+        match flow {
+            Flow::Stop => Ok(Flow::More),
+            _ if proofs.is_empty() => next(self),
+            _ => self.assume(Condition::any(proofs).negated(), next),
+        }
+    }
+
+    /// Each proof of the test counts only where none before it went through.
+    pub(super) fn prove_if(
+        &mut self,
+        [test, then, otherwise]: &'a [Formula; 3],
+        scope: Scope,
+        next: Next<'_, 'a>,
+    ) -> Proof {
+        let (before, mut none_so_far, mut settled) = (self.assumptions().len(), Condition::TRUE, None);
+        self.prove_whole(test.conjuncts(), scope, true, &mut |prover| {
+            let condition = prover.condition_since(before);
+            let flow = prover.assume(none_so_far.clone(), &mut |prover| prover.prove(then, scope, next))?;
+            if flow != Flow::More || condition == Condition::TRUE {
+                settled = Some(flow);
+                return Ok(Flow::Stop);
+            }
+            none_so_far = Condition::all([none_so_far.clone(), condition.negated()]);
+            Ok(Flow::More)
+        })?;
+        settled
+            .map_or_else(|| self.assume(none_so_far, &mut |prover| prover.prove(otherwise, scope, next)), Ok)
+    }
+}
+
+pub(super) fn not_ground() -> Trouble {
+    Trouble::new("this goal cannot be grounded")
+}

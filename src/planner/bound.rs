@@ -1,0 +1,156 @@
+//! A lower bound on a plan's length, and dead ends, read off the ground actions.
+//!
+//! Each group of exclusive atoms is a variable, whose value is the atom that holds or else none. Looking at
+//! one variable alone gives the fewest actions that bring it to a value which the goal allows; if there is
+//! no way, the state is a dead end. The distances of variables that no action changes together add up.
+
+use std::collections::VecDeque;
+
+use super::bits::{Numbering, each_set};
+use super::groups::Groups;
+use crate::hash::{Map, Set};
+use crate::kb::{Condition, Ground};
+use crate::logic::{Term, Terms};
+use crate::search::{Budget, Limit};
+
+/// So far that no sum of real distances comes near it.
+const NEVER: i64 = 1 << 40;
+
+pub struct Bound {
+    /// The sum for a state without atoms, and what each atom adds to it.
+    base: i64,
+    by_atom: Vec<i64>,
+}
+
+/// An atom of a group, or none of them.
+type Value = Option<Term>;
+
+/// How actions can change a group's value.
+#[derive(Default)]
+struct Transitions {
+    /// By value, those that lead to it.
+    sources: Map<Value, Vec<Value>>,
+    /// Values that any other leads to.
+    from_anywhere: Set<Value>,
+}
+
+impl Bound {
+    pub fn new(ground: &Ground, numbers: &Numbering, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
+        let mut bound = Self {
+            base: if ground.goal == Condition::FALSE { NEVER } else { 0 },
+            by_atom: vec![0; numbers.len()],
+        };
+        let groups = Groups::find(ground, terms, budget)?;
+        let (transitions, changed_together) = survey(ground, &groups, budget)?;
+        let initially: Set<Term> = ground.initially.iter().copied().collect();
+        let mut variables = Vec::new();
+        for (group, atoms) in groups.members.iter().enumerate().filter(|(_, atoms)| !atoms.is_empty()) {
+            budget.spend(20 * (atoms.len() + ground.goal.conjuncts().len()))?;
+            let distances = distances(atoms, allowed(&ground.goal, atoms), &transitions[group]);
+            let at_start =
+                distances.get(&atoms.iter().copied().find(|atom| initially.contains(atom))).copied();
+            let farthest = distances.values().copied().max();
+            variables.push((std::cmp::Reverse((at_start, farthest)), group, distances));
+        }
+        variables.sort_by_key(|variable| (variable.0, variable.1));
+        let mut counted = Set::default();
+        for (_, group, distances) in variables {
+            let adds_up = changed_together[group].is_disjoint(&counted)
+                && distances.values().any(|&distance| distance > 0);
+            counted.extend(adds_up.then_some(group));
+            let weight = |value: Value| {
+                distances.get(&value).map_or(NEVER, |&distance| if adds_up { distance } else { 0 })
+            };
+            bound.base += weight(None);
+            groups.members[group]
+                .iter()
+                .for_each(|&atom| bound.by_atom[numbers[&atom]] += weight(Some(atom)) - weight(None));
+        }
+        Ok(bound)
+    }
+
+    pub fn estimate(&self, state: &[u32]) -> Option<u32> {
+        let mut sum = self.base;
+        each_set(state.iter().copied(), |atom| sum += self.by_atom[atom]);
+        u32::try_from(sum).ok()
+    }
+}
+
+/// By group: its transitions, and the other groups that one action may change along with it.
+fn survey(
+    ground: &Ground,
+    groups: &Groups,
+    budget: &Budget,
+) -> Result<(Vec<Transitions>, Vec<Set<usize>>), Limit> {
+    let mut transitions: Vec<Transitions> = groups.members.iter().map(|_| Transitions::default()).collect();
+    let mut changed_together = vec![Set::default(); groups.members.len()];
+    for action in &ground.actions {
+        // Each effect with all that must hold for it to change anything, and whether it adds.
+        let deletions = action
+            .deletions
+            .iter()
+            .map(|it| (it.atom, Condition::all([it.condition.clone(), Condition::Is(it.atom, true)]), false));
+        let effects: Vec<_> = action
+            .additions
+            .iter()
+            .map(|it| (it.atom, it.condition.clone(), true))
+            .chain(deletions)
+            .collect();
+        budget.spend(50 * effects.len() * effects.len())?;
+        for (atom, condition, is_addition) in &effects {
+            let known = groups.knowing([&action.precondition, condition]);
+            if known.is_contradictory {
+                continue;
+            }
+            let along: Vec<usize> = effects
+                .iter()
+                .filter(|other| !known.refutes(&other.1))
+                .flat_map(|other| groups.of(other.0))
+                .collect();
+            for group in groups.of(*atom) {
+                changed_together[group].extend(along.iter().filter(|&&other| other != group));
+                let replaces = |addition: &crate::kb::Effect| {
+                    groups.of(addition.atom).any(|other| other == group) && known.proves(&addition.condition)
+                };
+                let Transitions { sources, from_anywhere } = &mut transitions[group];
+                match (is_addition, known.holder(group)) {
+                    (true, None) => _ = from_anywhere.insert(Some(*atom)),
+                    (true, from) => sources.entry(Some(*atom)).or_default().push(from),
+                    (false, _) if action.additions.iter().any(replaces) => {}
+                    (false, _) => sources.entry(None).or_default().push(Some(*atom)),
+                }
+            }
+        }
+    }
+    Ok((transitions, changed_together))
+}
+
+/// The values of a group with which no conjunct of the goal is false outright.
+fn allowed(goal: &Condition, atoms: &[Term]) -> Vec<Value> {
+    let members: Set<Term> = atoms.iter().copied().collect();
+    let with_value = |part: &Condition, value: Value| {
+        part.given(&|atom| members.contains(&atom).then_some(value == Some(atom)))
+    };
+    let relevant: Vec<&Condition> =
+        goal.conjuncts().iter().filter(|&part| with_value(part, None) != *part).collect();
+    let values = atoms.iter().copied().map(Some).chain([None]);
+    values.filter(|&value| relevant.iter().all(|part| with_value(part, value) != Condition::FALSE)).collect()
+}
+
+/// By value, the fewest transitions to one of `goals`. A value that reaches none is left out.
+fn distances(atoms: &[Term], goals: Vec<Value>, transitions: &Transitions) -> Map<Value, i64> {
+    let mut distances: Map<Value, i64> = goals.iter().map(|&value| (value, 0)).collect();
+    let (mut queue, mut everything) = (VecDeque::from(goals), Some(atoms));
+    while let Some(value) = queue.pop_front() {
+        let any = everything.take_if(|_| transitions.from_anywhere.contains(&value));
+        let any = any.into_iter().flat_map(|atoms| atoms.iter().copied().map(Some).chain([None]));
+        let distance = distances[&value] + 1;
+        for source in transitions.sources.get(&value).into_iter().flatten().copied().chain(any) {
+            distances.entry(source).or_insert_with(|| {
+                queue.push_back(source);
+                distance
+            });
+        }
+    }
+    distances
+}

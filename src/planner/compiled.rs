@@ -1,0 +1,118 @@
+//! A grounded theory as bit operations.
+
+use super::bits::{Bit, Numbering, Test, each_set};
+use super::bound::Bound;
+use super::world::{Snag, Visit, World};
+use crate::hash::Map;
+use crate::kb::{Effect, Ground};
+use crate::logic::{Term, Terms};
+use crate::search::{Budget, Lease};
+
+pub struct Compiled<'a> {
+    start: Vec<u32>,
+    goal: Test,
+    operators: Vec<Operator>,
+    /// By atom, operators that need it. Each operator is listed once, here or in `untriggered`.
+    triggered: Vec<Vec<usize>>,
+    untriggered: Vec<usize>,
+    bound: Bound,
+    candidates: Vec<usize>,
+    after: Vec<u32>,
+    budget: &'a Budget<'a>,
+    _lease: Lease<'a>,
+}
+
+struct Operator {
+    action: Term,
+    precondition: Test,
+    deletions: Vec<(Bit, Test)>,
+    additions: Vec<(Bit, Test)>,
+}
+
+/// An effect, grounded and compiled.
+const BYTES_PER_EFFECT: usize = 400;
+
+impl<'a> Compiled<'a> {
+    pub fn new(ground: &Ground, terms: &Terms, budget: &'a Budget) -> Result<Self, Snag> {
+        let mut lease = budget.lease();
+        let effects = ground.actions.iter().map(|action| 2 + action.additions.len() + action.deletions.len());
+        lease.grow(effects.sum::<usize>() * BYTES_PER_EFFECT)?;
+        let numbers: Numbering = ground.atoms.iter().copied().zip(0..).collect();
+        let mut start = vec![0; ground.atoms.len() / 32 + 1];
+        ground
+            .initially
+            .iter()
+            .map(|atom| Bit::of(numbers[atom]))
+            .for_each(|bit| start[bit.word] |= bit.mask);
+        let compile = |effects: &[Effect]| {
+            effects
+                .iter()
+                .map(|effect| (Bit::of(numbers[&effect.atom]), Test::new(&effect.condition, &numbers)))
+                .collect()
+        };
+        let (mut operators, mut triggered, mut untriggered) =
+            (Vec::new(), vec![Vec::new(); ground.atoms.len()], Vec::new());
+        // The fewer atoms of its kind hold at the start, the more seldom an atom is likely to hold.
+        let mut commonness = Map::default();
+        ground.initially.iter().for_each(|&atom| *commonness.entry(terms.functor(atom)).or_insert(0) += 1);
+        for (index, action) in ground.actions.iter().enumerate() {
+            let needed = action.precondition.literals().filter(|literal| literal.1).map(|literal| literal.0);
+            let trigger = needed.min_by_key(|&atom| commonness.get(&terms.functor(atom)));
+            trigger.map_or(&mut untriggered, |atom| &mut triggered[numbers[&atom]]).push(index);
+            let (deletions, additions) = (compile(&action.deletions), compile(&action.additions));
+            operators.push(Operator {
+                action: action.term,
+                precondition: Test::new(&action.precondition, &numbers),
+                deletions,
+                additions,
+            });
+        }
+        let (goal, bound) = (Test::new(&ground.goal, &numbers), Bound::new(ground, &numbers, terms, budget)?);
+        Ok(Self {
+            after: start.clone(),
+            start,
+            goal,
+            operators,
+            triggered,
+            untriggered,
+            bound,
+            candidates: Vec::new(),
+            budget,
+            _lease: lease,
+        })
+    }
+}
+
+impl World for Compiled<'_> {
+    fn start(&self) -> Vec<u32> {
+        self.start.clone()
+    }
+
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
+        Ok(self.goal.holds(state))
+    }
+
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+        self.candidates.clone_from(&self.untriggered);
+        each_set(state.iter().copied(), |atom| self.candidates.extend(&self.triggered[atom]));
+        self.budget.spend(50 + 3 * self.candidates.len())?;
+        for operator in self.candidates.iter().map(|&index| &self.operators[index]) {
+            if operator.precondition.holds(state) {
+                self.after.copy_from_slice(state);
+                let fires = |effect: &&(Bit, Test)| effect.1.holds(state);
+                operator
+                    .deletions
+                    .iter()
+                    .filter(fires)
+                    .for_each(|(bit, _)| self.after[bit.word] &= !bit.mask);
+                operator.additions.iter().filter(fires).for_each(|(bit, _)| self.after[bit.word] |= bit.mask);
+                visit(operator.action, &self.after)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn estimate(&self, state: &[u32]) -> Option<u32> {
+        self.bound.estimate(state)
+    }
+}

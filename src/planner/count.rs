@@ -1,0 +1,47 @@
+//! Counts the legal action sequences of each length.
+
+use super::world::{Snag, World};
+use super::{Setback, Task};
+use crate::hash::Map;
+use crate::search::Budget;
+
+/// By length, from 1.
+pub type Counts = Vec<u128>;
+
+/// Stops short of `depth` before a count that does not fit.
+pub fn count(mut task: Task, depth: usize, counts: &mut Counts) -> Result<(), Setback> {
+    let budget = task.budget;
+    task.in_best_world(|world| by_layers(world, depth, budget, counts))
+}
+
+/// Sequences that end in the same state go on alike, so each layer keeps a state once, with their number.
+pub(super) fn by_layers(
+    world: &mut dyn World,
+    depth: usize,
+    budget: &Budget,
+    counts: &mut Counts,
+) -> Result<(), Snag> {
+    let mut layer = Map::from_iter([(world.start(), 1_u128)]);
+    counts.clear();
+    let mut _layer_lease = budget.lease();
+    while counts.len() < depth {
+        let (mut next, mut lease) = (Map::<Vec<u32>, u128>::default(), budget.lease());
+        for (state, &ways) in &layer {
+            budget.count_expansion()?;
+            world.successors(state, &mut |_, after| {
+                let before = next.len();
+                let total = next.entry(after.to_vec()).or_default();
+                *total = total.saturating_add(ways);
+                lease
+                    .grow((next.len() - before) * (size_of_val(after) + 4 * size_of::<(Vec<u32>, u128)>()))?;
+                budget.spend(50)
+            })?;
+        }
+        match next.values().fold(0, |sum: u128, &ways| sum.saturating_add(ways)) {
+            u128::MAX => break,
+            sum => counts.push(sum),
+        }
+        (layer, _layer_lease) = (next, lease);
+    }
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! A theory that the reasoner progresses. A state's key is one term: its snapshot, or its whole history.
+
+use super::world::{Snag, Visit, World};
+use crate::kb::{Failure, Reasoner, State};
+use crate::logic::Term;
+use crate::search::{Budget, Lease};
+
+pub struct Direct<'a> {
+    reasoner: &'a mut Reasoner,
+    start: &'a State,
+    /// The first state's snapshot, if states with the same fluents count as one.
+    first_snapshot: Option<Term>,
+    /// The latest state that was asked for by its key.
+    current: State,
+    /// If set, `furthest` keeps the failure of the goal that has the most true conjuncts before it.
+    pub watches_goal: bool,
+    pub furthest: Option<Failure>,
+    budget: &'a Budget<'a>,
+    lease: Lease<'a>,
+    /// The size of the terms when memory was last leased for them.
+    term_bytes: usize,
+}
+
+/// What one action costs to prove possible and to progress.
+const WORK_PER_ACTION: usize = 1000;
+/// The reasoner's tables.
+const BASE_BYTES: usize = 1 << 20;
+
+impl<'a> Direct<'a> {
+    pub fn by_history(reasoner: &'a mut Reasoner, start: &'a State, budget: &'a Budget) -> Self {
+        let (term_bytes, lease) = (reasoner.terms().bytes().saturating_sub(BASE_BYTES), budget.lease());
+        let current = start.clone();
+        Self {
+            reasoner,
+            start,
+            first_snapshot: None,
+            current,
+            watches_goal: false,
+            furthest: None,
+            budget,
+            lease,
+            term_bytes,
+        }
+    }
+
+    pub fn merging(reasoner: &'a mut Reasoner, start: &'a State, budget: &'a Budget) -> Result<Self, Snag> {
+        let first_snapshot = Some(reasoner.snapshot(start).ok_or(Snag::Unlistable)?);
+        Ok(Self { first_snapshot, ..Self::by_history(reasoner, start, budget) })
+    }
+
+    fn go_to(&mut self, key: &[u32]) -> Result<(), Snag> {
+        let term = Term::from_bits(key[0]);
+        if term == self.current.situation() {
+            return Ok(());
+        }
+        if self.first_snapshot.is_some() {
+            self.current = self.reasoner.restore(term);
+            return Ok(());
+        }
+        self.current = self.start.clone();
+        for action in self.reasoner.history(term).0 {
+            self.budget.spend(WORK_PER_ACTION)?;
+            self.reasoner.progress(&mut self.current, action)?;
+        }
+        Ok(())
+    }
+}
+
+impl World for Direct<'_> {
+    fn start(&self) -> Vec<u32> {
+        vec![self.first_snapshot.unwrap_or(self.start.situation()).to_bits()]
+    }
+
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
+        self.go_to(state)?;
+        if self.watches_goal
+            && let Some(failure) = self.reasoner.why_not_goal(&self.current)?
+            && self.furthest.as_ref().is_none_or(|furthest| failure.true_conjuncts > furthest.true_conjuncts)
+        {
+            self.furthest = Some(failure);
+        }
+        Ok(self.reasoner.is_goal(&self.current)?)
+    }
+
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+        self.go_to(state)?;
+        self.budget.spend(WORK_PER_ACTION)?;
+        for action in self.reasoner.possible_actions(&self.current)? {
+            self.budget.spend(WORK_PER_ACTION)?;
+            let key = if self.first_snapshot.is_some() {
+                let mut after = self.current.clone();
+                self.reasoner.progress(&mut after, action)?;
+                self.reasoner.snapshot(&after).ok_or(Snag::Unlistable)?
+            } else {
+                self.reasoner.situation_after(action, &self.current)
+            };
+            visit(action, &[key.to_bits()])?;
+        }
+        let bytes = self.reasoner.terms().bytes();
+        Ok(self.lease.grow(bytes - std::mem::replace(&mut self.term_bytes, bytes))?)
+    }
+}

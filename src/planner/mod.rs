@@ -1,0 +1,183 @@
+//! The general planner: any theory as a search problem.
+//!
+//! A theory that can be grounded runs as bit operations, with a bound and dead ends read off its actions.
+//! Any other is progressed by the reasoner, state by state.
+
+mod bits;
+mod bound;
+mod compiled;
+mod count;
+mod direct;
+mod groups;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use self::compiled::Compiled;
+pub use self::count::{Counts, count};
+use self::direct::Direct;
+use self::world::{Planning, Snag, World};
+use crate::error::Error;
+use crate::kb::{Fault, Reasoner, State};
+use crate::logic::{Functor, Symbol, Term};
+use crate::search::{Budget, Limit, Order, Outcome, Search};
+use crate::text::counted;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Shortest,
+    /// The shortest if a fixed amount of work finds it, or else any.
+    Short,
+    Any,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Plan { actions: Vec<Term>, is_shortest: bool },
+    Unsolvable(String),
+}
+
+/// Why there is no answer.
+#[derive(Debug)]
+pub enum Setback {
+    Fault(Fault),
+    Limit(Limit),
+}
+
+impl Setback {
+    /// The mistake in the input, or else the limit.
+    pub fn cause(self, budget: &Budget) -> Result<Error, Limit> {
+        match self {
+            Self::Fault(Fault::Input(error)) => Ok(error),
+            Self::Fault(Fault::Interrupted) => Err(budget.alarm()().unwrap_or(Limit::Time)),
+            Self::Limit(limit) => Err(limit),
+        }
+    }
+}
+
+impl<F: Into<Fault>> From<F> for Setback {
+    fn from(fault: F) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+impl From<Limit> for Setback {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+const WORK_FOR_A_PROOF: u64 = 600_000_000;
+const WORK_FOR_A_REASON: u64 = 100_000_000;
+
+/// A theory with its first state, and the remarks on how it had to be searched.
+pub struct Task<'a> {
+    pub reasoner: &'a mut Reasoner,
+    pub start: &'a State,
+    pub budget: &'a Budget<'a>,
+    pub remarks: &'a mut Vec<Error>,
+}
+
+pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Setback> {
+    let (budget, theory) = (task.budget, &task.reasoner.theory);
+    if theory.rules.clauses(Functor(Symbol::GOAL, 1)).is_empty() {
+        return Err(theory
+            .error(None, "there is no goal/1 clause: solve the file that has the instance, or give --goal")
+            .into());
+    }
+    Ok(match task.in_best_world(|world| find(world, aim, budget))? {
+        Ok((actions, is_shortest)) => Answer::Plan { actions, is_shortest },
+        Err(states) => Answer::Unsolvable(task.why_unsolvable(states)),
+    })
+}
+
+/// A plan and whether it is a shortest one; or the number of states that the search saw.
+type Found = Result<(Vec<Term>, bool), usize>;
+
+fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Snag> {
+    let attempts: &[(Order, u64)] = match aim {
+        Aim::Shortest => &[(Order::Optimal, u64::MAX)],
+        Aim::Short if world.has_bound() => &[(Order::Optimal, WORK_FOR_A_PROOF), (Order::Greedy, u64::MAX)],
+        Aim::Any if world.has_bound() => &[(Order::Greedy, u64::MAX)],
+        _ => &[(Order::Optimal, u64::MAX)],
+    };
+    for &(order, work) in attempts {
+        match explore(world, order, work, budget)? {
+            Outcome::Found(path) => return Ok(Ok((world.actions_along(&path)?, order == Order::Optimal))),
+            Outcome::Exhausted { states } => return Ok(Err(states)),
+            Outcome::Paused => {}
+        }
+    }
+    Err(Limit::Time.into())
+}
+
+fn explore(world: &mut dyn World, order: Order, work: u64, budget: &Budget) -> Result<Outcome, Snag> {
+    let mut search = Search::new(Planning::new(world), order, budget)?;
+    search.run(work).map_err(|limit| search.problem.snag.take().unwrap_or(limit.into()))
+}
+
+impl Task<'_> {
+    /// Runs a job on the fastest form of the theory that is true to it.
+    fn in_best_world<T>(
+        &mut self,
+        mut job: impl FnMut(&mut dyn World) -> Result<T, Snag>,
+    ) -> Result<T, Setback> {
+        let unmerged = "so no states are merged, and the search may be slow or endless";
+        let remark = match self.reasoner.looks_back() {
+            Some(span) => self
+                .reasoner
+                .theory
+                .error(Some(span), format!("this clause looks further back than one action, {unmerged}")),
+            None => {
+                let done = match self.reasoner.ground(self.start)? {
+                    Some(ground) => Compiled::new(&ground, self.reasoner.terms(), self.budget)
+                        .and_then(|mut world| job(&mut world)),
+                    None => Direct::merging(self.reasoner, self.start, self.budget)
+                        .and_then(|mut world| job(&mut world)),
+                };
+                match done {
+                    Err(Snag::Unlistable) => self.reasoner.theory.error(
+                        None,
+                        format!("a fluent's axiom leaves a variable unbound or fails to run, {unmerged}"),
+                    ),
+                    done => return done.map_err(Snag::into_setback),
+                }
+            }
+        };
+        self.remarks.push(remark);
+        job(&mut Direct::by_history(self.reasoner, self.start, self.budget)).map_err(Snag::into_setback)
+    }
+
+    /// Looks again without pruning, if that is quick, to see how far the goal's conjuncts ever get.
+    fn why_unsolvable(&mut self, seen: usize) -> String {
+        let budget = self.budget;
+        let mut world = match self.remarks.is_empty() {
+            true => Direct::merging(self.reasoner, self.start, budget).ok(),
+            false => Some(Direct::by_history(self.reasoner, self.start, budget)),
+        };
+        let surveyed = world.as_mut().and_then(|world| {
+            world.watches_goal = true;
+            let Ok(Outcome::Exhausted { states }) = explore(world, Order::Optimal, WORK_FOR_A_REASON, budget)
+            else {
+                return None;
+            };
+            Some((states, world.furthest.take()))
+        });
+        let Some((states, furthest)) = surveyed else {
+            return format!(
+                "the search saw {}, and from none of them can the goal be reached",
+                counted(seen, "state")
+            );
+        };
+        let part = furthest.map(|failure| {
+            let together =
+                if failure.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
+            format!(": {} never holds{together}", failure.condition())
+        });
+        format!(
+            "the goal holds in none of the {}{}",
+            counted(states, "reachable state"),
+            part.unwrap_or_default()
+        )
+    }
+}

@@ -1,0 +1,112 @@
+//! What the planner needs of a theory, however that is evaluated.
+
+use super::Setback;
+use crate::kb::Fault;
+use crate::logic::Term;
+use crate::search::{Expansion, Limit, Problem, Successors};
+
+pub enum Snag {
+    Fault(Fault),
+    Limit(Limit),
+    /// A state came up whose fluents cannot all be listed, so it cannot be told from others.
+    Unlistable,
+}
+
+pub type Visit<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
+
+/// States are keys of one length.
+pub trait World {
+    fn start(&self) -> Vec<u32>;
+
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag>;
+
+    /// Visits each possible action with the state after it.
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag>;
+
+    /// A lower bound on the actions still needed. None at a dead end.
+    fn estimate(&self, _state: &[u32]) -> Option<u32> {
+        Some(0)
+    }
+
+    fn has_bound(&self) -> bool {
+        self.estimate(&self.start()) != Some(0)
+    }
+
+    fn actions_along(&mut self, path: &[Vec<u32>]) -> Result<Vec<Term>, Snag> {
+        let mut actions = Vec::new();
+        for (step, pair) in path.windows(2).enumerate() {
+            self.successors(&pair[0], &mut |action, after| {
+                actions.extend((actions.len() == step && after == pair[1]).then_some(action));
+                Ok(())
+            })?;
+        }
+        Ok(actions)
+    }
+}
+
+/// A world as a search problem, in which every action costs 1.
+pub struct Planning<'w> {
+    world: &'w mut dyn World,
+    /// The successors of the latest expansion, end to end, and the length of each.
+    latest: Vec<u32>,
+    key_len: usize,
+    /// What stopped the search, where that is more than a limit.
+    pub snag: Option<Snag>,
+}
+
+impl<'w> Planning<'w> {
+    pub fn new(world: &'w mut dyn World) -> Self {
+        Self { key_len: world.start().len(), world, latest: Vec::new(), snag: None }
+    }
+
+    fn try_to_expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Snag> {
+        if self.world.is_goal(state)? {
+            return Ok(Expansion::Goal);
+        }
+        self.latest.clear();
+        self.world.successors(state, &mut |_, after| {
+            self.latest.extend_from_slice(after);
+            successors.add(after, 1).map(drop)
+        })?;
+        Ok(Expansion::Expanded)
+    }
+}
+
+impl Problem for Planning<'_> {
+    fn start(&mut self) -> Vec<u32> {
+        self.world.start()
+    }
+
+    fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
+        self.try_to_expand(state, successors).map_err(|snag| {
+            self.snag = Some(snag);
+            Limit::Cancelled
+        })
+    }
+
+    fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
+        Ok(self.world.estimate(&self.latest[successor * self.key_len..][..self.key_len]))
+    }
+}
+
+impl Snag {
+    pub fn into_setback(self) -> Setback {
+        match self {
+            Self::Fault(fault) => Setback::Fault(fault),
+            Self::Limit(limit) => Setback::Limit(limit),
+            Self::Unlistable => unreachable!("only a world that merges states lists them"),
+        }
+    }
+}
+
+impl From<Fault> for Snag {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Limit> for Snag {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}

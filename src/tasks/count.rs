@@ -1,0 +1,27 @@
+//! Counts a puzzle's legal action sequences.
+
+use super::puzzle::Puzzle;
+use crate::error::Error;
+use crate::planner::{self, Counts, Setback};
+use crate::search::Budget;
+
+/// Adds the counts for the lengths from 1 to `depth`. Those that were finished stay after a setback.
+pub fn count(
+    puzzle: &Puzzle,
+    depth: usize,
+    budget: &Budget,
+    counts: &mut Counts,
+    warnings: &mut Vec<Error>,
+) -> Result<(), Setback> {
+    let mut instance = puzzle.instance_within(budget, None)?;
+    warnings.append(&mut instance.warnings);
+    planner::count(instance.task(budget, warnings), depth, counts)?;
+    match counts.len() + 1 {
+        length if length <= depth => Err(Error::new(
+            puzzle.file(),
+            format!("the count for length {length} is past the limit of 128 bits"),
+        )
+        .into()),
+        _ => Ok(()),
+    }
+}

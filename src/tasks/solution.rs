@@ -1,0 +1,97 @@
+//! What solving gives back.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::logic::{Term, Terms};
+use crate::search::Statistics;
+use crate::sokoban::{self, Level, Metric, Step};
+
+/// What came of solving a puzzle.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The answer, or why there is none.
+    pub outcome: Outcome,
+    /// How many states the search expanded.
+    pub expanded: u64,
+    /// Wall time, with set-up and replay.
+    pub elapsed: Duration,
+    /// What is suspect in the puzzle, though not wrong.
+    pub warnings: Vec<Error>,
+    pub(crate) search: Statistics,
+    pub(crate) level: Option<Level>,
+}
+
+/// The answer to a puzzle, or why there is none.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A plan that the axioms have confirmed.
+    Solved(Plan),
+    /// It is proven that there is no plan, for this reason.
+    Unsolvable(String),
+    /// The time limit came first.
+    Timeout,
+    /// The memory limit came first.
+    OutOfMemory,
+    /// The puzzle is malformed, or of a kind that cannot be solved.
+    Invalid(Error),
+    /// A fault in this library: the axioms rejected the plan that the search found, for this reason.
+    Fault(String),
+}
+
+/// A sequence of actions that reaches the goal.
+pub struct Plan {
+    /// None unless every action is a move or a push on a grid.
+    pub(crate) steps: Option<Vec<Step>>,
+    /// Under other rules than the built-in ones, and if asked for: the board after each action that moves a crate.
+    pub(crate) boards: Option<BTreeMap<usize, Level>>,
+    pub(super) optimal: Option<Metric>,
+    pub(super) terms: Box<Terms>,
+    pub(super) actions: Vec<Term>,
+    pub(super) situation: Term,
+}
+
+impl Plan {
+    /// The number of actions.
+    pub fn moves(&self) -> usize {
+        self.actions.len()
+    }
+
+    /// The number of pushes, for Sokoban.
+    pub fn pushes(&self) -> Option<usize> {
+        Some(self.steps.as_ref()?.iter().filter(|step| step.is_push).count())
+    }
+
+    /// For Sokoban, a letter for each action: `u` is north, and a capital is a push.
+    pub fn lurd(&self) -> Option<String> {
+        self.steps.as_deref().map(sokoban::lurd)
+    }
+
+    /// What it is proven to have the fewest of.
+    pub fn optimal(&self) -> Option<Metric> {
+        self.optimal
+    }
+
+    /// The actions in Prolog's syntax, first to last.
+    pub fn actions(&self) -> Vec<String> {
+        self.actions.iter().map(|&action| self.terms.show(action)).collect()
+    }
+
+    /// The final situation in Prolog's syntax: `do(last, … do(first, s0))`.
+    pub fn term(&self) -> String {
+        self.terms.show(self.situation)
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan")
+            .field("actions", &self.actions())
+            .field("optimal", &self.optimal)
+            .finish_non_exhaustive()
+    }
+}

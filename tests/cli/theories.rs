@@ -1,0 +1,123 @@
+//! The general planner, and `count`.
+
+use insta::assert_snapshot;
+
+use crate::*;
+
+fn solve(theory: &str, more: &[&str]) -> Run {
+    with_files(&[("theory.pl", theory)], &[&["solve", "theory.pl"], more].concat())
+}
+
+#[test]
+fn the_shipped_theories_have_their_known_plans() {
+    let run = sitcalc(&[
+        "solve",
+        "domains/exercise-keys.pl",
+        "domains/towers.pl",
+        "domains/jugs.pl",
+        "--format",
+        "json",
+    ]);
+    assert_eq!(
+        [run.column("moves"), run.column("optimal"), run.err],
+        ["[12,15,6]", r#"["moves","moves","moves"]"#, ""]
+    );
+    assert_snapshot!(sitcalc(&["solve", "domains/exercise-keys.pl", "--steps"]).transcript());
+}
+
+#[test]
+fn the_exercise_as_a_theory_has_the_same_plans_and_says_why_it_has_none() {
+    let whole = |file: &str| sitcalc(&["axioms", file, "--format", "prolog"]).out;
+    assert_eq!(solve(&whole(EXERCISE), &["-f", "lurd"]).out.trim_end(), EXERCISE_PLAN);
+    assert_eq!(solve(&whole("domains/exercise-any-target.pl"), &["-f", "json"]).column("moves"), "[8]");
+    let run = solve(&whole(EXERCISE), &["--goal", "crate(a, loc1-1, S), crate(c, loc1-2, S)", "-f", "json"]);
+    let reason = "the goal holds in none of the 202 reachable states: crate(c, loc1-2, S) (--goal:1) never holds together with the conditions before it";
+    assert_eq!((run.code, &run.rows()[0]["reason"]), (1, &reason.into()));
+}
+
+#[test]
+fn a_course_s_files_are_solved_unchanged() {
+    let domain = ":- multifile at/2, road/2.\nprimitive_action(drive(_, _)).\nposs(drive(X, Y), S) :- at(X, S), road(X, Y).
+        at(X, result(A, S)) :- A = drive(_, X) ; not(A = drive(X, _)), at(X, S).";
+    let instance = ":- [planner].\n:- [taxi-domain].\ndebug(on).\nroad(p-1, p-2). road(p-2, p-3). road(X, Y) :- road(Y, X).\nat(p-3, s0).\ngoal(S) :- at(p-1, S).";
+    let run =
+        with_files(&[("taxi-domain.pl", domain), ("town.pl", instance)], &["solve", "town.pl", "-f", "term"]);
+    assert_eq!(run.out, "result(drive(p-2,p-1),result(drive(p-3,p-2),s0))\n");
+    assert!(solve(domain, &[]).err.contains("there is no goal/1 clause"));
+}
+
+#[test]
+fn a_variant_of_the_rules_is_solved_on_any_level() {
+    let pulling = project_file("domains/sokoban.pl")
+        + "primitive_action(pull(_, _)).
+        poss(pull(From, To), S) :- poss(move(From, To), S), connected(From, To, D), connected(Behind, From, D), crate(_, Behind, S).
+        agent(Cell, do(pull(_, Cell), _)).
+        crate(C, From, do(pull(From, To), S)) :- connected(From, To, D), connected(Behind, From, D), crate(C, Behind, S).";
+    let pulling = edited(&pulling, "\\+ A = push(Cell, _)", "\\+ A = push(Cell, _), \\+ A = pull(Cell, _)");
+    let pulling = edited(
+        &pulling,
+        ";   crate(Crate, Cell, S),",
+        "; crate(Crate, Cell, S), \\+ (A = pull(F, T), connected(F, T, D), connected(Cell, F, D)),",
+    );
+    let files = [("level", "######\n#$@. #\n######"), ("pulling.pl", &pulling)];
+    let run = |format: &str| with_files(&files, &["solve", "level", "--axioms", "pulling.pl", "-f", format]);
+    assert_eq!(run("json").column("actions"), r#"[["pull(loc2-1,loc3-1)","pull(loc3-1,loc4-1)"]]"#);
+    assert_eq!((run("lurd").code, run("lurd").err.contains("LURD cannot spell")), (2, true));
+}
+
+#[test]
+fn a_map_that_is_no_grid_is_solved_with_a_warning() {
+    let ring = "connected(a, b, east). connected(b, c, east).\nconnected(c, a, east).\nagent(b, s0). crate(x, c, s0). target(x, a).";
+    let run = solve(ring, &["-f", "term"]);
+    assert_eq!((&*run.out, run.err.contains("the map is no plane grid")), ("do(push(b,east),s0)\n", true));
+}
+
+#[test]
+fn counters_lists_and_memories_are_progressed_directly() {
+    let counter = "poss(up, _). poss(double, _). n(1, []). n(N, [up|S]) :- n(M, S), N is M + 1. n(N, [double|S]) :- n(M, S), N is 2 * M.";
+    assert_eq!(solve(counter, &["--goal", "n(11, S)", "-f", "term"]).out, "[up,double,up,double,up]\n");
+    let knock =
+        "poss(knock, _). poss(wait, _).\nopen(do(knock, do(wait, do(knock, _)))).\ngoal(S) :- open(S).";
+    let run = solve(knock, &["-f", "term"]);
+    assert_eq!(run.out, "do(knock,do(wait,do(knock,s0)))\n");
+    assert!(
+        run.err.starts_with("warning: theory.pl:2:1: this clause looks further back than one action"),
+        "{}",
+        run.err
+    );
+    for (limit, status) in [(["-t", "0.2"], r#"["timeout"]"#), (["-m", "8"], r#"["out-of-memory"]"#)] {
+        assert_eq!(
+            solve(counter, &["--goal", "n(0, S)", limit[0], limit[1], "-f", "json"]).column("status"),
+            status
+        );
+    }
+}
+
+#[test]
+fn actions_that_cannot_be_listed_are_refused_with_their_line() {
+    let refused =
+        |poss: &str| solve(&format!("wall(a). goal(S) :- done(S). done(do(_, _)).\n{poss}"), &[]).err;
+    assert!(
+        refused("poss(go(_), _).")
+            .contains("theory.pl:2:1: Poss leaves a variable of the action go(_0) unbound")
+    );
+    assert!(
+        refused("poss(go(X), _) :- \\+ wall(X).")
+            .contains("theory.pl:2:22: nothing binds a variable of this test")
+    );
+    assert_eq!(sitcalc(&["solve", "domains/jugs.pl", "--optimize", "pushes"]).code, 2);
+}
+
+#[test]
+fn sequences_are_counted_until_they_no_longer_fit() {
+    assert_eq!(
+        piped(CORRIDOR, &["count", "-", "--depth", "4", "--format", "json"]).out,
+        "{\"counts\":[1,2,2,4]}\n"
+    );
+    assert_eq!(sitcalc(&["count", "domains/towers.pl", "--depth", "3"]).out, "1  2\n2  6\n3  16\n");
+    let run = with_files(
+        &[("coin.pl", "poss(heads, _). poss(tails, _).")],
+        &["count", "coin.pl", "--depth", "200"],
+    );
+    assert_eq!((run.code, run.out.lines().last()), (2, Some(&*format!("127  {}", 1_u128 << 127))));
+}
