@@ -4,6 +4,7 @@ mod axioms;
 mod board;
 mod console;
 mod count;
+mod export;
 mod input;
 mod limits;
 mod list;
@@ -45,6 +46,7 @@ enum Command {
     Axioms(axioms::Arguments),
     Query(query::Arguments),
     Count(count::Arguments),
+    Export(export::Arguments),
     Play(play::Arguments),
     /// Print a script that completes commands and flags in a shell
     #[command(
@@ -78,6 +80,7 @@ pub fn run() -> ExitCode {
         Command::Axioms(arguments) => axioms::run(&arguments, &console),
         Command::Query(arguments) => query::run(&arguments, &console),
         Command::Count(arguments) => count::run(&arguments, &console),
+        Command::Export(arguments) => export::run(&arguments, &console),
         Command::Play(arguments) => play::run(&arguments, &console),
         Command::Completions { shell } => {
             let mut script = Vec::new();

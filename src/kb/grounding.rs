@@ -12,13 +12,13 @@ use super::predicate::Candidates;
 use super::prover::{Doubt, Flow, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
-use super::symbolic::{Mode, not_ground};
+use super::symbolic::Mode;
 use super::theory::Theory;
+use crate::error::Error;
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Clause, Symbol, Term};
 
-/// A theory that takes more, as one with a counter does, is better progressed directly.
-const MOST_EFFORT: u64 = 60_000_000;
+/// Each round takes the actions one step further. A counter would go on for ever.
 const MOST_ROUNDS: usize = 300;
 
 pub struct Ground {
@@ -64,16 +64,25 @@ impl Proofs {
 }
 
 impl Reasoner {
-    /// None if the theory cannot be grounded. It must not look back (see [`Self::looks_back`]).
-    pub fn ground(&mut self, start: &State) -> Result<Option<Ground>, Fault> {
-        let Some(snapshot) = self.snapshot(start) else { return Ok(None) };
+    /// The inner error says why the theory cannot be grounded within this many steps of unification.
+    /// It must not look back (see [`Self::looks_back`]).
+    pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<Ground, Error>, Fault> {
         let possible = State { situation: self.theory.terms.named("$any", &[]), ..start.clone() };
-        let initially = self.terms().arguments(snapshot).to_vec();
-        match (Grounder { reasoner: self, possible, atoms: initially.clone(), effort: 0 }).run() {
-            Ok((atoms, actions, goal)) => Ok(Some(Ground { atoms, initially, actions, goal })),
+        let initially = self.snapshot(start).map(|snapshot| self.terms().arguments(snapshot).to_vec());
+        let ground = initially
+            .ok_or_else(|| Trouble::new("the fluents of the first situation cannot be listed"))
+            .and_then(|initially| {
+                let (atoms, actions, goal) =
+                    Grounder { reasoner: self, possible, atoms: initially.clone(), effort_left: effort }
+                        .run()?;
+                Ok(Ground { atoms, initially, actions, goal })
+            });
+        match ground {
+            Ok(ground) => Ok(Ok(ground)),
             Err(Trouble::Interrupted) => Err(Fault::Interrupted),
-            // If the theory is at fault, progressing it will show that, where it really matters.
-            Err(Trouble::Rule(_)) => Ok(None),
+            Err(Trouble::Rule(why)) => {
+                Ok(Err(self.theory.error(why.1, format!("the theory cannot be grounded: {}", why.0))))
+            }
         }
     }
 }
@@ -83,7 +92,7 @@ struct Grounder<'r> {
     /// Has every atom that may hold.
     possible: State,
     atoms: Vec<Term>,
-    effort: u64,
+    effort_left: u64,
 }
 
 impl Grounder<'_> {
@@ -106,7 +115,7 @@ impl Grounder<'_> {
                 return Ok((self.atoms, actions, goal));
             }
         }
-        Err(not_ground())
+        Err(Trouble::new("new fluents keep turning up, as they do with a counter"))
     }
 
     fn goal(&mut self) -> Result<Condition, Trouble> {
@@ -137,7 +146,7 @@ impl Grounder<'_> {
                     self.possible.relations[index].iter().flat_map(|relation| relation.matching(None));
                 atoms.filter(|atom| !stays.contains(atom)).map(|atom| (atom, Condition::TRUE)).collect()
             });
-            self.effort += 10 * (additions.len() + deletions.len()) as u64;
+            self.spend(10 * (additions.len() + deletions.len()) as u64);
             let effect = |(atom, condition): (Term, Condition), holds: Option<Term>| {
                 let condition = condition
                     .given(&|other| fixed.get(&other).copied().or((holds == Some(other)).then_some(true)));
@@ -166,11 +175,21 @@ impl Grounder<'_> {
         let known = [&self.possible];
         let mut prover = Prover::new(rules, terms, work, &known);
         prover.mode = Mode::Symbolic(Vec::new());
-        // The prover's own limit is for questions that must be answered. This one may be given up sooner.
-        prover.most_effort = MOST_EFFORT.saturating_sub(self.effort);
+        prover.most_effort = self.effort_left;
         let answer = question(&mut prover, fluents)?;
-        self.effort += prover.work.bindings.effort;
-        if prover.doubt == Doubt::None { Ok(answer) } else { Err(not_ground()) }
+        let (effort, doubt) = (prover.work.bindings.effort, prover.doubt);
+        self.spend(effort);
+        match doubt {
+            Doubt::None => Ok(answer),
+            Doubt::Order => Err(Trouble::new("a cut or a test meets a variable before it is bound")),
+            Doubt::Unbound(span) => {
+                Err(span.into_iter().fold(Trouble::new("nothing binds a variable of this test"), Trouble::at))
+            }
+        }
+    }
+
+    fn spend(&mut self, effort: u64) {
+        self.effort_left = self.effort_left.saturating_sub(effort);
     }
 }
 
@@ -189,7 +208,11 @@ fn effects<'a>(
             prover.resolve_whole(scope.of(fluent.pattern), Candidates::all(clauses), &mut |prover| {
                 let atom = prover.value(scope.of(fluent.atom))?;
                 proofs.note(atom, prover);
-                if prover.terms.is_ground(atom) { Ok(Flow::More) } else { Err(not_ground()) }
+                if prover.terms.is_ground(atom) {
+                    Ok(Flow::More)
+                } else {
+                    Err(Trouble::new("an axiom leaves a variable of its fluent unbound"))
+                }
             })
         })?;
         Ok::<Proved, Trouble>(proofs.finish().collect())

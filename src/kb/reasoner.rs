@@ -8,6 +8,7 @@ use super::predicate::Candidates;
 use super::prover::{Doubt, Flow, Proof, Prover, Workspace};
 use super::state::{Relation, State};
 use super::theory::Theory;
+use crate::error::Error;
 use crate::hash::Set;
 use crate::logic::{Arguments, Bound, Clause, Functor, Symbol, Term, Terms};
 
@@ -77,6 +78,15 @@ impl Reasoner {
 
     pub fn is_possible(&mut self, state: &State, action: Term) -> Result<bool, Fault> {
         self.holds(Symbol::POSS, &[action, state.situation], state)
+    }
+
+    pub fn require_goal(&self) -> Result<(), Error> {
+        match self.theory.rules.clauses(Functor(Symbol::GOAL, 1)) {
+            [] => Err(self
+                .theory
+                .error(None, "there is no goal/1 clause; is this a domain without its instance?")),
+            _ => Ok(()),
+        }
     }
 
     pub fn is_goal(&mut self, state: &State) -> Result<bool, Fault> {

@@ -90,5 +90,5 @@ impl<'a> Prover<'a> {
 }
 
 pub(super) fn not_ground() -> Trouble {
-    Trouble::new("this goal cannot be grounded")
+    Trouble::new("a cut, a findall or a recursion depends on a fluent")
 }

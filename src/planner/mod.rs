@@ -19,7 +19,7 @@ use self::direct::Direct;
 use self::world::{Planning, Snag, World};
 use crate::error::Error;
 use crate::kb::{Fault, Reasoner, State};
-use crate::logic::{Functor, Symbol, Term};
+use crate::logic::Term;
 use crate::search::{Budget, Limit, Order, Outcome, Search};
 use crate::text::counted;
 
@@ -67,6 +67,7 @@ impl From<Limit> for Setback {
     }
 }
 
+const EFFORT_FOR_GROUNDING: u64 = 60_000_000;
 const WORK_FOR_A_PROOF: u64 = 600_000_000;
 const WORK_FOR_A_REASON: u64 = 100_000_000;
 
@@ -79,12 +80,8 @@ pub struct Task<'a> {
 }
 
 pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Setback> {
-    let (budget, theory) = (task.budget, &task.reasoner.theory);
-    if theory.rules.clauses(Functor(Symbol::GOAL, 1)).is_empty() {
-        return Err(theory
-            .error(None, "there is no goal/1 clause: solve the file that has the instance, or give --goal")
-            .into());
-    }
+    let budget = task.budget;
+    task.reasoner.require_goal()?;
     Ok(match task.in_best_world(|world| find(world, aim, budget))? {
         Ok((actions, is_shortest)) => Answer::Plan { actions, is_shortest },
         Err(states) => Answer::Unsolvable(task.why_unsolvable(states)),
@@ -129,10 +126,11 @@ impl Task<'_> {
                 .theory
                 .error(Some(span), format!("this clause looks further back than one action, {unmerged}")),
             None => {
-                let done = match self.reasoner.ground(self.start)? {
-                    Some(ground) => Compiled::new(&ground, self.reasoner.terms(), self.budget)
+                let done = match self.reasoner.ground(self.start, EFFORT_FOR_GROUNDING)? {
+                    Ok(ground) => Compiled::new(&ground, self.reasoner.terms(), self.budget)
                         .and_then(|mut world| job(&mut world)),
-                    None => Direct::merging(self.reasoner, self.start, self.budget)
+                    // If the theory is at fault, progressing it will show that, where it really matters.
+                    Err(_) => Direct::merging(self.reasoner, self.start, self.budget)
                         .and_then(|mut world| job(&mut world)),
                 };
                 match done {

@@ -25,7 +25,7 @@ fn both_ways(text: &str) -> [Option<Behaviour>; 2] {
         Some(Behaviour { shortest_plan, counts })
     };
     assert_eq!(reasoner.looks_back(), None);
-    let ground = reasoner.ground(&start).unwrap();
+    let ground = reasoner.ground(&start, EFFORT_FOR_GROUNDING).unwrap().ok();
     let compiled =
         ground.and_then(|ground| observe(&mut Compiled::new(&ground, reasoner.terms(), &budget).ok()?));
     [compiled, Direct::merging(&mut reasoner, &start, &budget).ok().and_then(|mut world| observe(&mut world))]
@@ -130,7 +130,7 @@ fn the_bound_knows_push_distances_and_dead_squares_from_the_axioms_alone() {
     let estimate = |board: &str| {
         let mut instance = crate::parse("level", board).unwrap()[0].instance().unwrap();
         let (ground, pool) =
-            (instance.reasoner.ground(&instance.start).unwrap().unwrap(), Pool::new(usize::MAX));
+            (instance.reasoner.ground(&instance.start, u64::MAX).unwrap().unwrap(), Pool::new(usize::MAX));
         let budget = Budget::new(&pool, None);
         let world = Compiled::new(&ground, instance.reasoner.terms(), &budget).ok().unwrap();
         world.estimate(&world.start())

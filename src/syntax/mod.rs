@@ -1,4 +1,5 @@
 //! Text to theory and back.
 
 pub mod notation;
+pub mod pddl;
 pub mod prolog;

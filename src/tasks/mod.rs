@@ -2,6 +2,7 @@
 
 mod batch;
 mod count;
+mod export;
 mod game;
 mod instance;
 mod puzzle;
@@ -12,6 +13,7 @@ mod verify;
 
 pub(crate) use batch::solve_each;
 pub(crate) use count::count;
+pub(crate) use export::export;
 pub(crate) use game::Game;
 #[cfg(test)]
 pub(crate) use instance::Instance;

@@ -1,6 +1,7 @@
 //! The `sitcalc` command, run as people run it.
 
 mod axioms;
+mod export;
 mod limits;
 mod list;
 mod play;
@@ -106,7 +107,7 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
-    for command in ["solve", "verify", "list", "axioms", "query", "count", "play"] {
+    for command in ["solve", "verify", "list", "axioms", "query", "count", "export", "play"] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }
