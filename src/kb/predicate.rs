@@ -17,6 +17,8 @@ pub struct Predicate {
     pub is_open: bool,
     pub is_library: bool,
     pub(super) is_tabled: bool,
+    /// It is no fluent, and calls none.
+    pub(super) is_static: bool,
     /// For a fluent, which of a state's relations holds it.
     pub(super) relation: Option<usize>,
     clauses: Vec<Clause>,
@@ -39,6 +41,7 @@ impl Predicate {
             is_open: false,
             is_library: false,
             is_tabled: false,
+            is_static: true,
             relation: None,
             clauses: Vec::new(),
             indices: OnceLock::new(),

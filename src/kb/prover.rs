@@ -286,7 +286,7 @@ impl<'a> Prover<'a> {
         self.latest = functor;
         if let Some(relation) = self.relation_for(predicate, goal)? {
             self.look_up(relation, goal, next)
-        } else if predicate.is_tabled && (predicate.relation.is_none() || matches!(self.mode, Mode::Actual)) {
+        } else if predicate.is_tabled && (predicate.is_static || matches!(self.mode, Mode::Actual)) {
             self.call_tabled(predicate, goal, next)
         } else {
             self.resolve(goal, self.candidates(predicate, goal), next)

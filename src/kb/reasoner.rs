@@ -24,10 +24,10 @@ impl Reasoner {
     pub fn new(mut theory: Theory) -> Self {
         let successor = theory.successor_symbol();
         let fluents = fluents(&mut theory, successor);
-        theory.rules.table_recursion(&theory.terms);
         for (relation, fluent) in fluents.iter().enumerate() {
             theory.rules.store(fluent.functor, relation);
         }
+        theory.rules.table_recursion(&theory.terms);
         Self { theory, work: Workspace::default(), fluents, successor }
     }
 

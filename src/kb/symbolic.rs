@@ -1,7 +1,8 @@
 //! Proof in a situation that stands for any: a look-up tries every atom that may hold, and assumes it.
 //!
 //! Each proof then comes with the condition under which it goes through. What cannot be put as such a
-//! condition is refused: a cut, a `findall` or a recursion whose outcome depends on a fluent.
+//! condition is refused: a cut or a `findall` whose outcome depends on a fluent. Tables cannot hold
+//! conditions, so recursion through fluents goes untabled, and meets the prover's limits if it has a cycle.
 
 use super::condition::Condition;
 use super::fault::Trouble;
@@ -90,5 +91,5 @@ impl<'a> Prover<'a> {
 }
 
 pub(super) fn not_ground() -> Trouble {
-    Trouble::new("a cut, a findall or a recursion depends on a fluent")
+    Trouble::new("a cut or a findall depends on a fluent")
 }

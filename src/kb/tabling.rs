@@ -92,9 +92,7 @@ impl<'a> Prover<'a> {
             tables.tables.len() - 1
         });
         match tables.tables[table].status {
-            Status::Due => {
-                _ = self.unconditionally(|prover| prover.fill(table, predicate, call, unbound.len()))?
-            }
+            Status::Due => _ = self.fill(table, predicate, call, unbound.len())?,
             Status::Begun(place) => tables.oldest_read = tables.oldest_read.min(place),
             Status::Complete => {}
         }

@@ -146,7 +146,8 @@ impl Rules {
         }
     }
 
-    /// Tables the recursive predicates, so that cycles end and no subgoal is proved twice.
+    /// Tables the recursive predicates, so that cycles end and no subgoal is proved twice,
+    /// and tells which depend on the fluents stored so far.
     pub(super) fn table_recursion(&mut self, terms: &Terms) {
         let mut calls = DiGraph::<(), ()>::new();
         let nodes: Vec<NodeIndex> = self.predicates.iter().map(|_| calls.add_node(())).collect();
@@ -159,11 +160,15 @@ impl Rules {
                 });
             }
         }
+        // Callees come before their callers.
         for component in kosaraju_scc(&calls) {
+            let mut reached = component.iter().flat_map(|&node| calls.neighbors(node).chain([node]));
+            let is_static = reached.all(|node| self.predicates[node.index()].is_static);
             let is_recursive = component.len() > 1 || calls.contains_edge(component[0], component[0]);
             for node in component {
                 let predicate = &mut self.predicates[node.index()];
                 let is_ordered = predicate.clauses().iter().any(|clause| clause.ordered);
+                predicate.is_static = is_static;
                 predicate.is_tabled = is_recursive && !is_ordered && !predicate.is_library;
             }
         }
@@ -172,6 +177,7 @@ impl Rules {
     pub(super) fn store(&mut self, fluent: Functor, relation: usize) {
         if let Some(index) = self.index_of(fluent) {
             self.predicates[index].relation = Some(relation);
+            self.predicates[index].is_static = false;
         }
     }
 }

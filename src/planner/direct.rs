@@ -15,6 +15,7 @@ pub struct Direct<'a> {
     /// If set, `furthest` keeps the failure of the goal that has the most true conjuncts before it.
     pub watches_goal: bool,
     pub furthest: Option<Failure>,
+    expansions_left: u64,
     budget: &'a Budget<'a>,
     lease: Lease<'a>,
     /// The size of the terms when memory was last leased for them.
@@ -37,6 +38,7 @@ impl<'a> Direct<'a> {
             current,
             watches_goal: false,
             furthest: None,
+            expansions_left: u64::MAX,
             budget,
             lease,
             term_bytes,
@@ -46,6 +48,10 @@ impl<'a> Direct<'a> {
     pub fn merging(reasoner: &'a mut Reasoner, start: &'a State, budget: &'a Budget) -> Result<Self, Snag> {
         let first_snapshot = Some(reasoner.snapshot(start).ok_or(Snag::Unlistable)?);
         Ok(Self { first_snapshot, ..Self::by_history(reasoner, start, budget) })
+    }
+
+    pub fn for_at_most(self, states: u64) -> Self {
+        Self { expansions_left: states, ..self }
     }
 
     fn go_to(&mut self, key: &[u32]) -> Result<(), Snag> {
@@ -83,6 +89,7 @@ impl World for Direct<'_> {
     }
 
     fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+        self.expansions_left = self.expansions_left.checked_sub(1).ok_or(Snag::OutOfTurn)?;
         self.go_to(state)?;
         self.budget.spend(WORK_PER_ACTION)?;
         for action in self.reasoner.possible_actions(&self.current)? {

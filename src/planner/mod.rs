@@ -67,7 +67,8 @@ impl From<Limit> for Setback {
     }
 }
 
-const EFFORT_FOR_GROUNDING: u64 = 60_000_000;
+/// The effort for grounding, and then the states for direct progression.
+const TURNS: [(u64, u64); 2] = [(2_000_000, 1_000), (60_000_000, u64::MAX)];
 const WORK_FOR_A_PROOF: u64 = 600_000_000;
 const WORK_FOR_A_REASON: u64 = 100_000_000;
 
@@ -125,25 +126,37 @@ impl Task<'_> {
                 .reasoner
                 .theory
                 .error(Some(span), format!("this clause looks further back than one action, {unmerged}")),
-            None => {
-                let done = match self.reasoner.ground(self.start, EFFORT_FOR_GROUNDING)? {
-                    Ok(ground) => Compiled::new(&ground, self.reasoner.terms(), self.budget)
-                        .and_then(|mut world| job(&mut world)),
-                    // If the theory is at fault, progressing it will show that, where it really matters.
-                    Err(_) => Direct::merging(self.reasoner, self.start, self.budget)
-                        .and_then(|mut world| job(&mut world)),
-                };
-                match done {
-                    Err(Snag::Unlistable) => self.reasoner.theory.error(
-                        None,
-                        format!("a fluent's axiom leaves a variable unbound or fails to run, {unmerged}"),
-                    ),
-                    done => return done.map_err(Snag::into_setback),
-                }
-            }
+            None => match self.merging_states(&mut job) {
+                Err(Snag::Unlistable) => self
+                    .reasoner
+                    .theory
+                    .error(None, format!("a fluent's axiom does not list its atoms, {unmerged}")),
+                done => return done.map_err(Snag::into_setback),
+            },
         };
         self.remarks.push(remark);
         job(&mut Direct::by_history(self.reasoner, self.start, self.budget)).map_err(Snag::into_setback)
+    }
+
+    /// Grounding may fail only after all its effort, and a small theory is done sooner without it. So they take turns.
+    fn merging_states<T>(
+        &mut self,
+        job: &mut impl FnMut(&mut dyn World) -> Result<T, Snag>,
+    ) -> Result<T, Snag> {
+        let mut done = Err(Snag::OutOfTurn);
+        for (effort, states) in TURNS {
+            // If the theory is at fault, progressing it will show that, where it really matters.
+            done = match self.reasoner.ground(self.start, effort)? {
+                Ok(ground) => job(&mut Compiled::new(&ground, self.reasoner.terms(), self.budget)?),
+                Err(_) => {
+                    job(&mut Direct::merging(self.reasoner, self.start, self.budget)?.for_at_most(states))
+                }
+            };
+            if !matches!(done, Err(Snag::OutOfTurn)) {
+                break;
+            }
+        }
+        done
     }
 
     /// Looks again without pruning, if that is quick, to see how far the goal's conjuncts ever get.

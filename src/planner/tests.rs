@@ -25,7 +25,7 @@ fn both_ways(text: &str) -> [Option<Behaviour>; 2] {
         Some(Behaviour { shortest_plan, counts })
     };
     assert_eq!(reasoner.looks_back(), None);
-    let ground = reasoner.ground(&start, EFFORT_FOR_GROUNDING).unwrap().ok();
+    let ground = reasoner.ground(&start, TURNS[1].0).unwrap().ok();
     let compiled =
         ground.and_then(|ground| observe(&mut Compiled::new(&ground, reasoner.terms(), &budget).ok()?));
     [compiled, Direct::merging(&mut reasoner, &start, &budget).ok().and_then(|mut world| observe(&mut world))]

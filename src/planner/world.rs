@@ -10,6 +10,8 @@ pub enum Snag {
     Limit(Limit),
     /// A state came up whose fluents cannot all be listed, so it cannot be told from others.
     Unlistable,
+    /// The world has had all the states that it was given.
+    OutOfTurn,
 }
 
 pub type Visit<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
@@ -94,7 +96,7 @@ impl Snag {
         match self {
             Self::Fault(fault) => Setback::Fault(fault),
             Self::Limit(limit) => Setback::Limit(limit),
-            Self::Unlistable => unreachable!("only a world that merges states lists them"),
+            Self::Unlistable | Self::OutOfTurn => unreachable!("the last world to be tried has neither"),
         }
     }
 }
