@@ -16,7 +16,7 @@ pub struct Limits {
 }
 
 /// The program itself and its stacks.
-const BASE_BYTES: usize = 4 << 20;
+const BASE_BYTES: usize = 5 << 20;
 
 impl Limits {
     pub fn time(&self) -> Option<Duration> {
@@ -25,6 +25,7 @@ impl Limits {
 
     /// The memory that is left for searches, beside the input.
     pub fn pool(&self, input_bytes: usize) -> Pool {
+        give_freed_memory_back();
         Pool::new(self.memory_limit.get().saturating_mul(1 << 20).saturating_sub(BASE_BYTES + input_bytes))
     }
 
@@ -41,4 +42,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = seconds.ok_or("expected a number of seconds, such as 10 or 0.5")?;
     let least = Duration::from_nanos(u64::from(seconds > 0.0));
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
+}
+
+/// glibc otherwise keeps freed blocks of up to 32 MB for the thread that had them, where they count against
+/// the limit and no other thread can use them. On two threads that took the peak to 87 MB under a limit of 50.
+#[allow(unsafe_code)]
+fn give_freed_memory_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes no pointers, and only sets the allocator's thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
+    }
 }

@@ -284,6 +284,7 @@ impl<'a> Prover<'a> {
             None => return Err(self.undefined(functor)),
         };
         self.latest = functor;
+        self.check_limits()?;
         if let Some(relation) = self.relation_for(predicate, goal)? {
             self.look_up(relation, goal, next)
         } else if predicate.is_tabled && (predicate.is_static || matches!(self.mode, Mode::Actual)) {

@@ -121,7 +121,7 @@ impl Reasoner {
             let values = wanted.iter().map(|&argument| prover.value(goal.with(argument)));
             solutions.push(values.collect::<Result<_, _>>()?);
             prover.work.bindings.effort += 64;
-            Ok(Flow::More)
+            prover.check_limits().map(|()| Flow::More)
         })?;
         Ok((solutions, doubt == Doubt::None))
     }

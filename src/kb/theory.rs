@@ -10,6 +10,7 @@ use super::builtins::Builtin;
 use super::predicate::Predicate;
 use crate::error::Error;
 use crate::hash::Map;
+use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
 use crate::logic::{Clause, Formula, Functor, Span, Symbol, Terms};
 
 #[derive(Clone)]
@@ -71,6 +72,9 @@ impl Theory {
     /// Makes a predicate known, so that it is false rather than a mistake while it has no clauses.
     pub fn declare(&mut self, functor: Functor) -> Result<&mut Predicate, String> {
         let Rules { predicates, meanings } = &mut self.rules;
+        if predicates.len() >= PREDICATES && !meanings.contains_key(&functor) {
+            return Err(TOO_MANY_PREDICATES.into());
+        }
         let meaning = meanings.entry(functor).or_insert_with(|| {
             predicates.push(Predicate::new(functor));
             Meaning::Defined(predicates.len() - 1)

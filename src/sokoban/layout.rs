@@ -46,6 +46,7 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit>
     level.agent = cells[&agent];
     let (mut crate_terms, mut stranded, mut classes) =
         (Vec::new(), None, Map::<Vec<usize>, usize>::default());
+    let (singled_out, mut common_class) = (surveyor.crates_with_own_targets(), None);
     for (name, place) in surveyor.crates(agent)? {
         let Some(&cell) = cells.get(&place) else {
             if stranded.is_none() && !surveyor.is_target(name, place)? {
@@ -53,14 +54,19 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit>
             }
             continue;
         };
-        let targets = surveyor.targets(name, &points)?;
-        let mut own: Vec<usize> = targets.iter().filter_map(|target| cells.get(target).copied()).collect();
-        own.sort_unstable();
-        own.dedup();
-        let class = *classes.entry(own).or_insert_with_key(|targets| {
-            level.classes.push(Class { letter: None, targets: targets.clone() });
-            level.classes.len() - 1
-        });
+        let is_common = singled_out.as_ref().is_some_and(|names| !names.contains(&name));
+        let class = match common_class.filter(|_| is_common) {
+            Some(class) => class,
+            None => {
+                let targets = surveyor.targets(name, &points)?;
+                class_for(
+                    targets.iter().filter_map(|target| cells.get(target).copied()).collect(),
+                    &mut classes,
+                    &mut level,
+                )
+            }
+        };
+        common_class = common_class.or(is_common.then_some(class));
         level.crates.push(Crate { name: surveyor.reasoner.terms().show(name), cell, class });
         crate_terms.push(name);
     }
@@ -69,6 +75,15 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit>
         chart: Chart::new(level, words, cell_terms, &crate_terms),
         stranded,
         warnings: surveyor.warnings,
+    })
+}
+
+fn class_for(mut targets: Vec<usize>, classes: &mut Map<Vec<usize>, usize>, level: &mut Level) -> usize {
+    targets.sort_unstable();
+    targets.dedup();
+    *classes.entry(targets).or_insert_with_key(|targets| {
+        level.classes.push(Class { letter: None, targets: targets.clone() });
+        level.classes.len() - 1
     })
 }
 
@@ -144,6 +159,18 @@ impl Surveyor<'_> {
             self.mentioned.extend(&answer[..2]);
         }
         Ok(exits)
+    }
+
+    /// All other crates have the same targets. None unless plain facts show that.
+    fn crates_with_own_targets(&self) -> Option<Set<Term>> {
+        let (theory, mut names) = (&self.reasoner.theory, Set::default());
+        for clause in theory.rules.clauses(Functor(self.words.target, 2)) {
+            let &[name, cell] = theory.terms.arguments(clause.head) else { return None };
+            let is_plain = theory.terms.is_ground(name) || theory.terms.is_variable(name);
+            (clause.body.is_none() && is_plain && theory.terms.is_ground(cell))
+                .then(|| names.insert(name))?;
+        }
+        Some(names)
     }
 
     /// Where they cannot be listed, each cell is asked about, as the goal does.

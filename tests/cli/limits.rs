@@ -24,7 +24,7 @@ fn a_level_that_was_crowded_out_is_tried_again_alone() {
     let needed = sitcalc(&level).rows()[0]["search_bytes"].as_u64().unwrap() >> 20;
     assert!(needed >= 4, "the level is too small to crowd another out");
     let run = sitcalc(
-        &[&level[..2], &["levels/warehouse.sok"], &level[2..], &["-j", "2", "-m", &(needed + 6).to_string()]]
+        &[&level[..2], &["levels/warehouse.sok"], &level[2..], &["-j", "2", "-m", &(needed + 7).to_string()]]
             .concat(),
     );
     assert_eq!(run.column("status"), r#"["solved","solved"]"#);
@@ -65,15 +65,35 @@ fn a_file_past_the_limit_is_refused() {
     assert_eq!((run.code, &*run.err), (2, "error: huge: the file is larger than the limit of 64 MB\n"));
 }
 
-fn spawn(levels: &str) -> (Child, tempfile::TempDir) {
+fn spawn(levels: &str, flags: &[&str]) -> (Child, tempfile::TempDir) {
     let (folder, mut command) = (scratch(&[("levels", levels)]), Command::new(env!("CARGO_BIN_EXE_sitcalc")));
-    command.args(["solve", "levels", "-o", "moves", "-j", "2", "-f", "json"]).current_dir(folder.path());
+    command
+        .args(["solve", "levels", "-o", "moves", "-j", "2", "-f", "json"])
+        .args(flags)
+        .current_dir(folder.path());
     (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), folder)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_peak_stays_within_the_memory_limit_on_several_threads() {
+    let (mut child, _folder) = spawn(&format!("{ENDLESS}\n").repeat(3), &["--memory-limit", "60"]);
+    let high_water_mark =
+        |status: String| status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<u32>().ok();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        peak = std::fs::read_to_string(format!("/proc/{}/status", child.id()))
+            .ok()
+            .and_then(high_water_mark)
+            .unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert!((40 << 10..66 << 10).contains(&peak), "{peak} kB");
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let (mut child, _folder) = spawn(&format!("{CORRIDOR}\n").repeat(5000));
+    let (mut child, _folder) = spawn(&format!("{CORRIDOR}\n").repeat(5000), &[]);
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -82,7 +102,7 @@ fn a_closed_pipe_ends_quietly() {
 #[cfg(unix)]
 #[test]
 fn long_work_shows_progress_and_an_interrupt_prints_what_is_finished() {
-    let (mut child, _folder) = spawn(&format!("{ENDLESS}\n{CORRIDOR}"));
+    let (mut child, _folder) = spawn(&format!("{ENDLESS}\n{CORRIDOR}"), &[]);
     let (mut progress, mut results) = (String::new(), String::new());
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut progress).unwrap();
     assert!(progress.starts_with("working: 1 of 2 levels done"), "{progress}");

@@ -1,5 +1,7 @@
 //! What each line of a text file is: a board row, moves, or a note.
 
+use std::cell::LazyCell;
+
 use super::Dialect;
 use super::board::Tile;
 use super::run_length::{Flaw, expand};
@@ -24,24 +26,48 @@ pub enum Kind {
 pub struct Line<'a> {
     pub text: &'a str,
     pub number: usize,
+    /// Where its text starts in the file.
+    offset: usize,
     pub kind: Kind,
+}
+
+impl<'a> Line<'a> {
+    pub fn as_note(self) -> Self {
+        Self { kind: Kind::Note, ..self }
+    }
+
+    /// Adds it to a run. Only the ends of a long run are ever looked at line by line, so its middle becomes one.
+    pub fn join(self, run: &mut Vec<Self>, file: &'a str) {
+        const END: usize = 500;
+        run.push(self);
+        if run.len() == 4 * END {
+            let middle = END..run.len() - END;
+            let (first, last) = (run[middle.start], run[middle.end - 1]);
+            let kind = run[middle.clone()].iter().map(|line| line.kind).find(|&kind| kind != Kind::InnerRow);
+            let text = &file[first.offset..last.offset + last.text.len()];
+            run.splice(middle, [Self { text, kind: kind.unwrap_or(Kind::InnerRow), ..first }]);
+        }
+    }
 }
 
 pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
     let is_wall_of =
         |wall: char, line: &str| line.trim().len() >= 3 && line.trim().chars().all(|sign| sign == wall);
-    let is_sokomind =
-        text.lines().any(|line| is_wall_of('O', line)) && !text.lines().any(|line| is_wall_of('#', line));
+    let has_wall_of = |wall: char| text.lines().any(|line| is_wall_of(wall, line));
+    let is_sokomind = text.contains("OOO") && has_wall_of('O') && !has_wall_of('#');
     let dialect = if is_sokomind { Dialect::Sokomind } else { Dialect::Xsb };
     // A `Comment:` that nothing closes is an ordinary note.
-    let last_comment_end =
-        text.lines().zip(1..).filter(|(line, _)| ends_comment(line)).last().map_or(0, |end| end.1);
-    let (mut in_comment, mut in_mf8) = (false, false);
-    text.lines().zip(1..).map(move |(line, number)| {
-        let mut text =
-            line.trim_start_matches('\u{feff}').trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
+    let last_comment_end = LazyCell::new(|| {
+        text.lines().zip(1..).filter(|(line, _)| ends_comment(line)).last().map_or(0, |end| end.1)
+    });
+    let (mut in_comment, mut in_mf8, mut read) = (false, false, 0);
+    text.split_inclusive('\n').zip(1..).map(move |(line, number)| {
+        read += line.len();
+        let line = line.trim_start_matches('\u{feff}');
+        let (offset, mut text) =
+            (read - line.len(), line.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a'));
         let trimmed = text.trim_start();
-        let kind = if in_comment || trimmed.eq_ignore_ascii_case("Comment:") && number < last_comment_end {
+        let kind = if in_comment || trimmed.eq_ignore_ascii_case("Comment:") && number < *last_comment_end {
             in_comment = !ends_comment(text);
             Kind::Comment
         } else if starts_with(trimmed, "[soko=") {
@@ -59,7 +85,7 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
         } else {
             kind_of(trimmed, dialect)
         };
-        Line { text, number, kind }
+        Line { text, number, offset, kind }
     })
 }
 

@@ -8,16 +8,17 @@ use crate::error::Error;
 const FEWEST_ROWS: usize = 3;
 
 pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
-    let mut scanner = Scanner::default();
-    let mut lines = classify(text).peekable();
+    let mut scanner = Scanner { text, ..Scanner::default() };
+    let (mut lines, mut run) = (classify(text).peekable(), Vec::new());
     while let Some(first) = lines.next() {
         let continues = |line: &Line| match first.kind {
             Kind::Row(_) => line.kind == first.kind || line.kind == Kind::InnerRow,
             Kind::Moves => line.kind == Kind::Moves,
             _ => false,
         };
-        let mut run = vec![first];
-        run.extend(std::iter::from_fn(|| lines.next_if(continues)));
+        run.clear();
+        run.push(first);
+        std::iter::from_fn(|| lines.next_if(continues)).for_each(|line| line.join(&mut run, text));
         match first.kind {
             Kind::Row(dialect) => scanner.rows(&run, dialect),
             Kind::Moves => scanner.moves(&run, lines.peek()),
@@ -46,6 +47,7 @@ fn no_level(name: &str, text: &str) -> Error {
 
 #[derive(Default)]
 struct Scanner<'a> {
+    text: &'a str,
     collection: Collection,
     /// The lines since the last board or moves, with never two blank ones in a row.
     pending: Vec<Line<'a>>,
@@ -82,7 +84,7 @@ impl<'a> Scanner<'a> {
         let is_title =
             run.len() == 1 && follows_blank && (is_word || heads_a_board) && !self.announces_moves();
         if self.collection.entries.is_empty() || is_title {
-            return run.iter().for_each(|&line| self.note(Line { kind: Kind::Note, ..line }));
+            return run.iter().for_each(|&line| self.note(line.as_note()));
         }
         let title =
             self.title_line().filter(|&at| self.announces_moves() || !is_property(self.pending[at].text));
@@ -97,7 +99,7 @@ impl<'a> Scanner<'a> {
             Some(moves) if is_moves(moves) => self.save(Some("Solution".into()), moves.into(), line.number),
             _ if line.kind == Kind::Blank
                 && self.pending.last().is_some_and(|last| last.kind == Kind::Blank) => {}
-            _ => self.pending.push(line),
+            _ => line.join(&mut self.pending, self.text),
         }
     }
 

@@ -89,6 +89,18 @@ fn saved_games_are_joined_and_then_expanded() {
 }
 
 #[test]
+fn long_runs_of_notes_and_moves_are_kept_whole() {
+    let (notes, moves) = ("a note\n".repeat(5000), "lr\n".repeat(5000));
+    let entries = entries(&format!("{BOARD}\nTitle: One\n{notes}\nSolution\n{moves}\nTwo\n{BOARD}"));
+    assert_eq!([entries[0].title.as_deref(), entries[1].title.as_deref()], [Some("One"), Some("Two")]);
+    assert_eq!(
+        [&*entries[0].notes, &entries[0].saved[0].moves],
+        [&format!("Title: One\n{}", notes.trim_end()), moves.trim_end()]
+    );
+    assert!(level(&"#\n".repeat(5000)).unwrap_err().starts_with("f:251: the board is larger"));
+}
+
+#[test]
 fn a_bad_board_is_refused_with_its_line_and_cause() {
     let wide = format!("{0}\n#@{1}#\n{0}", "#".repeat(251), " ".repeat(248));
     for (text, expected) in [

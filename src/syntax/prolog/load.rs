@@ -11,7 +11,7 @@ use super::parser::Parser;
 use crate::error::Error;
 use crate::hash::Set;
 use crate::kb::{Source, Theory};
-use crate::limits::{NESTING, NESTING_TOO_DEEP};
+use crate::limits::{CLAUSES, NESTING, NESTING_TOO_DEEP, TOO_MANY_CLAUSES};
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Clause, Functor, Node, Span, Symbol, Term, Terms, Writer, deeper};
 use crate::text;
@@ -251,6 +251,9 @@ fn statements(text: &str, source: u32, terms: &mut Terms) -> Vec<Result<Statemen
     while mistakes < MOST_MISTAKES
         && let Some(statement) = statement(&mut parser, source).transpose()
     {
+        if statements.len() == CLAUSES {
+            return vec![Err(Mistake::new(parser.read_up_to, TOO_MANY_CLAUSES))];
+        }
         if statement.is_err() {
             mistakes += 1;
             parser.recover();
