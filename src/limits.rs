@@ -4,6 +4,7 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const BOARD_SIDE: usize = 250;
 pub const PLAN_STEPS: usize = 2_000_000;
 pub const NESTING: usize = 500;
+pub const LEVELS_AND_GAMES: usize = 2_000_000;
 pub const CLAUSES: usize = 2_000_000;
 pub const PREDICATES: usize = 100_000;
 
@@ -13,3 +14,4 @@ pub const PLAN_TOO_LONG: &str = "the plan is longer than the limit of 2,000,000 
 pub const NESTING_TOO_DEEP: &str = "the nesting is deeper than the limit of 500";
 pub const TOO_MANY_CLAUSES: &str = "the file has more than the limit of 2,000,000 clauses";
 pub const TOO_MANY_PREDICATES: &str = "the theory has more than the limit of 100,000 predicates";
+pub const TOO_MANY_LEVELS: &str = "the file has more than the limit of 2,000,000 levels and saved games";

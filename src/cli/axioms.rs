@@ -45,7 +45,7 @@ enum Format {
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let (theory, title) = match &arguments.file {
         Some(path) => {
-            let puzzle = arguments.selection.read_one(path)?;
+            let puzzle = arguments.selection.read_one(path, console)?;
             (puzzle.theory()?.0, heading(&puzzle, false))
         }
         None if arguments.selection.is_narrowed() => {

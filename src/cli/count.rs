@@ -43,7 +43,7 @@ struct Row<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (puzzle, limits) = (arguments.selection.read_one(&arguments.file)?, &arguments.limits);
+    let (puzzle, limits) = (arguments.selection.read_one(&arguments.file, console)?, &arguments.limits);
     let mut pool = limits.pool(puzzle.bytes());
     let progress = Progress::watch(&mut pool, 1);
     console.on_interrupt(pool.cancelled.clone());

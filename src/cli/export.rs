@@ -30,7 +30,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (pddl, folder) = (export(&arguments.selection.read_one(&arguments.file)?)?, &arguments.output);
+    let (pddl, folder) =
+        (export(&arguments.selection.read_one(&arguments.file, console)?)?, &arguments.output);
     let files = [("domain.pddl", &*pddl.domain), ("problem.pddl", &*pddl.problem)];
     write_whole(folder, &files)
         .map_err(|cause| Error::new(&folder.to_string_lossy(), format!("cannot write here: {cause}")))?;

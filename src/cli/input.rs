@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::ValueHint;
 
+use super::console::Console;
 use crate::error::Error;
 use crate::tasks::{Axioms, File, Puzzle};
 use crate::text::{self, counted, printable};
@@ -32,11 +33,12 @@ impl Selection {
     }
 
     /// A file with only the chosen levels in it.
-    pub fn read(&self, path: &Path, axioms: &Arc<Axioms>) -> Result<File, Error> {
+    pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<File, Error> {
         let mut file = match path.to_str() {
             Some(STANDARD_INPUT) => File::parse(STANDARD_INPUT, &read_bytes(path)?, None, axioms)?,
             _ => File::read(path, axioms)?,
         };
+        file.warnings.iter().for_each(|warning| console.warn(warning));
         if let Some(choice) = &self.level {
             choose(&mut file.puzzles, choice.trim())
                 .map_err(|message| Error::new(&path.to_string_lossy(), message))?;
@@ -44,8 +46,8 @@ impl Selection {
         Ok(file)
     }
 
-    pub fn read_one(&self, path: &Path) -> Result<Puzzle, Error> {
-        let puzzles = <[Puzzle; 1]>::try_from(self.read(path, &self.axioms()?)?.puzzles);
+    pub fn read_one(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
+        let puzzles = <[Puzzle; 1]>::try_from(self.read(path, &self.axioms()?, console)?.puzzles);
         puzzles.map(|[puzzle]| puzzle).map_err(|puzzles| {
             Error::new(
                 &path.to_string_lossy(),

@@ -43,7 +43,8 @@ const WIDEST_TITLE: usize = 40;
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let (axioms, mut exit) = (arguments.selection.axioms()?, Exit::Yes);
     for path in &arguments.files {
-        let Ok(file) = arguments.selection.read(path, &axioms).map_err(|error| exit = console.reject(&error))
+        let Ok(file) =
+            arguments.selection.read(path, &axioms, console).map_err(|error| exit = console.reject(&error))
         else {
             continue;
         };

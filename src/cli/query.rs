@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
             "this version does not show proofs; `verify` names the condition of Poss that is false",
         ));
     }
-    let puzzle = arguments.selection.read_one(&arguments.file)?;
+    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let after = arguments.after.as_deref().map(|text| PlanText { name: "plan", text, line: 1 });
     let (reply, warnings) = query(&puzzle, &arguments.goal, after.as_ref())?;
     warnings.iter().for_each(|warning| console.warn(warning));

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         (_, Some(path)) => (path.to_string_lossy(), read_bytes(path)?),
         (None, None) => return verify_saved(arguments, console),
     };
-    let puzzle = arguments.selection.read_one(&arguments.file)?;
+    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let mut verifier = Verifier::new(&puzzle)?;
     let verdict = verifier.verify(&PlanText { name: &name, text: &decode(&bytes), line: 1 });
     verifier.instance.warnings.iter().for_each(|warning| console.warn(warning));
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
 }
 
 fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?)?;
+    let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?;
     let saved = |puzzle| Puzzle::entry(puzzle).map_or(&[][..], |entry| &entry.saved);
     if file.puzzles.iter().all(|puzzle| saved(puzzle).is_empty()) {
         let owner = if arguments.selection.is_narrowed() { "the chosen levels have" } else { "the file has" };

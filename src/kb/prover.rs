@@ -254,7 +254,8 @@ impl<'a> Prover<'a> {
     /// Runs the goals that have waited since the list was `from` long, the ready ones first.
     fn settle(&mut self, from: usize, next: Next<'_, 'a>) -> Proof {
         if self.waiting.len() == from {
-            return next(self);
+            // A deep proof ends in as many of these in a row as it has goals.
+            return deeper(|| next(self));
         }
         let mut ready = None;
         for index in from..self.waiting.len() {

@@ -63,6 +63,11 @@ fn control_and_built_ins_answer_as_in_prolog() {
 }
 
 #[test]
+fn a_deep_proof_with_cuts_needs_no_more_stack_than_it_gets() {
+    assert_eq!(ask("down(0) :- !. down(N) :- M is N - 1, !, down(M).", "down(20000)"), [""]);
+}
+
+#[test]
 fn a_negation_waits_for_its_variables_unless_the_clause_has_a_cut() {
     let text =
         "p(a). p(b). q(a). not_q(X) :- \\+ q(X). late(X) :- not_q(X), p(X). strict(X) :- not_q(X), !, p(X).";

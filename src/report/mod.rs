@@ -22,7 +22,7 @@ const PREAMBLE: &str = r"\documentclass[a4paper]{article}
 \usepackage[margin=25mm]{geometry}
 \setlength{\parindent}{0pt}
 \newcommand{\axiom}[1]{\par\smallskip\hangindent=2em $#1$\par}
-\newcommand{\branch}[1]{\nopagebreak\hangindent=4em\hspace*{2em}$#1$\par}
+\newcommand{\branch}[1]{\nopagebreak\hangindent=4em\hspace*{2em}${}#1$\par}
 \begin{document}
 \raggedright
 ";

@@ -263,6 +263,19 @@ impl Surveyor<'_> {
                 }
             }
         }
+        let entrances = exits.iter().flat_map(|(&from, exits)| exits.iter().map(move |exit| (from, exit.0)));
+        if let Some((from, to)) =
+            entrances.filter(|(from, to)| !point_of.contains_key(from) && point_of.contains_key(to)).min()
+        {
+            let (from_name, to_name) = (self.show(from), self.show(to));
+            return refuse(
+                from,
+                to,
+                format!(
+                    "the way from {from_name} to {to_name} has no way back, since only north and east facts are mirrored"
+                ),
+            );
+        }
         let ((left, top), (right, bottom)) = corners(&points);
         if (right - left).max(bottom - top) >= BOARD_SIDE as isize {
             return Err(self.error(Functor(self.words.connected, 3), &[], BOARD_TOO_LARGE.into()).into());

@@ -10,7 +10,7 @@ use crate::search::{Budget, Limit, Pool};
 use crate::sokoban::{self, Answer, Direction, Level, Optimize, Step};
 
 const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
-const TIME_FOR_A_HINT: Duration = Duration::from_secs(5);
+const TIME_FOR_A_HINT: Duration = Duration::from_secs(3);
 const MEMORY: usize = 1 << 30;
 
 pub struct Game<'a> {

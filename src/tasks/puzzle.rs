@@ -57,6 +57,7 @@ pub(crate) struct Axioms {
 pub(crate) struct File {
     pub notes: String,
     pub puzzles: Vec<Puzzle>,
+    pub warnings: Vec<Error>,
 }
 
 impl Puzzle {
@@ -129,6 +130,7 @@ impl Axioms {
     }
 }
 
+const MOST_WARNINGS: usize = 10;
 const POSS: Functor = Functor(Symbol::POSS, 2);
 const GOAL: Functor = Functor(Symbol::GOAL, 1);
 
@@ -139,6 +141,7 @@ impl File {
 
     pub fn parse(name: &str, bytes: &[u8], path: Option<&Path>, axioms: &Arc<Axioms>) -> Result<Self, Error> {
         let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
+        let mut warnings = Vec::new();
         let (notes, contents) = match extension.as_ref().and_then(|extension| extension.to_str()) {
             Some("pl") => (
                 String::new(),
@@ -148,13 +151,21 @@ impl File {
             Some("zrf") => return Err(Error::new(name, "this version does not read Zillions files (.zrf)")),
             _ => {
                 let collection = formats::read(name, bytes)?;
+                let stray = "this line has an agent but is in no board, which needs three clean rows; it is read as a note";
+                warnings.extend(
+                    collection
+                        .stray_rows
+                        .iter()
+                        .take(MOST_WARNINGS)
+                        .map(|&line| Error::new(name, stray).on_line(line)),
+                );
                 (collection.notes, collection.entries.into_iter().map(Content::Board).collect())
             }
         };
         let file: Arc<str> = name.into();
         let puzzle =
             |(content, number)| Puzzle { file: file.clone(), number, axioms: axioms.clone(), content };
-        Ok(Self { notes, puzzles: contents.into_iter().zip(1..).map(puzzle).collect() })
+        Ok(Self { notes, warnings, puzzles: contents.into_iter().zip(1..).map(puzzle).collect() })
     }
 }
 
@@ -190,6 +201,15 @@ impl Program {
                 _ => has_own_rules = true,
             }
         }
+        for &fluent @ Functor(name, arity) in &vocabulary[2..] {
+            if let Some(fact) = theory.rules.clauses(Functor(name, arity - 1)).iter().find(is_own)
+                && !theory.rules.clauses(fluent).iter().any(|clause| is_own(&clause))
+            {
+                return Err(
+                    theory.error(fact.span, "this fluent lacks its situation: add s0 as the last argument")
+                );
+            }
+        }
         let warnings = unused(&theory, &axioms.theory);
         Ok(Self { theory, is_theory: false, has_own_rules, warnings })
     }
@@ -207,5 +227,5 @@ fn unused(theory: &Theory, axioms: &Theory) -> Vec<Error> {
         let message = format!("the axioms make no use of {}", theory.terms.show_functor(predicate.functor));
         Some(theory.error(predicate.clauses().first()?.span, message))
     });
-    idle.take(10).collect()
+    idle.take(MOST_WARNINGS).collect()
 }

@@ -14,6 +14,18 @@ fn a_line_tells_each_level() {
 }
 
 #[test]
+fn a_board_too_damaged_to_count_gets_a_warning() {
+    for damaged in ["#####\n#@$.# note\n#####", "#####\nx@$.#\n#####", "#####\n#@$.#"] {
+        let run = piped(&format!("{CORRIDOR}\n{damaged}\n\n{CORRIDOR}"), &["list", "-"]);
+        assert!(
+            run.err.starts_with("warning: -:6: this line has an agent but is in no board"),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
 fn levels_are_chosen_by_number_range_or_title() {
     let choose = |choice: &str| piped(&collection(), &["list", "-", "--level", choice, "--format", "json"]);
     for (choice, levels) in [

@@ -141,6 +141,7 @@ fn facts_that_are_no_level_are_refused_with_their_line() {
         ("agent(loc3-2, s0).", ""),
         ("agent(loc3-2, s0).", "agent(loc3-2, s0). agent(loc1-1, s0)."),
         ("agent(loc3-2, s0).", "agent(loc3-2, s)."),
+        ("agent(loc3-2, s0).", "agent(loc3-2)."),
         ("agent(loc3-2, s0).", "agent(loc2-2, s0)."),
         ("crate(a, loc2-3, s0).", "crate(A, loc2-3, s0)."),
         ("crate(a, loc2-3, s0).", "crate(a, loc2-3, s0),"),

@@ -73,6 +73,15 @@ fn a_map_that_is_no_grid_is_solved_with_a_warning() {
 }
 
 #[test]
+fn a_map_of_only_west_facts_is_told_why_it_leads_nowhere() {
+    let run = solve(
+        "connected(b, a, west). connected(c, b, west). agent(a, s0). crate(x, b, s0). target(x, c).",
+        &[],
+    );
+    assert_eq!((run.code, run.err.contains("only north and east facts are mirrored")), (1, true));
+}
+
+#[test]
 fn counters_lists_and_memories_are_progressed_directly() {
     let counter = "poss(up, _). poss(double, _). n(1, []). n(N, [up|S]) :- n(M, S), N is M + 1. n(N, [double|S]) :- n(M, S), N is 2 * M.";
     assert_eq!(solve(counter, &["--goal", "n(11, S)", "-f", "term"]).out, "[up,double,up,double,up]\n");

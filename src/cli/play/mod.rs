@@ -42,7 +42,7 @@ enum Leave {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let puzzles = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?)?.puzzles;
+    let puzzles = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?.puzzles;
     let is_playable = |puzzle: &&Puzzle| puzzle.size().1.is_none();
     let playable: Vec<&Puzzle> = puzzles.iter().filter(is_playable).collect();
     Game::new(playable.first().copied().unwrap_or(&puzzles[0]))?;

@@ -98,7 +98,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         return Err(Error::new("--steps", "boards are shown only with --format text"));
     }
     let (began, axioms, mut exit) = (Instant::now(), arguments.selection.axioms()?, Exit::Yes);
-    let read = arguments.files.iter().map(|path| arguments.selection.read(path, &axioms));
+    let read = arguments.files.iter().map(|path| arguments.selection.read(path, &axioms, console));
     let files: Vec<File> =
         read.filter_map(|file| file.map_err(|error| exit = console.reject(&error)).ok()).collect();
     let puzzles: Vec<&Puzzle> = files.iter().flat_map(|file| &file.puzzles).collect();

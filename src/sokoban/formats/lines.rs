@@ -64,15 +64,16 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
     text.split_inclusive('\n').zip(1..).map(move |(line, number)| {
         read += line.len();
         let line = line.trim_start_matches('\u{feff}');
-        let (offset, mut text) =
+        let (mut offset, mut text) =
             (read - line.len(), line.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a'));
         let trimmed = text.trim_start();
         let kind = if in_comment || trimmed.eq_ignore_ascii_case("Comment:") && number < *last_comment_end {
             in_comment = !ends_comment(text);
             Kind::Comment
         } else if starts_with(trimmed, "[soko=") {
-            in_mf8 = true;
-            Kind::Hidden
+            let row = text.split_once(']').map_or("", |(_, row)| row);
+            (offset, text, in_mf8) = (offset + text.len() - row.len(), row, true);
+            if row.is_empty() { Kind::Hidden } else { Kind::Row(Dialect::Mf8) }
         } else if let Some(at) = in_mf8.then(|| text.to_ascii_lowercase().find("[/soko]")).flatten() {
             (text, in_mf8) = (&text[..at], false);
             if text.trim().is_empty() { Kind::Hidden } else { Kind::Row(Dialect::Mf8) }

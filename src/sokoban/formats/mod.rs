@@ -23,6 +23,8 @@ pub struct Collection {
     /// The text before the first level.
     pub notes: String,
     pub entries: Vec<Entry>,
+    /// Lines that look like a part of a board, but are in none.
+    pub stray_rows: Vec<usize>,
 }
 
 #[derive(Debug, Default)]

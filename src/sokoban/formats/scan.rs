@@ -3,6 +3,7 @@
 use super::lines::{Kind, Line, classify, is_moves, starts_with};
 use super::{Collection, Dialect, Entry, SavedGame};
 use crate::error::Error;
+use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
 
 /// Fewer rows than this are a flourish in the notes.
 const FEWEST_ROWS: usize = 3;
@@ -24,6 +25,9 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
             Kind::Moves => scanner.moves(&run, lines.peek()),
             Kind::Hidden => {}
             _ => scanner.note(first),
+        }
+        if scanner.collection.entries.len() + scanner.games > LEVELS_AND_GAMES {
+            return Err(Error::new(name, TOO_MANY_LEVELS).on_line(first.number));
         }
     }
     scanner.file_notes();
@@ -49,6 +53,7 @@ fn no_level(name: &str, text: &str) -> Error {
 struct Scanner<'a> {
     text: &'a str,
     collection: Collection,
+    games: usize,
     /// The lines since the last board or moves, with never two blank ones in a row.
     pending: Vec<Line<'a>>,
 }
@@ -93,6 +98,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn note(&mut self, line: Line<'a>) {
+        let is_beside_a_row =
+            self.pending.last().into_iter().chain([&line]).any(|line| matches!(line.kind, Kind::Row(_)));
+        if is_beside_a_row && line.text.contains('#') && line.text.contains(['@', '+']) {
+            self.collection.stray_rows.push(line.number);
+        }
         match value_of(line.text, "Solution")
             .filter(|_| line.kind == Kind::Note && !self.collection.entries.is_empty())
         {
@@ -104,6 +114,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn save(&mut self, title: Option<String>, moves: String, line: usize) {
+        self.games += 1;
         self.file_notes();
         if let Some(entry) = self.collection.entries.last_mut() {
             entry.saved.push(SavedGame { title, moves, line, notes: String::new() });

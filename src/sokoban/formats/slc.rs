@@ -15,7 +15,9 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {
     let mut document = Document { line: 1, ..Document::default() };
     let damage = document.read(bytes).err();
     let Document { mut collection, level, line, .. } = document;
-    match damage.map(|cause| Error::new(name, format!("the XML is damaged: {cause}")).on_line(line)) {
+    match damage.map(|cause| {
+        Error::new(name, format!("the XML is damaged, and is read no further: {cause}")).on_line(line)
+    }) {
         Some(error) if collection.entries.is_empty() => return Err(error),
         None if collection.entries.is_empty() => {
             return Err(Error::new(name, "no level found: the XML has no Level element"));
@@ -62,7 +64,7 @@ impl Document {
                 }
                 Event::Text(text) => self.text += &text.xml10_content(),
                 Event::CData(text) => self.text += &text.xml10_content(),
-                Event::GeneralRef(reference) => self.text += &resolve(&reference)?,
+                Event::GeneralRef(reference) => self.text += &resolve(&reference),
                 Event::Eof if depth > 0 => return Err("the file ends inside an element".into()),
                 Event::Eof => return Ok(()),
                 _ => {}
@@ -110,17 +112,15 @@ impl Document {
 
 fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, Box<dyn Cause>> {
     let Some(attribute) = tag.try_get_attribute(name)? else { return Ok(None) };
-    Ok(Some(one_line(&attribute.normalized_value(XmlVersion::Implicit1_0)?))
-        .filter(|value| !value.is_empty()))
+    let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());
+    Ok(Some(one_line(&value)).filter(|value| !value.is_empty()))
 }
 
-fn resolve(reference: &BytesRef) -> Result<String, Box<dyn Cause>> {
+/// An entity that only a DTD could define stays as it is written.
+fn resolve(reference: &BytesRef) -> String {
     let name = reference.xml10_content();
-    let known = reference
-        .resolve_char_ref()?
-        .map(String::from)
-        .or(resolve_predefined_entity(&name).map(String::from));
-    Ok(known.ok_or_else(|| format!("&{name}; is no entity of XML's own"))?)
+    let character = reference.resolve_char_ref().ok().flatten().map(String::from);
+    character.or(resolve_predefined_entity(&name).map(String::from)).unwrap_or(format!("&{name};"))
 }
 
 fn one_line(text: &str) -> String {

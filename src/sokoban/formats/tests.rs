@@ -36,8 +36,9 @@ fn every_spelling_of_a_board_is_the_same_level() {
         "6#|#@$-.#|#-*2-#|2(3#)|".into(),
         "6#|#@$-.#\n#-*2-#|6#".into(),
         "notes\n[SOKO=6,4]\nHHHHHH\nHa$_.H\nH_*--H\nHHHHHH[/soko]\nmore".into(),
+        "[soko=6,4]HHHHHH\nHa$_.H\nH_*--H\nHHHHHH\n[/soko]".into(),
         format!(
-            "<SokobanLevels><Level Id='a'><L>{}</L></Level></SokobanLevels>",
+            "<SokobanLevels><Title>&nbsp;</Title><Level Id='&nbsp;'><L>{}</L></Level></SokobanLevels>",
             BOARD.replace('\n', "</L>\n<L>").replace('$', "&#x24;")
         ),
     ] {
