@@ -26,7 +26,7 @@ impl Reasoner {
 impl Prover<'_> {
     /// Calls `each` for every proof that an action is possible.
     pub(super) fn each_possible(&mut self, situation: Term, each: &mut dyn FnMut(&mut Self, Term)) -> Proof {
-        let [declared, poss] = [Functor(Symbol::PRIMITIVE_ACTION, 1), Functor(Symbol::POSS, 2)];
+        let [declared, poss] = [Functor(Symbol::PRIMITIVE_ACTION, 1), Functor::POSS];
         let (is_declared, span) = (
             !self.rules.clauses(declared).is_empty(),
             self.rules.clauses(poss).first().and_then(|first| first.span),
@@ -42,7 +42,7 @@ impl Prover<'_> {
                             "Poss leaves a variable of the action {} unbound",
                             prover.terms.show(action)
                         );
-                        return Err(span.into_iter().fold(Trouble::new(message), Trouble::at));
+                        return Err(Trouble::new(message).at(span));
                     }
                     each(prover, action);
                     Ok(Flow::More)
@@ -52,7 +52,7 @@ impl Prover<'_> {
         })?;
         let unbound = "nothing binds a variable of this test, so the possible actions cannot be listed: add a goal that names its values";
         match self.doubt {
-            Doubt::Unbound(span) => Err(span.into_iter().fold(Trouble::new(unbound), Trouble::at)),
+            Doubt::Unbound(span) => Err(Trouble::new(unbound).at(span)),
             _ => Ok(Flow::More),
         }
     }

@@ -29,9 +29,9 @@ impl Trouble {
         Self::Rule(Box::new((message.into(), None)))
     }
 
-    pub fn at(mut self, span: Span) -> Self {
+    pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
         if let Self::Rule(details) = &mut self {
-            details.1.get_or_insert(span);
+            details.1 = details.1.or(span.into());
         }
         self
     }

@@ -182,9 +182,7 @@ impl Grounder<'_> {
         match doubt {
             Doubt::None => Ok(answer),
             Doubt::Order => Err(Trouble::new("a cut or a test meets a variable before it is bound")),
-            Doubt::Unbound(span) => {
-                Err(span.into_iter().fold(Trouble::new("nothing binds a variable of this test"), Trouble::at))
-            }
+            Doubt::Unbound(span) => Err(Trouble::new("nothing binds a variable of this test").at(span)),
         }
     }
 

@@ -7,7 +7,7 @@ use crate::hash::Set;
 use crate::logic::{Arguments, Clause, Functor, Span, Symbol, Term, Terms};
 
 /// The predicates that a planner asks about a situation.
-pub(super) const DRIVERS: [Functor; 2] = [Functor(Symbol::POSS, 2), Functor(Symbol::GOAL, 1)];
+pub(super) const DRIVERS: [Functor; 2] = [Functor::POSS, Functor::GOAL];
 
 impl Reasoner {
     /// A clause that takes a situation apart further than its last action, if there is one.
@@ -40,9 +40,13 @@ impl Reasoner {
     }
 }
 
+/// The name of the first situation.
+pub(super) fn start_symbol(successor: Symbol) -> Symbol {
+    if successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 }
+}
+
 pub(super) fn is_situation(term: Term, successor: Symbol, terms: &Terms) -> bool {
-    let start = if successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 };
-    [Functor(successor, 2), Functor(start, 0)].map(Some).contains(&terms.functor(term))
+    [Functor(successor, 2), Functor(start_symbol(successor), 0)].map(Some).contains(&terms.functor(term))
 }
 
 /// The predicates that Poss and the goal hand their situation to, directly or not, as the last argument.

@@ -218,7 +218,7 @@ impl<'a> Prover<'a> {
         let flow = self.prove_whole(goal.conjuncts(), scope, scope.ordered, next)?;
         if self.work.tables.leaned_on_unfinished(outer) {
             let trouble = Trouble::new("this goal depends on its own negation, so it has no meaning");
-            return Err(goal.span().into_iter().fold(trouble, Trouble::at));
+            return Err(trouble.at(goal.span()));
         }
         Ok(flow)
     }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::effects::{Fluent, fluents};
 use super::fault::{Fault, Trouble};
+use super::markov::start_symbol;
 use super::predicate::Candidates;
 use super::prover::{Doubt, Flow, Proof, Prover, Workspace};
 use super::state::{Relation, State};
@@ -48,7 +49,7 @@ impl Reasoner {
     }
 
     pub fn initial_state(&mut self) -> Result<State, Fault> {
-        let situation = self.theory.terms.compound(self.start_symbol(), &[]);
+        let situation = self.theory.terms.compound(start_symbol(self.successor), &[]);
         let relations = (0..self.fluents.len()).map(|fluent| self.derive(fluent, situation, &[]));
         Ok(State { situation, relations: relations.collect::<Result<_, _>>()? })
     }
@@ -81,7 +82,7 @@ impl Reasoner {
     }
 
     pub fn require_goal(&self) -> Result<(), Error> {
-        match self.theory.rules.clauses(Functor(Symbol::GOAL, 1)) {
+        match self.theory.rules.clauses(Functor::GOAL) {
             [] => Err(self
                 .theory
                 .error(None, "there is no goal/1 clause; is this a domain without its instance?")),
@@ -200,10 +201,6 @@ impl Reasoner {
             atoms.iter().for_each(|&atom| relation.insert(atom, terms));
             relation
         }))
-    }
-
-    fn start_symbol(&self) -> Symbol {
-        if self.successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 }
     }
 
     pub(super) fn fault(&self, trouble: Trouble) -> Fault {

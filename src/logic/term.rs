@@ -44,6 +44,11 @@ pub enum Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Functor(pub Symbol, pub usize);
 
+impl Functor {
+    pub const POSS: Self = Self(Symbol::POSS, 2);
+    pub const GOAL: Self = Self(Symbol::GOAL, 1);
+}
+
 #[derive(Clone)]
 struct Entry {
     node: Node,

@@ -82,8 +82,8 @@ pub fn sections(theory: &Theory, style: &Style) -> Vec<Section> {
 fn role(clause: &Clause, successor: Symbol, terms: &Terms) -> Role {
     let last = terms.arguments(clause.head).last().and_then(|&last| terms.functor(last));
     match (terms.functor(clause.head), last) {
-        (Some(Functor(Symbol::POSS, 2)), _) => Role::Preconditions,
-        (Some(Functor(Symbol::GOAL, 1)), _) => Role::Goal,
+        (Some(Functor::POSS), _) => Role::Preconditions,
+        (Some(Functor::GOAL), _) => Role::Goal,
         (Some(Functor(Symbol::PRIMITIVE_ACTION, 1)), _) => Role::Actions,
         (_, Some(Functor(name, 2))) if name == successor => Role::Successors,
         (_, Some(Functor(Symbol::S0, 0))) => Role::Start,

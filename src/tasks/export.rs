@@ -16,8 +16,6 @@ pub fn export(puzzle: &Puzzle) -> Result<Pddl, Error> {
             .theory
             .error(Some(span), "this clause looks further back than one action, which PDDL cannot"));
     }
-    match reasoner.ground(&instance.start, EFFORT).map_err(|fault| puzzle.error(fault))? {
-        Ok(ground) => Ok(pddl::write(&ground, reasoner.terms())),
-        Err(why) => Err(why),
-    }
+    let ground = reasoner.ground(&instance.start, EFFORT).map_err(|fault| puzzle.error(fault))??;
+    Ok(pddl::write(&ground, reasoner.terms()))
 }

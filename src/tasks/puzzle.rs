@@ -120,7 +120,7 @@ impl Axioms {
     pub fn read(path: &Path) -> Result<Arc<Self>, Error> {
         let (name, mut theory) = (path.to_string_lossy(), Theory::default());
         Loader::new(&mut theory).load(&name, &decode(&text::read_file(path)?), Some(path))?;
-        if theory.rules.clauses(POSS).is_empty() {
+        if theory.rules.clauses(Functor::POSS).is_empty() {
             return Err(Error::new(
                 &name,
                 "these axioms have no poss/2 clause, so no action would be possible",
@@ -131,8 +131,6 @@ impl Axioms {
 }
 
 const MOST_WARNINGS: usize = 10;
-const POSS: Functor = Functor(Symbol::POSS, 2);
-const GOAL: Functor = Functor(Symbol::GOAL, 1);
 
 impl File {
     pub fn read(path: &Path, axioms: &Arc<Axioms>) -> Result<Self, Error> {
@@ -175,7 +173,7 @@ impl Program {
         Loader::new(&mut theory).load(name, text, path)?;
         let shared = axioms.theory.sources.len();
         let is_own = |clause: &&Clause| clause.span.is_some_and(|span| span.source as usize >= shared);
-        if let Some(poss) = theory.rules.clauses(POSS).iter().find(is_own) {
+        if let Some(poss) = theory.rules.clauses(Functor::POSS).iter().find(is_own) {
             if !axioms.is_built_in {
                 return Err(theory
                     .error(poss.span, "this file has Poss axioms of its own, and --axioms is for levels"));
@@ -184,9 +182,9 @@ impl Program {
             Loader::new(&mut theory).load(name, text, path)?;
             return Ok(Self { theory, is_theory: true, has_own_rules: true, warnings: Vec::new() });
         }
-        let mut has_own_rules = theory.rules.clauses(GOAL).iter().any(|clause| is_own(&clause));
+        let mut has_own_rules = theory.rules.clauses(Functor::GOAL).iter().any(|clause| is_own(&clause));
         if has_own_rules {
-            withdraw(&mut theory, GOAL, shared);
+            withdraw(&mut theory, Functor::GOAL, shared);
         }
         let vocabulary = Vocabulary::new(&mut theory.terms).functors();
         for clause in vocabulary[2..].iter().flat_map(|&fluent| theory.rules.clauses(fluent)).filter(is_own) {

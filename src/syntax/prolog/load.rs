@@ -171,7 +171,7 @@ fn question(text: &str, source: u32, terms: &mut Terms) -> Result<Clause, Mistak
 
 /// Makes `goal(S)` mean this text, and nothing else.
 pub fn replace_goal(theory: &mut Theory, name: &str, text: &str) -> Result<(), Error> {
-    withdraw(theory, Functor(Symbol::GOAL, 1), theory.sources.len());
+    withdraw(theory, Functor::GOAL, theory.sources.len());
     let question = read_question(theory, name, text)?;
     let Some(situation) = question.variables.iter().position(|variable| &**variable == "S") else {
         return Err(Error::new(
