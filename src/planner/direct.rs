@@ -59,7 +59,7 @@ impl<'a> Direct<'a> {
         if term == self.current.situation() {
             return Ok(());
         }
-        if self.first_snapshot.is_some() {
+        if self.merges_states() {
             self.current = self.reasoner.restore(term);
             return Ok(());
         }
@@ -75,6 +75,10 @@ impl<'a> Direct<'a> {
 impl World for Direct<'_> {
     fn start(&self) -> Vec<u32> {
         vec![self.first_snapshot.unwrap_or(self.start.situation()).to_bits()]
+    }
+
+    fn merges_states(&self) -> bool {
+        self.first_snapshot.is_some()
     }
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
@@ -94,7 +98,7 @@ impl World for Direct<'_> {
         self.budget.spend(WORK_PER_ACTION)?;
         for action in self.reasoner.possible_actions(&self.current)? {
             self.budget.spend(WORK_PER_ACTION)?;
-            let key = if self.first_snapshot.is_some() {
+            let key = if self.merges_states() {
                 let mut after = self.current.clone();
                 self.reasoner.progress(&mut after, action)?;
                 self.reasoner.snapshot(&after).ok_or(Snag::Unlistable)?

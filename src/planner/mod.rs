@@ -81,11 +81,15 @@ pub struct Task<'a> {
 }
 
 pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Setback> {
-    let budget = task.budget;
+    let (budget, mut merges_states) = (task.budget, true);
     task.reasoner.require_goal()?;
-    Ok(match task.in_best_world(|world| find(world, aim, budget))? {
+    let found = task.in_best_world(|world| {
+        merges_states = world.merges_states();
+        find(world, aim, budget)
+    })?;
+    Ok(match found {
         Ok((actions, is_shortest)) => Answer::Plan { actions, is_shortest },
-        Err(states) => Answer::Unsolvable(task.why_unsolvable(states)),
+        Err(states) => Answer::Unsolvable(task.why_unsolvable(states, merges_states)),
     })
 }
 
@@ -160,9 +164,9 @@ impl Task<'_> {
     }
 
     /// Looks again without pruning, if that is quick, to see how far the goal's conjuncts ever get.
-    fn why_unsolvable(&mut self, seen: usize) -> String {
+    fn why_unsolvable(&mut self, seen: usize, merges_states: bool) -> String {
         let budget = self.budget;
-        let mut world = match self.remarks.is_empty() {
+        let mut world = match merges_states {
             true => Direct::merging(self.reasoner, self.start, budget).ok(),
             false => Some(Direct::by_history(self.reasoner, self.start, budget)),
         };

@@ -30,6 +30,11 @@ pub trait World {
         Some(0)
     }
 
+    /// Whether situations with the same fluents are one state.
+    fn merges_states(&self) -> bool {
+        true
+    }
+
     fn has_bound(&self) -> bool {
         self.estimate(&self.start()) != Some(0)
     }

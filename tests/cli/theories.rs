@@ -82,6 +82,17 @@ fn a_map_of_only_west_facts_is_told_why_it_leads_nowhere() {
 }
 
 #[test]
+fn a_warning_does_not_change_why_there_is_no_plan() {
+    let level = format!("{}unused(fact).", project_file(EXERCISE));
+    let run = solve(&level, &["--goal", "crate(c, loc1-4, S), crate(a, loc1-4, S)", "-f", "json"]);
+    assert!(
+        run.err.contains("no use of unused/1") && run.out.contains("none of the 202 reachable states"),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
 fn counters_lists_and_memories_are_progressed_directly() {
     let counter = "poss(up, _). poss(double, _). n(1, []). n(N, [up|S]) :- n(M, S), N is M + 1. n(N, [double|S]) :- n(M, S), N is 2 * M.";
     assert_eq!(solve(counter, &["--goal", "n(11, S)", "-f", "term"]).out, "[up,double,up,double,up]\n");
