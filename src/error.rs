@@ -35,6 +35,11 @@ impl Error {
         self.0.line
     }
 
+    /// The column, counted in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
+
     /// The cause, without the place.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -64,6 +69,12 @@ impl Error {
         let line_text = text[start..].lines().next().unwrap_or_default();
         let line = text[..start].matches('\n').count() + 1;
         self.on_line(line).at_column(line_text, text[start..offset].chars().count())
+    }
+
+    /// This mistake and each further one, on their own.
+    pub(crate) fn each(mut self) -> Vec<Self> {
+        let further = std::mem::take(&mut self.0.further);
+        [vec![self], further].concat()
     }
 
     /// The first of `errors`, carrying the rest.

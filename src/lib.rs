@@ -1,6 +1,7 @@
 //! A situation-calculus Sokoban planner.
 //!
-//! [`load`] or [`parse`] a file into puzzles, [`solve`] one, or [`verify`] a plan against the axioms.
+//! [`load`] or [`parse`] a file into puzzles, [`solve`] one, [`verify`] a plan against the axioms, or
+//! [`check`](fn@check) the axioms themselves.
 //!
 //! ```
 //! use sitcalc::{Outcome, SolveOptions};
@@ -17,6 +18,7 @@
 //! # Ok::<(), sitcalc::Error>(())
 //! ```
 
+mod check;
 mod cli;
 mod error;
 mod hash;
@@ -31,8 +33,12 @@ mod syntax;
 mod tasks;
 mod text;
 
+pub use check::{Diagnosis, Finding, Severity};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::Error;
 pub use sokoban::{Metric, Optimize};
-pub use tasks::{Outcome, Plan, Puzzle, Solution, SolveOptions, Verdict, load, parse, solve, verify};
+pub use tasks::{
+    CheckOptions, Outcome, Plan, Puzzle, Reference, Solution, SolveOptions, Verdict, check, load, parse,
+    solve, verify,
+};

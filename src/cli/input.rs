@@ -47,14 +47,24 @@ impl Selection {
     }
 
     pub fn read_one(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        let puzzles = <[Puzzle; 1]>::try_from(self.read(path, &self.axioms()?, console)?.puzzles);
-        puzzles.map(|[puzzle]| puzzle).map_err(|puzzles| {
-            Error::new(
-                &path.to_string_lossy(),
-                format!("this needs one level, and there are {}: choose with --level N", puzzles.len()),
-            )
-        })
+        only(self.read(path, &self.axioms()?, console)?, path)
     }
+
+    /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
+    pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
+        let file = File::read(path, &Axioms::built_in())?;
+        only(
+            if file.puzzles.len() == 1 { file } else { self.read(path, &Axioms::built_in(), console)? },
+            path,
+        )
+    }
+}
+
+fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
+    <[Puzzle; 1]>::try_from(file.puzzles).map(|[puzzle]| puzzle).map_err(|puzzles| {
+        let message = format!("this needs one level, and there are {}: choose with --level N", puzzles.len());
+        Error::new(&path.to_string_lossy(), message)
+    })
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {

@@ -2,6 +2,7 @@
 
 mod axioms;
 mod board;
+mod check;
 mod console;
 mod count;
 mod export;
@@ -34,6 +35,7 @@ Examples:
   sitcalc solve levels.xsb                 Solve every level of a collection
   sitcalc verify level.xsb uLulDrrddLUruL  Replay a plan through the axioms
   sitcalc query level.xsb 'poss(A, S)'     Ask which actions are possible
+  sitcalc check mine.pl                    Find what is wrong with your axioms
   sitcalc play levels.xsb --level 3        Play a level
 
 Exit codes: 0 yes, 1 no, 2 bad input, 3 a limit was reached, 4 a fault in sitcalc, 130 interrupted";
@@ -45,6 +47,7 @@ enum Command {
     List(list::Arguments),
     Axioms(axioms::Arguments),
     Query(query::Arguments),
+    Check(check::Arguments),
     Count(count::Arguments),
     Export(export::Arguments),
     Play(play::Arguments),
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
         Command::List(arguments) => list::run(&arguments, &console),
         Command::Axioms(arguments) => axioms::run(&arguments, &console),
         Command::Query(arguments) => query::run(&arguments, &console),
+        Command::Check(arguments) => check::run(&arguments, &console),
         Command::Count(arguments) => count::run(&arguments, &console),
         Command::Export(arguments) => export::run(&arguments, &console),
         Command::Play(arguments) => play::run(&arguments, &console),

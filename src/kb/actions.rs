@@ -1,7 +1,7 @@
 //! The actions that are possible in a situation.
 
-use super::fault::{Fault, Trouble};
-use super::prover::{Doubt, Flow, Proof, Prover};
+use super::fault::Fault;
+use super::prover::{Flow, Proof, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
 use super::theory::Theory;
@@ -27,33 +27,23 @@ impl Prover<'_> {
     /// Calls `each` for every proof that an action is possible.
     pub(super) fn each_possible(&mut self, situation: Term, each: &mut dyn FnMut(&mut Self, Term)) -> Proof {
         let [declared, poss] = [Functor(Symbol::PRIMITIVE_ACTION, 1), Functor::POSS];
-        let (is_declared, span) = (
-            !self.rules.clauses(declared).is_empty(),
-            self.rules.clauses(poss).first().and_then(|first| first.span),
-        );
+        let is_declared = !self.rules.clauses(declared).is_empty();
+        let span = self.rules.clauses(poss).first().and_then(|first| first.span);
         let ([declared, poss], action) =
             ([declared, poss].map(|functor| self.terms.most_general(functor)), self.terms.variable(0));
         self.with_variables(2, &[(1, situation)], |prover, scope| {
             let mut try_poss = |prover: &mut Self| {
                 prover.call_whole(scope.of(poss), &mut |prover| {
-                    let action = prover.value(scope.of(action))?;
-                    if !prover.terms.is_ground(action) {
-                        let message = format!(
-                            "Poss leaves a variable of the action {} unbound",
-                            prover.terms.show(action)
-                        );
-                        return Err(Trouble::new(message).at(span));
-                    }
-                    each(prover, action);
-                    Ok(Flow::More)
+                    prover.each_instance(scope.of(action), &mut |prover| {
+                        let action = prover.value(scope.of(action))?;
+                        each(prover, action);
+                        prover.work.bindings.effort += 16;
+                        Ok(Flow::More)
+                    })
                 })
             };
             if is_declared { prover.call_whole(scope.of(declared), &mut try_poss) } else { try_poss(prover) }
-        })?;
-        let unbound = "nothing binds a variable of this test, so the possible actions cannot be listed: add a goal that names its values";
-        match self.doubt {
-            Doubt::Unbound(span) => Err(Trouble::new(unbound).at(span)),
-            _ => Ok(Flow::More),
-        }
+        })
+        .map_err(|trouble| trouble.at(span))
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::arithmetic::evaluate;
 use super::fault::Trouble;
-use super::prover::{Doubt, Flow, Next, Proof, Prover, Scope};
+use super::prover::{Flow, Next, Proof, Prover, Scope};
 use crate::limits::PLAN_STEPS;
 use crate::logic::{Arguments, Bound, Formula, Node, Symbol, Term, Terms};
 
@@ -63,6 +63,11 @@ impl Builtin {
         ("msort", 2, Self::Sort { keeps_duplicates: true }),
     ];
 
+    /// Whether it can bind a variable to a term that the theory does not mention.
+    pub fn makes_values(self) -> bool {
+        matches!(self, Self::Is | Self::Length | Self::Succ | Self::Between | Self::Sort { .. })
+    }
+
     /// The arguments that it waits for.
     pub fn inputs(self, arguments: &[Term]) -> &[Term] {
         match self {
@@ -91,9 +96,7 @@ impl<'a> Prover<'a> {
             }
             Builtin::Kind(test) => {
                 let term = self.value(argument(0))?;
-                if !self.terms.is_ground(term) {
-                    self.doubt = self.doubt.max(Doubt::Order);
-                }
+                self.is_in_doubt |= !self.terms.is_ground(term);
                 test(self.terms, term)
             }
             Builtin::Dif => self.differ(argument(0), argument(1), goal)?,

@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::markov::{DRIVERS, is_situation, situated};
-use super::predicate::Predicate;
+use super::markov::{DRIVERS, is_situation, situated, step_of};
+use super::predicate::{Candidates, Predicate};
+use super::prover::{Flow, Proof, Prover};
 use super::theory::Theory;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 
@@ -25,6 +26,28 @@ pub(super) struct Fluent {
 pub(super) struct Effects {
     pub additions: Vec<Clause>,
     pub deletions: Vec<Clause>,
+}
+
+impl<'a> Prover<'a> {
+    /// Calls `each` for every proof, from these clauses, that an atom of the fluent holds in the situation.
+    pub(super) fn each_atom_of(
+        &mut self,
+        fluent: &Fluent,
+        clauses: &'a [Clause],
+        situation: Term,
+        each: &mut dyn FnMut(&mut Self, Term),
+    ) -> Proof {
+        let arity = fluent.functor.1;
+        self.with_variables(arity, &[(arity - 1, situation)], |prover, scope| {
+            prover.resolve_whole(scope.of(fluent.pattern), Candidates::all(clauses), &mut |prover| {
+                prover.each_instance(scope.of(fluent.atom), &mut |prover| {
+                    let atom = prover.value(scope.of(fluent.atom))?;
+                    each(prover, atom);
+                    Ok(if prover.is_in_doubt { Flow::Stop } else { Flow::More })
+                })
+            })
+        })
+    }
 }
 
 /// The predicates that have a clause about the first situation or about `successor(A, S)`.
@@ -107,14 +130,6 @@ fn frame_of<'a>(
         }
     }
     Some((held?, exceptions))
-}
-
-/// The `A` and `S` of a head that ends in `successor(A, S)`.
-fn step_of(clause: &Clause, successor: Symbol, terms: &Terms) -> Option<[Term; 2]> {
-    match terms.parts(*terms.arguments(clause.head).last()?)? {
-        (name, &[action, before]) if name == successor => Some([action, before]),
-        _ => None,
-    }
 }
 
 /// Whether the clause is about every situation, as `clear(table, _)` is.

@@ -8,32 +8,36 @@ use super::reasoner::Reasoner;
 use super::state::State;
 use super::theory::Theory;
 use crate::error::Error;
-use crate::logic::{Bound, Clause, Formula, Functor, Node, Symbol, Term, Terms, Writer};
+use crate::logic::{Bound, Clause, Formula, Functor, Node, Span, Symbol, Term, Terms, Writer};
 
 /// A false condition, with the values that its variables had and `S` for the situation.
 #[derive(Debug)]
 pub struct Failure {
     /// How many conjuncts before it hold.
     pub true_conjuncts: usize,
-    condition: String,
+    pub condition: String,
     /// For a negation, the instance that is true.
     witness: Option<String>,
+    pub span: Option<Span>,
     place: Error,
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} is false", self.condition)?;
-        if let Some(witness) = &self.witness {
-            write!(f, ", because {witness} holds")?;
-        }
+        f.write_str(&self.unplaced())?;
         self.place.line().map_or(Ok(()), |line| write!(f, " ({}:{line})", self.place.file()))
     }
 }
 
 impl Failure {
+    /// The sentence without its file and line.
+    pub fn unplaced(&self) -> String {
+        let because = self.witness.as_ref().map(|witness| format!(", because {witness} holds"));
+        format!("{} is false{}", self.condition, because.unwrap_or_default())
+    }
+
     /// The condition alone, with its place.
-    pub fn condition(&self) -> String {
+    pub fn placed_condition(&self) -> String {
         self.place.line().map_or(self.condition.clone(), |line| {
             format!("{} ({}:{line})", self.condition, self.place.file())
         })
@@ -58,19 +62,28 @@ impl Reasoner {
         self.why_false(Symbol::GOAL, &[state.situation], state)
     }
 
-    /// Blames the clause that gets furthest.
     fn why_false(
         &mut self,
         name: Symbol,
         arguments: &[Term],
         state: &State,
     ) -> Result<Option<Failure>, Fault> {
-        let Theory { terms, rules, .. } = &mut self.theory;
-        let (goal, known) = (terms.compound(name, arguments), [state]);
+        let clauses = self.theory.rules.clauses(Functor(name, arguments.len())).to_vec();
+        let goal = self.theory.terms.compound(name, arguments);
+        self.furthest_failure(goal, &clauses, state)
+    }
+
+    /// Blames the clause that gets furthest with a ground goal that none of them proves.
+    pub fn furthest_failure(
+        &mut self,
+        goal: Term,
+        clauses: &[Clause],
+        state: &State,
+    ) -> Result<Option<Failure>, Fault> {
+        let (Theory { terms, rules, .. }, known) = (&mut self.theory, [state]);
         let mut prover = Prover::new(rules, terms, &mut self.work, &known);
-        let clauses = rules.clauses(Functor(name, arguments.len())).iter().rev();
         let attempts: Result<Vec<Option<Attempt>>, Trouble> =
-            clauses.map(|clause| attempt(&mut prover, clause, goal, state.situation)).collect();
+            clauses.iter().rev().map(|clause| attempt(&mut prover, clause, goal, state.situation)).collect();
         let best = attempts.map(|all| {
             let best = all.into_iter().flatten().max_by_key(|attempt| attempt.true_conjuncts)?;
             Some((best.true_conjuncts, best.condition, best.witness, best.culprit.span()))
@@ -80,6 +93,7 @@ impl Reasoner {
             true_conjuncts,
             condition,
             witness,
+            span,
             place: self.theory.error(span, ""),
         }))
     }

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use super::condition::Condition;
 use super::effects::Fluent;
 use super::fault::{Fault, Trouble};
-use super::predicate::Candidates;
-use super::prover::{Doubt, Flow, Prover};
+use super::prover::{Flow, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
 use super::symbolic::Mode;
@@ -177,12 +176,12 @@ impl Grounder<'_> {
         prover.mode = Mode::Symbolic(Vec::new());
         prover.most_effort = self.effort_left;
         let answer = question(&mut prover, fluents)?;
-        let (effort, doubt) = (prover.work.bindings.effort, prover.doubt);
+        let (effort, is_in_doubt) = (prover.work.bindings.effort, prover.is_in_doubt);
         self.spend(effort);
-        match doubt {
-            Doubt::None => Ok(answer),
-            Doubt::Order => Err(Trouble::new("a cut or a test meets a variable before it is bound")),
-            Doubt::Unbound(span) => Err(Trouble::new("nothing binds a variable of this test").at(span)),
+        if is_in_doubt {
+            Err(Trouble::new("a cut or a test meets a variable before it is bound"))
+        } else {
+            Ok(answer)
         }
     }
 
@@ -201,18 +200,8 @@ fn effects<'a>(
 ) -> Result<(Proved, Option<Proved>), Trouble> {
     let whole_axiom = prover.rules.clauses(fluent.functor);
     let mut proved_by = |clauses: &'a [Clause]| {
-        let (mut proofs, arity) = (Proofs::default(), fluent.functor.1);
-        prover.with_variables(arity, &[(arity - 1, after)], |prover, scope| {
-            prover.resolve_whole(scope.of(fluent.pattern), Candidates::all(clauses), &mut |prover| {
-                let atom = prover.value(scope.of(fluent.atom))?;
-                proofs.note(atom, prover);
-                if prover.terms.is_ground(atom) {
-                    Ok(Flow::More)
-                } else {
-                    Err(Trouble::new("an axiom leaves a variable of its fluent unbound"))
-                }
-            })
-        })?;
+        let mut proofs = Proofs::default();
+        prover.each_atom_of(fluent, clauses, after, &mut |prover, atom| proofs.note(atom, prover))?;
         Ok::<Proved, Trouble>(proofs.finish().collect())
     };
     match &fluent.effects {

@@ -16,7 +16,9 @@ impl Reasoner {
         let situated = situated(rules, terms);
         let predicates = rules.predicates().iter().filter(|predicate| situated.contains(&predicate.functor));
         let mut clauses = predicates.flat_map(|predicate| predicate.clauses());
-        clauses.find(|clause| !is_markov(clause, self.successor, rules, terms)).and_then(|clause| clause.span)
+        clauses
+            .find(|clause| !is_markov(clause, self.successor(), rules, terms))
+            .and_then(|clause| clause.span)
     }
 
     /// A term that names the state's fluents, and nothing of how it came about. None if some cannot be listed.
@@ -26,6 +28,12 @@ impl Reasoner {
             atoms.extend(relation.as_ref()?.matching(None));
         }
         Some(self.theory.terms.compound(Symbol::STATE, &atoms))
+    }
+
+    /// The state in which these atoms hold, and no others.
+    pub fn state_of(&mut self, atoms: &[Term]) -> State {
+        let snapshot = self.theory.terms.compound(Symbol::STATE, atoms);
+        self.restore(snapshot)
     }
 
     /// The state of a snapshot, which also serves as its situation.
@@ -45,7 +53,7 @@ pub(super) fn start_symbol(successor: Symbol) -> Symbol {
     if successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 }
 }
 
-pub(super) fn is_situation(term: Term, successor: Symbol, terms: &Terms) -> bool {
+pub fn is_situation(term: Term, successor: Symbol, terms: &Terms) -> bool {
     [Functor(successor, 2), Functor(start_symbol(successor), 0)].map(Some).contains(&terms.functor(term))
 }
 
@@ -66,9 +74,17 @@ pub(super) fn situated(rules: &Rules, terms: &Terms) -> Set<Functor> {
 }
 
 /// The `S` of a head that ends in `S` or in `do(A, S)`.
-fn situation_variable(clause: &Clause, terms: &Terms) -> Option<Term> {
+pub fn situation_variable(clause: &Clause, terms: &Terms) -> Option<Term> {
     let last = *terms.arguments(clause.head).last()?;
     Some(*terms.arguments(last).last().unwrap_or(&last)).filter(|&innermost| terms.is_variable(innermost))
+}
+
+/// The `A` and `S` of a head that ends in `successor(A, S)`.
+pub fn step_of(clause: &Clause, successor: Symbol, terms: &Terms) -> Option<[Term; 2]> {
+    match terms.parts(*terms.arguments(clause.head).last()?)? {
+        (name, &[action, before]) if name == successor => Some([action, before]),
+        _ => None,
+    }
 }
 
 /// The head is about `s0`, any `S` or `do(A, S)`, and `S` goes nowhere but to other predicates, as their situation.
@@ -81,8 +97,8 @@ fn is_markov(clause: &Clause, successor: Symbol, rules: &Rules, terms: &Terms) -
     let Some(situation) = situation_variable(clause, terms) else { return terms.arguments(last).is_empty() };
     let is_free_of_it = |parts: &[Term]| parts.iter().all(|&part| !mentions(part, situation, terms));
     let is_plain_use = |term: Term| match terms.parts(term) {
-        Some((name, &[action, before])) if name == successor => {
-            before == situation && is_free_of_it(&[action])
+        Some((name, &[action, before])) if name == successor && before == situation => {
+            is_free_of_it(&[action])
         }
         _ => term == situation || is_free_of_it(&[term]),
     };

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use crate::hash::Map;
-use crate::logic::{Clause, Formula, Functor, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Span, Term, Terms};
 
 /// So few clauses are tried faster than looked up.
 const HANDFUL: usize = 6;
@@ -15,6 +15,10 @@ pub struct Predicate {
     pub functor: Functor,
     /// Declared `multifile` or `dynamic`: more clauses may come from elsewhere.
     pub is_open: bool,
+    pub is_multifile: bool,
+    /// Declared with `table`, so Prolog too survives its cycles.
+    pub is_declared_tabled: bool,
+    pub declared_at: Option<Span>,
     pub is_library: bool,
     pub(super) is_tabled: bool,
     /// It is no fluent, and calls none.
@@ -39,6 +43,9 @@ impl Predicate {
         Self {
             functor,
             is_open: false,
+            is_multifile: false,
+            is_declared_tabled: false,
+            declared_at: None,
             is_library: false,
             is_tabled: false,
             is_static: true,
@@ -64,6 +71,10 @@ impl Predicate {
     pub fn retain(&mut self, keep: impl FnMut(&Clause) -> bool) {
         self.clauses.retain(keep);
         self.indices.take();
+    }
+
+    pub(super) fn put_in_order(&mut self, clause: Span) {
+        self.clauses.iter_mut().for_each(|other| other.ordered |= other.span == Some(clause));
     }
 
     /// The clauses, in order, that may match a call. `value` gives each argument that is ground.

@@ -1,14 +1,19 @@
 //! Depth-first proof, with three changes from Prolog that make answers the logical ones and cheap.
 //!
 //! - A fluent in a situation whose [`State`] is at hand is looked up, not regressed to `s0`.
-//! - A negation or a comparison waits until its variables are bound.
+//! - A negation or a comparison waits until its variables are bound. If none does, they range over the objects.
 //! - Recursive predicates are tabled (`tabling.rs`).
 //!
 //! Every `prove` calls `next` once for each proof, with that proof's bindings in place, and has undone
 //! them all when it returns.
 
+use std::rc::Rc;
+
+use super::builtins::Builtin;
 use super::condition::Condition;
 use super::fault::Trouble;
+use super::markov::is_situation;
+use super::objects::Objects;
 use super::predicate::{Candidates, Predicate};
 use super::state::{Relation, State};
 use super::symbolic::{Mode, not_ground};
@@ -34,17 +39,6 @@ pub(super) enum Flow {
 pub(super) type Proof = Result<Flow, Trouble>;
 pub(super) type Next<'n, 'a> = &'n mut dyn FnMut(&mut Prover<'a>) -> Proof;
 
-/// Why the answers to a call with variables may not be those that its ground instances would get.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Doubt {
-    #[default]
-    None,
-    /// A cut, a condition or a test ran in Prolog's order, on a variable that was not yet bound.
-    Order,
-    /// A test waited for a variable that nothing bound, and then asked "is there none?".
-    Unbound(Option<Span>),
-}
-
 /// One use of a clause.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
@@ -64,12 +58,41 @@ impl Scope {
 }
 
 /// What outlives a question.
-#[derive(Default)]
 pub(super) struct Workspace {
     pub bindings: Bindings,
     pub tables: Tables,
     pub should_stop: Option<Box<dyn Fn() -> bool>>,
+    pub successor: Symbol,
+    /// None until a variable has had to range over them.
+    pub objects: Option<Rc<Objects>>,
+    pub most_effort: u64,
+    /// Of all questions before the present one.
+    pub earlier_effort: u64,
+    /// The predicates that have called themselves with the same arguments, on which Prolog loops.
+    pub looping: Vec<Functor>,
+    /// If set, it gets every call of a defined predicate.
+    pub log: Option<Vec<Term>>,
     calls: u32,
+}
+
+impl Workspace {
+    pub fn new(successor: Symbol) -> Self {
+        let (bindings, tables, should_stop, objects, earlier_effort, looping, log, calls) =
+            Default::default();
+        let most_effort = MOST_EFFORT;
+        Self {
+            bindings,
+            tables,
+            should_stop,
+            successor,
+            objects,
+            most_effort,
+            earlier_effort,
+            looping,
+            log,
+            calls,
+        }
+    }
 }
 
 pub(super) struct Prover<'a> {
@@ -78,7 +101,9 @@ pub(super) struct Prover<'a> {
     pub work: &'a mut Workspace,
     known: &'a [&'a State],
     waiting: Vec<(&'a Formula, Scope)>,
-    pub doubt: Doubt,
+    /// The answers to a call with variables may not be those that its ground instances would get: a cut or a
+    /// test met a variable that was not yet bound, or one ranged over objects in a theory that can make more.
+    pub is_in_doubt: bool,
     pub mode: Mode,
     pub most_effort: u64,
     /// The predicate called last, which is blamed when a limit comes.
@@ -94,18 +119,18 @@ impl<'a> Prover<'a> {
         work: &'a mut Workspace,
         known: &'a [&'a State],
     ) -> Self {
-        work.bindings.effort = 0;
+        work.earlier_effort += std::mem::take(&mut work.bindings.effort);
         work.tables.tidy();
-        let terms_at_start = terms.count();
+        let (terms_at_start, most_effort) = (terms.count(), work.most_effort);
         Self {
             rules,
             terms,
             work,
             known,
             waiting: Vec::new(),
-            doubt: Doubt::None,
+            is_in_doubt: false,
             mode: Mode::Actual,
-            most_effort: MOST_EFFORT,
+            most_effort,
             latest: Functor(Symbol::AND, 2),
             depth: 0,
             terms_at_start,
@@ -177,9 +202,7 @@ impl<'a> Prover<'a> {
         self.nested(|prover| {
             let is_ready = prover.is_ready(goal, scope)?;
             let may_wait = !scope.ordered && !matches!(goal, Formula::FindAll(..));
-            if !is_ready && !may_wait {
-                prover.doubt = prover.doubt.max(Doubt::Order);
-            }
+            prover.is_in_doubt |= !is_ready && !may_wait;
             if scope.ordered {
                 let waiting = prover.waiting.len();
                 prover.prove_now(goal, scope, &mut |prover| prover.settle(waiting, next))
@@ -265,15 +288,45 @@ impl<'a> Prover<'a> {
                 break;
             }
         }
+        if ready.is_none()
+            && let Some((variable, span)) = self.stuck_variable(from)?
+        {
+            let flow =
+                self.nested(|prover| prover.each_instance(variable, &mut |prover| prover.settle(from, next)));
+            return flow.map_err(|trouble| trouble.at(span));
+        }
         let index = ready.unwrap_or(from);
         let (goal, scope) = self.waiting.remove(index);
-        if ready.is_none() {
-            self.doubt = self.doubt.max(Doubt::Unbound(goal.span()));
-        }
         let flow =
             self.nested(|prover| prover.prove_now(goal, scope, &mut |prover| prover.settle(from, next)));
         self.waiting.insert(index, (goal, scope));
         flow
+    }
+
+    /// A term that a waiting test needs ground, with the test's place. Arithmetic has no use for objects.
+    fn stuck_variable(&mut self, from: usize) -> Result<Option<(Bound, Option<Span>)>, Trouble> {
+        for index in from..self.waiting.len() {
+            let (goal, scope) = self.waiting[index];
+            let needed: Arguments = match goal {
+                Formula::Not(_, shared) => {
+                    shared.iter().map(|&number| self.terms.variable(number as usize)).collect()
+                }
+                Formula::Atom(term, _) => match self.terms.functor(*term).and_then(|f| self.rules.meaning(f))
+                {
+                    Some(Meaning::Builtin(Builtin::Order(_) | Builtin::Dif)) => {
+                        self.terms.arguments(*term).into()
+                    }
+                    _ => continue,
+                },
+                _ => continue,
+            };
+            for term in needed {
+                if !self.work.bindings.is_ground(self.terms, scope.of(term))? {
+                    return Ok(Some((scope.of(term), goal.span())));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn call(&mut self, goal: Bound, next: Next<'_, 'a>) -> Proof {
@@ -286,6 +339,10 @@ impl<'a> Prover<'a> {
         };
         self.latest = functor;
         self.check_limits()?;
+        if self.work.log.is_some() {
+            let call = self.value(goal)?;
+            self.work.log.get_or_insert_default().push(call);
+        }
         if let Some(relation) = self.relation_for(predicate, goal)? {
             self.look_up(relation, goal, next)
         } else if predicate.is_tabled && (predicate.is_static || matches!(self.mode, Mode::Actual)) {
@@ -320,6 +377,14 @@ impl<'a> Prover<'a> {
     fn relation_for(&mut self, predicate: &Predicate, goal: Bound) -> Result<Option<&'a Relation>, Trouble> {
         let Some(relation) = predicate.relation else { return Ok(None) };
         let situation = self.value(goal.with(self.terms.arguments(goal.term)[predicate.functor.1 - 1]))?;
+        // A list of atoms made over the objects says nothing of a stranger that a question or a plan brings.
+        if let Some(objects) = self.work.objects.as_ref().filter(|objects| objects.are_all)
+            && is_situation(situation, self.work.successor, self.terms)
+            && (0..predicate.functor.1 - 1)
+                .any(|at| self.ground_argument(goal, at).is_some_and(|value| !objects.contains(value)))
+        {
+            return Ok(None);
+        }
         let state = self.known.iter().find(|state| state.situation == situation);
         Ok(state.and_then(|state| state.relations[relation].as_ref()))
     }

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use super::effects::{Fluent, fluents};
 use super::fault::{Fault, Trouble};
 use super::markov::start_symbol;
-use super::predicate::Candidates;
-use super::prover::{Doubt, Flow, Proof, Prover, Workspace};
+use super::prover::{Flow, Proof, Prover, Workspace};
 use super::state::{Relation, State};
 use super::theory::Theory;
 use crate::error::Error;
@@ -18,7 +17,6 @@ pub struct Reasoner {
     pub theory: Theory,
     pub(super) work: Workspace,
     pub(super) fluents: Vec<Fluent>,
-    pub(super) successor: Symbol,
 }
 
 impl Reasoner {
@@ -29,12 +27,17 @@ impl Reasoner {
             theory.rules.store(fluent.functor, relation);
         }
         theory.rules.table_recursion(&theory.terms);
-        Self { theory, work: Workspace::default(), fluents, successor }
+        Self { theory, work: Workspace::new(successor), fluents }
     }
 
     /// From now on, questions end in [`Fault::Interrupted`] once `should_stop` says so.
     pub fn stop_when(&mut self, should_stop: Option<Box<dyn Fn() -> bool>>) {
         self.work.should_stop = should_stop;
+    }
+
+    /// The functor that makes a situation of an action and the one before.
+    pub fn successor(&self) -> Symbol {
+        self.work.successor
     }
 
     pub fn terms(&self) -> &Terms {
@@ -43,19 +46,19 @@ impl Reasoner {
 
     /// The actions of a situation term, first to last, and the term that they start from.
     pub fn history(&self, situation: Term) -> (Vec<Term>, Term) {
-        let (mut actions, start) = self.terms().unchain(self.successor, situation);
+        let (mut actions, start) = self.terms().unchain(self.successor(), situation);
         actions.reverse();
         (actions, start)
     }
 
     pub fn initial_state(&mut self) -> Result<State, Fault> {
-        let situation = self.theory.terms.compound(start_symbol(self.successor), &[]);
+        let situation = self.theory.terms.compound(start_symbol(self.work.successor), &[]);
         let relations = (0..self.fluents.len()).map(|fluent| self.derive(fluent, situation, &[]));
         Ok(State { situation, relations: relations.collect::<Result<_, _>>()? })
     }
 
     pub fn situation_after(&mut self, action: Term, state: &State) -> Term {
-        self.theory.terms.compound(self.successor, &[action, state.situation])
+        self.theory.terms.compound(self.work.successor, &[action, state.situation])
     }
 
     /// Makes `state` that of `do(action, S)`, whether or not the action is possible.
@@ -83,9 +86,10 @@ impl Reasoner {
 
     pub fn require_goal(&self) -> Result<(), Error> {
         match self.theory.rules.clauses(Functor::GOAL) {
-            [] => Err(self
-                .theory
-                .error(None, "there is no goal/1 clause; is this a domain without its instance?")),
+            [] => Err(self.theory.error(
+                None,
+                "there is no goal/1 clause; is this a domain without its instance? --goal gives one",
+            )),
             _ => Ok(()),
         }
     }
@@ -117,14 +121,14 @@ impl Reasoner {
         state: &State,
     ) -> Result<(Vec<Arguments>, bool), Fault> {
         let mut solutions = Vec::new();
-        let (_, doubt) = self.call(name, arguments, state, |prover, goal| {
+        let (_, is_in_doubt) = self.call(name, arguments, state, |prover, goal| {
             let wanted = Arguments::from_slice(prover.terms.arguments(goal.term));
             let values = wanted.iter().map(|&argument| prover.value(goal.with(argument)));
             solutions.push(values.collect::<Result<_, _>>()?);
             prover.work.bindings.effort += 64;
             prover.check_limits().map(|()| Flow::More)
         })?;
-        Ok((solutions, doubt == Doubt::None))
+        Ok((solutions, !is_in_doubt))
     }
 
     /// The distinct instances of a question's head for which its body holds, in the order they are proved.
@@ -155,7 +159,7 @@ impl Reasoner {
         arguments: &[Option<Term>],
         state: &State,
         mut each: impl FnMut(&mut Prover, Bound) -> Proof,
-    ) -> Result<(Flow, Doubt), Fault> {
+    ) -> Result<(Flow, bool), Fault> {
         let Theory { terms, rules, .. } = &mut self.theory;
         let pattern = terms.most_general(Functor(name, arguments.len()));
         let given = arguments.iter().enumerate().filter_map(|(number, value)| Some((number, (*value)?)));
@@ -165,8 +169,8 @@ impl Reasoner {
         let proof = prover.with_variables(arguments.len(), &inputs, |prover, scope| {
             prover.call_whole(scope.of(pattern), &mut |prover| each(prover, scope.of(pattern)))
         });
-        let doubt = prover.doubt;
-        proof.map(|flow| (flow, doubt)).map_err(|trouble| self.fault(trouble))
+        let is_in_doubt = prover.is_in_doubt;
+        proof.map(|flow| (flow, is_in_doubt)).map_err(|trouble| self.fault(trouble))
     }
 
     fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Fault> {
@@ -217,25 +221,18 @@ enum Change {
 }
 
 /// The atoms of a fluent that these clauses prove in a situation. None if they make no list that can be
-/// trusted: an answer has a variable in it, the proof has a [`Doubt`], or a rule failed to run. Such a fluent may
-/// still answer ground questions, and if not, the question that needs it reports the cause.
+/// trusted: the proof is in doubt, or a rule failed to run. Such a fluent may still answer ground questions, and
+/// if not, the question that needs it reports the cause.
 fn list<'a>(
     prover: &mut Prover<'a>,
     fluent: &Fluent,
     clauses: &'a [Clause],
     situation: Term,
 ) -> Result<Option<Arguments>, Fault> {
-    let (mut atoms, arity) = (Arguments::new(), fluent.functor.1);
-    let proof = prover.with_variables(arity, &[(arity - 1, situation)], |prover, scope| {
-        prover.resolve_whole(scope.of(fluent.pattern), Candidates::all(clauses), &mut |prover| {
-            let atom = prover.value(scope.of(fluent.atom))?;
-            atoms.push(atom);
-            Ok(if prover.terms.is_ground(atom) { Flow::More } else { Flow::Stop })
-        })
-    });
-    match proof {
+    let mut atoms = Arguments::new();
+    match prover.each_atom_of(fluent, clauses, situation, &mut |_, atom| atoms.push(atom)) {
         Err(Trouble::Interrupted) => Err(Fault::Interrupted),
-        Ok(Flow::More) if prover.doubt == Doubt::None => Ok(Some(atoms)),
+        Ok(_) if !prover.is_in_doubt => Ok(Some(atoms)),
         _ => Ok(None),
     }
 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::predicate::Predicate;
-use super::prover::{Doubt, Flow, Next, Proof, Prover};
+use super::prover::{Flow, Next, Proof, Prover};
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Term};
 
@@ -30,7 +30,7 @@ struct Table {
     /// Each with its number of variables.
     answers: SmallVec<[(Term, u32); 2]>,
     status: Status,
-    doubt: Doubt,
+    is_in_doubt: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -93,10 +93,15 @@ impl<'a> Prover<'a> {
         });
         match tables.tables[table].status {
             Status::Due => _ = self.fill(table, predicate, call, unbound.len())?,
-            Status::Begun(place) => tables.oldest_read = tables.oldest_read.min(place),
+            Status::Begun(place) => {
+                tables.oldest_read = tables.oldest_read.min(place);
+                if !self.work.looping.contains(&predicate.functor) {
+                    self.work.looping.push(predicate.functor);
+                }
+            }
             Status::Complete => {}
         }
-        self.doubt = self.doubt.max(self.work.tables.tables[table].doubt);
+        self.is_in_doubt |= self.work.tables.tables[table].is_in_doubt;
         // By index, because `next` may add answers to this very table.
         let mut index = 0;
         while let Some(&(answer, variables)) = self.work.tables.tables[table].answers.get(index) {
@@ -109,7 +114,7 @@ impl<'a> Prover<'a> {
     }
 
     fn fill(&mut self, table: usize, predicate: &'a Predicate, call: Term, variables: usize) -> Proof {
-        let doubt_outside = std::mem::take(&mut self.doubt);
+        let doubt_outside = std::mem::take(&mut self.is_in_doubt);
         let tables = &mut self.work.tables;
         let (watch, place) = (tables.watch(), tables.unfinished.len());
         tables.unfinished.push(table);
@@ -125,8 +130,8 @@ impl<'a> Prover<'a> {
             tables.end_from(place + 1, Status::Due);
         }
         let tables = &mut self.work.tables;
-        tables.tables[table].doubt = tables.tables[table].doubt.max(self.doubt);
-        self.doubt = self.doubt.max(doubt_outside);
+        tables.tables[table].is_in_doubt |= self.is_in_doubt;
+        self.is_in_doubt |= doubt_outside;
         if !tables.leaned_on_unfinished(watch) {
             tables.end_from(place, Status::Complete);
         }

@@ -11,7 +11,7 @@ use super::predicate::Predicate;
 use crate::error::Error;
 use crate::hash::Map;
 use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Terms};
+use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
 
 #[derive(Clone)]
 pub struct Theory {
@@ -20,6 +20,18 @@ pub struct Theory {
     pub terms: Terms,
     pub rules: Rules,
     pub sources: Vec<Arc<Source>>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Something in the text that was understood, though Prolog would not load it so.
+#[derive(Clone)]
+pub struct Remark {
+    pub code: &'static str,
+    /// Only a checker may go on with the guess at what was meant.
+    pub is_error: bool,
+    pub span: Option<Span>,
+    pub message: String,
+    pub cure: String,
 }
 
 #[derive(Clone)]
@@ -57,6 +69,7 @@ impl Default for Theory {
             terms,
             rules: Rules { predicates: Vec::new(), meanings },
             sources: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 }
@@ -106,6 +119,15 @@ impl Theory {
             + self.sources.iter().map(|source| source.text.len()).sum::<usize>()
     }
 
+    pub fn reject_guesses(&self) -> Result<(), Error> {
+        let errors = self.remarks.iter().filter(|remark| remark.is_error);
+        Error::first_of(errors.map(|remark| self.error_for(remark)).collect())
+    }
+
+    pub fn error_for(&self, Remark { span, message, cure, .. }: &Remark) -> Error {
+        self.error(*span, format!("{message}; {cure}"))
+    }
+
     /// An error at a span, or about the whole theory without one.
     pub fn error(&self, span: Option<Span>, message: impl Into<String>) -> Error {
         match span {
@@ -133,6 +155,14 @@ impl Rules {
 
     pub fn knows(&self, functor: Functor) -> bool {
         self.meanings.contains_key(&functor)
+    }
+
+    /// For a goal that is built in, the arguments that must be ground when it runs.
+    pub fn inputs<'t>(&self, goal: Term, terms: &'t Terms) -> Option<&'t [Term]> {
+        match self.meaning(terms.functor(goal)?)? {
+            Meaning::Builtin(builtin) => Some(builtin.inputs(terms.arguments(goal))),
+            Meaning::Defined(_) => None,
+        }
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Formula> {
@@ -176,6 +206,10 @@ impl Rules {
                 predicate.is_tabled = is_recursive && !is_ordered && !predicate.is_library;
             }
         }
+    }
+
+    pub(super) fn put_in_order(&mut self, clause: Span) {
+        self.predicates.iter_mut().for_each(|predicate| predicate.put_in_order(clause));
     }
 
     pub(super) fn store(&mut self, fluent: Functor, relation: usize) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::term::{Term, Terms};
 
 /// A byte of one of a theory's sources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub source: u32,
     pub offset: u32,

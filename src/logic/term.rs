@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::deeper;
 use super::symbol::{Symbol, Symbols};
-use crate::hash::{Set, hash_of};
+use crate::hash::{Map, Set, hash_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
@@ -88,6 +88,22 @@ impl Terms {
         self.entries.push(Entry { node, ground, size });
         self.by_node.insert_unique(hash, term, |term| hash_of(&self.entries[term.0 as usize].node));
         term
+    }
+
+    /// A term of another arena, in this one. `known` has those that are done, or that stand for something else.
+    pub fn import(&mut self, from: &Self, term: Term, known: &mut Map<Term, Term>) -> Term {
+        if let Some(&done) = known.get(&term) {
+            return done;
+        }
+        let node = match from.node(term) {
+            Node::Text(text) => Node::Text(self.symbol(from.name(*text))),
+            Node::Compound(name, arguments) => Node::Compound(
+                self.symbol(from.name(*name)),
+                arguments.iter().map(|&argument| deeper(|| self.import(from, argument, known))).collect(),
+            ),
+            other => other.clone(),
+        };
+        *known.entry(term).or_insert(self.intern(node))
     }
 
     pub fn symbol(&mut self, name: &str) -> Symbol {
@@ -198,6 +214,13 @@ impl Terms {
             }
             !self.is_ground(term)
         });
+    }
+
+    /// How many slots its variables need.
+    pub fn variable_count(&self, term: Term) -> usize {
+        let mut count = 0;
+        self.each_variable(term, &mut |number| count = count.max(number as usize + 1));
+        count
     }
 
     /// Visits the term and, wherever `enter` says so, its arguments from left to right.

@@ -9,6 +9,8 @@ use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease};
 
 pub struct Compiled<'a> {
+    /// By bit.
+    atoms: Vec<Term>,
     start: Vec<u32>,
     goal: Test,
     operators: Vec<Operator>,
@@ -69,6 +71,7 @@ impl<'a> Compiled<'a> {
         }
         let (goal, bound) = (Test::new(&ground.goal, &numbers), Bound::new(ground, &numbers, terms, budget)?);
         Ok(Self {
+            atoms: ground.atoms.clone(),
             after: start.clone(),
             start,
             goal,
@@ -90,6 +93,12 @@ impl World for Compiled<'_> {
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
         Ok(self.goal.holds(state))
+    }
+
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag> {
+        let mut atoms = Vec::new();
+        each_set(state.iter().copied(), |bit| atoms.push(self.atoms[bit]));
+        Ok(atoms)
     }
 
     fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {

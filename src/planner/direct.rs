@@ -1,7 +1,7 @@
 //! A theory that the reasoner progresses. A state's key is one term: its snapshot, or its whole history.
 
 use super::world::{Snag, Visit, World};
-use crate::kb::{Failure, Reasoner, State};
+use crate::kb::{Failure, Fault, Reasoner, State};
 use crate::logic::Term;
 use crate::search::{Budget, Lease};
 
@@ -20,6 +20,8 @@ pub struct Direct<'a> {
     lease: Lease<'a>,
     /// The size of the terms when memory was last leased for them.
     term_bytes: usize,
+    /// The reasoner's effort when work was last counted for it.
+    effort: u64,
 }
 
 /// What one action costs to prove possible and to progress.
@@ -30,7 +32,7 @@ const BASE_BYTES: usize = 1 << 20;
 impl<'a> Direct<'a> {
     pub fn by_history(reasoner: &'a mut Reasoner, start: &'a State, budget: &'a Budget) -> Self {
         let (term_bytes, lease) = (reasoner.terms().bytes().saturating_sub(BASE_BYTES), budget.lease());
-        let current = start.clone();
+        let (current, effort) = (start.clone(), reasoner.effort());
         Self {
             reasoner,
             start,
@@ -42,6 +44,7 @@ impl<'a> Direct<'a> {
             budget,
             lease,
             term_bytes,
+            effort,
         }
     }
 
@@ -92,6 +95,15 @@ impl World for Direct<'_> {
         Ok(self.reasoner.is_goal(&self.current)?)
     }
 
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag> {
+        self.go_to(state)?;
+        match self.reasoner.atoms(&self.current) {
+            // A fluent may answer all that Poss and the goal ask of it, and still have no list.
+            Err(Fault::Input(_)) => Ok(Vec::new()),
+            atoms => Ok(atoms?),
+        }
+    }
+
     fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
         self.expansions_left = self.expansions_left.checked_sub(1).ok_or(Snag::OutOfTurn)?;
         self.go_to(state)?;
@@ -107,6 +119,8 @@ impl World for Direct<'_> {
             };
             visit(action, &[key.to_bits()])?;
         }
+        let effort = self.reasoner.effort();
+        self.budget.spend((effort - std::mem::replace(&mut self.effort, effort)) as usize)?;
         let bytes = self.reasoner.terms().bytes();
         Ok(self.lease.grow(bytes - std::mem::replace(&mut self.term_bytes, bytes))?)
     }

@@ -8,6 +8,7 @@ mod bound;
 mod compiled;
 mod count;
 mod direct;
+mod graph;
 mod groups;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ mod world;
 use self::compiled::Compiled;
 pub use self::count::{Counts, count};
 use self::direct::Direct;
+pub use self::graph::{Graph, explore};
 use self::world::{Planning, Snag, World};
 use crate::error::Error;
 use crate::kb::{Fault, Reasoner, State};
@@ -104,7 +106,7 @@ fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Snag>
         _ => &[(Order::Optimal, u64::MAX)],
     };
     for &(order, work) in attempts {
-        match explore(world, order, work, budget)? {
+        match search(world, order, work, budget)? {
             Outcome::Found(path) => return Ok(Ok((world.actions_along(&path)?, order == Order::Optimal))),
             Outcome::Exhausted { states } => return Ok(Err(states)),
             Outcome::Paused => {}
@@ -113,7 +115,7 @@ fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Snag>
     Err(Limit::Time.into())
 }
 
-fn explore(world: &mut dyn World, order: Order, work: u64, budget: &Budget) -> Result<Outcome, Snag> {
+fn search(world: &mut dyn World, order: Order, work: u64, budget: &Budget) -> Result<Outcome, Snag> {
     let mut search = Search::new(Planning::new(world), order, budget)?;
     search.run(work).map_err(|limit| search.problem.snag.take().unwrap_or(limit.into()))
 }
@@ -172,7 +174,7 @@ impl Task<'_> {
         };
         let surveyed = world.as_mut().and_then(|world| {
             world.watches_goal = true;
-            let Ok(Outcome::Exhausted { states }) = explore(world, Order::Optimal, WORK_FOR_A_REASON, budget)
+            let Ok(Outcome::Exhausted { states }) = search(world, Order::Optimal, WORK_FOR_A_REASON, budget)
             else {
                 return None;
             };
@@ -187,7 +189,7 @@ impl Task<'_> {
         let part = furthest.map(|failure| {
             let together =
                 if failure.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
-            format!(": {} never holds{together}", failure.condition())
+            format!(": {} never holds{together}", failure.placed_condition())
         });
         format!(
             "the goal holds in none of the {}{}",

@@ -22,6 +22,9 @@ pub trait World {
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag>;
 
+    /// The fluents that hold.
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag>;
+
     /// Visits each possible action with the state after it.
     fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag>;
 

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::hash::Map;
 use crate::kb::{Fault, Reasoner, State, Theory};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
-use crate::syntax::prolog::Loader;
+use crate::syntax::prolog::{Loader, withdraw};
 
 pub const AXIOMS: &str = include_str!("../../domains/sokoban.pl");
 pub const AXIOMS_NAME: &str = "sokoban.pl";
@@ -180,6 +180,46 @@ impl Chart {
         }
         (facts, needs_rule)
     }
+}
+
+/// The axioms, with the map, the start and the targets that another theory has. Without targets there is no goal.
+pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Theory, Fault> {
+    let (mut reasoner, mut level) = (Reasoner::new(theory.clone()), axioms.clone());
+    let (start, words) = (reasoner.initial_state()?, Vocabulary::new(&mut reasoner.theory.terms));
+    let [connected, target, agent, crates] = words.functors();
+    if let Some(&lacking) = [connected, agent, crates].iter().find(|&&it| theory.rules.clauses(it).is_empty())
+    {
+        let message = format!(
+            "--against sokoban needs the facts of connected/3, agent/2 and crate/3, and there is no {}; for names of your own, give a level or a theory as the reference",
+            reasoner.terms().show_functor(lacking)
+        );
+        return Err(theory.error(None, message).into());
+    }
+    let now = Some(start.situation());
+    let mut questions = vec![(agent, vec![None, now]), (crates, vec![None, None, now])];
+    // The ways back are the axioms' to derive, unless they are plain facts.
+    questions.extend(
+        words.directions[..2].iter().map(|&direction| (connected, vec![None, None, Some(direction)])),
+    );
+    let plain = theory.rules.clauses(connected).iter().filter(|clause| clause.body.is_none());
+    let mut facts: Vec<Term> = plain.map(|clause| clause.head).collect();
+    match theory.rules.clauses(target) {
+        [] => withdraw(&mut level, Functor::GOAL, axioms.sources.len()),
+        _ => questions.push((target, vec![None, None])),
+    }
+    for (Functor(name, _), arguments) in questions {
+        let answers = reasoner.solutions(name, &arguments, &start)?;
+        facts.extend(answers.iter().map(|answer| reasoner.theory.terms.compound(name, answer)));
+    }
+    let mut known = Map::from_iter([(start.situation(), level.terms.compound(Symbol::S0, &[]))]);
+    for fact in facts {
+        let head = level.terms.import(reasoner.terms(), fact, &mut known);
+        let variables = vec!["_".into(); level.terms.variable_count(head)].into();
+        level
+            .add(Clause { variables, ..Clause::fact(head) })
+            .map_err(|message| theory.error(None, message))?;
+    }
+    Ok(level)
 }
 
 /// `loc3-2` is the term `-(loc3, 2)`.

@@ -14,6 +14,7 @@ pub fn count(
     warnings: &mut Vec<Error>,
 ) -> Result<(), Setback> {
     let mut instance = puzzle.instance_within(budget, None)?;
+    instance.warn_of_prolog(puzzle, None);
     warnings.append(&mut instance.warnings);
     planner::count(instance.task(budget, warnings), depth, counts)?;
     match counts.len() + 1 {

@@ -1,9 +1,10 @@
 //! A puzzle in the knowledge base, and the replay of actions through its axioms.
 
 use super::puzzle::{Content, Puzzle};
+use crate::check::prolog_warnings;
 use crate::error::Error;
 use crate::kb::{Fault, Reasoner, State, Theory};
-use crate::logic::Term;
+use crate::logic::{Clause, Term};
 use crate::planner::Task;
 use crate::search::Budget;
 use crate::sokoban::facts::Chart;
@@ -37,6 +38,12 @@ pub(crate) type Taken = Result<Term, String>;
 impl Puzzle {
     /// The axioms with this puzzle's facts.
     pub(crate) fn theory(&self) -> Result<(Theory, Option<Chart>), Error> {
+        let (theory, chart) = self.theory_as_meant()?;
+        theory.reject_guesses().map(|()| (theory, chart))
+    }
+
+    /// As [`Self::theory`], with the loader's guesses at what is miswritten.
+    pub(super) fn theory_as_meant(&self) -> Result<(Theory, Option<Chart>), Error> {
         match &self.content {
             Content::Board(entry) => self.theory_of(entry.picture(self.file())?.level()?),
             Content::Prolog(program) => Ok((program.as_ref().map_err(Error::clone)?.theory.clone(), None)),
@@ -105,6 +112,15 @@ impl Instance {
             stranded: None,
             warnings,
         })
+    }
+
+    /// Adds what is not yet said of where Prolog would answer otherwise, or has been seen to loop.
+    pub fn warn_of_prolog(&mut self, puzzle: &Puzzle, question: Option<&Clause>) {
+        if question.is_some() || puzzle.entry().is_none() || !puzzle.axioms.is_built_in {
+            let mut warnings = prolog_warnings(&self.reasoner, question);
+            warnings.retain(|warning| !self.warnings.contains(warning));
+            self.warnings.extend(warnings);
+        }
     }
 
     pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Fault> {

@@ -1,6 +1,7 @@
 //! The jobs that people ask for, each put together from the layers below. The library's interface is here.
 
 mod batch;
+mod check;
 mod count;
 mod export;
 mod game;
@@ -12,6 +13,8 @@ mod solve;
 mod verify;
 
 pub(crate) use batch::solve_each;
+pub(crate) use check::Checker;
+pub use check::{CheckOptions, Reference, check};
 pub(crate) use count::count;
 pub(crate) use export::export;
 pub(crate) use game::Game;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use crate::check::{no_situation, wrong_start};
 use crate::error::Error;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
@@ -120,6 +121,7 @@ impl Axioms {
     pub fn read(path: &Path) -> Result<Arc<Self>, Error> {
         let (name, mut theory) = (path.to_string_lossy(), Theory::default());
         Loader::new(&mut theory).load(&name, &decode(&text::read_file(path)?), Some(path))?;
+        theory.reject_guesses()?;
         if theory.rules.clauses(Functor::POSS).is_empty() {
             return Err(Error::new(
                 &name,
@@ -187,14 +189,13 @@ impl Program {
             withdraw(&mut theory, Functor::GOAL, shared);
         }
         let vocabulary = Vocabulary::new(&mut theory.terms).functors();
+        let mut misplaced = None;
         for clause in vocabulary[2..].iter().flat_map(|&fluent| theory.rules.clauses(fluent)).filter(is_own) {
             let situation = theory.terms.arguments(clause.head).last().copied().unwrap_or(clause.head);
             match theory.terms.parts(situation) {
                 Some((Symbol::S0, [])) => {}
                 Some((_, [])) => {
-                    let message =
-                        format!("the initial situation is s0, not {}", theory.terms.show(situation));
-                    return Err(theory.error(clause.span, message));
+                    _ = misplaced.get_or_insert_with(|| wrong_start(clause, situation, &theory.terms))
                 }
                 _ => has_own_rules = true,
             }
@@ -203,11 +204,10 @@ impl Program {
             if let Some(fact) = theory.rules.clauses(Functor(name, arity - 1)).iter().find(is_own)
                 && !theory.rules.clauses(fluent).iter().any(|clause| is_own(&clause))
             {
-                return Err(
-                    theory.error(fact.span, "this fluent lacks its situation: add s0 as the last argument")
-                );
+                misplaced.get_or_insert_with(|| no_situation(fact));
             }
         }
+        theory.remarks.extend(misplaced);
         let warnings = unused(&theory, &axioms.theory);
         Ok(Self { theory, is_theory: false, has_own_rules, warnings })
     }

@@ -87,7 +87,8 @@ impl Job<'_> {
         let mut instance = puzzle.instance_within(self.budget, goal)?;
         lease.grow(2 * instance.reasoner.theory.bytes())?;
         let level = instance.chart().map(|(chart, _)| chart.level.clone());
-        self.warnings = std::mem::take(&mut instance.warnings);
+        instance.warn_of_prolog(puzzle, None);
+        self.warnings.clone_from(&instance.warnings);
         match level {
             Ok(level) if suits_engine => return self.by_engine(level, Some(instance)),
             Ok(level) => self.level = Some(level),
@@ -134,11 +135,14 @@ impl Job<'_> {
                 return Err(Error::new(self.puzzle.file(), message).into());
             }
         };
-        let (actions, is_shortest) =
-            match planner::solve(instance.task(self.budget, &mut self.warnings), aim)? {
-                planner::Answer::Plan { actions, is_shortest } => (actions, is_shortest),
-                planner::Answer::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason)),
-            };
+        let (answer, known) =
+            (planner::solve(instance.task(self.budget, &mut self.warnings), aim), instance.warnings.len());
+        instance.warn_of_prolog(self.puzzle, None);
+        self.warnings.extend(instance.warnings.drain(known..));
+        let (actions, is_shortest) = match answer? {
+            planner::Answer::Plan { actions, is_shortest } => (actions, is_shortest),
+            planner::Answer::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason)),
+        };
         instance.reasoner.stop_when(None);
         let boards = match self.level.as_ref().filter(|_| self.options.wants_boards) {
             Some(level) => boards_along(&mut instance, level, &actions)?,

@@ -59,7 +59,9 @@ pub(super) enum Script<'a> {
 
 impl<'a> Verifier<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
-        Ok(Self { puzzle, instance: puzzle.instance()? })
+        let mut instance = puzzle.instance()?;
+        instance.warn_of_prolog(puzzle, None);
+        Ok(Self { puzzle, instance })
     }
 
     pub(super) fn of(puzzle: &'a Puzzle, instance: Instance) -> Self {

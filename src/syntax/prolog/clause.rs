@@ -1,47 +1,93 @@
 //! Terms to clauses: Prolog's control constructs become formulas.
 
-use super::Mistake;
+use std::sync::Arc;
+
 use super::parser::Sentence;
+use super::{Mistake, remark};
+use crate::kb::Remark;
 use crate::logic::{Clause, Formula, Span, Symbol, Term, Terms, deeper};
 
 pub struct Translator<'a> {
-    pub terms: &'a mut Terms,
-    pub sentence: Sentence,
-    pub source: u32,
+    terms: &'a mut Terms,
+    sentence: Sentence,
+    variables: Arc<[Box<str>]>,
+    source: u32,
 }
 
-impl Translator<'_> {
-    pub fn clause(mut self, term: Term) -> Result<Clause, Mistake> {
+impl<'a> Translator<'a> {
+    pub fn new(terms: &'a mut Terms, mut sentence: Sentence, source: u32) -> Self {
+        Self { terms, variables: std::mem::take(&mut sentence.variables).into(), sentence, source }
+    }
+
+    /// One clause, unless commas join several. What was only guessed at is added to `remarks`.
+    pub fn clauses(mut self, term: Term, remarks: &mut Vec<Remark>) -> Result<Vec<Clause>, Mistake> {
         let (head, body) = match self.terms.parts(term) {
             Some((Symbol::NECK, &[head, body])) => (head, Some(body)),
             _ => (term, None),
         };
-        let refusal = match self.terms.parts(head) {
-            Some((Symbol::AND, [_, _])) => Some("facts are joined by a comma; end each with a full stop"),
-            Some((Symbol::OR, [_, _])) => Some("a disjunction is no clause; write a rule, `Head :- Body.`"),
-            Some((Symbol::NOT | Symbol::NOT_WORD, [_])) => {
-                Some("a negation is no clause; leave out what is false")
-            }
-            Some((name, [_, _])) if matches!(self.terms.name(name), "-->" | "=>" | "->") => {
-                Some("rules with an arrow are not supported; write `Head :- Body.`")
-            }
-            _ => None,
-        };
-        if let Some(message) = refusal {
-            return Err(Mistake::new(self.sentence.offset, message));
+        let (facts, last) = self.terms.unchain(Symbol::AND, head);
+        if !facts.is_empty() {
+            let (message, cure) = ("facts are joined by a comma", "end each with a full stop");
+            remarks.push(remark("joined-facts", true, self.at(self.sentence.offset), message, cure));
         }
-        self.span_of(head);
-        self.rule(head, body)
+        if let Some(offset) = self.sentence.prefix_not {
+            let message = "SWI-Prolog has no prefix operator `not`, and drops this clause as a syntax error";
+            let cure = "write not(Goal), with no space before the bracket, or \\+ Goal";
+            remarks.push(remark("prefix-not", false, self.at(offset), message, cure));
+        }
+        let parts = facts.into_iter().map(|fact| (fact, None)).chain([(last, body)]);
+        parts.map(|(head, body)| self.clause(head, body, remarks)).collect()
     }
 
-    pub fn rule(mut self, head: Term, body: Option<Term>) -> Result<Clause, Mistake> {
+    fn clause(
+        &mut self,
+        head: Term,
+        body: Option<Term>,
+        remarks: &mut Vec<Remark>,
+    ) -> Result<Clause, Mistake> {
+        if let Some((head, condition)) = self.implication(head).filter(|_| body.is_none()) {
+            let span = self.span_of(head);
+            let message = "a disjunction is no clause, and Prolog cannot load it";
+            let cure = "write `A ; \\+ B` as the rule `A :- B.`, which is how it is read here";
+            remarks.push(remark("disjunctive-clause", true, span, message, cure));
+            return Ok(Clause { span: Some(span), ..self.rule(head, Some(condition))? });
+        }
+        let refusal = match self.terms.parts(head) {
+            Some((Symbol::OR, [_, _])) => "a disjunction is no clause; write a rule, `Head :- Body.`",
+            Some((Symbol::NOT | Symbol::NOT_WORD, [_])) => "a negation is no clause; leave out what is false",
+            Some((name, [_, _])) if matches!(self.terms.name(name), "-->" | "=>" | "->") => {
+                "rules with an arrow are not supported; write `Head :- Body.`"
+            }
+            _ => {
+                let span = Some(self.span_of(head));
+                return Ok(Clause { span, ..self.rule(head, body)? });
+            }
+        };
+        Err(Mistake::new(self.sentence.offset, refusal))
+    }
+
+    /// The `A` and `B` of `A ; \+ B`.
+    fn implication(&self, term: Term) -> Option<(Term, Term)> {
+        let (Symbol::OR, &[left, right]) = self.terms.parts(term)? else { return None };
+        let negated = |term: Term| match self.terms.parts(term)? {
+            (Symbol::NOT | Symbol::NOT_WORD, &[goal]) => Some(goal),
+            _ => None,
+        };
+        match (negated(left), negated(right)) {
+            (None, Some(condition)) => Some((left, condition)),
+            (Some(condition), None) => Some((right, condition)),
+            _ => None,
+        }
+    }
+
+    pub fn rule(&mut self, head: Term, body: Option<Term>) -> Result<Clause, Mistake> {
         let body = body.map(|body| self.formula(body)).transpose()?;
-        let variables = self.sentence.variables.into();
+        let variables = self.variables.clone();
         let clause = match body {
             Some(body) => Clause::rule(head, body, variables, self.terms),
             None => Clause { variables, ..Clause::fact(head) },
         };
-        Ok(Clause { span: Some(Span { source: self.source, offset: self.sentence.offset as u32 }), ..clause })
+        Ok(Clause { span: Some(self.at(self.sentence.offset)), ..clause })
     }
 
     fn formula(&mut self, term: Term) -> Result<Formula, Mistake> {
@@ -120,6 +166,10 @@ impl Translator<'_> {
     fn span_of(&mut self, term: Term) -> Span {
         let places = &mut self.sentence.places;
         let place = std::iter::from_fn(|| places.pop_front()).find(|place| place.0 == term);
-        Span { source: self.source, offset: place.map_or(self.sentence.offset, |place| place.1) as u32 }
+        self.at(place.map_or(self.sentence.offset, |place| place.1))
+    }
+
+    fn at(&self, offset: usize) -> Span {
+        Span { source: self.source, offset: offset as u32 }
     }
 }

@@ -8,7 +8,7 @@ use super::Mistake;
 use super::lexer::{Kind, Lexer, Token};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP, PLAN_STEPS, PLAN_TOO_LONG};
-use crate::logic::operators::{self, ARGUMENT, CLAUSE, Operator};
+use crate::logic::operators::{self, CLAUSE, Operator};
 use crate::logic::{Arguments, Functor, Node, Symbol, Term, Terms, deeper};
 
 pub struct Parser<'a> {
@@ -19,6 +19,7 @@ pub struct Parser<'a> {
     /// Where the latest token ended, and whether it was a full stop.
     pub read_up_to: usize,
     at_full_stop: bool,
+    is_in_argument: bool,
     depth: usize,
     sentence: Sentence,
     numbers: Map<&'a str, usize>,
@@ -31,6 +32,8 @@ pub struct Sentence {
     pub variables: Vec<Box<str>>,
     /// Where the first subterms start, in the order they were completed.
     pub places: VecDeque<(Term, usize)>,
+    /// Where `not` first stands as an operator, which it is not in SWI-Prolog.
+    pub prefix_not: Option<usize>,
 }
 
 /// Places are kept to point at goals. A sentence with more terms than this is mostly data.
@@ -40,7 +43,17 @@ impl<'a> Parser<'a> {
     pub fn new(text: &'a str, terms: &'a mut Terms) -> Self {
         let (sentence, numbers) = Default::default();
         let lexer = Lexer::new(text);
-        Self { terms, lexer, ahead: None, read_up_to: 0, at_full_stop: false, depth: 0, sentence, numbers }
+        Self {
+            terms,
+            lexer,
+            ahead: None,
+            read_up_to: 0,
+            at_full_stop: false,
+            is_in_argument: false,
+            depth: 0,
+            sentence,
+            numbers,
+        }
     }
 
     /// The next term of at most this priority, with variables of its own. None at the end of the text.
@@ -85,6 +98,14 @@ impl<'a> Parser<'a> {
         Err(Mistake::new(offset, format!("expected {expected}, found {found}")))
     }
 
+    /// As in SWI-Prolog, an argument may have any operator but the comma: `not(p ; q)`.
+    fn enclosed(&mut self, is_argument: bool) -> Result<Term, Mistake> {
+        let outer = std::mem::replace(&mut self.is_in_argument, is_argument);
+        let term = self.term(CLAUSE);
+        self.is_in_argument = outer;
+        term
+    }
+
     fn term(&mut self, most: u32) -> Result<Term, Mistake> {
         let (outer_depth, offset) = (self.depth, self.peek()?.offset);
         self.nest(offset)?;
@@ -118,6 +139,7 @@ impl<'a> Parser<'a> {
         self.peek()?;
         let name = match self.ahead.as_ref().map(|token| &token.kind) {
             Some(Kind::Name(name) | Kind::Functor(name)) => name,
+            _ if self.is_in_argument => return Ok(None),
             Some(Kind::Punctuation(',')) => ",",
             Some(Kind::Punctuation('|')) => ";",
             _ => return Ok(None),
@@ -167,7 +189,7 @@ impl<'a> Parser<'a> {
             Kind::Functor(name) => self.compound(&name, offset)?,
             Kind::Name(name) => return self.after_name(&name, end, most),
             Kind::Punctuation('(') => {
-                let term = self.term(CLAUSE)?;
+                let term = self.enclosed(false)?;
                 self.expect(&Kind::Punctuation(')'), "an operator or `)`")?;
                 term
             }
@@ -204,6 +226,9 @@ impl<'a> Parser<'a> {
         };
         match operators::prefix(name).filter(|_| has_operand) {
             Some(operator) => {
+                if name == "not" {
+                    self.sentence.prefix_not.get_or_insert(end - name.len());
+                }
                 let operand = self.term(operator.right.min(most))?;
                 Ok((self.terms.named(name, &[operand]), operator.priority.min(most)))
             }
@@ -216,13 +241,13 @@ impl<'a> Parser<'a> {
         let symbol = self.terms.symbol(name);
         // The first arguments of the `do(A, ` that are still open around the one being read.
         let mut open: Vec<Term> = Vec::new();
-        let mut first = self.term(ARGUMENT)?;
+        let mut first = self.enclosed(true)?;
         while matches!(symbol, Symbol::DO | Symbol::RESULT) && self.eat_comma_and_functor(name)? {
             open.push(first);
             if open.len() >= PLAN_STEPS {
                 return Err(Mistake::new(offset, PLAN_TOO_LONG));
             }
-            first = self.term(ARGUMENT)?;
+            first = self.enclosed(true)?;
         }
         let mut term = self.close(symbol, &[first])?;
         while let Some(action) = open.pop() {
@@ -241,7 +266,7 @@ impl<'a> Parser<'a> {
     fn close(&mut self, name: Symbol, so_far: &[Term]) -> Result<Term, Mistake> {
         let mut arguments = Arguments::from_slice(so_far);
         while self.eat(&Kind::Punctuation(','))? {
-            arguments.push(self.term(ARGUMENT)?);
+            arguments.push(self.enclosed(true)?);
             check_length(arguments.len(), self.read_up_to)?;
         }
         self.expect(&Kind::Punctuation(')'), "`,` or `)`")?;
@@ -254,11 +279,11 @@ impl<'a> Parser<'a> {
             return Ok(tail);
         }
         while items.is_empty() || self.eat(&Kind::Punctuation(','))? {
-            items.push(self.term(ARGUMENT)?);
+            items.push(self.enclosed(true)?);
             check_length(items.len(), offset)?;
         }
         if self.eat(&Kind::Punctuation('|'))? {
-            tail = self.term(ARGUMENT)?;
+            tail = self.enclosed(true)?;
         }
         self.expect(&Kind::Punctuation(']'), "`,`, `|` or `]`")?;
         Ok(self.terms.chain(Symbol::CONS, &items, tail))

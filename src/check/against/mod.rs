@@ -1,0 +1,120 @@
+//! Compares a theory with a reference.
+
+mod blame;
+mod named;
+mod renaming;
+mod verdict;
+
+use super::draft::Draft;
+use super::explored::Explored;
+use super::outline::Outline;
+use crate::hash::{Map, Set};
+use crate::kb::Fault;
+use crate::logic::{Functor, Term, Terms};
+use crate::planner::Graph;
+
+pub enum Comparison {
+    /// Whether all of both was compared.
+    Agrees {
+        is_whole: bool,
+    },
+    Differs(Box<Draft>),
+}
+
+/// A theory and its reference. Each has terms of its own.
+struct Pair<'a> {
+    outline: &'a Outline<'a>,
+    ours: &'a mut Explored,
+    theirs: &'a mut Explored,
+    /// The reference's atoms and actions, in our terms.
+    imported: Map<Term, Term>,
+    /// The fluents that both store and mean the same by, each with its situation counted.
+    shared: Set<Functor>,
+    /// Those that both store, but of wholly different things.
+    estranged: Set<Functor>,
+    compares_goals: bool,
+}
+
+/// The ground atoms or actions that turn up, by their functor.
+type Usage = Map<Functor, Set<Term>>;
+
+pub fn compare(outline: &Outline, ours: &mut Explored, theirs: &mut Explored) -> Result<Comparison, Fault> {
+    let (mut imported, from) = (Map::default(), theirs.reasoner.terms());
+    let terms = &mut ours.reasoner.theory.terms;
+    let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
+    let [their_atoms, their_actions] =
+        usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
+    let their_fluents: Set<Functor> =
+        theirs.reasoner.fluents().map(|it| Functor(terms.symbol(from.name(it.0)), it.1)).collect();
+    let (estranged, shared) = outline
+        .fluents
+        .iter()
+        .copied()
+        .filter(|it| their_fluents.contains(it))
+        .partition(|&Functor(name, arity)| {
+            let [ours, theirs] = [&our_atoms, &their_atoms].map(|atoms| atoms.get(&Functor(name, arity - 1)));
+            ours.zip(theirs)
+                .is_some_and(|(ours, theirs)| ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(theirs))
+        });
+    let has_own_actions = speaks_otherwise(&our_actions, &their_actions, terms)
+        && speaks_otherwise(&their_actions, &our_actions, terms);
+    let compares_goals = ours.has_goal() && theirs.has_goal();
+    let mut pair = Pair { outline, ours, theirs, imported, shared, estranged, compares_goals };
+    let by_name = pair.by_name()?;
+    if matches!(by_name, Comparison::Agrees { .. }) || pair.has_one_vocabulary() && !has_own_actions {
+        return Ok(by_name);
+    }
+    Ok(match pair.up_to_renaming() {
+        Comparison::Differs(_) if pair.has_one_vocabulary() && pair.starts_alike() => by_name,
+        renamed => renamed,
+    })
+}
+
+fn usage(
+    graph: &Graph,
+    terms: &mut Terms,
+    mut translate: impl FnMut(&mut Terms, Term) -> Term,
+) -> [Usage; 2] {
+    let atoms: Set<Term> = graph.nodes.iter().flat_map(|node| node.atoms.iter().copied()).collect();
+    let actions: Set<Term> = graph.nodes.iter().flat_map(|node| &node.edges).map(|edge| edge.0).collect();
+    [atoms, actions].map(|found| {
+        let mut usage = Usage::default();
+        for term in found {
+            let term = translate(terms, term);
+            terms
+                .functor(term)
+                .into_iter()
+                .for_each(|functor| _ = usage.entry(functor).or_default().insert(term));
+        }
+        usage
+    })
+}
+
+/// Whether one has a kind of action, or an object in its actions, that the other never has.
+fn speaks_otherwise(one: &Usage, other: &Usage, terms: &Terms) -> bool {
+    let objects = |usage: &Usage| -> Set<Term> {
+        usage.values().flatten().flat_map(|&action| terms.arguments(action)).copied().collect()
+    };
+    one.iter().any(|(functor, actions)| other.get(functor).is_none_or(|others| others.is_disjoint(actions)))
+        || !objects(one).is_subset(&objects(other))
+}
+
+impl Pair<'_> {
+    /// Whether one's Poss is about all the actions that the other's is.
+    fn has_one_vocabulary(&self) -> bool {
+        let reference = &self.theirs.reasoner;
+        let names = |outline: &Outline| -> Option<Set<String>> {
+            Some(outline.actions.as_ref()?.iter().map(|&action| outline.name(action)).collect())
+        };
+        let both = names(self.outline).zip(names(&Outline::new(&reference.theory, reference)));
+        both.is_none_or(|(ours, theirs)| ours.is_subset(&theirs) || theirs.is_subset(&ours))
+    }
+
+    /// Whether some fluent that holds at the start does so in both.
+    fn starts_alike(&self) -> bool {
+        let start =
+            |explored: &Explored| explored.graph.nodes.first().map_or(Vec::new(), |node| node.atoms.clone());
+        let (ours, theirs) = (start(self.ours), start(self.theirs));
+        ours.is_empty() || theirs.iter().any(|atom| ours.contains(&self.imported[atom]))
+    }
+}

@@ -1,0 +1,167 @@
+//! With one vocabulary: walks both graphs in step, to the first situation in which they differ.
+
+use super::blame::{Claim, Scene};
+use super::{Comparison, Pair};
+use crate::check::draft::{Draft, Story};
+use crate::hash::{Map, Set};
+use crate::kb::Fault;
+use crate::logic::{Functor, Symbol, Term};
+
+/// A node of each graph, with the action and the visit that first led to them.
+struct Visit {
+    ours: usize,
+    theirs: usize,
+    way: Option<(Term, usize)>,
+}
+
+/// What differs, and whether it is our theory in which it holds.
+enum Difference {
+    Fluent(Term, bool),
+    Action(Term, bool),
+    Goal(bool),
+}
+
+const MOST_VISITS: usize = 1_000_000;
+
+impl Pair<'_> {
+    pub(super) fn by_name(&mut self) -> Result<Comparison, Fault> {
+        let mut is_whole = self.ours.graph.is_complete() && self.theirs.graph.is_complete();
+        if self.ours.graph.nodes.is_empty() || self.theirs.graph.nodes.is_empty() {
+            return Ok(Comparison::Agrees { is_whole });
+        }
+        let (mut visits, mut seen) =
+            (vec![Visit { ours: 0, theirs: 0, way: None }], Set::from_iter([(0, 0)]));
+        for index in 0.. {
+            let Some(&Visit { ours, theirs, .. }) = visits.get(index) else { break };
+            let mut difference = self.fluent_difference(ours, theirs)?;
+            let (here, there) = (&self.ours.graph.nodes[ours], &self.theirs.graph.nodes[theirs]);
+            if ours < self.ours.graph.explored && theirs < self.theirs.graph.explored {
+                let mut their_edges: Map<Term, usize> =
+                    there.edges.iter().map(|&(action, to)| (self.imported[&action], to)).collect();
+                for &(action, ours) in &here.edges {
+                    match their_edges.remove(&action) {
+                        None => _ = difference.get_or_insert(Difference::Action(action, true)),
+                        Some(_) if visits.len() == MOST_VISITS => is_whole = false,
+                        Some(theirs) => visits.extend(seen.insert((ours, theirs)).then_some(Visit {
+                            ours,
+                            theirs,
+                            way: Some((action, index)),
+                        })),
+                    }
+                }
+                difference = difference
+                    .or(their_edges.into_keys().min().map(|action| Difference::Action(action, false)));
+            }
+            let goal = (self.compares_goals && here.is_goal != there.is_goal)
+                .then_some(Difference::Goal(here.is_goal));
+            if let Some(difference) = difference.or(goal) {
+                return Ok(Comparison::Differs(Box::new(self.describe(&difference, &visits, index)?)));
+            }
+        }
+        Ok(Comparison::Agrees { is_whole })
+    }
+
+    fn their_atoms(&self, node: usize) -> Vec<Term> {
+        let mut atoms: Vec<Term> =
+            self.theirs.graph.nodes[node].atoms.iter().map(|atom| self.imported[atom]).collect();
+        atoms.sort_unstable();
+        atoms
+    }
+
+    fn fluent_difference(&mut self, ours: usize, theirs: usize) -> Result<Option<Difference>, Fault> {
+        let (here, there, terms) =
+            (&self.ours.graph.nodes[ours].atoms, self.their_atoms(theirs), self.ours.reasoner.terms());
+        let is_shared = |atom: Term| {
+            terms
+                .functor(atom)
+                .is_some_and(|Functor(name, arity)| self.shared.contains(&Functor(name, arity + 1)))
+        };
+        let only = |one: &[Term], other: &[Term], is_ours: bool| -> Vec<(Term, bool)> {
+            one.iter()
+                .filter(|&&it| other.binary_search(&it).is_err() && is_shared(it))
+                .map(|&it| (it, is_ours))
+                .collect()
+        };
+        for (atom, is_ours) in [only(here, &there, true), only(&there, here, false)].concat() {
+            // A fluent that cannot be listed may still hold when it is asked about.
+            if is_ours && self.theirs.graph.merges_states
+                || !is_ours && self.ours.graph.merges_states
+                || !self.is_unlisted(atom, is_ours, [ours, theirs])?
+            {
+                return Ok(Some(Difference::Fluent(atom, is_ours)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether an atom that only one has listed holds in the other all the same.
+    fn is_unlisted(&mut self, atom: Term, is_ours: bool, [ours, theirs]: [usize; 2]) -> Result<bool, Fault> {
+        let (other, node, atom) = match is_ours {
+            true => {
+                let atom = self.theirs.reasoner.theory.terms.import(
+                    self.ours.reasoner.terms(),
+                    atom,
+                    &mut Map::default(),
+                );
+                (&mut *self.theirs, theirs, atom)
+            }
+            false => (&mut *self.ours, ours, atom),
+        };
+        let state = other.state(node)?;
+        let goal = other.reasoner.in_situation(atom, state.situation());
+        Ok(other.reasoner.instances(goal, &[&state]).is_ok_and(|instances| !instances.is_empty()))
+    }
+
+    fn describe(&mut self, difference: &Difference, visits: &[Visit], index: usize) -> Result<Draft, Fault> {
+        let way = std::iter::successors(visits[index].way, |&(_, before)| visits[before].way);
+        let mut actions: Vec<Term> = way.map(|step| step.0).collect();
+        actions.reverse();
+        let scene = Scene::after(self, &actions, matches!(difference, Difference::Fluent(..)))?;
+        let atoms = |visit: &Visit| self.ours.graph.nodes[visit.ours].atoms.clone();
+        let mut scenes = vec![("", atoms(&visits[index]))];
+        let (code, holds, said) = match *difference {
+            Difference::Fluent(atom, holds) => {
+                let before = visits[index].way.map(|(_, before)| ("before", atoms(&visits[before])));
+                scenes = before
+                    .into_iter()
+                    .chain([
+                        ("yours", atoms(&visits[index])),
+                        ("reference", self.their_atoms(visits[index].theirs)),
+                    ])
+                    .collect();
+                (
+                    "fluent-differs",
+                    holds,
+                    format!("{} {}", self.ours.show(atom), if holds { "holds" } else { "is false" }),
+                )
+            }
+            Difference::Action(action, holds) => (
+                "poss-differs",
+                holds,
+                format!("{} is {}possible", self.ours.show(action), if holds { "" } else { "not " }),
+            ),
+            Difference::Goal(holds) => {
+                ("goal-differs", holds, format!("the goal {}", if holds { "holds" } else { "is false" }))
+            }
+        };
+        let reasoner = &mut self.ours.reasoner;
+        let goal = match *difference {
+            Difference::Fluent(atom, _) => reasoner.in_situation(atom, scene.situation),
+            Difference::Action(action, _) => {
+                reasoner.theory.terms.compound(Symbol::POSS, &[action, scene.situation])
+            }
+            Difference::Goal(_) => reasoner.theory.terms.compound(Symbol::GOAL, &[scene.situation]),
+        };
+        let when =
+            actions.last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)));
+        let verdict = self.blame(scene, Claim { goal, holds });
+        let message = format!(
+            "{when}, {said}, unlike in the reference{}",
+            verdict.reason.map(|it| format!(": {it}")).unwrap_or_default()
+        );
+        Ok(Draft::error(code, verdict.span, message)
+            .advise(verdict.advice)
+            .shown_by(Story { actions, scenes })
+            .about(verdict.subject))
+    }
+}

@@ -1,0 +1,162 @@
+//! With two vocabularies: compares the graphs by their shape alone.
+//!
+//! A state's colour in round `k` sums up all that can happen from it within `k` actions: how many are possible at
+//! each point, and where the goal holds. The theories behave alike if their starts have one colour in every round.
+
+use super::{Comparison, Pair};
+use crate::check::draft::{Draft, Story};
+use crate::hash::{Set, hash_of};
+use crate::logic::{Functor, Term};
+use crate::planner::Graph;
+use crate::text::{counted, listed};
+
+/// States and actions, over all rounds.
+const MOST_WORK: usize = 150_000_000;
+/// Further rounds help to tell which action has no counterpart.
+const ROUNDS_BEYOND: usize = 3;
+
+/// By round, by theory, by node. Only the latest round needs all the bits.
+struct Colours {
+    rounds: Vec<[Vec<u32>; 2]>,
+    latest: [Vec<u64>; 2],
+}
+
+type Edge = (Term, usize);
+
+impl Pair<'_> {
+    pub(super) fn up_to_renaming(&self) -> Comparison {
+        let graphs = [&self.ours.graph, &self.theirs.graph];
+        let is_whole = graphs.iter().all(|graph| graph.is_complete());
+        let horizon =
+            graphs.map(|it| it.nodes.get(it.explored).map_or(usize::MAX, |_| it.way_to(it.explored).len()));
+        let size: usize = graphs.iter().flat_map(|graph| &graph.nodes).map(|node| 1 + node.edges.len()).sum();
+        if graphs.iter().any(|graph| graph.nodes.is_empty()) {
+            return Comparison::Agrees { is_whole };
+        }
+        let latest = graphs.map(|graph| {
+            graph.nodes.iter().map(|node| u64::from(self.compares_goals && node.is_goal)).collect()
+        });
+        let (mut colours, mut kinds) = (Colours { rounds: Vec::new(), latest }, 0);
+        for round in 0..=horizon[0].min(horizon[1]).min(MOST_WORK / size) {
+            if colours.latest[0][0] != colours.latest[1][0] {
+                (0..=ROUNDS_BEYOND).for_each(|_| colours.refine(graphs));
+                return Comparison::Differs(Box::new(self.tell(&colours, round)));
+            }
+            let distinct = colours.latest.iter().flatten().collect::<Set<_>>().len();
+            if is_whole && std::mem::replace(&mut kinds, distinct) == distinct {
+                return Comparison::Agrees { is_whole };
+            }
+            colours.refine(graphs);
+        }
+        Comparison::Agrees { is_whole: false }
+    }
+
+    /// Follows actions that look most alike, yet differ within the rounds that are left.
+    fn tell(&self, colours: &Colours, first_round: usize) -> Draft {
+        let (ours, theirs) = (&self.ours.graph, &self.theirs.graph);
+        let (mut nodes, mut ways) = ([0, 0], [Vec::new(), Vec::new()]);
+        for round in (0..first_round).rev() {
+            let (pairs, unpaired) = self.pair_up(colours, nodes);
+            let differs = |[one, other]: &&[Edge; 2]| colours.likeness(one.1, other.1) <= round;
+            match pairs.iter().find(differs) {
+                Some(&[one, other]) if unpaired.iter().all(Vec::is_empty) => {
+                    ways[0].push(one.0);
+                    ways[1].push(other.0);
+                    nodes = [one.1, other.1];
+                }
+                _ => break,
+            }
+        }
+        let (here, there) = (&ours.nodes[nodes[0]], &theirs.nodes[nodes[1]]);
+        let their_way: Vec<String> = ways[1].iter().map(|&action| self.theirs.show(action)).collect();
+        let when =
+            ways[0].last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)));
+        let [extra, missing] = self.pair_up(colours, nodes).1;
+        let counts = || {
+            format!(
+                "{when}, {} possible, but {} in the reference",
+                counted(here.edges.len(), "action"),
+                there.edges.len()
+            )
+        };
+        let (span, message) = if self.compares_goals && here.is_goal != there.is_goal {
+            let span = self.outline.clauses(Functor::GOAL).first().and_then(|clause| clause.span);
+            (
+                span,
+                format!(
+                    "{when}, the goal {}, unlike in the reference",
+                    if here.is_goal { "holds" } else { "is false" }
+                ),
+            )
+        } else if let Some(&(action, _)) = extra.first() {
+            let extra: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
+            (
+                self.outline.precondition_span(action),
+                format!("{}: it seems to have nothing like {}", counts(), listed(&extra)),
+            )
+        } else {
+            let names: Vec<String> = missing.iter().map(|edge| self.theirs.show(edge.0)).collect();
+            let span = self.outline.clauses(Functor::POSS).first().and_then(|clause| clause.span);
+            (span, format!("{}: this theory seems to have nothing like its {}", counts(), listed(&names)))
+        };
+        let advice = match &their_way[..] {
+            [] => "the theories use other names, so only their shapes are compared".into(),
+            way => format!(
+                "the cause may be an effect on the way; in the reference's names that is {}",
+                way.join(", ")
+            ),
+        };
+        let [actions, _] = ways;
+        Draft::error("behaviour-differs", span, message)
+            .advise(advice)
+            .shown_by(Story { actions, scenes: vec![("", here.atoms.clone())] })
+    }
+
+    /// Pairs the actions of two states, the most alike first, and gives those that are left over on each side.
+    fn pair_up(&self, colours: &Colours, nodes: [usize; 2]) -> (Vec<[Edge; 2]>, [Vec<Edge>; 2]) {
+        const MOST_CHOICES: usize = 300;
+        let (mut ours, mut theirs) =
+            (self.ours.graph.nodes[nodes[0]].edges.clone(), self.theirs.graph.nodes[nodes[1]].edges.clone());
+        let (terms, mut pairs) = (self.ours.reasoner.terms(), Vec::new());
+        let score = |one: Edge, other: Edge| {
+            let other_action = self.imported[&other.0];
+            let shared =
+                terms.arguments(one.0).iter().filter(|it| terms.arguments(other_action).contains(it)).count();
+            let is_namesake =
+                terms.functor(one.0).map(|it| it.0) == terms.functor(other_action).map(|it| it.0);
+            (colours.likeness(one.1, other.1), shared + usize::from(is_namesake))
+        };
+        while !ours.is_empty() && !theirs.is_empty() {
+            let rows = if ours.len() > MOST_CHOICES { 1 } else { ours.len() };
+            let choices =
+                (0..rows).flat_map(|one| (0..theirs.len().min(MOST_CHOICES)).map(move |other| (one, other)));
+            let (one, other) =
+                choices.rev().max_by_key(|&(one, other)| score(ours[one], theirs[other])).unwrap_or_default();
+            pairs.push([ours.swap_remove(one), theirs.swap_remove(other)]);
+        }
+        (pairs, [ours, theirs])
+    }
+}
+
+impl Colours {
+    fn refine(&mut self, graphs: [&Graph; 2]) {
+        self.rounds.push([0, 1].map(|side| self.latest[side].iter().map(|&colour| colour as u32).collect()));
+        self.latest = [0, 1].map(|side| {
+            let old = &self.latest[side];
+            let sum = |edges: &[Edge]| {
+                edges.iter().fold(0, |sum: u64, edge| sum.wrapping_add(hash_of((1, old[edge.1]))))
+            };
+            graphs[side]
+                .nodes
+                .iter()
+                .zip(old)
+                .map(|(node, own)| hash_of((own, sum(&node.edges), node.edges.len())))
+                .collect()
+        });
+    }
+
+    /// The first round in which one of our nodes and one of theirs differ.
+    fn likeness(&self, ours: usize, theirs: usize) -> usize {
+        self.rounds.partition_point(|round| round[0][ours] == round[1][theirs])
+    }
+}

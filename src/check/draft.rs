@@ -1,0 +1,170 @@
+//! Findings while they are gathered, still in the theory's own terms.
+
+use super::finding::{Finding, Severity};
+use super::sketch::Painter;
+use crate::error::Error;
+use crate::hash::Map;
+use crate::kb::{Remark, Theory};
+use crate::logic::{Functor, Span, Term};
+use crate::planner::Graph;
+
+/// More of one kind say nothing new.
+const MOST_OF_A_KIND: usize = 8;
+
+pub struct Draft {
+    pub severity: Severity,
+    pub code: &'static str,
+    pub span: Option<Span>,
+    /// In place of `span`, for what the prover has already placed.
+    pub placed: Option<Error>,
+    pub message: String,
+    pub advice: Option<String>,
+    pub story: Option<Story>,
+    /// The predicates and actions that it is about. It may explain, or follow from, others about the same.
+    pub about: Vec<Functor>,
+    pub consequences: Vec<String>,
+}
+
+/// Actions from the start, with the states worth drawing.
+#[derive(Clone, Default)]
+pub struct Story {
+    pub actions: Vec<Term>,
+    pub scenes: Vec<(&'static str, Vec<Term>)>,
+}
+
+/// What right theories do too, and so is told only where it may explain why there is no plan.
+pub struct Suspect {
+    pub draft: Draft,
+    /// It matters if the goal or an impossible action waits in vain for this fluent to have this value.
+    pub fluent: Functor,
+    pub value: bool,
+}
+
+#[derive(Default)]
+pub struct Drafts {
+    pub all: Vec<Draft>,
+    pub suspects: Vec<Suspect>,
+    counts: Map<&'static str, usize>,
+}
+
+impl Draft {
+    pub fn new(
+        severity: Severity,
+        code: &'static str,
+        span: impl Into<Option<Span>>,
+        message: String,
+    ) -> Self {
+        let (placed, advice, story, about, consequences) = Default::default();
+        Self { severity, code, span: span.into(), placed, message, advice, story, about, consequences }
+    }
+
+    pub fn error(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+        Self::new(Severity::Error, code, span, message)
+    }
+
+    pub fn warning(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+        Self::new(Severity::Warning, code, span, message)
+    }
+
+    pub fn note(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+        Self::new(Severity::Note, code, span, message)
+    }
+
+    pub fn placed(severity: Severity, code: &'static str, error: Error) -> Self {
+        Self { placed: Some(error.clone()), ..Self::new(severity, code, None, error.message().to_owned()) }
+    }
+
+    pub fn advise(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
+    pub fn shown_by(self, story: Story) -> Self {
+        Self { story: Some(story), ..self }
+    }
+
+    pub fn about(mut self, functors: impl IntoIterator<Item = Functor>) -> Self {
+        self.about.extend(functors);
+        self
+    }
+
+    /// On one line, for commands that only warn.
+    pub fn into_warning(self, theory: &Theory) -> Error {
+        theory.error(
+            self.span,
+            self.advice.iter().fold(self.message, |message, advice| format!("{message}; {advice}")),
+        )
+    }
+
+    pub fn finish(self, theory: &Theory, painter: Option<&Painter>) -> Finding {
+        let Self { severity, code, span, placed, message, advice, story, consequences, .. } = self;
+        let scenes = story.iter().flat_map(|story| &story.scenes);
+        Finding {
+            severity,
+            code,
+            statement: placed.unwrap_or_else(|| theory.error(span, message)),
+            advice,
+            boards: scenes.filter_map(|(caption, atoms)| Some((*caption, painter?.sketch(atoms)))).collect(),
+            trace: story.map(|story| story.actions.iter().map(|&action| theory.terms.show(action)).collect()),
+            consequences,
+        }
+    }
+}
+
+impl From<Remark> for Draft {
+    fn from(Remark { code, is_error, span, message, cure }: Remark) -> Self {
+        Self::new(if is_error { Severity::Error } else { Severity::Warning }, code, span, message)
+            .advise(cure)
+    }
+}
+
+impl Story {
+    /// A shortest way to a state, which is drawn.
+    pub fn to(graph: &Graph, node: usize) -> Self {
+        Self { actions: graph.actions_to(node), scenes: vec![("", graph.nodes[node].atoms.clone())] }
+    }
+
+    /// A shortest way that ends with this step, drawn before it and after.
+    pub fn through(graph: &Graph, from: usize, (action, to): (Term, usize)) -> Self {
+        let scenes = [("before", from), ("after", to)]
+            .map(|(caption, node)| (caption, graph.nodes[node].atoms.clone()));
+        Self { actions: [graph.actions_to(from), vec![action]].concat(), scenes: scenes.into() }
+    }
+}
+
+impl Drafts {
+    pub fn add(&mut self, draft: Draft) {
+        let is_repeat = |other: &Draft| other.code == draft.code && other.message == draft.message;
+        if self.wants(draft.code) && !self.all.iter().any(is_repeat) {
+            *self.counts.entry(draft.code).or_default() += 1;
+            self.all.push(draft);
+        }
+    }
+
+    pub fn wants(&self, code: &str) -> bool {
+        self.counts.get(code).is_none_or(|&count| count < MOST_OF_A_KIND)
+    }
+
+    /// Adds it, unless it follows from an error or a warning about the same thing. That then gets its story.
+    pub fn add_or_fold(&mut self, draft: Draft) {
+        let is_cause = |other: &&mut Draft| {
+            other.severity != Severity::Note
+                && other.about.iter().any(|functor| draft.about.contains(functor))
+        };
+        match self.all.iter_mut().find(is_cause) {
+            Some(cause) if cause.story.is_none() => {
+                cause.story = draft.story;
+                cause.consequences.insert(0, draft.message);
+            }
+            Some(cause) => cause.consequences.push(draft.message),
+            None => self.add(draft),
+        }
+    }
+
+    pub fn suspect(&mut self, fluent: Functor, value: bool, draft: Draft) {
+        self.suspects.push(Suspect { draft, fluent, value });
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.all.iter().any(|draft| draft.severity == Severity::Error)
+    }
+}

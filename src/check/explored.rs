@@ -1,0 +1,76 @@
+//! A theory together with its reachable states.
+
+use super::draft::{Draft, Story};
+use super::finding::Severity;
+use crate::error::Error;
+use crate::kb::{Fault, Reasoner, State, Theory};
+use crate::logic::Term;
+use crate::planner::{Graph, Setback, Task, explore};
+use crate::search::Budget;
+
+/// A question that takes more than this is taken to be endless.
+const MOST_EFFORT: u64 = 10_000_000;
+
+pub struct Explored {
+    pub reasoner: Reasoner,
+    pub start: State,
+    pub graph: Graph,
+    /// Why states could not be merged, if so.
+    pub remarks: Vec<Error>,
+}
+
+impl Explored {
+    pub fn new(theory: Theory, most_states: usize, budget: &Budget) -> Result<Self, Setback> {
+        let mut explored = Self::unexplored(theory, budget)?;
+        explored.explore(most_states, budget)?;
+        Ok(explored)
+    }
+
+    pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Fault> {
+        let mut reasoner = Reasoner::new(theory);
+        reasoner.limit_effort(MOST_EFFORT);
+        let alarm = budget.alarm();
+        reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
+        Ok(Self { start: reasoner.initial_state()?, reasoner, graph: Graph::default(), remarks: Vec::new() })
+    }
+
+    pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Setback> {
+        let Self { reasoner, start, remarks, .. } = self;
+        self.graph = explore(Task { reasoner, start, budget, remarks }, most_states)?;
+        // What has been explored is explained whatever the time.
+        self.reasoner.stop_when(None);
+        Ok(())
+    }
+
+    pub fn has_goal(&self) -> bool {
+        self.reasoner.require_goal().is_ok()
+    }
+
+    pub fn show(&self, term: Term) -> String {
+        self.reasoner.terms().show(term)
+    }
+
+    pub fn state(&mut self, node: usize) -> Result<State, Fault> {
+        match self.graph.merges_states {
+            true => Ok(self.reasoner.state_of(&self.graph.nodes[node].atoms)),
+            false => self.after(&self.graph.actions_to(node)),
+        }
+    }
+
+    pub fn after(&mut self, actions: &[Term]) -> Result<State, Fault> {
+        let mut state = self.start.clone();
+        actions.iter().try_for_each(|&action| self.reasoner.progress(&mut state, action))?;
+        Ok(state)
+    }
+
+    /// What the exploration itself ran into.
+    pub fn mishaps(&self) -> impl Iterator<Item = Draft> {
+        let fault = self.graph.fault.iter().map(|(error, actions)| {
+            let story = Story { actions: actions.clone(), scenes: Vec::new() };
+            Draft::placed(Severity::Error, "cannot-run", error.clone()).shown_by(story)
+        });
+        fault.chain(
+            self.remarks.iter().map(|remark| Draft::placed(Severity::Note, "unmerged", remark.clone())),
+        )
+    }
+}

@@ -1,0 +1,188 @@
+//! "A place is vacant exactly when nothing is on it."
+
+use super::{Evidence, Step};
+use crate::check::draft::Draft;
+use crate::hash::Set;
+use crate::logic::{Functor, Term};
+
+/// Laws are tried for every one and every two of the positions that might fill a place.
+const MOST_OCCUPANTS: usize = 6;
+const MOST_FLUENTS: usize = 20;
+
+pub struct Complements<'a> {
+    evidence: &'a Evidence<'a>,
+    /// For each fluent that starts as a complement, the law that holds longest, and the step that breaks it.
+    laws: Vec<(Law, Option<usize>)>,
+}
+
+struct Law {
+    vacant: Functor,
+    /// Each a fluent and one of its arguments.
+    occupants: Vec<(Functor, usize)>,
+    /// The values that are one or the other at the start.
+    places: Set<Term>,
+}
+
+impl<'a> Complements<'a> {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
+        let outline = evidence.outline;
+        let fluents: Vec<Functor> = outline
+            .fluents
+            .iter()
+            .copied()
+            .filter(|it| outline.used.contains(it))
+            .take(MOST_FLUENTS)
+            .collect();
+        let values = |(fluent, position): (Functor, usize), atoms: &[Term]| -> Set<Term> {
+            evidence.atoms_of(fluent, atoms).map(|atom| evidence.arguments(atom)[position]).collect()
+        };
+        let mut laws = Vec::new();
+        for &vacant in fluents.iter().filter(|fluent| fluent.1 == 2) {
+            let at_first = values((vacant, 0), evidence.start);
+            let changed = |changes: fn(&'a Step) -> &'a [Term]| -> Set<Term> {
+                evidence.steps.iter().flat_map(|step| values((vacant, 0), changes(step))).collect()
+            };
+            let (added, deleted) = (changed(|step| &step.added), changed(|step| &step.deleted));
+            // A table is clear whatever is on it.
+            let is_table = |value: &Term| {
+                !deleted.contains(value) && outline.rules_of(vacant).iter().any(|it| it.objects() == [*value])
+            };
+            let positions = fluents
+                .iter()
+                .filter(|&&it| it != vacant)
+                .flat_map(|&it| (0..it.1 - 1).map(move |at| (it, at)));
+            let occupants: Vec<(Functor, usize)> = positions
+                .filter(|&it| {
+                    let values = values(it, evidence.start);
+                    !values.is_empty() && values.intersection(&at_first).all(is_table)
+                })
+                .take(MOST_OCCUPANTS)
+                .collect();
+            let pairs = (0..occupants.len()).flat_map(|one| (0..one).map(move |other| vec![other, one]));
+            let candidates = (0..occupants.len()).map(|one| vec![one]).chain(pairs).filter_map(|chosen| {
+                let occupants: Vec<_> = chosen.into_iter().map(|index| occupants[index]).collect();
+                let taken = occupants.iter().flat_map(|&it| values(it, evidence.start));
+                let places: Set<Term> =
+                    taken.chain(at_first.iter().copied()).filter(|it| !is_table(it)).collect();
+                let is_reached = |&(fluent, at): &(Functor, usize)| {
+                    evidence
+                        .steps
+                        .iter()
+                        .flat_map(|step| evidence.atoms_of(fluent, &step.added))
+                        .any(|it| at_first.contains(&evidence.arguments(it)[at]))
+                };
+                let is_of_one_sort = |it: &(Functor, usize)| {
+                    is_reached(it) || !values(*it, evidence.start).is_disjoint(&added)
+                };
+                (added.is_subset(&places) && occupants.iter().all(is_of_one_sort)).then_some(Law {
+                    vacant,
+                    occupants,
+                    places,
+                })
+            });
+            let judged = candidates.map(|law| {
+                let broken = evidence.steps.iter().position(|step| law.breach(evidence, step).is_some());
+                (law, broken)
+            });
+            laws.extend(judged.min_by_key(|(_, broken)| std::cmp::Reverse(broken.unwrap_or(usize::MAX))));
+        }
+        Self { evidence, laws }
+    }
+
+    /// Whether the fluent is some other's complement throughout, and so may grow as that shrinks.
+    pub fn explains(&self, fluent: Functor) -> bool {
+        self.laws.iter().any(|(law, broken)| law.vacant == fluent && broken.is_none())
+    }
+
+    /// Whether the fluent marks the places where nothing is, rather than a thing.
+    pub fn is_filler(&self, fluent: Functor) -> bool {
+        let count = |fluent: Functor| self.evidence.atoms_of(fluent, self.evidence.start).count();
+        let is_commonest =
+            |law: &Law| law.occupants.iter().all(|it| it.0.1 > 2 || count(it.0) < count(fluent));
+        self.laws.iter().any(|(law, _)| law.vacant == fluent && is_commonest(law))
+    }
+
+    pub fn broken_by(&self, step: &Step) -> Option<Draft> {
+        let (evidence, outline) = (self.evidence, self.evidence.outline);
+        let is_here = |broken: usize| std::ptr::eq(&evidence.steps[broken], step);
+        let laws = self.laws.iter().filter(|(_, broken)| broken.is_some_and(is_here)).map(|judged| &judged.0);
+        let breaches = laws
+            .filter(|law| law.is_coupled(evidence))
+            .filter_map(|law| Some((law, law.breach(evidence, step)?)));
+        // Of two fluents that complement each other, the one that the action left alone is to blame.
+        let changes = |law: &Law| {
+            evidence
+                .atoms_of(law.vacant, &step.added)
+                .chain(evidence.atoms_of(law.vacant, &step.deleted))
+                .count()
+        };
+        let (law, (place, occupant)) =
+            breaches.min_by_key(|(law, _)| (!self.is_filler(law.vacant), changes(law)))?;
+        let vacant = format!("{}({})", outline.terms.name(law.vacant.0), evidence.show(place));
+        let occupants: Vec<String> = law.occupants.iter().map(|it| outline.name(it.0)).collect();
+        let (name, occupants, action) =
+            (outline.name(law.vacant), occupants.join(" or "), evidence.show(step.action));
+        let (state, span) = match occupant {
+            Some(atom) => {
+                (format!("both {vacant} and {} hold", evidence.show(atom)), outline.frame_span(law.vacant))
+            }
+            None => (
+                format!("{vacant} is false, though no {occupants} is there"),
+                outline.effect_span(law.vacant, step.action),
+            ),
+        };
+        let message = format!(
+            "after {action}, {state}. At the start {name} holds exactly where {occupants} does not; should that last?"
+        );
+        let advice = format!(
+            "see which argument of {action} is left and which is entered, in Poss and in the axioms of both"
+        );
+        Some(
+            Draft::warning("complement", span, message)
+                .advise(advice)
+                .about([law.vacant])
+                .about(law.occupants.iter().map(|it| it.0)),
+        )
+    }
+}
+
+impl Law {
+    /// A place that the step leaves both vacant and occupied, with its occupant; or one that it leaves neither.
+    fn breach(&self, evidence: &Evidence, step: &Step) -> Option<(Term, Option<Term>)> {
+        let place_in = |atom: Term, positions: &[(Functor, usize)]| {
+            let (_, position) = positions.iter().find(|it| it.0 == evidence.outline.fluent_of(atom))?;
+            Some(evidence.arguments(atom)[*position])
+        };
+        let vacancy = [(self.vacant, 0)];
+        let changes = step.added.iter().chain(&step.deleted);
+        let touched =
+            changes.filter_map(|&atom| place_in(atom, &self.occupants).or(place_in(atom, &vacancy)));
+        let breaches = touched.filter(|place| self.places.contains(place)).filter_map(|place| {
+            let find = |positions: &[(Functor, usize)]| {
+                step.after.iter().copied().find(|&it| place_in(it, positions) == Some(place))
+            };
+            // A block in the hand is neither clear nor under another.
+            let is_elsewhere = |&atom: &Term| {
+                evidence.arguments(atom).contains(&place)
+                    && evidence.atoms_of(evidence.outline.fluent_of(atom), evidence.start).next().is_none()
+            };
+            match (find(&vacancy), find(&self.occupants)) {
+                (Some(_), occupant @ Some(_)) => Some((place, occupant)),
+                (None, None) if !step.after.iter().any(is_elsewhere) => Some((place, None)),
+                _ => None,
+            }
+        });
+        breaches.max_by_key(|breach| breach.1.is_some())
+    }
+
+    /// In a small world two fluents may start as complements by chance. True ones are both made true by one action.
+    fn is_coupled(&self, evidence: &Evidence) -> bool {
+        let outline = evidence.outline;
+        let makers = |fluent: Functor| -> Set<Functor> {
+            let effects = outline.axiom_branches(fluent).filter(|(rule, branch)| !rule.is_frame(branch));
+            effects.filter_map(|(rule, branch)| outline.terms.functor(rule.action_of(branch)?)).collect()
+        };
+        let own = makers(self.vacant);
+        self.occupants.iter().all(|it| !makers(it.0).is_disjoint(&own))
+    }
+}

@@ -1,0 +1,224 @@
+//! "A thing has at most one place, and keeps it unless the action concerns it."
+
+use smallvec::SmallVec;
+
+use super::complement::Complements;
+use super::{Evidence, Step};
+use crate::check::draft::Draft;
+use crate::hash::{Map, Set};
+use crate::logic::{Functor, Term};
+
+pub struct Places<'a> {
+    evidence: &'a Evidence<'a>,
+    kinds: Map<Functor, Kind>,
+}
+
+/// A fluent that says where things are.
+struct Kind {
+    /// Which argument is the place. The others name the thing.
+    position: usize,
+    /// It has several atoms at the start and no other argument, so its things have no names.
+    is_crowd: bool,
+    /// Some action moves a thing properly, from one place to another.
+    has_moves: bool,
+    /// It ought never to grow.
+    is_conserved: bool,
+}
+
+/// A fluent with all its arguments but the place.
+pub type Thing = (Functor, SmallVec<[Term; 2]>);
+
+pub struct Move {
+    pub thing: Thing,
+    pub from: Term,
+    pub to: Term,
+    /// The atom that is added.
+    pub atom: Term,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(evidence: &'a Evidence<'a>, complements: &Complements) -> Self {
+        let outline = evidence.outline;
+        // By fluent and position: how often an added atom differs just there from a deleted one, and from any.
+        let (mut scores, mut unneeded) = (Map::<(Functor, usize), (usize, usize)>::default(), Set::default());
+        for step in &evidence.steps {
+            for &atom in &step.added {
+                let fluent = outline.fluent_of(atom);
+                unneeded.extend((!evidence.needs(step.action, fluent)).then_some(fluent));
+                for old in evidence.atoms_of(fluent, step.before) {
+                    let pairs = evidence.arguments(atom).iter().zip(evidence.arguments(old));
+                    let mut differences = pairs.enumerate().filter(|(_, (new, old))| new != old);
+                    if let (Some((position, _)), None) = (differences.next(), differences.next()) {
+                        let score = scores.entry((fluent, position)).or_default();
+                        *score = (score.0 + usize::from(step.deleted.contains(&old)), score.1 + 1);
+                    }
+                }
+            }
+        }
+        let kind = |fluent: Functor| {
+            let score = |position: usize| scores.get(&(fluent, position)).copied().unwrap_or_default();
+            let position = (0..fluent.1 - 1).max_by_key(|&position| score(position))?;
+            let things: Vec<Thing> = evidence
+                .atoms_of(fluent, evidence.start)
+                .map(|atom| thing(evidence, atom, position))
+                .collect();
+            let is_crowd = things.iter().collect::<Set<_>>().len() < things.len();
+            let has_moves = score(position).0 > 0;
+            let is_ever_deleted =
+                evidence.steps.iter().any(|step| evidence.atoms_of(fluent, &step.deleted).next().is_some());
+            let is_conserved = !complements.explains(fluent)
+                && if is_crowd {
+                    !is_ever_deleted && !unneeded.contains(&fluent)
+                } else {
+                    has_moves || !unneeded.contains(&fluent)
+                };
+            let is_place =
+                !things.is_empty() && (!is_crowd || fluent.1 == 2) && !complements.is_filler(fluent);
+            is_place.then_some((fluent, Kind { position, is_crowd, has_moves, is_conserved }))
+        };
+        let changing: Set<Functor> = evidence
+            .steps
+            .iter()
+            .flat_map(|step| step.added.iter().chain(&step.deleted))
+            .map(|&it| outline.fluent_of(it))
+            .collect();
+        Self { evidence, kinds: changing.into_iter().filter_map(kind).collect() }
+    }
+
+    pub fn locate(&self, atom: Term) -> Option<(Thing, Term)> {
+        let kind = self.kinds.get(&self.evidence.outline.fluent_of(atom))?;
+        Some((thing(self.evidence, atom, kind.position), self.evidence.arguments(atom)[kind.position]))
+    }
+
+    pub fn moves(&self, step: &Step) -> SmallVec<[Move; 2]> {
+        let arrival = |&atom: &Term| {
+            let (thing, to) = self.locate(atom)?;
+            let mut departures =
+                step.deleted.iter().filter_map(|&it| self.locate(it)).filter(|it| it.0 == thing);
+            let (_, from) = departures.next().filter(|_| departures.next().is_none())?;
+            Some(Move { thing: thing.clone(), from, to, atom })
+        };
+        step.added.iter().filter_map(arrival).collect()
+    }
+
+    pub fn broken_by(&self, step: &Step) -> Option<Draft> {
+        step.added
+            .iter()
+            .find_map(|&atom| self.copy(step, atom))
+            .or_else(|| step.deleted.iter().find_map(|&atom| self.bystander(step, atom)))
+    }
+
+    fn copy(&self, step: &Step, atom: Term) -> Option<Draft> {
+        let (evidence, outline) = (self.evidence, self.evidence.outline);
+        let (thing @ (fluent, _), _) = &self.locate(atom)?;
+        let grows = evidence.atoms_of(*fluent, &step.added).count()
+            > evidence.atoms_of(*fluent, &step.deleted).count();
+        let kind = self.kinds.get(fluent).filter(|kind| kind.is_conserved && grows)?;
+        let is_twin = |other: &Term| *other != atom && self.locate(*other).is_some_and(|it| it.0 == *thing);
+        let is_mentioned = |other: &Term| {
+            evidence.arguments(step.action).contains(&evidence.arguments(*other)[kind.position])
+        };
+        let twin = step.after.iter().copied().filter(is_twin).max_by_key(is_mentioned)?;
+        evidence.start.iter().find(|&&it| it == atom || is_twin(&it))?;
+        let ([action, new, old], name) =
+            ([step.action, atom, twin].map(|it| evidence.show(it)), outline.name(*fluent));
+        let (span, message, advice) = if kind.is_crowd {
+            let message = format!(
+                "{action} makes {new} true, and nothing ever makes {name} false: should something have moved?"
+            );
+            (
+                outline.frame_span(*fluent),
+                message,
+                "let the branch that keeps the fluent test for the action that ends it".into(),
+            )
+        } else if step.added.contains(&twin) {
+            let message =
+                format!("{action} makes both {new} and {old} true: can one thing be in two places?");
+            (
+                outline.effect_span(*fluent, step.action),
+                message,
+                "tie the new place to the action's arguments".into(),
+            )
+        } else {
+            let message = format!(
+                "after {action}, both {old} and {new} hold: nothing makes the first false. Can one thing be in two places?"
+            );
+            let advice = format!(
+                "see that the branch which keeps {name} fails for this action, and that the action starts where the thing is"
+            );
+            (outline.frame_span(*fluent), message, advice)
+        };
+        Some(Draft::warning("two-places", span, message).advise(advice).about([*fluent]))
+    }
+
+    /// A named thing that loses its place to an action which moves another of its kind.
+    fn bystander(&self, step: &Step, atom: Term) -> Option<Draft> {
+        let evidence = self.evidence;
+        let ((fluent, name), place) = self
+            .locate(atom)
+            .filter(|((fluent, name), _)| !name.is_empty() && self.kinds[fluent].has_moves)?;
+        let is_concerned =
+            |term: &Term| evidence.arguments(*term).iter().any(|it| *it == place || name.contains(it));
+        if step.added.iter().chain([&step.action]).any(is_concerned) {
+            return None;
+        }
+        // What is taken off the board is taken from where something is, and one at a time.
+        let is_one_of_several = evidence.atoms_of(fluent, &step.deleted).count() > 1;
+        let is_alone = !step.before.iter().any(|it| *it != atom && evidence.arguments(*it).contains(&place));
+        (is_alone && (is_one_of_several || !evidence.needs(step.action, fluent)))
+            .then(|| self.vanishing("lost-place", step, atom))
+    }
+
+    /// An atom that goes without a trace, and without having been asked for.
+    pub fn loss_in(&self, step: &Step) -> Option<Draft> {
+        let evidence = self.evidence;
+        let is_lost = |&&atom: &&Term| match self.locate(atom) {
+            Some((thing, _))
+                if self.kinds[&thing.0].has_moves && evidence.needs(step.action, thing.0)
+                    || !thing.1.is_empty() =>
+            {
+                !step.added.iter().any(|&it| {
+                    self.locate(it).is_some_and(|it| it.0 == thing)
+                        || evidence.arguments(it).iter().any(|it| thing.1.contains(it))
+                })
+            }
+            Some((thing, _)) if evidence.needs(step.action, thing.0) => {
+                evidence.atoms_of(thing.0, step.after).next().is_none()
+            }
+            _ => {
+                let is_mentioned =
+                    evidence.arguments(atom).iter().any(|it| evidence.arguments(step.action).contains(it));
+                !is_mentioned
+                    && !evidence.needs(step.action, evidence.outline.fluent_of(atom))
+                    && !evidence.arguments(atom).is_empty()
+            }
+        };
+        Some(self.vanishing("lost-fluent", step, *step.deleted.iter().find(is_lost)?))
+    }
+
+    fn vanishing(&self, code: &'static str, step: &Step, atom: Term) -> Draft {
+        let (evidence, fluent) = (self.evidence, self.evidence.outline.fluent_of(atom));
+        let unmentioned =
+            evidence.arguments(atom).iter().find(|it| !evidence.arguments(step.action).contains(it));
+        let is_concerned =
+            evidence.arguments(atom).iter().any(|it| evidence.arguments(step.action).contains(it));
+        let (why, advice) = match unmentioned.filter(|_| !is_concerned) {
+            Some(&value) => (
+                format!("though it does not mention {}", evidence.show(value)),
+                "let the test for this action, in the branch that keeps the fluent, name the thing that it affects",
+            ),
+            None => (
+                "and nothing takes its place".into(),
+                "see whether a branch that gives the new place is missing",
+            ),
+        };
+        let message = format!("{} makes {} false, {why}", evidence.show(step.action), evidence.show(atom));
+        Draft::warning(code, evidence.outline.frame_span(fluent), message).advise(advice).about([fluent])
+    }
+}
+
+fn thing(evidence: &Evidence, atom: Term, position: usize) -> Thing {
+    let mut name = SmallVec::from_slice(evidence.arguments(atom));
+    name.remove(position);
+    (evidence.outline.fluent_of(atom), name)
+}

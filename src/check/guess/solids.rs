@@ -1,0 +1,131 @@
+//! "Things that push each other share no place, go straight on, and do not jump."
+
+use super::places::{Move, Places, Thing};
+use super::{Evidence, Step};
+use crate::check::draft::Draft;
+use crate::check::rule::positives;
+use crate::hash::Set;
+use crate::logic::{Functor, Term};
+
+pub struct Solids<'a> {
+    evidence: &'a Evidence<'a>,
+    places: &'a Places<'a>,
+    /// Those that some action has pushing or being pushed.
+    solid: Set<Thing>,
+    /// Those that some action moves on their own.
+    walkers: Set<Thing>,
+    /// The actions whose Poss follows the grid's own facts, and that sometimes go to the next cell.
+    stepping: Set<Functor>,
+    /// Pairs of values that some fact joins, as it may the two ends of a tunnel.
+    joined: Set<(Term, Term)>,
+}
+
+impl<'a> Solids<'a> {
+    pub fn new(evidence: &'a Evidence<'a>, places: &'a Places<'a>) -> Self {
+        let outline = evidence.outline;
+        let (mut solid, mut walkers, mut stepping) = (Set::default(), Set::default(), Set::default());
+        for step in &evidence.steps {
+            let moves = places.moves(step);
+            // Numbers that take each other's values push nothing.
+            for (pusher, pushed) in pushes(&moves).filter(|pair| outline.terms.functor(pair.0.to).is_some()) {
+                solid.extend([pusher.thing.clone(), pushed.thing.clone()]);
+            }
+            if let [only] = &moves[..] {
+                walkers.insert(only.thing.clone());
+            }
+            let is_a_step =
+                |it: &Move| evidence.grid.is_some_and(|grid| grid.direction(it.from, it.to).is_some());
+            stepping.extend(moves.iter().any(is_a_step).then(|| outline.functor(step.action)));
+        }
+        let relations = evidence.grid.map_or(&[][..], |grid| &grid.relations);
+        for (_, branch, action) in outline.preconditions() {
+            if !positives(branch).any(|(goal, _)| relations.contains(&outline.functor(goal))) {
+                stepping.remove(&outline.functor(action));
+            }
+        }
+        let binary = outline
+            .predicates()
+            .filter(|predicate| (2..=3).contains(&predicate.functor.1) && !stepping.is_empty());
+        let facts = binary
+            .flat_map(|predicate| outline.facts(predicate.functor))
+            .map(|fact| evidence.arguments(fact.head));
+        let joined = facts
+            .flat_map(|ends| ends.iter().flat_map(|&one| ends.iter().map(move |&other| (one, other))))
+            .collect();
+        let mut solids = Self { evidence, places, solid, walkers, stepping, joined };
+        if evidence.start.iter().any(|&atom| solids.companion(atom, evidence.start).is_some()) {
+            solids.solid.clear();
+        }
+        solids
+    }
+
+    pub fn broken_by(&self, step: &Step) -> Option<Draft> {
+        let (evidence, moves) = (self.evidence, self.places.moves(step));
+        let action = evidence.show(step.action);
+        let (code, message, advice) = if let Some((pusher, pushed)) =
+            pushes(&moves).find(|&(one, other)| self.is_crooked(one, other))
+        {
+            let [from, middle, to] = [pusher.from, pusher.to, pushed.to].map(|cell| evidence.show(cell));
+            let message = format!(
+                "{action} turns a corner: from {from} to {middle} is another way than from {middle} to {to}"
+            );
+            ("crooked-push", message, "give both steps the same direction")
+        } else if let Some(jump) = moves.iter().find(|it| self.is_jump(step, it)) {
+            let message = format!(
+                "{action} jumps across the map, from {} to {}",
+                evidence.show(jump.from),
+                evidence.show(jump.atom)
+            );
+            ("jump", message, "see that Poss and the effect both tie the new place to the old one")
+        } else {
+            let (new, old) =
+                step.added.iter().find_map(|&atom| Some((atom, self.companion(atom, step.after)?)))?;
+            let [new, old] = [new, old].map(|atom| evidence.show(atom));
+            let message = format!(
+                "after {action}, both {new} and {old} hold: may things that push each other share a place?"
+            );
+            ("shared-place", message, "let Poss test that the place is free")
+        };
+        let draft =
+            Draft::warning(code, evidence.outline.precondition_span(step.action), message).advise(advice);
+        let map = evidence
+            .grid
+            .filter(|_| code != "shared-place")
+            .into_iter()
+            .flat_map(|grid| grid.relations.iter().copied());
+        Some(draft.about([evidence.outline.functor(step.action)]).about(map))
+    }
+
+    /// A trailer may follow round a corner, but it is the walker that leads then.
+    fn is_crooked(&self, pusher: &Move, pushed: &Move) -> bool {
+        let step = |it: &Move| self.evidence.grid?.direction(it.from, it.to);
+        !self.walkers.contains(&pushed.thing)
+            && step(pusher).zip(step(pushed)).is_some_and(|(first, second)| first != second)
+    }
+
+    fn is_jump(&self, step: &Step, Move { from, to, .. }: &Move) -> bool {
+        self.stepping.contains(&self.evidence.outline.functor(step.action))
+            && self
+                .evidence
+                .grid
+                .and_then(|grid| grid.step(*from, *to))
+                .is_some_and(|(x, y)| x != 0 && y != 0)
+            && !self.joined.contains(&(*from, *to))
+    }
+
+    /// Another solid thing in the same place.
+    fn companion(&self, atom: Term, atoms: &[Term]) -> Option<Term> {
+        let place_of =
+            |atom: Term| self.places.locate(atom).filter(|it| self.solid.contains(&it.0)).map(|it| it.1);
+        let place = place_of(atom)?;
+        atoms.iter().copied().find(|&other| {
+            other != atom && self.evidence.arguments(other).contains(&place) && place_of(other) == Some(place)
+        })
+    }
+}
+
+/// Each thing that enters the place which another leaves, unless they swap.
+fn pushes(moves: &[Move]) -> impl Iterator<Item = (&Move, &Move)> {
+    let pairs = moves.iter().flat_map(|one| moves.iter().map(move |other| (one, other)));
+    pairs.filter(|(one, other)| one.to == other.from && one.from != other.to)
+}

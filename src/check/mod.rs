@@ -1,0 +1,139 @@
+//! What is wrong with a theory, from reading its clauses and from exploring its states.
+
+mod against;
+mod dot;
+mod draft;
+mod explored;
+mod finding;
+mod grid;
+mod guess;
+mod invariants;
+mod obstacles;
+mod outline;
+mod prolog;
+mod reading;
+mod rule;
+mod sketch;
+
+use self::against::{Comparison, compare};
+use self::draft::{Draft, Drafts, Story};
+pub use self::explored::Explored;
+pub use self::finding::{Diagnosis, Finding, Severity};
+use self::grid::Grid;
+use self::outline::Outline;
+pub use self::prolog::warnings as prolog_warnings;
+pub use self::reading::{no_situation, wrong_start};
+use self::sketch::Painter;
+pub use self::sketch::Sketch;
+use crate::kb::{Fault, Theory};
+use crate::logic::Functor;
+use crate::planner::Setback;
+use crate::search::Budget;
+use crate::text::listed;
+
+pub struct Scope<'a> {
+    pub most_states: usize,
+    pub reference: Option<&'a mut Explored>,
+    pub wants_dot: bool,
+}
+
+pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis, Setback> {
+    let mut explored = Explored::unexplored(theory, budget)?;
+    if Outline::new(&explored.reasoner.theory, &explored.reasoner).has_instance {
+        explored.explore(scope.most_states, budget)?;
+    }
+    // The outline reads a copy, so that the reasoner can go on making terms.
+    let theory = explored.reasoner.theory.clone();
+    let outline = Outline::new(&theory, &explored.reasoner);
+    let (grid, mut drafts) = (Grid::find(&outline), Drafts::default());
+    theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
+    reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts);
+    let comparison = match scope.reference.filter(|_| outline.has_instance) {
+        Some(reference) => Some(compare(&outline, &mut explored, reference)?),
+        None => None,
+    };
+    let matches_reference = match comparison {
+        Some(Comparison::Agrees { is_whole }) => accept(&explored, is_whole, &mut drafts),
+        Some(Comparison::Differs(draft)) => {
+            drafts.all.insert(0, *draft);
+            Some(false)
+        }
+        None => None,
+    };
+    if matches_reference != Some(true) {
+        guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts);
+    }
+    if let Err(Fault::Input(error)) = behaviour(&outline, &mut explored, &mut drafts) {
+        drafts.add(Draft::placed(Severity::Error, "cannot-run", error));
+    }
+    prolog::check(&outline, (&explored.reasoner, &explored.start), &explored.graph, &mut drafts);
+    drafts.all.sort_by_key(|draft| draft.severity == Severity::Note);
+    let (graph, painter) =
+        (&explored.graph, grid.and_then(|grid| Painter::new(&outline, &grid, &explored.graph)));
+    Ok(Diagnosis {
+        findings: drafts
+            .all
+            .into_iter()
+            .map(|draft| draft.finish(&explored.reasoner.theory, painter.as_ref()))
+            .collect(),
+        states: graph.explored,
+        complete: graph.is_complete(),
+        shortest_plan: graph
+            .nearest_goal()
+            .map(|goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect()),
+        matches_reference,
+        is_plannable: outline.has_instance && explored.has_goal(),
+        dot: scope.wants_dot.then(|| dot::write(graph, outline.terms)),
+    })
+}
+
+/// What behaves as the reference does has no error in how it is written.
+fn accept(explored: &Explored, is_whole: bool, drafts: &mut Drafts) -> Option<bool> {
+    if explored.graph.fault.is_some() {
+        return None;
+    }
+    let is_remark =
+        |draft: &Draft| explored.reasoner.theory.remarks.iter().any(|remark| remark.code == draft.code);
+    for draft in drafts.all.iter_mut().filter(|draft| !is_remark(draft)) {
+        draft.severity = draft.severity.max(Severity::Warning);
+    }
+    if !is_whole {
+        drafts.add(Draft::note(
+            "partly-compared",
+            None,
+            "it agrees with the reference as far as both were explored".into(),
+        ));
+    }
+    is_whole.then_some(true)
+}
+
+fn behaviour(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+    if !outline.has_instance {
+        let missing: Vec<String> =
+            outline.missing().into_iter().map(|functor| outline.name(functor)).collect();
+        let facts =
+            if missing.is_empty() { String::new() } else { format!(", facts for {}", listed(&missing)) };
+        let goal = if explored.has_goal() { "" } else { ", a goal" };
+        let message = "this is a domain without an instance, so its clauses were only read".into();
+        drafts
+            .add(Draft::note("no-instance", None, message).advise(format!(
+                "check a file that consults it and adds the initial situation{facts}{goal}"
+            )));
+        return Ok(());
+    }
+    let is_explained =
+        drafts.all.iter().any(|draft| draft.severity == Severity::Error && !draft.code.ends_with("differs"));
+    explored.mishaps().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
+    if !explored.has_goal() {
+        drafts.add(
+            Draft::note("no-goal", None, "there is no goal/1 clause, so no plan was looked for".into())
+                .advise("add one, or give --goal"),
+        );
+    } else if explored.graph.nearest_goal() == Some(0) && !drafts.has_error() {
+        let span = outline.clauses(Functor::GOAL)[0].span;
+        let draft = Draft::warning("goal-at-start", span, "the goal already holds at the start".into());
+        drafts.add_or_fold(draft.shown_by(Story::to(&explored.graph, 0)).about([Functor::GOAL]));
+    }
+    invariants::check(explored, drafts)?;
+    if explored.graph.is_complete() { obstacles::check(outline, explored, drafts) } else { Ok(()) }
+}

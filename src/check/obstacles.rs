@@ -1,0 +1,146 @@
+//! What never comes about: the goal, or an action; and the likely reason.
+
+use super::draft::{Draft, Drafts};
+use super::explored::Explored;
+use super::outline::{Needs, Outline};
+use super::rule::{Branch, Rule};
+use crate::hash::Set;
+use crate::kb::{Failure, Fault, Reasoner};
+use crate::logic::{Clause, Functor, Span, Symbol, Term};
+use crate::text::counted;
+
+/// The states that are visited again to see how far a condition gets.
+const MOST_STATES: usize = 2000;
+const MOST_ACTIONS: usize = 8;
+/// Facts are swapped pair by pair.
+const MOST_WISHES: usize = 6;
+
+/// The graph must be complete.
+pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+    let is_unsolvable = explored.has_goal() && explored.graph.nearest_goal().is_none();
+    if is_unsolvable && drafts.has_error() {
+        return Ok(());
+    }
+    let (mut waited_for, mut idle) = (Needs::default(), Vec::new());
+    let taken: Set<Functor> = explored
+        .graph
+        .nodes
+        .iter()
+        .flat_map(|node| &node.edges)
+        .map(|edge| outline.functor(edge.0))
+        .collect();
+    let is_told = |action: &Functor| drafts.all.iter().any(|draft| draft.about.contains(action));
+    for &action in
+        outline.actions.iter().flatten().filter(|it| !taken.contains(it) && !is_told(it)).take(MOST_ACTIONS)
+    {
+        let branches =
+            outline.preconditions().filter(|found| outline.functor(found.2) == action).map(|it| (it.0, it.1));
+        if let Some(failure) = furthest(outline, explored, branches.collect(), &mut waited_for)? {
+            let message = format!("{} is never possible: {}", outline.name(action), never(&failure));
+            let draft = if is_unsolvable { Draft::warning } else { Draft::note };
+            idle.push(draft("never-possible", failure.span, message).about([action]));
+        }
+    }
+    if !is_unsolvable {
+        idle.into_iter().for_each(|draft| drafts.add(draft));
+        return Ok(());
+    }
+    let failure = furthest(outline, explored, outline.branches_of(Functor::GOAL).collect(), &mut waited_for)?;
+    for suspect in std::mem::take(&mut drafts.suspects) {
+        if waited_for.contains(&(suspect.fluent, suspect.value))
+            || suspect.draft.story.is_some() && waited_for.contains(&(suspect.fluent, !suspect.value))
+        {
+            drafts.add_or_fold(suspect.draft);
+        }
+    }
+    idle.into_iter().for_each(|draft| drafts.add(draft));
+    let states = counted(explored.graph.nodes.len(), "reachable state");
+    let why = failure.as_ref().map(|failure| format!(": {}", never(failure))).unwrap_or_default();
+    let span = failure.and_then(|failure| failure.span).or(outline.clauses(Functor::GOAL)[0].span);
+    let mut draft = Draft::error(
+        "no-plan",
+        span,
+        format!("there is no plan. The goal holds in none of the {states}{why}"),
+    );
+    if let Some((span, advice)) = swapped_wishes(outline, explored) {
+        (draft.span, draft.advice) = (span.or(draft.span), Some(advice));
+    }
+    drafts.add(draft);
+    Ok(())
+}
+
+fn never(failure: &Failure) -> String {
+    let together = if failure.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
+    format!("{} never holds{together}", failure.condition)
+}
+
+/// The condition at which the branches stop, in the state where they get furthest. What it asks about is noted.
+fn furthest(
+    outline: &Outline,
+    explored: &mut Explored,
+    branches: Vec<(&Rule, &Branch)>,
+    waited_for: &mut Needs,
+) -> Result<Option<Failure>, Fault> {
+    let terms = &mut explored.reasoner.theory.terms;
+    let trial = |&(rule, branch): &(&Rule, &Branch)| {
+        let situation = *outline.terms.arguments(rule.clause.head).last()?;
+        Some(Clause { head: terms.compound(Symbol::GOAL, &[situation]), ..rule.narrowed(branch) })
+    };
+    let (trials, mut best): (Vec<Clause>, Option<Failure>) =
+        (branches.iter().filter_map(trial).collect(), None);
+    for node in 0..explored.graph.nodes.len().min(MOST_STATES) {
+        let state = explored.state(node)?;
+        let goal = explored.reasoner.theory.terms.compound(Symbol::GOAL, &[state.situation()]);
+        let failure = explored.reasoner.furthest_failure(goal, &trials, &state)?;
+        best = failure.into_iter().chain(best).max_by_key(|failure| failure.true_conjuncts);
+    }
+    let conditions = branches.iter().flat_map(|(_, branch)| branch.iter());
+    waited_for.extend(
+        outline.needs(conditions.filter(|it| best.as_ref().is_some_and(|best| best.span == it.span()))),
+    );
+    Ok(best.filter(|_| explored.graph.nodes.len() <= MOST_STATES))
+}
+
+/// Two facts that only the goal reads, with whose last arguments swapped there is a plan.
+fn swapped_wishes(outline: &Outline, explored: &Explored) -> Option<(Option<Span>, String)> {
+    let needs_of = |functor: Functor| {
+        outline.needs(outline.rules_of(functor).iter().flat_map(|rule| rule.clause.conjuncts()))
+    };
+    let elsewhere: Set<Functor> = outline
+        .fluents
+        .iter()
+        .chain([&Functor::POSS])
+        .flat_map(|&it| needs_of(it))
+        .map(|need| need.0)
+        .collect();
+    let is_wish = |it: &Functor| it.1 == 2 && outline.is_static(*it) && !elsewhere.contains(it);
+    let wishes = needs_of(Functor::GOAL).into_iter().map(|need| need.0).filter(is_wish).min()?;
+    let facts: Vec<&Clause> = outline.facts(wishes).collect();
+    let is_small = facts.len() <= MOST_WISHES
+        && explored.graph.nodes.len() <= MOST_STATES
+        && explored.graph.merges_states;
+    let pairs = (0..facts.len()).flat_map(|one| (one + 1..facts.len()).map(move |other| [one, other]));
+    pairs.filter(|_| is_small).find_map(|pair| {
+        let (mut theory, old) = (outline.theory.clone(), pair.map(|index| facts[index].head));
+        let [one, other] = old.map(|fact| outline.terms.arguments(fact));
+        let new: [Term; 2] =
+            [[one[0], other[1]], [other[0], one[1]]].map(|it| theory.terms.compound(wishes.0, &it));
+        let predicate = theory.declare(wishes).ok()?;
+        predicate.retain(|clause| !old.contains(&clause.head));
+        new.into_iter().for_each(|fact| predicate.add(Clause::fact(fact)));
+        let mut reasoner = Reasoner::new(theory);
+        let goal = explored.graph.nodes.iter().position(|node| {
+            let state = reasoner.state_of(&node.atoms);
+            reasoner.is_goal(&state).unwrap_or(false)
+        })?;
+        let ([one, other], length) =
+            (new.map(|fact| reasoner.terms().show(fact)), explored.graph.way_to(goal).len());
+        Some((
+            facts[pair[0]].span,
+            format!(
+                "see whether two facts are swapped: with {one} and {other} there is a plan of {}",
+                counted(length, "action")
+            ),
+        ))
+    })
+}

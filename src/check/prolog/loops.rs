@@ -1,0 +1,74 @@
+//! Recursion that ends in logic, and never in Prolog.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+use crate::check::draft::Draft;
+use crate::check::outline::Outline;
+use crate::check::rule::Rule;
+use crate::hash::Map;
+use crate::kb::Reasoner;
+use crate::logic::{Formula, Functor, Span, Term};
+
+/// Calls are compared with heads pair by pair.
+const MOST_RULES: usize = 200;
+
+/// Rules that call each other first thing, with nothing smaller than they were given.
+pub fn left_recursion(outline: &Outline) -> Vec<Draft> {
+    let mut graph = DiGraph::<(&Rule, Term), ()>::new();
+    let mut by_functor = Map::<Functor, Vec<_>>::default();
+    for rule in
+        outline.rules.iter().filter(|rule| outline.used.contains(&rule.functor) && !rule.clause.ordered)
+    {
+        for branch in &rule.branches {
+            if let Some(Formula::Atom(goal, _)) = branch.first()
+                && !descends(outline, rule, *goal)
+            {
+                by_functor.entry(rule.functor).or_default().push(graph.add_node((rule, *goal)));
+            }
+        }
+    }
+    for caller in graph.node_indices() {
+        let goal = graph[caller].1;
+        for &callee in by_functor.get(&outline.functor(goal)).into_iter().flatten().take(MOST_RULES) {
+            if outline.terms.may_unify(goal, graph[callee].0.clause.head) {
+                graph.add_edge(caller, callee, ());
+            }
+        }
+    }
+    let cycles = kosaraju_scc(&graph)
+        .into_iter()
+        .filter(|cycle| cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]));
+    let rules = cycles.filter_map(|cycle| Some(graph[*cycle.iter().min()?].0));
+    rules.filter_map(|rule| endless(outline, rule.functor, rule.clause.span)).collect()
+}
+
+/// The predicates that have been seen to call themselves with the same arguments.
+pub fn met_loops(outline: &Outline, reasoner: &Reasoner) -> Vec<Draft> {
+    let draft = |&functor: &Functor| {
+        let calls_itself =
+            |rule: &&Rule| outline.needs(rule.clause.conjuncts()).iter().any(|need| need.0 == functor);
+        let rule = outline.rules_of(functor).iter().take(MOST_RULES).find(calls_itself);
+        endless(outline, functor, rule.and_then(|rule| rule.clause.span))
+    };
+    reasoner.looping().iter().filter_map(draft).collect()
+}
+
+fn descends(outline: &Outline, rule: &Rule, goal: Term) -> bool {
+    let terms = outline.terms;
+    let mut pairs = terms.arguments(rule.clause.head).iter().zip(terms.arguments(goal));
+    pairs.any(|(&given, &passed)| {
+        terms.size(passed) < terms.size(given) && terms.arguments(given).contains(&passed)
+    })
+}
+
+fn endless(outline: &Outline, functor: Functor, span: Option<Span>) -> Option<Draft> {
+    outline.theory.rules.predicate(functor).filter(|predicate| !predicate.is_declared_tabled)?;
+    let name = outline.name(functor);
+    let message = format!(
+        "Prolog never finishes {name}, which calls itself in a circle; here it has its logical meaning"
+    );
+    let advice =
+        format!("keep the facts under another name and derive {name} from that, or add `:- table {name}.`");
+    Some(Draft::warning("prolog-loops", span, message).advise(advice))
+}

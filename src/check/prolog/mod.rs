@@ -1,0 +1,67 @@
+//! Where SWI-Prolog would run a theory otherwise than its logic says. The student must still hand the file in.
+
+mod loops;
+mod order;
+
+use self::order::Early;
+use super::draft::{Draft, Drafts};
+use super::outline::Outline;
+use crate::error::Error;
+use crate::kb::{Reasoner, State};
+use crate::logic::Clause;
+use crate::planner::Graph;
+
+/// Of the predicates that SWI-Prolog does not let a file define, those that a world might have a use for.
+const RESERVED: [(&str, &[usize]); 14] = [
+    ("arg", &[3]),
+    ("call", &[1, 2, 3, 4, 5, 6, 7, 8]),
+    ("catch", &[3]),
+    ("clause", &[2]),
+    ("close", &[1, 2]),
+    ("compare", &[3]),
+    ("float", &[1]),
+    ("halt", &[0, 1]),
+    ("op", &[3]),
+    ("open", &[3, 4]),
+    ("read", &[1, 2]),
+    ("repeat", &[0]),
+    ("throw", &[1]),
+    ("write", &[1, 2]),
+];
+
+/// For commands other than `check`, which explore nothing. `question` is a goal that is about to be asked.
+pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Error> {
+    let (theory, mut drafts) = (&reasoner.theory, Drafts::default());
+    let outline = Outline::new(theory, reasoner);
+    theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
+    names_and_loops(&outline, reasoner, &mut drafts);
+    for early in order::early_tests(&outline, question).into_iter().filter(|early| early.is_met) {
+        let draft = early.draft();
+        let message = draft.message.clone() + " `sitcalc check` tells whether that changes an answer";
+        drafts.add(Draft { message, ..draft });
+    }
+    drafts.all.into_iter().map(|draft| draft.into_warning(theory)).collect()
+}
+
+pub fn check(outline: &Outline, (reasoner, start): (&Reasoner, &State), graph: &Graph, drafts: &mut Drafts) {
+    names_and_loops(outline, reasoner, drafts);
+    for early in order::early_tests(outline, None).iter().take(Early::MOST) {
+        drafts.add(early.judged((reasoner, start), graph));
+    }
+}
+
+fn names_and_loops(outline: &Outline, reasoner: &Reasoner, drafts: &mut Drafts) {
+    for predicate in outline.predicates() {
+        let (name, arity) = (outline.terms.name(predicate.functor.0), predicate.functor.1);
+        if let Some(first) = predicate.clauses().first()
+            && RESERVED.iter().any(|reserved| reserved.0 == name && reserved.1.contains(&arity))
+        {
+            let message = format!("{name}/{arity} is built into SWI-Prolog, which refuses these clauses");
+            drafts.add(Draft::warning("reserved-name", first.span, message).advise("choose another name"));
+        }
+    }
+    loops::left_recursion(outline)
+        .into_iter()
+        .chain(loops::met_loops(outline, reasoner))
+        .for_each(|draft| drafts.add(draft));
+}

@@ -1,0 +1,83 @@
+//! Slips in the facts of a map: the few that break a pattern which all the others keep.
+
+use crate::check::draft::{Draft, Drafts};
+use crate::check::grid::{Grid, Link, links};
+use crate::check::outline::Outline;
+use crate::hash::{Map, Set};
+use crate::logic::{Functor, Term};
+use crate::text::listed;
+
+pub fn check(outline: &Outline, grid: Option<&Grid>, drafts: &mut Drafts) {
+    for predicate in outline.predicates().filter(|predicate| outline.used.contains(&predicate.functor)) {
+        let (functor, links) = (predicate.functor, links(outline, predicate.functor));
+        let off_grid = grid
+            .filter(|grid| grid.relations.contains(&functor))
+            .and_then(|grid| off_grid(outline, grid, &links));
+        let draft = off_grid.or_else(|| fork(outline, &links)).or_else(|| one_way(outline, functor, &links));
+        draft.into_iter().for_each(|draft| drafts.add(draft.about([functor])));
+    }
+}
+
+fn off_grid(outline: &Outline, grid: &Grid, links: &[Link]) -> Option<Draft> {
+    let odd: Vec<&Link> = links.iter().filter(|link| !grid.fits(link)).collect();
+    let (first, show) = (odd.first()?, |term: Term| outline.terms.show(term));
+    let (from, to) = (show(first.from), show(first.to));
+    let why = match grid.direction(first.from, first.to) {
+        Some(direction) => {
+            format!("by the other facts and the cells' names, {to} lies {} of {from}", direction.name())
+        }
+        None => format!("by their names, {from} and {to} are not side by side"),
+    };
+    let facts: Vec<String> = odd.iter().map(|link| show(link.fact.head)).collect();
+    let message =
+        format!("{} {} not fit the map: {why}", listed(&facts), if odd.len() == 1 { "does" } else { "do" });
+    Some(Draft::warning("map", first.fact.span, message))
+}
+
+/// Two different cells that lie in one direction from a third.
+fn fork(outline: &Outline, links: &[Link]) -> Option<Draft> {
+    let mut exits = Map::default();
+    links.iter().find_map(|link| {
+        let direction = link.direction?;
+        let ways = [(link.from, direction, link.to), (link.to, direction.opposite(), link.from)];
+        let (_, other) = ways
+            .into_iter()
+            .map(|(from, direction, to)| {
+                (to, *exits.entry((from, direction as u8)).or_insert((to, link.fact.head)))
+            })
+            .find(|(to, other)| other.0 != *to)?;
+        let [fact, other] = [link.fact.head, other.1].map(|fact| outline.terms.show(fact));
+        Some(Draft::warning("map", link.fact.span, format!("{fact} and {other} put two cells in one place")))
+    })
+}
+
+/// One-way streets are common. A single one, in a map that is otherwise given both ways, is not.
+fn one_way(outline: &Outline, functor: Functor, links: &[Link]) -> Option<Draft> {
+    let pairs: Set<(Term, Term)> = links.iter().map(|link| (link.from, link.to)).collect();
+    let loops: Vec<&Link> = links.iter().filter(|link| link.from == link.to).collect();
+    let lone: Vec<&Link> = links.iter().filter(|link| !pairs.contains(&(link.to, link.from))).collect();
+    let both_ways = pairs.len().saturating_sub(loops.len() + lone.len()) / 2;
+    if !outline.rules_of(functor).is_empty()
+        || lone.len() > 1
+        || loops.len() > 1
+        || both_ways + loops.len() < 2
+    {
+        return None;
+    }
+    let (name, show) = (outline.name(functor), |link: &Link| outline.terms.show(link.fact.head));
+    let message = match (lone.first(), loops.first()) {
+        (Some(lone), Some(only)) => {
+            format!("{name} is symmetric but for {}, and {} is its only loop", show(lone), show(only))
+        }
+        (Some(lone), None) => format!("{name} is symmetric but for {}; is that one way only?", show(lone)),
+        (None, only) => format!("{} is the only loop of {name}; is it meant?", show(only?)),
+    };
+    let draft = Draft::warning("map", loops.first().or(lone.first())?.fact.span, message);
+    Some(lone.iter().fold(draft, |draft, lone| {
+        draft.advise(format!(
+            "see whether a fact should lead from {} back to {}",
+            outline.terms.show(lone.to),
+            outline.terms.show(lone.from)
+        ))
+    }))
+}

@@ -1,0 +1,39 @@
+//! The checks that read the clauses, and need run nothing.
+
+mod actions;
+mod conditions;
+mod effects;
+mod goal;
+mod map;
+mod names;
+mod situations;
+mod sorts;
+
+pub use self::situations::{no_situation, wrong_start};
+use super::draft::Drafts;
+use super::grid::Grid;
+use super::outline::Outline;
+use crate::planner::Graph;
+
+/// The graph only tells which values turn up where.
+pub fn read(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut Drafts) {
+    names::check(outline, drafts);
+    situations::check(outline, drafts);
+    actions::check(outline, drafts);
+    conditions::check(outline, drafts);
+    effects::check(outline, graph, drafts);
+    sorts::check(outline, graph, drafts);
+    map::check(outline, grid, drafts);
+    goal::check(outline, drafts);
+    drafts.all.sort_by_key(|draft| draft.severity);
+}
+
+/// Whether one name is likely a slip for the other.
+fn is_misspelling(one: &str, other: &str) -> bool {
+    let length = one.len().min(other.len());
+    let slips = [4, 9].into_iter().filter(|&least| length >= least).count();
+    one != other
+        && (3..100).contains(&length)
+        && one.len().abs_diff(other.len()) <= slips
+        && strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase()) <= slips
+}

@@ -1,0 +1,206 @@
+//! Arguments of the wrong kind.
+//!
+//! Theories declare no types, so values count as one sort if they ever stand in the same position of a fact,
+//! a fluent or an action.
+
+use petgraph::unionfind::UnionFind;
+
+use super::is_misspelling;
+use crate::check::draft::{Draft, Drafts};
+use crate::check::outline::Outline;
+use crate::check::rule::{Branch, Rule};
+use crate::hash::{Map, Set};
+use crate::logic::{Formula, Functor, Node, Span, Term};
+use crate::planner::Graph;
+
+/// A predicate or an action, and one of its arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position {
+    functor: Functor,
+    is_action: bool,
+    index: usize,
+}
+
+struct Sorts {
+    /// The first value seen in each position.
+    examples: Map<Position, Term>,
+    numbers: Map<Term, usize>,
+    classes: UnionFind<usize>,
+}
+
+/// An argument where it stands in a clause.
+struct Use {
+    argument: Term,
+    position: Position,
+    goal: Term,
+    span: Option<Span>,
+    sort: usize,
+}
+
+pub fn check(outline: &Outline, graph: &Graph, drafts: &mut Drafts) {
+    let sorts = Sorts::of(outline, graph);
+    let mut mentions = Map::<Term, usize>::default();
+    for rule in &outline.rules {
+        let mut count = |atom: Term| {
+            outline.terms.walk(atom, |term| {
+                *mentions.entry(term).or_default() += 1;
+                !outline.terms.is_ground(term)
+            })
+        };
+        count(rule.clause.head);
+        rule.each_goal(|goal, _| count(goal));
+    }
+    for rule in outline.rules.iter().filter(|rule| outline.used.contains(&rule.functor)) {
+        let mut mistakes = rule.branches.iter().filter_map(|branch| {
+            let uses = sorts.uses(outline, rule, branch);
+            uses.iter().take(200).find_map(|it| {
+                sorts.clash(outline, rule, it, &uses).or_else(|| sorts.typo(outline, it, &mentions))
+            })
+        });
+        if drafts.wants("wrong-sort")
+            && let Some(draft) = mistakes.next()
+        {
+            drafts.add(draft.about(outline.subject_of(rule)));
+        }
+    }
+}
+
+impl Sorts {
+    fn of(outline: &Outline, graph: &Graph) -> Self {
+        let mut sorts =
+            Self { examples: Map::default(), numbers: Map::default(), classes: UnionFind::new(1) };
+        let heads = outline.predicates().flat_map(|predicate| predicate.clauses()).map(|clause| clause.head);
+        heads.for_each(|head| sorts.note(outline, head, outline.functor(head), false));
+        let mut seen = Set::default();
+        for node in &graph.nodes {
+            for &atom in node.atoms.iter().filter(|&&atom| seen.insert((atom, false))) {
+                sorts.note(outline, atom, outline.fluent_of(atom), false);
+            }
+            for &(action, _) in node.edges.iter().filter(|edge| seen.insert((edge.0, true))) {
+                sorts.note(outline, action, outline.functor(action), true);
+            }
+        }
+        // A rule may give a position values that no fact has.
+        for rule in outline.rules.iter().filter(|rule| !outline.is_fluent(rule.functor)) {
+            let arguments = outline.terms.arguments(rule.clause.head).iter().enumerate();
+            for (index, _) in arguments.filter(|(_, argument)| !outline.terms.is_ground(**argument)) {
+                if !is_mirror(outline, rule) {
+                    sorts.examples.remove(&Position { functor: rule.functor, is_action: false, index });
+                }
+            }
+        }
+        sorts
+    }
+
+    fn note(&mut self, outline: &Outline, term: Term, functor: Functor, is_action: bool) {
+        let objects = functor.1 - usize::from(!is_action && outline.is_fluent(functor));
+        for (index, &value) in outline.terms.arguments(term)[..objects].iter().enumerate() {
+            if outline.terms.is_ground(value) {
+                let example = *self.examples.entry(Position { functor, is_action, index }).or_insert(value);
+                let [one, other] = [example, value].map(|value| match outline.terms.node(value) {
+                    Node::Integer(_) => *self.numbers.entry(value).or_insert(0),
+                    _ => *self.numbers.entry(value).or_insert_with(|| self.classes.new_set()),
+                });
+                self.classes.union(one, other);
+            }
+        }
+    }
+
+    fn sort_of(&self, value: Term) -> Option<usize> {
+        Some(self.classes.find(*self.numbers.get(&value)?))
+    }
+
+    fn sort_at(&self, position: Position) -> Option<usize> {
+        self.sort_of(*self.examples.get(&position)?)
+    }
+
+    /// The head comes first, then the goals that bind, and last the tests.
+    fn uses(&self, outline: &Outline, rule: &Rule, branch: &Branch) -> Vec<Use> {
+        let mut goals: Vec<(Term, bool, Option<Span>)> = Vec::new();
+        goals.extend(rule.is_successor_axiom().then_some((rule.clause.head, false, rule.clause.span)));
+        goals.extend(rule.action.map(|action| (action, true, rule.clause.span)));
+        let (tests, binders): (Vec<_>, Vec<_>) =
+            branch.iter().partition(|part| matches!(part, Formula::Not(..)));
+        for part in binders.into_iter().chain(tests) {
+            part.each_atom(&mut |goal, span| {
+                goals.push((
+                    rule.pattern_in(goal).unwrap_or(goal),
+                    rule.pattern_in(goal).is_some(),
+                    Some(span),
+                ))
+            });
+        }
+        let uses = goals.into_iter().flat_map(|(goal, is_action, span)| {
+            outline.terms.arguments(goal).iter().enumerate().filter_map(move |(index, &argument)| {
+                let position = Position { functor: outline.functor(goal), is_action, index };
+                Some(Use { argument, position, goal, span, sort: self.sort_at(position)? })
+            })
+        });
+        uses.collect()
+    }
+
+    /// Few values in an instance can make two sorts of one, so a clash counts only if something at hand would fit.
+    fn clash(&self, outline: &Outline, rule: &Rule, here: &Use, uses: &[Use]) -> Option<Draft> {
+        let terms = outline.terms;
+        let first = uses
+            .iter()
+            .find(|other| other.argument == here.argument)
+            .filter(|_| terms.is_variable(here.argument));
+        let sort = first
+            .map(|first| first.sort)
+            .or_else(|| self.sort_of(here.argument))
+            .filter(|&sort| sort != here.sort)?;
+        let other_position = (0..here.position.functor.1)
+            .find(|&index| self.sort_at(Position { index, ..here.position }) == Some(sort));
+        let other_variable = uses.iter().find(|other| {
+            other.sort == here.sort
+                && other.goal != here.goal
+                && other.argument != here.argument
+                && terms.is_variable(other.argument)
+                && !rule.show(other.argument).starts_with('_')
+        });
+        let written = rule.show(here.argument);
+        let advice = match (other_position, other_variable) {
+            (Some(index), _) => {
+                format!("look at the order of the arguments: {written} would fit as argument {}", index + 1)
+            }
+            (None, Some(other)) => format!("see whether {} is meant", rule.show(other.argument)),
+            (None, None) => return None,
+        };
+        let kind = first
+            .map(|first| format!(", like {},", terms.show(self.examples[&first.position])))
+            .unwrap_or_default();
+        let (number, name, example) = (
+            here.position.index + 1,
+            outline.name(here.position.functor),
+            terms.show(self.examples[&here.position]),
+        );
+        let message = format!(
+            "{} never matches: {written}{kind} is of another kind than argument {number} of {name}, which is like {example}",
+            rule.show(here.goal)
+        );
+        Some(Draft::warning("wrong-sort", here.span, message).advise(advice))
+    }
+
+    /// A constant that occurs nowhere else, and is nearly one that would fit.
+    fn typo(&self, outline: &Outline, here: &Use, mentions: &Map<Term, usize>) -> Option<Draft> {
+        let terms = outline.terms;
+        let is_name = terms.is_ground(here.argument) && terms.functor(here.argument).is_some();
+        if !is_name || self.numbers.contains_key(&here.argument) || mentions.get(&here.argument) != Some(&1) {
+            return None;
+        }
+        let written = terms.show(here.argument);
+        let fitting = self.numbers.keys().filter(|&&value| self.sort_of(value) == Some(here.sort));
+        let meant =
+            fitting.map(|&value| terms.show(value)).filter(|other| is_misspelling(&written, other)).min()?;
+        let message = format!("{written} occurs nowhere else; did you mean something like {meant}?");
+        Some(Draft::warning("wrong-sort", here.span, message))
+    }
+}
+
+/// Whether the rule only passes its own predicate's values round, as one for the way back does.
+fn is_mirror(outline: &Outline, rule: &Rule) -> bool {
+    let mut calls_itself = false;
+    rule.each_goal(|goal, _| calls_itself |= outline.functor(goal) == rule.functor);
+    calls_itself && rule.clause.conjuncts().len() == 1
+}

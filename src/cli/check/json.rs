@@ -1,0 +1,56 @@
+//! A diagnosis as a line of JSON.
+
+use serde::Serialize;
+
+use crate::check::{Diagnosis, Finding};
+use crate::cli::json_line;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    states: usize,
+    complete: bool,
+    shortest_plan: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matches_reference: Option<bool>,
+    findings: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    severity: &'a str,
+    code: &'a str,
+    message: &'a str,
+    file: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    consequences: &'a [String],
+}
+
+pub fn line(file: &str, diagnosis: &Diagnosis) -> String {
+    let Diagnosis { states, complete, matches_reference, .. } = *diagnosis;
+    let (shortest_plan, findings) =
+        (diagnosis.shortest_plan.as_ref().map(Vec::len), diagnosis.findings.iter().map(entry).collect());
+    json_line(&Row { file, states, complete, shortest_plan, matches_reference, findings })
+}
+
+fn entry(finding: &Finding) -> Entry<'_> {
+    Entry {
+        severity: finding.severity.name(),
+        code: finding.code,
+        message: finding.statement.message(),
+        file: finding.statement.file(),
+        line: finding.statement.line(),
+        column: finding.statement.column(),
+        trace: finding.trace.as_deref(),
+        advice: finding.advice.as_deref(),
+        consequences: &finding.consequences,
+    }
+}

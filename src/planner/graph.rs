@@ -1,0 +1,144 @@
+//! The reachable states of a theory with the actions between them, breadth first.
+
+use super::world::{Snag, World};
+use super::{Setback, Task};
+use crate::error::Error;
+use crate::hash::Map;
+use crate::kb::Fault;
+use crate::logic::Term;
+use crate::search::{Budget, Limit};
+
+/// So many states' worth of work are allowed for each that may be explored.
+const WORK_PER_STATE: u64 = 2000;
+/// What each of a state's atoms and actions costs those who read the graph.
+const WORK_PER_ITEM: usize = 10;
+
+#[derive(Default)]
+pub struct Graph {
+    /// The first is the start, and none comes before one that is nearer to it.
+    pub nodes: Vec<Node>,
+    /// This many nodes have their actions. The rest have only been reached.
+    pub explored: usize,
+    /// Situations with the same fluents are one node.
+    pub merges_states: bool,
+    /// What the theory could not answer, and the actions that lead there.
+    pub fault: Option<(Error, Vec<Term>)>,
+}
+
+pub struct Node {
+    /// The fluents that hold, sorted.
+    pub atoms: Vec<Term>,
+    pub is_goal: bool,
+    /// Each possible action, with the node after it.
+    pub edges: Vec<(Term, usize)>,
+    /// The last action of a shortest way here, with the node before it.
+    parent: Option<(Term, usize)>,
+}
+
+impl Graph {
+    pub fn is_complete(&self) -> bool {
+        self.explored == self.nodes.len() && self.explored > 0
+    }
+
+    pub fn explored(&self) -> &[Node] {
+        &self.nodes[..self.explored]
+    }
+
+    pub fn nearest_goal(&self) -> Option<usize> {
+        self.nodes.iter().position(|node| node.is_goal)
+    }
+
+    /// A shortest way to a node: each action with the node after it.
+    pub fn way_to(&self, mut node: usize) -> Vec<(Term, usize)> {
+        let mut way = Vec::new();
+        while let Some((action, before)) = self.nodes[node].parent {
+            way.push((action, std::mem::replace(&mut node, before)));
+        }
+        way.reverse();
+        way
+    }
+
+    pub fn actions_to(&self, node: usize) -> Vec<Term> {
+        self.way_to(node).into_iter().map(|step| step.0).collect()
+    }
+}
+
+/// Stops after `most_states`, sooner if they are costly, or at the limit of time or memory.
+pub fn explore(mut task: Task, most_states: usize) -> Result<Graph, Setback> {
+    let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
+    let explored = task.in_best_world(|world| {
+        let graph = Graph { merges_states: world.merges_states(), ..Graph::default() };
+        let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, arrival: None };
+        match explorer.run(world, most_states, budget) {
+            Ok(()) | Err(Snag::Limit(_) | Snag::Fault(Fault::Interrupted)) => {}
+            Err(Snag::Fault(Fault::Input(error))) => {
+                explorer.graph.fault = Some((error, explorer.actions_so_far()))
+            }
+            Err(other) => return Err(other),
+        }
+        Ok(explorer.graph)
+    });
+    match explored.map_err(|setback| setback.cause(budget)) {
+        Err(Ok(error)) => Err(error.into()),
+        _ if budget.alarm()() == Some(Limit::Cancelled) => Err(Limit::Cancelled.into()),
+        graph => Ok(graph.unwrap_or_default()),
+    }
+}
+
+struct Explorer {
+    graph: Graph,
+    /// By node.
+    keys: Vec<Vec<u32>>,
+    has_goal: bool,
+    /// How the state at hand was reached.
+    arrival: Option<(Term, usize)>,
+}
+
+impl Explorer {
+    fn run(&mut self, world: &mut dyn World, most_states: usize, budget: &Budget) -> Result<(), Snag> {
+        let (mut numbers, mut lease) = (Map::from_iter([(world.start(), 0)]), budget.lease());
+        let last_work =
+            budget.work().saturating_add(WORK_PER_STATE.saturating_mul(most_states.max(50_000) as u64));
+        self.reach(world.start(), world)?;
+        while self.graph.explored < self.keys.len().min(most_states) && budget.work() < last_work {
+            let (from, mut successors) = (self.graph.explored, Vec::new());
+            self.arrival = self.graph.nodes[from].parent;
+            budget.count_expansion()?;
+            world.successors(&self.keys[from], &mut |action, after| {
+                successors.push((action, after.to_vec()));
+                budget.spend(WORK_PER_ITEM)
+            })?;
+            let mut edges = Vec::new();
+            for (action, key) in successors {
+                let to = *numbers.entry(key.clone()).or_insert(self.keys.len());
+                if to == self.keys.len() {
+                    lease.grow(200 + 2 * size_of_val(&key[..]))?;
+                    self.arrival = Some((action, from));
+                    self.reach(key, world)?;
+                    lease.grow(size_of_val(&self.graph.nodes[to].atoms[..]))?;
+                }
+                budget.spend(WORK_PER_ITEM * self.graph.nodes[to].atoms.len())?;
+                lease.grow(2 * size_of::<(Term, usize)>())?;
+                edges.push((action, to));
+            }
+            self.graph.nodes[from].edges = edges;
+            self.graph.explored += 1;
+        }
+        Ok(())
+    }
+
+    fn reach(&mut self, key: Vec<u32>, world: &mut dyn World) -> Result<(), Snag> {
+        let mut atoms = world.atoms(&key)?;
+        atoms.sort_unstable();
+        atoms.dedup();
+        let is_goal = self.has_goal && world.is_goal(&key)?;
+        self.graph.nodes.push(Node { atoms, is_goal, edges: Vec::new(), parent: self.arrival });
+        self.keys.push(key);
+        Ok(())
+    }
+
+    fn actions_so_far(&self) -> Vec<Term> {
+        self.arrival
+            .map_or(Vec::new(), |(action, before)| [self.graph.actions_to(before), vec![action]].concat())
+    }
+}

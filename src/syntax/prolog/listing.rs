@@ -1,0 +1,59 @@
+//! A theory back out as one text.
+
+use std::sync::Arc;
+
+use super::parser::Parser;
+use crate::kb::Theory;
+use crate::logic::{Clause, Functor, Node, Span, Term, Terms, Writer};
+
+/// The theory as one text that needs no other file: its sources as written, then the clauses without one.
+pub fn listing(theory: &Theory) -> String {
+    let mut listing = String::new();
+    for source in theory.sources.iter().filter(|source| !source.is_library) {
+        let mut from = 0;
+        for omitted in &source.omitted {
+            listing += &source.text[from..omitted.start];
+            from = omitted.end;
+        }
+        listing += source.text[from..].trim_end();
+        listing += "\n\n";
+    }
+    for predicate in theory.rules.predicates() {
+        let mut unwritten = predicate.clauses().iter().filter(|clause| clause.span.is_none()).peekable();
+        if unwritten.peek().is_some() {
+            listing.extend(unwritten.map(|clause| show_clause(clause, &theory.terms) + "\n"));
+            listing.push('\n');
+        }
+    }
+    listing.pop();
+    listing
+}
+
+fn show_clause(clause: &Clause, terms: &Terms) -> String {
+    let name = |term: Term| match terms.node(term) {
+        Node::Variable(number) => Some(clause.variables[*number as usize].to_string()),
+        _ => None,
+    };
+    let head = Writer::spaced(terms, &name).term(clause.head);
+    match &clause.body {
+        Some(body) => format!("{head} :- {}.", Writer::spaced(terms, &name).formula(body)),
+        None => format!("{head}."),
+    }
+}
+
+/// Takes out the clauses that the first `sources` have for a predicate, from the listing too.
+pub fn withdraw(theory: &mut Theory, functor: Functor, sources: usize) {
+    let is_early = |span: &Span| (span.source as usize) < sources;
+    let spans: Vec<Span> =
+        theory.rules.clauses(functor).iter().filter_map(|clause| clause.span).filter(is_early).collect();
+    for Span { source, offset } in spans {
+        let (text, start) = (Arc::make_mut(&mut theory.sources[source as usize]), offset as usize);
+        let mut parser = Parser::new(&text.text[start..], &mut theory.terms);
+        parser.recover();
+        text.omitted.push(start..start + parser.read_up_to);
+        text.omitted.sort_by_key(|range| range.start);
+    }
+    if let Ok(predicate) = theory.declare(functor) {
+        predicate.retain(|clause| !clause.span.as_ref().is_some_and(is_early));
+    }
+}
