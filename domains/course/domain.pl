@@ -1,0 +1,39 @@
+% Sokoban, written the way a course asks for it: this file has the rules, and an instance such as
+% named.pl consults it and adds a map, an initial state and a goal.
+
+:- multifile connected/3, agent/2, crate/3.
+
+% An instance gives north and east only.
+
+connected(X, Y, south) :- connected(Y, X, north).
+connected(X, Y, west) :- connected(Y, X, east).
+
+% Actions: move(From, To) and push(From, Direction), where From is the agent's cell.
+
+primitive_action(move(_, _)).
+primitive_action(push(_, _)).
+
+% Preconditions.
+
+poss(move(From, To), S) :-
+    agent(From, S),
+    connected(From, To, _),
+    not(crate(_, To, S)).
+
+poss(push(From, Dir), S) :-
+    agent(From, S),
+    connected(From, Next, Dir),
+    crate(_, Next, S),
+    connected(Next, Beyond, Dir),
+    not(crate(_, Beyond, S)).
+
+% Successor-state axioms. Each negation comes after the goal that binds its variables.
+
+agent(X, result(A, S)) :-
+    A = move(_, X);
+    A = push(From, Dir), connected(From, X, Dir);
+    agent(X, S), not(A = move(X, _)), not(A = push(X, _)).
+
+crate(C, X, result(A, S)) :-
+    A = push(From, Dir), connected(From, Next, Dir), connected(Next, X, Dir), crate(C, Next, S);
+    crate(C, X, S), not((A = push(From, Dir), connected(From, X, Dir))).
