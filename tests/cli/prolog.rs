@@ -1,5 +1,6 @@
 //! SWI-Prolog as the judge of what we print.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::*;
@@ -76,4 +77,44 @@ fn any_name_survives_the_way_to_prolog() {
         ),
         "yes\n"
     );
+}
+
+/// It is broken on purpose, and does not load.
+const FIRST_ATTEMPT: &str = "domains/first-attempt.pl";
+
+fn prolog_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.flat_map(|path| if path.is_dir() { prolog_files(&path) } else { vec![path] });
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "pl")).collect()
+}
+
+/// A domain has none: it waits for an instance.
+fn has_initial_state(file: &Path) -> bool {
+    let text = std::fs::read_to_string(file).unwrap();
+    let mut code = text.lines().filter(|line| !line.starts_with('%'));
+    code.any(|line| line.contains("s0)") || line.contains("[])"))
+}
+
+#[test]
+#[ignore = "needs SWI-Prolog"]
+fn prolog_agrees_at_every_step_of_random_walks_through_every_theory() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let [sokoban, walks] = ["domains/sokoban.pl", "tests/cli/walks.pl"].map(|path| root.join(path));
+    let files = ["domains", "tests/styles"].into_iter().flat_map(|folder| prolog_files(&root.join(folder)));
+    let files: Vec<_> =
+        files.filter(|file| !file.ends_with(FIRST_ATTEMPT) && has_initial_state(file)).collect();
+    assert!(files.len() >= 20, "{files:?}");
+    for file in &files {
+        let goal = format!(
+            "consult({file:?}), (current_predicate(poss/2) -> true ; consult({sokoban:?})), \
+             use_module({walks:?}), print_walks(3, 16)"
+        );
+        let (steps, file) = (swipl(&[], &goal), file.to_str().unwrap());
+        assert_ne!(steps, "", "{file}");
+        for step in steps.lines() {
+            let [plan, question, answer] = step.split('\t').collect::<Vec<_>>()[..] else { panic!("{step}") };
+            let run = sitcalc(&["query", file, question, "--after", plan]);
+            assert_eq!(run.out.trim_end(), answer, "{file} after {plan}: {}", run.err);
+        }
+    }
 }

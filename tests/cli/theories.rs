@@ -26,6 +26,16 @@ fn the_shipped_theories_have_their_known_plans() {
 }
 
 #[test]
+fn the_course_s_three_tasks_have_their_known_plans() {
+    let tasks = ["domains/course/named.pl", "domains/course/any-target.pl", "domains/course/keys.pl"];
+    let run = sitcalc(&[&["solve", "--format", "json"], &tasks[..]].concat());
+    assert_eq!(
+        [run.column("moves"), run.column("optimal"), run.err],
+        ["[14,8,12]", r#"["moves","moves","moves"]"#, ""]
+    );
+}
+
+#[test]
 fn the_exercise_as_a_theory_has_the_same_plans_and_says_why_it_has_none() {
     let whole = |file: &str| sitcalc(&["axioms", file, "--format", "prolog"]).out;
     assert_eq!(solve(&whole(EXERCISE), &["-f", "lurd"]).out.trim_end(), EXERCISE_PLAN);
