@@ -82,8 +82,12 @@ impl Plan {
     }
 
     /// The final situation in Prolog's syntax: `do(last, … do(first, s0))`.
+    ///
+    /// A situation that is a list has bars, `[last|…[first|[]]]`, which tell it from a list of actions in order.
     pub fn term(&self) -> String {
-        self.terms.show(self.situation)
+        let Some(actions) = self.terms.items(self.situation) else { return self.terms.show(self.situation) };
+        let opened: String = actions.iter().map(|&action| format!("[{}|", self.terms.show(action))).collect();
+        opened + "[]" + &"]".repeat(actions.len())
     }
 }
 

@@ -105,7 +105,10 @@ fn a_warning_does_not_change_why_there_is_no_plan() {
 #[test]
 fn counters_lists_and_memories_are_progressed_directly() {
     let counter = "poss(up, _). poss(double, _). n(1, []). n(N, [up|S]) :- n(M, S), N is M + 1. n(N, [double|S]) :- n(M, S), N is 2 * M.";
-    assert_eq!(solve(counter, &["--goal", "n(11, S)", "-f", "term"]).out, "[up,double,up,double,up]\n");
+    assert_eq!(
+        solve(counter, &["--goal", "n(11, S)", "-f", "term"]).out,
+        "[up|[double|[up|[double|[up|[]]]]]]\n"
+    );
     let knock =
         "poss(knock, _). poss(wait, _).\nopen(do(knock, do(wait, do(knock, _)))).\ngoal(S) :- open(S).";
     let run = solve(knock, &["-f", "term"]);
@@ -121,6 +124,19 @@ fn counters_lists_and_memories_are_progressed_directly() {
             status
         );
     }
+}
+
+#[test]
+fn a_situation_that_is_a_list_verifies_as_it_is_printed() {
+    let theory = "poss(up, _). poss(double, _). goal(S) :- n(6, S).
+        n(2, []). n(N, [up|S]) :- n(M, S), N is M + 1. n(N, [double|S]) :- n(M, S), N is 2 * M.";
+    let run = |arguments: &[&str]| with_files(&[("theory.pl", theory)], arguments);
+    let term = solve(theory, &["-f", "term"]).out;
+    assert_eq!(term, "[double|[up|[]]]\n");
+    let plans = [&*term, "[up, double]", "[double, up|[]]", "[double, up]", "[double|up]", "[up|[]"];
+    assert_eq!(plans.map(|plan| run(&["verify", "theory.pl", plan]).code), [0, 0, 0, 1, 2, 2]);
+    let long = format!("{}[double|[]]{}", "[up|".repeat(1000), "]".repeat(1000));
+    assert_eq!(run(&["query", "theory.pl", "n(N, S)", "--after", &long]).out, "N = 1004\n");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Plans as terms: a `do` term, a list, or one action after another, numbered or not.
+//! Plans as terms: a situation, a list, or one action after another, numbered or not.
 
 use super::Mistake;
 use super::lexer::Kind;
@@ -17,9 +17,15 @@ fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
     let mut plan = Vec::new();
     loop {
         skip_separators(&mut parser)?;
-        let Some((term, sentence)) = parser.sentence(ARGUMENT)? else { return Ok(plan) };
-        let mistake = |message: &str| Mistake::new(sentence.offset, message);
-        for action in steps(parser.terms, term).map_err(mistake)? {
+        let offset = parser.peek()?.offset;
+        let mistake = |message: &str| Mistake::new(offset, message);
+        let actions = if parser.eat(&Kind::Punctuation('['))? {
+            rest_of_list(&mut parser)?
+        } else {
+            let Some((term, _)) = parser.sentence(ARGUMENT)? else { return Ok(plan) };
+            steps(parser.terms, term).map_err(mistake)?
+        };
+        for action in actions {
             if !parser.terms.is_ground(action) || parser.terms.functor(action).is_none() {
                 return Err(mistake(&format!("step {} must be an action without variables", plan.len() + 1)));
             }
@@ -29,6 +35,33 @@ fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
             return Err(mistake(PLAN_TOO_LONG));
         }
     }
+}
+
+/// The actions of a list, first to last. With a bar, as in `[c|[b|[a|[]]]]`, it is a situation: last to first.
+fn rest_of_list(parser: &mut Parser) -> Result<Vec<Term>, Mistake> {
+    let (mut actions, mut bars) = (Vec::new(), 0);
+    let mut has_more = parser.peek()?.kind != Kind::Punctuation(']');
+    while has_more {
+        let offset = parser.peek()?.offset;
+        let action = parser.sentence(ARGUMENT)?;
+        actions.push(action.ok_or_else(|| Mistake::new(offset, "expected an action"))?.0);
+        if actions.len() > PLAN_STEPS {
+            return Err(Mistake::new(offset, PLAN_TOO_LONG));
+        }
+        has_more = if parser.eat(&Kind::Punctuation('|'))? {
+            bars += 1;
+            parser.expect(&Kind::Punctuation('['), "a list after `|`")?;
+            parser.peek()?.kind != Kind::Punctuation(']')
+        } else {
+            parser.eat(&Kind::Punctuation(','))?
+        };
+    }
+    parser.expect(&Kind::Punctuation(']'), "`,`, `|` or `]`")?;
+    (0..bars).try_for_each(|_| parser.expect(&Kind::Punctuation(']'), "`]`"))?;
+    if bars > 0 {
+        actions.reverse();
+    }
+    Ok(actions)
 }
 
 /// Passes over commas, full stops and step numbers such as `3.` or `3)`.
