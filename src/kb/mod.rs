@@ -23,6 +23,7 @@ mod tabling;
 #[cfg(test)]
 mod tests;
 mod theory;
+mod why;
 
 pub use condition::Condition;
 pub use explain::Failure;
@@ -33,3 +34,4 @@ pub use predicate::Predicate;
 pub use reasoner::Reasoner;
 pub use state::State;
 pub use theory::{Remark, Source, Theory};
+pub use why::{Explanation, Point, Reason, Why};

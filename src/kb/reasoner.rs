@@ -173,7 +173,7 @@ impl Reasoner {
         proof.map(|flow| (flow, is_in_doubt)).map_err(|trouble| self.fault(trouble))
     }
 
-    fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Fault> {
+    pub(super) fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Fault> {
         if state.relations[fluent].is_none() {
             return Ok(Change::Replace(None));
         }
@@ -215,7 +215,7 @@ impl Reasoner {
     }
 }
 
-enum Change {
+pub(super) enum Change {
     Edit { deleted: Arguments, added: Arguments },
     Replace(Option<Relation>),
 }

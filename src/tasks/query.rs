@@ -4,21 +4,28 @@ use super::instance::{Instance, Moment};
 use super::puzzle::Puzzle;
 use super::verify::{PlanText, Verifier};
 use crate::error::Error;
-use crate::kb::{Fault, State};
+use crate::kb::{Explanation, Fault, State};
 use crate::logic::{Clause, Node, Term, Terms, Writer};
 use crate::syntax::prolog::read_question;
 
 /// The variable that stands for the present situation.
 const NOW: &str = "S";
+const MOST_EXPLAINED: usize = 5;
 
 pub enum Reply {
     /// Each as `X = a, Y = b`; empty text for a goal without variables that holds.
-    Answers(Vec<String>),
+    /// An explanation, if one was asked for, covers the first few.
+    Answers(Vec<String>, Option<Explanation>),
     /// Why the plan to ask after is impossible.
     Rejected(String),
 }
 
-pub fn query(puzzle: &Puzzle, goal: &str, after: Option<&PlanText>) -> Result<(Reply, Vec<Error>), Error> {
+pub fn query(
+    puzzle: &Puzzle,
+    goal: &str,
+    after: Option<&PlanText>,
+    explains: bool,
+) -> Result<(Reply, Vec<Error>), Error> {
     let (mut theory, chart) = puzzle.theory()?;
     let question = read_question(&mut theory, "goal", goal)?;
     let instance = Instance::new(puzzle, (theory, chart), None).map_err(|fault| puzzle.error(fault))?;
@@ -26,14 +33,14 @@ pub fn query(puzzle: &Puzzle, goal: &str, after: Option<&PlanText>) -> Result<(R
     let (verdict, now) = verifier.follow(after.unwrap_or(&PlanText { name: "plan", text: "", line: 1 }))?;
     let reply = match verdict.reason {
         Some(reason) => Reply::Rejected(reason),
-        None => Reply::Answers(
-            answers(&mut verifier.instance, &question, &now).map_err(|fault| puzzle.error(fault))?,
-        ),
+        None => {
+            answer(&mut verifier.instance, &question, &now, explains).map_err(|fault| puzzle.error(fault))?
+        }
     };
     Ok((reply, verifier.instance.warnings))
 }
 
-fn answers(instance: &mut Instance, question: &Clause, now: &Moment) -> Result<Vec<String>, Fault> {
+fn answer(instance: &mut Instance, question: &Clause, now: &Moment, explains: bool) -> Result<Reply, Fault> {
     let present = question.variables.iter().position(|name| &**name == NOW);
     let mut states = vec![instance.start.clone(), now.state.clone()];
     for (actions, is_after_now) in situations_in(question, present, instance) {
@@ -53,7 +60,11 @@ fn answers(instance: &mut Instance, question: &Clause, now: &Moment) -> Result<V
     let inputs: Vec<(usize, Term)> =
         present.map(|number| (number, now.state.situation())).into_iter().collect();
     let answers = instance.reasoner.answers(question, &inputs, &states.iter().collect::<Vec<&State>>())?;
-    Ok(answers.into_iter().map(|answer| show(answer, question, instance.reasoner.terms())).collect())
+    let first = &answers[..answers.len().min(MOST_EXPLAINED)];
+    let explanation = explains
+        .then(|| instance.reasoner.why(question, &inputs, first, &instance.start, now.state.situation()));
+    let shown = answers.into_iter().map(|answer| show(answer, question, instance.reasoner.terms()));
+    Ok(Reply::Answers(shown.collect(), explanation))
 }
 
 /// The actions of each situation that the question spells out, and whether they follow `S` rather than `s0`.

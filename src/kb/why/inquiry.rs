@@ -1,0 +1,245 @@
+//! The questions that an explanation puts to the prover, all out of one allowance of work.
+
+use super::goal::{Goal, Way};
+use super::timeline::Timeline;
+use crate::hash::{Map, Set};
+use crate::kb::fault::Trouble;
+use crate::kb::markov::situated;
+use crate::kb::predicate::Predicate;
+use crate::kb::prover::{Flow, Proof, Prover, Scope};
+use crate::kb::reasoner::Reasoner;
+use crate::kb::state::State;
+use crate::kb::theory::Theory;
+use crate::logic::{Arguments, Bound, Clause, Formula, Functor, Symbol, Term, Terms};
+
+const MOST_EFFORT: u64 = 100_000_000;
+/// What a question and each of its answers count as, beside the prover's own effort.
+const OVERHEAD: u64 = 200;
+
+/// The allowance is spent, or a part of a rule cannot be run on its own. The answer stands all the same.
+pub struct Stuck;
+
+pub struct Inquiry<'r> {
+    pub reasoner: &'r mut Reasoner,
+    pub timeline: Timeline,
+    /// The proof that was chosen for each call.
+    pub proofs: Map<Term, Way>,
+    situated: Set<Functor>,
+    effort_left: u64,
+}
+
+/// The step that leads to the situation of a call.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub number: usize,
+    pub action: Term,
+    pub before: Term,
+    /// The same call, about the situation before.
+    pub earlier: Term,
+}
+
+impl<'r> Inquiry<'r> {
+    pub fn new(reasoner: &'r mut Reasoner, start: &State, now: Term) -> Self {
+        let mut timeline = Timeline::new(start);
+        let effort_left = timeline.record(reasoner, now).map_or(0, |()| MOST_EFFORT);
+        let situated = situated(&reasoner.theory.rules, reasoner.terms());
+        Self { reasoner, timeline, proofs: Map::default(), situated, effort_left }
+    }
+
+    pub fn terms(&self) -> &Terms {
+        self.reasoner.terms()
+    }
+
+    /// None for what is built in or comes from the library, which needs no explaining.
+    pub fn predicate(&self, call: Term) -> Option<&Predicate> {
+        self.reasoner.theory.rules.predicate(self.terms().functor(call)?).filter(|found| !found.is_library)
+    }
+
+    /// The body of a question, with the values of one of its answers if that is given.
+    pub fn pose(
+        &mut self,
+        question: &Clause,
+        inputs: &[(usize, Term)],
+        answer: Option<Term>,
+    ) -> Result<Goal, Stuck> {
+        let (body, mut posed) = (question.body.as_deref().unwrap_or(const { &Formula::TRUE }), None);
+        let answer = answer.unwrap_or(question.head);
+        let count = self.count_variables(answer);
+        self.ask(|prover| {
+            prover.with_variables(question.variables.len(), inputs, |prover, scope| {
+                prover.unify_with(scope.of(question.head), answer, count, &mut |prover| {
+                    posed = Some(Goal::capture(prover, scope, body, &question.variables, question.ordered)?);
+                    Ok(Flow::Stop)
+                })
+            })
+        })?;
+        posed.ok_or(Stuck)
+    }
+
+    /// The branches of the clauses whose heads match a call.
+    pub fn ways(&mut self, call: Term) -> Result<Vec<Way>, Stuck> {
+        let (functor, count) = (self.terms().functor(call).ok_or(Stuck)?, self.count_variables(call));
+        let mut ways = Vec::new();
+        self.ask(|prover| {
+            let Some(predicate) = prover.rules.predicate(functor) else { return Ok(Flow::More) };
+            prover.with_variables(count, &[], |prover, caller| {
+                prover.try_each(prover.candidates(predicate, caller.of(call)), |prover, clause| {
+                    prover.with_variables(clause.variables.len(), &[], |prover, scope| {
+                        prover.unify(caller.of(call), scope.of(clause.head), &mut |prover| {
+                            add_branches(prover, scope, clause, &mut ways)
+                        })
+                    })
+                })
+            })
+        })?;
+        Ok(ways)
+    }
+
+    /// The goal with the values of each proof of `part`, up to `most` proofs.
+    pub fn instances(&mut self, goal: &Goal, part: &Formula, most: usize) -> Result<Vec<Goal>, Stuck> {
+        let mut found = Vec::new();
+        let (mut values, mut seen) = (None, Set::default());
+        self.ask_about(part, |prover, part| {
+            prover.with_variables(goal.variables.len(), &[], |prover, scope| {
+                prover.prove_whole(part.conjuncts(), scope, goal.ordered, &mut |prover| {
+                    let all = Functor(Symbol::AND, goal.variables.len());
+                    let values = *values.get_or_insert_with(|| prover.terms.most_general(all));
+                    if seen.insert(prover.value(scope.of(values))?) {
+                        found.push(Goal::capture(
+                            prover,
+                            scope,
+                            &goal.formula,
+                            &goal.variables,
+                            goal.ordered,
+                        )?);
+                        prover.work.bindings.effort += OVERHEAD;
+                    }
+                    Ok(if found.len() < most && !goal.variables.is_empty() { Flow::More } else { Flow::Stop })
+                })
+            })
+        })?;
+        Ok(found)
+    }
+
+    pub fn holds(&mut self, goal: &Goal) -> Result<bool, Stuck> {
+        Ok(!self.instances(goal, &goal.formula, 1)?.is_empty())
+    }
+
+    /// The call with its variables numbered from 0, so that calls that differ only in those are equal.
+    pub fn canonical(&mut self, call: Term) -> Term {
+        let count = self.count_variables(call);
+        let Reasoner { theory, work, .. } = &mut *self.reasoner;
+        let mark = work.bindings.mark();
+        let bound = Bound { term: call, frame: work.bindings.new_frame(count) };
+        let canonical = work.bindings.resolve(&mut theory.terms, bound, &mut Vec::new());
+        work.bindings.undo(mark);
+        canonical.unwrap_or(call)
+    }
+
+    /// Whether a condition is this call, whatever its variables are called.
+    pub fn is_call(&mut self, condition: &Formula, call: Term) -> bool {
+        matches!(*condition, Formula::Atom(term, _) if self.canonical(term) == self.canonical(call))
+    }
+
+    pub fn situation_of(&self, call: Term) -> Option<Term> {
+        self.terms().arguments(call).last().copied().filter(|&last| self.timeline.moment(last).is_some())
+    }
+
+    /// None unless the call is of a fluent, after some action.
+    pub fn step_of(&mut self, call: Term) -> Option<Step> {
+        let moment = self.timeline.moment(self.situation_of(call)?)?;
+        self.predicate(call).filter(|predicate| self.is_fluent(predicate))?;
+        let &[action, before] = self.terms().arguments(moment.situation) else { return None };
+        Some(Step { number: moment.step, action, before, earlier: self.moved(call, Some(before))? })
+    }
+
+    /// A call of a fluent, moved back over all the steps that are known to change nothing like it.
+    pub fn skip_unchanged(&mut self, call: Term) -> Option<Term> {
+        let (fluent, situation) = (self.predicate(call)?.relation?, self.situation_of(call)?);
+        self.timeline.states(&[situation], self.reasoner.terms())[0].relations[fluent].as_ref()?;
+        let pattern = self.moved(call, None)?;
+        let since = self.timeline.unchanged_since(situation, fluent, pattern, self.terms());
+        self.moved(call, Some(since))
+    }
+
+    /// The reasoner stores a fluent of list situations only if Poss or the goal asks about it.
+    fn is_fluent(&self, predicate: &Predicate) -> bool {
+        let (terms, successor) = (self.terms(), Functor(self.reasoner.successor, 2));
+        let is_about_a_step = |clause: &Clause| {
+            terms.arguments(clause.head).last().is_some_and(|&last| terms.functor(last) == Some(successor))
+        };
+        predicate.relation.is_some() || predicate.clauses().iter().any(is_about_a_step)
+    }
+
+    /// The call with another situation, or with none.
+    fn moved(&mut self, call: Term, situation: Option<Term>) -> Option<Term> {
+        let (name, [objects @ .., _]) = self.terms().parts(call)? else { return None };
+        let arguments: Arguments = objects.iter().copied().chain(situation).collect();
+        Some(self.reasoner.theory.terms.compound(name, &arguments))
+    }
+
+    fn count_variables(&self, term: Term) -> usize {
+        let mut count = 0;
+        self.terms().each_variable(term, &mut |number| count = count.max(number as usize + 1));
+        count
+    }
+
+    /// Records the situations that a formula is about. Of `do(A, S)` with `A` unbound, that is `S`.
+    fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Stuck> {
+        let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor);
+        formula.each_atom(&mut |call, _| calls.push(call));
+        for call in calls {
+            let is_situated = self.terms().functor(call).is_some_and(|found| self.situated.contains(&found));
+            let arguments = Arguments::from_slice(self.terms().arguments(call));
+            for (mut term, position) in arguments.iter().copied().zip(1..) {
+                while let Some((name, &[_, before])) = self.terms().parts(term)
+                    && name == successor
+                    && !self.terms().is_ground(term)
+                {
+                    term = before;
+                }
+                // Most lists are no situations.
+                if successor != Symbol::CONS || is_situated && position == arguments.len() {
+                    self.timeline.record(self.reasoner, term).map_err(|_| Stuck)?;
+                }
+                situations.extend(self.timeline.moment(term).map(|moment| moment.situation));
+            }
+        }
+        situations.sort_unstable();
+        situations.dedup();
+        Ok(situations)
+    }
+
+    fn ask(&mut self, question: impl FnOnce(&mut Prover) -> Proof) -> Result<(), Stuck> {
+        self.ask_about(&Formula::TRUE, |prover, _| question(prover))
+    }
+
+    /// Runs `question` with the states at hand that `formula` is about.
+    fn ask_about(
+        &mut self,
+        formula: &Formula,
+        question: impl for<'a> FnOnce(&mut Prover<'a>, &'a Formula) -> Proof,
+    ) -> Result<(), Stuck> {
+        self.effort_left = self.effort_left.checked_sub(OVERHEAD).ok_or(Stuck)?;
+        let situations = self.situations_in(formula)?;
+        let Reasoner { theory: Theory { terms, rules, .. }, work, .. } = &mut *self.reasoner;
+        let known = self.timeline.states(&situations, terms);
+        let mut prover = Prover::new(rules, terms, work, &known);
+        // One endless rule must leave something for the other conditions.
+        prover.most_effort = self.effort_left / 2;
+        let proof = question(&mut prover, formula);
+        self.effort_left = self.effort_left.saturating_sub(work.bindings.effort);
+        proof.map(|_| ()).map_err(|_: Trouble| Stuck)
+    }
+}
+
+fn add_branches(prover: &mut Prover, scope: Scope, clause: &Clause, ways: &mut Vec<Way>) -> Proof {
+    let whole = clause.body.as_deref().unwrap_or(const { &Formula::TRUE });
+    let has_branches = whole.disjuncts().len() > 1;
+    for branch in if has_branches { whole.disjuncts() } else { std::slice::from_ref(whole) } {
+        let body = Goal::capture(prover, scope, branch, &clause.variables, clause.ordered)?;
+        ways.push(Way { body, span: branch.span().filter(|_| has_branches).or(clause.span) });
+        prover.work.bindings.effort += OVERHEAD;
+    }
+    prover.check_limits().map(|()| Flow::More)
+}

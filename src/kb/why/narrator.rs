@@ -1,0 +1,303 @@
+//! Builds the tree: folds the steps that change nothing, says nothing twice, and stays short.
+
+use super::goal::{Goal, Way};
+use super::inquiry::{Inquiry, Step, Stuck};
+use super::refutation::{Attempt, MOST_VALUES};
+use super::wording::{Wording, place};
+use super::{Point, Reason, Why};
+use crate::hash::Set;
+use crate::logic::{Clause, Formula, Span, Symbol, Term};
+
+/// The bounds of one answer's tree.
+const MOST_LINES: usize = 200;
+const MOST_DEPTH: usize = 40;
+/// The depth left to a side issue, such as the inside of a negation that holds.
+const BRIEF: usize = 6;
+const MOST_ATTEMPTS: usize = 8;
+/// So many steps of a run are looked at one by one. The rest is skipped by the record of changes.
+const CLOSE_STEPS: usize = 100;
+
+pub struct Narrator<'r> {
+    inquiry: Inquiry<'r>,
+    wording: Wording,
+    /// The source that holds the question, which is no place worth naming.
+    question: Option<u32>,
+    /// Calls that are being explained, that have been, and that have been only briefly.
+    open: Set<Term>,
+    told: Set<Term>,
+    sketched: Set<Term>,
+    lines: usize,
+}
+
+/// What there is to say about a condition.
+struct Account {
+    reason: Reason,
+    span: Option<Span>,
+    because: Vec<Why>,
+}
+
+impl From<Reason> for Account {
+    fn from(reason: Reason) -> Self {
+        Self { reason, span: None, because: Vec::new() }
+    }
+}
+
+impl<'r> Narrator<'r> {
+    pub fn new(inquiry: Inquiry<'r>, question: &Clause) -> Self {
+        let (wording, open, told, sketched) = Default::default();
+        let question = question.span.map(|span| span.source);
+        Self { inquiry, wording, question, open, told, sketched, lines: 0 }
+    }
+
+    /// The conditions of an answer; or without one, why there is none.
+    pub fn tell(&mut self, question: &Clause, inputs: &[(usize, Term)], answer: Option<Term>) -> Vec<Why> {
+        self.lines = 0;
+        let lines = self.inquiry.pose(question, inputs, answer).and_then(|goal| match answer {
+            Some(_) => Ok(self
+                .proved(&goal)?
+                .conjuncts()
+                .map(|part| self.condition(&part, true, MOST_DEPTH))
+                .collect()),
+            None => Ok(self.refutation(&goal, MOST_DEPTH)?.because),
+        });
+        lines.unwrap_or_else(|Stuck| vec![more()])
+    }
+
+    pub fn legend(&self) -> Vec<(String, String)> {
+        self.wording.legend(&self.inquiry)
+    }
+
+    /// `depth` is how many levels there may be under it.
+    fn condition(&mut self, goal: &Goal, holds: bool, depth: usize) -> Why {
+        self.lines += 1;
+        let account = self.account(goal, holds, depth).unwrap_or_else(|Stuck| Reason::Omitted.into());
+        let text = self.wording.goal(&self.inquiry, goal);
+        self.line(Point::Condition { text, holds, reason: account.reason }, account.span, account.because)
+    }
+
+    fn line(&self, point: Point, span: Option<Span>, because: Vec<Why>) -> Why {
+        let span = span.filter(|span| Some(span.source) != self.question);
+        Why { point, place: span.and_then(|span| place(&self.inquiry, span)), because }
+    }
+
+    fn account(&mut self, goal: &Goal, holds: bool, depth: usize) -> Result<Account, Stuck> {
+        // In Prolog's order a test can pass before its variable has the value that is shown.
+        if self.inquiry.holds(goal)? != holds {
+            return Err(Stuck);
+        }
+        let is_defined = |part: &Formula| matches!(*part, Formula::Atom(call, _) if self.inquiry.predicate(call).is_some());
+        let is_plain =
+            !goal.formula.contains(&mut |part| is_defined(part) || matches!(part, Formula::If(..)));
+        let because = match &goal.formula {
+            _ if is_plain => Vec::new(),
+            &Formula::Atom(call, _) => return self.call(goal, call, holds, depth),
+            Formula::Not(inner, _) if holds => {
+                self.refutation(&goal.with((**inner).clone()), self.below(depth)?.min(BRIEF))?.because
+            }
+            Formula::Not(inner, _) => {
+                let witness = self.proved(&goal.with((**inner).clone()))?;
+                self.conditions(&witness, depth)?
+            }
+            Formula::FindAll(_, inner, _) => {
+                self.findings(&goal.with((**inner).clone()), depth.min(BRIEF))?
+            }
+            _ => self.refutation(goal, self.below(depth)?)?.because,
+        };
+        Ok(Account { reason: Reason::Evident, span: goal.formula.span(), because })
+    }
+
+    fn below(&self, depth: usize) -> Result<usize, Stuck> {
+        depth.checked_sub(1).filter(|_| self.lines < MOST_LINES).ok_or(Stuck)
+    }
+
+    fn call(&mut self, goal: &Goal, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+        let key = self.inquiry.canonical(call);
+        if self.open.contains(&key) {
+            return if holds { Err(Stuck) } else { Ok(Reason::Circular.into()) };
+        }
+        if self.told.contains(&key) || depth <= BRIEF && self.sketched.contains(&key) {
+            return Ok(Reason::ExplainedAbove.into());
+        }
+        self.open.insert(key);
+        let account = self.regression(goal, call, holds, depth);
+        self.open.remove(&key);
+        if let Ok(Account { because, .. }) = &account
+            && !because.is_empty()
+        {
+            let is_sketch = depth <= BRIEF && because.iter().any(has_gap);
+            if is_sketch { &mut self.sketched } else { &mut self.told }.insert(key);
+        }
+        account
+    }
+
+    /// Goes back to the step that decided a call, or else explains it by its clauses.
+    fn regression(&mut self, goal: &Goal, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+        let key = self.inquiry.canonical(call);
+        let Some(last) = self.inquiry.step_of(call) else { return self.by_clauses(key, holds, depth) };
+        let (mut origin, mut steps) = (call, 0);
+        while let Some(step) = self.inquiry.step_of(origin)
+            && self.leaves_alone(goal, origin, step, holds)?
+        {
+            steps += 1;
+            let skipped = (steps >= CLOSE_STEPS).then(|| self.inquiry.skip_unchanged(step.earlier));
+            origin = skipped.flatten().unwrap_or(step.earlier);
+            let key = self.inquiry.canonical(origin);
+            if self.told.contains(&key) {
+                break;
+            }
+        }
+        if origin == call {
+            let is_change = self.inquiry.holds(&about(goal, last.earlier))? != holds;
+            let account = self.by_clauses(key, holds, depth)?;
+            let action = self.wording.term(&self.inquiry, last.action);
+            return Ok(Account {
+                reason: Reason::Step { number: last.number, action, is_change },
+                ..account
+            });
+        }
+        let first = self.inquiry.step_of(origin).map_or(0, |step| step.number) + 1;
+        let span = if holds { self.inquiry.proof(key)?.span } else { None };
+        let because = vec![self.condition(&about(goal, origin), holds, self.below(depth)?)];
+        Ok(Account { reason: Reason::Unchanged { first, last: last.number }, span, because })
+    }
+
+    /// Whether a call is true by the frame, or was false already and had no chance in this step.
+    fn leaves_alone(&mut self, goal: &Goal, call: Term, step: Step, holds: bool) -> Result<bool, Stuck> {
+        let (key, inquiry) = (self.inquiry.canonical(call), &mut self.inquiry);
+        Ok(if holds {
+            inquiry
+                .proof(key)?
+                .body
+                .formula
+                .conjuncts()
+                .iter()
+                .any(|part| inquiry.is_call(part, step.earlier))
+        } else {
+            !inquiry.holds(&about(goal, step.earlier))?
+                && !inquiry.attempts_at(call)?.iter().any(|attempt| inquiry.is_near_miss(attempt, step))
+        })
+    }
+
+    fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+        if holds {
+            let Way { body, span } = self.inquiry.proof(call)?;
+            let reason = if span.is_some() { Reason::Evident } else { Reason::Given };
+            return Ok(Account { reason, span, because: self.conditions(&body, depth)? });
+        }
+        match &self.inquiry.attempts_at(call)?[..] {
+            [] => Ok(Reason::NoClause.into()),
+            attempts => Ok(self.failures(attempts, self.below(depth)?)),
+        }
+    }
+
+    fn proved(&mut self, goal: &Goal) -> Result<Goal, Stuck> {
+        let way = Way { body: goal.clone(), span: None };
+        Ok(self.inquiry.proofs_of(&way, 1)?.pop().ok_or(Stuck)?.body)
+    }
+
+    /// The lines for a conjunction that holds.
+    fn conditions(&mut self, proof: &Goal, depth: usize) -> Result<Vec<Why>, Stuck> {
+        let telling: Vec<Goal> = proof.conjuncts().filter(|part| !self.goes_without_saying(part)).collect();
+        let mut lines = Vec::new();
+        for part in &telling {
+            match self.below(depth) {
+                Ok(depth) => lines.push(self.condition(part, true, depth)),
+                Err(Stuck) if lines.is_empty() => return Err(Stuck),
+                Err(Stuck) => return Ok(lines.into_iter().chain([more()]).collect()),
+            }
+        }
+        Ok(lines)
+    }
+
+    /// A cut, or `a = a`.
+    fn goes_without_saying(&self, condition: &Goal) -> bool {
+        let parts = condition.atom().and_then(|term| self.inquiry.terms().parts(term));
+        matches!(condition.formula, Formula::Cut)
+            || matches!(parts, Some((Symbol::EQUALS, [left, right])) if left == right)
+    }
+
+    /// The proofs of the first few things that `findall` found, or why it found none.
+    fn findings(&mut self, goal: &Goal, depth: usize) -> Result<Vec<Why>, Stuck> {
+        let proofs = self.inquiry.proofs_of(&Way { body: goal.clone(), span: None }, MOST_VALUES + 1)?;
+        if proofs.is_empty() {
+            return Ok(self.refutation(goal, self.below(depth)?)?.because);
+        }
+        let mut lines = Vec::new();
+        for proof in proofs.iter().take(MOST_VALUES) {
+            lines.extend(self.conditions(&proof.body, depth)?);
+        }
+        lines.extend((proofs.len() > MOST_VALUES).then(more));
+        Ok(lines)
+    }
+
+    fn refutation(&mut self, goal: &Goal, depth: usize) -> Result<Account, Stuck> {
+        if let Formula::Or(branches) = &goal.formula
+            && branches.is_empty()
+        {
+            return Ok(Account {
+                because: vec![self.condition(goal, false, depth)],
+                ..Reason::Evident.into()
+            });
+        }
+        let ways = self.inquiry.ways_through(goal)?;
+        let attempts = self.inquiry.attempts(ways)?;
+        Ok(self.failures(&attempts, depth))
+    }
+
+    /// A heading for each attempt, unless there is only one.
+    fn failures(&mut self, attempts: &[Attempt], depth: usize) -> Account {
+        if let [only] = attempts
+            && let [instance] = &only.instances[..]
+        {
+            return Account {
+                reason: Reason::Evident,
+                span: only.span,
+                because: self.failure(only, instance, depth),
+            };
+        }
+        let mut because = Vec::new();
+        let each = attempts
+            .iter()
+            .flat_map(|attempt| attempt.instances.iter().take(MOST_VALUES).map(move |one| (attempt, one)));
+        for (attempt, instance) in each.take(MOST_ATTEMPTS) {
+            if self.lines < MOST_LINES {
+                self.lines += 1;
+                let lines = self.failure(attempt, instance, depth);
+                because.push(self.line(Point::Attempt, attempt.span, lines));
+            }
+        }
+        let count: usize = attempts.iter().map(|attempt| attempt.instances.len()).sum();
+        because.extend((count > because.len()).then(more));
+        Account { because, ..Reason::Evident.into() }
+    }
+
+    /// The conditions that gave values, briefly, and the one that is false for them.
+    fn failure(&mut self, attempt: &Attempt, instance: &Goal, depth: usize) -> Vec<Why> {
+        let (conjuncts, mut lines) = (instance.conjuncts().collect::<Vec<_>>(), Vec::new());
+        for source in attempt.sources.iter().map(|&at| &conjuncts[at]) {
+            if self.lines < MOST_LINES {
+                let proof = if source.atom().is_some() { Ok(source.clone()) } else { self.proved(source) };
+                let told = proof.and_then(|proof| self.conditions(&proof, depth.min(BRIEF) + 1));
+                lines.extend(told.unwrap_or_else(|Stuck| vec![more()]));
+            }
+        }
+        lines.push(self.condition(&conjuncts[attempt.culprit], false, depth));
+        lines
+    }
+}
+
+/// The goal, which is one call, with another call in its place.
+fn about(goal: &Goal, call: Term) -> Goal {
+    match goal.formula {
+        Formula::Atom(_, span) => goal.with(Formula::Atom(call, span)),
+        _ => goal.clone(),
+    }
+}
+
+fn more() -> Why {
+    Why { point: Point::More, place: None, because: Vec::new() }
+}
+
+fn has_gap(why: &Why) -> bool {
+    matches!(why.point, Point::Condition { reason: Reason::Omitted, .. }) || why.because.iter().any(has_gap)
+}

@@ -1,0 +1,86 @@
+//! Conditions as text, with a short name for each situation.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use super::Place;
+use super::goal::Goal;
+use super::inquiry::Inquiry;
+use crate::logic::{Node, Span, Symbol, Term, Writer};
+
+/// Where a text is cut off, in subterms and in characters.
+const MOST_SUBTERMS: usize = 200;
+const MOST_CHARACTERS: usize = 300;
+/// Up to this step, the legend gives the whole way to a situation.
+const WHOLE_LEGEND: usize = 20;
+
+#[derive(Default)]
+pub struct Wording {
+    /// The situations that have been named, by branch and step.
+    named: RefCell<BTreeMap<(usize, usize), Term>>,
+}
+
+impl Wording {
+    pub fn goal(&self, inquiry: &Inquiry, goal: &Goal) -> String {
+        self.write(inquiry, &goal.variables, |writer| writer.formula(&goal.formula))
+    }
+
+    pub fn term(&self, inquiry: &Inquiry, term: Term) -> String {
+        self.write(inquiry, &[], |writer| writer.term(term))
+    }
+
+    /// What the names so far stand for, and on a short way all the situations before them.
+    pub fn legend(&self, inquiry: &Inquiry) -> Vec<(String, String)> {
+        let (terms, mut legend) = (inquiry.terms(), Vec::new());
+        let mut pending = self.named.take();
+        while let Some(((_, step), situation)) = pending.pop_last() {
+            let Some((link, &[action, before])) = terms.parts(situation) else { continue };
+            let (name, action) = (self.term(inquiry, situation), self.term(inquiry, action));
+            self.named.take();
+            let before = self.term(inquiry, before);
+            if step <= WHOLE_LEGEND {
+                pending.extend(self.named.take());
+            }
+            legend.push(match link {
+                Symbol::CONS => (name, format!("[{action}|{before}]")),
+                _ => (name, format!("{}({action}, {before})", terms.name(link))),
+            });
+        }
+        legend.reverse();
+        legend
+    }
+
+    fn write(
+        &self,
+        inquiry: &Inquiry,
+        variables: &[Box<str>],
+        write: impl FnOnce(Writer) -> String,
+    ) -> String {
+        let written = Cell::new(0);
+        let stand_in = |term: Term| match *inquiry.terms().node(term) {
+            _ if written.replace(written.get() + 1) > MOST_SUBTERMS => Some("…".to_owned()),
+            Node::Variable(number) => variables.get(number as usize).map(ToString::to_string),
+            _ => self.name(inquiry, term),
+        };
+        let mut text = write(Writer::spaced(inquiry.terms(), &stand_in));
+        if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
+            text.replace_range(end.., "…");
+        }
+        text
+    }
+
+    /// `S3` is after three steps of the plan, and `S3_1` after three steps that leave it.
+    fn name(&self, inquiry: &Inquiry, situation: Term) -> Option<String> {
+        let moment = inquiry.timeline.moment(situation).filter(|moment| moment.step > 0)?;
+        self.named.borrow_mut().insert((moment.branch, moment.step), situation);
+        Some(match moment.branch {
+            0 => format!("S{}", moment.step),
+            branch => format!("S{}_{branch}", moment.step),
+        })
+    }
+}
+
+pub fn place(inquiry: &Inquiry, span: Span) -> Option<Place> {
+    let located = inquiry.reasoner.theory.error(Some(span), "");
+    Some(Place { file: located.file().to_owned(), line: located.line()? })
+}
