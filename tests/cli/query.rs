@@ -59,3 +59,91 @@ fn a_mixed_level_names_the_targets_of_each_crate() {
         "N = 120\n"
     );
 }
+
+const DOORS: &str = "\
+door(front).
+door(back).
+poss(unlock(D), _) :- door(D).
+poss(shut(D), _) :- door(D).
+poss(take, _).
+poss(wait, _).
+open(back, []).
+open(D, [A|S]) :-
+    (   A = unlock(D), key(S)
+    ;   \\+ A = shut(D), open(D, S)
+    ).
+key([take|_]).
+key([_|S]) :- key(S).
+lit(_, []).
+lit(D, [A|S]) :- lit(D, S), A \\= shut(D).
+goal(S) :- open(front, S).
+link(P, Q) :- link(Q, P).
+link(a, b).
+link(b, c).
+path(X, Z) :- path(X, Y), link(Y, Z).
+path(X, Y) :- link(X, Y).
+size(N, Size) :- N < 3, !, Size = small.
+size(_, big).
+down(0).
+down(N) :- N > 0, M is N - 1, down(M).
+up(N) :- M is N + 1, up(M).
+";
+
+/// The transcript of each `[file, goal, plan]` with `--why`.
+fn explained(questions: &[[&str; 3]], run: impl Fn(&[&str]) -> Run) -> String {
+    let ask = |&[file, goal, plan]: &[&str; 3]| {
+        let transcript = run(&["query", file, goal, "--after", plan, "--why"]).transcript();
+        format!("{goal} after {plan:?}\n{transcript}\n\n")
+    };
+    questions.iter().map(ask).collect()
+}
+
+#[test]
+fn why_regresses_the_shipped_theories() {
+    let questions = [
+        [EXERCISE, "crate(a, X, S), \\+ target(b, X)", "uLulD"],
+        [EXERCISE, "goal(S)", "uLulD"],
+        [EXERCISE, "agent(loc3-3, S)", "uLul"],
+        [EXERCISE, "poss(push(_, east), S)", "uL"],
+        [EXERCISE, "connected(From, _, south)", ""],
+        ["levels/first.xsb", "poss(A, S), agent(X, do(A, S))", ""],
+        ["domains/jugs.pl", "holds(large, L, S), L > 3", "[fill(large), pour(large,small), empty(small)]"],
+    ];
+    assert_snapshot!(explained(&questions, sitcalc));
+}
+
+#[test]
+fn why_follows_lists_recursion_and_control() {
+    let questions = [
+        ("goal(S)", "[wait, unlock(front), take, wait]"),
+        ("findall(D, open(D, S), Open)", "[take, unlock(front), wait]"),
+        ("lit(back, S)", "[wait, shut(back), wait]"),
+        ("path(c, a)", ""),
+        ("link(a, c)", ""),
+        ("size(1, big) ; size(5, small)", ""),
+        ("N > 2, between(1, 2, N)", ""),
+        ("door(D) -> open(D, S) ; true", ""),
+        ("up(0)", ""),
+    ];
+    let questions = questions.map(|(goal, plan)| ["doors.pl", goal, plan]);
+    assert_snapshot!(explained(&questions, |arguments| with_files(&[("doors.pl", DOORS)], arguments)));
+}
+
+#[test]
+fn why_stays_short_after_a_long_plan_or_a_deep_proof() {
+    let files = [("level.xsb", CORRIDOR), ("doors.pl", DOORS)];
+    let why = |file, goal, plan| with_files(&files, &["query", file, goal, "--after", plan, "--why"]).out;
+    let plan = format!("R{}", "lr".repeat(50_000));
+    let kept = why("level.xsb", "crate(_, X, S), \\+ crate(_, loc2-1, S)", &plan);
+    assert!(kept.contains("crate(c1, loc3-1, S100001): kept through steps 2-100001"), "{kept}");
+    assert!(kept.contains("crate(_, loc2-1, S1) is false: made false by step 1"), "{kept}");
+    let deep = why("doors.pl", "down(10000)", "");
+    assert!(deep.starts_with("true\n  down(10000)") && deep.contains("reasons not shown"), "{deep}");
+    assert!(kept.lines().count() < 30 && deep.lines().count() < 200);
+}
+
+#[test]
+fn why_prints_nothing_that_a_terminal_acts_on() {
+    let run = with_files(&[("doors.pl", DOORS)], &["query", "doors.pl", "door('\u{202e}')", "--why"]);
+    assert_eq!(run.out, "false\n  door('\u{fffd}') is false: no fact or rule matches\n");
+}
