@@ -5,7 +5,7 @@ use super::puzzle::Puzzle;
 use super::verify::{PlanText, Verifier};
 use crate::error::Error;
 use crate::kb::{Explanation, Fault, State};
-use crate::logic::{Clause, Node, Term, Terms, Writer};
+use crate::logic::{Clause, Node, Symbol, Term, Terms, Writer};
 use crate::syntax::prolog::read_question;
 
 /// The variable that stands for the present situation.
@@ -37,6 +37,7 @@ pub fn query(
             answer(&mut verifier.instance, &question, &now, explains).map_err(|fault| puzzle.error(fault))?
         }
     };
+    verifier.instance.warn_of_prolog(puzzle, Some(&question));
     Ok((reply, verifier.instance.warnings))
 }
 
@@ -81,7 +82,15 @@ fn situations_in(question: &Clause, present: Option<usize>, instance: &Instance)
         found.extend((is_spelled_out && !is_plain).then_some((actions, is_after_now)));
         is_plain
     };
-    question.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |atom, _| terms.walk(atom, &mut look)));
+    // A list is a situation only where a predicate takes one.
+    let situated = (reasoner.successor() == Symbol::CONS).then(|| reasoner.situated());
+    for goal in question.conjuncts() {
+        goal.each_atom(&mut |atom, _| match (&situated, terms.functor(atom), terms.arguments(atom).last()) {
+            (None, ..) => terms.walk(atom, &mut look),
+            (Some(situated), Some(functor), Some(&last)) if situated.contains(&functor) => _ = look(last),
+            _ => {}
+        });
+    }
     found
 }
 

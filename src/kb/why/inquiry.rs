@@ -164,7 +164,7 @@ impl<'r> Inquiry<'r> {
 
     /// The reasoner stores a fluent of list situations only if Poss or the goal asks about it.
     fn is_fluent(&self, predicate: &Predicate) -> bool {
-        let (terms, successor) = (self.terms(), Functor(self.reasoner.successor, 2));
+        let (terms, successor) = (self.terms(), Functor(self.reasoner.successor(), 2));
         let is_about_a_step = |clause: &Clause| {
             terms.arguments(clause.head).last().is_some_and(|&last| terms.functor(last) == Some(successor))
         };
@@ -186,7 +186,7 @@ impl<'r> Inquiry<'r> {
 
     /// Records the situations that a formula is about. Of `do(A, S)` with `A` unbound, that is `S`.
     fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Stuck> {
-        let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor);
+        let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor());
         formula.each_atom(&mut |call, _| calls.push(call));
         for call in calls {
             let is_situated = self.terms().functor(call).is_some_and(|found| self.situated.contains(&found));

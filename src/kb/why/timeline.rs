@@ -52,7 +52,7 @@ impl Timeline {
         let (mut unrecorded, mut before) = (Vec::new(), situation);
         while !self.numbers.contains_key(&before) {
             match reasoner.terms().parts(before) {
-                Some((name, &[_, rest])) if name == reasoner.successor => {
+                Some((name, &[_, rest])) if name == reasoner.successor() => {
                     unrecorded.push(std::mem::replace(&mut before, rest));
                 }
                 _ => return Ok(()),
