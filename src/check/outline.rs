@@ -51,7 +51,7 @@ impl<'t> Outline<'t> {
             theory,
             terms,
             successor,
-            fluents: reasoner.fluents().collect(),
+            fluents: reasoner.fluents().filter(|fluent| by_functor.contains_key(fluent)).collect(),
             situated: reasoner.situated(),
             rules,
             actions: None,

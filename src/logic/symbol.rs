@@ -22,7 +22,7 @@ well_known! {
     AND "," OR ";" THEN "->" NOT "\\+" NOT_WORD "not" CUT "!" TRUE "true" FAIL "fail" FALSE "false"
     EQUALS "=" DIFFERS "\\=" FORALL "forall" FINDALL "findall" ONCE "once"
     DO "do" RESULT "result" S0 "s0" POSS "poss" GOAL "goal" PRIMITIVE_ACTION "primitive_action" STATE "$state"
-    INVARIANT "invariant"
+    INVARIANT "invariant" GOAL_STATE "goal_state"
 }
 
 #[derive(Clone)]

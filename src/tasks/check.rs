@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
             Scope { most_states, reference: self.reference.as_mut(), wants_dot },
             budget,
         )?;
-        diagnosis.findings.splice(..0, level_finding(puzzle, &diagnosis));
+        check_level(puzzle, &mut diagnosis.findings);
         if diagnosis.is_plannable
             && !diagnosis.complete
             && diagnosis.shortest_plan.is_none()
@@ -147,13 +147,21 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// What `solve` would say against a level of facts, where nothing else has been found.
-fn level_finding(puzzle: &Puzzle, diagnosis: &Diagnosis) -> Option<Finding> {
-    let is_level =
-        matches!(puzzle.content, Content::Prolog(_)) && puzzle.has_built_in_rules() && diagnosis.is_plannable;
-    let mut instance = (is_level
-        && diagnosis.findings.iter().all(|it| it.severity == Severity::Note || it.code == "no-plan"))
-    .then(|| puzzle.instance().ok())??;
-    let error = puzzle.error(instance.chart().err()?);
-    Some(Finding::new(if instance.is_off_grid { Severity::Warning } else { Severity::Error }, "level", error))
+/// Adds what `solve` would say against a level of facts, unless something has said it better.
+fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
+    let is_level = matches!(puzzle.content, Content::Prolog(_)) && puzzle.has_built_in_rules();
+    if is_level
+        && let Ok(mut instance) = puzzle.instance()
+        && let Err(fault) = instance.chart()
+    {
+        let severity = if instance.is_off_grid { Severity::Warning } else { Severity::Error };
+        if !instance.is_off_grid {
+            findings.retain(|finding| {
+                !["goal-at-start", "no-instance", "never-possible"].contains(&finding.code)
+            });
+        } else if findings.iter().any(|finding| finding.code == "map") {
+            return;
+        }
+        findings.insert(0, Finding::new(severity, "level", puzzle.error(fault)));
+    }
 }

@@ -10,7 +10,7 @@ use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, Vocabulary};
 use crate::sokoban::formats::{self, Entry};
-use crate::syntax::prolog::{Loader, withdraw};
+use crate::syntax::prolog::{Loader, adopt_goal_state, withdraw};
 use crate::text::{self, decode};
 
 /// Reads the puzzles of a file: a collection of levels, or with a name that ends in `.pl`, facts or a theory.
@@ -182,6 +182,7 @@ impl Program {
             }
             let mut theory = Theory::default();
             Loader::new(&mut theory).load(name, text, path)?;
+            adopt_goal_state(&mut theory);
             return Ok(Self { theory, is_theory: true, has_own_rules: true, warnings: Vec::new() });
         }
         let mut has_own_rules = theory.rules.clauses(Functor::GOAL).iter().any(|clause| is_own(&clause));

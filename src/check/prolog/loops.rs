@@ -56,10 +56,8 @@ pub fn met_loops(outline: &Outline, reasoner: &Reasoner) -> Vec<Draft> {
 
 fn descends(outline: &Outline, rule: &Rule, goal: Term) -> bool {
     let terms = outline.terms;
-    let mut pairs = terms.arguments(rule.clause.head).iter().zip(terms.arguments(goal));
-    pairs.any(|(&given, &passed)| {
-        terms.size(passed) < terms.size(given) && terms.arguments(given).contains(&passed)
-    })
+    let parts = terms.arguments(rule.clause.head).iter().flat_map(|&given| terms.arguments(given));
+    parts.filter(|&&part| terms.is_variable(part)).any(|part| terms.arguments(goal).contains(part))
 }
 
 fn endless(outline: &Outline, functor: Functor, span: Option<Span>) -> Option<Draft> {

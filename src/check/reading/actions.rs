@@ -111,7 +111,13 @@ fn unbound(outline: &Outline, rule: &Rule, branch: &Branch, action: Term) -> Opt
 fn destinations(outline: &Outline) -> Map<Functor, Vec<(Functor, usize)>> {
     let mut destinations = Map::<Functor, Vec<_>>::default();
     for &fluent in outline.fluents.iter().filter(|fluent| fluent.1 == 2) {
-        if outline.facts(fluent).count() != usize::from(outline.has_instance) {
+        // With no instance to show that, a fluent that is never made false may well be a collection.
+        let has_tests = |(rule, branch): (&Rule, &Branch)| !rule.is_frame(branch) || branch.len() > 1;
+        let is_single = match outline.has_instance {
+            true => outline.facts(fluent).count() == 1,
+            false => outline.axiom_branches(fluent).all(has_tests),
+        };
+        if !is_single {
             continue;
         }
         for (rule, branch) in outline.axiom_branches(fluent).filter(|(rule, branch)| !rule.is_frame(branch)) {
@@ -144,6 +150,7 @@ fn unmoored(
             from != to
                 && terms.is_variable(from)
                 && statics.iter().any(|goal| is_in(from, goal) && is_in(to, goal))
+                && fluents.iter().all(|goal| !is_in(to, goal) || outline.has_instance)
                 && !fluents.iter().any(|goal| is_in(from, goal))
         };
         let from = rule.show(

@@ -84,7 +84,8 @@ fn missing_parts(outline: &Outline, fluent: Functor, drafts: &mut Drafts) {
 
 /// A variable of the head that a branch says nothing of, or nothing but which actions it is not in.
 fn unbound(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
-    let mut mentioned: Set<u32> = rule.variables_in(rule.action?).into_iter().collect();
+    let mut mentioned: Set<u32> =
+        rule.variables_in(*outline.terms.arguments(rule.clause.head).last()?).into_iter().collect();
     for part in branch {
         let is_about_the_action =
             |goal: &Formula| matches!(goal, Formula::Atom(goal, _) if rule.pattern_in(*goal).is_some());

@@ -45,8 +45,11 @@ fn undefined(outline: &Outline, (rule, span): (&Rule, Span), functor: Functor, d
         None if is_declared => format!("{name} is declared but has no clauses, so it is always false"),
         None => format!("{name} has no clauses and is not built in"),
     };
-    let is_certain = outline.has_instance && outline.used.contains(&functor);
-    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let severity = match (outline.used.contains(&functor), outline.has_instance) {
+        (true, true) => Severity::Error,
+        (true, false) => Severity::Warning,
+        (false, _) => Severity::Note,
+    };
     let draft = Draft::new(severity, "undefined", span, message).about(outline.subject_of(rule));
     match meant {
         Some(meant @ Functor(_, arity)) if outline.is_fluent(meant) && arity == functor.1 + 1 => {
@@ -54,7 +57,7 @@ fn undefined(outline: &Outline, (rule, span): (&Rule, Span), functor: Functor, d
         }
         Some(_) => drafts.add(draft),
         None if is_declared => drafts.suspect(functor, true, Draft { severity: Severity::Warning, ..draft }),
-        None if outline.has_instance => {
+        None if severity == Severity::Error => {
             drafts.add(
                 draft.advise(format!("define it, or declare `:- dynamic {name}.` if it may have no facts")),
             );

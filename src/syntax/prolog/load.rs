@@ -1,5 +1,6 @@
 //! Files into a theory, with the files they consult.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ pub struct Loader<'a> {
     loaded: Set<PathBuf>,
     /// By predicate, the file that Prolog would take to define it.
     owners: Map<Functor, u32>,
+    /// By owner, where its predicates are first defined again, and which.
+    erased: BTreeMap<u32, (Span, Vec<Functor>)>,
     depth: usize,
 }
 
@@ -36,8 +39,8 @@ struct Unit<'p> {
 
 impl<'a> Loader<'a> {
     pub fn new(theory: &'a mut Theory) -> Self {
-        let (errors, has_failed, loaded, owners, depth) = Default::default();
-        Self { theory, errors, has_failed, loaded, owners, depth }
+        let (errors, has_failed, loaded, owners, erased, depth) = Default::default();
+        Self { theory, errors, has_failed, loaded, owners, erased, depth }
     }
 
     /// `path` is the file that the text is from. A text without one can consult nothing.
@@ -47,6 +50,7 @@ impl<'a> Loader<'a> {
         if self.has_failed {
             return Error::first_of(self.errors);
         }
+        self.note_erasures();
         let mut called = Vec::new();
         for body in self.theory.rules.bodies() {
             body.each_atom(&mut |term, _| called.push(term));
@@ -85,12 +89,19 @@ impl<'a> Loader<'a> {
             && let Some(owner) = self.owners.insert(functor, unit.owner).filter(|&owner| owner != unit.owner)
             && !self.theory.rules.predicate(functor).is_some_and(|predicate| predicate.is_multifile)
         {
-            let (name, file) =
-                (self.theory.terms.show_functor(functor), &self.theory.sources[owner as usize].name);
+            self.erased.entry(owner).or_insert((span, Vec::new())).1.push(functor);
+        }
+    }
+
+    fn note_erasures(&mut self) {
+        for (owner, (span, functors)) in std::mem::take(&mut self.erased) {
+            let names: Vec<String> =
+                functors.into_iter().map(|it| self.theory.terms.show_functor(it)).collect();
+            let (file, listed) = (&self.theory.sources[owner as usize].name, text::listed(&names));
             let message = format!(
-                "in SWI-Prolog this clause erases the clauses that {file} has for {name}; here they add up"
+                "in SWI-Prolog this file erases the clauses that {file} has for {listed}; here they add up"
             );
-            let cure = format!("write `:- multifile {name}.` at the top of {file}");
+            let cure = format!("write `:- multifile {}.` at the top of {file}", names.join(", "));
             self.note(remark("erased-clauses", false, span, message, cure));
         }
     }

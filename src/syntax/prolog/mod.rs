@@ -14,7 +14,7 @@ mod tests;
 pub use listing::{listing, withdraw};
 pub use load::Loader;
 pub use plan::read_actions;
-pub use question::{read_question, replace_goal};
+pub use question::{adopt_goal_state, read_question, replace_goal};
 
 use crate::kb::Remark;
 use crate::logic::Span;

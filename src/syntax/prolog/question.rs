@@ -38,6 +38,18 @@ fn question(text: &str, source: u32, terms: &mut Terms) -> Result<Clause, Mistak
     Ok(Clause { head: terms.named("answer", &shown), ..question })
 }
 
+/// Some courses call the goal `goal_state(S)`.
+pub fn adopt_goal_state(theory: &mut Theory) {
+    let name = Functor(Symbol::GOAL_STATE, 1);
+    if theory.rules.clauses(Functor::GOAL).is_empty() {
+        for clause in theory.rules.clauses(name).to_vec() {
+            let situation = theory.terms.arguments(clause.head)[0];
+            let head = theory.terms.compound(Symbol::GOAL, &[situation]);
+            _ = theory.add(Clause { head, ..clause });
+        }
+    }
+}
+
 /// Makes `goal(S)` mean this text, and nothing else.
 pub fn replace_goal(theory: &mut Theory, name: &str, text: &str) -> Result<(), Error> {
     withdraw(theory, Functor::GOAL, theory.sources.len());
