@@ -160,6 +160,11 @@ impl Drafts {
         }
     }
 
+    /// Whether something has been said against a predicate's own clauses.
+    pub fn doubts(&self, functor: Functor) -> bool {
+        self.all.iter().any(|draft| draft.about.first() == Some(&functor))
+    }
+
     pub fn suspect(&mut self, fluent: Functor, value: bool, draft: Draft) {
         self.suspects.push(Suspect { draft, fluent, value });
     }

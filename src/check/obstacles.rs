@@ -36,7 +36,7 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
         let branches =
             outline.preconditions().filter(|found| outline.functor(found.2) == action).map(|it| (it.0, it.1));
         if let Some(failure) = furthest(outline, explored, branches.collect(), &mut waited_for)? {
-            let message = format!("{} is never possible: {}", outline.name(action), never(&failure));
+            let message = format!("{} is never possible: {}", outline.name(action), failure.for_ever(false));
             let draft = if is_unsolvable { Draft::warning } else { Draft::note };
             idle.push(draft("never-possible", failure.span, message).about([action]));
         }
@@ -55,7 +55,7 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     }
     idle.into_iter().for_each(|draft| drafts.add(draft));
     let states = counted(explored.graph.nodes.len(), "reachable state");
-    let why = failure.as_ref().map(|failure| format!(": {}", never(failure))).unwrap_or_default();
+    let why = failure.as_ref().map(|failure| format!(": {}", failure.for_ever(false))).unwrap_or_default();
     let span = failure.and_then(|failure| failure.span).or(outline.clauses(Functor::GOAL)[0].span);
     let mut draft = Draft::error(
         "no-plan",
@@ -67,11 +67,6 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     }
     drafts.add(draft);
     Ok(())
-}
-
-fn never(failure: &Failure) -> String {
-    let together = if failure.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
-    format!("{} never holds{together}", failure.condition)
 }
 
 /// The condition at which the branches stop, in the state where they get furthest. What it asks about is noted.
@@ -92,7 +87,7 @@ fn furthest(
         let state = explored.state(node)?;
         let goal = explored.reasoner.theory.terms.compound(Symbol::GOAL, &[state.situation()]);
         let failure = explored.reasoner.furthest_failure(goal, &trials, &state)?;
-        best = failure.into_iter().chain(best).max_by_key(|failure| failure.true_conjuncts);
+        best = best.into_iter().chain(failure).reduce(Failure::furthest);
     }
     let conditions = branches.iter().flat_map(|(_, branch)| branch.iter());
     waited_for.extend(

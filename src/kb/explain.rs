@@ -1,5 +1,7 @@
 //! Names the conjunct that makes Poss or the goal false.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::fault::{Fault, Trouble};
@@ -9,15 +11,20 @@ use super::state::State;
 use super::theory::Theory;
 use crate::error::Error;
 use crate::logic::{Bound, Clause, Formula, Functor, Node, Span, Symbol, Term, Terms, Writer};
+use crate::text::listed;
+
+const MOST_OFFENDERS: usize = 100;
 
 /// A false condition, with the values that its variables had and `S` for the situation.
 #[derive(Debug)]
 pub struct Failure {
     /// How many conjuncts before it hold.
     pub true_conjuncts: usize,
-    pub condition: String,
+    condition: String,
     /// For a negation, the instance that is true.
     witness: Option<String>,
+    /// For a negation, each value of its first own variable that makes it false, as `Crate = a`.
+    offenders: BTreeSet<String>,
     pub span: Option<Span>,
     place: Error,
 }
@@ -36,20 +43,38 @@ impl Failure {
         format!("{} is false{}", self.condition, because.unwrap_or_default())
     }
 
-    /// The condition alone, with its place.
-    pub fn placed_condition(&self) -> String {
-        self.place.line().map_or(self.condition.clone(), |line| {
-            format!("{} ({}:{line})", self.condition, self.place.file())
-        })
+    /// Of the failures in two states, the one that gets further; with only the offenders that both have.
+    pub fn furthest(self, other: Self) -> Self {
+        match other.true_conjuncts.cmp(&self.true_conjuncts) {
+            Ordering::Greater => other,
+            Ordering::Equal => Self { offenders: &self.offenders & &other.offenders, ..self },
+            Ordering::Less => self,
+        }
+    }
+
+    /// The sentence for the furthest failure of all reachable states.
+    pub fn for_ever(&self, is_placed: bool) -> String {
+        let place =
+            self.place.line().filter(|_| is_placed).map(|line| format!(" ({}:{line})", self.place.file()));
+        let together = if self.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
+        let offenders = Some(Vec::from_iter(&self.offenders)).filter(|offenders| !offenders.is_empty());
+        let always = offenders.map(|offenders| format!("; it always fails for {}", listed(&offenders)));
+        format!(
+            "{}{} never holds{together}{}",
+            self.condition,
+            place.unwrap_or_default(),
+            always.unwrap_or_default()
+        )
     }
 }
 
 /// How far a clause got.
-struct Attempt<'a> {
+struct Attempt {
     true_conjuncts: usize,
-    culprit: &'a Formula,
+    span: Option<Span>,
     condition: String,
     witness: Option<String>,
+    offenders: BTreeSet<String>,
 }
 
 impl Reasoner {
@@ -84,15 +109,13 @@ impl Reasoner {
         let mut prover = Prover::new(rules, terms, &mut self.work, &known);
         let attempts: Result<Vec<Option<Attempt>>, Trouble> =
             clauses.iter().rev().map(|clause| attempt(&mut prover, clause, goal, state.situation)).collect();
-        let best = attempts.map(|all| {
-            let best = all.into_iter().flatten().max_by_key(|attempt| attempt.true_conjuncts)?;
-            Some((best.true_conjuncts, best.condition, best.witness, best.culprit.span()))
-        });
-        let best = best.map_err(|trouble| self.fault(trouble))?;
-        Ok(best.map(|(true_conjuncts, condition, witness, span)| Failure {
+        let attempts = attempts.map_err(|trouble| self.fault(trouble))?;
+        let best = attempts.into_iter().flatten().max_by_key(|attempt| attempt.true_conjuncts);
+        Ok(best.map(|Attempt { true_conjuncts, span, condition, witness, offenders }| Failure {
             true_conjuncts,
             condition,
             witness,
+            offenders,
             span,
             place: self.theory.error(span, ""),
         }))
@@ -105,21 +128,42 @@ fn attempt<'a>(
     clause: &'a Clause,
     goal: Term,
     situation: Term,
-) -> Result<Option<Attempt<'a>>, Trouble> {
+) -> Result<Option<Attempt>, Trouble> {
     let (conjuncts, mut found) = (clause.conjuncts(), None);
     prover.with_variables(clause.variables.len(), &[], |prover, scope| {
         prover.unify(Bound::ground(goal), scope.of(clause.head), &mut |prover| {
             prover.try_each(conjuncts.iter().enumerate().rev(), |prover, (true_conjuncts, culprit)| {
                 prover.prove_whole(&conjuncts[..true_conjuncts], scope, clause.ordered, &mut |prover| {
                     let condition = show(prover, culprit, clause, scope, situation)?;
-                    let mut witness = None;
-                    if let Formula::Not(inner, _) = culprit {
+                    let (mut witness, mut offenders) = (None, BTreeSet::new());
+                    if let Formula::Not(inner, shared) = culprit {
+                        let is_own = |number: &u32| {
+                            !shared.contains(number) && !clause.variables[*number as usize].starts_with('_')
+                        };
+                        let own = inner
+                            .bindable(prover.terms)
+                            .into_iter()
+                            .find(is_own)
+                            .map(|number| number as usize);
+                        let mut proofs = 0;
                         prover.exhaust(inner, scope, &mut |prover| {
-                            witness = Some(show(prover, inner, clause, scope, situation)?);
-                            Ok(Flow::Stop)
+                            if witness.is_none() {
+                                witness = Some(show(prover, inner, clause, scope, situation)?);
+                            }
+                            let Some(number) = own else { return Ok(Flow::Stop) };
+                            let variable = prover.terms.variable(number);
+                            let value = prover.value(scope.of(variable))?;
+                            offenders.insert(format!(
+                                "{} = {}",
+                                clause.variables[number],
+                                prover.terms.show(value)
+                            ));
+                            proofs += 1;
+                            Ok(if proofs < MOST_OFFENDERS { Flow::More } else { Flow::Stop })
                         })?;
                     }
-                    found = Some(Attempt { true_conjuncts, culprit, condition, witness });
+                    found =
+                        Some(Attempt { true_conjuncts, span: culprit.span(), condition, witness, offenders });
                     Ok(Flow::Stop)
                 })
             })

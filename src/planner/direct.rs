@@ -86,11 +86,9 @@ impl World for Direct<'_> {
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
         self.go_to(state)?;
-        if self.watches_goal
-            && let Some(failure) = self.reasoner.why_not_goal(&self.current)?
-            && self.furthest.as_ref().is_none_or(|furthest| failure.true_conjuncts > furthest.true_conjuncts)
-        {
-            self.furthest = Some(failure);
+        if self.watches_goal {
+            let failure = self.reasoner.why_not_goal(&self.current)?;
+            self.furthest = self.furthest.take().into_iter().chain(failure).reduce(Failure::furthest);
         }
         Ok(self.reasoner.is_goal(&self.current)?)
     }

@@ -186,11 +186,7 @@ impl Task<'_> {
                 counted(seen, "state")
             );
         };
-        let part = furthest.map(|failure| {
-            let together =
-                if failure.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
-            format!(": {} never holds{together}", failure.placed_condition())
-        });
+        let part = furthest.map(|failure| format!(": {}", failure.for_ever(true)));
         format!(
             "the goal holds in none of the {}{}",
             counted(states, "reachable state"),

@@ -1,6 +1,7 @@
 //! The `sitcalc` command, run as people run it.
 
 mod axioms;
+mod catalogue;
 mod export;
 mod limits;
 mod list;

@@ -183,6 +183,16 @@ impl Law {
             effects.filter_map(|(rule, branch)| outline.terms.functor(rule.action_of(branch)?)).collect()
         };
         let own = makers(self.vacant);
-        self.occupants.iter().all(|it| !makers(it.0).is_disjoint(&own))
+        let stays_within = |&(fluent, position): &(Functor, usize)| {
+            let mut added = evidence.steps.iter().flat_map(|step| evidence.atoms_of(fluent, &step.added));
+            let is_known = |place: Term| {
+                self.places.contains(&place)
+                    || evidence
+                        .atoms_of(self.vacant, evidence.start)
+                        .any(|it| evidence.arguments(it) == [place])
+            };
+            added.all(|atom| is_known(evidence.arguments(atom)[position]))
+        };
+        self.occupants.iter().all(|it| !makers(it.0).is_disjoint(&own) && stays_within(it))
     }
 }

@@ -67,7 +67,11 @@ pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut
         let story = || Story::through(graph, step.from, (step.action, step.to));
         match broken {
             Some(draft) if told.insert((draft.code, draft.about[0])) => {
-                drafts.add_or_fold(draft.about([outline.functor(step.action)]).shown_by(story()));
+                let action = outline.functor(step.action);
+                let needs = evidence.needs.get(&action).into_iter().flatten().map(|need| need.0);
+                let facts = needs.filter(|&functor| outline.is_static(functor) && drafts.doubts(functor));
+                let draft = draft.about([action]).about(facts).shown_by(story());
+                drafts.add_or_fold(draft);
             }
             None if is_sound[step.to] == Some(true) => {
                 if let Some(draft) =

@@ -88,12 +88,7 @@ impl<'a> Solids<'a> {
         };
         let draft =
             Draft::warning(code, evidence.outline.precondition_span(step.action), message).advise(advice);
-        let map = evidence
-            .grid
-            .filter(|_| code != "shared-place")
-            .into_iter()
-            .flat_map(|grid| grid.relations.iter().copied());
-        Some(draft.about([evidence.outline.functor(step.action)]).about(map))
+        Some(draft.about([evidence.outline.functor(step.action)]))
     }
 
     /// A trailer may follow round a corner, but it is the walker that leads then.

@@ -106,9 +106,16 @@ fn singletons(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
         let stem = |name: &'_ str| {
             name.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_uppercase()).to_owned()
         };
-        let is_meant = |other: &&Box<str>| is_misspelling(name, other) && stem(name) != stem(other);
+        let is_meant = |other: &&str| is_misspelling(name, other) && stem(name) != stem(other);
         drafts.add(
-            match rule.clause.variables.iter().filter(|other| !other.starts_with('_')).find(is_meant) {
+            match rule
+                .clause
+                .variables
+                .iter()
+                .map(|other| &**other)
+                .filter(|other| !other.starts_with('_'))
+                .find(is_meant)
+            {
                 Some(meant) => Draft::warning(
                     "misspelt-variable",
                     span,

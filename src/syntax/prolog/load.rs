@@ -11,7 +11,7 @@ use crate::hash::{Map, Set};
 use crate::kb::{Remark, Theory};
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::operators::is_wordlike;
-use crate::logic::{Clause, Functor, Node, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Functor, Node, Span, Symbol, Term, Terms, Writer, deeper};
 use crate::text;
 
 /// Adds texts to a theory. Reading goes on after a mistake, so that one run reports them all.
@@ -130,7 +130,8 @@ impl<'a> Loader<'a> {
             ("consult" | "ensure_loaded", &[files]) => (files, None),
             ("include", &[files]) => (files, Some(unit.owner)),
             (kind @ ("multifile" | "dynamic" | "discontiguous" | "table"), &[indicators]) => {
-                return self.declare(&kind.to_owned(), indicators, span).map(|()| false);
+                let kind = kind.to_owned();
+                return self.declare(&kind, indicators, span).map(|()| false);
             }
             ("use_module", &[module]) if terms.show(module) == "library(lists)" => return Ok(false),
             _ => {
@@ -159,7 +160,8 @@ impl<'a> Loader<'a> {
                     terms.functor(indicator).filter(|functor| functor.0 != Symbol::SLASH && functor.1 > 0);
                 let message = format!(
                     "{kind} takes name/arity, so Prolog rejects this directive at {}",
-                    terms.show(indicator)
+                    Writer::spaced(terms, &|term| terms.is_variable(term).then(|| "_".into()))
+                        .term(indicator)
                 );
                 let cure = meant.map_or("write it as in agent/2".into(), |it| {
                     format!("write {}", terms.show_functor(it))
