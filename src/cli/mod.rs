@@ -9,6 +9,7 @@ mod export;
 mod input;
 mod limits;
 mod list;
+mod output;
 mod play;
 mod progress;
 mod query;
