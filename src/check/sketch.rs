@@ -19,6 +19,8 @@ pub struct Sketch {
     pub tiles: Vec<Option<Tile>>,
     /// Each sign on it, with the fluent that it stands for.
     pub legend: Vec<(char, String)>,
+    /// A short name for each sign of what belongs to another thing, such as `key a`.
+    pub belongings: Vec<(char, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,11 +40,17 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(outline: &Outline, grid: &Grid, graph: &Graph) -> Option<Self> {
+        let states: Vec<&[Term]> = graph.nodes.iter().map(|node| &node.atoms[..]).collect();
+        Self::of_states(outline, grid, &states, LARGEST_SIDE)
+    }
+
+    /// It has signs for the atoms of these states, the first of which is the start.
+    pub fn of_states(outline: &Outline, grid: &Grid, states: &[&[Term]], largest_side: i64) -> Option<Self> {
         let (terms, points) = (outline.terms, || grid.points.values());
         let (left, top) = (points().map(|it| it.0).min()?, points().map(|it| it.1).min()?);
         let (width, height) =
             (points().map(|it| it.0).max()? - left + 1, points().map(|it| it.1).max()? - top + 1);
-        if width.max(height) > LARGEST_SIDE {
+        if width.max(height) > largest_side {
             return None;
         }
         let tile_of = |cell: &Term| {
@@ -52,20 +60,22 @@ impl Painter {
             width: width as usize,
             tiles: vec![None; (width * height) as usize],
             legend: Vec::new(),
+            belongings: Vec::new(),
         };
         for cell in grid.points.keys() {
             blank.tiles[tile_of(cell)?] =
                 Some(Tile { name: terms.show(*cell), things: String::new(), target: None });
         }
-        let start = &graph.nodes.first()?.atoms;
+        let start = states.first()?;
         let count = |fluent: Functor| start.iter().filter(|&&atom| outline.fluent_of(atom) == fluent).count();
         // Such a fluent says where there is room, not where something is.
         let is_background =
             |fluent: &&Functor| fluent.1 == 2 && 2 * count(**fluent) > grid.points.len().max(2);
         let background: Set<Functor> = outline.fluents.iter().filter(is_background).copied().collect();
         let (mut signs, mut by_thing, mut by_name) = (Map::default(), Map::default(), Map::default());
-        for (index, node) in graph.nodes.iter().enumerate() {
-            for &atom in &node.atoms {
+        let names_agent = outline.fluents.iter().any(|fluent| AGENT_NAMES.contains(&terms.name(fluent.0)));
+        for (index, &atoms) in states.iter().enumerate() {
+            for &atom in atoms {
                 let (fluent, arguments) = (outline.fluent_of(atom), terms.arguments(atom));
                 if signs.contains_key(&atom) || background.contains(&fluent) {
                     continue;
@@ -77,11 +87,14 @@ impl Painter {
                 }
                 let sign = *by_thing.entry((fluent, others.clone())).or_insert_with(|| {
                     let name = others.first().map_or(terms.name(fluent.0).into(), |&first| terms.show(first));
-                    let sign = sign_for(&name, others.is_empty() && count(fluent) == 1, &blank.legend);
+                    let is_alone = !names_agent && others.is_empty() && count(fluent) == 1;
+                    let sign = sign_for(&name, is_alone, &blank.legend);
                     let mut shown: Vec<String> = arguments.iter().map(|&it| terms.show(it)).collect();
                     shown[position] = "_".into();
                     blank.legend.push((sign, format!("{}({})", terms.name(fluent.0), shown.join(","))));
-                    by_name.extend(others.first().map(|&first| (first, sign)));
+                    if others.first().is_some_and(|&owner| *by_name.entry(owner).or_insert(sign) != sign) {
+                        blank.belongings.push((sign, format!("{} {name}", terms.name(fluent.0))));
+                    }
                     sign
                 });
                 signs.insert(atom, (sign, tile_of(&arguments[position])?));
@@ -104,6 +117,11 @@ impl Painter {
             }
         }
         Some(Self { blank, signs })
+    }
+
+    /// The tile that this atom puts the agent on.
+    pub fn agent_tile(&self, atom: Term) -> Option<usize> {
+        self.signs.get(&atom).filter(|(sign, _)| *sign == '@').map(|&(_, tile)| tile)
     }
 
     pub fn sketch(&self, atoms: &[Term]) -> Sketch {
