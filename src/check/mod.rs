@@ -12,6 +12,7 @@ mod obstacles;
 mod outline;
 mod prolog;
 mod reading;
+mod replay;
 mod rule;
 mod sketch;
 
@@ -23,8 +24,9 @@ use self::grid::Grid;
 use self::outline::Outline;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
+pub use self::replay::{Change, Replay};
 use self::sketch::Painter;
-pub use self::sketch::Sketch;
+pub use self::sketch::{Sketch, Tile};
 use crate::kb::{Fault, Theory};
 use crate::logic::Functor;
 use crate::planner::Setback;

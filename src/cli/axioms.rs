@@ -74,7 +74,7 @@ fn plain(theory: &Theory) -> String {
     let mut text = String::new();
     for section in sections(theory, &PLAIN) {
         text += &format!("{}\n", section.heading);
-        for Axiom { head, body } in section.axioms {
+        for Axiom { head, body, .. } in section.axioms {
             text += &format!("  {}\n", printable(&head));
             let indent = |index: usize| if index == 0 { "      " } else { "    " };
             text.extend(

@@ -13,6 +13,7 @@ mod output;
 mod play;
 mod progress;
 mod query;
+mod report;
 mod solve;
 mod verify;
 
@@ -49,6 +50,7 @@ enum Command {
     Axioms(axioms::Arguments),
     Query(query::Arguments),
     Check(check::Arguments),
+    Report(report::Arguments),
     Count(count::Arguments),
     Export(export::Arguments),
     Play(play::Arguments),
@@ -84,6 +86,7 @@ pub fn run() -> ExitCode {
         Command::Axioms(arguments) => axioms::run(&arguments, &console),
         Command::Query(arguments) => query::run(&arguments, &console),
         Command::Check(arguments) => check::run(&arguments, &console),
+        Command::Report(arguments) => report::run(&arguments, &console),
         Command::Count(arguments) => count::run(&arguments, &console),
         Command::Export(arguments) => export::run(&arguments, &console),
         Command::Play(arguments) => play::run(&arguments, &console),

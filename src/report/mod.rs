@@ -1,61 +1,62 @@
-//! LaTeX documents, made from the live theory.
+//! LaTeX documents, made from the live theory. They need one run of pdflatex, and only its base packages.
 
+mod axioms;
+mod findings;
+mod latex;
+mod map;
+mod picture;
+mod plan;
+
+pub use self::axioms::axioms_page;
+use self::latex::{PREAMBLE, escaped};
+use crate::check::{Diagnosis, Replay};
 use crate::kb::Theory;
-use crate::syntax::notation::{Axiom, Style, sections};
 
-const LATEX: Style = Style {
-    and: " \\land ",
-    or: " \\lor ",
-    not: "\\lnot ",
-    implies: " \\rightarrow ",
-    differs: " \\neq ",
-    exists: "\\exists ",
-    for_all: "\\forall ",
-    such_that: "\\;",
-    if_and_only_if: " \\equiv {}",
-    only_if: " \\leftarrow {}",
-    variable: |name| format!("\\textit{{{}}}", escaped(name)),
-    constant: |text| format!("\\textrm{{{}}}", escaped(text)),
-};
-
-const PREAMBLE: &str = r"\documentclass[a4paper]{article}
-\usepackage[margin=25mm]{geometry}
-\setlength{\parindent}{0pt}
-\newcommand{\axiom}[1]{\par\smallskip\hangindent=2em $#1$\par}
-\newcommand{\branch}[1]{\nopagebreak\hangindent=4em\hspace*{2em}${}#1$\par}
-\begin{document}
-\raggedright
-";
-
-/// A whole document that states the theory in first-order notation.
-pub fn axioms_page(theory: &Theory, title: &str) -> String {
-    let mut page = format!("{PREAMBLE}\\section*{{{}}}\n", escaped(title));
-    page += "Variables are in italics. Those without a quantifier are universally quantified.\n";
-    for section in sections(theory, &LATEX) {
-        page += &format!("\n\\subsection*{{{}}}\n", section.heading);
-        for Axiom { head, body } in section.axioms {
-            page += &format!("\\axiom{{{head}}}\n");
-            page.extend(body.iter().map(|line| format!("\\branch{{{line}}}\n")));
-        }
-    }
-    page + "\n\\end{document}\n"
+/// All that the exercise asks to be handed in.
+pub struct Report {
+    pub theory: Theory,
+    /// None if a limit came before anything was checked.
+    pub diagnosis: Option<Diagnosis>,
+    pub planning: Planning,
+    /// Of the plan, or of no actions.
+    pub replay: Replay,
 }
 
-/// Text that LaTeX prints as it is. A character that its standard fonts lack shows as its code point.
-fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
-        '\\' => "\\textbackslash{}".into(),
-        '~' => "\\textasciitilde{}".into(),
-        '^' => "\\textasciicircum{}".into(),
-        '<' => "\\textless{}".into(),
-        '>' => "\\textgreater{}".into(),
-        '|' => "\\textbar{}".into(),
-        '"' | '`' => format!("\\texttt{{\\char{}}}", u32::from(c)),
-        'Ð' | 'ð' | 'Þ' | 'þ' | '\0'..' ' | '\x7f'..'À' | '\u{100}'.. => {
-            format!("[U+{:04X}]", u32::from(c))
-        }
-        _ => c.into(),
-    };
-    text.chars().map(escape).collect::<String>().replace("--", "-{}-{}")
+/// What came of looking for a plan.
+pub enum Planning {
+    Found {
+        actions: Vec<String>,
+        lurd: Option<String>,
+        is_shortest: bool,
+    },
+    Impossible,
+    /// Why the search ended without an answer.
+    Unknown(String),
+    /// The theory lacks a goal or a start.
+    NothingToPlan,
+}
+
+impl Planning {
+    pub fn actions(&self) -> &[String] {
+        if let Self::Found { actions, .. } = self { actions } else { &[] }
+    }
+}
+
+impl Report {
+    pub fn latex(&self, title: &str) -> String {
+        let opening = format!(
+            "{PREAMBLE}{}\\begin{{document}}\n\\raggedright\n\
+             {{\\centering\\LARGE Planning in the situation calculus\\par\\medskip\\large {}\\par}}\n",
+            picture::MACROS,
+            escaped(title)
+        );
+        let sections = [
+            map::start(&self.replay, &self.theory.terms),
+            axioms::knowledge_and_actions(&self.theory),
+            plan::section(self),
+            map::visits(&self.replay, &self.planning),
+            findings::section(self.diagnosis.as_ref()),
+        ];
+        opening + &sections.concat() + "\n\\end{document}\n"
+    }
 }

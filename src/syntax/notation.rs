@@ -38,7 +38,7 @@ pub const PLAIN: Style = Style {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+pub enum Role {
     Facts,
     Rules,
     Start,
@@ -48,23 +48,32 @@ enum Role {
     Goal,
 }
 
-const HEADINGS: [&str; 7] =
-    ["Facts", "Rules", "Initial situation", "Actions", "Preconditions", "Successor-state axioms", "Goal"];
+const HEADINGS: [(Role, &str); 7] = [
+    (Role::Facts, "Facts"),
+    (Role::Rules, "Rules"),
+    (Role::Start, "Initial situation"),
+    (Role::Actions, "Actions"),
+    (Role::Preconditions, "Preconditions"),
+    (Role::Successors, "Successor-state axioms"),
+    (Role::Goal, "Goal"),
+];
 
 pub struct Section {
+    pub role: Role,
     pub heading: &'static str,
     pub axioms: Vec<Axiom>,
 }
 
 /// The head with its connective, then the body, broken into lines at its disjuncts.
 pub struct Axiom {
+    pub predicate: Option<Functor>,
     pub head: String,
     pub body: Vec<String>,
 }
 
 /// The theory's own clauses by what they say. Free variables are universally quantified.
 pub fn sections(theory: &Theory, style: &Style) -> Vec<Section> {
-    let mut sections = HEADINGS.map(|heading| Section { heading, axioms: Vec::new() });
+    let mut sections = HEADINGS.map(|(role, heading)| Section { role, heading, axioms: Vec::new() });
     let successor = theory.successor_symbol();
     for predicate in theory.rules.predicates().iter().filter(|predicate| !predicate.is_library) {
         for (index, clause) in predicate.clauses().iter().enumerate() {
@@ -115,20 +124,24 @@ fn variable_names(clause: &Clause, terms: &Terms) -> Vec<String> {
         note_constants(clause.head);
         clause.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |term, _| note_constants(term)));
     }
-    let mut clashes = 0;
-    let name = |written: &str| {
-        let stem = Some(written.trim_start_matches('_').to_lowercase()).filter(|stem| !stem.is_empty());
-        let mut name = stem.clone().unwrap_or_default();
-        while name.is_empty() || !taken.insert(name.clone()) {
-            name = match (&stem, ["x", "y", "z"].get(clashes)) {
-                (None, Some(letter)) => (*letter).to_owned(),
-                _ => format!("{}{clashes}", stem.as_deref().unwrap_or("x")),
-            };
-            clashes += 1;
+    let mut names: Vec<String> =
+        clause.variables.iter().map(|written| written.trim_start_matches('_').to_lowercase()).collect();
+    // Named variables choose first, so that an anonymous one never takes their letter.
+    let (anonymous, named): (Vec<_>, Vec<_>) = names.iter_mut().partition(|name| name.is_empty());
+    for name in named {
+        let (stem, mut number) = (name.clone(), 0);
+        while !taken.insert(name.clone()) {
+            number += 1;
+            *name = format!("{stem}{number}");
         }
-        name
-    };
-    clause.variables.iter().map(|written| &**written).map(name).collect()
+    }
+    let letters = ["x", "y", "z", "u", "v", "w"].map(str::to_owned);
+    let spare = letters.into_iter().chain((1..).map(|number| format!("x{number}")));
+    anonymous
+        .into_iter()
+        .zip(spare.filter(|name| !taken.contains(name)))
+        .for_each(|(name, spare)| *name = spare);
+    names
 }
 
 struct Scribe<'a> {
@@ -151,18 +164,18 @@ type Written = (String, Grip);
 
 impl Scribe<'_> {
     fn axiom(&self, clause: &Clause, is_definition: bool) -> Axiom {
-        let head = self.atom(clause.head).0;
-        let Some(body) = &clause.body else { return Axiom { head, body: Vec::new() } };
+        let (predicate, head) = (self.terms.functor(clause.head), self.atom(clause.head).0);
+        let Some(body) = &clause.body else { return Axiom { predicate, head, body: Vec::new() } };
         let mut bound = Variables::new();
         self.terms.each_variable(clause.head, &mut |number| _ = bound.insert(number));
         let branches = Some(body.disjuncts()).filter(|branches| branches.len() > 1);
         let lines =
             branches.unwrap_or(std::slice::from_ref(body)).iter().enumerate().map(|(index, branch)| {
                 let or = if index == 0 { "" } else { self.style.or.trim_start() };
-                format!("{or}{}", self.formula(branch, &bound).0)
+                format!("{or}{}", at_least(Grip::Disjunction, self.formula(branch, &bound)))
             });
         let connective = if is_definition { self.style.if_and_only_if } else { self.style.only_if };
-        Axiom { head: head + connective, body: lines.collect() }
+        Axiom { predicate, head: head + connective, body: lines.collect() }
     }
 
     /// Quantifies, as tightly as it can, the variables that are not yet `bound`.
@@ -172,10 +185,9 @@ impl Scribe<'_> {
             Formula::And(parts) if parts.is_empty() => ((style.constant)("true"), Grip::Atom),
             Formula::Or(parts) if parts.is_empty() => ((style.constant)("false"), Grip::Atom),
             Formula::Cut => ((style.constant)("!"), Grip::Atom),
+            // `findall` itself binds the variables of its template and its goal.
             Formula::Atom(term, _) | Formula::FindAll(term, ..) => {
-                let mut own = Variables::new();
-                self.terms.each_variable(*term, &mut |number| _ = own.insert(number));
-                self.quantified(style.exists, &(&own - bound), self.atom(*term))
+                self.quantified(style.exists, &(&formula.bindable(self.terms) - bound), self.atom(*term))
             }
             Formula::And(parts) => {
                 let linking = &self.linking(parts) - bound;
@@ -189,7 +201,8 @@ impl Scribe<'_> {
             Formula::If(parts, _) => {
                 let [condition, then, otherwise] = (**parts).clone();
                 let cases = [vec![condition.clone(), then], vec![condition.negated(), otherwise]];
-                self.joined(&cases.map(Formula::And), Grip::Disjunction, bound)
+                let cases: Vec<Formula> = cases.into_iter().filter_map(conjunction).collect();
+                self.formula(&alone_or(Formula::Or, cases), bound)
             }
             Formula::Not(inner, _) => self.negation(inner, bound),
         })
@@ -269,6 +282,16 @@ impl Scribe<'_> {
     fn variable(&self, number: u32) -> String {
         (self.style.variable)(&self.names[number as usize])
     }
+}
+
+/// Without the `true` that a conditional needs for an empty branch. None if a part is `false`.
+fn conjunction(parts: Vec<Formula>) -> Option<Formula> {
+    let parts: Vec<Formula> = parts.iter().flat_map(Formula::conjuncts).cloned().collect();
+    parts.iter().all(|part| !part.disjuncts().is_empty()).then(|| alone_or(Formula::And, parts))
+}
+
+fn alone_or(join: fn(Vec<Formula>) -> Formula, parts: Vec<Formula>) -> Formula {
+    <[Formula; 1]>::try_from(parts).map_or_else(join, |[part]| part)
 }
 
 const EQUALITY: Functor = Functor(Symbol::EQUALS, 2);

@@ -9,6 +9,7 @@ mod play;
 mod prolog;
 mod public_files;
 mod query;
+mod report;
 mod solve;
 mod theories;
 mod verify;
@@ -108,7 +109,7 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
-    for command in ["solve", "verify", "list", "axioms", "query", "count", "export", "play"] {
+    for command in ["solve", "verify", "list", "axioms", "query", "report", "count", "export", "play"] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }

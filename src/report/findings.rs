@@ -1,0 +1,71 @@
+//! What the check found, each finding with its story and its boards.
+
+use super::latex::{escaped, paragraph, section as heading, some_of};
+use super::picture::{self, Size};
+use crate::check::{Diagnosis, Finding, Severity};
+use crate::text::{counted, listed};
+
+const MOST_FINDINGS: usize = 40;
+const MOST_CONSEQUENCES: usize = 10;
+const LONGEST_STORY: usize = 60;
+
+pub fn section(diagnosis: Option<&Diagnosis>) -> String {
+    let mut text = heading("Findings");
+    let Some(diagnosis) = diagnosis else {
+        return text + &paragraph("Nothing was checked: the limit of time or memory came first.");
+    };
+    text += &paragraph(&format!("{} It found {}.", extent(diagnosis), tally(diagnosis)));
+    text.extend(diagnosis.findings.iter().take(MOST_FINDINGS).map(finding));
+    if diagnosis.findings.len() > MOST_FINDINGS {
+        let more = counted(diagnosis.findings.len() - MOST_FINDINGS, "more finding");
+        text +=
+            &paragraph(&format!("\\emph{{Left out here: {more}. \\texttt{{sitcalc check}} prints all.}}"));
+    }
+    text
+}
+
+fn extent(diagnosis: &Diagnosis) -> String {
+    let explored = match (diagnosis.states, diagnosis.complete) {
+        (0, _) => "no state".into(),
+        (1, true) => "the only reachable state".into(),
+        (states, true) => format!("all {states} reachable states"),
+        (states, false) => format!("the first {}, of more that can be reached", counted(states, "state")),
+    };
+    format!("The check read the clauses and explored {explored}.")
+}
+
+fn tally(diagnosis: &Diagnosis) -> String {
+    let counts = [Severity::Error, Severity::Warning].map(|severity| match diagnosis.count(severity) {
+        0 => format!("no {}s", severity.name()),
+        count => counted(count, severity.name()),
+    });
+    listed(&counts)
+}
+
+fn finding(
+    Finding { severity, code, statement, advice, trace, consequences, boards, .. }: &Finding,
+) -> String {
+    let (severity, line) = (severity.name(), statement.line().map(|line| format!(", line {line}")));
+    let place = escaped(statement.file()) + &line.unwrap_or_default();
+    let mut text = format!(
+        "\n\\subsubsection*{{\\textcolor{{{severity}}}{{{severity}: {code}}}\\quad\\normalfont {place}}}\n"
+    );
+    text += &paragraph(&escaped(statement.message()));
+    let labelled = |label: &str, text: &str| paragraph(&format!("\\emph{{{label}:}} {text}"));
+    text.extend(consequences.iter().take(MOST_CONSEQUENCES).map(|it| labelled("So", &escaped(it))));
+    if consequences.len() > MOST_CONSEQUENCES {
+        text +=
+            &labelled("Left out here", &counted(consequences.len() - MOST_CONSEQUENCES, "more consequence"));
+    }
+    let story = trace.iter().filter(|actions| !actions.is_empty());
+    text.extend(story.map(|actions| labelled("Story", &some_of(actions, LONGEST_STORY))));
+    if !boards.is_empty() {
+        text += &picture::gallery(
+            boards.iter().map(|(caption, it)| (escaped(caption), picture::state(it, Size::Evidence))),
+        );
+        let legend = picture::legend(boards.iter().map(|board| &board.1));
+        text += &format!("\\nopagebreak{{\\centering\\small {legend}\\par}}\n");
+    }
+    text.extend(advice.iter().map(|advice| labelled("Try", &escaped(advice))));
+    text
+}

@@ -1,0 +1,82 @@
+//! The sections that show the map: how things start, and where the plan goes.
+
+use super::Planning;
+use super::latex::{paragraph, section, some_of, some_terms};
+use super::picture::{self, Size, tiles};
+use crate::check::{Replay, Sketch};
+use crate::hash::Set;
+use crate::logic::{Term, Terms};
+use crate::text::counted;
+
+const MOST_LISTED: usize = 60;
+const MOST_FLUENTS: usize = 30;
+
+pub fn start(replay: &Replay, terms: &Terms) -> String {
+    match replay.scenes.first() {
+        Some((_, sketch)) => map(sketch),
+        None if replay.start.is_empty() => String::new(),
+        None => {
+            let excuse = if replay.has_grid {
+                "The map is too large to draw, or to mark a plan's cells on. "
+            } else {
+                ""
+            };
+            section("The start")
+                + &paragraph(&format!("{excuse}These fluents hold in the initial situation:"))
+                + &fluents(&replay.start, terms)
+        }
+    }
+}
+
+/// A line for each fluent.
+pub fn fluents(atoms: &[Term], terms: &Terms) -> String {
+    let mut groups = atoms.chunk_by(|&one, &other| terms.functor(one) == terms.functor(other));
+    let line = |group: &[Term]| some_terms(group, MOST_LISTED, terms);
+    let mut lines: Vec<String> = groups.by_ref().take(MOST_FLUENTS).map(line).collect();
+    lines.extend(Some(groups.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
+    format!("\\begin{{quote}}\\raggedright\n{}\n\\end{{quote}}\n", lines.join("\\par\n"))
+}
+
+fn map(sketch: &Sketch) -> String {
+    let has_targets = tiles(sketch).any(|(_, tile)| tile.target.is_some());
+    let has_owners = tiles(sketch).any(|(_, tile)| tile.target.is_some_and(|sign| sign != '.'));
+    let targets = match (has_targets, has_owners) {
+        (_, true) => " Targets are green, and a letter says whose they are.",
+        (true, _) => " Targets are green.",
+        _ => "",
+    };
+    let cells = counted(tiles(sketch).count(), "cell");
+    section("The map")
+        + &paragraph(&format!("The map has {cells}, shown here in the initial situation.{targets}"))
+        + &figure(&picture::state(sketch, Size::Map), &picture::legend([sketch].into_iter()))
+}
+
+pub fn visits(replay: &Replay, planning: &Planning) -> String {
+    let (Planning::Found { .. }, Some((_, sketch))) = (planning, replay.scenes.first()) else {
+        return String::new();
+    };
+    let title = section("The cells that the plan visits");
+    if replay.route.is_empty() {
+        return title + &paragraph("No fluent could be recognised as the place of an agent.");
+    }
+    let visited: Set<usize> = replay.route.iter().map(|&(_, tile)| tile).collect();
+    let missed: Vec<&str> =
+        tiles(sketch).filter(|(index, _)| !visited.contains(index)).map(|(_, tile)| &*tile.name).collect();
+    let cells = visited.len() + missed.len();
+    let summary = match missed[..] {
+        [] => format!("The agent visits every one of the {cells} cells."),
+        _ => format!(
+            "The agent visits {} of the {cells} cells. Never visited: {}.",
+            visited.len(),
+            some_of(&missed, MOST_LISTED)
+        ),
+    };
+    let (picture, caption) = picture::route(sketch, &replay.route);
+    title + &paragraph(&summary) + &figure(&picture, caption)
+}
+
+fn figure(picture: &str, caption: &str) -> String {
+    format!(
+        "\\nopagebreak\\begin{{boards}}\n{picture}\\par\\nopagebreak\\small\n{caption}\n\\end{{boards}}\n"
+    )
+}

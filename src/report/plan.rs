@@ -1,0 +1,80 @@
+//! The plan, step by step.
+
+use super::latex::{escaped, paragraph, section as heading, some_terms};
+use super::picture::{self, Size};
+use super::{Planning, Report, map};
+use crate::check::{Change, Replay};
+use crate::logic::Terms;
+use crate::text::counted;
+
+/// A row of a table cannot run over a page.
+const MOST_IN_A_ROW: usize = 6;
+
+const TABLE_HEAD: &str = r"\begin{longtable}{@{}>{\raggedleft}p{8mm}L{44mm}L{47mm}L{47mm}@{}}
+\hline
+\rule{0pt}{2.6ex}Step & Action & Becomes true & Becomes false \\[2pt]
+\hline\noalign{\smallskip}\endhead
+\noalign{\smallskip}\hline\endfoot
+";
+
+pub fn section(Report { theory, planning, replay, .. }: &Report) -> String {
+    let body = match planning {
+        Planning::Found { actions, .. } if actions.is_empty() => {
+            paragraph("The goal holds in the initial situation, so the empty plan reaches it.")
+        }
+        Planning::Found { actions, lurd, is_shortest } => {
+            summary(actions.len(), lurd.as_deref(), *is_shortest)
+                + &table(&replay.changes, actions.len(), &theory.terms)
+                + &states(replay, &theory.terms)
+        }
+        Planning::Impossible => {
+            paragraph("There is no plan: no sequence of possible actions reaches the goal.")
+        }
+        Planning::Unknown(reason) => paragraph(&format!("No plan was found: {}.", escaped(reason))),
+        Planning::NothingToPlan => {
+            paragraph("A plan needs an initial situation and a goal, so none was looked for.")
+        }
+    };
+    heading("The plan") + &body
+}
+
+fn summary(length: usize, lurd: Option<&str>, is_shortest: bool) -> String {
+    let proof = if is_shortest { "no plan is shorter" } else { "it is not proven shortest" };
+    let mut text = paragraph(&format!("The plan has {}, and {proof}.", counted(length, "action")));
+    text.extend(lurd.map(|lurd| {
+        paragraph(&format!(
+            "As left, up, right and down, with a capital for a push: \\texttt{{{}}}",
+            escaped(lurd)
+        ))
+    }));
+    text
+}
+
+fn table(changes: &[Change], length: usize, terms: &Terms) -> String {
+    let mut text = TABLE_HEAD.to_owned();
+    for (Change { action, made, unmade }, step) in changes.iter().zip(1..) {
+        let cells = [&[*action][..], made, unmade].map(|cell| some_terms(cell, MOST_IN_A_ROW, terms));
+        text += &format!("{step} & {} \\\\[1pt]\n", cells.join(" & "));
+    }
+    text += "\\end{longtable}\n";
+    match length - changes.len() {
+        0 => text,
+        more => {
+            let more = counted(more, "more step");
+            text + &paragraph(&format!(
+                "\\emph{{Left out here: {more}. \\texttt{{sitcalc solve}} prints a whole plan.}}"
+            ))
+        }
+    }
+}
+
+fn states(replay: &Replay, terms: &Terms) -> String {
+    if replay.scenes.is_empty() {
+        return paragraph("At the end the goal holds, with these fluents:")
+            + &map::fluents(&replay.end, terms);
+    }
+    picture::gallery(replay.scenes.iter().map(|(step, sketch)| {
+        let caption = if *step == 0 { "start".into() } else { format!("after step {step}") };
+        (caption, picture::state(sketch, Size::Thumbnail))
+    }))
+}

@@ -1,0 +1,62 @@
+//! Gathers what a report tells of a puzzle: its findings, a plan, and the states along that.
+
+use super::check::{CheckOptions, Checker};
+use super::puzzle::Puzzle;
+use super::solution::Outcome;
+use super::solve::{SolveOptions, attempt};
+use crate::check::{Diagnosis, Explored, Replay, Severity};
+use crate::error::Error;
+use crate::report::{Planning, Report};
+use crate::search::{Budget, Pool};
+use crate::sokoban::Metric;
+use crate::syntax::prolog::{read_actions, replace_goal};
+
+/// The check and the search each have the time limit. What a limit cuts short, the report says.
+pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Report, Error> {
+    let diagnosis = Checker::new(options, pool).check(puzzle)?.ok();
+    let planning = planning(puzzle, diagnosis.as_ref(), options, pool);
+    let mut theory = puzzle.theory_as_meant()?.0;
+    options.goal.iter().try_for_each(|goal| replace_goal(&mut theory, "--goal", goal))?;
+    let actions = format!("[{}]", planning.actions().join(","));
+    let actions = read_actions(&mut theory.terms, puzzle.file(), &actions)?;
+    let mut world = Explored::unexplored(theory, &Budget::new(pool, None)).map_err(|it| puzzle.error(it))?;
+    let replay = Replay::new(&mut world, &actions).map_err(|fault| puzzle.error(fault))?;
+    Ok(Report { theory: world.reasoner.theory, diagnosis, planning, replay })
+}
+
+fn planning(puzzle: &Puzzle, diagnosis: Option<&Diagnosis>, options: &CheckOptions, pool: &Pool) -> Planning {
+    let shortest = diagnosis.and_then(|diagnosis| diagnosis.shortest_plan.clone());
+    let is_broken = diagnosis.is_some_and(|diagnosis| diagnosis.count(Severity::Error) > 0);
+    let proves_no_plan = |it: &Diagnosis| it.complete || it.findings.iter().any(|it| it.code == "no-plan");
+    let searched = match diagnosis {
+        Some(diagnosis) if !diagnosis.is_plannable => Planning::NothingToPlan,
+        Some(diagnosis) if shortest.is_none() && proves_no_plan(diagnosis) => Planning::Impossible,
+        // Wrong axioms often have endless states, on which a search would spend all its time.
+        _ if is_broken => Planning::Unknown("the theory has errors, so the search was kept short".into()),
+        _ => search(puzzle, options, pool),
+    };
+    match (searched, shortest) {
+        (Planning::Found { actions, lurd, .. }, Some(shortest)) if actions.len() == shortest.len() => {
+            Planning::Found { actions, lurd, is_shortest: true }
+        }
+        (_, Some(actions)) => Planning::Found { actions, lurd: None, is_shortest: true },
+        (searched, None) => searched,
+    }
+}
+
+/// As `solve` does by default.
+fn search(puzzle: &Puzzle, CheckOptions { goal, time_limit, .. }: &CheckOptions, pool: &Pool) -> Planning {
+    let options = SolveOptions { goal: goal.clone(), time_limit: *time_limit, ..SolveOptions::default() };
+    match attempt(puzzle, &options, pool).map(|solution| solution.outcome) {
+        Some(Outcome::Solved(plan)) => Planning::Found {
+            actions: plan.actions(),
+            lurd: plan.lurd(),
+            is_shortest: plan.optimal() == Some(Metric::Moves),
+        },
+        Some(Outcome::Unsolvable(_)) => Planning::Impossible,
+        Some(Outcome::Timeout) | None => Planning::Unknown("the time limit was reached".into()),
+        Some(Outcome::OutOfMemory) => Planning::Unknown("the memory limit was reached".into()),
+        Some(Outcome::Invalid(error)) => Planning::Unknown(error.to_string()),
+        Some(Outcome::Fault(reason)) => Planning::Unknown(reason),
+    }
+}
