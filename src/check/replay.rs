@@ -60,8 +60,9 @@ impl Replay {
         let ever: Vec<Term> = arrivals.iter().map(|&(_, atom)| atom).collect();
         let outline = Outline::new(&reasoner.theory, reasoner);
         if let Some(grid) = &grid
-            && let Some(painter) = Painter::of_states(&outline, grid, &[&start, &ever], LARGEST_SIDE)
+            && let Some(mut painter) = Painter::of_states(&outline, grid, &[&start, &ever], LARGEST_SIDE)
         {
+            painter.guess_agent(&start, &ever);
             scenes.extend(kept.iter().map(|(step, atoms)| (*step, painter.sketch(atoms))));
             route.extend(arrivals.iter().filter_map(|&(step, atom)| Some((step, painter.agent_tile(atom)?))));
         }

@@ -119,6 +119,25 @@ impl Painter {
         Some(Self { blank, signs })
     }
 
+    /// Where no name tells the agent, takes it for the thing that starts in one place and moves most.
+    pub fn guess_agent(&mut self, start: &[Term], arrivals: &[Term]) {
+        let count = |atoms: &[Term], sign: char| {
+            atoms.iter().filter(|atom| self.signs.get(atom).is_some_and(|it| it.0 == sign)).count()
+        };
+        let signs = || self.blank.legend.iter().map(|entry| entry.0);
+        if signs().any(|sign| sign == '@') {
+            return;
+        }
+        let movers = signs().filter(|&sign| count(start, sign) == 1 && count(arrivals, sign) > 1);
+        let Some(busiest) = movers.rev().max_by_key(|&sign| count(arrivals, sign)) else { return };
+        let uses = self
+            .signs
+            .values_mut()
+            .map(|it| &mut it.0)
+            .chain(self.blank.legend.iter_mut().map(|it| &mut it.0));
+        uses.filter(|sign| **sign == busiest).for_each(|sign| *sign = '@');
+    }
+
     /// The tile that this atom puts the agent on.
     pub fn agent_tile(&self, atom: Term) -> Option<usize> {
         self.signs.get(&atom).filter(|(sign, _)| *sign == '@').map(|&(_, tile)| tile)

@@ -75,6 +75,11 @@ fn another_goal_has_its_own_plan() {
 }
 
 #[test]
+fn an_agent_of_any_name_is_followed() {
+    assert_says(&report("", &["tests/styles/shared-location.pl"]), &["The agent visits 9 of the 11 cells."]);
+}
+
+#[test]
 fn a_key_does_not_take_the_target_of_its_crate() {
     let report = report("", &["domains/course/keys.pl"]);
     assert_says(&report, &["\\belonging{key a}", "\\crate{A}", "\\target{A}", "2 & pickup(c) &"]);
