@@ -1,7 +1,7 @@
 //! Findings while they are gathered, still in the theory's own terms.
 
 use super::finding::{Finding, Severity};
-use super::sketch::Painter;
+use super::painter::Painter;
 use crate::error::Error;
 use crate::hash::Map;
 use crate::kb::{Remark, Theory};

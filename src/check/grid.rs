@@ -1,7 +1,7 @@
 //! The plane grid that a theory's map lies on, told by the numbers in its cells' names or by compass directions.
 
 use super::outline::Outline;
-use crate::hash::Map;
+use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Term, Terms};
 use crate::sokoban::Direction;
 
@@ -60,8 +60,8 @@ impl Grid {
             outline.predicates().map(|predicate| predicate.functor).filter(|it| outline.used.contains(it));
         let maps: Vec<(Functor, Vec<Link>)> =
             predicates.map(|it| (it, links(outline, it))).filter(|map| !map.1.is_empty()).collect();
-        Self::by_names(&maps, outline.terms)
-            .or_else(|| maps.iter().find_map(|(functor, links)| Self::by_compass(*functor, links)))
+        let by_compass = || maps.iter().find_map(|(functor, links)| Self::by_compass(*functor, links));
+        Self::by_names(&maps, outline.terms).or_else(by_compass).or_else(|| Self::by_names_alone(outline))
     }
 
     pub fn step(&self, from: Term, to: Term) -> Option<Point> {
@@ -110,7 +110,32 @@ impl Grid {
             .flat_map(|link| [link.from, link.to])
             .filter_map(|cell| Some((cell, *grid.points.get(&cell)?)))
             .collect();
-        Some(grid)
+        // Streets called p1, p2 and p3 are no grid, and need not join in that order.
+        let spans = |axis: fn(&Point) -> i64| grid.points.values().map(axis).collect::<Set<_>>().len() > 1;
+        let has_directions =
+            maps.iter().flat_map(|map| &map.1).any(|link| link.direction.is_some() && grid.fits(link));
+        (has_directions || spans(|it| it.0) && spans(|it| it.1)).then_some(grid)
+    }
+
+    /// For a map that is stated in some other way, such as by lists of cells.
+    fn by_names_alone(outline: &Outline) -> Option<Self> {
+        let (terms, mut points) = (outline.terms, Map::default());
+        let statics =
+            outline.predicates().map(|predicate| predicate.functor).filter(|&it| outline.is_static(it));
+        for &argument in statics.flat_map(|it| outline.facts(it)).flat_map(|fact| terms.arguments(fact.head))
+        {
+            for cell in terms.items(argument).unwrap_or_else(|| vec![argument]) {
+                points.extend(numbers_in(&terms.show(cell)).map(|(x, y)| (cell, (x, -y))));
+            }
+        }
+        let taken: Set<Point> = points.values().copied().collect();
+        let has = |(x, y): Point, steps: &[Point]| {
+            steps.iter().any(|step| taken.contains(&(x + step.0, y + step.1)))
+        };
+        let is_plane =
+            taken.iter().any(|&it| has(it, &STEPS[..1]) && has(it, &STEPS[1..2]) && has(it, &[(1, -1)]));
+        (is_plane && taken.len() == points.len() && taken.iter().all(|&it| has(it, &STEPS)))
+            .then_some(Self { relations: Vec::new(), points })
     }
 
     fn by_compass(relation: Functor, links: &[Link]) -> Option<Self> {
@@ -135,12 +160,15 @@ impl Grid {
     }
 }
 
-/// The 3 and 2 of `loc3-2`, `p(3,2)` or `c32`.
+/// The 3 and 2 of `loc3-2`, `p(3,2)`, `c32` or `c2`.
 fn numbers_in(name: &str) -> Option<Point> {
     let runs: Vec<&str> = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let (first, second) = match runs[..] {
         [first, second] => (first, second),
         [both] if both.len() == 2 && name.len() > 2 => both.split_at(1),
+        [row] if name.len() == row.len() + 1 && name.starts_with(|c: char| c.is_ascii_lowercase()) => {
+            return Some((i64::from(name.as_bytes()[0] - b'a') + 1, row.parse::<u16>().ok()?.into()));
+        }
         _ => return None,
     };
     Some((first.parse::<u16>().ok()?.into(), second.parse::<u16>().ok()?.into()))

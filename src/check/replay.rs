@@ -3,7 +3,8 @@
 use super::explored::Explored;
 use super::grid::Grid;
 use super::outline::Outline;
-use super::sketch::{Painter, Sketch};
+use super::painter::Painter;
+use super::sketch::Sketch;
 use crate::hash::Set;
 use crate::kb::{Fault, Reasoner, State};
 use crate::logic::Term;
