@@ -169,6 +169,11 @@ impl Drafts {
         self.suspects.push(Suspect { draft, fluent, value });
     }
 
+    /// Whether something has been seen to go wrong.
+    pub fn has_a_story(&self) -> bool {
+        self.all.iter().any(|draft| draft.severity != Severity::Note && draft.story.is_some())
+    }
+
     pub fn has_error(&self) -> bool {
         self.all.iter().any(|draft| draft.severity == Severity::Error)
     }

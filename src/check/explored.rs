@@ -29,17 +29,28 @@ impl Explored {
     pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Fault> {
         let mut reasoner = Reasoner::new(theory);
         reasoner.limit_effort(MOST_EFFORT);
-        let alarm = budget.alarm();
-        reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
+        heed(&mut reasoner, budget);
         Ok(Self { start: reasoner.initial_state()?, reasoner, graph: Graph::default(), remarks: Vec::new() })
     }
 
     pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Setback> {
+        self.graph = self.survey(most_states, false, budget)?;
+        Ok(())
+    }
+
+    /// See [`explore`] for `by_fluents`.
+    pub fn survey(
+        &mut self,
+        most_states: usize,
+        by_fluents: bool,
+        budget: &Budget,
+    ) -> Result<Graph, Setback> {
         let Self { reasoner, start, remarks, .. } = self;
-        self.graph = explore(Task { reasoner, start, budget, remarks }, most_states)?;
+        heed(reasoner, budget);
+        let graph = explore(Task { reasoner, start, budget, remarks }, most_states, by_fluents);
         // What has been explored is explained whatever the time.
         self.reasoner.stop_when(None);
-        Ok(())
+        graph
     }
 
     pub fn has_goal(&self) -> bool {
@@ -73,4 +84,9 @@ impl Explored {
             self.remarks.iter().map(|remark| Draft::placed(Severity::Note, "unmerged", remark.clone())),
         )
     }
+}
+
+fn heed(reasoner: &mut Reasoner, budget: &Budget) {
+    let alarm = budget.alarm();
+    reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
 }

@@ -18,7 +18,7 @@ mod rule;
 mod sketch;
 
 use self::against::{Comparison, compare};
-use self::draft::{Draft, Drafts, Story};
+use self::draft::{Draft, Drafts};
 pub use self::explored::Explored;
 pub use self::finding::{Diagnosis, Finding, Severity};
 use self::grid::Grid;
@@ -29,7 +29,6 @@ pub use self::reading::{no_situation, wrong_start};
 pub use self::replay::{Change, Replay};
 pub use self::sketch::{Sketch, Tile};
 use crate::kb::{Fault, Theory};
-use crate::logic::Functor;
 use crate::planner::Setback;
 use crate::search::Budget;
 use crate::text::listed;
@@ -52,7 +51,7 @@ pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis,
     theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts);
     let comparison = match scope.reference.filter(|_| outline.has_instance) {
-        Some(reference) => Some(compare(&outline, &mut explored, reference)?),
+        Some(reference) => Some(compare(&outline, &mut explored, reference, budget)?),
         None => None,
     };
     let matches_reference = match comparison {
@@ -63,7 +62,8 @@ pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis,
         }
         None => None,
     };
-    if matches_reference != Some(true) {
+    // A reference with the same names is a better judge than any guess.
+    if matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code == "behaviour-differs") {
         guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts);
     }
     if let Err(Fault::Input(error)) = behaviour(&outline, &mut explored, &mut drafts) {
@@ -114,28 +114,26 @@ fn behaviour(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     if !outline.has_instance {
         let missing: Vec<String> =
             outline.missing().into_iter().map(|functor| outline.name(functor)).collect();
-        let facts =
-            if missing.is_empty() { String::new() } else { format!(", facts for {}", listed(&missing)) };
-        let goal = if explored.has_goal() { "" } else { ", a goal" };
+        let mut parts = vec!["the initial situation".to_owned()];
+        parts.extend((!explored.has_goal()).then(|| "a goal".into()));
+        parts.extend(missing.iter().map(|name| format!("facts for {name}")));
         let message = "this is a domain without an instance, so its clauses were only read".into();
-        drafts
-            .add(Draft::note("no-instance", None, message).advise(format!(
-                "check a file that consults it and adds the initial situation{facts}{goal}"
-            )));
+        let advice = format!("check a file that consults it and adds {}", listed(&parts));
+        drafts.add(Draft::note("no-instance", None, message).advise(advice));
         return Ok(());
     }
     let is_explained =
-        drafts.all.iter().any(|draft| draft.severity == Severity::Error && !draft.code.ends_with("differs"));
+        drafts.all.iter().any(|draft| draft.severity == Severity::Error && !draft.code.ends_with("-differs"));
     explored.mishaps().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
     if !explored.has_goal() {
         drafts.add(
             Draft::note("no-goal", None, "there is no goal/1 clause, so no plan was looked for".into())
                 .advise("add one, or give --goal"),
         );
-    } else if explored.graph.nearest_goal() == Some(0) && !drafts.has_error() {
-        let span = outline.clauses(Functor::GOAL)[0].span;
-        let draft = Draft::warning("goal-at-start", span, "the goal already holds at the start".into());
-        drafts.add_or_fold(draft.shown_by(Story::to(&explored.graph, 0)).about([Functor::GOAL]));
+    } else if let Some(draft) =
+        reading::too_easy(outline, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
+    {
+        drafts.add_or_fold(draft);
     }
     invariants::check(explored, drafts)?;
     if explored.graph.is_complete() { obstacles::check(outline, explored, drafts) } else { Ok(()) }

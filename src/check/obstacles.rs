@@ -98,18 +98,7 @@ fn furthest(
 
 /// Two facts that only the goal reads, with whose last arguments swapped there is a plan.
 fn swapped_wishes(outline: &Outline, explored: &Explored) -> Option<(Option<Span>, String)> {
-    let needs_of = |functor: Functor| {
-        outline.needs(outline.rules_of(functor).iter().flat_map(|rule| rule.clause.conjuncts()))
-    };
-    let elsewhere: Set<Functor> = outline
-        .fluents
-        .iter()
-        .chain([&Functor::POSS])
-        .flat_map(|&it| needs_of(it))
-        .map(|need| need.0)
-        .collect();
-    let is_wish = |it: &Functor| it.1 == 2 && outline.is_static(*it) && !elsewhere.contains(it);
-    let wishes = needs_of(Functor::GOAL).into_iter().map(|need| need.0).filter(is_wish).min()?;
+    let wishes = outline.wishes().into_iter().find(|wishes| wishes.1 == 2)?;
     let facts: Vec<&Clause> = outline.facts(wishes).collect();
     let is_small = facts.len() <= MOST_WISHES
         && explored.graph.nodes.len() <= MOST_STATES

@@ -1,5 +1,6 @@
 //! What can be read off a theory's clauses: its rules, fluents and actions, and what depends on what.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::rule::{Branch, Rule};
@@ -215,6 +216,20 @@ impl<'t> Outline<'t> {
         let mut called = Vec::new();
         conditions.into_iter().for_each(|condition| self.note_calls(condition, true, &mut called));
         self.closure(called, |functor| !self.is_fluent(functor))
+    }
+
+    /// The facts that the goal reads, and neither Poss nor any fluent: where things should end up.
+    pub fn wishes(&self) -> Vec<Functor> {
+        let asked_by = |functor: Functor| {
+            self.needs(self.rules_of(functor).iter().flat_map(|rule| rule.clause.conjuncts()))
+                .into_iter()
+                .map(|need| need.0)
+        };
+        let others: Set<Functor> =
+            self.fluents.iter().copied().chain([Functor::POSS]).flat_map(asked_by).collect();
+        let wishes: BTreeSet<Functor> =
+            asked_by(Functor::GOAL).filter(|it| self.is_static(*it) && !others.contains(it)).collect();
+        wishes.into_iter().collect()
     }
 
     /// What each action's Poss asks about.

@@ -1,7 +1,5 @@
 //! Gives a theory's things their signs, and sketches its states.
 
-use std::collections::BTreeSet;
-
 use super::grid::Grid;
 use super::outline::Outline;
 use super::sketch::{Sketch, Tile};
@@ -54,7 +52,7 @@ impl Painter {
                 painter.signs.extend(by_thing.get(&thing).map(|&sign| (atom, (sign, tile))));
             }
         }
-        painter.mark_targets(outline, grid, &by_name);
+        painter.mark_targets(outline, &by_name);
         Some(painter)
     }
 
@@ -127,15 +125,8 @@ impl Painter {
     }
 
     /// The cells in the facts that the goal reads.
-    fn mark_targets(&mut self, outline: &Outline, grid: &Grid, by_name: &Map<Term, char>) {
-        let wished =
-            outline.needs(outline.rules_of(Functor::GOAL).iter().flat_map(|rule| rule.clause.conjuncts()));
-        let wished: BTreeSet<Functor> = wished
-            .iter()
-            .map(|need| need.0)
-            .filter(|it| outline.is_static(*it) && !grid.relations.contains(it))
-            .collect();
-        for fact in wished.into_iter().flat_map(|functor| outline.clauses(functor)) {
+    fn mark_targets(&mut self, outline: &Outline, by_name: &Map<Term, char>) {
+        for fact in outline.wishes().into_iter().flat_map(|functor| outline.clauses(functor)) {
             let arguments = outline.terms.arguments(fact.head);
             if let Some(Some(tile)) =
                 arguments.iter().find_map(|it| self.tiles.get(it)).map(|&tile| &mut self.blank.tiles[tile])

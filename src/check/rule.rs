@@ -77,6 +77,11 @@ impl<'t> Rule<'t> {
             })
     }
 
+    /// Whether it only passes its own predicate's values round, as a rule for the way back does.
+    pub fn is_mirror(&self) -> bool {
+        matches!(self.clause.conjuncts(), [Formula::Atom(goal, _)] if self.terms.functor(*goal) == Some(self.functor))
+    }
+
     pub fn span_of(&self, branch: &Branch) -> Option<Span> {
         // The first conditions may be common to all branches, and say nothing of this one.
         let is_own = |span: &Span| {

@@ -205,7 +205,7 @@ impl<'a> Prover<'a> {
             prover.is_in_doubt |= !is_ready && !may_wait;
             if scope.ordered {
                 let waiting = prover.waiting.len();
-                prover.prove_now(goal, scope, &mut |prover| prover.settle(waiting, next))
+                prover.prove_now(goal, scope, &mut |prover| prover.settle_as(waiting, true, next))
             } else if is_ready || !may_wait {
                 prover.prove_now(goal, scope, next)
             } else {
@@ -274,8 +274,13 @@ impl<'a> Prover<'a> {
         Ok(true)
     }
 
-    /// Runs the goals that have waited since the list was `from` long, the ready ones first.
     fn settle(&mut self, from: usize, next: Next<'_, 'a>) -> Proof {
+        self.settle_as(from, false, next)
+    }
+
+    /// Runs the goals that have waited since the list was `from` long, the ready ones first.
+    /// For a clause that is `ordered`, the rest run unbound, as in Prolog.
+    fn settle_as(&mut self, from: usize, ordered: bool, next: Next<'_, 'a>) -> Proof {
         if self.waiting.len() == from {
             // A deep proof ends in as many of these in a row as it has goals.
             return deeper(|| next(self));
@@ -288,7 +293,9 @@ impl<'a> Prover<'a> {
                 break;
             }
         }
+        self.is_in_doubt |= ready.is_none() && ordered;
         if ready.is_none()
+            && !ordered
             && let Some((variable, span)) = self.stuck_variable(from)?
         {
             let flow =
@@ -297,8 +304,9 @@ impl<'a> Prover<'a> {
         }
         let index = ready.unwrap_or(from);
         let (goal, scope) = self.waiting.remove(index);
-        let flow =
-            self.nested(|prover| prover.prove_now(goal, scope, &mut |prover| prover.settle(from, next)));
+        let flow = self.nested(|prover| {
+            prover.prove_now(goal, scope, &mut |prover| prover.settle_as(from, ordered, next))
+        });
         self.waiting.insert(index, (goal, scope));
         flow
     }

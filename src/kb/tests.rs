@@ -78,6 +78,17 @@ fn a_negation_waits_for_its_variables_unless_the_clause_has_a_cut() {
 }
 
 #[test]
+fn a_variable_that_nothing_binds_ranges_over_the_objects() {
+    let text = "room(a). room(b). wall(c). open(X) :- \\+ wall(X). dark(_, s0). dark(X, do(A, S)) :- dark(X, S), A \\= light(X).";
+    assert_eq!(ask(text, "open(X)"), ["a", "b"]);
+    assert_eq!(ask(text, "X \\== Y, wall(X)"), ["c a", "c b"]);
+    assert_eq!(ask_after(text, "light(a)", "dark(X, _S)").unwrap(), ["b", "c"]);
+    // A question may still name what the theory does not.
+    assert_eq!(ask_after(text, "light(a)", "dark(cellar, _S), open(cellar)").unwrap(), [""]);
+    assert_eq!(ask_after(text, "light(cellar)", "dark(cellar, _S)").unwrap(), [""; 0]);
+}
+
+#[test]
 fn recursion_through_cycles_reaches_what_a_closure_does() {
     for seed in 0..100 {
         let mut rng = fastrand::Rng::with_seed(seed);
@@ -114,7 +125,7 @@ fn a_rule_that_cannot_be_answered_is_named_with_its_line() {
         ("p :- n(_), fail.\nn(0). n(s(N)) :- n(N).", "the search through n/1 never ends"),
         ("p :- between(1, 1000000000000, _), fail.", "the search through p/0 never ends"),
         (&format!("p :- {}fail.", "(true ; 1 = 1), ".repeat(45)), "the search through p/0 never ends"),
-        ("p :- dif(_, a).", "dif/2 cannot be decided"),
+        ("p :- dif(_, a), !.", "dif/2 cannot be decided"),
         ("p :- q(a).\nq(X) :- q(f(X, X)).", "test.pl:2:9: a term grows past the size limit"),
         ("p :- _ is _ + 1.", "test.pl:1:6: arithmetic needs a number here"),
         ("p :- _ is 1 / 0.", "division by zero"),

@@ -36,7 +36,10 @@ impl<'a> Writer<'a> {
     }
 
     pub fn formula(mut self, formula: &Formula) -> String {
-        self.write_joined(formula.conjuncts(), ", ");
+        match formula.conjuncts() {
+            [] => self.write_formula(formula),
+            conjuncts => self.write_joined(conjuncts, ", "),
+        }
         self.text
     }
 

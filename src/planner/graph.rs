@@ -1,5 +1,7 @@
 //! The reachable states of a theory with the actions between them, breadth first.
 
+use std::collections::BTreeSet;
+
 use super::world::{Snag, World};
 use super::{Setback, Task};
 use crate::error::Error;
@@ -64,11 +66,14 @@ impl Graph {
 }
 
 /// Stops after `most_states`, sooner if they are costly, or at the limit of time or memory.
-pub fn explore(mut task: Task, most_states: usize) -> Result<Graph, Setback> {
+///
+/// With `by_fluents`, a theory that looks back has only the first situation with any set of fluents explored.
+/// That gets much further, but the graph is then true only along its shortest ways and one action beyond.
+pub fn explore(mut task: Task, most_states: usize, by_fluents: bool) -> Result<Graph, Setback> {
     let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
     let explored = task.in_best_world(|world| {
         let graph = Graph { merges_states: world.merges_states(), ..Graph::default() };
-        let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, arrival: None };
+        let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, by_fluents, arrival: None };
         match explorer.run(world, most_states, budget) {
             Ok(()) | Err(Snag::Limit(_) | Snag::Fault(Fault::Interrupted)) => {}
             Err(Snag::Fault(Fault::Input(error))) => {
@@ -90,13 +95,15 @@ struct Explorer {
     /// By node.
     keys: Vec<Vec<u32>>,
     has_goal: bool,
+    by_fluents: bool,
     /// How the state at hand was reached.
     arrival: Option<(Term, usize)>,
 }
 
 impl Explorer {
     fn run(&mut self, world: &mut dyn World, most_states: usize, budget: &Budget) -> Result<(), Snag> {
-        let (mut numbers, mut lease) = (Map::from_iter([(world.start(), 0)]), budget.lease());
+        let (mut numbers, mut lease) =
+            (Map::from_iter([(self.identity(&world.start(), world)?, 0)]), budget.lease());
         let last_work =
             budget.work().saturating_add(WORK_PER_STATE.saturating_mul(most_states.max(50_000) as u64));
         self.reach(world.start(), world)?;
@@ -110,10 +117,10 @@ impl Explorer {
             })?;
             let mut edges = Vec::new();
             for (action, key) in successors {
-                let to = *numbers.entry(key.clone()).or_insert(self.keys.len());
+                self.arrival = Some((action, from));
+                let to = *numbers.entry(self.identity(&key, world)?).or_insert(self.keys.len());
                 if to == self.keys.len() {
                     lease.grow(200 + 2 * size_of_val(&key[..]))?;
-                    self.arrival = Some((action, from));
                     self.reach(key, world)?;
                     lease.grow(size_of_val(&self.graph.nodes[to].atoms[..]))?;
                 }
@@ -125,6 +132,13 @@ impl Explorer {
             self.graph.explored += 1;
         }
         Ok(())
+    }
+
+    fn identity(&self, key: &[u32], world: &mut dyn World) -> Result<Vec<u32>, Snag> {
+        if !self.by_fluents {
+            return Ok(key.to_vec());
+        }
+        Ok(world.atoms(key)?.into_iter().map(Term::to_bits).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
     fn reach(&mut self, key: Vec<u32>, world: &mut dyn World) -> Result<(), Snag> {

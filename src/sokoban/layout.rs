@@ -145,6 +145,14 @@ impl Surveyor<'_> {
 
     /// The first two arguments of a fluent's distinct atoms in `s0`.
     fn at_start(&mut self, functor: Functor) -> Result<Vec<(Term, Term)>, Fault> {
+        let (rules, terms) = (&self.reasoner.theory.rules, self.reasoner.terms());
+        if let Some(open) = rules.clauses(functor).iter().find(|it| {
+            it.body.is_none()
+                && !terms.is_ground(it.head)
+                && terms.arguments(it.head).ends_with(&[self.start.situation()])
+        }) {
+            return Err(self.reasoner.theory.error(open.span, self.has_a_variable(open.head)).into());
+        }
         let mut arguments = vec![None; functor.1];
         arguments[functor.1 - 1] = Some(self.start.situation());
         let mut seen = Set::default();
@@ -213,9 +221,11 @@ impl Surveyor<'_> {
             return Ok(answers);
         };
         let fact = terms.compound(name, open);
-        let message =
-            format!("{} has a variable in it; names start with a lower-case letter", self.show(fact));
-        Err(self.error(Functor(name, arguments.len()), &[], message))
+        Err(self.error(Functor(name, arguments.len()), &[], self.has_a_variable(fact)))
+    }
+
+    fn has_a_variable(&self, fact: Term) -> String {
+        format!("{} has a variable in it; names start with a lower-case letter", self.show(fact))
     }
 
     /// Gives each walkable cell its point, and checks that points are neighbours exactly where cells are connected.

@@ -2,6 +2,7 @@
 
 mod axioms;
 mod catalogue;
+mod check;
 mod export;
 mod limits;
 mod list;
@@ -12,6 +13,7 @@ mod query;
 mod report;
 mod solve;
 mod theories;
+mod tutorial;
 mod verify;
 
 use std::path::Path;
@@ -109,7 +111,9 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
-    for command in ["solve", "verify", "list", "axioms", "query", "report", "count", "export", "play"] {
+    for command in
+        ["solve", "verify", "list", "axioms", "query", "check", "report", "count", "export", "play"]
+    {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }

@@ -140,17 +140,36 @@ fn a_situation_that_is_a_list_verifies_as_it_is_printed() {
 }
 
 #[test]
-fn actions_that_cannot_be_listed_are_refused_with_their_line() {
-    let refused =
-        |poss: &str| solve(&format!("wall(a). goal(S) :- done(S). done(do(_, _)).\n{poss}"), &[]).err;
-    assert!(
-        refused("poss(go(_), _).")
-            .contains("theory.pl:2:1: Poss leaves a variable of the action go(_0) unbound")
-    );
-    assert!(
-        refused("poss(go(X), _) :- \\+ wall(X).")
-            .contains("theory.pl:2:22: nothing binds a variable of this test")
-    );
+fn an_argument_that_nothing_binds_ranges_over_the_objects() {
+    let plan = |poss: &str| {
+        solve(
+            &format!("wall(a). room(b). goal(S) :- in(b, S). in(X, do(go(X), _)).\n{poss}"),
+            &["-f", "term"],
+        )
+        .out
+    };
+    assert_eq!([plan("poss(go(_), _)."), plan("poss(go(X), _) :- \\+ wall(X).")], ["do(go(b),s0)\n"; 2]);
+    assert_eq!(plan("poss(go(X), _) :- \\+ room(X)."), "");
+}
+
+#[test]
+fn a_list_course_s_files_are_solved_unchanged() {
+    let domain = ":- dynamic lit/2.\nsolve(L) :- reachable(S, L), goal_state(S), write(L), nl.\nposs(light(X), S) :- member(X, [a, b]), not lit(X, S).
+        lit(X, [light(X) | _]). lit(X, [A | S]) :- lit(X, S), not(A = douse(X) ; A = flood).\n:- [start].";
+    let run = |goal: &str, more: &[&str]| {
+        with_files(
+            &[("lamps.pl", domain), ("start.pl", goal)],
+            &[&["solve", "lamps.pl", "-f", "json"], more].concat(),
+        )
+    };
+    assert_eq!(run("goal_state(S) :- lit(a, S), lit(b, S).", &[]).column("moves"), "[2]");
+    let numbered = "goal_state(7, S) :- lit(b, S).";
+    assert!(run(numbered, &[]).out.contains("--goal 'goal_state(7, S)'"));
+    assert_eq!(run(numbered, &["--goal", "goal_state(7, S)"]).column("actions"), r#"[["light(b)"]]"#);
+}
+
+#[test]
+fn the_fewest_pushes_are_not_for_theories() {
     assert_eq!(sitcalc(&["solve", "domains/jugs.pl", "--optimize", "pushes"]).code, 2);
 }
 

@@ -151,13 +151,22 @@ impl Pair<'_> {
         };
         let theirs = &mut self.theirs.reasoner.theory;
         let same = Functor(theirs.terms.symbol(self.ours.reasoner.terms().name(functor.0)), functor.1);
-        let known: Set<_> =
+        let mut known = Map::<_, usize>::default();
+        let their_texts: Vec<_> =
             theirs.rules.clauses(same).iter().map(|clause| text(clause, &theirs.terms)).collect();
-        let clauses = self.outline.clauses(functor).iter();
-        clauses
-            .filter(|clause| !known.contains(&text(clause, self.outline.terms)))
-            .map(|clause| clause.span)
-            .collect()
+        their_texts.iter().for_each(|text| *known.entry(text).or_default() += 1);
+        // Of two equal clauses, the one in the reference's own place is the original.
+        let mut ours: Vec<_> = self
+            .outline
+            .clauses(functor)
+            .iter()
+            .map(|it| (text(it, self.outline.terms), it.span))
+            .enumerate()
+            .collect();
+        ours.sort_by_key(|(index, (text, _))| their_texts.get(*index) != Some(text));
+        let mut is_known =
+            |text: &_| known.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        ours.iter().filter(|(_, (text, _))| !is_known(text)).map(|(_, (_, span))| *span).collect()
     }
 
     fn spell(&self, scene: &Scene, goal: Term) -> String {

@@ -11,7 +11,8 @@ use super::outline::Outline;
 use crate::hash::{Map, Set};
 use crate::kb::Fault;
 use crate::logic::{Functor, Term, Terms};
-use crate::planner::Graph;
+use crate::planner::{Graph, Setback};
+use crate::search::Budget;
 
 pub enum Comparison {
     /// Whether all of both was compared.
@@ -38,7 +39,43 @@ struct Pair<'a> {
 /// The ground atoms or actions that turn up, by their functor.
 type Usage = Map<Functor, Set<Term>>;
 
-pub fn compare(outline: &Outline, ours: &mut Explored, theirs: &mut Explored) -> Result<Comparison, Fault> {
+pub fn compare(
+    outline: &Outline,
+    ours: &mut Explored,
+    theirs: &mut Explored,
+    budget: &Budget,
+) -> Result<Comparison, Setback> {
+    let comparison = compare_graphs(outline, ours, theirs)?;
+    if !matches!(comparison, Comparison::Agrees { is_whole: false })
+        || ours.graph.merges_states
+        || !theirs.graph.merges_states
+    {
+        return Ok(comparison);
+    }
+    // A tree of unmerged situations is shallow, so a second look goes as deep as the reference does.
+    let deep = ours.survey(theirs.graph.nodes.len() + 1, true, budget)?;
+    let tree = std::mem::replace(&mut ours.graph, deep);
+    let second = compare_graphs(outline, ours, theirs);
+    let deep = std::mem::replace(&mut ours.graph, tree);
+    let is_real = |draft: &Draft| {
+        let way = draft.story.as_ref().map_or(&[][..], |story| &story.actions);
+        let before = if draft.code == "fluent-differs" { &way[..way.len().saturating_sub(1)] } else { way };
+        draft.code != "behaviour-differs" && (0..deep.nodes.len()).any(|node| deep.actions_to(node) == before)
+    };
+    Ok(match second? {
+        Comparison::Differs(draft) if is_real(&draft) => Comparison::Differs(draft),
+        _ => {
+            ours.graph.fault = ours.graph.fault.take().or(deep.fault);
+            comparison
+        }
+    })
+}
+
+fn compare_graphs(
+    outline: &Outline,
+    ours: &mut Explored,
+    theirs: &mut Explored,
+) -> Result<Comparison, Fault> {
     let (mut imported, from) = (Map::default(), theirs.reasoner.terms());
     let terms = &mut ours.reasoner.theory.terms;
     let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
@@ -61,6 +98,9 @@ pub fn compare(outline: &Outline, ours: &mut Explored, theirs: &mut Explored) ->
     let compares_goals = ours.has_goal() && theirs.has_goal();
     let mut pair = Pair { outline, ours, theirs, imported, shared, estranged, compares_goals };
     let by_name = pair.by_name()?;
+    if let (Comparison::Agrees { .. }, Some(draft)) = (&by_name, pair.behind_the_fault()) {
+        return Ok(Comparison::Differs(Box::new(draft)));
+    }
     if matches!(by_name, Comparison::Agrees { .. }) || pair.has_one_vocabulary() && !has_own_actions {
         return Ok(by_name);
     }

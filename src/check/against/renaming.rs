@@ -74,7 +74,7 @@ impl Pair<'_> {
         let [extra, missing] = self.pair_up(colours, nodes).1;
         let counts = || {
             format!(
-                "{when}, {} possible, but {} in the reference",
+                "{when}, there is a choice of {}, but of {} in the reference",
                 counted(here.edges.len(), "action"),
                 there.edges.len()
             )
@@ -92,12 +92,12 @@ impl Pair<'_> {
             let extra: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
             (
                 self.outline.precondition_span(action),
-                format!("{}: it seems to have nothing like {}", counts(), listed(&extra)),
+                format!("{}, which seems to have nothing like {}", counts(), listed(&extra)),
             )
         } else {
             let names: Vec<String> = missing.iter().map(|edge| self.theirs.show(edge.0)).collect();
             let span = self.outline.clauses(Functor::POSS).first().and_then(|clause| clause.span);
-            (span, format!("{}: this theory seems to have nothing like its {}", counts(), listed(&names)))
+            (span, format!("{}; nothing here seems to match its {}", counts(), listed(&names)))
         };
         let advice = match &their_way[..] {
             [] => "the theories use other names, so only their shapes are compared".into(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Pair;
 use super::blame::Scene;
+use crate::check::draft::{Draft, Story};
 use crate::check::rule::{Branch, Rule, objects};
 use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term};
 
@@ -33,6 +34,17 @@ impl<'a> Pair<'a> {
             .take(MOST_SUSPECTS)
             .map(|clause| Rule::new(clause, functor, outline.successor, outline.terms))
             .collect()
+    }
+
+    /// A clause that cannot be run may only have been called wrongly, if the theory departs from the reference in just one other.
+    pub(super) fn behind_the_fault(&mut self) -> Option<Draft> {
+        let ((error, actions), outline) = (self.ours.graph.fault.clone()?, self.outline);
+        let mut novel = outline.predicates().flat_map(|predicate| self.novel(predicate.functor)).flatten();
+        let (Some(span), None) = (novel.next(), novel.next()) else { return None };
+        let message = format!(
+            "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
+        );
+        Some(Draft::error("cannot-run", span, message).shown_by(Story { actions, scenes: Vec::new() }))
     }
 
     /// Blames the branch that proves what should be false.
@@ -106,7 +118,8 @@ impl<'a> Pair<'a> {
                 } else {
                     "this condition asks too much, or is about the wrong variable"
                 };
-                Verdict { span: failure.span, reason: Some(failure.unplaced()), ..self.at(rule, advice) }
+                let verdict = self.at(rule, advice);
+                Verdict { span: failure.span.or(verdict.span), reason: Some(failure.unplaced()), ..verdict }
             }
             (None, Some(rule)) if rule.clause.body.is_none() => {
                 self.at(Some(rule), "a fact is missing, or one such as this is miswritten")

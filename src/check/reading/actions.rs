@@ -101,6 +101,7 @@ fn unbound(outline: &Outline, rule: &Rule, branch: &Branch, action: Term) -> Opt
     conditions.for_each(|part| mentioned.extend(part.mentioned(outline.terms)));
     let name =
         rule.name_of(rule.variables_in(action).into_iter().find(|number| !mentioned.contains(number))?);
+    let name = if name == "_" { "an argument" } else { name };
     let message =
         format!("no condition mentions {name}, so {} is possible with any object there", rule.show(action));
     let advice = format!("add a condition that says what {name} may be; Prolog would leave it unbound");

@@ -1,9 +1,10 @@
-//! A goal that is content with one thing in its place, where it lists places for several.
+//! A goal that is content with too little.
 
-use crate::check::draft::{Draft, Drafts};
+use crate::check::draft::{Draft, Drafts, Story};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, objects, positives};
-use crate::logic::{Functor, Term};
+use crate::logic::{Formula, Functor, Term};
+use crate::planner::Graph;
 
 pub fn check(outline: &Outline, drafts: &mut Drafts) {
     for (rule, branch) in outline.branches_of(Functor::GOAL) {
@@ -13,6 +14,31 @@ pub fn check(outline: &Outline, drafts: &mut Drafts) {
     }
 }
 
+/// The shortest plan may need no action, or may make "every thing is on its target" true by losing things.
+pub fn too_easy(outline: &Outline, graph: &Graph) -> Option<Draft> {
+    let goal = graph.nearest_goal()?;
+    if goal == 0 {
+        let span = outline.clauses(Functor::GOAL).first()?.span;
+        let draft = Draft::warning("goal-at-start", span, "the goal already holds at the start".into());
+        return Some(draft.shown_by(Story::to(graph, 0)).about([Functor::GOAL]));
+    }
+    let mut conditions = outline.branches_of(Functor::GOAL).flat_map(|(_, branch)| branch);
+    conditions.find_map(|condition| {
+        let Formula::Not(inner, _) = condition else { return None };
+        let [Formula::Atom(every, _), Formula::Not(..)] = inner.conjuncts() else { return None };
+        let fluent = Some(outline.functor(*every)).filter(|&it| outline.is_fluent(it) && it.1 > 2)?;
+        let count = |node: usize| graph.nodes[node].atoms.iter().filter(|&&it| outline.fluent_of(it) == fluent).count();
+        let way = graph.way_to(goal);
+        let step = way.iter().position(|step| count(step.1) < count(0)).filter(|_| count(goal) < count(0))?;
+        let (action, name) = (outline.terms.show(way[step].0), outline.name(fluent));
+        let message = format!("the shortest plan reaches the goal by losing things: after {action}, {name} holds of fewer than at the start");
+        let story = Story::through(graph, way[..step].last().map_or(0, |before| before.1), way[step]);
+        let draft = Draft::warning("vacuous-goal", outline.effect_span(fluent, way[step].0), message);
+        Some(draft.advise("see that the action gives what it moves a new place").shown_by(story).about([fluent]))
+    })
+}
+
+/// One thing in its place, where places are listed for several.
 fn some_for_every(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
     let terms = outline.terms;
     let (fluents, statics): (Vec<Term>, Vec<Term>) =

@@ -4,7 +4,7 @@ use crate::check::draft::{Draft, Drafts};
 use crate::check::grid::{Grid, Link, links};
 use crate::check::outline::Outline;
 use crate::hash::{Map, Set};
-use crate::logic::{Functor, Term};
+use crate::logic::{Clause, Functor, Term};
 use crate::text::listed;
 
 pub fn check(outline: &Outline, grid: Option<&Grid>, drafts: &mut Drafts) {
@@ -14,8 +14,54 @@ pub fn check(outline: &Outline, grid: Option<&Grid>, drafts: &mut Drafts) {
             .filter(|grid| grid.relations.contains(&functor))
             .and_then(|grid| off_grid(outline, grid, &links));
         let draft = off_grid.or_else(|| fork(outline, &links)).or_else(|| one_way(outline, functor, &links));
+        let draft = draft.or_else(|| repeated(outline, functor));
         draft.into_iter().for_each(|draft| drafts.add(draft.about([functor])));
     }
+    let Some(grid) = grid.filter(|grid| !grid.relations.is_empty()) else { return };
+    for functor in
+        outline.fluents.iter().copied().chain(outline.wishes()).filter(|it| !grid.relations.contains(it))
+    {
+        off_map(outline, grid, functor).into_iter().for_each(|draft| drafts.add(draft.about([functor])));
+    }
+}
+
+fn repeated(outline: &Outline, functor: Functor) -> Option<Draft> {
+    let mut seen = Set::default();
+    let fact = outline.facts(functor).find(|fact| fact.span.is_some() && !seen.insert(fact.head))?;
+    let message = format!("{} is given twice; was another fact meant?", outline.terms.show(fact.head));
+    Some(Draft::note("repeated-fact", fact.span, message).advise("if not, drop one: Prolog would try both"))
+}
+
+/// A start or a target that is named like a cell, or stands where all others are cells, and is not on the map.
+fn off_map(outline: &Outline, grid: &Grid, functor: Functor) -> Option<Draft> {
+    let terms = outline.terms;
+    let stem = |cell: Term| terms.show(cell).replace(|c: char| !c.is_alphabetic(), "");
+    let cells_stem = stem(*grid.points.keys().min()?);
+    let is_common = cells_stem.len() > 1 && grid.points.keys().take(20).all(|&cell| stem(cell) == cells_stem);
+    let facts: Vec<&Clause> = outline.facts(functor).collect();
+    let things: Set<Term> = outline
+        .fluents
+        .iter()
+        .take(20)
+        .flat_map(|&it| outline.facts(it))
+        .map(|fact| terms.arguments(fact.head)[0])
+        .collect();
+    (0..functor.1).find_map(|position| {
+        let value = |fact: &Clause| terms.arguments(fact.head)[position];
+        let strays: Vec<&&Clause> =
+            facts.iter().filter(|fact| !grid.points.contains_key(&value(fact))).collect();
+        let is_lone = strays.len() == 1 && facts.len() > 2 && !things.contains(&value(strays[0]));
+        let fact = strays
+            .into_iter()
+            .take(100)
+            .find(|fact| is_lone || is_common && stem(value(fact)) == cells_stem)?;
+        let message = format!(
+            "{} is not on the map: no fact of {} mentions it",
+            terms.show(value(fact)),
+            outline.name(grid.relations[0])
+        );
+        Some(Draft::warning("map", fact.span?, message))
+    })
 }
 
 fn off_grid(outline: &Outline, grid: &Grid, links: &[Link]) -> Option<Draft> {

@@ -9,6 +9,7 @@ mod names;
 mod situations;
 mod sorts;
 
+pub use self::goal::too_easy;
 pub use self::situations::{no_situation, wrong_start};
 use super::draft::Drafts;
 use super::grid::Grid;

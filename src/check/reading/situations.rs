@@ -1,11 +1,13 @@
 //! Situations where they do not belong, and other things where they do.
 
+use std::collections::BTreeSet;
+
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Rule, objects};
 use crate::hash::Map;
 use crate::kb::{Remark, is_situation};
-use crate::logic::{Clause, Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::text::listed;
 
 pub fn check(outline: &Outline, drafts: &mut Drafts) {
@@ -17,15 +19,24 @@ pub fn check(outline: &Outline, drafts: &mut Drafts) {
         }
     }
     let mut values = Map::default();
-    let is_sure = |rule: &&Rule| {
-        outline.is_fluent(rule.functor) || [Functor::POSS, Functor::GOAL].contains(&rule.functor)
-    };
-    for rule in outline.rules.iter().filter(is_sure) {
+    for rule in outline.rules.iter().filter(|rule| takes_a_situation(outline, rule)) {
+        let mut mistakes = Vec::from_iter(in_head(outline, rule));
         rule.each_goal(|goal, span| {
-            let draft = call(outline, rule, goal, span, &mut values);
-            draft.into_iter().for_each(|draft| drafts.add(draft.about(outline.subject_of(rule))));
+            let mistake = in_pattern(outline, rule, goal).or_else(|| in_fluent(outline, rule, goal));
+            let mistake = mistake.or_else(|| in_facts(outline, rule, goal, &mut values));
+            mistakes.extend(mistake.map(|draft| Draft { span: Some(span), ..draft }));
         });
+        mistakes.into_iter().for_each(|draft| drafts.add(draft.about(outline.subject_of(rule))));
     }
+}
+
+/// Any other rule that is given a situation may be so by its caller's mistake.
+fn takes_a_situation(outline: &Outline, rule: &Rule) -> bool {
+    let mut reads_a_fluent = false;
+    rule.each_goal(|goal, _| reads_a_fluent |= outline.is_fluent(outline.functor(goal)));
+    outline.is_fluent(rule.functor)
+        || [Functor::POSS, Functor::GOAL].contains(&rule.functor)
+        || reads_a_fluent && outline.situated.contains(&rule.functor)
 }
 
 pub fn wrong_start(fact: &Clause, situation: Term, terms: &Terms) -> Remark {
@@ -48,6 +59,16 @@ fn head(outline: &Outline, functor: Functor, clause: &Clause) -> Option<Draft> {
         let message = "S0 is a variable, so this fact holds in every situation";
         return is_capitalised
             .then(|| Draft::warning("initial-situation", clause.span, message.into()).advise("write s0"));
+    }
+    if let Some(name) = clause.variables.iter().find(|name| !name.starts_with('_'))
+        && clause.body.is_none()
+        && outline.is_about_the_start(clause)
+    {
+        let message = format!("{name} is a variable, so this fact holds of every object");
+        return Some(
+            Draft::warning("initial-situation", clause.span, message)
+                .advise("start a name with a lower-case letter, or write _ for any"),
+        );
     }
     let (name, arguments) = terms
         .parts(last)
@@ -75,50 +96,90 @@ fn head(outline: &Outline, functor: Functor, clause: &Clause) -> Option<Draft> {
     )
 }
 
-/// By predicate and position: some of its values, if it has only ground ones that are no situations.
-type Values = Map<(Functor, usize), Option<Vec<String>>>;
+fn misplaced(message: String) -> Draft {
+    Draft::error("misplaced-situation", None, message)
+}
 
-fn call(outline: &Outline, rule: &Rule, goal: Term, span: Span, values: &mut Values) -> Option<Draft> {
-    let (terms, callee, situation) = (outline.terms, outline.functor(goal), rule.situation?);
-    let position = terms.arguments(goal).iter().position(|&argument| argument == situation);
-    let mistake = |message: String| Some(Draft::error("misplaced-situation", span, message));
-    if outline.is_fluent(callee) {
-        let last = *terms.arguments(goal).last()?;
-        let is_equated = || {
-            let mut is_equated = false;
-            rule.each_goal(|other, _| {
-                is_equated |= !outline.is_fluent(outline.functor(other))
-                    && terms.arguments(other).iter().any(|&side| is_situation(side, outline.successor, terms))
-            });
-            is_equated
-        };
-        let is_sound = last == situation
-            || is_situation(last, outline.successor, terms)
-            || terms.is_variable(last) && (is_equated() || is_earlier(outline, rule, last));
-        if is_sound && !objects(goal, terms).contains(&situation) {
-            return None;
-        }
-        let (name, situation) = (outline.name(callee), rule.show(situation));
-        return mistake(format!(
-            "in {}, the situation {situation} must be the last argument of {name}, and no other",
-            rule.show(goal)
-        ));
+fn in_head(outline: &Outline, rule: &Rule) -> Option<Draft> {
+    let situation = rule.situation?;
+    let actions =
+        rule.action.iter().flat_map(|action| outline.terms.arguments(*action).iter().chain([action]));
+    rule.objects().iter().chain(actions).find(|&&it| it == situation)?;
+    let message = format!(
+        "{} is the situation, and stands for something else too in {}",
+        rule.show(situation),
+        rule.show(rule.clause.head)
+    );
+    Some(Draft { span: rule.clause.span, ..misplaced(message) })
+}
+
+/// `X = move(…)`, where `X` is not the action; or the situation among an action's arguments.
+fn in_pattern(outline: &Outline, rule: &Rule, goal: Term) -> Option<Draft> {
+    let (terms, action, situation) = (outline.terms, rule.action?, rule.situation?);
+    let (Symbol::EQUALS, &[left, right]) = terms.parts(goal)? else { return None };
+    let is_action = |term: Term| outline.actions.iter().flatten().any(|&it| terms.functor(term) == Some(it));
+    let (variable, pattern) = [(left, right), (right, left)].into_iter().find(|it| is_action(it.1))?;
+    if terms.arguments(pattern).contains(&situation) {
+        return Some(misplaced(format!(
+            "{} is a situation, and no argument of the action {}",
+            rule.show(situation),
+            rule.show(pattern)
+        )));
     }
-    let position = position?;
+    let is_other =
+        variable == situation || rule.objects().contains(&variable) && !terms.arguments(pattern).is_empty();
+    (is_other && variable != action && terms.is_variable(variable)).then(|| {
+        let [variable, action] = [variable, action].map(|it| rule.show(it));
+        Draft::warning(
+            "misplaced-action",
+            None,
+            format!("{variable} is compared with an action, but the action here is {action}"),
+        )
+    })
+}
+
+fn in_fluent(outline: &Outline, rule: &Rule, goal: Term) -> Option<Draft> {
+    let (terms, callee, situation) = (outline.terms, outline.functor(goal), rule.situation?);
+    let is_derived = || outline.rules_of(callee).iter().take(10).any(|rule| takes_a_situation(outline, rule));
+    let last = *terms.arguments(goal).last().filter(|_| outline.is_fluent(callee) || is_derived())?;
+    let is_taken_apart = || {
+        let mut found = is_earlier(outline, rule, last);
+        rule.each_goal(|other, _| {
+            found |= !outline.is_fluent(outline.functor(other))
+                && terms.arguments(other).iter().any(|&side| is_situation(side, outline.successor, terms))
+        });
+        found
+    };
+    let is_sound = last == situation
+        || is_situation(last, outline.successor, terms)
+        || terms.is_variable(last) && is_taken_apart();
+    let (name, written) = (outline.name(callee), rule.show(situation));
+    (!is_sound || objects(goal, terms).contains(&situation)).then(|| {
+        misplaced(format!(
+            "in {}, the situation {written} must be the last argument of {name}, and no other",
+            rule.show(goal)
+        ))
+    })
+}
+
+/// By predicate and position: its values, if none is a situation or an action and no rule may make one.
+type Values = Map<(Functor, usize), Option<String>>;
+
+fn in_facts(outline: &Outline, rule: &Rule, goal: Term, values: &mut Values) -> Option<Draft> {
+    let (callee, action) = (outline.functor(goal), rule.action.filter(|&it| outline.terms.is_variable(it)));
+    let mut arguments = outline.terms.arguments(goal).iter().enumerate();
+    let (position, &variable) = arguments.find(|(_, it)| [rule.situation, action].contains(&Some(**it)))?;
     let values = values
         .entry((callee, position))
         .or_insert_with(|| plain_values(outline, callee, position))
         .as_ref()?;
-    let (situation, name) = (rule.show(situation), outline.name(callee));
-    let message = format!(
-        "{situation} is a situation, but argument {} of {name} is only ever {}",
-        position + 1,
-        listed(values).replace(" and ", " or ")
-    );
-    Some(
-        mistake(message)?
+    let (written, name) = (rule.show(variable), outline.name(callee));
+    let clash = format!("but argument {} of {name} is only ever {values}", position + 1);
+    Some(match Some(variable) == action {
+        true => Draft::warning("misplaced-action", None, format!("{written} is an action, {clash}")),
+        false => misplaced(format!("{written} is a situation, {clash}"))
             .advise(format!("{name} does not change, so it takes no situation; put a value or _ there")),
-    )
+    })
 }
 
 /// Whether the variable is the `S` of a head such as `f(do(A, do(B, S)))`.
@@ -127,13 +188,18 @@ fn is_earlier(outline: &Outline, rule: &Rule, variable: Term) -> bool {
     last.is_some_and(|&last| outline.terms.unchain(outline.successor, last).1 == variable)
 }
 
-fn plain_values(outline: &Outline, functor: Functor, position: usize) -> Option<Vec<String>> {
+fn plain_values(outline: &Outline, functor: Functor, position: usize) -> Option<String> {
     let terms = outline.terms;
-    let mut values: Vec<Term> =
-        outline.clauses(functor).iter().map(|clause| terms.arguments(clause.head)[position]).collect();
-    values.sort();
-    values.dedup();
-    let is_plain = |&value: &Term| terms.is_ground(value) && !is_situation(value, outline.successor, terms);
-    (!values.is_empty() && values.iter().all(is_plain))
-        .then(|| values.iter().map(|&value| terms.show(value)).collect())
+    let mirrors = outline.rules_of(functor).iter().filter(|rule| rule.is_mirror()).count();
+    let values = outline.clauses(functor).iter().map(|clause| terms.arguments(clause.head)[position]);
+    let (values, open): (BTreeSet<Term>, BTreeSet<Term>) = values.partition(|&value| terms.is_ground(value));
+    let is_action =
+        |value: Term| outline.actions.as_ref().is_none_or(|all| all.contains(&outline.functor(value)));
+    let is_plain = |&value: &Term| !is_situation(value, outline.successor, terms) && !is_action(value);
+    (!values.is_empty()
+        && values.iter().all(is_plain)
+        && (open.is_empty() || mirrors == outline.rules_of(functor).len()))
+    .then(|| {
+        listed(&values.iter().map(|&value| terms.show(value)).collect::<Vec<_>>()).replace(" and ", " or ")
+    })
 }

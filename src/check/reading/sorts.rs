@@ -84,7 +84,7 @@ impl Sorts {
         for rule in outline.rules.iter().filter(|rule| !outline.is_fluent(rule.functor)) {
             let arguments = outline.terms.arguments(rule.clause.head).iter().enumerate();
             for (index, _) in arguments.filter(|(_, argument)| !outline.terms.is_ground(**argument)) {
-                if !is_mirror(outline, rule) {
+                if !rule.is_mirror() {
                     sorts.examples.remove(&Position { functor: rule.functor, is_action: false, index });
                 }
             }
@@ -150,6 +150,14 @@ impl Sorts {
             .map(|first| first.sort)
             .or_else(|| self.sort_of(here.argument))
             .filter(|&sort| sort != here.sort)?;
+        // A branch for one type of thing is rightly idle where no such thing turns up.
+        let is_anonymous = |&it: &Term| it == here.argument || rule.show(it) == "_";
+        if outline.is_static(here.position.functor)
+            && !here.position.is_action
+            && terms.arguments(here.goal).iter().all(is_anonymous)
+        {
+            return None;
+        }
         let other_position = (0..here.position.functor.1)
             .find(|&index| self.sort_at(Position { index, ..here.position }) == Some(sort));
         let other_variable = uses.iter().find(|other| {
@@ -196,11 +204,4 @@ impl Sorts {
         let message = format!("{written} occurs nowhere else; did you mean something like {meant}?");
         Some(Draft::warning("wrong-sort", here.span, message))
     }
-}
-
-/// Whether the rule only passes its own predicate's values round, as one for the way back does.
-fn is_mirror(outline: &Outline, rule: &Rule) -> bool {
-    let mut calls_itself = false;
-    rule.each_goal(|goal, _| calls_itself |= outline.functor(goal) == rule.functor);
-    calls_itself && rule.clause.conjuncts().len() == 1
 }
