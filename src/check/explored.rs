@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Story};
 use super::finding::Severity;
+use super::outline::INVARIANT;
 use crate::error::Error;
 use crate::kb::{Fault, Reasoner, State, Theory};
 use crate::logic::Term;
@@ -29,6 +30,7 @@ impl Explored {
     pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Fault> {
         let mut reasoner = Reasoner::new(theory);
         reasoner.limit_effort(MOST_EFFORT);
+        reasoner.roots.push(INVARIANT);
         heed(&mut reasoner, budget);
         Ok(Self { start: reasoner.initial_state()?, reasoner, graph: Graph::default(), remarks: Vec::new() })
     }
@@ -46,6 +48,7 @@ impl Explored {
         budget: &Budget,
     ) -> Result<Graph, Setback> {
         let Self { reasoner, start, remarks, .. } = self;
+        remarks.clear();
         heed(reasoner, budget);
         let graph = explore(Task { reasoner, start, budget, remarks }, most_states, by_fluents);
         // What has been explored is explained whatever the time.
@@ -86,7 +89,7 @@ impl Explored {
     }
 }
 
-fn heed(reasoner: &mut Reasoner, budget: &Budget) {
+pub fn heed(reasoner: &mut Reasoner, budget: &Budget) {
     let alarm = budget.alarm();
     reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
 }

@@ -61,6 +61,12 @@ impl Diagnosis {
         Self { findings, ..Self::default() }
     }
 
+    /// Whether it is proven that there is no plan.
+    pub fn is_unsolvable(&self) -> bool {
+        let is_exhausted = self.is_plannable && self.complete && self.shortest_plan.is_none();
+        is_exhausted || self.findings.iter().any(|finding| finding.code == "no-plan")
+    }
+
     /// How many findings have this severity.
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()

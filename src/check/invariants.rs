@@ -1,12 +1,28 @@
 //! The invariants that a theory declares: `invariant(Name, S) :- …` must hold in every reachable state.
 
 use super::draft::{Draft, Drafts, Story};
-use super::explored::Explored;
+use super::explored::{Explored, heed};
 use super::outline::INVARIANT;
 use crate::kb::Fault;
 use crate::logic::{Symbol, Term};
+use crate::search::Budget;
 
-pub fn check(explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+pub fn check(explored: &mut Explored, budget: &Budget, drafts: &mut Drafts) -> Result<(), Fault> {
+    heed(&mut explored.reasoner, budget);
+    let checked = in_every_state(explored, drafts);
+    explored.reasoner.stop_when(None);
+    if let Err(Fault::Interrupted) = checked {
+        drafts.add(Draft::note(
+            "limit",
+            None,
+            "the time ran out before the invariants were tested in every state".into(),
+        ));
+        return Ok(());
+    }
+    checked
+}
+
+fn in_every_state(explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
     let mut names = names(explored)?;
     for node in 0..explored.graph.nodes.len() {
         if names.is_empty() {

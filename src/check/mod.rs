@@ -17,7 +17,7 @@ mod replay;
 mod rule;
 mod sketch;
 
-use self::against::{Comparison, compare};
+use self::against::{Comparison, Extent, compare};
 use self::draft::{Draft, Drafts};
 pub use self::explored::Explored;
 pub use self::finding::{Diagnosis, Finding, Severity};
@@ -55,7 +55,7 @@ pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis,
         None => None,
     };
     let matches_reference = match comparison {
-        Some(Comparison::Agrees { is_whole }) => accept(&explored, is_whole, &mut drafts),
+        Some(Comparison::Agrees(extent)) => accept(&explored, extent, &mut drafts),
         Some(Comparison::Differs(draft)) => {
             drafts.all.insert(0, *draft);
             Some(false)
@@ -66,7 +66,7 @@ pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis,
     if matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code == "behaviour-differs") {
         guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts);
     }
-    if let Err(Fault::Input(error)) = behaviour(&outline, &mut explored, &mut drafts) {
+    if let Err(Fault::Input(error)) = behaviour(&outline, &mut explored, budget, &mut drafts) {
         drafts.add(Draft::placed(Severity::Error, "cannot-run", error));
     }
     prolog::check(&outline, (&explored.reasoner, &explored.start), &explored.graph, &mut drafts);
@@ -91,26 +91,35 @@ pub fn check(theory: Theory, scope: Scope, budget: &Budget) -> Result<Diagnosis,
 }
 
 /// What behaves as the reference does has no error in how it is written.
-fn accept(explored: &Explored, is_whole: bool, drafts: &mut Drafts) -> Option<bool> {
+fn accept(explored: &Explored, extent: Extent, drafts: &mut Drafts) -> Option<bool> {
     if explored.graph.fault.is_some() {
         return None;
     }
     let is_remark =
         |draft: &Draft| explored.reasoner.theory.remarks.iter().any(|remark| remark.code == draft.code);
-    for draft in drafts.all.iter_mut().filter(|draft| !is_remark(draft)) {
+    for draft in drafts.all.iter_mut().filter(|draft| extent != Extent::Part && !is_remark(draft)) {
         draft.severity = draft.severity.max(Severity::Warning);
     }
-    if !is_whole {
-        drafts.add(Draft::note(
-            "partly-compared",
-            None,
-            "it agrees with the reference as far as both were explored".into(),
-        ));
-    }
-    is_whole.then_some(true)
+    let (code, message) = match extent {
+        Extent::Whole => return Some(true),
+        Extent::Shape => (
+            "other-names",
+            "the reference has other names, so only the shapes of the two state graphs were compared",
+        ),
+        Extent::Part | Extent::EveryState => {
+            ("partly-compared", "it agrees with the reference as far as both were explored")
+        }
+    };
+    drafts.add(Draft::note(code, None, message.into()));
+    (extent == Extent::Shape).then_some(true)
 }
 
-fn behaviour(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+fn behaviour(
+    outline: &Outline,
+    explored: &mut Explored,
+    budget: &Budget,
+    drafts: &mut Drafts,
+) -> Result<(), Fault> {
     if !outline.has_instance {
         let missing: Vec<String> =
             outline.missing().into_iter().map(|functor| outline.name(functor)).collect();
@@ -135,6 +144,6 @@ fn behaviour(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     {
         drafts.add_or_fold(draft);
     }
-    invariants::check(explored, drafts)?;
+    invariants::check(explored, budget, drafts)?;
     if explored.graph.is_complete() { obstacles::check(outline, explored, drafts) } else { Ok(()) }
 }

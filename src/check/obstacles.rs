@@ -11,6 +11,7 @@ use crate::text::counted;
 
 /// The states that are visited again to see how far a condition gets.
 const MOST_STATES: usize = 2000;
+const MOST_EFFORT: u64 = 20_000_000;
 const MOST_ACTIONS: usize = 8;
 /// Facts are swapped pair by pair.
 const MOST_WISHES: usize = 6;
@@ -83,7 +84,11 @@ fn furthest(
     };
     let (trials, mut best): (Vec<Clause>, Option<Failure>) =
         (branches.iter().filter_map(trial).collect(), None);
+    let last_effort = explored.reasoner.effort() + MOST_EFFORT;
     for node in 0..explored.graph.nodes.len().min(MOST_STATES) {
+        if explored.reasoner.effort() > last_effort {
+            return Ok(None);
+        }
         let state = explored.state(node)?;
         let goal = explored.reasoner.theory.terms.compound(Symbol::GOAL, &[state.situation()]);
         let failure = explored.reasoner.furthest_failure(goal, &trials, &state)?;
@@ -114,6 +119,9 @@ fn swapped_wishes(outline: &Outline, explored: &Explored) -> Option<(Option<Span
         new.into_iter().for_each(|fact| predicate.add(Clause::fact(fact)));
         let mut reasoner = Reasoner::new(theory);
         let goal = explored.graph.nodes.iter().position(|node| {
+            if reasoner.effort() > MOST_EFFORT {
+                return false;
+            }
             let state = reasoner.state_of(&node.atoms);
             reasoner.is_goal(&state).unwrap_or(false)
         })?;

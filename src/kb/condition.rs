@@ -60,6 +60,13 @@ impl Condition {
         }
     }
 
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Is(..) => 1,
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::size).sum(),
+        }
+    }
+
     /// Sorted.
     pub fn conjuncts(&self) -> &[Self] {
         if let Self::All(parts) = self { parts } else { std::slice::from_ref(self) }

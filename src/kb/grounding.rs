@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::condition::Condition;
 use super::effects::Fluent;
 use super::fault::{Fault, Trouble};
+use super::objects::Objects;
 use super::prover::{Flow, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
@@ -97,7 +98,9 @@ struct Grounder<'r> {
 impl Grounder<'_> {
     fn run(mut self) -> Result<(Vec<Term>, Vec<Action>, Condition), Trouble> {
         let mut met = Set::default();
-        for _ in 0..MOST_ROUNDS {
+        let Theory { terms, rules, .. } = &self.reasoner.theory;
+        let is_finite = Objects::of(rules, terms, self.reasoner.successor()).are_all;
+        for _ in 0..if is_finite { usize::MAX } else { MOST_ROUNDS } {
             let (situation, mut proofs) = (self.possible.situation, Proofs::default());
             self.prove(|prover, _| {
                 prover.each_possible(situation, &mut |prover, action| proofs.note(action, prover))
@@ -179,7 +182,7 @@ impl Grounder<'_> {
         let (effort, is_in_doubt) = (prover.work.bindings.effort, prover.is_in_doubt);
         self.spend(effort);
         if is_in_doubt {
-            Err(Trouble::new("a cut or a test meets a variable before it is bound"))
+            Err(Trouble::new("a cut, a test or an effect meets a variable that nothing has bound"))
         } else {
             Ok(answer)
         }

@@ -8,7 +8,7 @@ use super::reasoner::Reasoner;
 use super::state::State;
 use super::theory::Theory;
 use crate::hash::Set;
-use crate::logic::{Functor, Span, Term};
+use crate::logic::{Clause, Functor, Term};
 
 impl Reasoner {
     /// The predicates that a state stores, each with its situation counted.
@@ -98,10 +98,11 @@ impl Reasoner {
         calls
     }
 
-    /// The same theory with the clause that starts here run as Prolog runs it, from left to right.
-    pub fn in_prolog_order(&self, clause: Span) -> Self {
+    /// The same theory with another reading of one clause.
+    pub fn rereading(&self, clause: &Clause) -> Self {
         let mut theory = self.theory.clone();
-        theory.rules.put_in_order(clause);
+        let predicate = theory.terms.functor(clause.head).and_then(|functor| theory.declare(functor).ok());
+        predicate.into_iter().for_each(|predicate| predicate.rewrite(clause));
         let mut reasoner = Self::new(theory);
         reasoner.limit_effort(self.work.most_effort);
         reasoner

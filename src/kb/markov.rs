@@ -4,7 +4,7 @@ use super::reasoner::Reasoner;
 use super::state::{Relation, State};
 use super::theory::{Meaning, Rules};
 use crate::hash::Set;
-use crate::logic::{Arguments, Clause, Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Arguments, Clause, Formula, Functor, Span, Symbol, Term, Terms};
 
 /// The predicates that a planner asks about a situation.
 pub(super) const DRIVERS: [Functor; 2] = [Functor::POSS, Functor::GOAL];
@@ -13,7 +13,7 @@ impl Reasoner {
     /// A clause that takes a situation apart further than its last action, if there is one.
     pub fn looks_back(&self) -> Option<Span> {
         let (rules, terms) = (&self.theory.rules, self.terms());
-        let situated = situated(rules, terms);
+        let situated = situated_from(&self.roots, rules, terms);
         let predicates = rules.predicates().iter().filter(|predicate| situated.contains(&predicate.functor));
         let mut clauses = predicates.flat_map(|predicate| predicate.clauses());
         clauses
@@ -59,7 +59,11 @@ pub fn is_situation(term: Term, successor: Symbol, terms: &Terms) -> bool {
 
 /// The predicates that Poss and the goal hand their situation to, directly or not, as the last argument.
 pub(super) fn situated(rules: &Rules, terms: &Terms) -> Set<Functor> {
-    let (mut found, mut pending) = (Set::from_iter(DRIVERS), DRIVERS.to_vec());
+    situated_from(&DRIVERS, rules, terms)
+}
+
+fn situated_from(roots: &[Functor], rules: &Rules, terms: &Terms) -> Set<Functor> {
+    let (mut found, mut pending) = (Set::from_iter(roots.iter().copied()), roots.to_vec());
     while let Some(functor) = pending.pop() {
         for clause in rules.clauses(functor) {
             let Some(situation) = situation_variable(clause, terms) else { continue };
@@ -102,7 +106,9 @@ fn is_markov(clause: &Clause, successor: Symbol, rules: &Rules, terms: &Terms) -
         }
         _ => term == situation || is_free_of_it(&[term]),
     };
-    let mut is_markov = is_free_of_it(objects) && is_plain_use(last);
+    let mut collects_it = |part: &Formula| matches!(part, Formula::FindAll(call, ..) if !is_free_of_it(&[0, 2].map(|at| terms.arguments(*call)[at])));
+    let is_collected = clause.conjuncts().iter().any(|goal| goal.contains(&mut collects_it));
+    let mut is_markov = is_free_of_it(objects) && is_plain_use(last) && !is_collected;
     each_goal(clause, |goal| {
         let is_defined = matches!(
             terms.functor(goal).and_then(|functor| rules.meaning(functor)),

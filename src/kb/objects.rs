@@ -20,7 +20,7 @@ pub(super) struct Objects {
 }
 
 impl Objects {
-    fn of(rules: &Rules, terms: &Terms, successor: Symbol) -> Self {
+    pub fn of(rules: &Rules, terms: &Terms, successor: Symbol) -> Self {
         let objects = Self { in_order: Vec::new(), set: Set::default(), are_all: true };
         let mut census = Census { objects, rules, terms, successor, action: None };
         for predicate in rules.predicates().iter().filter(|predicate| !predicate.is_library) {
@@ -72,7 +72,7 @@ impl Census<'_> {
                     Some(Meaning::Builtin(builtin)) => !builtin.makes_values(),
                     Some(Meaning::Defined(index)) => {
                         !self.rules.predicates()[index].is_library
-                            || self.terms.name(name).starts_with("member")
+                            || ["member", "memberchk"].contains(&self.terms.name(name))
                     }
                     None => true,
                 };
@@ -85,33 +85,26 @@ impl Census<'_> {
         self.terms.arguments(action).iter().for_each(|&argument| self.value(argument));
     }
 
-    fn value(&mut self, mut term: Term) {
+    fn value(&mut self, term: Term) {
         let terms = self.terms;
-        while let Some((name, &[first, rest])) = terms.parts(term)
-            && (name == self.successor || name == Symbol::CONS)
-        {
-            if name == self.successor {
-                self.action(first);
-            }
-            if name == Symbol::CONS {
-                deeper(|| self.item(first));
-            }
-            term = rest;
-        }
-        if terms.is_variable(term) {
+        let (items, tail) = terms.unchain(Symbol::CONS, term);
+        let (actions, start) = terms.unchain(self.successor, term);
+        let is_a_situation =
+            is_situation(term, self.successor, terms) && (items.is_empty() || terms.is_variable(tail));
+        if is_a_situation {
+            actions.into_iter().for_each(|action| self.action(action));
+            self.objects.are_all &= Some(start) != self.action;
+        } else if terms.is_variable(term) {
             self.objects.are_all &= Some(term) != self.action;
-        } else if !terms.is_ground(term) {
-            self.objects.are_all = false;
-            terms.arguments(term).iter().for_each(|&argument| deeper(|| self.value(argument)));
-        } else if !is_situation(term, self.successor, terms) && self.objects.set.insert(term) {
-            self.objects.in_order.push(term);
-        }
-    }
-
-    /// Where situations are lists, an item may be an action as well as an object.
-    fn item(&mut self, item: Term) {
-        if self.successor != Symbol::CONS || self.terms.is_ground(item) {
-            self.value(item);
+        } else {
+            if !terms.is_ground(term) {
+                self.objects.are_all = false;
+            } else if self.objects.set.insert(term) {
+                self.objects.in_order.push(term);
+            }
+            let parts =
+                if items.is_empty() && !terms.is_ground(term) { terms.arguments(term) } else { &items };
+            parts.iter().for_each(|&part| deeper(|| self.value(part)));
         }
     }
 }

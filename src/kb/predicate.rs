@@ -73,8 +73,9 @@ impl Predicate {
         self.indices.take();
     }
 
-    pub(super) fn put_in_order(&mut self, clause: Span) {
-        self.clauses.iter_mut().for_each(|other| other.ordered |= other.span == Some(clause));
+    /// Puts a clause with the same head in place of the one that starts at its span.
+    pub(super) fn rewrite(&mut self, clause: &Clause) {
+        self.clauses.iter_mut().filter(|old| old.span == clause.span).for_each(|old| old.clone_from(clause));
     }
 
     /// The clauses, in order, that may match a call. `value` gives each argument that is ground.

@@ -44,8 +44,8 @@ pub(super) type Next<'n, 'a> = &'n mut dyn FnMut(&mut Prover<'a>) -> Proof;
 pub(super) struct Scope {
     pub frame: u32,
     ordered: bool,
-    /// The clause is ordered, and its call had variables.
-    is_open: bool,
+    /// If the clause is ordered and its call had variables: its head, and the call as it was made.
+    open_call: Option<(Term, Term)>,
     depth: u32,
     /// How many assumptions there were when it began.
     assumed: u32,
@@ -154,7 +154,7 @@ impl<'a> Prover<'a> {
             Scope {
                 frame,
                 ordered: false,
-                is_open: false,
+                open_call: None,
                 depth: self.depth,
                 assumed: self.assumptions().len() as u32,
             },
@@ -249,7 +249,11 @@ impl<'a> Prover<'a> {
     fn is_ready(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Trouble> {
         let bindings = &mut self.work.bindings;
         match goal {
-            Formula::Cut => return Ok(!scope.is_open),
+            // A cut that is reached without binding the call would be reached by all its instances too.
+            Formula::Cut => {
+                let Some((head, call)) = scope.open_call else { return Ok(true) };
+                return Ok(self.value(scope.of(head))? == call);
+            }
             Formula::Not(_, shared) | Formula::If(_, shared) | Formula::FindAll(_, _, shared) => {
                 for number in shared {
                     match bindings.slot(scope.frame + number) {
@@ -368,13 +372,14 @@ impl<'a> Prover<'a> {
         let depth = self.depth;
         let flow = self.try_each(clauses, |prover, clause| {
             let is_open = clause.ordered && !prover.work.bindings.is_ground(prover.terms, goal)?;
+            let open_call = is_open.then(|| prover.value(goal)).transpose()?.map(|call| (clause.head, call));
             prover.with_variables(clause.variables.len(), &[], |prover, scope| {
                 if !prover.work.bindings.unify(prover.terms, goal, scope.of(clause.head))? {
                     return Ok(Flow::More);
                 }
                 prover.prove_all(
                     clause.conjuncts(),
-                    Scope { ordered: clause.ordered, is_open, ..scope },
+                    Scope { ordered: clause.ordered, open_call, ..scope },
                     next,
                 )
             })

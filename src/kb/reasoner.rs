@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::effects::{Fluent, fluents};
 use super::fault::{Fault, Trouble};
-use super::markov::start_symbol;
+use super::markov::{DRIVERS, start_symbol};
 use super::prover::{Flow, Proof, Prover, Workspace};
 use super::state::{Relation, State};
 use super::theory::Theory;
@@ -17,6 +17,8 @@ pub struct Reasoner {
     pub theory: Theory,
     pub(super) work: Workspace,
     pub(super) fluents: Vec<Fluent>,
+    /// What will be asked of each state. States may be merged only if none of these looks back.
+    pub roots: Vec<Functor>,
 }
 
 impl Reasoner {
@@ -27,7 +29,7 @@ impl Reasoner {
             theory.rules.store(fluent.functor, relation);
         }
         theory.rules.table_recursion(&theory.terms);
-        Self { theory, work: Workspace::new(successor), fluents }
+        Self { theory, work: Workspace::new(successor), fluents, roots: DRIVERS.into() }
     }
 
     /// From now on, questions end in [`Fault::Interrupted`] once `should_stop` says so.

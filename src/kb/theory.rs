@@ -208,10 +208,6 @@ impl Rules {
         }
     }
 
-    pub(super) fn put_in_order(&mut self, clause: Span) {
-        self.predicates.iter_mut().for_each(|predicate| predicate.put_in_order(clause));
-    }
-
     pub(super) fn store(&mut self, fluent: Functor, relation: usize) {
         if let Some(index) = self.index_of(fluent) {
             self.predicates[index].relation = Some(relation);

@@ -102,6 +102,24 @@ impl Formula {
         }
     }
 
+    /// With each term of a goal changed, and no variables known to be shared.
+    pub fn mapped(&self, change: &mut impl FnMut(Term) -> Term) -> Self {
+        let mut all = |parts: &[Self]| parts.iter().map(|part| part.mapped(change)).collect();
+        match self {
+            Self::And(parts) => Self::And(all(parts)),
+            Self::Or(parts) => Self::Or(all(parts)),
+            Self::Atom(term, span) => Self::Atom(change(*term), *span),
+            Self::Not(inner, _) => inner.mapped(change).negated(),
+            Self::If(parts, _) => {
+                Self::If(Box::new(parts.each_ref().map(|part| part.mapped(change))), Vec::new())
+            }
+            Self::FindAll(term, inner, _) => {
+                Self::FindAll(change(*term), Box::new(inner.mapped(change)), Vec::new())
+            }
+            Self::Cut => Self::Cut,
+        }
+    }
+
     /// Where its first atom stands.
     pub fn span(&self) -> Option<Span> {
         match self {

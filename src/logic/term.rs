@@ -106,6 +106,18 @@ impl Terms {
         *known.entry(term).or_insert(self.intern(node))
     }
 
+    pub fn replaced(&mut self, term: Term, variable: Term, value: Term) -> Term {
+        match self.node(term).clone() {
+            _ if term == variable => value,
+            Node::Compound(name, arguments) if !self.is_ground(term) => {
+                let arguments =
+                    arguments.iter().map(|&it| deeper(|| self.replaced(it, variable, value))).collect();
+                self.intern(Node::Compound(name, arguments))
+            }
+            _ => term,
+        }
+    }
+
     pub fn symbol(&mut self, name: &str) -> Symbol {
         self.symbols.intern(name)
     }

@@ -15,6 +15,7 @@ use crate::search::{Budget, Limit};
 
 /// So far that no sum of real distances comes near it.
 const NEVER: i64 = 1 << 40;
+const MOST_GOAL_WORK: usize = 1_000_000;
 
 pub struct Bound {
     /// The sum for a state without atoms, and what each atom adds to it.
@@ -43,10 +44,10 @@ impl Bound {
         let groups = Groups::find(ground, terms, budget)?;
         let (transitions, changed_together) = survey(ground, &groups, budget)?;
         let initially: Set<Term> = ground.initially.iter().copied().collect();
-        let mut variables = Vec::new();
+        let (mut variables, goal_size) = (Vec::new(), ground.goal.size());
         for (group, atoms) in groups.members.iter().enumerate().filter(|(_, atoms)| !atoms.is_empty()) {
-            budget.spend(20 * (atoms.len() + ground.goal.conjuncts().len()))?;
-            let distances = distances(atoms, allowed(&ground.goal, atoms), &transitions[group]);
+            budget.spend(20 * (atoms.len() + goal_size))?;
+            let distances = distances(atoms, allowed(&ground.goal, atoms, budget)?, &transitions[group]);
             let at_start =
                 distances.get(&atoms.iter().copied().find(|atom| initially.contains(atom))).copied();
             let farthest = distances.values().copied().max();
@@ -126,15 +127,19 @@ fn survey(
 }
 
 /// The values of a group with which no conjunct of the goal is false outright.
-fn allowed(goal: &Condition, atoms: &[Term]) -> Vec<Value> {
+fn allowed(goal: &Condition, atoms: &[Term], budget: &Budget) -> Result<Vec<Value>, Limit> {
     let members: Set<Term> = atoms.iter().copied().collect();
     let with_value = |part: &Condition, value: Value| {
         part.given(&|atom| members.contains(&atom).then_some(value == Some(atom)))
     };
-    let relevant: Vec<&Condition> =
-        goal.conjuncts().iter().filter(|&part| with_value(part, None) != *part).collect();
+    // To leave a conjunct out only weakens the bound.
+    let affordable = goal.conjuncts().iter().filter(|part| part.size() * atoms.len() <= MOST_GOAL_WORK);
+    let relevant: Vec<&Condition> = affordable.filter(|&part| with_value(part, None) != *part).collect();
+    budget.spend(10 * atoms.len() * relevant.iter().map(|part| part.size()).sum::<usize>())?;
     let values = atoms.iter().copied().map(Some).chain([None]);
-    values.filter(|&value| relevant.iter().all(|part| with_value(part, value) != Condition::FALSE)).collect()
+    Ok(values
+        .filter(|&value| relevant.iter().all(|part| with_value(part, value) != Condition::FALSE))
+        .collect())
 }
 
 /// By value, the fewest transitions to one of `goals`. A value that reaches none is left out.

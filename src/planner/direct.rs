@@ -2,7 +2,7 @@
 
 use super::world::{Snag, Visit, World};
 use crate::kb::{Failure, Fault, Reasoner, State};
-use crate::logic::Term;
+use crate::logic::{Functor, Term};
 use crate::search::{Budget, Lease};
 
 pub struct Direct<'a> {
@@ -26,6 +26,7 @@ pub struct Direct<'a> {
 
 /// What one action costs to prove possible and to progress.
 const WORK_PER_ACTION: usize = 1000;
+const LARGEST_ACTION: u32 = 10_000;
 /// The reasoner's tables.
 const BASE_BYTES: usize = 1 << 20;
 
@@ -108,6 +109,12 @@ impl World for Direct<'_> {
         self.budget.spend(WORK_PER_ACTION)?;
         for action in self.reasoner.possible_actions(&self.current)? {
             self.budget.spend(WORK_PER_ACTION)?;
+            if self.reasoner.terms().size(action) > LARGEST_ACTION {
+                let message =
+                    "an action has grown past the limit of 10,000 symbols; does it contain its situation?";
+                let (theory, poss) = (&self.reasoner.theory, Functor::POSS);
+                return Err(Fault::from(theory.error(theory.rules.clauses(poss)[0].span, message)).into());
+            }
             let key = if self.merges_states() {
                 let mut after = self.current.clone();
                 self.reasoner.progress(&mut after, action)?;

@@ -183,7 +183,8 @@ impl Chart {
 }
 
 /// The axioms, with the map, the start and the targets that another theory has. Without targets there is no goal.
-pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Theory, Fault> {
+/// None if no agent is there at the start.
+pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Fault> {
     let (mut reasoner, mut level) = (Reasoner::new(theory.clone()), axioms.clone());
     let (start, words) = (reasoner.initial_state()?, Vocabulary::new(&mut reasoner.theory.terms));
     let [connected, target, agent, crates] = words.functors();
@@ -219,7 +220,8 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Theory, Fault> {
             .add(Clause { variables, ..Clause::fact(head) })
             .map_err(|message| theory.error(None, message))?;
     }
-    Ok(level)
+    let agent_here = Functor(Vocabulary::new(&mut level.terms).agent, 2);
+    Ok((level.rules.clauses(agent_here).len() > axioms.rules.clauses(agent_here).len()).then_some(level))
 }
 
 /// `loc3-2` is the term `-(loc3, 2)`.

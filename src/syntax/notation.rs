@@ -1,5 +1,6 @@
 //! A theory in first-order notation, with the quantifiers that Prolog leaves unwritten.
 
+use super::prolog::show_clause;
 use crate::hash::Set;
 use crate::kb::{Predicate, Theory};
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, Variables, Writer, deeper};
@@ -76,8 +77,15 @@ pub fn sections(theory: &Theory, style: &Style) -> Vec<Section> {
     let mut sections = HEADINGS.map(|(role, heading)| Section { role, heading, axioms: Vec::new() });
     let successor = theory.successor_symbol();
     for predicate in theory.rules.predicates().iter().filter(|predicate| !predicate.is_library) {
+        let has_cut = predicate.bodies().any(|body| body.contains(&mut |part| matches!(part, Formula::Cut)));
         for (index, clause) in predicate.clauses().iter().enumerate() {
             let role = role(clause, successor, &theory.terms);
+            // Logic has no cut, and the clauses after one are not true on their own.
+            if has_cut && role != Role::Start {
+                let head = (style.constant)(&show_clause(clause, &theory.terms));
+                sections[role as usize].axioms.push(Axiom { predicate: None, head, body: Vec::new() });
+                continue;
+            }
             let is_closed = role >= Role::Preconditions || !predicate.is_open;
             let is_definition =
                 clause.body.is_some() && is_closed && stands_alone(predicate, index, &theory.terms);

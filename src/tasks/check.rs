@@ -90,7 +90,10 @@ impl<'a> Checker<'a> {
         let theory = self.with_goal(puzzle.theory_as_meant()?.0)?;
         let reference = match against {
             Some(Reference::Puzzle(reference)) if self.reference.is_none() => Some(reference.theory()?.0),
-            Some(Reference::Sokoban) => Some(own_level(&theory, &Axioms::built_in().theory)?),
+            Some(Reference::Sokoban) => {
+                self.reference = None;
+                own_level(&theory, &Axioms::built_in().theory)?
+            }
             _ => None,
         };
         if let Some(reference) = reference {

@@ -27,10 +27,9 @@ pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Re
 fn planning(puzzle: &Puzzle, diagnosis: Option<&Diagnosis>, options: &CheckOptions, pool: &Pool) -> Planning {
     let shortest = diagnosis.and_then(|diagnosis| diagnosis.shortest_plan.clone());
     let is_broken = diagnosis.is_some_and(|diagnosis| diagnosis.count(Severity::Error) > 0);
-    let proves_no_plan = |it: &Diagnosis| it.complete || it.findings.iter().any(|it| it.code == "no-plan");
     let searched = match diagnosis {
         Some(diagnosis) if !diagnosis.is_plannable => Planning::NothingToPlan,
-        Some(diagnosis) if shortest.is_none() && proves_no_plan(diagnosis) => Planning::Impossible,
+        Some(diagnosis) if diagnosis.is_unsolvable() => Planning::Impossible,
         // Wrong axioms often have endless states, on which a search would spend all its time.
         _ if is_broken => Planning::Unknown("the theory has errors, so the search was kept short".into()),
         _ => search(puzzle, options, pool),

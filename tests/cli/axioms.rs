@@ -55,3 +55,14 @@ fn the_page_compiles_and_text_stays_text() {
         assert!(text.contains(expected) && text.contains("Successor-state axioms"), "{text}");
     }
 }
+
+#[test]
+fn a_predicate_with_a_cut_stays_prolog() {
+    let theory =
+        "poss(up, _). n(0, s0). n(N, do(up, S)) :- !, n(M, S), N is M + 1. n(N, do(_, S)) :- n(N, S).";
+    let text = with_files(&[("t.pl", theory)], &["axioms", "t.pl"]).out;
+    assert!(
+        text.contains("n(N, do(up, S)) :- !, n(M, S), N is M+1.\n  n(N, do(_, S)) :- n(N, S).\n"),
+        "{text}"
+    );
+}

@@ -257,3 +257,44 @@ fn bad_theories_end_in_a_message() {
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }
+
+#[test]
+fn a_cut_that_drops_answers_is_told_from_one_that_does_not() {
+    let rest =
+        "at(a, s0). at(C, do(go(C), _)). goal(S) :- at(b, S).\nposs(go(Y), S) :- at(X, S), road(X, Y), !.";
+    let found = |roads: &str| {
+        faults(
+            &with_files(&[("t.pl", &format!("{roads}{rest}"))], &["check", "t.pl", "-f", "json"]).rows()[0],
+        )
+    };
+    assert_eq!(found("road(a, b). road(a, c). "), ["warning early-cut 2"]);
+    assert_eq!(found("road(a, b). road(b, c). "), [""; 0]);
+}
+
+#[test]
+fn no_match_is_claimed_that_was_not_seen() {
+    let model = "hungry(s0). fruit(apple). fruit(fungus). poison(fungus). eaten(X, do(A, S)) :- A = eat(X) ; eaten(X, S).
+        poss(eat(X), S) :- fruit(X), \\+ poison(X), \\+ eaten(X, S).\ngoal(S) :- eaten(_, S).";
+    for wrong in [edited(model, "\\+ poison", "poison"), edited(model, "goal(S) :- eaten(_, S).", "")] {
+        let run = with_files(
+            &[("t.pl", &wrong), ("model.pl", model)],
+            &["check", "t.pl", "-a", "model.pl", "-f", "json"],
+        );
+        assert_eq!((run.code, run.column("matches_reference")), (1, "[false]".into()));
+    }
+    let run = with_files(
+        &[("t.pl", &whole_exercise().replace(", s0).", ", s)."))],
+        &["check", "t.pl", "-a", "sokoban", "-f", "json"],
+    );
+    assert_eq!((run.code, run.column("matches_reference")), (1, "[null]".into()));
+}
+
+#[test]
+fn an_invariant_may_look_back() {
+    let switch = "on(do(A, S)) :- A = up ; on(S), \\+ A = down. poss(up, _). poss(down, S) :- on(S). goal(S) :- on(S).";
+    let code = |claim: &str| {
+        with_files(&[("t.pl", &format!("{switch} {claim}"))], &["check", "t.pl", "-s", "50", "-t", "1"]).code
+    };
+    assert_eq!(code("invariant(switched, S) :- \\+ on(S) ; S = do(up, _)."), 0);
+    assert_eq!(code("twice(do(up, do(up, _))). invariant(never_twice, S) :- \\+ twice(S)."), 1);
+}

@@ -186,3 +186,24 @@ fn sequences_are_counted_until_they_no_longer_fit() {
     );
     assert_eq!((run.code, run.out.lines().last()), (2, Some(&*format!("127  {}", 1_u128 << 127))));
 }
+
+#[test]
+fn a_planner_agrees_with_the_axioms_however_they_are_put() {
+    let moves = |theory: &str| {
+        let run = solve(theory, &["-f", "json", "-t", "20"]);
+        (run.column("moves"), run.column("status"), run.err.contains("no states are merged"))
+    };
+    let cells_as_lists =
+        "adj([1,1], [1,2]). adj([1,2], [1,3]). wall([2,2]). at([1,1], s0). at(C, do(move(_, C), _)).
+        fresh(C, s0) :- \\+ wall(C). fresh(C, do(A, S)) :- fresh(C, S), \\+ A = move(C, _).
+        poss(move(X, Y), S) :- at(X, S), adj(X, Y), fresh(Y, S). goal(S) :- at([1,3], S).";
+    assert_eq!(moves(cells_as_lists).0, "[2]");
+    assert_eq!(moves("poss(up, _). goal(S) :- findall(S, true, [do(up, do(up, _))]).").0, "[2]");
+    let situation_in_the_body = "poss(flip(L), _) :- member(L, [a, b]). goal(S) :- on(c, S).
+        on(L, S) :- S = s0, L = a ; S = do(A, Before), ( A = flip(L), \\+ on(L, Before) ; on(L, Before), A \\= flip(L) ).";
+    let harmless_cut = "poss(inc, S) :- val(N, S), N < 6. poss(wait, _). goal(S) :- val(9, S).
+        val(0, s0). val(N, do(inc, S)) :- !, val(M, S), N is M + 1. val(N, do(_, S)) :- val(N, S).";
+    for theory in [situation_in_the_body, harmless_cut] {
+        assert_eq!(moves(theory), ("[null]".into(), r#"["unsolvable"]"#.into(), false));
+    }
+}

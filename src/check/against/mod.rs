@@ -9,17 +9,31 @@ use super::draft::Draft;
 use super::explored::Explored;
 use super::outline::Outline;
 use crate::hash::{Map, Set};
-use crate::kb::Fault;
+use crate::kb::{Fault, Theory};
 use crate::logic::{Functor, Term, Terms};
 use crate::planner::{Graph, Setback};
 use crate::search::Budget;
 
 pub enum Comparison {
-    /// Whether all of both was compared.
-    Agrees {
-        is_whole: bool,
-    },
+    Agrees(Extent),
     Differs(Box<Draft>),
+}
+
+/// How much was compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Part,
+    /// Every state of the reference, but by only one way there, in a theory where the way may matter.
+    EveryState,
+    /// Everything, up to renaming.
+    Shape,
+    Whole,
+}
+
+impl Comparison {
+    fn agrees(is_complete: bool, extent: Extent) -> Self {
+        Self::Agrees(if is_complete { extent } else { Extent::Part })
+    }
 }
 
 /// A theory and its reference. Each has terms of its own.
@@ -46,7 +60,11 @@ pub fn compare(
     budget: &Budget,
 ) -> Result<Comparison, Setback> {
     let comparison = compare_graphs(outline, ours, theirs)?;
-    if !matches!(comparison, Comparison::Agrees { is_whole: false })
+    if matches!(comparison, Comparison::Agrees(_)) && theirs.has_goal() && !ours.has_goal() {
+        let message = "there is no goal/1 clause, unlike in the reference".into();
+        return Ok(Comparison::Differs(Box::new(Draft::error("goal-differs", None, message))));
+    }
+    if !matches!(comparison, Comparison::Agrees(Extent::Part))
         || ours.graph.merges_states
         || !theirs.graph.merges_states
     {
@@ -64,6 +82,7 @@ pub fn compare(
     };
     Ok(match second? {
         Comparison::Differs(draft) if is_real(&draft) => Comparison::Differs(draft),
+        Comparison::Agrees(Extent::Whole | Extent::Shape) => Comparison::Agrees(Extent::EveryState),
         _ => {
             ours.graph.fault = ours.graph.fault.take().or(deep.fault);
             comparison
@@ -93,15 +112,16 @@ fn compare_graphs(
             ours.zip(theirs)
                 .is_some_and(|(ours, theirs)| ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(theirs))
         });
-    let has_own_actions = speaks_otherwise(&our_actions, &their_actions, terms)
-        && speaks_otherwise(&their_actions, &our_actions, terms);
+    let [our_words, their_words] = [outline.theory, &theirs.reasoner.theory].map(mentioned);
+    let has_own_actions = speaks_otherwise(&our_actions, (&their_actions, &their_words), terms)
+        && speaks_otherwise(&their_actions, (&our_actions, &our_words), terms);
     let compares_goals = ours.has_goal() && theirs.has_goal();
     let mut pair = Pair { outline, ours, theirs, imported, shared, estranged, compares_goals };
     let by_name = pair.by_name()?;
-    if let (Comparison::Agrees { .. }, Some(draft)) = (&by_name, pair.behind_the_fault()) {
+    if let (Comparison::Agrees(_), Some(draft)) = (&by_name, pair.behind_the_fault()) {
         return Ok(Comparison::Differs(Box::new(draft)));
     }
-    if matches!(by_name, Comparison::Agrees { .. }) || pair.has_one_vocabulary() && !has_own_actions {
+    if matches!(by_name, Comparison::Agrees(_)) || pair.has_one_vocabulary() && !has_own_actions {
         return Ok(by_name);
     }
     Ok(match pair.up_to_renaming() {
@@ -130,13 +150,35 @@ fn usage(
     })
 }
 
-/// Whether one has a kind of action, or an object in its actions, that the other never has.
-fn speaks_otherwise(one: &Usage, other: &Usage, terms: &Terms) -> bool {
+/// The ground terms in a theory's clauses, as text.
+fn mentioned(theory: &Theory) -> Set<String> {
+    let (terms, mut found) = (&theory.terms, Set::default());
+    let mut note = |atom: Term| terms.walk(atom, |term| found.insert(term));
+    theory
+        .rules
+        .predicates()
+        .iter()
+        .flat_map(|predicate| predicate.clauses())
+        .for_each(|clause| note(clause.head));
+    theory.rules.bodies().for_each(|body| body.each_atom(&mut |goal, _| note(goal)));
+    found
+        .into_iter()
+        .filter(|&term| terms.is_ground(term) && terms.size(term) < 100)
+        .map(|term| terms.show(term))
+        .collect()
+}
+
+/// Whether one's actions name an object that the other theory never mentions, or take their arguments in another order.
+fn speaks_otherwise(one: &Usage, (other, words): (&Usage, &Set<String>), terms: &Terms) -> bool {
     let objects = |usage: &Usage| -> Set<Term> {
         usage.values().flatten().flat_map(|&action| terms.arguments(action)).copied().collect()
     };
-    one.iter().any(|(functor, actions)| other.get(functor).is_none_or(|others| others.is_disjoint(actions)))
-        || !objects(one).is_subset(&objects(other))
+    let is_rearranged = |(functor, actions): (&Functor, &Set<Term>)| {
+        functor.1 > 1
+            && other.get(functor).is_some_and(|others| others.len() > 1 && others.is_disjoint(actions))
+    };
+    one.iter().any(is_rearranged)
+        || objects(one).difference(&objects(other)).any(|&it| !words.contains(&terms.show(it)))
 }
 
 impl Pair<'_> {

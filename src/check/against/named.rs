@@ -1,7 +1,7 @@
 //! With one vocabulary: walks both graphs in step, to the first situation in which they differ.
 
 use super::blame::{Claim, Scene};
-use super::{Comparison, Pair};
+use super::{Comparison, Extent, Pair};
 use crate::check::draft::{Draft, Story};
 use crate::hash::{Map, Set};
 use crate::kb::Fault;
@@ -27,7 +27,7 @@ impl Pair<'_> {
     pub(super) fn by_name(&mut self) -> Result<Comparison, Fault> {
         let mut is_whole = self.ours.graph.is_complete() && self.theirs.graph.is_complete();
         if self.ours.graph.nodes.is_empty() || self.theirs.graph.nodes.is_empty() {
-            return Ok(Comparison::Agrees { is_whole });
+            return Ok(Comparison::agrees(is_whole, Extent::Whole));
         }
         let (mut visits, mut seen) =
             (vec![Visit { ours: 0, theirs: 0, way: None }], Set::from_iter([(0, 0)]));
@@ -58,7 +58,7 @@ impl Pair<'_> {
                 return Ok(Comparison::Differs(Box::new(self.describe(&difference, &visits, index)?)));
             }
         }
-        Ok(Comparison::Agrees { is_whole })
+        Ok(Comparison::agrees(is_whole, Extent::Whole))
     }
 
     fn their_atoms(&self, node: usize) -> Vec<Term> {

@@ -3,7 +3,7 @@
 //! A state's colour in round `k` sums up all that can happen from it within `k` actions: how many are possible at
 //! each point, and where the goal holds. The theories behave alike if their starts have one colour in every round.
 
-use super::{Comparison, Pair};
+use super::{Comparison, Extent, Pair};
 use crate::check::draft::{Draft, Story};
 use crate::hash::{Set, hash_of};
 use crate::logic::{Functor, Term};
@@ -16,6 +16,7 @@ const MOST_WORK: usize = 150_000_000;
 const ROUNDS_BEYOND: usize = 3;
 
 /// By round, by theory, by node. Only the latest round needs all the bits.
+#[derive(Clone)]
 struct Colours {
     rounds: Vec<[Vec<u32>; 2]>,
     latest: [Vec<u64>; 2],
@@ -31,24 +32,28 @@ impl Pair<'_> {
             graphs.map(|it| it.nodes.get(it.explored).map_or(usize::MAX, |_| it.way_to(it.explored).len()));
         let size: usize = graphs.iter().flat_map(|graph| &graph.nodes).map(|node| 1 + node.edges.len()).sum();
         if graphs.iter().any(|graph| graph.nodes.is_empty()) {
-            return Comparison::Agrees { is_whole };
+            return Comparison::agrees(is_whole, Extent::Shape);
         }
         let latest = graphs.map(|graph| {
             graph.nodes.iter().map(|node| u64::from(self.compares_goals && node.is_goal)).collect()
         });
-        let (mut colours, mut kinds) = (Colours { rounds: Vec::new(), latest }, 0);
+        let first = Colours { rounds: Vec::new(), latest };
+        let (mut colours, mut kinds) = (first.clone(), 0);
         for round in 0..=horizon[0].min(horizon[1]).min(MOST_WORK / size) {
             if colours.latest[0][0] != colours.latest[1][0] {
-                (0..=ROUNDS_BEYOND).for_each(|_| colours.refine(graphs));
+                // Only the story needs the earlier rounds, so they are worked out again.
+                colours = first;
+                (0..=round + ROUNDS_BEYOND).for_each(|_| colours.refine(graphs));
                 return Comparison::Differs(Box::new(self.tell(&colours, round)));
             }
             let distinct = colours.latest.iter().flatten().collect::<Set<_>>().len();
             if is_whole && std::mem::replace(&mut kinds, distinct) == distinct {
-                return Comparison::Agrees { is_whole };
+                return Comparison::agrees(is_whole, Extent::Shape);
             }
             colours.refine(graphs);
+            colours.rounds.clear();
         }
-        Comparison::Agrees { is_whole: false }
+        Comparison::Agrees(Extent::Part)
     }
 
     /// Follows actions that look most alike, yet differ within the rounds that are left.

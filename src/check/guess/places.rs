@@ -41,10 +41,11 @@ impl<'a> Places<'a> {
         let outline = evidence.outline;
         // By fluent and position: how often an added atom differs just there from a deleted one, and from any.
         let (mut scores, mut unneeded) = (Map::<(Functor, usize), (usize, usize)>::default(), Set::default());
+        let mut needed = Set::default();
         for step in &evidence.steps {
             for &atom in &step.added {
                 let fluent = outline.fluent_of(atom);
-                unneeded.extend((!evidence.needs(step.action, fluent)).then_some(fluent));
+                if evidence.needs(step.action, fluent) { &mut needed } else { &mut unneeded }.insert(fluent);
                 for old in evidence.atoms_of(fluent, step.before) {
                     let pairs = evidence.arguments(atom).iter().zip(evidence.arguments(old));
                     let mut differences = pairs.enumerate().filter(|(_, (new, old))| new != old);
@@ -70,7 +71,8 @@ impl<'a> Places<'a> {
                 && if is_crowd {
                     !is_ever_deleted && !unneeded.contains(&fluent)
                 } else {
-                    has_moves || !unneeded.contains(&fluent)
+                    // Lamps that are switched may seem to move by chance.
+                    has_moves && (fluent.1 > 2 || needed.contains(&fluent)) || !unneeded.contains(&fluent)
                 };
             let is_place =
                 !things.is_empty() && (!is_crowd || fluent.1 == 2) && !complements.is_filler(fluent);
@@ -110,7 +112,7 @@ impl<'a> Places<'a> {
 
     fn copy(&self, step: &Step, atom: Term) -> Option<Draft> {
         let (evidence, outline) = (self.evidence, self.evidence.outline);
-        let (thing @ (fluent, _), _) = &self.locate(atom)?;
+        let (ref thing @ (ref fluent, _), place) = self.locate(atom)?;
         let grows = evidence.atoms_of(*fluent, &step.added).count()
             > evidence.atoms_of(*fluent, &step.deleted).count();
         let kind = self.kinds.get(fluent).filter(|kind| kind.is_conserved && grows)?;
@@ -130,6 +132,20 @@ impl<'a> Places<'a> {
                 outline.frame_span(*fluent),
                 message,
                 "let the branch that keeps the fluent test for the action that ends it".into(),
+            )
+        } else if let Some(&other) = step
+            .added
+            .iter()
+            .find(|&&it| it != atom && self.locate(it).is_some_and(|it| it.0.0 == *fluent && it.1 == place))
+        {
+            let message = format!(
+                "{action} makes both {new} and {} true, while {old} still holds: should it move more than one thing?",
+                evidence.show(other)
+            );
+            (
+                outline.effect_span(*fluent, step.action),
+                message,
+                "say which thing is moved, by where it was".into(),
             )
         } else if step.added.contains(&twin) {
             let message =

@@ -1,9 +1,10 @@
 //! Where SWI-Prolog would run a theory otherwise than its logic says. The student must still hand the file in.
 
+mod early;
 mod loops;
 mod order;
 
-use self::order::Early;
+use self::early::Early;
 use super::draft::{Draft, Drafts};
 use super::outline::Outline;
 use crate::error::Error;

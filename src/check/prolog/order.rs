@@ -4,29 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::check::draft::{Draft, Story};
-use crate::check::finding::Severity;
+use super::early::{Early, Kind};
 use crate::check::outline::{DECLARATION, Outline};
 use crate::check::rule::Rule;
 use crate::hash::Set;
-use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Variables};
-use crate::planner::Graph;
 
 const MOST_CALLS: usize = 20_000;
-/// For running one clause in Prolog's order, over all states.
-const MOST_EFFORT: u64 = 10_000_000;
-
-/// A clause's first test that comes too early.
-pub struct Early {
-    clause: Span,
-    span: Option<Span>,
-    test: String,
-    variable: String,
-    is_arithmetic: bool,
-    /// A planner gets there. If not, only a user's own question can.
-    pub is_met: bool,
-}
 
 struct Tracer<'a> {
     outline: &'a Outline<'a>,
@@ -35,11 +19,19 @@ struct Tracer<'a> {
     pending: Vec<(Functor, Vec<bool>)>,
     found: BTreeMap<Span, Early>,
     is_met: bool,
+    /// In the clause at hand, the variables of its action or its fluent that the call leaves open.
+    open: Variables,
 }
 
 pub fn early_tests(outline: &Outline, question: Option<&Clause>) -> Vec<Early> {
-    let mut tracer =
-        Tracer { outline, seen: Set::default(), pending: Vec::new(), found: BTreeMap::new(), is_met: true };
+    let mut tracer = Tracer {
+        outline,
+        seen: Set::default(),
+        pending: Vec::new(),
+        found: BTreeMap::new(),
+        is_met: true,
+        open: Variables::new(),
+    };
     if let Some(question) = question {
         let situation = question.variables.iter().position(|name| &**name == "S").map(|number| number as u32);
         tracer.trace(
@@ -78,6 +70,10 @@ impl Tracer<'_> {
     }
 
     fn trace(&mut self, rule: &Rule, mut bound: Variables) {
+        let asked =
+            if rule.functor == Functor::POSS || rule.is_successor_axiom() { rule.objects() } else { &[] };
+        self.open =
+            asked.iter().flat_map(|&it| rule.variables_in(it)).filter(|it| !bound.contains(it)).collect();
         rule.clause.conjuncts().iter().for_each(|goal| self.walk(rule, goal, &mut bound));
     }
 
@@ -88,7 +84,13 @@ impl Tracer<'_> {
             Formula::Atom(term, _) => self.call(rule, goal, *term, bound),
             Formula::And(parts) => parts.iter().for_each(|part| self.walk(rule, part, bound)),
             Formula::Or(parts) => self.either(rule, parts.iter().map(std::slice::from_ref), bound),
-            Formula::If(parts, _) => self.either(rule, [&parts[..2], &parts[2..]], bound),
+            Formula::If(parts, shared) => {
+                let variable =
+                    shared.iter().copied().find(|it| self.open.contains(it) && !bound.contains(it));
+                let test = format!("{} ->", rule.show_formula(&parts[0]));
+                self.note(rule, Kind::Commitment, (goal.span(), test), variable);
+                self.either(rule, [&parts[..2], &parts[2..]], bound);
+            }
             Formula::Not(inner, shared) => {
                 self.require(rule, goal, shared.iter().copied(), bound);
                 self.walk(rule, inner, &mut bound.iter().chain(shared).copied().collect());
@@ -97,7 +99,10 @@ impl Tracer<'_> {
                 self.walk(rule, inner, &mut bound.clone());
                 bound.extend(goal.bindable(terms));
             }
-            Formula::Cut => {}
+            Formula::Cut => {
+                let variable = self.open.intersection(bound).next().copied();
+                self.note(rule, Kind::Commitment, (rule.clause.span, "the cut".into()), variable);
+            }
         }
     }
 
@@ -146,79 +151,30 @@ impl Tracer<'_> {
         bound: &Variables,
     ) {
         // A clause with a cut or a condition runs in Prolog's order here too.
-        if let Some(variable) = needed.find(|number| !bound.contains(number)).filter(|_| !rule.clause.ordered)
-            && let Some(clause) = rule.clause.span
-        {
-            let is_arithmetic = matches!(test, Formula::Atom(goal, _) if !self.outline.terms.name(self.outline.functor(*goal).0).ends_with("=="));
-            let (span, test, variable) =
-                (test.span(), rule.show_formula(test), rule.name_of(variable).into());
-            self.found.entry(clause).or_insert(Early {
+        let variable = needed.find(|number| !bound.contains(number)).filter(|_| !rule.clause.ordered);
+        let is_arithmetic =
+            |goal: Term| !self.outline.terms.name(self.outline.functor(goal).0).ends_with("==");
+        let kind = if matches!(test, Formula::Atom(goal, _) if is_arithmetic(*goal)) {
+            Kind::Arithmetic
+        } else {
+            Kind::Negation
+        };
+        if variable.is_some() {
+            self.note(rule, kind, (test.span(), rule.show_formula(test)), variable);
+        }
+    }
+
+    fn note(&mut self, rule: &Rule, kind: Kind, (span, test): (Option<Span>, String), variable: Option<u32>) {
+        if let (Some(variable), Some(start)) = (variable, rule.clause.span) {
+            let (clause, variable) = (rule.clause.clone(), rule.name_of(variable).into());
+            self.found.entry(start).or_insert(Early {
                 clause,
+                kind,
                 span,
                 test,
                 variable,
-                is_arithmetic,
                 is_met: self.is_met,
             });
         }
     }
-}
-
-impl Early {
-    pub const MOST: usize = 8;
-
-    pub fn draft(&self) -> Draft {
-        let Self { test, variable, .. } = self;
-        let readings = match self.is_arithmetic {
-            true => "Prolog stops with an error; here the test waits.".into(),
-            false => format!(
-                "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
-            ),
-        };
-        let message = format!("{variable} is not yet bound at {test}. {readings}");
-        Draft::warning("prolog-order", self.span, message)
-            .advise(format!("move the test after a goal that binds {variable}"))
-    }
-
-    /// With what comes of running the clause in Prolog's order.
-    pub fn judged(&self, (reasoner, start): (&Reasoner, &State), graph: &Graph) -> Draft {
-        let mut draft = self.draft();
-        let mut prolog = reasoner.in_prolog_order(self.clause);
-        let nodes = (0..graph.explored).take_while(|_| self.is_met && !self.is_arithmetic);
-        let mut verdicts = nodes.map_while(|node| Some((node, difference(&mut prolog, start, graph, node)?)));
-        let mut agreed = 0;
-        let verdict = verdicts.find_map(|(node, difference)| {
-            agreed += 1;
-            Some((node, difference?))
-        });
-        let outcome = match verdict {
-            Some((node, difference)) => {
-                draft.story = Some(Story::to(graph, node));
-                format!("That changes the answer: {difference}")
-            }
-            None if !self.is_met => "Poss and the goal never ask so, but a question of yours may".into(),
-            None if agreed == graph.explored && graph.is_complete() => {
-                "In this instance that changes no answer".into()
-            }
-            None => return Draft { message: draft.message.trim_end_matches('.').into(), ..draft },
-        };
-        let severity = if draft.story.is_some() { Severity::Warning } else { Severity::Note };
-        Draft { severity, message: format!("{} {outcome}", draft.message), ..draft }
-    }
-}
-
-/// What Prolog would say otherwise in a state. None if it cannot be told.
-fn difference(prolog: &mut Reasoner, start: &State, graph: &Graph, node: usize) -> Option<Option<String>> {
-    let (state, node) = (prolog.regressing(start, &graph.actions_to(node)), &graph.nodes[node]);
-    let theirs: Set<Term> =
-        prolog.possible_actions(&state).ok().filter(|_| prolog.effort() < MOST_EFFORT)?.into_iter().collect();
-    let ours: Set<Term> = node.edges.iter().map(|edge| edge.0).collect();
-    let is_goal = prolog.require_goal().is_ok() && prolog.is_goal(&state).ok()?;
-    let show = |action: &Term| prolog.terms().show(*action);
-    Some(match (ours.difference(&theirs).min(), theirs.difference(&ours).min()) {
-        (Some(action), _) => Some(format!("Prolog does not find that {} is possible", show(action))),
-        (_, Some(action)) => Some(format!("Prolog finds that {} is possible", show(action))),
-        _ if is_goal == node.is_goal => None,
-        _ => Some(format!("Prolog {} that the goal holds", if is_goal { "finds" } else { "does not find" })),
-    })
 }

@@ -3,7 +3,7 @@
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, negated_atom, positives};
-use crate::logic::{Functor, Node, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Node, Term, Terms};
 
 /// Conditions are compared pair by pair.
 const LONGEST_BRANCH: usize = 200;
@@ -79,24 +79,28 @@ fn two_actions(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft>
     )
 }
 
-/// A rule that derives a relation from a kind of its facts that does not exist.
+/// A rule that derives a kind of fact that is given from a kind that is not.
 fn backwards(outline: &Outline, rule: &Rule) -> Option<Draft> {
     let (terms, [branch]) = (outline.terms, &rule.branches[..]) else { return None };
-    let (goal, span) =
-        positives(branch).next().filter(|it| branch.len() == 1 && outline.functor(it.0) == rule.functor)?;
-    let heads = |term: Term| {
-        outline.clauses(rule.functor).iter().filter(move |clause| terms.may_unify(clause.head, term))
-    };
-    let is_few = outline.rules_of(rule.functor).len() <= LONGEST_BRANCH;
-    (is_few && heads(goal).next().is_none() && heads(rule.clause.head).any(|clause| clause.body.is_none()))
-        .then(|| {
-            let (head, goal) = (rule.show(rule.clause.head), rule.show(goal));
-            let message = format!(
-                "this rule never applies: it derives {head}, which is given, from {goal}, which is not"
-            );
-            Draft::warning("backwards-rule", span, message)
-                .advise(format!("turn it round: {goal} :- {head}."))
-        })
+    let (goal, span) = positives(branch).next().filter(|_| branch.len() == 1)?;
+    let (source, head) = (outline.functor(goal), rule.clause.head);
+    let constant = |atom: Term| terms.arguments(atom).iter().copied().find(|&it| terms.is_ground(it));
+    let (derived, needed) = (constant(head)?, constant(goal)?);
+    let is_few = outline.is_static(source) && outline.rules_of(rule.functor).len() <= LONGEST_BRANCH;
+    let has = |clause: &Clause, value: Term| terms.arguments(clause.head).contains(&value);
+    let leads_back = |clause: &Clause| matches!(clause.conjuncts(), [Formula::Atom(only, _)] if outline.functor(*only) == rule.functor);
+    let is_backwards = is_few
+        && outline
+            .clauses(source)
+            .iter()
+            .all(|clause| !terms.may_unify(clause.head, goal) || leads_back(clause))
+        && !outline.clauses(rule.functor).iter().any(|clause| has(clause, needed))
+        && outline.facts(source).chain(outline.facts(rule.functor)).any(|fact| has(fact, derived));
+    is_backwards.then(|| {
+        let ([head, goal], [derived, needed]) = ([head, goal].map(|it| rule.show(it)), [derived, needed].map(|it| rule.show(it)));
+        let message = format!("this rule never applies: it derives {head} from {goal}, but the facts give {derived}, not {needed}");
+        Draft::warning("backwards-rule", span, message).advise(format!("turn it round, so that {needed} follows from {derived}"))
+    })
 }
 
 /// Two ways to persist, each barred by only one action: every action passes one of them.

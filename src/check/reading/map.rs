@@ -99,6 +99,8 @@ fn fork(outline: &Outline, links: &[Link]) -> Option<Draft> {
 
 /// One-way streets are common. A single one, in a map that is otherwise given both ways, is not.
 fn one_way(outline: &Outline, functor: Functor, links: &[Link]) -> Option<Draft> {
+    // Pairs of numbers are as often amounts as places.
+    links.iter().find(|link| outline.terms.functor(link.from).is_some())?;
     let pairs: Set<(Term, Term)> = links.iter().map(|link| (link.from, link.to)).collect();
     let loops: Vec<&Link> = links.iter().filter(|link| link.from == link.to).collect();
     let lone: Vec<&Link> = links.iter().filter(|link| !pairs.contains(&(link.to, link.from))).collect();

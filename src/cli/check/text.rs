@@ -29,7 +29,7 @@ pub fn whole(file: &str, diagnosis: &Diagnosis, paint: Paint) -> String {
             text + &format!("The shortest plan has {}:\n", counted(plan.len(), "action"))
                 + &wrapped("  ", plan)
         }
-        None if diagnosis.is_plannable && diagnosis.complete => text + "There is no plan.\n",
+        None if diagnosis.is_unsolvable() => text + "There is no plan.\n",
         None if diagnosis.is_plannable => text + "No plan was found.\n",
         None => text,
     }

@@ -29,7 +29,7 @@ pub fn listing(theory: &Theory) -> String {
     listing
 }
 
-fn show_clause(clause: &Clause, terms: &Terms) -> String {
+pub fn show_clause(clause: &Clause, terms: &Terms) -> String {
     let name = |term: Term| match terms.node(term) {
         Node::Variable(number) => Some(clause.variables[*number as usize].to_string()),
         _ => None,

@@ -10,8 +10,9 @@ mod question;
 mod statement;
 #[cfg(test)]
 mod tests;
+mod unfold;
 
-pub use listing::{listing, withdraw};
+pub use listing::{listing, show_clause, withdraw};
 pub use load::Loader;
 pub use plan::read_actions;
 pub use question::{adopt_goal_state, read_question, replace_goal};

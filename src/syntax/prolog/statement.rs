@@ -7,6 +7,7 @@ use super::Mistake;
 use super::clause::Translator;
 use super::lexer::Kind;
 use super::parser::Parser;
+use super::unfold::unfold_situation;
 use crate::kb::{Remark, Source, Theory};
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
 use crate::logic::operators::CLAUSE;
@@ -62,7 +63,9 @@ fn read_sentence(parser: &mut Parser, source: u32, statements: &mut Vec<Statemen
     let mut remarks = Vec::new();
     let clauses = Translator::new(parser.terms, sentence, source).clauses(term, &mut remarks)?;
     statements.extend(remarks.into_iter().map(Box::new).map(Statement::Remark));
-    statements.extend(clauses.into_iter().map(Statement::Clause));
+    statements.extend(
+        clauses.into_iter().flat_map(|clause| unfold_situation(clause, parser.terms)).map(Statement::Clause),
+    );
     Ok(true)
 }
 

@@ -1,0 +1,125 @@
+//! A clause whose meaning depends on which of its variables are bound yet, and whether that matters.
+
+use crate::check::draft::{Draft, Story};
+use crate::check::finding::Severity;
+use crate::hash::Set;
+use crate::kb::{Reasoner, State};
+use crate::logic::{Clause, Formula, Span, Term, Terms};
+use crate::planner::Graph;
+
+/// For running the other reading of one clause, over all states.
+const MOST_EFFORT: u64 = 10_000_000;
+
+/// A clause's first goal that comes too early.
+pub struct Early {
+    pub clause: Clause,
+    pub kind: Kind,
+    pub span: Option<Span>,
+    pub test: String,
+    pub variable: String,
+    /// A planner gets there. If not, only a user's own question can.
+    pub is_met: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Negation,
+    Arithmetic,
+    /// A cut or a condition, which keeps only the first value of a variable.
+    Commitment,
+}
+
+impl Early {
+    pub const MOST: usize = 8;
+
+    pub fn draft(&self) -> Draft {
+        let Self { test, variable, .. } = self;
+        let (code, readings) = match self.kind {
+            Kind::Arithmetic => ("prolog-order", "Prolog stops with an error; here the test waits.".into()),
+            Kind::Negation => (
+                "prolog-order",
+                format!(
+                    "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
+                ),
+            ),
+            Kind::Commitment => {
+                let message = format!(
+                    "{test} settles for the first {variable} and drops the others, here as in Prolog, though each may hold when asked about by name."
+                );
+                let advice = format!("bind {variable} first, or write the cases with ; and \\+");
+                return Draft::warning("early-cut", self.span, message).advise(advice);
+            }
+        };
+        Draft::warning(code, self.span, format!("{variable} is not yet bound at {test}. {readings}"))
+            .advise(format!("move the test after a goal that binds {variable}"))
+    }
+
+    /// With what comes of the clause's other reading.
+    pub fn judged(&self, (reasoner, start): (&Reasoner, &State), graph: &Graph) -> Draft {
+        let mut draft = self.draft();
+        let (clause, reader) = match self.kind {
+            Kind::Commitment => (without_commitment(&self.clause, reasoner.terms()), "the logical reading"),
+            _ => (Clause { ordered: true, ..self.clause.clone() }, "Prolog"),
+        };
+        let (mut other, mut agreed) = (reasoner.rereading(&clause), 0);
+        let nodes = (0..graph.explored).take_while(|_| self.is_met && self.kind != Kind::Arithmetic);
+        let mut verdicts = nodes.map_while(|node| Some((node, difference(&mut other, start, graph, node)?)));
+        let verdict = verdicts.find_map(|(node, difference)| {
+            agreed += 1;
+            Some((node, difference?))
+        });
+        let outcome = match verdict {
+            Some((node, difference)) => {
+                draft.story = Some(Story::to(graph, node));
+                format!("That changes the answer: {reader} {difference}")
+            }
+            None if !self.is_met => "Poss and the goal never ask so, but a question of yours may".into(),
+            None if agreed == graph.explored && graph.is_complete() => {
+                "In this instance that changes no answer".into()
+            }
+            None if agreed > 0 && self.kind == Kind::Commitment => {
+                "That was not seen to change an answer".into()
+            }
+            None => return Draft { message: draft.message.trim_end_matches('.').into(), ..draft },
+        };
+        let severity = if draft.story.is_some() { Severity::Warning } else { Severity::Note };
+        Draft { severity, message: format!("{} {outcome}", draft.message), ..draft }
+    }
+}
+
+/// Without its cuts, and with each condition as a disjunction.
+fn without_commitment(clause: &Clause, terms: &Terms) -> Clause {
+    fn loosened(formula: &Formula) -> Formula {
+        match formula {
+            Formula::Cut => Formula::TRUE,
+            Formula::And(parts) => Formula::And(parts.iter().map(loosened).collect()),
+            Formula::Or(parts) => Formula::Or(parts.iter().map(loosened).collect()),
+            Formula::If(parts, _) => {
+                let [test, then, otherwise] = parts.each_ref().map(loosened);
+                Formula::Or(vec![
+                    Formula::And(vec![test.clone(), then]),
+                    Formula::And(vec![test.negated(), otherwise]),
+                ])
+            }
+            other => other.mapped(&mut |term| term),
+        }
+    }
+    let body = Formula::And(clause.conjuncts().iter().map(loosened).collect());
+    Clause { span: clause.span, ..Clause::rule(clause.head, body, clause.variables.clone(), terms) }
+}
+
+/// What the other reading says otherwise in a state. None if it cannot be told.
+fn difference(other: &mut Reasoner, start: &State, graph: &Graph, node: usize) -> Option<Option<String>> {
+    let (state, node) = (other.regressing(start, &graph.actions_to(node)), &graph.nodes[node]);
+    let theirs: Set<Term> =
+        other.possible_actions(&state).ok().filter(|_| other.effort() < MOST_EFFORT)?.into_iter().collect();
+    let ours: Set<Term> = node.edges.iter().map(|edge| edge.0).collect();
+    let is_goal = other.require_goal().is_ok() && other.is_goal(&state).ok()?;
+    let show = |action: &Term| other.terms().show(*action);
+    Some(match (ours.difference(&theirs).min(), theirs.difference(&ours).min()) {
+        (Some(action), _) => Some(format!("does not find that {} is possible", show(action))),
+        (_, Some(action)) => Some(format!("finds that {} is possible", show(action))),
+        _ if is_goal == node.is_goal => None,
+        _ => Some(format!("{} that the goal holds", if is_goal { "finds" } else { "does not find" })),
+    })
+}
