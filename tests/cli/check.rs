@@ -290,6 +290,19 @@ fn no_match_is_claimed_that_was_not_seen() {
 }
 
 #[test]
+fn arguments_in_another_order_are_another_vocabulary_and_one_wrong_object_is_not() {
+    let (towers, jugs) = (project_file("domains/towers.pl"), project_file("domains/jugs.pl"));
+    let turned =
+        towers.replace("shift(Disc, To)", "shift(To, Disc)").replace("shift(Disc, Peg)", "shift(Peg, Disc)");
+    let matches = |mine: &str, model: &str| {
+        let files = [("mine.pl", mine), ("model.pl", model)];
+        with_files(&files, &["check", "mine.pl", "-a", "model.pl", "-f", "json"]).column("matches_reference")
+    };
+    assert_eq!(matches(&edited(&turned, "shift(Disc, _)", "shift(_, Disc)"), &towers), "[true]");
+    assert_eq!(matches(&edited(&jugs, "capacity(small", "capacity(4"), &jugs), "[false]");
+}
+
+#[test]
 fn an_invariant_may_look_back() {
     let switch = "on(do(A, S)) :- A = up ; on(S), \\+ A = down. poss(up, _). poss(down, S) :- on(S). goal(S) :- on(S).";
     let code = |claim: &str| {

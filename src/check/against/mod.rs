@@ -170,15 +170,17 @@ fn mentioned(theory: &Theory) -> Set<String> {
 
 /// Whether one's actions name an object that the other theory never mentions, or take their arguments in another order.
 fn speaks_otherwise(one: &Usage, (other, words): (&Usage, &Set<String>), terms: &Terms) -> bool {
-    let objects = |usage: &Usage| -> Set<Term> {
-        usage.values().flatten().flat_map(|&action| terms.arguments(action)).copied().collect()
+    let objects = |actions: &mut dyn Iterator<Item = &Term>| -> Set<Term> {
+        actions.flat_map(|&action| terms.arguments(action)).copied().collect()
     };
     let is_rearranged = |(functor, actions): (&Functor, &Set<Term>)| {
-        functor.1 > 1
-            && other.get(functor).is_some_and(|others| others.len() > 1 && others.is_disjoint(actions))
+        other.get(functor).is_some_and(|others| {
+            others.is_disjoint(actions)
+                && objects(&mut actions.iter()).is_subset(&objects(&mut others.iter()))
+        })
     };
-    one.iter().any(is_rearranged)
-        || objects(one).difference(&objects(other)).any(|&it| !words.contains(&terms.show(it)))
+    let [ours, theirs] = [one, other].map(|usage| objects(&mut usage.values().flatten()));
+    one.iter().any(is_rearranged) || ours.difference(&theirs).any(|&it| !words.contains(&terms.show(it)))
 }
 
 impl Pair<'_> {
