@@ -21,6 +21,32 @@ pub struct Selection {
     pub axioms: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct PlanSource {
+    /// LURD, a list of actions or a do term
+    plan: Option<String>,
+    /// Read the plan from a file; - reads standard input
+    #[arg(long, value_name = "F", conflicts_with = "plan", value_hint = ValueHint::FilePath)]
+    plan_file: Option<PathBuf>,
+}
+
+impl PlanSource {
+    /// Its name and its text, if one is given for the levels in `file`.
+    pub fn read(&self, file: &Path) -> Result<Option<(String, String)>, Error> {
+        Ok(match (&self.plan, &self.plan_file) {
+            (Some(plan), _) => Some(("plan".into(), text::decode(plan.as_bytes()).into())),
+            (_, Some(path)) if path == file => {
+                return Err(Error::new(
+                    "--plan-file",
+                    "the plan needs a file of its own; without one, the saved plans are taken",
+                ));
+            }
+            (_, Some(path)) => Some((path.to_string_lossy().into(), text::decode(&read_bytes(path)?).into())),
+            (None, None) => None,
+        })
+    }
+}
+
 const STANDARD_INPUT: &str = "-";
 
 impl Selection {
@@ -67,7 +93,7 @@ fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
     })
 }
 
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     match path.to_str() {
         Some(STANDARD_INPUT) => text::read_all(STANDARD_INPUT, std::io::stdin()),
         _ => text::read_file(path),

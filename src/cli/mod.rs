@@ -14,6 +14,7 @@ mod play;
 mod progress;
 mod query;
 mod report;
+mod shorten;
 mod solve;
 mod verify;
 
@@ -46,6 +47,7 @@ Exit codes: 0 yes, 1 no, 2 bad input, 3 a limit was reached, 4 a fault in sitcal
 enum Command {
     Solve(solve::Arguments),
     Verify(verify::Arguments),
+    Shorten(shorten::Arguments),
     List(list::Arguments),
     Axioms(axioms::Arguments),
     Query(query::Arguments),
@@ -82,6 +84,7 @@ pub fn run() -> ExitCode {
     let ended = match command {
         Command::Solve(arguments) => solve::run(&arguments, &console),
         Command::Verify(arguments) => verify::run(&arguments, &console),
+        Command::Shorten(arguments) => shorten::run(&arguments, &console),
         Command::List(arguments) => list::run(&arguments, &console),
         Command::Axioms(arguments) => axioms::run(&arguments, &console),
         Command::Query(arguments) => query::run(&arguments, &console),

@@ -7,12 +7,12 @@ use crossterm::style::Color;
 use serde::Serialize;
 
 use super::console::Console;
-use super::input::{Selection, heading, read_bytes};
+use super::input::{PlanSource, Selection, heading};
 use super::{Exit, TextOrJson, json_line};
 use crate::error::Error;
 use crate::sokoban::formats::SavedGame;
 use crate::tasks::{PlanText, Puzzle, Verdict, Verifier};
-use crate::text::{counted, decode, printable};
+use crate::text::{counted, printable};
 
 /// Replay a plan through the axioms, or all the plans that a file has saved
 #[derive(clap::Args)]
@@ -26,13 +26,10 @@ pub struct Arguments {
     /// A level file, or a .pl file of facts or axioms; - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
-    /// LURD, a list of actions or a do term
-    plan: Option<String>,
+    #[command(flatten)]
+    plan: PlanSource,
     #[command(flatten)]
     selection: Selection,
-    /// Read the plan from a file; - reads standard input
-    #[arg(long, value_name = "F", conflicts_with = "plan", value_hint = ValueHint::FilePath)]
-    plan_file: Option<PathBuf>,
     /// How to print the results
     #[arg(short, long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
     format: TextOrJson,
@@ -58,20 +55,12 @@ struct Flaw<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (name, bytes) = match (&arguments.plan, &arguments.plan_file) {
-        (Some(plan), _) => ("plan".into(), plan.clone().into_bytes()),
-        (_, Some(path)) if path == &arguments.file => {
-            return Err(Error::new(
-                "--plan-file",
-                "the plan needs a file of its own; without one, saved plans are verified",
-            ));
-        }
-        (_, Some(path)) => (path.to_string_lossy(), read_bytes(path)?),
-        (None, None) => return verify_saved(arguments, console),
+    let Some((name, text)) = arguments.plan.read(&arguments.file)? else {
+        return verify_saved(arguments, console);
     };
     let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let mut verifier = Verifier::new(&puzzle)?;
-    let verdict = verifier.verify(&PlanText { name: &name, text: &decode(&bytes), line: 1 });
+    let verdict = verifier.verify(&PlanText { name: &name, text: &text, line: 1 });
     verifier.instance.warnings.iter().for_each(|warning| console.warn(warning));
     let verdict = verdict?;
     report(&puzzle, None, &verdict, arguments.format, console);

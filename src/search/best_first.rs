@@ -118,8 +118,28 @@ impl<'a, P: Problem> Search<'a, P> {
         }
     }
 
+    /// In optimal order: no path costs less.
+    pub fn lower_bound(&self) -> u32 {
+        (self.queue.reached >> 32) as u32
+    }
+
     /// Searches for about this much work. After an error the search must not be used again.
     pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
+        self.run_until(work, |_, _| None)
+    }
+
+    /// As [`Self::run`], but a state that a search from the other end has is a goal too.
+    /// The path then goes on to that search's start.
+    pub fn run_towards<Q: Problem>(&mut self, other: &Search<Q>, work: u64) -> Result<Outcome, Limit> {
+        self.run_until(work, |key, hash| Some(other.path_to(other.store.find(key, hash).ok()?)))
+    }
+
+    /// `other_path` leads from the other end to a state, if it knows one.
+    fn run_until(
+        &mut self,
+        work: u64,
+        other_path: impl Fn(&[u32], u64) -> Option<Vec<Vec<u32>>>,
+    ) -> Result<Outcome, Limit> {
         let until = self.budget.work().saturating_add(work);
         while self.budget.work() < until {
             let Some(state) = self.pop() else {
@@ -137,6 +157,12 @@ impl<'a, P: Problem> Search<'a, P> {
             }
             self.budget.count_expansion()?;
             self.file_successors(state, link.cost)?;
+            let mut successors = self.successors.iter().zip(&self.hashes);
+            if let Some(rest) = successors.find_map(|((key, _), &hash)| other_path(key, hash)) {
+                return Ok(Outcome::Found(
+                    self.path_to(state).into_iter().chain(rest.into_iter().rev()).collect(),
+                ));
+            }
         }
         Ok(Outcome::Paused)
     }

@@ -91,6 +91,10 @@ impl<'a> Budget<'a> {
         (128 << 10) + 6 * self.stored.get()
     }
 
+    pub fn memory_limit(&self) -> usize {
+        self.pool.limit
+    }
+
     pub fn statistics(&self) -> Statistics {
         self.statistics.get()
     }

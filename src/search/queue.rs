@@ -11,12 +11,14 @@ pub struct Queue<'a> {
     spare: Vec<Vec<StateId>>,
     /// The lowest priority that the rotation has not yet passed.
     turn: u64,
+    /// The highest priority that has been the lowest.
+    pub reached: u64,
     lease: Lease<'a>,
 }
 
 impl<'a> Queue<'a> {
     pub fn new(lease: Lease<'a>) -> Self {
-        Self { buckets: BTreeMap::new(), spare: Vec::new(), turn: 0, lease }
+        Self { buckets: BTreeMap::new(), spare: Vec::new(), turn: 0, reached: 0, lease }
     }
 
     pub fn push(&mut self, priority: u64, state: StateId) -> Result<(), Limit> {
@@ -32,7 +34,10 @@ impl<'a> Queue<'a> {
             let (&priority, bucket) = self.buckets.iter_mut().next()?;
             match bucket.pop() {
                 None => self.discard(priority),
-                state => return state,
+                state => {
+                    self.reached = self.reached.max(priority);
+                    return state;
+                }
             }
         }
     }

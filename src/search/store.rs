@@ -74,17 +74,27 @@ impl<'a> Store<'a> {
         self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
-    /// A new state gets this link.
-    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: Link) -> Lookup {
+    /// The state with this key, or else the empty slot where it belongs.
+    #[inline]
+    pub fn find(&self, key: &[u32], hash: u64) -> Result<StateId, usize> {
         let (mask, tag) = self.mask_and_tag(hash);
         let mut slot = hash as usize & mask;
         while self.slots[slot] != EMPTY {
             let state = self.slots[slot] ^ tag;
             if state as usize <= mask && self.key(state).iter().eq(key) {
-                return Lookup::Known(state);
+                return Ok(state);
             }
             slot = (slot + 1) & mask;
         }
+        Err(slot)
+    }
+
+    /// A new state gets this link.
+    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: Link) -> Lookup {
+        let (slot, tag) = match self.find(key, hash) {
+            Ok(state) => return Lookup::Known(state),
+            Err(slot) => (slot, self.mask_and_tag(hash).1),
+        };
         let state = self.count as StateId;
         self.slots[slot] = state | tag;
         self.records.extend(key.iter().chain(&[link.parent, link.cost]));

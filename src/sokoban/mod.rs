@@ -4,6 +4,7 @@ mod bound;
 mod deadlock;
 mod engine;
 pub mod facts;
+mod fast;
 pub mod formats;
 pub mod layout;
 mod level;
@@ -11,6 +12,6 @@ mod level;
 pub mod oracle;
 mod step;
 
-pub use engine::{Answer, Metric, Optimize, solve};
+pub use engine::{Answer, Job, Metric, Optimize, solve};
 pub use level::{Class, Crate, Level, Terrain};
 pub use step::{Direction, Step, lurd};

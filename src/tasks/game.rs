@@ -7,7 +7,7 @@ use super::puzzle::Puzzle;
 use crate::error::Error;
 use crate::kb::Fault;
 use crate::search::{Budget, Limit, Pool};
-use crate::sokoban::{self, Answer, Direction, Level, Optimize, Step};
+use crate::sokoban::{self, Answer, Direction, Job, Level, Optimize, Step};
 
 const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
 const TIME_FOR_A_HINT: Duration = Duration::from_secs(3);
@@ -83,7 +83,7 @@ impl<'a> Game<'a> {
             match self.consult_engine(Optimize::Auto, TIME_FOR_A_HINT)? {
                 Ok(Answer::Plan { steps, .. }) => self.advice = steps.into_iter().rev().collect(),
                 Ok(Answer::Unsolvable(reason)) => self.now.deadlock = Some(reason),
-                Err(_) => return Ok(Err("no plan turned up in the few seconds that a hint has".into())),
+                _ => return Ok(Err("no plan turned up in the few seconds that a hint has".into())),
             }
         }
         let why_none =
@@ -123,7 +123,7 @@ impl<'a> Game<'a> {
 
     fn consult_engine(&mut self, optimize: Optimize, time: Duration) -> Result<Result<Answer, Limit>, Error> {
         let (level, pool) = (self.view()?.0, Pool::new(MEMORY));
-        Ok(sokoban::solve(&level, optimize, &Budget::new(&pool, Some(Instant::now() + time))))
+        Ok(sokoban::solve(&level, Job::Solve(optimize), &Budget::new(&pool, Some(Instant::now() + time))))
     }
 
     fn ask<T>(

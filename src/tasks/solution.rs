@@ -21,6 +21,10 @@ pub struct Solution {
     pub elapsed: Duration,
     /// What is suspect in the puzzle, though not wrong.
     pub warnings: Vec<Error>,
+    /// Where a limit ended a search for the fewest moves or pushes: the best plan known.
+    pub best: Option<Plan>,
+    /// And what it has proven that no plan has fewer than.
+    pub lower_bound: Option<usize>,
     pub(crate) search: Statistics,
     pub(crate) level: Option<Level>,
 }

@@ -55,7 +55,16 @@ const BYTES_PER_STEP: usize = 400;
 pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Option<Solution> {
     let began = Instant::now();
     let budget = Budget::new(pool, options.time_limit.and_then(|limit| began.checked_add(limit)));
-    let mut job = Job { puzzle, options, budget: &budget, level: None, warnings: Vec::new(), search: None };
+    let mut job = Job {
+        puzzle,
+        options,
+        budget: &budget,
+        level: None,
+        warnings: Vec::new(),
+        search: None,
+        best: None,
+        lower_bound: None,
+    };
     let outcome = match job.run().map_err(|setback| setback.cause(&budget)) {
         Ok(outcome) => outcome,
         Err(Ok(error)) => Outcome::Invalid(error),
@@ -63,8 +72,18 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         Err(Err(Limit::Memory)) => Outcome::OutOfMemory,
         Err(Err(Limit::Cancelled)) => return None,
     };
-    let (search, Job { level, warnings, .. }) = (job.search.unwrap_or(budget.statistics()), job);
-    Some(Solution { outcome, expanded: search.expanded, elapsed: began.elapsed(), warnings, search, level })
+    let (search, Job { level, warnings, best, lower_bound, .. }) =
+        (job.search.unwrap_or(budget.statistics()), job);
+    Some(Solution {
+        outcome,
+        expanded: search.expanded,
+        elapsed: began.elapsed(),
+        warnings,
+        best,
+        lower_bound,
+        search,
+        level,
+    })
 }
 
 struct Job<'a> {
@@ -74,6 +93,8 @@ struct Job<'a> {
     level: Option<Level>,
     warnings: Vec<Error>,
     search: Option<Statistics>,
+    best: Option<Plan>,
+    lower_bound: Option<usize>,
 }
 
 impl Job<'_> {
@@ -105,10 +126,14 @@ impl Job<'_> {
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
-        let answer = sokoban::solve(level, self.options.optimize, self.budget)?;
+        let answer = sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?;
         self.search = Some(self.budget.statistics());
-        let (steps, optimal) = match answer {
-            sokoban::Answer::Plan { steps, optimal } => (steps, optimal),
+        let (steps, optimal, limit) = match answer {
+            sokoban::Answer::Plan { steps, optimal } => (steps, optimal, None),
+            sokoban::Answer::Unproven { limit, best, lower_bound } => {
+                self.lower_bound = Some(lower_bound as usize);
+                (best.ok_or(limit)?, None, Some(limit))
+            }
             sokoban::Answer::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason)),
         };
         let mut lease = self.budget.lease();
@@ -122,7 +147,13 @@ impl Job<'_> {
                 Instance::new(puzzle, puzzle.theory_of(level.clone())?, None)?
             }
         };
-        Ok(confirm(instance, Script::Steps(&steps), optimal, None)?)
+        match (confirm(instance, Script::Steps(&steps), optimal, None)?, limit) {
+            (Outcome::Solved(plan), Some(limit)) => {
+                self.best = Some(plan);
+                Err(limit.into())
+            }
+            (outcome, _) => Ok(outcome),
+        }
     }
 
     fn by_planner(&mut self, mut instance: Instance) -> Result<Outcome, Setback> {
@@ -170,7 +201,7 @@ fn boards_along(
 }
 
 /// A plan in hand is replayed whatever the time.
-fn confirm(
+pub(super) fn confirm(
     mut instance: Instance,
     script: Script,
     optimal: Option<Metric>,
@@ -200,7 +231,7 @@ fn confirm(
 }
 
 /// The same plan in LURD, if there is LURD that `verify` would read as exactly these actions.
-fn steps_for(instance: &mut Instance, actions: &[Term], situation: Term) -> Option<Vec<Step>> {
+pub(super) fn steps_for(instance: &mut Instance, actions: &[Term], situation: Term) -> Option<Vec<Step>> {
     let (chart, reasoner) = instance.chart().ok()?;
     let steps: Vec<Step> = actions
         .iter()

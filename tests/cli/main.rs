@@ -11,6 +11,7 @@ mod prolog;
 mod public_files;
 mod query;
 mod report;
+mod shorten;
 mod solve;
 mod theories;
 mod tutorial;
@@ -111,9 +112,9 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
-    for command in
-        ["solve", "verify", "list", "axioms", "query", "check", "report", "count", "export", "play"]
-    {
+    for command in [
+        "solve", "verify", "shorten", "list", "axioms", "query", "check", "report", "count", "export", "play",
+    ] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }

@@ -24,6 +24,10 @@ struct Row<'a> {
     lurd: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     actions: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_lurd: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<usize>,
     expanded: u64,
     stored: usize,
     search_bytes: usize,
@@ -47,6 +51,8 @@ pub fn line(puzzle: &Puzzle, solution: &Solution, status: &Status) -> String {
         actions: plan
             .filter(|plan| puzzle.entry().is_none() || plan.steps.is_none())
             .map(|plan| plan.actions()),
+        best_lurd: solution.best.as_ref().and_then(|plan| plan.lurd()),
+        lower_bound: solution.lower_bound,
         expanded: solution.expanded,
         stored: solution.search.stored,
         search_bytes: solution.search.bytes,

@@ -35,7 +35,19 @@ pub fn level(
     );
     let Outcome::Solved(plan) = &solution.outcome else {
         let reason = printable(status.reason.as_deref().unwrap_or_default());
-        return format!("{text}\n{}: {reason}.\n{effort}\n", console.paint(label(status.name), Color::Red));
+        text += &format!("\n{}: {reason}.\n", console.paint(label(status.name), Color::Red));
+        text.extend(
+            solution
+                .lower_bound
+                .filter(|&bound| bound > 0)
+                .map(|bound| format!("Proven: the optimum is {bound} or more.\n")),
+        );
+        if let Some((plan, pushes)) = solution.best.as_ref().and_then(|plan| Some((plan, plan.pushes()?))) {
+            let (moves, pushes) = (counted(plan.moves(), "action"), counted(pushes, "push"));
+            text +=
+                &format!("The best plan found has {moves}, {pushes}: {}\n", plan.lurd().unwrap_or_default());
+        }
+        return format!("{text}{effort}\n");
     };
     let solved = console.paint("Solved", Color::Green);
     if plan.moves() == 0 {

@@ -10,7 +10,7 @@ mod table;
 
 use smallvec::SmallVec;
 
-use self::matching::{IMPOSSIBLE, Matching};
+pub use self::matching::{IMPOSSIBLE, Matching};
 pub use self::push_graph::PushGraph;
 use self::table::{Columns, Table};
 use super::engine::{Board, CellSet, Position};
@@ -26,6 +26,8 @@ pub struct Bound<'a, const N: usize> {
     /// By frozen crates: the part of the floor that they leave the agent, and the table for it.
     by_frozen: Map<CellSet<N>, SmallVec<[(CellSet<N>, usize); 1]>>,
     work_on_tables: u64,
+    /// For tables, beyond what the search has earned.
+    room: usize,
     lease: Lease<'a>,
     /// The table and matching of the position being expanded, and a matching for its successors.
     table: usize,
@@ -47,12 +49,17 @@ impl<'a, const N: usize> Bound<'a, N> {
             columns,
             by_frozen: Map::default(),
             work_on_tables: 0,
+            room: 0,
             lease,
             table: 0,
             matching: Matching::new(size),
             trial: Matching::new(size),
             nearest: 0,
         })
+    }
+
+    pub fn with_room(self, room: usize) -> Self {
+        Self { room, ..self }
     }
 
     /// The bound of a position, and the base for [`Self::after_push`]. None if the position is lost.
@@ -120,7 +127,9 @@ impl<'a, const N: usize> Bound<'a, N> {
         let (board, budget) = (self.board, self.budget);
         let bytes = Table::bytes(&board.pushes, &self.columns) + 4 * size_of::<CellSet<N>>();
         let may_work = self.work_on_tables <= budget.work() / 4;
-        if !may_work || self.tables.len() > 1 && self.lease.bytes() + bytes > budget.room_for_a_cache() {
+        if !may_work
+            || self.tables.len() > 1 && self.lease.bytes() + bytes > self.room + budget.room_for_a_cache()
+        {
             return Ok(None);
         }
         self.lease.grow(bytes)?;

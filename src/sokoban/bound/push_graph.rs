@@ -1,5 +1,7 @@
 //! How a lone crate can be pushed from place to place.
 
+use std::collections::VecDeque;
+
 use smallvec::SmallVec;
 
 use super::sides::Sides;
@@ -48,6 +50,28 @@ impl PushGraph {
             done += 1;
         }
         distances
+    }
+
+    /// By cell, a bit for each of the targets that a crate there can reach. Past 128 targets the bits are shared.
+    pub fn reached(&self, targets: impl Iterator<Item = usize>) -> Vec<u128> {
+        let (mut masks, mut pending) = (vec![0_u128; self.sources.len()], VecDeque::new());
+        for (index, cell) in targets.enumerate() {
+            self.sides.places(cell).for_each(|place| masks[place] |= 1 << (index % 128));
+            pending.extend(self.sides.places(cell));
+        }
+        let mut is_pending = vec![false; masks.len()];
+        while let Some(place) = pending.pop_front() {
+            is_pending[place] = false;
+            for source in self.sources[place].iter().map(|&source| source as usize) {
+                if masks[place] & !masks[source] != 0 {
+                    masks[source] |= masks[place];
+                    pending.extend((!std::mem::replace(&mut is_pending[source], true)).then_some(source));
+                }
+            }
+        }
+        (0..self.sides.cells())
+            .map(|cell| self.sides.places(cell).fold(0, |all, place| all | masks[place]))
+            .collect()
     }
 
     /// The cells from which a crate can reach one of the targets, with the agent on some side of it.

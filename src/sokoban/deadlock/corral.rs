@@ -20,6 +20,9 @@ pub struct Corrals<'a, const N: usize> {
     /// Marks of corrals not found dead, each in the slot of its hash. To mistake one only loses some pruning.
     alive: Vec<u16>,
     searches: usize,
+    most_states: usize,
+    /// For its tables, beyond what the search has earned.
+    room: usize,
     seen: Set<Pattern<N>>,
     /// Crates with the agent's region.
     open: Vec<(CellSet<N>, CellSet<N>)>,
@@ -30,7 +33,21 @@ pub struct Corrals<'a, const N: usize> {
 impl<'a, const N: usize> Corrals<'a, N> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
         let (dead, seen, open) = Default::default();
-        Self { dead, alive: vec![0; 256], searches: 0, seen, open, budget, lease: budget.lease() }
+        Self {
+            dead,
+            alive: vec![0; 256],
+            searches: 0,
+            most_states: MOST_STATES,
+            room: 0,
+            seen,
+            open,
+            budget,
+            lease: budget.lease(),
+        }
+    }
+
+    pub fn thorough(self, most_states: usize, room: usize) -> Self {
+        Self { most_states, room, ..self }
     }
 
     /// The crates of a corral that dooms the position, if one is found.
@@ -93,7 +110,7 @@ impl<'a, const N: usize> Corrals<'a, N> {
                 region = board.reach(region, &crates);
             }
             let is_open = (area - region - crates).is_empty();
-            if is_open || (crates - board.targets).is_empty() || self.seen.len() >= MOST_STATES {
+            if is_open || (crates - board.targets).is_empty() || self.seen.len() >= self.most_states {
                 return Ok(false);
             }
             for (direction, movable) in
@@ -123,7 +140,7 @@ impl<'a, const N: usize> Corrals<'a, N> {
         if self.dead.len() == self.dead.capacity() {
             // The table is about to double.
             let more = (self.dead.len() + 4) * 3 / 2 * size_of::<Pattern<N>>();
-            if self.lease.bytes() + more > self.budget.room_for_a_cache() {
+            if self.lease.bytes() + more > self.room + self.budget.room_for_a_cache() {
                 self.dead.clear();
             } else {
                 self.lease.grow(more)?;
@@ -135,7 +152,9 @@ impl<'a, const N: usize> Corrals<'a, N> {
 
     fn grow_when_full(&mut self) -> Result<(), Limit> {
         self.searches += 1;
-        if self.searches > self.alive.len() / 2 && 8 * self.alive.len() < self.budget.room_for_a_cache() {
+        if self.searches > self.alive.len() / 2
+            && 8 * self.alive.len() < self.room + self.budget.room_for_a_cache()
+        {
             self.lease.grow(size_of_val(&self.alive[..]))?;
             // A mark's new slot is its old one in either half.
             self.alive.extend_from_within(..);

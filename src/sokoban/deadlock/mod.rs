@@ -6,7 +6,9 @@ mod corral;
 pub mod explain;
 mod freeze;
 mod pi_corral;
+mod unpullable;
 
 pub use corral::Corrals;
 pub use freeze::Freeze;
 pub use pi_corral::pi_corral;
+pub use unpullable::unpullable;

@@ -7,11 +7,14 @@ mod board;
 mod cells;
 mod grid;
 mod packing;
+mod pulls;
 mod pushes;
+mod shorten;
 mod strategy;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod vicinity;
+pub(super) mod walk;
 
 pub(super) use board::{Board, Position};
 pub(super) use cells::CellSet;
@@ -54,19 +57,31 @@ pub enum Answer {
     },
     /// With the reason.
     Unsolvable(String),
+    /// A limit ended a proof. No plan costs less than the bound.
+    Unproven {
+        limit: Limit,
+        best: Option<Vec<Step>>,
+        lower_bound: u32,
+    },
 }
 
-pub fn solve(level: &Level, optimize: Optimize, budget: &Budget) -> Result<Answer, Limit> {
+pub enum Job {
+    Solve(Optimize),
+    /// Steps that solve the level.
+    Shorten(Vec<Step>, Metric),
+}
+
+pub fn solve(level: &Level, job: Job, budget: &Budget) -> Result<Answer, Limit> {
     if let Some(reason) = explain::by_counting(level) {
         return Ok(Answer::Unsolvable(reason));
     }
     let grid = Grid::new(level);
     match grid.words() {
-        ..=2 => strategy::solve::<2>(level, grid, optimize, budget),
-        3..=4 => strategy::solve::<4>(level, grid, optimize, budget),
-        5..=8 => strategy::solve::<8>(level, grid, optimize, budget),
-        9..=32 => strategy::solve::<32>(level, grid, optimize, budget),
-        33..=128 => strategy::solve::<128>(level, grid, optimize, budget),
-        _ => strategy::solve::<1024>(level, grid, optimize, budget),
+        ..=2 => strategy::solve::<2>(level, grid, job, budget),
+        3..=4 => strategy::solve::<4>(level, grid, job, budget),
+        5..=8 => strategy::solve::<8>(level, grid, job, budget),
+        9..=32 => strategy::solve::<32>(level, grid, job, budget),
+        33..=128 => strategy::solve::<128>(level, grid, job, budget),
+        _ => strategy::solve::<1024>(level, grid, job, budget),
     }
 }

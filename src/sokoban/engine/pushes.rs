@@ -4,6 +4,7 @@
 //! a state keeps only the first cell of the agent's region, and PI-corrals prune; both would lose moves.
 
 use super::packing::Packing;
+use super::vicinity::Vicinity;
 use super::{Board, CellSet, Metric, Position, walk};
 use crate::search::{Budget, Expansion, Limit, Problem, Successors};
 use crate::sokoban::bound::Bound;
@@ -20,6 +21,10 @@ pub struct Pushes<'a, const N: usize> {
     corrals: Corrals<'a, N>,
     /// By axis, the cells with a wall on both sides of it.
     narrow: [CellSet<N>; 2],
+    /// If set, the search stays inside it. Prunings that put pushes in another order would then lose plans.
+    vicinity: Option<Vicinity<N>>,
+    /// What a push costs beyond its 1.
+    surcharge: u32,
     // The latest expansion.
     position: Position<N>,
     frozen: CellSet<N>,
@@ -54,6 +59,8 @@ impl<'a, const N: usize> Pushes<'a, N> {
             freeze: Freeze::new(board),
             corrals: Corrals::new(budget),
             narrow: [walled(Direction::East), walled(Direction::North)],
+            vicinity: None,
+            surcharge: 0,
             position: board.start.clone(),
             frozen: CellSet::EMPTY,
             edges: Vec::new(),
@@ -63,8 +70,12 @@ impl<'a, const N: usize> Pushes<'a, N> {
         })
     }
 
+    pub fn within(self, vicinity: Vicinity<N>, surcharge: u32) -> Self {
+        Self { vicinity: Some(vicinity), surcharge, narrow: [CellSet::EMPTY; 2], ..self }
+    }
+
     pub fn steps(&self, path: &[Vec<u32>]) -> Vec<Step> {
-        walk::spell_out(self.board, path.iter().map(|key| self.unpacked(key)))
+        walk::spell_out(self.board, path.iter().map(|key| self.unpacked(key).crates))
     }
 
     fn unpacked(&self, key: &[u32]) -> Position<N> {
@@ -113,13 +124,16 @@ impl<'a, const N: usize> Pushes<'a, N> {
         }
         self.budget.spend(8 * N)?;
         let crates = (self.position.crates - CellSet::only(from)) | CellSet::only(to);
+        if self.vicinity.as_ref().is_some_and(|vicinity| !vicinity.admits(&crates)) {
+            return Ok(());
+        }
         let frozen = self.freeze.frozen_with(board, &crates, to);
         if frozen.is_some_and(|frozen| frozen.meets(misplaced) || !class.targets.contains(to)) {
             return Ok(());
         }
         let stored_agent = match self.metric {
             Metric::Moves => {
-                cost += self.walk_to[board.grid.next(from, direction.opposite())];
+                cost += self.surcharge + self.walk_to[board.grid.next(from, direction.opposite())];
                 agent
             }
             Metric::Pushes => {
@@ -157,11 +171,13 @@ impl<const N: usize> Problem for Pushes<'_, N> {
         }
         self.budget.spend(30 * N + self.position.cells.len())?;
         let (reach, crates) = (self.explore()?, self.position.crates);
-        if self.corrals.dead_one(board, &self.freeze, &crates, &reach)?.is_some() {
+        if let Some(vicinity) = &mut self.vicinity {
+            self.budget.spend(N * vicinity.focus(&crates))?;
+        } else if self.corrals.dead_one(board, &self.freeze, &crates, &reach)?.is_some() {
             return Ok(Expansion::Expanded);
         }
-        let urgent =
-            (self.metric == Metric::Pushes).then(|| pi_corral(board, &crates, &misplaced, &reach)).flatten();
+        let may_reorder = self.metric == Metric::Pushes && self.vicinity.is_none();
+        let urgent = may_reorder.then(|| pi_corral(board, &crates, &misplaced, &reach)).flatten();
         let pushable = urgent.unwrap_or_else(|| board.pushable(&crates, &reach, &board.live));
         self.position.cells.iter().zip(0..).for_each(|(&cell, slot)| self.slot_at[cell] = slot);
         self.edges.clear();
@@ -184,7 +200,8 @@ impl<const N: usize> Problem for Pushes<'_, N> {
             let others = self.position.crates - CellSet::only(self.position.cells[slot]);
             self.freeze.frozen(self.board, &(others | CellSet::only(to)))
         });
-        self.bound.after_push(&self.position, slot, to, agent, frozen.as_ref())
+        let pushes = self.bound.after_push(&self.position, slot, to, agent, frozen.as_ref())?;
+        Ok(pushes.map(|pushes| pushes.saturating_mul(1 + self.surcharge)))
     }
 }
 

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use fastrand::Rng;
 
 use super::pushes::Pushes;
+use super::shorten::shorten;
 use super::{Answer, Board, CellSet, Grid, Metric, Optimize, Position, strategy};
 use crate::kb::State;
 use crate::logic::Symbol;
@@ -10,7 +11,7 @@ use crate::search::{Budget, Pool};
 use crate::sokoban::bound::Bound;
 use crate::sokoban::deadlock::Freeze;
 use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
-use crate::sokoban::{Direction, Level};
+use crate::sokoban::{Direction, Level, Step, lurd};
 use crate::tasks::Instance;
 use crate::{Outcome, SolveOptions};
 
@@ -71,6 +72,37 @@ fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
             assert!(is_right, "{answer:?} on\n{}", world.facts());
         }
     }
+}
+
+#[test]
+fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
+    let pool = Pool::new(usize::MAX);
+    let (budget, mut gains) = (Budget::new(&pool, None), 0);
+    for world in cases(400).map(World::random) {
+        let level = Bench::new(&world).level;
+        let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+        for metric in [Metric::Moves, Metric::Pushes] {
+            let Some(fewest) = world.optimum(&world.start, metric == Metric::Moves) else { continue };
+            let cost =
+                |steps: &[Step]| steps.iter().filter(|step| step.is_push || metric == Metric::Moves).count();
+            for pause in [0, 300, 3000, 30_000] {
+                let answer = strategy::best_plan(&board, metric, &[pause, 5 * pause], &budget).unwrap();
+                assert!(
+                    matches!(&answer, Answer::Plan { steps, optimal: Some(_) } if cost(steps) == fewest),
+                    "{answer:?}"
+                );
+            }
+            let Outcome::Solved(plan) = solve(&world, Optimize::None) else { panic!() };
+            let given: Vec<Step> = plan.lurd().unwrap().chars().filter_map(Step::of_letter).collect();
+            for work in [0, 3000, 10_000_000] {
+                let mut steps = given.clone();
+                shorten(&board, &mut steps, Some(metric), work, &budget).unwrap();
+                assert!(world.accepts(&lurd(&steps)) && (fewest..=cost(&given)).contains(&cost(&steps)));
+                gains += usize::from(cost(&steps) < cost(&given));
+            }
+        }
+    }
+    assert!(gains > 10, "{gains}");
 }
 
 #[test]

@@ -2,17 +2,16 @@
 
 use std::collections::VecDeque;
 
-use super::{Board, Position};
+use super::{Board, CellSet};
 use crate::sokoban::{Direction, Step};
 
-/// Each position must follow from the one before by a walk and a straight run of pushes.
-pub fn spell_out<const N: usize>(board: &Board<N>, path: impl Iterator<Item = Position<N>>) -> Vec<Step> {
+/// Each layout of the crates must follow from the one before by a walk and a straight run of pushes.
+pub fn spell_out<const N: usize>(board: &Board<N>, path: impl Iterator<Item = CellSet<N>>) -> Vec<Step> {
     let (grid, mut steps) = (&board.grid, Vec::new());
     let (mut agent, mut crates) = (board.start.agent, board.start.crates);
     let mut towards_goal = vec![None; grid.is_floor.len()];
-    for position in path {
-        let (Some(from), Some(to)) = ((crates - position.crates).first(), (position.crates - crates).first())
-        else {
+    for after in path {
+        let (Some(from), Some(to)) = ((crates - after).first(), (after - crates).first()) else {
             continue;
         };
         let direction = match (from / grid.stride == to / grid.stride, from < to) {
@@ -42,7 +41,7 @@ pub fn spell_out<const N: usize>(board: &Board<N>, path: impl Iterator<Item = Po
             steps.push(Step { direction, is_push: true });
             agent = grid.next(agent, direction);
         }
-        crates = position.crates;
+        crates = after;
     }
     steps
 }

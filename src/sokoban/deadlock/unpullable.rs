@@ -1,0 +1,23 @@
+//! The freeze test of the searches that go backwards.
+
+use crate::sokoban::Direction;
+use crate::sokoban::engine::{Board, CellSet};
+
+/// The crates that can never be pulled, even if each that can is taken away.
+pub fn unpullable<const N: usize>(
+    board: &Board<N>,
+    mut crates: CellSet<N>,
+    mut region: CellSet<N>,
+) -> CellSet<N> {
+    loop {
+        let pullable =
+            |direction: Direction| board.shift(&(region & board.shift(&region, direction)), direction);
+        let loose = crates
+            & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | pullable(direction));
+        if loose.is_empty() {
+            return crates;
+        }
+        crates -= loose;
+        region = board.reach(region, &crates);
+    }
+}

@@ -1,0 +1,103 @@
+//! What the fast searches work out once about a level's empty floor.
+
+use crate::search::{Budget, Lease, Limit};
+use crate::sokoban::bound::PushGraph;
+use crate::sokoban::engine::{Board, CellSet};
+
+pub const FAR: u16 = u16::MAX;
+/// Hotspots cost the square of the floor to find.
+const LARGEST_FLOOR_FOR_HOTSPOTS: usize = 600;
+
+pub struct Atlas<'a, const N: usize> {
+    cells: usize,
+    /// By pair of cells.
+    walks: Vec<u16>,
+    pushes: Vec<u16>,
+    /// By cell: where a crate would reach fewer targets if there were a wall here; and the inverse.
+    blocks: Vec<CellSet<N>>,
+    blocked_by: Vec<CellSet<N>>,
+    /// By cell, the sum of the pushes to every target in reach.
+    pub remoteness: Vec<u32>,
+    _lease: Lease<'a>,
+}
+
+impl<'a, const N: usize> Atlas<'a, N> {
+    pub fn new(board: &Board<N>, budget: &'a Budget) -> Result<Self, Limit> {
+        let (cells, mut lease) = (board.grid.is_floor.len(), budget.lease());
+        lease.grow(cells * (4 * cells + 2 * size_of::<CellSet<N>>()))?;
+        let (mut walks, mut pushes) = (vec![FAR; cells * cells], vec![FAR; cells * cells]);
+        for to in board.floor.cells() {
+            budget.spend(8 * cells)?;
+            walks[to * cells..][..cells].copy_from_slice(&spread(board, CellSet::only(to), &board.floor));
+            let distances = board.pushes.distances([to].into_iter());
+            for from in board.floor.cells() {
+                let least = board.pushes.sides.places(from).map(|place| distances[place]).min();
+                pushes[to * cells + from] = least.and_then(|least| least.try_into().ok()).unwrap_or(FAR);
+            }
+        }
+        let to_targets = |from: usize| board.targets.cells().map(move |to| to * cells + from);
+        let remoteness = (0..cells)
+            .map(|from| to_targets(from).map(|at| pushes[at]).filter(|&it| it != FAR).map(u32::from).sum())
+            .collect();
+        let (blocks, blocked_by) = (vec![CellSet::EMPTY; cells], vec![CellSet::EMPTY; cells]);
+        let mut atlas = Self { cells, walks, pushes, blocks, blocked_by, remoteness, _lease: lease };
+        if board.floor.len() <= LARGEST_FLOOR_FOR_HOTSPOTS {
+            atlas.find_hotspots(board, budget)?;
+        }
+        Ok(atlas)
+    }
+
+    #[inline]
+    pub fn walk(&self, from: usize, to: usize) -> u16 {
+        self.walks[to * self.cells + from]
+    }
+
+    /// Of a lone crate.
+    #[inline]
+    pub fn pushes(&self, from: usize, to: usize) -> u16 {
+        self.pushes[to * self.cells + from]
+    }
+
+    /// The crates that block another.
+    pub fn hotspots(&self, crates: &CellSet<N>) -> CellSet<N> {
+        crates.cells().fold(CellSet::EMPTY, |all, cell| all | self.blocked_by[cell]) & *crates
+    }
+
+    /// How many there are once a crate on `cell` joins the `others`, which have these `hotspots`.
+    #[inline]
+    pub fn hotspots_with(&self, others: &CellSet<N>, hotspots: &CellSet<N>, cell: usize) -> usize {
+        (*hotspots | self.blocked_by[cell] & *others).len() + usize::from(self.blocks[cell].meets(others))
+    }
+
+    fn find_hotspots(&mut self, board: &Board<N>, budget: &Budget) -> Result<(), Limit> {
+        let (Some(root), loose) = (board.targets.first(), board.live - board.targets) else { return Ok(()) };
+        let freely = board.pushes.reached(board.targets.cells());
+        for wall in loose.cells() {
+            budget.spend(20 * self.cells)?;
+            let hindered =
+                PushGraph::new(&board.grid, |cell| cell != wall, root).reached(board.targets.cells());
+            for cell in
+                loose.cells().filter(|&cell| cell != wall && hindered[cell] & freely[cell] != freely[cell])
+            {
+                self.blocks[wall] |= CellSet::only(cell);
+                self.blocked_by[cell] |= CellSet::only(wall);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// By cell, the steps over `floor` from the nearest of `sources`.
+fn spread<const N: usize>(board: &Board<N>, sources: CellSet<N>, floor: &CellSet<N>) -> Vec<u16> {
+    let (mut distances, mut layer, mut unseen) =
+        (vec![FAR; board.grid.is_floor.len()], sources, *floor - sources);
+    for distance in 0..FAR {
+        if layer.is_empty() {
+            break;
+        }
+        layer.cells().for_each(|cell| distances[cell] = distance);
+        layer = board.around(&layer) & unseen;
+        unseen -= layer;
+    }
+    distances
+}

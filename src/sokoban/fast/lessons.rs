@@ -1,0 +1,157 @@
+//! Deadlocks that are learned from the positions on which the searches spend their time.
+//!
+//! Let a crate vanish as soon as it can be pushed to any target. If the rest can never all vanish, the position is
+//! lost, and so is any that has those crates and the agent on the same side of them.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::macros::{Macros, Way};
+use super::state::State;
+use crate::hash::Set;
+use crate::search::{Budget, Lease, Limit};
+use crate::sokoban::Direction;
+use crate::sokoban::deadlock::Freeze;
+use crate::sokoban::engine::{Board, CellSet};
+
+/// A proof may take this many states, and one more for each so much work that learning has had.
+const MOST_STATES: usize = 400;
+const WORK_PER_STATE: u64 = 5_000;
+const MOST_PATTERNS: usize = 50_000;
+/// Learning gets at most one part in this many of all the work.
+const SHARE: u64 = 3;
+
+/// Crates, and where the agent can walk among them.
+type Pattern<const N: usize> = (CellSet<N>, CellSet<N>);
+
+pub struct Lessons<'a, const N: usize> {
+    board: &'a Board<'a, N>,
+    macros: Macros<'a, N>,
+    freeze: Freeze<N>,
+    /// By their first crate.
+    dead: Vec<Vec<Pattern<N>>>,
+    count: usize,
+    /// What is left of positions that have been studied in vain.
+    studied: Set<(CellSet<N>, usize)>,
+    /// Its own, and all the work that had been done when it began.
+    work: u64,
+    work_before: u64,
+    budget: &'a Budget<'a>,
+    lease: Lease<'a>,
+}
+
+impl<'a, const N: usize> Lessons<'a, N> {
+    pub fn new(board: &'a Board<'a, N>, budget: &'a Budget<'a>) -> Self {
+        Self {
+            board,
+            macros: Macros::new(board, budget),
+            freeze: Freeze::new(board),
+            dead: vec![Vec::new(); board.grid.is_floor.len()],
+            count: 0,
+            studied: Set::default(),
+            work: 0,
+            work_before: budget.work(),
+            budget,
+            lease: budget.lease(),
+        }
+    }
+
+    pub fn condemn(&self, crates: &CellSet<N>, agent: usize) -> Result<bool, Limit> {
+        let candidates = || crates.cells().map(|cell| &self.dead[cell]);
+        self.budget.spend(candidates().map(Vec::len).sum::<usize>() * N.div_ceil(4))?;
+        Ok(candidates()
+            .flatten()
+            .any(|(pattern, region)| (*pattern - *crates).is_empty() && region.contains(agent)))
+    }
+
+    /// Whether the position has just been found lost. It is only looked at if learning is due some work.
+    pub fn study(&mut self, state: &State<N>) -> Result<bool, Limit> {
+        let began = self.budget.work();
+        if self.work * SHARE > began - self.work_before || self.count >= MOST_PATTERNS {
+            return Ok(false);
+        }
+        let left = self.cleared(state.position.crates, state.region)?;
+        let is_lost = self.learn(left)?;
+        self.work += self.budget.work() - began;
+        Ok(is_lost)
+    }
+
+    fn learn(&mut self, (crates, region): Pattern<N>) -> Result<bool, Limit> {
+        if crates.is_empty() || !self.studied.insert((crates, region.first().unwrap_or(0))) {
+            return Ok(false);
+        }
+        self.lease.grow(3 * size_of::<(CellSet<N>, usize)>())?;
+        let Some(mut dead) = self.exhaust((crates, region))? else { return Ok(false) };
+        for cell in crates.cells() {
+            let (fewer, region) = (dead[0].0 - CellSet::only(cell), dead[0].1);
+            if fewer != dead[0].0 {
+                let fewer = self.cleared(fewer, self.board.reach(region, &fewer))?;
+                dead = self.exhaust(fewer)?.unwrap_or(dead);
+            }
+        }
+        self.lease.grow(2 * size_of_val(&dead[..]))?;
+        self.count += dead.len();
+        for pattern in dead {
+            self.dead[pattern.0.first().unwrap_or(0)].push(pattern);
+        }
+        Ok(true)
+    }
+
+    /// Every position that can follow, this one first, if all of them are lost.
+    fn exhaust(&mut self, first: Pattern<N>) -> Result<Option<Vec<Pattern<N>>>, Limit> {
+        let (board, most_states) =
+            (self.board, (MOST_STATES + (self.work / WORK_PER_STATE) as usize).min(MOST_PATTERNS / 5));
+        let (mut found, mut open) = (vec![first], BinaryHeap::from([(Reverse(0), 0)]));
+        let mut seen = Set::from_iter([(first.0, first.1.first())]);
+        while let Some((_, index)) = open.pop() {
+            let (crates, region) = found[index];
+            if crates.is_empty() || found.len() > most_states {
+                return Ok(None);
+            }
+            for (direction, movable) in
+                Direction::ALL.into_iter().zip(&board.pushable(&crates, &region, &board.live))
+            {
+                for from in movable.cells() {
+                    self.budget.spend(40 * N)?;
+                    let to = board.grid.next(from, direction);
+                    let after = (crates - CellSet::only(from)) | CellSet::only(to);
+                    let frozen = self.freeze.frozen_with(board, &after, to);
+                    let region = board.reach(CellSet::only(from), &after);
+                    if frozen.is_some_and(|frozen| !(frozen - board.targets).is_empty())
+                        || !seen.insert((after, region.first()))
+                        || self.condemn(&after, from)?
+                    {
+                        continue;
+                    }
+                    let left = self.cleared(after, region)?;
+                    if left.0 == after || seen.insert((left.0, left.1.first())) {
+                        open.push((Reverse(left.0.len()), found.len()));
+                        found.push(left);
+                    }
+                }
+            }
+        }
+        Ok(Some(found))
+    }
+
+    /// Without the crates that can be pushed to a target, one after another.
+    fn cleared(&mut self, crates: CellSet<N>, mut region: CellSet<N>) -> Result<Pattern<N>, Limit> {
+        let (board, mut crates) = (self.board, crates - self.board.targets);
+        let mut untried = crates;
+        region = board.reach(region, &crates);
+        while let Some(cell) = (untried & board.around(&region)).first() {
+            untried -= CellSet::only(cell);
+            let mut arrives = false;
+            self.budget.spend(30 * N)?;
+            self.macros.each_from((&crates, &region), cell, (Way::Push, &board.live), |arrival| {
+                arrives = board.targets.contains(arrival.step.to.into());
+                !arrives
+            })?;
+            if arrives {
+                crates -= CellSet::only(cell);
+                (region, untried) = (board.reach(region, &crates), crates);
+            }
+        }
+        Ok((crates, region))
+    }
+}

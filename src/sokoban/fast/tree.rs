@@ -1,0 +1,317 @@
+//! Feature-space search, after Shoham and Schaeffer.
+//!
+//! A state's features put it in a *cell*, and the cells take turns, so that progress of every kind gets its share.
+//! A turn plays one move: the lightest of its cell. A move that an advisor chose weighs nothing, and any other 1.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::state::{Move, State};
+use crate::hash::Map;
+use crate::search::{Budget, Lease, Limit};
+use crate::sokoban::engine::Board;
+
+/// Features, the most important in the highest bits. Less is better.
+pub type Score = u64;
+
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub step: Move,
+    pub score: Score,
+    /// The agent can then move a crate in a way that it could not before.
+    pub opens: bool,
+}
+
+/// Ranks the moves that it accepts. Less is better.
+pub type Advisor<'a> = &'a dyn Fn(&Child) -> Option<u64>;
+
+/// What steers a search.
+pub trait Guide<const N: usize> {
+    /// The bits of a score that make its cell.
+    fn cell_mask(&self) -> Score;
+
+    /// Adds the moves that are not plainly lost, and gives the state's own score.
+    fn expand(&mut self, state: &State<N>, children: &mut Vec<Child>) -> Result<Score, Limit>;
+
+    /// Passes each advisor for the latest expansion to `consult`.
+    fn advise(&self, state: &State<N>, score: Score, children: &[Child], consult: &mut dyn FnMut(Advisor));
+
+    /// The costly tests, for a move that is about to be played.
+    fn is_lost(&mut self, state: &State<N>) -> Result<bool, Limit>;
+
+    /// For a state that has passed those, before each of its moves.
+    fn has_turned_out_lost(&self, _state: &State<N>) -> Result<bool, Limit> {
+        Ok(false)
+    }
+}
+
+pub type NodeId = u32;
+
+struct Node {
+    parent: NodeId,
+    step: Move,
+    /// The best score on the way here, which gives the cell.
+    best: Score,
+    weight: u16,
+    /// The moves in hand that are not yet played, as a range of `Tree::moves`.
+    next: u32,
+    end: u32,
+    /// How many of the moves in hand an advisor chose. They come first.
+    advised: u8,
+    /// How many others to take in hand once these are played. 0 if there are no more.
+    refill: u16,
+}
+
+/// The weight after a node's next move, that move's score, and the node.
+type Entry = Reverse<(u16, Score, NodeId)>;
+
+/// Few moves are ever played, so the rest are generated again on demand.
+const MOVES_IN_HAND: u16 = 6;
+/// An advisor whose choice is lost or known chooses again, this often.
+const CHOICES: usize = 4;
+const LOST: NodeId = NodeId::MAX;
+
+pub struct Tree<'a, const N: usize> {
+    guide: Box<dyn Guide<N> + 'a>,
+    board: &'a Board<'a, N>,
+    budget: &'a Budget<'a>,
+    nodes: Vec<Node>,
+    /// By node: the crates' cells.
+    layouts: Vec<u16>,
+    moves: Vec<(Score, Move)>,
+    known: Map<u64, NodeId>,
+    cells: BTreeMap<Score, BinaryHeap<Entry>>,
+    /// The cell whose turn in the rotation it is, or else the next after it.
+    turn: Score,
+    takes_best: bool,
+    best: (Score, NodeId),
+    children: Vec<Child>,
+    lease: Lease<'a>,
+}
+
+impl<'a, const N: usize> Tree<'a, N> {
+    pub fn new(
+        guide: Box<dyn Guide<N> + 'a>,
+        roots: &[State<N>],
+        board: &'a Board<'a, N>,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Limit> {
+        let (nodes, layouts, moves, known, cells, children) = Default::default();
+        let (best, lease) = ((Score::MAX, 0), budget.lease());
+        let mut tree = Self {
+            guide,
+            board,
+            budget,
+            nodes,
+            layouts,
+            moves,
+            known,
+            cells,
+            turn: 0,
+            takes_best: false,
+            best,
+            children,
+            lease,
+        };
+        for root in roots {
+            let step = Move { agent: root.position.agent as u16, ..Move::default() };
+            tree.add(root, tree.nodes.len() as NodeId, step, 0)?;
+        }
+        Ok(tree)
+    }
+
+    /// The best score so far, and its node.
+    pub fn best(&self) -> (Score, NodeId) {
+        self.best
+    }
+
+    pub fn find(&self, hash: u64) -> Option<NodeId> {
+        self.known.get(&hash).copied().filter(|&node| node != LOST)
+    }
+
+    pub fn state(&self, node: NodeId) -> State<N> {
+        let crates = self.board.start.cells.len();
+        let cells = self.layouts[node as usize * crates..][..crates].iter().map(|&cell| cell.into());
+        State::new(self.board, cells, self.nodes[node as usize].step.agent.into())
+    }
+
+    /// The moves from a root to the node, each with the node before it.
+    pub fn way_to(&self, mut node: NodeId) -> Vec<(NodeId, Move)> {
+        let mut way = Vec::new();
+        while let Node { parent, step, .. } = self.nodes[node as usize]
+            && parent != node
+        {
+            way.push((parent, step));
+            node = parent;
+        }
+        way.reverse();
+        way
+    }
+
+    /// The states from a root to the node.
+    pub fn states_to(&self, node: NodeId) -> Vec<State<N>> {
+        self.way_to(node).into_iter().map(|step| step.0).chain([node]).map(|node| self.state(node)).collect()
+    }
+
+    /// The moves of the latest node that was added.
+    pub fn latest_children(&self) -> &[Child] {
+        &self.children
+    }
+
+    /// Plays a move, and gives the new node with its state. None if no move is left.
+    pub fn grow(&mut self) -> Result<Option<(NodeId, State<N>)>, Limit> {
+        self.takes_best = !self.takes_best;
+        while let Some((node, weight)) = self.next_node() {
+            self.budget.spend(100 + 40 * N)?;
+            let before = self.state(node);
+            if self.guide.has_turned_out_lost(&before)? {
+                continue;
+            }
+            let (step, was_tested) = self.take_move(node, &before)?;
+            if self.known.contains_key(&before.hash_after(self.board, step)) {
+                continue;
+            }
+            let state = before.after(self.board, step);
+            if was_tested || !self.is_lost(&state)? {
+                return Ok(Some((self.add(&state, node, step, weight)?, state)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_node(&mut self) -> Option<(NodeId, u16)> {
+        let rotated = self.cells.range(self.turn..).next().filter(|_| !self.takes_best);
+        let cell = *rotated.or(self.cells.first_key_value())?.0;
+        let heap = self.cells.get_mut(&cell)?;
+        let Reverse((weight, _, node)) = heap.pop()?;
+        if heap.is_empty() {
+            self.cells.remove(&cell);
+        }
+        if !self.takes_best {
+            self.turn = cell + 1;
+        }
+        Some((node, weight))
+    }
+
+    /// Also whether an advisor chose it, and so has had it tested.
+    fn take_move(&mut self, id: NodeId, state: &State<N>) -> Result<(Move, bool), Limit> {
+        let node = &mut self.nodes[id as usize];
+        let (played, was_advised) = (self.moves[node.next as usize], node.advised > 0);
+        (node.next, node.advised) = (node.next + 1, node.advised.saturating_sub(1));
+        if node.next == node.end && node.refill > 0 {
+            let count = node.refill;
+            self.children.clear();
+            self.guide.expand(state, &mut self.children)?;
+            self.children.retain(|child| (child.score, child.step) > played);
+            self.nodes[id as usize].next = self.moves.len() as u32;
+            self.take_in_hand(id, count, &[])?;
+        }
+        self.file(id)?;
+        Ok((played.1, was_advised))
+    }
+
+    fn add(&mut self, state: &State<N>, parent: NodeId, step: Move, weight: u16) -> Result<NodeId, Limit> {
+        let id = self.nodes.len() as NodeId;
+        self.budget.count_expansion()?;
+        self.remember(state.hash(), id)?;
+        self.lease.reserve(&mut self.nodes, 1)?;
+        self.lease.reserve(&mut self.layouts, state.position.cells.len())?;
+        self.layouts.extend(state.position.cells.iter().map(|&cell| cell as u16));
+        self.children.clear();
+        let score = self.guide.expand(state, &mut self.children)?;
+        let best = self.nodes.get(parent as usize).map_or(score, |parent| parent.best.min(score));
+        let advised = self.advised_moves(state, score)?;
+        let next = self.moves.len() as u32;
+        self.nodes.push(Node {
+            parent,
+            step,
+            best,
+            weight,
+            next,
+            end: next,
+            advised: advised.len() as u8,
+            refill: 0,
+        });
+        self.take_in_hand(id, MOVES_IN_HAND, &advised)?;
+        self.best = self.best.min((score, id));
+        if !self.cells.contains_key(&(best & self.guide.cell_mask())) {
+            self.turn = best & self.guide.cell_mask();
+        }
+        self.file(id).map(|()| id)
+    }
+
+    fn advised_moves(&mut self, state: &State<N>, score: Score) -> Result<Vec<(Score, Move)>, Limit> {
+        let (mut shortlists, children) = (Vec::new(), &self.children);
+        self.guide.advise(state, score, children, &mut |advisor| {
+            let ranked = children.iter().filter_map(|child| Some((advisor(child)?, child.score, child.step)));
+            let mut ranked: Vec<_> = ranked.collect();
+            ranked.sort_unstable();
+            ranked.truncate(CHOICES);
+            shortlists.push(ranked);
+        });
+        self.budget.spend(children.len() * shortlists.len() * 2)?;
+        let mut advised = Vec::new();
+        for shortlist in shortlists {
+            for (_, score, step) in shortlist {
+                if advised.contains(&(score, step)) {
+                    break;
+                }
+                let is_known = self.known.contains_key(&state.hash_after(self.board, step));
+                if !is_known && !self.is_lost(&state.after(self.board, step))? {
+                    advised.push((score, step));
+                    break;
+                }
+            }
+        }
+        advised.sort_unstable();
+        Ok(advised)
+    }
+
+    /// Stores the advised moves and the best `count` of the others.
+    fn take_in_hand(&mut self, id: NodeId, count: u16, advised: &[(Score, Move)]) -> Result<(), Limit> {
+        let others =
+            self.children.iter().map(|child| (child.score, child.step)).filter(|it| !advised.contains(it));
+        let mut others: Vec<(Score, Move)> = others.collect();
+        let has_more = others.len() > count.into();
+        if has_more {
+            others.select_nth_unstable(count.into());
+            others.truncate(count.into());
+        }
+        others.sort_unstable();
+        self.lease.reserve(&mut self.moves, advised.len() + others.len())?;
+        self.moves.extend(advised.iter().chain(&others));
+        let node = &mut self.nodes[id as usize];
+        node.end = self.moves.len().try_into().map_err(|_| Limit::Memory)?;
+        node.refill = if has_more { count.saturating_mul(4) } else { 0 };
+        Ok(())
+    }
+
+    fn file(&mut self, id: NodeId) -> Result<(), Limit> {
+        let node = &self.nodes[id as usize];
+        if node.next < node.end {
+            let entry = (
+                node.weight.saturating_add((node.advised == 0).into()),
+                self.moves[node.next as usize].0,
+                id,
+            );
+            self.cells.entry(node.best & self.guide.cell_mask()).or_default().push(Reverse(entry));
+        }
+        Ok(())
+    }
+
+    fn is_lost(&mut self, state: &State<N>) -> Result<bool, Limit> {
+        self.budget.spend(40 * N)?;
+        let is_lost = self.guide.is_lost(state)?;
+        if is_lost {
+            self.remember(state.hash(), LOST)?;
+        }
+        Ok(is_lost)
+    }
+
+    fn remember(&mut self, hash: u64, node: NodeId) -> Result<(), Limit> {
+        // Its slot in a table that may be about to double, and the node's entry in a heap.
+        self.lease.grow(4 * size_of::<(u64, NodeId)>() + 2 * size_of::<Entry>())?;
+        self.known.insert(hash, node);
+        Ok(())
+    }
+}
