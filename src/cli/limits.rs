@@ -17,6 +17,8 @@ pub struct Limits {
 
 /// The program itself and its stacks.
 const BASE_BYTES: usize = 5 << 20;
+/// One part in this many is kept for small tables that no lease counts, and for the gaps between allocations.
+const UNLEASED_PART: usize = 10;
 
 impl Limits {
     pub fn time(&self) -> Option<Duration> {
@@ -26,7 +28,8 @@ impl Limits {
     /// The memory that is left for searches, beside the input.
     pub fn pool(&self, input_bytes: usize) -> Pool {
         give_freed_memory_back();
-        Pool::new(self.memory_limit.get().saturating_mul(1 << 20).saturating_sub(BASE_BYTES + input_bytes))
+        let limit = self.memory_limit.get().saturating_mul(1 << 20);
+        Pool::new((limit - limit / UNLEASED_PART).saturating_sub(BASE_BYTES + input_bytes))
     }
 
     pub fn reached(&self, limit: Limit) -> String {
