@@ -5,7 +5,8 @@
 
 print_walks(Count, Length) :-
     set_random(seed(1)),
-    once(( successor(Start, _, _, Next), head_situation(_, S), is_successor(S, Next) )),
+    once(( successor(Start, _, _, Next), head_situation(_, S), is_successor(S, Next)
+         ; successor(Start, _, _, Next) )),
     forall(between(1, Count, _), walk(Length, Start-Next, Start, [])).
 
 walk(Steps, Start-Pattern, S, Plan) :-
