@@ -37,6 +37,9 @@ pub use check::{Diagnosis, Finding, Severity};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::Error;
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+pub use sokoban::kernels;
 pub use sokoban::{Metric, Optimize};
 pub use tasks::{
     CheckOptions, Outcome, Plan, Puzzle, Reference, Solution, SolveOptions, Verdict, check, load, parse,

@@ -1,26 +1,9 @@
 //! A*, and the same search made greedy.
 
-use super::budget::{Budget, Lease, Limit};
+use super::budget::{Budget, Limit};
+use super::problem::{Expansion, Problem, Successors};
 use super::queue::Queue;
 use super::store::{self, Link, Lookup, StateId, Store};
-
-/// States are keys of one fixed length. Equal states must have equal keys.
-pub trait Problem {
-    fn start(&mut self) -> Vec<u32>;
-
-    /// Adds the state's successors, unless it is a goal.
-    fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit>;
-
-    /// A lower bound on the cost from a successor of the latest expansion, by its index, to a goal.
-    /// None if no goal can be reached. It is asked only about states that are new or newly cheaper.
-    fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit>;
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Expansion {
-    Goal,
-    Expanded,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -29,51 +12,40 @@ pub enum Order {
     /// By estimate. Every other turn goes to each kind of state in rotation, by estimate and cost, so that
     /// a vast dead end near the goal cannot hold the search.
     Greedy,
+    /// By cost plus estimate, plus what the estimate back has missed: one half of a [`TwoWay`](super::TwoWay) search.
+    Balanced,
 }
+
+/// The keys of its states.
+pub type Path = Vec<Vec<u32>>;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// The states from the start to a goal.
-    Found(Vec<Vec<u32>>),
+    Found(Path),
     /// There is no path, or none below the ceiling.
     Exhausted { states: usize },
     /// The work allowed is done. The search can go on.
     Paused,
 }
 
-pub struct Successors<'a> {
-    keys: Vec<u32>,
-    costs: Vec<u32>,
-    lease: Lease<'a>,
-}
-
-impl<'a> Successors<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { keys: Vec::new(), costs: Vec::new(), lease: budget.lease() }
-    }
-
-    /// Each key with its cost.
-    pub fn iter(&self) -> impl Iterator<Item = (&[u32], u32)> {
-        let key_len = self.keys.len().checked_div(self.costs.len()).unwrap_or(1);
-        self.keys.chunks_exact(key_len).zip(self.costs.iter().copied())
-    }
-
-    /// Adds a successor that costs this much to reach, and returns its key, a copy of `like`, for editing.
-    #[inline]
-    pub fn add(&mut self, like: &[u32], cost: u32) -> Result<&mut [u32], Limit> {
-        self.lease.spend(like.len() + 10)?;
-        self.lease.reserve(&mut self.keys, like.len())?;
-        let start = self.keys.len();
-        self.keys.extend_from_slice(like);
-        self.costs.push(cost);
-        Ok(&mut self.keys[start..])
-    }
-}
-
 /// Marks the cost of a state that has been expanded at that cost.
 const CLOSED: u32 = 1 << 31;
 /// The first state stored.
 const ROOT: StateId = 0;
+
+pub(super) enum Turn {
+    Taken,
+    Goal(StateId),
+    Exhausted,
+}
+
+/// A state that two searches have, and the cost of the path through it.
+pub(super) struct Meeting {
+    pub cost: u32,
+    ours: StateId,
+    theirs: StateId,
+}
 
 pub struct Search<'a, P> {
     pub problem: P,
@@ -82,6 +54,8 @@ pub struct Search<'a, P> {
     queue: Queue<'a>,
     successors: Successors<'a>,
     hashes: Vec<u64>,
+    /// The successors of the latest expansion that were new or newly cheaper, each with its hash.
+    improved: Vec<(StateId, u64)>,
     /// Paths that cost this much or more are of no interest.
     ceiling: u32,
     /// Whether the greedy search next takes a state by rotation.
@@ -104,6 +78,7 @@ impl<'a, P: Problem> Search<'a, P> {
             queue,
             successors,
             hashes: Vec::new(),
+            improved: Vec::new(),
             ceiling: CLOSED,
             explores: false,
             budget,
@@ -125,65 +100,96 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// Searches for about this much work. After an error the search must not be used again.
     pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
-        self.run_until(work, |_, _| None)
+        self.run_until(work, |_| None)
     }
 
     /// As [`Self::run`], but a state that a search from the other end has is a goal too.
     /// The path then goes on to that search's start.
     pub fn run_towards<Q: Problem>(&mut self, other: &Search<Q>, work: u64) -> Result<Outcome, Limit> {
-        self.run_until(work, |key, hash| Some(other.path_to(other.store.find(key, hash).ok()?)))
+        self.run_until(work, |search| Some(search.path_through(&search.meeting(other)?, other)))
     }
 
-    /// `other_path` leads from the other end to a state, if it knows one.
-    fn run_until(
-        &mut self,
-        work: u64,
-        other_path: impl Fn(&[u32], u64) -> Option<Vec<Vec<u32>>>,
-    ) -> Result<Outcome, Limit> {
+    fn run_until(&mut self, work: u64, joined: impl Fn(&Self) -> Option<Path>) -> Result<Outcome, Limit> {
         let until = self.budget.work().saturating_add(work);
         while self.budget.work() < until {
-            let Some(state) = self.pop() else {
-                return Ok(Outcome::Exhausted { states: self.store.count() });
+            let path = match self.take_turn()? {
+                Turn::Exhausted => return Ok(Outcome::Exhausted { states: self.store.count() }),
+                Turn::Goal(state) => Some(self.path_to(state)),
+                Turn::Taken => joined(self),
             };
-            let link = self.store.link(state);
-            if link.cost & CLOSED != 0 {
-                continue;
-            }
-            self.store.set_link(state, Link { cost: link.cost | CLOSED, ..link });
-            self.successors.keys.clear();
-            self.successors.costs.clear();
-            if self.problem.expand(self.store.key(state), &mut self.successors)? == Expansion::Goal {
-                return Ok(Outcome::Found(self.path_to(state)));
-            }
-            self.budget.count_expansion()?;
-            self.file_successors(state, link.cost)?;
-            let mut successors = self.successors.iter().zip(&self.hashes);
-            if let Some(rest) = successors.find_map(|((key, _), &hash)| other_path(key, hash)) {
-                return Ok(Outcome::Found(
-                    self.path_to(state).into_iter().chain(rest.into_iter().rev()).collect(),
-                ));
+            if let Some(path) = path {
+                return Ok(Outcome::Found(path));
             }
         }
         Ok(Outcome::Paused)
     }
 
-    fn pop(&mut self) -> Option<StateId> {
+    /// Expands the next state, unless it has turned out not to be worth that, or not yet.
+    pub(super) fn take_turn(&mut self) -> Result<Turn, Limit> {
+        self.improved.clear();
         self.explores = self.order == Order::Greedy && !self.explores;
-        if self.explores { self.queue.pop_in_rotation() } else { self.queue.pop() }
+        let popped = if self.explores { self.queue.pop_in_rotation() } else { self.queue.pop() };
+        let Some((priority, state)) = popped else { return Ok(Turn::Exhausted) };
+        let (link, expected) = (self.store.link(state), priority as u32);
+        if link.cost & CLOSED != 0 || self.order == Order::Balanced && link.cost + expected >= self.ceiling {
+            return Ok(Turn::Taken);
+        }
+        let estimate = self.problem.reassess(self.store.key(state))?;
+        if let Some(estimate) = estimate.filter(|&it| self.order == Order::Optimal && it > expected) {
+            return self.enqueue(state, link.cost, estimate, 0).map(|()| Turn::Taken);
+        }
+        self.store.set_link(state, Link { cost: link.cost | CLOSED, ..link });
+        if estimate.is_none() {
+            return Ok(Turn::Taken);
+        }
+        self.successors.clear();
+        if self.problem.expand(self.store.key(state), &mut self.successors)? == Expansion::Goal {
+            return Ok(Turn::Goal(state));
+        }
+        self.budget.count_expansion()?;
+        self.file_successors(state, link.cost).map(|()| Turn::Taken)
+    }
+
+    /// The cheapest among the states that the latest turn has improved.
+    pub(super) fn meeting<Q>(&self, other: &Search<Q>) -> Option<Meeting> {
+        std::hint::black_box(self.improved.iter().fold(0, |all, &(_, hash)| all ^ other.store.touch(hash)));
+        let meetings = self.improved.iter().filter_map(|&(ours, hash)| {
+            let theirs = other.store.find(self.store.key(ours), hash).ok()?;
+            let cost = (self.store.link(ours).cost & !CLOSED) + (other.store.link(theirs).cost & !CLOSED);
+            Some(Meeting { cost, ours, theirs })
+        });
+        meetings.min_by_key(|meeting| meeting.cost)
+    }
+
+    /// From this search's start to the other's.
+    pub(super) fn path_through<Q: Problem>(&self, meeting: &Meeting, other: &Search<Q>) -> Path {
+        let rest = other.path_to(meeting.theirs).into_iter().rev().skip(1);
+        self.path_to(meeting.ours).into_iter().chain(rest).collect()
+    }
+
+    pub(super) fn stored(&self) -> usize {
+        self.store.count()
+    }
+
+    /// How many states wait, and the first part of the lowest priority among them.
+    pub(super) fn frontier(&self) -> (usize, u32) {
+        (self.queue.len(), (self.queue.lowest() >> 32) as u32)
     }
 
     fn file_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {
         let Self { store, successors, hashes, .. } = self;
-        store.make_room(successors.costs.len())?;
+        store.make_room(successors.iter().len())?;
         hashes.clear();
         hashes.extend(successors.iter().map(|(key, _)| store::hash(key)));
         std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ store.touch(hash)));
-        for (index, (key, cost)) in successors.iter().enumerate() {
+        for index in 0..self.hashes.len() {
+            let (store, (key, cost), hash) =
+                (&mut self.store, self.successors.get(index), self.hashes[index]);
             let link = Link { parent, cost: cost_so_far + cost };
-            let state = match store.find_or_add(key, hashes[index], link) {
+            let state = match store.find_or_add(key, hash, link) {
                 Lookup::Added(new) => new,
                 Lookup::Known(old)
-                    if self.order == Order::Optimal && link.cost < store.link(old).cost & !CLOSED =>
+                    if self.order != Order::Greedy && link.cost < store.link(old).cost & !CLOSED =>
                 {
                     store.set_link(old, link);
                     old
@@ -195,23 +201,32 @@ impl<'a, P: Problem> Search<'a, P> {
                 store.set_link(state, Link { parent, cost: CLOSED });
                 continue;
             };
-            let total = link.cost.saturating_add(estimate);
-            let (first, second) = match self.order {
-                Order::Optimal => (total, estimate),
-                Order::Greedy => (estimate, link.cost),
-            };
-            if total < self.ceiling {
-                self.queue.push(priority(first, second), state)?;
+            if link.cost.saturating_add(estimate) < self.ceiling {
+                let back =
+                    if self.order == Order::Balanced { self.problem.estimate_back(index)? } else { 0 };
+                self.enqueue(state, link.cost, estimate, back)?;
+                self.improved.push((state, hash));
             }
         }
         Ok(())
     }
 
-    fn path_to(&self, goal: StateId) -> Vec<Vec<u32>> {
+    #[inline]
+    fn enqueue(&mut self, state: StateId, cost: u32, estimate: u32, back: u32) -> Result<(), Limit> {
+        let total = cost.saturating_add(estimate);
+        let priority = match self.order {
+            Order::Optimal => priority(total, estimate),
+            Order::Greedy => priority(estimate, cost),
+            Order::Balanced => priority(total + (cost - back), estimate),
+        };
+        if total < self.ceiling { self.queue.push(priority, state) } else { Ok(()) }
+    }
+
+    fn path_to(&self, goal: StateId) -> Path {
         let ancestors = std::iter::successors(Some(goal), |&state| {
             (state != ROOT).then(|| self.store.link(state).parent)
         });
-        let mut path: Vec<Vec<u32>> = ancestors.map(|state| self.store.key(state).to_vec()).collect();
+        let mut path: Path = ancestors.map(|state| self.store.key(state).to_vec()).collect();
         path.reverse();
         path
     }

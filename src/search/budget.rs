@@ -17,6 +17,8 @@ pub struct Pool {
     limit: usize,
     used: AtomicUsize,
     expanded: AtomicU64,
+    /// Threads that have nothing to do, and may help with a job.
+    pub(super) idle: AtomicUsize,
     /// Setting it stops every search.
     pub cancelled: Arc<AtomicBool>,
     /// Is told, many times a second, how many states have been expanded in all.
@@ -25,12 +27,16 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(bytes: usize) -> Self {
-        let (used, expanded, cancelled) = Default::default();
-        Self { limit: bytes, used, expanded, cancelled, on_progress: None }
+        let (used, expanded, idle, cancelled) = Default::default();
+        Self { limit: bytes, used, expanded, idle, cancelled, on_progress: None }
     }
 
     pub fn limit(&self) -> usize {
         self.limit
+    }
+
+    pub fn add_idle_threads(&self, count: usize) {
+        self.idle.fetch_add(count, Relaxed);
     }
 }
 
@@ -47,8 +53,10 @@ pub struct Statistics {
 
 /// The allowance of one job, on one thread.
 pub struct Budget<'a> {
-    pool: &'a Pool,
-    deadline: Option<Instant>,
+    pub(super) pool: &'a Pool,
+    pub(super) deadline: Option<Instant>,
+    /// Shared by the runners of a race, and set when that is over.
+    pub(super) is_over: Arc<AtomicBool>,
     work: Cell<u64>,
     next_check: Cell<u64>,
     held: Cell<usize>,
@@ -59,11 +67,13 @@ pub struct Budget<'a> {
 
 /// A unit of work takes a few nanoseconds, so the clock is read some thousand times a second.
 const WORK_BETWEEN_CHECKS: u64 = 100_000;
+const WORK_PER_CACHE_BYTE: u64 = 32;
+const LARGEST_CACHE: usize = 32 << 20;
 
 impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, deadline: Option<Instant>) -> Self {
-        let (work, next_check, held, stored, statistics, reported) = Default::default();
-        Self { pool, deadline, work, next_check, held, stored, statistics, reported }
+        let (is_over, work, next_check, held, stored, statistics, reported) = Default::default();
+        Self { pool, deadline, is_over, work, next_check, held, stored, statistics, reported }
     }
 
     #[inline]
@@ -86,9 +96,10 @@ impl<'a> Budget<'a> {
         Lease { budget: self, bytes: 0, states: 0 }
     }
 
-    /// How large one cache may be by now. Caches grow with the search, and stay a small part of it.
+    /// How large one cache may be by now. Caches grow with the work, and stay a small part of the limit.
     pub fn room_for_a_cache(&self) -> usize {
-        (128 << 10) + 6 * self.stored.get()
+        let earned = usize::try_from(self.work() / WORK_PER_CACHE_BYTE).unwrap_or(usize::MAX);
+        (128 << 10) + earned.min(LARGEST_CACHE).min(self.pool.limit / 32)
     }
 
     pub fn memory_limit(&self) -> usize {
@@ -111,12 +122,25 @@ impl<'a> Budget<'a> {
         self.statistics.set(statistics);
     }
 
+    /// Counts what a helper has done, and has reported to the pool itself.
+    pub(super) fn add_help(&self, help: Statistics) {
+        self.reported.set(self.reported.get() + help.expanded);
+        self.note(|statistics| {
+            statistics.expanded += help.expanded;
+            statistics.stored += help.stored;
+            statistics.bytes += help.bytes;
+        });
+    }
+
     #[cold]
     fn check(&self) -> Result<(), Limit> {
         let expanded = self.statistics().expanded;
         let in_all = self.pool.expanded.fetch_add(expanded - self.reported.replace(expanded), Relaxed);
         self.pool.on_progress.iter().for_each(|report| report(in_all));
         alarm(&self.pool.cancelled, self.deadline).map_or(Ok(()), Err)?;
+        if self.is_over.load(Relaxed) {
+            return Err(Limit::Cancelled);
+        }
         self.next_check.set(self.work() + WORK_BETWEEN_CHECKS);
         Ok(())
     }

@@ -2,10 +2,16 @@
 
 mod best_first;
 mod budget;
+mod problem;
 mod queue;
+mod race;
 mod store;
 #[cfg(test)]
 mod tests;
+mod two_way;
 
-pub use best_first::{Expansion, Order, Outcome, Problem, Search, Successors};
+pub use best_first::{Order, Outcome, Search};
 pub use budget::{Budget, Lease, Limit, Pool, Statistics};
+pub use problem::{Expansion, Problem, Successors};
+pub use race::race;
+pub use two_way::TwoWay;

@@ -88,6 +88,99 @@ fn a_star_finds_what_dijkstra_does_and_greedy_search_misses_no_path() {
     }
 }
 
+/// One direction of a maze. Its estimates are a part of the true distances, and so consistent.
+struct Side {
+    graph: DiGraph<Option<u32>, u32>,
+    /// The backward side starts one step before its end.
+    ends: (u32, u32),
+    estimates: [Vec<Option<u32>>; 2],
+    latest: Vec<usize>,
+}
+
+impl Side {
+    fn both(seed: u64) -> [Self; 2] {
+        let graph = Maze::random(seed).0.graph;
+        let mut reversed = graph.clone();
+        reversed.reverse();
+        let part = |graph: &DiGraph<_, u32>, from: u32, quarters: u64| {
+            let distances = dijkstra(graph, from.into(), None, |edge| *edge.weight());
+            (0..300)
+                .map(|node| distances.get(&NodeIndex::new(node)).map(|it| it * quarters as u32 / 4))
+                .collect::<Vec<_>>()
+        };
+        let (to_end, from_start) = (part(&reversed, 299, seed % 5), part(&graph, 0, seed / 5 % 5));
+        [
+            Self { graph, ends: (0, 0), estimates: [to_end.clone(), from_start.clone()], latest: Vec::new() },
+            Self { graph: reversed, ends: (300, 299), estimates: [from_start, to_end], latest: Vec::new() },
+        ]
+    }
+}
+
+impl Problem for Side {
+    fn start(&mut self) -> Vec<u32> {
+        vec![self.ends.0]
+    }
+
+    fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
+        let edges = self.graph.edges(state[0].into()).map(|edge| (edge.target().index(), *edge.weight()));
+        self.latest.clear();
+        for (node, cost) in edges.chain((state == [300]).then_some((self.ends.1 as usize, 0))) {
+            successors.add(&[node as u32], cost)?;
+            self.latest.push(node);
+        }
+        Ok(Expansion::Expanded)
+    }
+
+    fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
+        Ok(self.estimates[0][self.latest[successor]])
+    }
+
+    fn estimate_back(&mut self, successor: usize) -> Result<u32, Limit> {
+        Ok(self.estimates[1][self.latest[successor]].unwrap())
+    }
+}
+
+#[test]
+fn a_two_way_search_ends_on_what_dijkstra_finds() {
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    for seed in 0..500 {
+        let ([forwards, backwards], (maze, cheapest), mut best) =
+            (Side::both(seed), Maze::random(seed), None);
+        let mut search = TwoWay::new(forwards, backwards, &budget).unwrap();
+        loop {
+            assert!(cheapest.is_none_or(|cheapest| search.lower_bound() <= cheapest));
+            match search.run(1).unwrap() {
+                Outcome::Found(path) => best = Some(maze.cost(&path[..path.len() - 1])),
+                Outcome::Exhausted { .. } => break,
+                Outcome::Paused => {}
+            }
+        }
+        assert_eq!(best, cheapest);
+    }
+}
+
+#[test]
+fn a_race_ends_with_its_first_success_and_gives_its_threads_back() {
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    let endless = |budget: &Budget| loop {
+        budget.spend(1000)?;
+    };
+    pool.add_idle_threads(2);
+    for winner in 0..3 {
+        let run = move |runner: usize, budget: &Budget| {
+            if runner == winner { Ok(Some(runner)) } else { endless(budget) }
+        };
+        let result = race(&budget, |race| {
+            assert_eq!([race.hire(5), race.hire(5)], [2, 0]);
+            (1..3).for_each(|runner| race.enter(move |budget| run(runner, budget)));
+            run(0, &budget)
+        });
+        assert_eq!((result, budget.spend(1_000_000)), (Ok(Some(winner)), Ok(())));
+    }
+}
+
 /// The natural numbers, none of them a goal.
 struct Endless;
 

@@ -6,6 +6,8 @@ mod engine;
 pub mod facts;
 mod fast;
 pub mod formats;
+#[cfg(feature = "kernels")]
+pub mod kernels;
 pub mod layout;
 mod level;
 #[cfg(test)]

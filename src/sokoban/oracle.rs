@@ -71,6 +71,33 @@ impl World {
         world
     }
 
+    /// With plain crates, and the same when it is mirrored, turned by a half or by a quarter.
+    pub fn symmetric(seed: u64) -> Self {
+        let maps: [fn(Spot) -> Spot; 4] =
+            [|(x, y)| (4 - x, y), |(x, y)| (y, x), |(x, y)| (6 - x, 6 - y), |(x, y)| (6 - y, x)];
+        let (map, mut rng) = (maps[seed as usize % 4], Rng::with_seed(seed));
+        let orbit = |spot: Spot| std::iter::successors(Some(spot), move |&spot| Some(map(spot))).take(4);
+        loop {
+            let (mut floor, mut at) = (BTreeSet::new(), (2 + i32::from(!seed.is_multiple_of(4)), 3));
+            for _ in 0..rng.usize(6..40) {
+                floor.extend(orbit(at));
+                let (_, (east, north)) = WAYS[rng.usize(..4)];
+                at = ((at.0 + east).clamp(1, 5), (at.1 + north).clamp(1, 5));
+            }
+            let count = rng.usize(1..=2);
+            let mut pick =
+                || (0..count).flat_map(|_| orbit(*rng.choice(&floor).unwrap())).collect::<BTreeSet<Spot>>();
+            let (crates, targets) = (pick(), pick());
+            let agent = rng.choice(floor.difference(&crates).collect::<Vec<_>>()).copied();
+            if let Some(agent) = agent.filter(|_| {
+                crates.len() == targets.len() && crates.len() <= 4 && floor.len() <= 21 && crates != targets
+            }) {
+                let (targets, crates) = (vec![targets; crates.len()], crates.into_iter().collect());
+                return Self { floor, start: Layout { agent, crates }, targets };
+            }
+        }
+    }
+
     fn wander_back(&mut self, rng: &mut Rng) {
         let (Layout { agent, crates }, (_, (east, north))) = (&mut self.start, WAYS[rng.usize(..4)]);
         let (ahead, behind) = ((agent.0 + east, agent.1 + north), (agent.0 - east, agent.1 - north));
@@ -124,13 +151,17 @@ impl World {
 
     /// The least cost of a plan, by a search that prunes nothing.
     pub fn optimum(&self, from: &Layout, counts_walks: bool) -> Option<usize> {
+        let is_plain = self.targets.iter().all(|targets| *targets == self.targets[0]);
         let (mut best, mut frontier) =
             (HashMap::from([(from.clone(), 0)]), VecDeque::from([(from.clone(), 0)]));
         while let Some((layout, cost)) = frontier.pop_front() {
             if self.is_solved(&layout) {
                 return Some(cost);
             }
-            for (letter, after) in self.successors(&layout) {
+            for (letter, mut after) in self.successors(&layout) {
+                if is_plain {
+                    after.crates.sort_unstable();
+                }
                 let total = cost + usize::from(counts_walks || letter.is_ascii_uppercase());
                 if best.get(&after).is_none_or(|&known| total < known) {
                     best.insert(after.clone(), total);

@@ -1,4 +1,4 @@
-//! Many puzzles on many threads, with the results in order.
+//! Many puzzles on many threads, with the results in order. A thread that has no puzzle left helps with another's.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,6 +18,7 @@ pub fn solve_each<T: Send>(
     digest: impl Fn(usize, Solution) -> T + Sync,
     emit: impl FnMut(T) + Send,
 ) {
+    pool.add_idle_threads(threads.saturating_sub(puzzles.len()));
     let threads = threads.min(puzzles.len());
     let next = AtomicUsize::new(0);
     let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), due: 0, emit });
@@ -26,7 +27,9 @@ pub fn solve_each<T: Send>(
     let work = || {
         loop {
             let index = next.fetch_add(1, Relaxed);
-            let Some(puzzle) = puzzles.get(index).filter(|_| !pool.cancelled.load(Relaxed)) else { return };
+            let Some(puzzle) = puzzles.get(index).filter(|_| !pool.cancelled.load(Relaxed)) else {
+                return pool.add_idle_threads(1);
+            };
             let shared = company.read();
             let mut solution = attempt(puzzle, options, pool);
             drop(shared);

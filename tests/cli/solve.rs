@@ -48,7 +48,7 @@ fn each_format_prints_the_plan() {
 }
 
 #[test]
-fn the_shipped_levels_solve_alike_on_any_number_of_threads_and_their_solutions_verify() {
+fn the_shipped_levels_solve_alike_on_every_run_of_one_thread_and_their_solutions_verify() {
     let solve = |threads: &str| {
         sitcalc(&[
             "solve",
@@ -63,10 +63,12 @@ fn the_shipped_levels_solve_alike_on_any_number_of_threads_and_their_solutions_v
             "sok",
         ])
     };
-    let (alone, together) = (solve("1"), solve("4"));
-    assert_eq!((alone.code, &alone.out), (0, &together.out));
-    let verified = piped(&alone.out, &["verify", "-", "--format", "json"]);
-    assert_eq!(verified.column("valid"), json!(vec![true; 15]).to_string());
+    let (alone, again, together) = (solve("1"), solve("1"), solve("20"));
+    assert_eq!((alone.code, together.code, &alone.out), (0, 0, &again.out));
+    for run in [alone, together] {
+        let verified = piped(&run.out, &["verify", "-", "--format", "json"]);
+        assert_eq!(verified.column("valid"), json!(vec![true; 15]).to_string());
+    }
 }
 
 #[test]

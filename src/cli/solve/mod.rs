@@ -46,7 +46,7 @@ pub struct Arguments {
     optimize: Kind,
     #[command(flatten)]
     limits: Limits,
-    /// How many levels to solve at once [default: all cores]
+    /// How many threads to use: each takes a level, or helps with a hard one [default: all cores]
     #[arg(short = 'j', long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// How to print the results
@@ -114,7 +114,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         progress.count_level();
         arguments.digest(puzzles[index], solution, console)
     };
-    solve_each(&puzzles, &options, (arguments.threads(puzzles.len()), &pool), digest, |digest: Digest| {
+    solve_each(&puzzles, &options, (arguments.threads(), &pool), digest, |digest: Digest| {
         progress.aside(|| {
             digest.warnings.iter().for_each(|warning| console.warn(warning));
             console.print(if summary.is_empty() && arguments.format == Format::Text {
@@ -152,9 +152,8 @@ impl Arguments {
         }
     }
 
-    fn threads(&self, levels: usize) -> usize {
-        let cores = || (levels > 1).then(std::thread::available_parallelism)?.ok();
-        self.threads.or_else(cores).map_or(1, NonZeroUsize::get)
+    fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
     fn digest(&self, puzzle: &Puzzle, mut solution: Solution, console: &Console) -> Digest {

@@ -5,46 +5,55 @@
 //! start from, so those of the previous position are kept, and most rows keep their columns.
 //! Rows that are never set cost nothing: they take the spare targets.
 
+use super::lanes::{self, Lanes, by_lane};
 use crate::search::{Budget, Limit};
+use crate::sokoban::engine::cpu::vectorised;
 
 /// A single bit, so that costs can be barred by or-ing it in.
 pub const IMPOSSIBLE: i32 = 1 << 28;
 
 pub struct Matching {
     size: usize,
-    costs: Vec<i32>,
-    potentials: Vec<i32>,
+    costs: Vec<Lanes>,
+    potentials: Vec<Lanes>,
     column_of: Vec<usize>,
-    /// By column; [`FREE`] while it has none.
     row_of: Vec<usize>,
     total: i64,
-    /// Rows without a column.
+    /// Rows without a column, and columns without a row.
     waiting: Vec<usize>,
+    free: Vec<usize>,
+    /// [`OPEN`] for each column, and [`CLOSED`] for the lanes past the last.
+    columns: Vec<Lanes>,
     // By column, during a search for a path: its distance, the row before it, and whether that is final.
-    distances: Vec<i32>,
-    reached_from: Vec<usize>,
-    settled: Vec<bool>,
+    distances: Vec<Lanes>,
+    reached_from: Vec<Lanes>,
+    marks: Vec<Lanes>,
 }
 
-const FREE: usize = usize::MAX;
+/// The greater of a mark and a distance is that distance for an open column, and never the least for a closed one.
+const OPEN: i32 = i32::MIN;
+const CLOSED: i32 = i32::MAX;
 
 impl Matching {
     pub fn bytes(size: usize) -> usize {
-        size * size * size_of::<i32>()
+        size * lanes::blocks(size) * size_of::<Lanes>()
     }
 
     pub fn new(size: usize) -> Self {
+        let zeros = vec![Lanes::default(); lanes::blocks(size)];
         Self {
             size,
-            costs: vec![0; size * size],
-            potentials: vec![0; size],
+            costs: zeros.repeat(size),
+            potentials: zeros.clone(),
             column_of: (0..size).collect(),
             row_of: (0..size).collect(),
             total: 0,
             waiting: Vec::new(),
-            distances: vec![0; size],
-            reached_from: vec![0; size],
-            settled: vec![false; size],
+            free: Vec::new(),
+            columns: lanes::row_of((0..size).map(|_| OPEN), CLOSED),
+            distances: zeros.clone(),
+            reached_from: zeros.clone(),
+            marks: zeros,
         }
     }
 
@@ -56,51 +65,72 @@ impl Matching {
     }
 
     #[inline]
-    pub fn set_row(&mut self, row: usize, costs: &[i32], barred: &[i32]) {
-        let entries = self.costs[row * self.size..][..self.size].iter_mut();
-        entries.zip(costs.iter().zip(barred)).for_each(|(entry, (cost, barred))| *entry = cost | barred);
+    pub fn set_row(&mut self, row: usize, costs: &[Lanes], barred: &[Lanes]) {
+        let entries = self.costs[row * costs.len()..].iter_mut();
+        for (entry, (costs, barred)) in entries.zip(costs.iter().zip(barred)) {
+            *entry = by_lane(|lane| costs[lane] | barred[lane]);
+        }
+    }
+
+    /// Gives every column that is possible for the row its price, and `base` more.
+    pub fn set_prices(&mut self, row: usize, prices: &[i32], base: i32) {
+        let entries = self.costs[row * self.columns.len()..].as_flattened_mut().iter_mut().zip(prices);
+        entries.for_each(|(entry, price)| *entry = if *entry < IMPOSSIBLE { base + price } else { *entry });
+    }
+
+    /// By column, once it is solved.
+    pub fn potentials(&self) -> &[i32] {
+        &self.potentials.as_flattened()[..self.size]
+    }
+
+    /// By row, once it is solved.
+    pub fn assignment(&self) -> &[usize] {
+        &self.column_of
     }
 
     /// The least total cost.
     pub fn solve(&mut self, budget: &Budget) -> Result<i64, Limit> {
-        budget.spend(self.size * self.size / 2)?;
-        for row in 0..self.size {
-            let (costs, column) = (self.row(row), self.column_of[row]);
-            let least =
-                costs.iter().zip(&self.potentials).fold(i32::MAX, |least, (cost, p)| least.min(cost - p));
-            if costs[column] - self.potentials[column] > least {
-                self.row_of[column] = FREE;
-                self.waiting.push(row);
-            }
-        }
-        while let Some(row) = self.waiting.pop() {
-            self.assign(row, budget)?;
-        }
-        // Potentials only fall, and only their differences matter.
-        let highest = self.potentials.iter().copied().max().unwrap_or(0);
-        self.potentials.iter_mut().for_each(|potential| *potential -= highest);
-        self.total = (0..self.size).map(|row| i64::from(self.row(row)[self.column_of[row]])).sum();
-        Ok(self.total)
+        vectorised(
+            #[inline(always)]
+            || {
+                budget.spend(self.size * (2 + self.columns.len()))?;
+                self.release_misfits();
+                while let Some(row) = self.waiting.pop() {
+                    self.assign(row, budget)?;
+                }
+                // Potentials only fall, and only their differences matter.
+                let potentials = &mut self.potentials.as_flattened_mut()[..self.size];
+                let highest = potentials.iter().copied().max().unwrap_or(0);
+                potentials.iter_mut().for_each(|potential| *potential -= highest);
+                self.total = (0..self.size).map(|row| i64::from(self.row(row)[self.column_of[row]])).sum();
+                Ok(self.total)
+            },
+        )
     }
 
     /// What [`Self::solve`] would give with one row replaced. The matching stays as it is.
-    #[inline]
     pub fn total_with_row(
         &mut self,
         row: usize,
-        costs: &[i32],
-        barred: &[i32],
+        costs: &[Lanes],
+        barred: &[Lanes],
         budget: &Budget,
     ) -> Result<i64, Limit> {
-        let column = self.column_of[row];
-        let without_row = self.total - i64::from(self.row(row)[column] - self.potentials[column]);
-        let reduced =
-            costs.iter().zip(barred).zip(&self.potentials).map(|((cost, barred), p)| (cost | barred) - p);
-        self.distances.iter_mut().zip(reduced).for_each(|(distance, reduced)| *distance = reduced);
-        self.row_of[column] = FREE;
-        let found = self.nearest_free_column(budget);
-        self.row_of[column] = row;
-        found.map(|column| without_row + i64::from(self.distances[column]))
+        vectorised(
+            #[inline(always)]
+            || {
+                let column = self.column_of[row];
+                let without_row = self.total - i64::from(self.reduced(row, column));
+                let blocks = costs.iter().zip(barred).zip(&self.potentials);
+                for (distances, ((costs, barred), potentials)) in self.distances.iter_mut().zip(blocks) {
+                    *distances = by_lane(|lane| (costs[lane] | barred[lane]) - potentials[lane]);
+                }
+                self.free.clear();
+                self.free.push(column);
+                self.nearest_free_column::<false>(budget)?;
+                Ok(without_row + i64::from(self.distances.as_flattened()[column]))
+            },
+        )
     }
 
     /// If some row has only an impossible column: rows, and the fewer columns that are possible for any of them.
@@ -118,23 +148,51 @@ impl Matching {
         Some((rows, (0..self.size).filter(|&column| is_possible[column]).collect()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn row(&self, row: usize) -> &[i32] {
-        &self.costs[row * self.size..][..self.size]
+        &self.costs[row * self.columns.len()..].as_flattened()[..self.size]
     }
 
-    fn assign(&mut self, row: usize, budget: &Budget) -> Result<(), Limit> {
-        for column in 0..self.size {
-            self.distances[column] = self.row(row)[column] - self.potentials[column];
+    #[inline(always)]
+    fn reduced(&self, row: usize, column: usize) -> i32 {
+        self.row(row)[column] - self.potentials.as_flattened()[column]
+    }
+
+    /// Each row gives up its column unless that has its least reduced cost.
+    #[inline(always)]
+    fn release_misfits(&mut self) {
+        let blocks = self.columns.len();
+        let (potentials, columns) = (&self.potentials[..blocks], &self.columns[..blocks]);
+        self.free.clear();
+        for (row, &column) in self.column_of.iter().enumerate() {
+            let costs = &self.costs[row * blocks..][..blocks];
+            let reduced =
+                |at: usize| by_lane(|lane| (costs[at][lane] - potentials[at][lane]).max(columns[at][lane]));
+            if self.reduced(row, column) > lanes::least(blocks, reduced) {
+                self.waiting.push(row);
+                self.free.push(column);
+            }
         }
-        self.reached_from.fill(row);
-        let mut column = self.nearest_free_column(budget)?;
-        let length = self.distances[column];
-        for settled in (0..self.size).filter(|&column| self.settled[column]) {
-            self.potentials[settled] -= length - self.distances[settled];
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, row: usize, budget: &Budget) -> Result<(), Limit> {
+        let blocks = self.costs[row * self.columns.len()..].iter().zip(&self.potentials);
+        for (distances, (costs, potentials)) in self.distances.iter_mut().zip(blocks) {
+            *distances = by_lane(|lane| costs[lane] - potentials[lane]);
+        }
+        self.reached_from.fill(by_lane(|_| row as i32));
+        let nearest = self.nearest_free_column::<true>(budget)?;
+        let mut column = self.free.swap_remove(nearest);
+        let length = self.distances.as_flattened()[column];
+        for ((potentials, distances), columns) in
+            self.potentials.iter_mut().zip(&self.distances).zip(&self.columns)
+        {
+            *potentials =
+                by_lane(|lane| potentials[lane] + distances[lane].max(columns[lane]).min(length) - length);
         }
         loop {
-            let taker = self.reached_from[column];
+            let taker = self.reached_from.as_flattened()[column] as usize;
             self.row_of[column] = taker;
             column = std::mem::replace(&mut self.column_of[taker], column);
             if taker == row {
@@ -144,25 +202,49 @@ impl Matching {
     }
 
     /// Dijkstra's algorithm from the `distances` as they stand, through each column to the row that has it.
-    #[inline]
-    fn nearest_free_column(&mut self, budget: &Budget) -> Result<usize, Limit> {
-        self.settled.fill(false);
+    /// It gives a place in `free`. Distances mostly tie, so all the nearest columns are settled in one pass.
+    #[inline(always)]
+    fn nearest_free_column<const TRACES: bool>(&mut self, budget: &Budget) -> Result<usize, Limit> {
+        let Self { size, costs, potentials, row_of, free, columns, distances, reached_from, marks, .. } =
+            self;
+        let blocks = columns.len();
+        let (potentials, distances) = (&potentials[..blocks], &mut distances[..blocks]);
+        let (reached_from, marks) = (&mut reached_from[..blocks], &mut marks[..blocks]);
+        let mut least = lanes::least(blocks, |at| by_lane(|lane| distances[at][lane].max(columns[at][lane])));
+        let arrival = |distances: &[Lanes], least: i32| {
+            free.iter().position(|&column| distances.as_flattened()[column] == least)
+        };
+        budget.spend(4 + blocks)?;
+        if let Some(nearest) = arrival(distances, least) {
+            return Ok(nearest);
+        }
+        marks.copy_from_slice(columns);
         loop {
-            budget.spend(self.size)?;
-            let open = (0..self.size).filter(|&column| !self.settled[column]);
-            let nearest =
-                open.min_by_key(|&column| (self.distances[column], self.row_of[column] != FREE)).unwrap_or(0);
-            let row = self.row_of[nearest];
-            if row == FREE {
-                return Ok(nearest);
-            }
-            self.settled[nearest] = true;
-            let costs = &self.costs[row * self.size..][..self.size];
-            let base = self.distances[nearest] - (costs[nearest] - self.potentials[nearest]);
-            for (column, (cost, potential)) in costs.iter().zip(&self.potentials).enumerate() {
-                if base + cost - potential < self.distances[column] {
-                    (self.distances[column], self.reached_from[column]) = (base + cost - potential, row);
+            for (column, &row) in row_of.iter().enumerate() {
+                if distances.as_flattened()[column].max(marks.as_flattened()[column]) != least {
+                    continue;
                 }
+                budget.spend(2 + blocks)?;
+                marks.as_flattened_mut()[column] = CLOSED;
+                let costs = &costs[row * blocks..][..blocks];
+                let base = least - (costs.as_flattened()[column] - potentials.as_flattened()[column]);
+                for at in 0..blocks {
+                    let (old, from) = (distances[at], reached_from[at]);
+                    let new = by_lane(|lane| base + (costs[at][lane] - potentials[at][lane]));
+                    distances[at] = by_lane(|lane| old[lane].min(new[lane]));
+                    if TRACES {
+                        reached_from[at] =
+                            by_lane(|lane| if new[lane] < old[lane] { row as i32 } else { from[lane] });
+                    }
+                }
+                if let Some(nearest) = arrival(distances, least) {
+                    return Ok(nearest);
+                }
+            }
+            budget.spend(4 + *size / 4)?;
+            least = lanes::least(blocks, |at| by_lane(|lane| distances[at][lane].max(marks[at][lane])));
+            if let Some(nearest) = arrival(distances, least) {
+                return Ok(nearest);
             }
         }
     }
@@ -183,19 +265,23 @@ mod tests {
     fn a_matching_that_is_reused_stays_the_cheapest() {
         let (pool, mut rng) = (Pool::new(0), fastrand::Rng::with_seed(1));
         let budget = Budget::new(&pool, None);
-        for (crates, targets) in [(1, 1), (2, 4), (4, 4), (6, 6)] {
-            let (mut matching, open) = (Matching::new(targets), vec![0; targets]);
+        for (crates, targets) in [(1, 1), (2, 4), (4, 4), (6, 6), (3, 17)] {
+            let (mut matching, open) = (Matching::new(targets), lanes::row_of((0..targets).map(|_| 0), 0));
+            let in_lanes = |row: &[i32]| lanes::row_of(row.iter().copied(), 0);
             let mut row =
                 || (0..targets).map(|_| if rng.u8(..3) == 0 { IMPOSSIBLE } else { rng.i32(0..9) }).collect();
             for round in 0..2000 {
                 let mut rows: Vec<Vec<i32>> = (0..crates).map(|_| row()).collect();
-                rows.iter().enumerate().for_each(|(index, row)| matching.set_row(index, row, &open));
+                rows.iter()
+                    .enumerate()
+                    .for_each(|(index, row)| matching.set_row(index, &in_lanes(row), &open));
                 let total = by_trying_all(&rows, 0);
                 assert_eq!(matching.solve(&budget), Ok(total));
                 let shortage = matching.shortage().map(|(rows, columns)| rows.len() - columns.len());
                 assert_eq!(shortage, (total >= IMPOSSIBLE.into()).then_some(1));
                 rows[round % crates] = row();
-                let changed = matching.total_with_row(round % crates, &rows[round % crates], &open, &budget);
+                let changed =
+                    matching.total_with_row(round % crates, &in_lanes(&rows[round % crates]), &open, &budget);
                 assert_eq!(changed, Ok(by_trying_all(&rows, 0)));
             }
         }

@@ -33,6 +33,15 @@ impl PushGraph {
         Self { sides, sources }
     }
 
+    /// The same for pulls: its distances are those *from* the cells given.
+    pub fn reversed(&self) -> Self {
+        let mut sources = vec![SmallVec::new(); self.sources.len()];
+        for (before, place) in self.sources.iter().zip(0..) {
+            before.iter().for_each(|&source| sources[source as usize].push(place));
+        }
+        Self { sides: self.sides.clone(), sources }
+    }
+
     /// By place, the fewest pushes to one of these cells.
     pub fn distances(&self, targets: impl Iterator<Item = usize>) -> Vec<u32> {
         let mut distances = vec![UNREACHABLE; self.sources.len()];

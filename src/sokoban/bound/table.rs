@@ -1,43 +1,42 @@
 //! Push distances from every place.
 
+use super::lanes::{self, Lanes};
 use super::matching::IMPOSSIBLE;
 use super::push_graph::{PushGraph, UNREACHABLE};
 use super::sides::Sides;
 use crate::search::{Budget, Limit};
-use crate::sokoban::engine::Board;
+use crate::sokoban::engine::{Board, CellSet};
 
 /// Matchings on more than this would take longer than they save.
 const MOST_TARGETS: usize = 1024;
 const MOST_DISTANCES: usize = 1 << 22;
-/// Longer distances are cut to this, so that no sum of them can pass for [`IMPOSSIBLE`].
-const FARTHEST: u32 = IMPOSSIBLE as u32 / (1 << 16) - 1;
+/// Longer distances are cut to this, so that no sum of them reaches half of [`IMPOSSIBLE`].
+const FARTHEST: u32 = IMPOSSIBLE as u32 / (1 << 17) - 1;
 
 /// What a table measures distances to: each target, or else the nearest target of each class.
 pub struct Columns {
     pub are_targets: bool,
     cells: Vec<Vec<usize>>,
     /// By class and column: [`IMPOSSIBLE`] where the target is not the class's, or else 0.
-    barred: Vec<Vec<i32>>,
+    barred: Vec<Vec<Lanes>>,
 }
 
 impl Columns {
-    pub fn new<const N: usize>(board: &Board<N>) -> Self {
-        let (targets, crates) = (board.targets.len(), board.start.cells.len());
-        let are_targets = (crates..=MOST_TARGETS.min(4 * crates + 16)).contains(&targets)
-            && targets * board.pushes.sides.count() <= MOST_DISTANCES;
-        let classes = board.classes.iter();
+    /// `homes` are those of each class.
+    pub fn new<const N: usize>(board: &Board<N>, homes: &[CellSet<N>]) -> Self {
+        let cells: Vec<usize> = homes.iter().fold(CellSet::EMPTY, |all, &own| all | own).cells().collect();
+        let crates = board.start.cells.len();
+        let are_targets = (crates..=MOST_TARGETS.min(4 * crates + 16)).contains(&cells.len())
+            && cells.len() * board.pushes.sides.count() <= MOST_DISTANCES;
         if !are_targets {
-            let cells = classes.map(|class| class.targets.cells().collect()).collect();
+            let cells = homes.iter().map(|own| own.cells().collect()).collect();
             return Self { are_targets, cells, barred: Vec::new() };
         }
-        let bar = |is_own: bool| if is_own { 0 } else { IMPOSSIBLE };
-        let barred = classes
-            .map(|class| board.targets.cells().map(|cell| bar(class.targets.contains(cell))).collect());
-        Self {
-            are_targets,
-            cells: board.targets.cells().map(|cell| vec![cell]).collect(),
-            barred: barred.collect(),
-        }
+        let bars = |own: &CellSet<N>| {
+            lanes::row_of(cells.iter().map(|&cell| if own.contains(cell) { 0 } else { IMPOSSIBLE }), 0)
+        };
+        let barred = homes.iter().map(bars).collect();
+        Self { are_targets, cells: cells.into_iter().map(|cell| vec![cell]).collect(), barred }
     }
 
     pub fn count(&self) -> usize {
@@ -49,7 +48,7 @@ impl Columns {
     }
 
     #[inline]
-    pub fn barred(&self, class: usize) -> &[i32] {
+    pub fn barred(&self, class: usize) -> &[Lanes] {
         &self.barred[class]
     }
 }
@@ -57,29 +56,32 @@ impl Columns {
 pub struct Table {
     sides: Sides,
     /// A row for each place.
-    distances: Vec<i32>,
-    columns: usize,
+    distances: Vec<Lanes>,
+    blocks: usize,
 }
 
 impl Table {
     pub fn bytes(pushes: &PushGraph, columns: &Columns) -> usize {
-        pushes.sides.count() * columns.count() * size_of::<i32>() + pushes.sides.bytes() + size_of::<Self>()
+        pushes.sides.count() * lanes::blocks(columns.count()) * size_of::<Lanes>()
+            + pushes.sides.bytes()
+            + size_of::<Self>()
     }
 
     pub fn new(pushes: &PushGraph, columns: &Columns, budget: &Budget) -> Result<Self, Limit> {
-        let mut distances = vec![0; pushes.sides.count() * columns.count()];
+        let blocks = lanes::blocks(columns.count());
+        let mut distances = vec![Lanes::default(); pushes.sides.count() * blocks];
         for column in 0..columns.count() {
             budget.spend(4 * pushes.sides.count())?;
-            let entries = distances[column..].iter_mut().step_by(columns.count());
+            let entries = distances.chunks_exact_mut(blocks).map(|row| &mut row.as_flattened_mut()[column]);
             for (entry, distance) in entries.zip(pushes.distances(columns.cells(column))) {
                 *entry = if distance == UNREACHABLE { IMPOSSIBLE } else { distance.min(FARTHEST) as i32 };
             }
         }
-        Ok(Self { sides: pushes.sides.clone(), distances, columns: columns.count() })
+        Ok(Self { sides: pushes.sides.clone(), distances, blocks })
     }
 
     #[inline]
-    pub fn row(&self, cell: usize, agent: usize) -> &[i32] {
-        &self.distances[self.sides.place(cell, agent) * self.columns..][..self.columns]
+    pub fn row(&self, cell: usize, agent: usize) -> &[Lanes] {
+        &self.distances[self.sides.place(cell, agent) * self.blocks..][..self.blocks]
     }
 }

@@ -7,8 +7,7 @@
 use super::Freeze;
 use crate::hash::{Set, hash_of};
 use crate::search::{Budget, Lease, Limit};
-use crate::sokoban::Direction;
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::engine::{Board, CellSet, Shift, Way};
 
 const MOST_STATES: usize = 24;
 
@@ -21,8 +20,6 @@ pub struct Corrals<'a, const N: usize> {
     alive: Vec<u16>,
     searches: usize,
     most_states: usize,
-    /// For its tables, beyond what the search has earned.
-    room: usize,
     seen: Set<Pattern<N>>,
     /// Crates with the agent's region.
     open: Vec<(CellSet<N>, CellSet<N>)>,
@@ -38,7 +35,6 @@ impl<'a, const N: usize> Corrals<'a, N> {
             alive: vec![0; 256],
             searches: 0,
             most_states: MOST_STATES,
-            room: 0,
             seen,
             open,
             budget,
@@ -46,8 +42,8 @@ impl<'a, const N: usize> Corrals<'a, N> {
         }
     }
 
-    pub fn thorough(self, most_states: usize, room: usize) -> Self {
-        Self { most_states, room, ..self }
+    pub fn thorough(self, most_states: usize) -> Self {
+        Self { most_states, ..self }
     }
 
     /// The crates of a corral that dooms the position, if one is found.
@@ -113,22 +109,17 @@ impl<'a, const N: usize> Corrals<'a, N> {
             if is_open || (crates - board.targets).is_empty() || self.seen.len() >= self.most_states {
                 return Ok(false);
             }
-            for (direction, movable) in
-                Direction::ALL.into_iter().zip(&board.pushable(&crates, &region, &board.live))
-            {
-                for from in movable.cells() {
-                    self.budget.spend(20 * N)?;
-                    let to = board.grid.next(from, direction);
-                    let after = (crates - CellSet::only(from)) | CellSet::only(to);
-                    if freeze
-                        .frozen_with(board, &after, to)
-                        .is_none_or(|frozen| (frozen - board.targets).is_empty())
-                    {
-                        let region = board
-                            .reach(if region.contains(to) { CellSet::only(from) } else { region }, &after);
-                        if self.seen.insert((after, region.first().unwrap_or(0))) {
-                            self.open.push((after, region));
-                        }
+            for Shift { from, to, .. } in board.shifts(&crates, &region, Way::Push, &board.live) {
+                self.budget.spend(20 * N)?;
+                let after = crates.moved(from, to);
+                if freeze
+                    .frozen_with(board, &after, to)
+                    .is_none_or(|frozen| (frozen - board.targets).is_empty())
+                {
+                    let region =
+                        board.reach(if region.contains(to) { CellSet::only(from) } else { region }, &after);
+                    if self.seen.insert((after, region.first().unwrap_or(0))) {
+                        self.open.push((after, region));
                     }
                 }
             }
@@ -140,7 +131,7 @@ impl<'a, const N: usize> Corrals<'a, N> {
         if self.dead.len() == self.dead.capacity() {
             // The table is about to double.
             let more = (self.dead.len() + 4) * 3 / 2 * size_of::<Pattern<N>>();
-            if self.lease.bytes() + more > self.room + self.budget.room_for_a_cache() {
+            if self.lease.bytes() + more > self.budget.room_for_a_cache() {
                 self.dead.clear();
             } else {
                 self.lease.grow(more)?;
@@ -152,9 +143,7 @@ impl<'a, const N: usize> Corrals<'a, N> {
 
     fn grow_when_full(&mut self) -> Result<(), Limit> {
         self.searches += 1;
-        if self.searches > self.alive.len() / 2
-            && 8 * self.alive.len() < self.room + self.budget.room_for_a_cache()
-        {
+        if self.searches > self.alive.len() / 2 && 8 * self.alive.len() < self.budget.room_for_a_cache() {
             self.lease.grow(size_of_val(&self.alive[..]))?;
             // A mark's new slot is its old one in either half.
             self.alive.extend_from_within(..);

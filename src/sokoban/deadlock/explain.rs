@@ -31,6 +31,10 @@ pub fn out_of_reach(name: &str, cell: &str) -> String {
     format!("crate {name} at {cell} is off its target and sealed off from the agent")
 }
 
+pub fn by_search(states: usize) -> String {
+    format!("every sequence of pushes runs into a deadlock; the search saw {}", counted(states, "position"))
+}
+
 pub fn by_deadlock<const N: usize>(
     level: &Level,
     board: &Board<N>,

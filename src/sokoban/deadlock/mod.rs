@@ -5,10 +5,12 @@
 mod corral;
 pub mod explain;
 mod freeze;
+mod patterns;
 mod pi_corral;
 mod unpullable;
 
 pub use corral::Corrals;
 pub use freeze::Freeze;
+pub use patterns::Patterns;
 pub use pi_corral::pi_corral;
 pub use unpullable::unpullable;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::symmetry::Symmetries;
 use super::{CellSet, Grid};
-use crate::search::{Budget, Lease, Limit};
+use crate::search::{Budget, Limit};
 use crate::sokoban::bound::PushGraph;
 use crate::sokoban::{Direction, Level, Terrain};
 
-pub struct Board<'a, const N: usize> {
+pub struct Board<const N: usize> {
     pub grid: Grid,
     pub floor: CellSet<N>,
     /// Of any class.
@@ -19,7 +20,7 @@ pub struct Board<'a, const N: usize> {
     pub class_of: Vec<usize>,
     pub start: Position<N>,
     pub pushes: PushGraph,
-    _lease: Lease<'a>,
+    pub symmetries: Symmetries,
 }
 
 pub struct Class<const N: usize> {
@@ -37,45 +38,102 @@ pub struct Position<const N: usize> {
     pub cells: Vec<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Push,
+    Pull,
+}
+
+/// One push or pull: the crate's cells, and the agent's afterwards.
+#[derive(Clone, Copy)]
+pub struct Shift {
+    pub from: usize,
+    pub to: usize,
+    pub agent: usize,
+}
+
 /// The grid, the push graph and each search's small tables.
 const BYTES_PER_CELL: usize = 200;
 
-impl<'a, const N: usize> Board<'a, N> {
-    pub fn new(level: &Level, grid: Grid, budget: &'a Budget) -> Result<Self, Limit> {
-        let mut lease = budget.lease();
-        lease.grow(grid.is_floor.len() * BYTES_PER_CELL + level.classes.len() * size_of::<Class<N>>())?;
+impl<const N: usize> Board<N> {
+    /// About how much memory it takes.
+    pub fn bytes(grid: &Grid, classes: usize) -> usize {
+        grid.is_floor.len() * BYTES_PER_CELL + classes * size_of::<Class<N>>()
+    }
+
+    pub fn new(level: &Level, grid: Grid, budget: &Budget) -> Result<Self, Limit> {
         let on_floor = |&cell: &usize| (level.terrain[cell] == Terrain::Floor).then(|| grid.cell_of(cell));
         let mut slots: Vec<(usize, usize)> =
             level.crates.iter().filter_map(|item| Some((item.class, on_floor(&item.cell)?))).collect();
         slots.sort_unstable();
-        let agent = grid.cell_of(level.agent);
-        let pushes = PushGraph::new(&grid, |_| true, agent);
+        let class = |members: &[(usize, usize)]| {
+            (members.len(), level.classes[members[0].0].targets.iter().filter_map(on_floor).collect())
+        };
+        let classes = slots.chunk_by(|a, b| a.0 == b.0).map(class).collect();
+        let (agent, cells): (_, Vec<usize>) =
+            (grid.cell_of(level.agent), slots.iter().map(|slot| slot.1).collect());
+        Self::with(grid, Position { agent, crates: cells.iter().copied().collect(), cells }, classes, budget)
+    }
+
+    /// The same floor and crates with another start, and with these targets, one for each slot.
+    pub fn leg(&self, mut start: Position<N>, targets: &[usize], budget: &Budget) -> Result<Self, Limit> {
+        self.classes.iter().for_each(|class| start.cells[class.slots.clone()].sort_unstable());
+        let class =
+            |class: &Class<N>| (class.slots.len(), targets[class.slots.clone()].iter().copied().collect());
+        Self::with(self.grid.clone(), start, self.classes.iter().map(class).collect(), budget)
+    }
+
+    /// `members` has each class's number of crates, and its targets.
+    fn with(
+        grid: Grid,
+        start: Position<N>,
+        members: Vec<(usize, CellSet<N>)>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let pushes = PushGraph::new(&grid, |_| true, start.agent);
         let (mut classes, mut class_of) = (Vec::new(), Vec::new());
-        for members in slots.chunk_by(|a, b| a.0 == b.0) {
+        for (count, targets) in members {
             budget.spend(grid.is_floor.len() * 4)?;
-            let targets: CellSet<N> =
-                level.classes[members[0].0].targets.iter().filter_map(on_floor).collect();
-            let slots = class_of.len()..class_of.len() + members.len();
+            let slots = class_of.len()..class_of.len() + count;
             class_of.resize(slots.end, classes.len());
             classes.push(Class { slots, targets, live: pushes.live_cells(targets.cells()).collect() });
         }
-        let cells: Vec<usize> = slots.iter().map(|slot| slot.1).collect();
+        let floor = (0..grid.is_floor.len()).filter(|&cell| grid.is_floor[cell]).collect();
         Ok(Self {
-            floor: (0..grid.is_floor.len()).filter(|&cell| grid.is_floor[cell]).collect(),
+            symmetries: match &classes[..] {
+                [class] => Symmetries::keeping(&grid, &[start.crates, class.targets, floor]),
+                _ => Symmetries::default(),
+            },
+            floor,
             targets: classes.iter().fold(CellSet::EMPTY, |all, class| all | class.targets),
             live: classes.iter().fold(CellSet::EMPTY, |all, class| all | class.live),
-            start: Position { agent, crates: cells.iter().copied().collect(), cells },
+            start,
             grid,
             classes,
             class_of,
             pushes,
-            _lease: lease,
         })
     }
 
     #[inline]
     pub fn class(&self, slot: usize) -> &Class<N> {
         &self.classes[self.class_of[slot]]
+    }
+
+    /// Whether there is just one way to fill the targets.
+    pub fn has_one_goal(&self) -> bool {
+        self.targets.len() == self.start.cells.len()
+            && self.classes.iter().all(|class| class.targets.len() == class.slots.len())
+    }
+
+    /// The parts that the crates cut the floor into.
+    pub fn regions(&self, crates: CellSet<N>) -> impl Iterator<Item = CellSet<N>> {
+        let mut rest = self.floor - crates;
+        std::iter::from_fn(move || {
+            let region = CellSet::only(rest.first()?).flood(&rest, self.grid.stride);
+            rest -= region;
+            Some(region)
+        })
     }
 
     /// The crates that are not on a target of their own.
@@ -113,6 +171,47 @@ impl<'a, const N: usize> Board<'a, N> {
             pushable(Direction::South),
             pushable(Direction::West),
         ]
+    }
+
+    /// The free cells from which a crate could be moved, if the agent were there.
+    pub fn stands(&self, crates: &CellSet<N>, way: Way) -> CellSet<N> {
+        let free = self.floor - *crates;
+        let towards = |direction: Direction| match way {
+            Way::Push => self.shift(&(*crates & self.shift(&(self.live - *crates), direction)), direction),
+            Way::Pull => self.between(crates, &free, direction),
+        };
+        free & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | towards(direction))
+    }
+
+    /// Every push or pull onto a cell among `onto` that an agent in this region can make.
+    #[inline(always)]
+    pub fn shifts(
+        &self,
+        crates: &CellSet<N>,
+        region: &CellSet<N>,
+        way: Way,
+        onto: &CellSet<N>,
+    ) -> impl Iterator<Item = Shift> + use<N> {
+        let pullable = |direction: Direction| {
+            let back = direction.opposite();
+            *crates & self.shift(&(*region & *onto & self.shift(region, back)), back)
+        };
+        let mut movable =
+            if way == Way::Push { self.pushable(crates, region, onto) } else { Direction::ALL.map(pullable) };
+        let (mut turn, stride) = (0, self.grid.stride);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(from) = movable.get_mut(turn)?.take_first() {
+                    let next = |cell: usize| Direction::ALL[turn].from(cell, stride);
+                    return Some(Shift {
+                        from,
+                        to: next(from),
+                        agent: if way == Way::Push { from } else { next(next(from)) },
+                    });
+                }
+                turn += 1;
+            }
+        })
     }
 
     #[inline(always)]

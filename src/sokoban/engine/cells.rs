@@ -4,12 +4,13 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 use smallvec::SmallVec;
 
+use super::cpu;
 use crate::sokoban::Direction;
 
 /// Sets of up to this many words are only used for rows shorter than a word, which makes shifts cheap.
-pub const NARROW_WORDS: usize = 8;
+pub const NARROW_WORDS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet<const N: usize>([u64; N]);
 
 impl<const N: usize> CellSet<N> {
@@ -37,6 +38,12 @@ impl<const N: usize> CellSet<N> {
         Self::by_word(|index| u64::from(index == cell / 64) << (cell % 64))
     }
 
+    /// With one cell in place of another.
+    #[inline]
+    pub fn moved(&self, from: usize, to: usize) -> Self {
+        (*self - Self::only(from)) | Self::only(to)
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
@@ -47,6 +54,7 @@ impl<const N: usize> CellSet<N> {
         !(*self & *other).is_empty()
     }
 
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
@@ -55,6 +63,13 @@ impl<const N: usize> CellSet<N> {
     pub fn first(&self) -> Option<usize> {
         let index = self.0.iter().position(|&word| word != 0)?;
         Some(index * 64 + self.0[index].trailing_zeros() as usize)
+    }
+
+    #[inline]
+    pub fn take_first(&mut self) -> Option<usize> {
+        let cell = self.first()?;
+        self.0[cell / 64] &= self.0[cell / 64] - 1;
+        Some(cell)
     }
 
     #[inline]
@@ -88,6 +103,9 @@ impl<const N: usize> CellSet<N> {
     pub fn flood(mut self, free: &Self, stride: usize) -> Self {
         if N > NARROW_WORDS {
             return self.flood_by_words(free, stride);
+        }
+        if let Some(words) = cpu::flood(&self.0, &free.0, stride) {
+            return Self(words);
         }
         loop {
             let grown = Self::by_word(|index| self.grown_word(index, free, stride));
@@ -137,18 +155,19 @@ impl<const N: usize> CellSet<N> {
 
     #[inline(always)]
     fn shifted_word(&self, index: usize, direction: Direction, stride: usize) -> u64 {
-        let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
+        let word = |index: usize| self.0.get(index).copied().unwrap_or(0);
         let (words, bits) = match direction {
             Direction::East | Direction::West => (0, 1),
             _ => (if N > NARROW_WORDS { stride / 64 } else { 0 }, stride % 64),
         };
+        // The carry is shifted twice, since a shift by 64 is not defined.
         match direction {
             Direction::East | Direction::South => {
                 let from = index.wrapping_sub(words);
-                ((word(from) << 64 | word(from.wrapping_sub(1))) << bits >> 64) as u64
+                word(from) << bits | word(from.wrapping_sub(1)) >> 1 >> (63 - bits)
             }
             Direction::West | Direction::North => {
-                ((word(index + words + 1) << 64 | word(index + words)) >> bits) as u64
+                word(index + words) >> bits | word(index + words + 1) << 1 << (63 - bits)
             }
         }
     }

@@ -5,6 +5,7 @@
 use super::cells::NARROW_WORDS;
 use crate::sokoban::{Direction, Level, Terrain};
 
+#[derive(Clone)]
 pub struct Grid {
     pub stride: usize,
     pub is_floor: Vec<bool>,

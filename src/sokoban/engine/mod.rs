@@ -5,24 +5,31 @@
 
 mod board;
 mod cells;
+pub(super) mod cpu;
+mod first_plan;
 mod grid;
+mod keys;
 mod packing;
+mod proof;
 mod pulls;
 mod pushes;
 mod shorten;
 mod strategy;
+mod symmetry;
 #[cfg(test)]
 mod tests;
-mod vicinity;
 pub(super) mod walk;
+mod workshop;
 
-pub(super) use board::{Board, Position};
+pub(super) use board::{Board, Position, Shift, Way};
 pub(super) use cells::CellSet;
 pub(super) use grid::Grid;
 
 use super::deadlock::explain;
 use super::{Level, Step};
 use crate::search::{Budget, Limit};
+
+const STACK_PER_WORD: usize = 32 << 10;
 
 /// What kind of plan to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +54,12 @@ pub enum Metric {
     Moves,
     /// Pushes alone.
     Pushes,
+}
+
+impl Metric {
+    fn of(self, steps: &[Step]) -> u32 {
+        steps.iter().filter(|step| step.is_push || self == Self::Moves).count() as u32
+    }
 }
 
 #[derive(Debug)]
@@ -76,12 +89,15 @@ pub fn solve(level: &Level, job: Job, budget: &Budget) -> Result<Answer, Limit> 
         return Ok(Answer::Unsolvable(reason));
     }
     let grid = Grid::new(level);
-    match grid.words() {
+    // Cell sets lie on the stack, and the largest have 8 kB each.
+    let stack = grid.words().next_power_of_two() * STACK_PER_WORD;
+    stacker::maybe_grow(stack, stack, || match grid.words() {
         ..=2 => strategy::solve::<2>(level, grid, job, budget),
         3..=4 => strategy::solve::<4>(level, grid, job, budget),
         5..=8 => strategy::solve::<8>(level, grid, job, budget),
-        9..=32 => strategy::solve::<32>(level, grid, job, budget),
+        9..=16 => strategy::solve::<16>(level, grid, job, budget),
+        17..=32 => strategy::solve::<32>(level, grid, job, budget),
         33..=128 => strategy::solve::<128>(level, grid, job, budget),
         _ => strategy::solve::<1024>(level, grid, job, budget),
-    }
+    })
 }

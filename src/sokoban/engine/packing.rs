@@ -24,12 +24,14 @@ impl Packing {
         Self { ranks, cells, fields, mask: (1 << bits) - 1 }
     }
 
-    pub fn pack<const N: usize>(&self, position: &Position<N>) -> Vec<u32> {
-        let mut key = vec![0; self.fields[position.cells.len()].0 + 1];
-        for (field, &cell) in position.cells.iter().chain([&position.agent]).enumerate() {
-            self.set(&mut key, field, cell);
-        }
+    pub fn pack(&self, cells: impl Iterator<Item = usize>, agent: usize) -> Vec<u32> {
+        let mut key = vec![0; self.fields[self.fields.len() - 1].0 + 1];
+        self.overwrite(&mut key, cells, agent);
         key
+    }
+
+    pub fn overwrite(&self, key: &mut [u32], cells: impl Iterator<Item = usize>, agent: usize) {
+        cells.chain([agent]).enumerate().for_each(|(field, cell)| self.set(key, field, cell));
     }
 
     #[inline]

@@ -1,126 +1,145 @@
-//! Sokoban played backwards, a pull at a time, from the solved board to the start. Its states are keyed as those
-//! of the search for pushes, so that the two can meet.
+//! Sokoban played backwards, from the solved board to the start. It has the states of the search for pushes, with
+//! the edges reversed, so that the two can meet: an edge is a pull, and then a walk to where the next one can begin.
 
-use super::packing::Packing;
-use super::{Board, CellSet, Position};
+use super::keys::Keys;
+use super::{Board, CellSet, Metric, Position, Shift, Way, walk};
 use crate::search::{Budget, Expansion, Limit, Problem, Successors};
-use crate::sokoban::Direction;
-use crate::sokoban::bound::{IMPOSSIBLE, Matching};
+use crate::sokoban::bound::{Bound, Change, Groups, LazyBound, SharedGroups};
 use crate::sokoban::deadlock::unpullable;
-use crate::sokoban::fast::{Atlas, Distances};
 
 pub struct Pulls<'a, const N: usize> {
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
+    metric: Metric,
     budget: &'a Budget<'a>,
-    packing: Packing,
-    distances: Distances,
-    matching: Matching,
+    keys: Keys<'a, N>,
+    groups: SharedGroups<'a, N>,
+    to_start: LazyBound<'a, N>,
+    to_goal: LazyBound<'a, N>,
     /// Where a crate can have come from a start.
     live: CellSet<N>,
-    // The latest expansion: each successor's slot and cell, and whether the matching is that of its position.
+    // The latest expansion. The successors of the first state change nothing but the agent's cell.
     position: Position<N>,
-    edges: Vec<(usize, usize)>,
-    is_matched: bool,
+    changes: Vec<Change>,
 }
 
 impl<'a, const N: usize> Pulls<'a, N> {
-    /// Each class must have as many targets as crates.
-    pub fn new(board: &'a Board<'a, N>, atlas: &Atlas<N>, budget: &'a Budget<'a>) -> Self {
-        let distances =
-            Distances::new(board, &board.start.cells, |cell, start| atlas.pushes(start, cell), IMPOSSIBLE);
-        let live = board
-            .live
-            .cells()
-            .filter(|&cell| distances.row(cell).iter().any(|&it| it < IMPOSSIBLE))
-            .collect();
-        let (crates, position) = (board.start.cells.len(), board.start.clone());
-        let (packing, matching) = (Packing::new(&board.grid, crates), Matching::new(crates));
-        Self {
+    /// The board must have one goal.
+    pub fn new(board: &'a Board<N>, metric: Metric, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+        Ok(Self {
             board,
+            metric,
             budget,
-            packing,
-            distances,
-            matching,
-            live,
-            position,
-            edges: Vec::new(),
-            is_matched: false,
-        }
+            keys: Keys::new(board, metric),
+            groups: Groups::deadlocks(board, Way::Pull, budget),
+            to_start: LazyBound::new(Bound::to_start(board, budget)?),
+            to_goal: LazyBound::new(Bound::new(board, budget)?),
+            live: board.pushes.reversed().live_cells(board.start.crates.cells()).collect(),
+            position: board.start.clone(),
+            changes: Vec::new(),
+        })
     }
 
-    /// The crate in `slot` goes `to` a cell, and the agent is then somewhere in `region`.
     fn add(
         &mut self,
         state: &[u32],
-        (slot, to): (usize, usize),
-        region: &CellSet<N>,
+        change: Change,
+        (agent, cost): (usize, u32),
         successors: &mut Successors,
     ) -> Result<(), Limit> {
-        let (key, class) = (successors.add(state, 1)?, &self.board.class(slot).slots);
-        self.packing.push(key, &self.position.cells, class, slot, to, region.first().unwrap_or(to));
-        self.edges.push((slot, to));
+        self.changes.push(change);
+        self.keys.edit(successors.add(state, cost)?, &self.position, (change.slot, change.to), agent);
+        Ok(())
+    }
+
+    /// Where the agent can be among these crates after a push, or at the start.
+    fn stands(&self, crates: &CellSet<N>) -> CellSet<N> {
+        let board = self.board;
+        let start = if *crates == board.start.crates {
+            board.symmetries.orbit(board.start.agent)
+        } else {
+            CellSet::EMPTY
+        };
+        board.stands(crates, Way::Pull) & self.live | start
+    }
+
+    fn add_goals(&mut self, state: &[u32], successors: &mut Successors) -> Result<(), Limit> {
+        let (board, crates) = (self.board, self.position.crates);
+        let ends: CellSet<N> = match self.metric {
+            Metric::Moves => self.stands(&crates),
+            Metric::Pushes => board.regions(crates).filter_map(|region| region.first()).collect(),
+        };
+        let to = self.position.cells[0];
+        ends.cells()
+            .try_for_each(|agent| self.add(state, Change { slot: 0, to, agent }, (agent, 0), successors))
+    }
+
+    fn add_pull(
+        &mut self,
+        state: &[u32],
+        Shift { from, to, agent }: Shift,
+        successors: &mut Successors,
+    ) -> Result<(), Limit> {
+        let (board, after) = (self.board, self.position.crates.moved(from, to));
+        let change = Change {
+            slot: self.position.cells.iter().position(|&cell| cell == from).unwrap_or(0),
+            to,
+            agent,
+        };
+        self.budget.spend(10 + 5 * N)?;
+        if self.metric == Metric::Pushes {
+            let first = board.reach(CellSet::only(agent), &after).first().unwrap_or(agent);
+            return self.add(state, change, (first, 1), successors);
+        }
+        let stands = self.stands(&after);
+        for (layer, cost) in walk::layers(board, agent, &after).zip(1..) {
+            self.budget.spend(N)?;
+            (layer & stands)
+                .cells()
+                .try_for_each(|stand| self.add(state, change, (stand, cost), successors))?;
+        }
         Ok(())
     }
 }
 
 impl<const N: usize> Problem for Pulls<'_, N> {
-    /// The agent stands on a crate, which stands for all the regions that it may end in.
     fn start(&mut self) -> Vec<u32> {
-        let cells: Vec<usize> = self.board.classes.iter().flat_map(|class| class.targets.cells()).collect();
-        self.packing.pack(&Position { agent: cells[0], crates: self.board.targets, cells })
+        self.keys.goal()
     }
 
     fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
         let board = self.board;
-        self.packing.unpack(state, &mut self.position);
-        self.edges.clear();
-        self.is_matched = false;
+        self.keys.unpack(state, &mut self.position);
+        self.changes.clear();
+        self.to_start.move_on();
+        self.to_goal.move_on();
         let Position { agent, crates, .. } = self.position;
         if crates.contains(agent) {
-            let mut rest = board.floor - crates;
-            while let Some(cell) = rest.first() {
-                let region = board.reach(CellSet::only(cell), &crates);
-                rest -= region;
-                self.add(state, (0, self.position.cells[0]), &region, successors)?;
-            }
-            return Ok(Expansion::Expanded);
+            return self.add_goals(state, successors).map(|()| Expansion::Expanded);
         }
-        self.budget.spend(70 * N + self.position.cells.len())?;
+        self.budget.spend(30 + 20 * N + self.position.cells.len())?;
         let reach = board.reach(CellSet::only(agent), &crates);
-        if !(unpullable(board, crates, reach) - board.start.crates).is_empty() {
-            return Ok(Expansion::Expanded);
-        }
-        for slot in 0..self.position.cells.len() {
-            for direction in Direction::ALL {
-                let from = self.position.cells[slot];
-                let to = board.grid.next(from, direction);
-                if reach.contains(to)
-                    && self.live.contains(to)
-                    && reach.contains(board.grid.next(to, direction))
-                {
-                    self.budget.spend(15 * N)?;
-                    let after = (crates - CellSet::only(from)) | CellSet::only(to);
-                    let region = board.reach(CellSet::only(board.grid.next(to, direction)), &after);
-                    self.add(state, (slot, to), &region, successors)?;
-                }
-            }
+        if (unpullable(board, crates, reach) - board.start.crates).is_empty()
+            && !self.groups.borrow_mut().is_lost(&crates, agent)?
+        {
+            let onto =
+                if self.metric == Metric::Moves { CellSet::only(agent) & self.live } else { self.live };
+            board
+                .shifts(&crates, &reach, Way::Pull, &onto)
+                .try_for_each(|pull| self.add_pull(state, pull, successors))?;
         }
         Ok(Expansion::Expanded)
     }
 
     fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
-        let Self { board, distances, matching, position, .. } = self;
-        if !std::mem::replace(&mut self.is_matched, true) {
-            distances.fill(matching, board, &position.cells);
-            matching.solve(self.budget)?;
+        let change = self.changes[successor];
+        if self.position.cells[change.slot] == change.to {
+            self.position.agent = change.agent;
+            self.to_start.move_on();
         }
-        let (slot, to) = self.edges[successor];
-        let total = matching.total_with_row(
-            slot,
-            distances.row(to),
-            distances.barred(board.class_of[slot]),
-            self.budget,
-        )?;
-        Ok((total < IMPOSSIBLE.into()).then_some(total as u32))
+        self.to_start.after(&self.position, change)
+    }
+
+    fn estimate_back(&mut self, successor: usize) -> Result<u32, Limit> {
+        Ok(self.to_goal.after(&self.position, self.changes[successor])?.unwrap_or(0))
     }
 }

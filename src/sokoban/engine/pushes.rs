@@ -1,22 +1,25 @@
 //! Sokoban as a search problem. An edge is a walk and then a push, or a run of pushes through a tunnel.
 //!
-//! To count moves, a state keeps the agent's exact cell and an edge costs its walk too. To count pushes,
-//! a state keeps only the first cell of the agent's region, and PI-corrals prune; both would lose moves.
+//! To count moves, an edge costs its walk too. To count pushes, PI-corrals prune, which would lose moves.
 
-use super::packing::Packing;
-use super::vicinity::Vicinity;
+use super::keys::Keys;
+use super::shorten::Vicinity;
+use super::workshop::Workshop;
 use super::{Board, CellSet, Metric, Position, walk};
 use crate::search::{Budget, Expansion, Limit, Problem, Successors};
-use crate::sokoban::bound::Bound;
+use crate::sokoban::Direction;
+use crate::sokoban::bound::{Bound, Change, Conflict, LazyBound, SharedGroups};
 use crate::sokoban::deadlock::{Corrals, Freeze, pi_corral};
-use crate::sokoban::{Direction, Step};
 
 pub struct Pushes<'a, const N: usize> {
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
     metric: Metric,
     budget: &'a Budget<'a>,
-    packing: Packing,
+    pub keys: Keys<'a, N>,
     bound: Bound<'a, N>,
+    groups: SharedGroups<'a, N>,
+    /// Set in a search from both ends, whose estimates must be consistent: they then ignore frozen crates and conflicts.
+    to_start: Option<LazyBound<'a, N>>,
     freeze: Freeze<N>,
     corrals: Corrals<'a, N>,
     /// By axis, the cells with a wall on both sides of it.
@@ -27,9 +30,10 @@ pub struct Pushes<'a, const N: usize> {
     surcharge: u32,
     // The latest expansion.
     position: Position<N>,
-    frozen: CellSet<N>,
+    conflicts: Vec<Conflict<N>>,
     edges: Vec<Edge>,
-    is_bound_ready: bool,
+    /// Its own bound, once that has been needed.
+    assessed: Option<Option<u32>>,
     /// By cell: the slot of the crate on it, and the length of the walk to it. Stale where there is none.
     slot_at: Vec<u32>,
     walk_to: Vec<u32>,
@@ -37,15 +41,15 @@ pub struct Pushes<'a, const N: usize> {
 
 #[derive(Clone, Copy)]
 struct Edge {
-    slot: usize,
-    to: usize,
-    agent: usize,
+    change: Change,
+    pushes: u32,
     /// More crates are frozen after it than before.
     freezes: bool,
 }
 
 impl<'a, const N: usize> Pushes<'a, N> {
-    pub fn new(board: &'a Board<'a, N>, metric: Metric, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+    pub fn new(shop: &Workshop<'a, N>, metric: Metric) -> Result<Self, Limit> {
+        let Workshop { board, budget, .. } = *shop;
         let cells = board.grid.is_floor.len();
         let walled = |side: Direction| {
             board.floor - board.shift(&board.floor, side) - board.shift(&board.floor, side.opposite())
@@ -54,7 +58,9 @@ impl<'a, const N: usize> Pushes<'a, N> {
             board,
             metric,
             budget,
-            packing: Packing::new(&board.grid, board.start.cells.len()),
+            keys: Keys::new(board, metric),
+            groups: shop.groups.clone(),
+            to_start: None,
             bound: Bound::new(board, budget)?,
             freeze: Freeze::new(board),
             corrals: Corrals::new(budget),
@@ -62,45 +68,55 @@ impl<'a, const N: usize> Pushes<'a, N> {
             vicinity: None,
             surcharge: 0,
             position: board.start.clone(),
-            frozen: CellSet::EMPTY,
+            conflicts: Vec::new(),
             edges: Vec::new(),
-            is_bound_ready: false,
+            assessed: None,
             slot_at: vec![0; cells],
             walk_to: vec![0; cells],
         })
     }
 
     pub fn within(self, vicinity: Vicinity<N>, surcharge: u32) -> Self {
-        Self { vicinity: Some(vicinity), surcharge, narrow: [CellSet::EMPTY; 2], ..self }
+        let keys = self.keys.keeping_images_apart();
+        Self { vicinity: Some(vicinity), surcharge, narrow: [CellSet::EMPTY; 2], keys, ..self }
     }
 
-    pub fn steps(&self, path: &[Vec<u32>]) -> Vec<Step> {
-        walk::spell_out(self.board, path.iter().map(|key| self.unpacked(key).crates))
-    }
-
-    fn unpacked(&self, key: &[u32]) -> Position<N> {
-        let mut position = self.board.start.clone();
-        self.packing.unpack(key, &mut position);
-        position
+    pub fn for_both_ends(self) -> Result<Self, Limit> {
+        Ok(Self { to_start: Some(LazyBound::new(Bound::to_start(self.board, self.budget)?)), ..self })
     }
 
     /// The agent's reach. For moves it is flooded a step at a time, which prices the walk to every crate.
     fn explore(&mut self) -> Result<CellSet<N>, Limit> {
         let (board, Position { agent, crates, .. }) = (self.board, &self.position);
-        let mut layer = CellSet::only(*agent);
         if self.metric == Metric::Pushes {
-            return Ok(board.reach(layer, crates));
+            return Ok(board.reach(CellSet::only(*agent), crates));
         }
-        let (free, stands) = (board.floor - *crates, board.around(crates));
-        let (mut unseen, mut distance) = (free - layer, 0);
-        while !layer.is_empty() {
+        let (mut reach, stands) = (CellSet::EMPTY, board.around(crates));
+        for (layer, distance) in walk::layers(board, *agent, crates).zip(0..) {
             (layer & stands).cells().for_each(|cell| self.walk_to[cell] = distance);
-            layer = board.around(&layer) & unseen;
-            unseen -= layer;
-            distance += 1;
+            reach |= layer;
             self.budget.spend(N)?;
         }
-        Ok(free - unseen)
+        Ok(reach)
+    }
+
+    /// The bound of the position at hand, which becomes the base for those of its successors.
+    fn assess(&mut self) -> Result<Option<u32>, Limit> {
+        if let Some(bound) = self.assessed {
+            return Ok(bound);
+        }
+        let (position, groups) = (&self.position, self.groups.borrow());
+        let bound = if self.to_start.is_some() {
+            self.bound.start_from(position, &CellSet::EMPTY)?
+        } else {
+            let frozen = self.freeze.frozen(self.board, &position.crates);
+            self.bound.start_among(position, &frozen, &self.conflicts, groups.prices())?
+        };
+        Ok(*self.assessed.insert(bound))
+    }
+
+    fn priced(&self, pushes: Option<u32>) -> Option<u32> {
+        pushes.map(|pushes| pushes.saturating_mul(1 + self.surcharge))
     }
 
     fn add_edge(
@@ -113,17 +129,17 @@ impl<'a, const N: usize> Pushes<'a, N> {
     ) -> Result<(), Limit> {
         let (board, slot) = (self.board, self.slot_at[from] as usize);
         let (class, narrow) = (board.class(slot), &self.narrow[direction as usize % 2]);
-        let (mut agent, mut to, mut cost) = (from, board.grid.next(from, direction), 1);
+        let (mut agent, mut to, mut pushes) = (from, board.grid.next(from, direction), 1);
         // With the crate and the agent both between walls, stopping gains nothing that waiting outside does not.
         while narrow.contains(agent) && narrow.contains(to) && !class.targets.contains(to) && self.is_free(to)
         {
-            (agent, to, cost) = (to, board.grid.next(to, direction), cost + 1);
+            (agent, to, pushes) = (to, board.grid.next(to, direction), pushes + 1);
         }
         if !class.live.contains(to) || !self.is_free(to) {
             return Ok(());
         }
         self.budget.spend(8 * N)?;
-        let crates = (self.position.crates - CellSet::only(from)) | CellSet::only(to);
+        let crates = self.position.crates.moved(from, to);
         if self.vicinity.as_ref().is_some_and(|vicinity| !vicinity.admits(&crates)) {
             return Ok(());
         }
@@ -131,19 +147,17 @@ impl<'a, const N: usize> Pushes<'a, N> {
         if frozen.is_some_and(|frozen| frozen.meets(misplaced) || !class.targets.contains(to)) {
             return Ok(());
         }
-        let stored_agent = match self.metric {
+        let (stored_agent, cost) = match self.metric {
             Metric::Moves => {
-                cost += self.surcharge + self.walk_to[board.grid.next(from, direction.opposite())];
-                agent
+                (agent, pushes + self.surcharge + self.walk_to[board.grid.next(from, direction.opposite())])
             }
             Metric::Pushes => {
                 let known = if reach.contains(to) { CellSet::only(agent) } else { *reach };
-                board.reach(known, &crates).first().unwrap_or(agent)
+                (board.reach(known, &crates).first().unwrap_or(agent), pushes)
             }
         };
-        let key = successors.add(state, cost)?;
-        self.packing.push(key, &self.position.cells, &class.slots, slot, to, stored_agent);
-        self.edges.push(Edge { slot, to, agent, freezes: frozen.is_some() });
+        self.keys.edit(successors.add(state, cost)?, &self.position, (slot, to), stored_agent);
+        self.edges.push(Edge { change: Change { slot, to, agent }, pushes, freezes: frozen.is_some() });
         Ok(())
     }
 
@@ -154,17 +168,27 @@ impl<'a, const N: usize> Pushes<'a, N> {
 
 impl<const N: usize> Problem for Pushes<'_, N> {
     fn start(&mut self) -> Vec<u32> {
-        let mut start = self.board.start.clone();
-        if self.metric == Metric::Pushes {
-            start.agent =
-                self.board.reach(CellSet::only(start.agent), &start.crates).first().unwrap_or(start.agent);
+        self.keys.start()
+    }
+
+    fn reassess(&mut self, state: &[u32]) -> Result<Option<u32>, Limit> {
+        self.keys.unpack(state, &mut self.position);
+        self.assessed = None;
+        self.to_start.iter_mut().for_each(LazyBound::move_on);
+        let Position { agent, crates, .. } = &self.position;
+        if self.groups.borrow_mut().is_ready()?
+            && self.groups.borrow().assess(crates, *agent, &mut self.conflicts)?
+        {
+            return Ok(None);
         }
-        self.packing.pack(&start)
+        if self.conflicts.is_empty() || self.to_start.is_some() {
+            return Ok(Some(0));
+        }
+        self.assess().map(|pushes| self.priced(pushes))
     }
 
     fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
         let board = self.board;
-        self.packing.unpack(state, &mut self.position);
         let misplaced = board.misplaced(&self.position);
         if misplaced.is_empty() {
             return Ok(Expansion::Goal);
@@ -172,7 +196,7 @@ impl<const N: usize> Problem for Pushes<'_, N> {
         self.budget.spend(30 * N + self.position.cells.len())?;
         let (reach, crates) = (self.explore()?, self.position.crates);
         if let Some(vicinity) = &mut self.vicinity {
-            self.budget.spend(N * vicinity.focus(&crates))?;
+            self.budget.spend(N.div_ceil(4) * vicinity.focus(&crates))?;
         } else if self.corrals.dead_one(board, &self.freeze, &crates, &reach)?.is_some() {
             return Ok(Expansion::Expanded);
         }
@@ -181,8 +205,8 @@ impl<const N: usize> Problem for Pushes<'_, N> {
         let pushable = urgent.unwrap_or_else(|| board.pushable(&crates, &reach, &board.live));
         self.position.cells.iter().zip(0..).for_each(|(&cell, slot)| self.slot_at[cell] = slot);
         self.edges.clear();
-        self.is_bound_ready = false;
-        for (direction, movable) in Direction::ALL.into_iter().zip(&pushable) {
+        for (direction, mut movable) in Direction::ALL.into_iter().zip(pushable) {
+            self.vicinity.iter().for_each(|vicinity| movable &= vicinity.pushes[direction as usize]);
             for from in movable.cells() {
                 self.add_edge(state, &reach, &misplaced, (from, direction), successors)?;
             }
@@ -191,17 +215,19 @@ impl<const N: usize> Problem for Pushes<'_, N> {
     }
 
     fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
-        let Edge { slot, to, agent, freezes } = self.edges[successor];
-        if !std::mem::replace(&mut self.is_bound_ready, true) {
-            self.frozen = self.freeze.frozen(self.board, &self.position.crates);
-            self.bound.start_from(&self.position, &self.frozen)?;
-        }
-        let frozen = freezes.then(|| {
-            let others = self.position.crates - CellSet::only(self.position.cells[slot]);
-            self.freeze.frozen(self.board, &(others | CellSet::only(to)))
+        let Edge { change, pushes, freezes } = self.edges[successor];
+        let Some(before) = self.assess()? else { return Ok(None) };
+        let frozen = (freezes && self.to_start.is_none()).then(|| {
+            self.freeze
+                .frozen(self.board, &self.position.crates.moved(self.position.cells[change.slot], change.to))
         });
-        let pushes = self.bound.after_push(&self.position, slot, to, agent, frozen.as_ref())?;
-        Ok(pushes.map(|pushes| pushes.saturating_mul(1 + self.surcharge)))
+        let after = self.bound.after(&self.position, change, frozen.as_ref())?;
+        Ok(self.priced(after.map(|after| after.max(before.saturating_sub(pushes)))))
+    }
+
+    fn estimate_back(&mut self, successor: usize) -> Result<u32, Limit> {
+        let Some(to_start) = &mut self.to_start else { return Ok(0) };
+        Ok(to_start.after(&self.position, self.edges[successor].change)?.unwrap_or(0))
     }
 }
 
@@ -209,8 +235,15 @@ impl<const N: usize> Problem for Pushes<'_, N> {
 impl<const N: usize> Pushes<'_, N> {
     /// The successors of the start, each with its cost.
     pub fn first_successors(&mut self) -> Vec<(Position<N>, u32)> {
+        self.keys = Keys::new(self.board, self.metric).keeping_images_apart();
         let (start, mut successors) = (self.start(), Successors::new(self.budget));
+        self.reassess(&start).unwrap();
         self.expand(&start, &mut successors).unwrap();
-        successors.iter().map(|(key, cost)| (self.unpacked(key), cost)).collect()
+        let unpacked = |key: &[u32]| {
+            let mut position = self.board.start.clone();
+            self.keys.unpack(key, &mut position);
+            position
+        };
+        successors.iter().map(|(key, cost)| (unpacked(key), cost)).collect()
     }
 }

@@ -2,16 +2,20 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fastrand::Rng;
 
+use super::cpu::IS_PORTABLE;
+use super::first_plan::Greedy;
+use super::proof::Proof;
 use super::pushes::Pushes;
 use super::shorten::shorten;
-use super::{Answer, Board, CellSet, Grid, Metric, Optimize, Position, strategy};
+use super::workshop::Workshop;
+use super::{Answer, Board, CellSet, Grid, Job, Metric, Optimize, Position, strategy};
 use crate::kb::State;
 use crate::logic::Symbol;
 use crate::search::{Budget, Pool};
-use crate::sokoban::bound::Bound;
-use crate::sokoban::deadlock::Freeze;
+use crate::sokoban::bound::{Bound, Change};
+use crate::sokoban::deadlock::{Freeze, explain};
 use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
-use crate::sokoban::{Direction, Level, Step, lurd};
+use crate::sokoban::{Direction, Level, Step, Terrain, lurd};
 use crate::tasks::Instance;
 use crate::{Outcome, SolveOptions};
 
@@ -67,7 +71,8 @@ fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
         for quick_proof in (0..30).map(|turn| 10 * turn * turn) {
-            let answer = strategy::good_plan(&board, quick_proof, &budget).unwrap();
+            let answer =
+                Workshop::open(&board, true, &budget, |shop| strategy::good_plan(shop, quick_proof)).unwrap();
             let is_right = matches!(&answer, Answer::Plan { steps, optimal: Some(Metric::Moves) } if steps.len() == fewest);
             assert!(is_right, "{answer:?} on\n{}", world.facts());
         }
@@ -86,7 +91,9 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
             let cost =
                 |steps: &[Step]| steps.iter().filter(|step| step.is_push || metric == Metric::Moves).count();
             for pause in [0, 300, 3000, 30_000] {
-                let answer = strategy::best_plan(&board, metric, &[pause, 5 * pause], &budget).unwrap();
+                let answer =
+                    Workshop::open(&board, true, &budget, |shop| strategy::best_plan(shop, metric, pause))
+                        .unwrap();
                 assert!(
                     matches!(&answer, Answer::Plan { steps, optimal: Some(_) } if cost(steps) == fewest),
                     "{answer:?}"
@@ -96,7 +103,8 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
             let given: Vec<Step> = plan.lurd().unwrap().chars().filter_map(Step::of_letter).collect();
             for work in [0, 3000, 10_000_000] {
                 let mut steps = given.clone();
-                shorten(&board, &mut steps, Some(metric), work, &budget).unwrap();
+                Workshop::open(&board, true, &budget, |shop| shorten(shop, &mut steps, Some(metric), work))
+                    .unwrap();
                 assert!(world.accepts(&lurd(&steps)) && (fewest..=cost(&given)).contains(&cost(&steps)));
                 gains += usize::from(cost(&steps) < cost(&given));
             }
@@ -105,9 +113,121 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
     assert!(gains > 10, "{gains}");
 }
 
+/// Random levels and symmetric ones, with every pattern database built.
+fn in_workshops(count: u64, mut test: impl FnMut(&World, &Workshop<2>)) {
+    let pool = Pool::new(usize::MAX);
+    for world in cases(count).map(World::random).chain(cases(300).map(World::symmetric)) {
+        let (level, budget) = (Bench::new(&world).level, Budget::new(&pool, None));
+        let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+        if explain::by_counting(&level).is_none() && !world.is_solved(&world.start) {
+            Workshop::open(&board, true, &budget, |shop| {
+                shop.groups.borrow_mut().earn(4);
+                test(&world, shop);
+            });
+        }
+    }
+}
+
+fn steps_of(world: &World, answer: Answer) -> Option<Vec<Step>> {
+    let Answer::Plan { steps, .. } = answer else { return None };
+    assert!(world.accepts(&lurd(&steps)), "{}", world.facts());
+    Some(steps)
+}
+
+#[test]
+fn proofs_from_one_end_and_from_both_give_the_optimum_and_never_bound_it_from_above() {
+    let mut symmetric = 0;
+    in_workshops(900, |world, shop| {
+        for metric in [Metric::Moves, Metric::Pushes] {
+            let fewest = world.optimum(&world.start, metric == Metric::Moves).map(|it| it as u32);
+            symmetric += usize::from(fewest.is_some() && !shop.board.symmetries.is_empty());
+            let new = || Proof::new(shop, metric).unwrap();
+            for (mut proof, work) in
+                [(new(), u64::MAX), (new().without_head_start(), u64::MAX), (new().without_head_start(), 1)]
+            {
+                let answer = loop {
+                    // It earns the pattern databases of the pulls.
+                    shop.budget.spend(10_000_000).unwrap();
+                    assert!(fewest.is_none_or(|fewest| proof.lower_bound() <= fewest), "{}", world.facts());
+                    if let Some(answer) = proof.run(work).unwrap() {
+                        break answer;
+                    }
+                };
+                assert_eq!(
+                    steps_of(world, answer).map(|steps| metric.of(&steps)),
+                    fewest,
+                    "{}",
+                    world.facts()
+                );
+            }
+        }
+    });
+    assert!(symmetric > 60, "{symmetric}");
+}
+
+#[test]
+fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
+    in_workshops(900, |world, shop| {
+        for work in [1, u64::MAX] {
+            let mut greedy = Greedy::new(shop).unwrap();
+            let mut turns = std::iter::repeat_with(|| {
+                shop.budget.spend(10_000_000).and_then(|()| greedy.run_from_both_ends(work))
+            });
+            let answer = turns.find_map(Result::unwrap).unwrap();
+            assert_eq!(
+                steps_of(world, answer).is_some(),
+                world.optimum(&world.start, false).is_some(),
+                "{}",
+                world.facts()
+            );
+        }
+    });
+}
+
+#[test]
+fn conflicts_raise_the_bound_and_never_past_the_fewest_pushes() {
+    let (mut raised, mut lost) = (0, 0);
+    in_workshops(3000, |world, shop| {
+        let (start, groups, mut conflicts) = (&shop.board.start, shop.groups.borrow(), Vec::new());
+        let (mut bound, fewest) =
+            (Bound::new(shop.board, shop.budget).unwrap(), world.optimum(&world.start, false));
+        let Some(plain) = bound.start_from(start, &CellSet::EMPTY).unwrap() else { return };
+        if groups.assess(&start.crates, start.agent, &mut conflicts).unwrap() {
+            lost += 1;
+            return assert_eq!(fewest, None, "{}", world.facts());
+        }
+        let sharp = bound.start_among(start, &CellSet::EMPTY, &conflicts, groups.prices()).unwrap().unwrap();
+        assert!(plain <= sharp && fewest.is_none_or(|fewest| sharp as usize <= fewest), "{}", world.facts());
+        raised += usize::from(plain < sharp);
+    });
+    assert!(raised > 10 && lost > 10, "{raised} {lost}");
+}
+
+#[test]
+fn vector_instructions_change_neither_plans_nor_work() {
+    let (pool, collection) = (Pool::new(usize::MAX), crate::load("levels/warehouse.sok").unwrap());
+    let mut level = collection[11].instance().unwrap().chart().unwrap().0.level.clone();
+    // A passage under the walls stretches the grid to the sizes that have vector floods.
+    for rows in [8, 20, 40] {
+        let (width, door) =
+            (level.width, level.terrain.iter().rposition(|&it| it == Terrain::Floor).unwrap());
+        level.terrain.resize(door / width * width + (rows + 2) * width, Terrain::Wall);
+        (1..=rows).for_each(|row| level.terrain[door + row * width] = Terrain::Floor);
+        let [portable, vector] = [true, false].map(|is_portable| {
+            IS_PORTABLE.set(is_portable);
+            let budget = Budget::new(&pool, None);
+            (
+                format!("{:?}", super::solve(&level, Job::Solve(Optimize::Pushes), &budget).unwrap()),
+                budget.work(),
+            )
+        });
+        assert_eq!(portable, vector);
+    }
+}
+
 #[test]
 fn every_size_of_cell_set_gives_the_same_optima() {
-    for (west, south) in [(15, 3), (25, 8), (70, 1), (50, 50), (110, 55), (240, 240)] {
+    for (west, south) in [(15, 3), (25, 8), (30, 16), (70, 1), (50, 50), (110, 55), (240, 240)] {
         let has_few_crates = |world: &World| world.start.crates.len() <= 2;
         for mut world in (1000 * west as u64..).map(World::random).filter(has_few_crates).take(5) {
             // A corridor with bends stretches the grid, and no crate gets far into it.
@@ -212,7 +332,9 @@ fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
     for world in cases(400).map(World::random).filter(|world| !world.is_solved(&world.start)) {
         let mut bench = Bench::new(&world);
         let board = Board::<2>::new(&bench.level, Grid::new(&bench.level), &budget).unwrap();
-        let edges = Pushes::new(&board, Metric::Moves, &budget).unwrap().first_successors();
+        let edges = Workshop::open(&board, false, &budget, |shop| {
+            Pushes::new(shop, Metric::Moves).unwrap().first_successors()
+        });
         let mut by_engine: BTreeMap<_, _> =
             edges.iter().map(|(to, cost)| (bench.outline(&board, to.agent, to.crates), *cost)).collect();
         let (mut seen, mut walks) = (
@@ -309,11 +431,9 @@ fn the_bound_after_a_push_is_the_bound_from_scratch() {
                 cells[slot] = board.grid.next(from, direction);
                 let after = Position { agent: from, crates: cells.iter().copied().collect(), cells };
                 let now_frozen = freeze.frozen(&board, &after.crates);
-                let updated = bound.after_push(
+                let updated = bound.after(
                     start,
-                    slot,
-                    after.cells[slot],
-                    from,
+                    Change { slot, to: after.cells[slot], agent: from },
                     Some(&now_frozen).filter(|now| **now != frozen),
                 );
                 assert_eq!(updated, fresh.start_from(&after, &now_frozen), "{}", world.facts());
@@ -350,8 +470,13 @@ fn assert_floods_and_shifts_match_cell_by_cell<const N: usize>(strides: std::ops
 
 #[test]
 fn floods_and_shifts_match_cell_by_cell() {
-    assert_floods_and_shifts_match_cell_by_cell::<2>(2..=63);
-    assert_floods_and_shifts_match_cell_by_cell::<8>(9..=63);
+    for is_portable in [true, false] {
+        IS_PORTABLE.set(is_portable);
+        assert_floods_and_shifts_match_cell_by_cell::<2>(2..=63);
+        assert_floods_and_shifts_match_cell_by_cell::<4>(2..=63);
+        assert_floods_and_shifts_match_cell_by_cell::<8>(9..=63);
+        assert_floods_and_shifts_match_cell_by_cell::<16>(2..=63);
+    }
     assert_floods_and_shifts_match_cell_by_cell::<32>(2..=251);
     assert_floods_and_shifts_match_cell_by_cell::<1024>(128..=251);
 }

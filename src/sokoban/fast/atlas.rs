@@ -1,14 +1,14 @@
 //! What the fast searches work out once about a level's empty floor.
 
-use crate::search::{Budget, Lease, Limit};
+use crate::search::{Budget, Limit};
 use crate::sokoban::bound::PushGraph;
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::engine::{Board, CellSet, walk};
 
 pub const FAR: u16 = u16::MAX;
 /// Hotspots cost the square of the floor to find.
 const LARGEST_FLOOR_FOR_HOTSPOTS: usize = 600;
 
-pub struct Atlas<'a, const N: usize> {
+pub struct Atlas<const N: usize> {
     cells: usize,
     /// By pair of cells.
     walks: Vec<u16>,
@@ -18,17 +18,22 @@ pub struct Atlas<'a, const N: usize> {
     blocked_by: Vec<CellSet<N>>,
     /// By cell, the sum of the pushes to every target in reach.
     pub remoteness: Vec<u32>,
-    _lease: Lease<'a>,
 }
 
-impl<'a, const N: usize> Atlas<'a, N> {
-    pub fn new(board: &Board<N>, budget: &'a Budget) -> Result<Self, Limit> {
-        let (cells, mut lease) = (board.grid.is_floor.len(), budget.lease());
-        lease.grow(cells * (4 * cells + 2 * size_of::<CellSet<N>>()))?;
+impl<const N: usize> Atlas<N> {
+    pub fn bytes(board: &Board<N>) -> usize {
+        let cells = board.grid.is_floor.len();
+        cells * (4 * cells + 2 * size_of::<CellSet<N>>())
+    }
+
+    pub fn new(board: &Board<N>, budget: &Budget) -> Result<Self, Limit> {
+        let cells = board.grid.is_floor.len();
         let (mut walks, mut pushes) = (vec![FAR; cells * cells], vec![FAR; cells * cells]);
         for to in board.floor.cells() {
             budget.spend(8 * cells)?;
-            walks[to * cells..][..cells].copy_from_slice(&spread(board, CellSet::only(to), &board.floor));
+            for (layer, steps) in walk::layers(board, to, &CellSet::EMPTY).zip(0..) {
+                layer.cells().for_each(|from| walks[to * cells + from] = steps);
+            }
             let distances = board.pushes.distances([to].into_iter());
             for from in board.floor.cells() {
                 let least = board.pushes.sides.places(from).map(|place| distances[place]).min();
@@ -40,7 +45,7 @@ impl<'a, const N: usize> Atlas<'a, N> {
             .map(|from| to_targets(from).map(|at| pushes[at]).filter(|&it| it != FAR).map(u32::from).sum())
             .collect();
         let (blocks, blocked_by) = (vec![CellSet::EMPTY; cells], vec![CellSet::EMPTY; cells]);
-        let mut atlas = Self { cells, walks, pushes, blocks, blocked_by, remoteness, _lease: lease };
+        let mut atlas = Self { cells, walks, pushes, blocks, blocked_by, remoteness };
         if board.floor.len() <= LARGEST_FLOOR_FOR_HOTSPOTS {
             atlas.find_hotspots(board, budget)?;
         }
@@ -85,19 +90,4 @@ impl<'a, const N: usize> Atlas<'a, N> {
         }
         Ok(())
     }
-}
-
-/// By cell, the steps over `floor` from the nearest of `sources`.
-fn spread<const N: usize>(board: &Board<N>, sources: CellSet<N>, floor: &CellSet<N>) -> Vec<u16> {
-    let (mut distances, mut layer, mut unseen) =
-        (vec![FAR; board.grid.is_floor.len()], sources, *floor - sources);
-    for distance in 0..FAR {
-        if layer.is_empty() {
-            break;
-        }
-        layer.cells().for_each(|cell| distances[cell] = distance);
-        layer = board.around(&layer) & unseen;
-        unseen -= layer;
-    }
-    distances
 }

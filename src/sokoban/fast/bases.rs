@@ -1,10 +1,8 @@
 //! The cells where the crates start, as the searches that pull see them: each must get a crate back.
 
 use super::atlas::{Atlas, FAR};
-use super::macros::Way;
 use super::state::{Move, State};
 use crate::search::{Budget, Limit};
-use crate::sokoban::Direction;
 use crate::sokoban::bound::PushGraph;
 use crate::sokoban::deadlock::unpullable;
 use crate::sokoban::engine::{Board, CellSet};
@@ -18,8 +16,6 @@ pub struct Bases<const N: usize> {
     /// By base, where a lone crate can be pushed to from there; and the inverse.
     ranges: Vec<CellSet<N>>,
     sources: Vec<Mask>,
-    /// All the ranges together.
-    pub anywhere: CellSet<N>,
     /// By class.
     own: Vec<Mask>,
 }
@@ -39,8 +35,7 @@ impl<const N: usize> Bases<N> {
             .iter()
             .map(|class| class.slots.clone().fold(0, |all, slot| all | 1 << slot))
             .collect();
-        let anywhere = ranges.iter().fold(CellSet::EMPTY, |all, &range| all | range);
-        Self { cells, ranges, sources, anywhere, own }
+        Self { cells, ranges, sources, own }
     }
 
     /// Those on which no crate has vanished.
@@ -133,25 +128,9 @@ fn augment(
 
 /// The solved board, once for each region that the agent may end in.
 pub fn solved_states<const N: usize>(board: &Board<N>) -> Vec<State<N>> {
-    let (mut rest, mut states) = (board.floor - board.targets, Vec::new());
-    while let Some(agent) = rest.first() {
-        let state = State::new(board, board.classes.iter().flat_map(|class| class.targets.cells()), agent);
-        rest -= state.region;
-        if (unpullable(board, board.targets, state.region) - board.start.crates).is_empty() {
-            states.push(state);
-        }
-    }
-    states
-}
-
-impl<const N: usize> Board<'_, N> {
-    /// The free cells from which a crate could be moved, if the agent were there.
-    pub fn stands(&self, crates: &CellSet<N>, way: Way) -> CellSet<N> {
-        let free = self.floor - *crates;
-        let towards = |direction: Direction| match way {
-            Way::Push => self.shift(&(*crates & self.shift(&(self.live - *crates), direction)), direction),
-            Way::Pull => self.between(crates, &free, direction),
-        };
-        free & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | towards(direction))
-    }
+    let can_begin =
+        |region: &CellSet<N>| (unpullable(board, board.targets, *region) - board.start.crates).is_empty();
+    let state =
+        |agent: usize| State::new(board, board.classes.iter().flat_map(|class| class.targets.cells()), agent);
+    board.regions(board.targets).filter(can_begin).filter_map(|region| region.first()).map(state).collect()
 }

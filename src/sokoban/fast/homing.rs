@@ -1,16 +1,15 @@
-//! A search that heads for one layout of the crates, by pushes or by pulls, on the cheapest matching to it.
+//! A search that heads for one layout of the crates, the hub, on the cheapest matching to it.
 
-use super::atlas::Atlas;
-use super::bases::Bases;
-use super::distances::Distances;
-use super::macros::{Macros, Way, count_regions};
+use super::atlas::{Atlas, FAR};
+use super::macros::{Macros, count_regions};
 use super::score::Field;
 use super::state::State;
 use super::traps::SharedTraps;
 use super::tree::{Advisor, Child, Guide, Score};
 use crate::search::{Budget, Limit};
-use crate::sokoban::bound::Matching;
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::bound::lanes::{self, Lanes};
+use crate::sokoban::bound::{IMPOSSIBLE, Matching};
+use crate::sokoban::engine::{Board, CellSet, Way};
 
 const FIELDS: [Field; 4] = Field::laid_out([1, 8, 12, 24]);
 const ASTRAY: Field = FIELDS[0];
@@ -18,50 +17,43 @@ const REGIONS: Field = FIELDS[1];
 const AT_HOME: Field = FIELDS[2];
 const DISTANCE: Field = FIELDS[3];
 
-/// A crate that cannot get home is no deadlock, unless home is the goal.
+/// A crate that cannot get to the hub is no deadlock.
 const DETOUR: i32 = 1 << 16;
 
-/// What tells the lost positions, which also says which way the search goes.
-pub enum Heading<'a, const N: usize> {
-    Forwards(SharedTraps<'a, N>),
-    Backwards(Bases<N>),
-}
-
 pub struct Homing<'a, const N: usize> {
-    board: &'a Board<'a, N>,
-    heading: Heading<'a, N>,
+    board: &'a Board<N>,
+    traps: SharedTraps<'a, N>,
     macros: Macros<'a, N>,
-    /// By class.
-    homes: Vec<CellSet<N>>,
-    distances: Distances,
+    /// By class: its cells in the hub, and a row that bars those of the others.
+    homes: Vec<(CellSet<N>, Vec<Lanes>)>,
+    /// By cell, the pushes to each cell of the hub.
+    distances: Vec<Vec<Lanes>>,
     matching: Matching,
     budget: &'a Budget<'a>,
 }
 
 impl<'a, const N: usize> Homing<'a, N> {
-    /// `homes` has a cell for each slot.
+    /// `hub` has a cell for each slot.
     pub fn new(
-        board: &'a Board<'a, N>,
+        board: &'a Board<N>,
         atlas: &Atlas<N>,
-        heading: Heading<'a, N>,
-        homes: &[usize],
+        traps: SharedTraps<'a, N>,
+        hub: &[usize],
         budget: &'a Budget<'a>,
     ) -> Self {
-        let is_forwards = matches!(heading, Heading::Forwards(_));
-        let distance = |cell: usize, home: usize| {
-            if is_forwards { atlas.pushes(cell, home) } else { atlas.pushes(home, cell) }
-        };
+        let cost = |pushes: u16| if pushes == FAR { DETOUR } else { pushes.into() };
+        let row = |cell: usize| lanes::row_of(hub.iter().map(|&home| cost(atlas.pushes(cell, home))), 0);
+        let homes = board.classes.iter().map(|class| {
+            let bars = (0..hub.len()).map(|slot| if class.slots.contains(&slot) { 0 } else { IMPOSSIBLE });
+            (hub[class.slots.clone()].iter().copied().collect(), lanes::row_of(bars, 0))
+        });
         Self {
             board,
-            heading,
+            traps,
             macros: Macros::new(board, budget),
-            homes: board
-                .classes
-                .iter()
-                .map(|class| homes[class.slots.clone()].iter().copied().collect())
-                .collect(),
-            distances: Distances::new(board, homes, distance, DETOUR),
-            matching: Matching::new(homes.len()),
+            homes: homes.collect(),
+            distances: (0..board.grid.is_floor.len()).map(row).collect(),
+            matching: Matching::new(hub.len()),
             budget,
         }
     }
@@ -73,50 +65,41 @@ impl<const N: usize> Guide<N> for Homing<'_, N> {
     }
 
     fn expand(&mut self, state: &State<N>, children: &mut Vec<Child>) -> Result<Score, Limit> {
-        let Self { board, heading, macros, homes, distances, matching, budget } = self;
-        let (crates, regions, size) =
-            (&state.position.crates, count_regions(board, state), board.class_of.len());
-        distances.fill(matching, board, &state.position.cells);
-        let is_home = |slot: usize, cell: usize| usize::from(homes[board.class_of[slot]].contains(cell));
+        let Self { board, traps, macros, homes, distances, matching, budget } = self;
+        let (traps, regions, own) =
+            (traps.borrow(), count_regions(board, state), |slot: usize| &homes[board.class_of[slot]]);
+        state.present().for_each(|(slot, cell)| matching.set_row(slot, &distances[cell], &own(slot).1));
+        let is_home = |slot: usize, cell: usize| usize::from(own(slot).0.contains(cell));
         let at_home: usize = state.present().map(|(slot, cell)| is_home(slot, cell)).sum();
-        let score = |distance: i64, regions: i32, at_home: usize| {
-            ASTRAY.fewer((distance >= DETOUR.into()).into())
-                | REGIONS.fewer(regions as usize)
-                | AT_HOME.more(at_home)
-                | DISTANCE.fewer(distance as usize)
+        let matched = |distance: i64| {
+            ASTRAY.fewer((distance >= DETOUR.into()).into()) | DISTANCE.fewer(distance as usize)
         };
-        let (own, misplaced) =
-            (score(matching.solve(budget)?, regions, at_home), board.misplaced(&state.position));
-        let (way, movable) = match heading {
-            Heading::Forwards(traps) => (Way::Push, traps.borrow().movable(state, &misplaced)),
-            Heading::Backwards(_) => {
-                (Way::Pull, board.around(&(board.stands(crates, Way::Pull) & state.region)))
-            }
-        };
+        let score =
+            matched(matching.solve(budget)?) | REGIONS.fewer(regions as usize) | AT_HOME.more(at_home);
+        let misplaced = board.misplaced(&state.position);
+        let movable = traps.movable(state, &misplaced);
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
-            let (class, first) = (board.class_of[slot], children.len());
-            let onto = if let Heading::Backwards(bases) = heading {
-                bases.anywhere
-            } else {
-                board.classes[class].live
-            };
-            macros.each(state, slot, (way, &onto), |arrival| {
-                let (to, others) = (arrival.step.to as usize, misplaced - CellSet::only(from));
-                if !matches!(heading, Heading::Forwards(traps) if traps.borrow().freezes(&arrival.crates, &others, slot, to)) {
-                    children.push(Child { step: arrival.step, score: (regions + arrival.more_regions) as Score, opens: false });
+            let (others, first) = (misplaced - CellSet::only(from), children.len());
+            macros.each(state, slot, (Way::Push, &board.class(slot).live), |arrival| {
+                let to = arrival.step.to as usize;
+                if !traps.freezes(&arrival.crates, &others, slot, to) {
+                    let score = REGIONS.fewer((regions + arrival.more_regions) as usize)
+                        | AT_HOME.more(at_home + is_home(slot, to) - is_home(slot, from));
+                    children.push(Child { step: arrival.step, score, opens: false });
                 }
                 true
             })?;
             for child in &mut children[first..] {
-                let to = child.step.to as usize;
-                let distance =
-                    matching.total_with_row(slot, distances.row(to), distances.barred(class), budget)?;
-                child.score =
-                    score(distance, child.score as i32, at_home + is_home(slot, to) - is_home(slot, from));
+                child.score |= matched(matching.total_with_row(
+                    slot,
+                    &distances[child.step.to as usize],
+                    &own(slot).1,
+                    budget,
+                )?);
             }
         }
-        budget.spend(children.len() * (20 + 2 * size))?;
-        Ok(own)
+        budget.spend(children.len() * (20 + 2 * N))?;
+        Ok(score)
     }
 
     fn advise(&self, _: &State<N>, score: Score, _: &[Child], consult: &mut dyn FnMut(Advisor)) {
@@ -124,17 +107,10 @@ impl<const N: usize> Guide<N> for Homing<'_, N> {
     }
 
     fn has_turned_out_lost(&self, state: &State<N>) -> Result<bool, Limit> {
-        if let Heading::Forwards(traps) = &self.heading {
-            traps.borrow().is_condemned(state)
-        } else {
-            Ok(false)
-        }
+        self.traps.borrow().is_condemned(state)
     }
 
     fn is_lost(&mut self, state: &State<N>) -> Result<bool, Limit> {
-        match &mut self.heading {
-            Heading::Forwards(traps) => traps.borrow_mut().is_lost(state),
-            Heading::Backwards(bases) => bases.is_lost(self.board, state, self.budget),
-        }
+        self.traps.borrow_mut().is_lost(state)
     }
 }

@@ -6,31 +6,28 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::macros::{Macros, Way};
+use super::macros::Macros;
 use super::state::State;
 use crate::hash::Set;
 use crate::search::{Budget, Lease, Limit};
-use crate::sokoban::Direction;
-use crate::sokoban::deadlock::Freeze;
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::deadlock::{Freeze, Patterns};
+use crate::sokoban::engine::{Board, CellSet, Shift, Way};
 
 /// A proof may take this many states, and one more for each so much work that learning has had.
 const MOST_STATES: usize = 400;
 const WORK_PER_STATE: u64 = 5_000;
 const MOST_PATTERNS: usize = 50_000;
 /// Learning gets at most one part in this many of all the work.
-const SHARE: u64 = 3;
+const SHARE: u64 = 4;
 
 /// Crates, and where the agent can walk among them.
 type Pattern<const N: usize> = (CellSet<N>, CellSet<N>);
 
 pub struct Lessons<'a, const N: usize> {
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
     macros: Macros<'a, N>,
     freeze: Freeze<N>,
-    /// By their first crate.
-    dead: Vec<Vec<Pattern<N>>>,
-    count: usize,
+    dead: Patterns<'a, N, ()>,
     /// What is left of positions that have been studied in vain.
     studied: Set<(CellSet<N>, usize)>,
     /// Its own, and all the work that had been done when it began.
@@ -41,13 +38,12 @@ pub struct Lessons<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Lessons<'a, N> {
-    pub fn new(board: &'a Board<'a, N>, budget: &'a Budget<'a>) -> Self {
+    pub fn new(board: &'a Board<N>, budget: &'a Budget<'a>) -> Self {
         Self {
             board,
             macros: Macros::new(board, budget),
             freeze: Freeze::new(board),
-            dead: vec![Vec::new(); board.grid.is_floor.len()],
-            count: 0,
+            dead: Patterns::new(budget),
             studied: Set::default(),
             work: 0,
             work_before: budget.work(),
@@ -57,17 +53,13 @@ impl<'a, const N: usize> Lessons<'a, N> {
     }
 
     pub fn condemn(&self, crates: &CellSet<N>, agent: usize) -> Result<bool, Limit> {
-        let candidates = || crates.cells().map(|cell| &self.dead[cell]);
-        self.budget.spend(candidates().map(Vec::len).sum::<usize>() * N.div_ceil(4))?;
-        Ok(candidates()
-            .flatten()
-            .any(|(pattern, region)| (*pattern - *crates).is_empty() && region.contains(agent)))
+        self.dead.any(crates, agent, |()| true)
     }
 
     /// Whether the position has just been found lost. It is only looked at if learning is due some work.
     pub fn study(&mut self, state: &State<N>) -> Result<bool, Limit> {
         let began = self.budget.work();
-        if self.work * SHARE > began - self.work_before || self.count >= MOST_PATTERNS {
+        if self.work * SHARE > began - self.work_before || self.dead.len() >= MOST_PATTERNS {
             return Ok(false);
         }
         let left = self.cleared(state.position.crates, state.region)?;
@@ -89,11 +81,7 @@ impl<'a, const N: usize> Lessons<'a, N> {
                 dead = self.exhaust(fewer)?.unwrap_or(dead);
             }
         }
-        self.lease.grow(2 * size_of_val(&dead[..]))?;
-        self.count += dead.len();
-        for pattern in dead {
-            self.dead[pattern.0.first().unwrap_or(0)].push(pattern);
-        }
+        dead.into_iter().try_for_each(|(crates, region)| self.dead.add(&crates, region, ()))?;
         Ok(true)
     }
 
@@ -108,26 +96,21 @@ impl<'a, const N: usize> Lessons<'a, N> {
             if crates.is_empty() || found.len() > most_states {
                 return Ok(None);
             }
-            for (direction, movable) in
-                Direction::ALL.into_iter().zip(&board.pushable(&crates, &region, &board.live))
-            {
-                for from in movable.cells() {
-                    self.budget.spend(40 * N)?;
-                    let to = board.grid.next(from, direction);
-                    let after = (crates - CellSet::only(from)) | CellSet::only(to);
-                    let frozen = self.freeze.frozen_with(board, &after, to);
-                    let region = board.reach(CellSet::only(from), &after);
-                    if frozen.is_some_and(|frozen| !(frozen - board.targets).is_empty())
-                        || !seen.insert((after, region.first()))
-                        || self.condemn(&after, from)?
-                    {
-                        continue;
-                    }
-                    let left = self.cleared(after, region)?;
-                    if left.0 == after || seen.insert((left.0, left.1.first())) {
-                        open.push((Reverse(left.0.len()), found.len()));
-                        found.push(left);
-                    }
+            for Shift { from, to, .. } in board.shifts(&crates, &region, Way::Push, &board.live) {
+                self.budget.spend(20 + 15 * N)?;
+                let after = crates.moved(from, to);
+                let frozen = self.freeze.frozen_with(board, &after, to);
+                let region = board.reach(CellSet::only(from), &after);
+                if frozen.is_some_and(|frozen| !(frozen - board.targets).is_empty())
+                    || !seen.insert((after, region.first()))
+                    || self.condemn(&after, from)?
+                {
+                    continue;
+                }
+                let left = self.cleared(after, region)?;
+                if left.0 == after || seen.insert((left.0, left.1.first())) {
+                    open.push((Reverse(left.0.len()), found.len()));
+                    found.push(left);
                 }
             }
         }

@@ -1,15 +1,10 @@
 //! Macro moves: everywhere that one crate can be pushed or pulled to.
 
 use super::state::{Move, State};
+use super::trail::Hop;
 use crate::search::{Budget, Limit};
 use crate::sokoban::Direction;
-use crate::sokoban::engine::{Board, CellSet};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
-    Push,
-    Pull,
-}
+use crate::sokoban::engine::{Board, CellSet, Way};
 
 /// What a macro move leads to.
 pub struct Arrival<const N: usize> {
@@ -25,12 +20,13 @@ pub struct Arrival<const N: usize> {
 struct Visit {
     cell: u16,
     side: Direction,
+    pushes: u16,
     /// Its index in the queue.
     before: u32,
 }
 
 pub struct Macros<'a, const N: usize> {
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
     budget: &'a Budget<'a>,
     queue: Vec<Visit>,
     /// By cell, a bit for each side that the agent has been on.
@@ -38,7 +34,7 @@ pub struct Macros<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Macros<'a, N> {
-    pub fn new(board: &'a Board<'a, N>, budget: &'a Budget<'a>) -> Self {
+    pub fn new(board: &'a Board<N>, budget: &'a Budget<'a>) -> Self {
         Self { board, budget, queue: Vec::new(), seen: vec![0; board.grid.is_floor.len()] }
     }
 
@@ -53,7 +49,7 @@ impl<'a, const N: usize> Macros<'a, N> {
         mut visit: impl FnMut(&Arrival<N>) -> bool,
     ) -> Result<(), Limit> {
         self.each_from((&state.position.crates, &state.region), state.position.cells[slot], how, |arrival| {
-            arrival.step.slot = slot as u16;
+            arrival.step.slot = slot as u8;
             visit(arrival)
         })
     }
@@ -74,9 +70,9 @@ impl<'a, const N: usize> Macros<'a, N> {
         else {
             return Ok(());
         };
-        self.queue.push(Visit { cell: from as u16, side, before: 0 });
+        self.queue.push(Visit { cell: from as u16, side, pushes: 0, before: 0 });
         let (mut parts_before, mut next) = (0, 0);
-        while let Some(&Visit { cell, side, .. }) = self.queue.get(next) {
+        while let Some(&Visit { cell, side, pushes, .. }) = self.queue.get(next) {
             let (at, index) = (cell as usize, next);
             next += 1;
             if self.seen[at] >> side as u8 & 1 == 1 {
@@ -87,8 +83,13 @@ impl<'a, const N: usize> Macros<'a, N> {
             if index == 0 {
                 parts_before = parts;
             } else {
-                let step =
-                    Move { slot: 0, to: cell, agent: region.first().unwrap_or(0) as u16, vanishes: false };
+                let step = Move {
+                    slot: 0,
+                    to: cell,
+                    agent: region.first().unwrap_or(0) as u16,
+                    pushes,
+                    vanishes: false,
+                };
                 let crates = others | CellSet::only(at);
                 if !visit(&mut Arrival { step, crates, region, more_regions: parts - parts_before }) {
                     self.queue.push(Visit { before: index as u32, ..self.queue[index] });
@@ -99,18 +100,38 @@ impl<'a, const N: usize> Macros<'a, N> {
                 let to = board.grid.next(at, if way == Way::Push { side.opposite() } else { side });
                 let has_room = lifted.contains(if way == Way::Push { to } else { board.grid.next(to, side) });
                 if has_room && onto.contains(to) && self.seen[to] >> side as u8 & 1 == 0 {
-                    self.queue.push(Visit { cell: to as u16, side, before: index as u32 });
+                    self.queue.push(Visit {
+                        cell: to as u16,
+                        side,
+                        pushes: pushes + 1,
+                        before: index as u32,
+                    });
                 }
             }
         }
         Ok(())
     }
 
+    /// The crates after each push on the way from a state to the goal. None if two states only seemed to be the same.
+    pub fn spell_out(&mut self, mut state: State<N>, hops: &[Hop]) -> Result<Option<Vec<CellSet<N>>>, Limit> {
+        let mut layouts = Vec::new();
+        for hop in hops {
+            let Some((slot, from)) = state.present().find(|&(_, cell)| cell == usize::from(hop.from)) else {
+                return Ok(None);
+            };
+            let step = Move { slot: slot as u8, to: hop.to, agent: hop.agent, ..Move::default() };
+            let Some(route) = self.route(&state, step)? else { return Ok(None) };
+            layouts.extend(route.into_iter().map(|cell| state.position.crates.moved(from, cell)));
+            state = state.after(self.board, step);
+        }
+        Ok(self.board.misplaced(&state.position).is_empty().then_some(layouts))
+    }
+
     /// The cells of the crate's way, without the first, if it can be pushed there.
-    pub fn route(&mut self, state: &State<N>, step: Move) -> Result<Option<Vec<usize>>, Limit> {
+    fn route(&mut self, state: &State<N>, step: Move) -> Result<Option<Vec<usize>>, Limit> {
         let (mut is_found, floor) = (false, self.board.floor);
         self.each(state, step.slot as usize, (Way::Push, &floor), |arrival| {
-            is_found = arrival.step == step;
+            is_found = (arrival.step.to, arrival.step.agent) == (step.to, step.agent);
             !is_found
         })?;
         let last = self.queue.last().map(|visit| visit.before as usize).filter(|_| is_found);
@@ -140,7 +161,7 @@ impl<'a, const N: usize> Macros<'a, N> {
         if open.count_ones() <= joins.count_ones() + 1 {
             return Ok((rest, open, 1));
         }
-        self.budget.spend(30 * N)?;
+        self.budget.spend(20 + 5 * N)?;
         let region = CellSet::only(beside[side as usize]).flood(&rest, grid.stride);
         let (sides, mut parts) = (mask_of(&region), 1);
         let mut left = open & !sides;
@@ -156,10 +177,5 @@ impl<'a, const N: usize> Macros<'a, N> {
 
 /// How many regions the crates cut the floor into.
 pub fn count_regions<const N: usize>(board: &Board<N>, state: &State<N>) -> i32 {
-    let (mut rest, mut count) = (board.floor - state.position.crates - state.region, 1);
-    while let Some(cell) = rest.first() {
-        rest -= CellSet::only(cell).flood(&rest, board.grid.stride);
-        count += 1;
-    }
-    count
+    1 + board.regions(state.position.crates | state.region).count() as i32
 }

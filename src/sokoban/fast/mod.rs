@@ -4,36 +4,31 @@
 
 mod atlas;
 mod bases;
-mod distances;
 mod homing;
 mod lessons;
 mod macros;
-mod meeting;
+mod novelty;
+mod nursery;
 mod packing;
 mod plan;
 mod portfolio;
 mod rooms;
 mod score;
+mod site;
 mod state;
+mod strategy;
 #[cfg(test)]
 mod tests;
+mod thrifty;
+mod trail;
 mod traps;
 mod tree;
 mod unpacking;
 
-pub use self::atlas::Atlas;
-pub use self::distances::Distances;
+pub use self::nursery::Nursery;
 pub use self::portfolio::Portfolio;
-use super::engine::Board;
-
-/// Their tables grow with the square of the floor.
-const MOST_WORDS: usize = 32;
-
-/// They start from the solved board, so there must be just one way to fill the targets.
-pub fn suits<const N: usize>(board: &Board<N>) -> bool {
-    let crates = board.start.cells.len();
-    N <= MOST_WORDS
-        && crates <= bases::MOST_CRATES
-        && board.targets.len() == crates
-        && board.classes.iter().all(|class| class.targets.len() == class.slots.len())
-}
+pub use self::site::{MOST_WORDS, Site};
+pub use self::strategy::Strategy;
+pub use self::trail::Trail;
+#[cfg(feature = "kernels")]
+pub use self::{macros::Macros, state::State};

@@ -1,7 +1,7 @@
 //! The forward search, which follows a packing plan.
 
 use super::atlas::{Atlas, FAR};
-use super::macros::{Macros, Way, count_regions};
+use super::macros::{Macros, count_regions};
 use super::plan::{Candidates, Plan};
 use super::rooms::Rooms;
 use super::score::Field;
@@ -9,22 +9,24 @@ use super::state::{State, scrambled};
 use super::traps::SharedTraps;
 use super::tree::{Advisor, Child, Guide, Score};
 use crate::search::{Budget, Limit};
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::engine::{Board, CellSet, Way};
 
-const FIELDS: [Field; 6] = Field::laid_out([12, 8, 8, 8, 8, 18]);
+const FIELDS: [Field; 7] = Field::laid_out([11, 7, 7, 6, 7, 7, 18]);
 const PACKED: Field = FIELDS[0];
-const REGIONS: Field = FIELDS[1];
-const ROOMS: Field = FIELDS[2];
-const OUT_OF_PLAN: Field = FIELDS[3];
-const HOTSPOTS: Field = FIELDS[4];
+/// Left empty for a guide that counts pushes.
+pub const WASTE: Field = FIELDS[1];
+const REGIONS: Field = FIELDS[2];
+const ROOMS: Field = FIELDS[3];
+const OUT_OF_PLAN: Field = FIELDS[4];
+const HOTSPOTS: Field = FIELDS[5];
 /// The sides of crates that the agent can reach, or else how far the crates are out of the way.
-const EASE: Field = FIELDS[5];
+const EASE: Field = FIELDS[6];
 
 const NOISE: u32 = 4;
 
 pub struct Packing<'a, const N: usize> {
-    board: &'a Board<'a, N>,
-    atlas: &'a Atlas<'a, N>,
+    board: &'a Board<N>,
+    atlas: &'a Atlas<N>,
     plan: Plan<N>,
     macros: Macros<'a, N>,
     rooms: Rooms<N>,
@@ -40,8 +42,8 @@ pub struct Packing<'a, const N: usize> {
 
 impl<'a, const N: usize> Packing<'a, N> {
     pub fn new(
-        board: &'a Board<'a, N>,
-        atlas: &'a Atlas<'a, N>,
+        board: &'a Board<N>,
+        atlas: &'a Atlas<N>,
         plan: Plan<N>,
         traps: SharedTraps<'a, N>,
         prefers_distance: bool,

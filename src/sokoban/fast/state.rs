@@ -12,6 +12,8 @@ pub struct State<const N: usize> {
     pub position: Position<N>,
     /// Where the agent can walk.
     pub region: CellSet<N>,
+    /// On the way here.
+    pub pushes: u16,
     /// Of the crates alone.
     crates_hash: u64,
 }
@@ -19,10 +21,12 @@ pub struct State<const N: usize> {
 /// One crate, taken anywhere that it can go while the others stand still.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Move {
-    pub slot: u16,
+    pub slot: u8,
     pub to: u16,
     /// The first cell of the agent's region afterwards.
     pub agent: u16,
+    /// Or pulls.
+    pub pushes: u16,
     /// Only in the search for a packing plan.
     pub vanishes: bool,
 }
@@ -37,6 +41,7 @@ impl<const N: usize> State<N> {
         Self {
             position: Position { agent: region.first().unwrap_or(agent), crates, cells },
             region,
+            pushes: 0,
             crates_hash,
         }
     }
@@ -49,7 +54,7 @@ impl<const N: usize> State<N> {
         let cells = self.position.cells.iter().enumerate();
         let cells =
             cells.map(|(slot, &cell)| if slot == step.slot as usize { step.destination() } else { cell });
-        Self::new(board, cells, step.agent.into())
+        Self { pushes: self.pushes.saturating_add(step.pushes), ..Self::new(board, cells, step.agent.into()) }
     }
 
     /// Two states with one hash are taken to be equal, so no proof may rest on these searches.

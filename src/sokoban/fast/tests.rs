@@ -2,15 +2,18 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::macros::{Arrival, Macros, Way, count_regions};
+use super::bases::Bases;
+use super::macros::{Arrival, Macros, count_regions};
 use super::rooms::Rooms;
 use super::state::{Move, State};
 use super::traps::Traps;
-use super::{Atlas, Portfolio, suits};
+use super::{Nursery, Portfolio, Site, Strategy, Trail};
 use crate::search::{Budget, Pool};
-use crate::sokoban::engine::{Board, CellSet, Grid};
+use crate::sokoban::bound::{Bound, Groups};
+use crate::sokoban::deadlock::Freeze;
+use crate::sokoban::engine::{Board, CellSet, Grid, Way, walk};
 use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
-use crate::sokoban::{Level, lurd};
+use crate::sokoban::{Answer, Job, Level, Optimize, Step, formats, lurd, solve};
 
 fn level_of(world: &World) -> Level {
     world.puzzle().instance().unwrap().chart().unwrap().0.level.clone()
@@ -42,10 +45,15 @@ fn layout_of(world: &World, level: &Level, board: &Board<2>, state: &State<2>) -
     Layout { agent: spot(state.position.agent), crates }
 }
 
-fn moves_of(board: &Board<2>, budget: &Budget, state: &State<2>, way: Way) -> Vec<(Move, i32)> {
+fn moves_of<const N: usize>(
+    board: &Board<N>,
+    budget: &Budget,
+    state: &State<N>,
+    way: Way,
+) -> Vec<(Move, i32)> {
     let (mut macros, mut moves) = (Macros::new(board, budget), Vec::new());
     for slot in 0..state.position.cells.len() {
-        let visit = |arrival: &Arrival<2>| {
+        let visit = |arrival: &Arrival<N>| {
             moves.push((arrival.step, arrival.more_regions));
             true
         };
@@ -100,7 +108,7 @@ fn macro_moves_are_all_that_one_crate_can_do_and_pulls_undo_them() {
 fn no_trap_is_seen_in_a_position_that_has_a_plan() {
     let mut lost = 0;
     on_boards(250, |world, level, board, budget, rng| {
-        let traps = Traps::shared(board, budget).unwrap();
+        let traps = Traps::shared(board, Groups::deadlocks(board, Way::Push, budget), budget).unwrap();
         let mut state = State::start(board);
         for _ in 0..25 {
             // Learning waits until other work has earned it a turn.
@@ -141,17 +149,103 @@ fn a_crate_s_effect_on_the_rooms_is_the_same_as_from_scratch() {
 }
 
 #[test]
-fn the_portfolio_finds_a_plan_exactly_where_there_is_one() {
-    let mut solved = 0;
+fn each_hand_finds_a_plan_where_there_is_one_and_only_there() {
+    let (mut solved, mut with_spare_targets) = (0, 0);
     on_boards(400, |world, _, board, budget, _| {
-        if suits(board) && !world.is_solved(&world.start) {
-            let atlas = Atlas::new(board, budget).unwrap();
-            let portfolio = Portfolio::new(board, &atlas, budget).unwrap();
-            let steps = portfolio.and_then(|mut portfolio| portfolio.round(20_000_000).unwrap());
-            assert_eq!(steps.is_some(), world.optimum(&world.start, false).is_some(), "{}", world.facts());
+        let has_plan = world.optimum(&world.start, false).is_some();
+        let Some(site) = Site::new(board, &mut budget.lease(), budget).unwrap() else {
+            return assert!(!has_plan || !board.has_one_goal(), "{}", world.facts());
+        };
+        for hand in Strategy::deal(4, 0).iter().filter(|_| !world.is_solved(&world.start)) {
+            let (trail, groups) = (Trail::new(&site), Groups::deadlocks(&site.board, Way::Push, budget));
+            let mut portfolio = Portfolio::new(Nursery::new(&site, groups, 0, budget).unwrap(), &trail);
+            let steps = portfolio.round(hand, 5_000_000).unwrap();
+            assert!(steps.is_some() == has_plan || !board.has_one_goal(), "{hand:?} on\n{}", world.facts());
             assert!(steps.iter().all(|steps| world.accepts(&lurd(steps))));
             solved += usize::from(steps.is_some());
+            with_spare_targets += usize::from(steps.is_some() && !board.has_one_goal());
         }
     });
-    assert!(solved > 50, "{solved}");
+    assert!(solved > 200 && with_spare_targets > 50, "{solved} {with_spare_targets}");
+}
+
+#[test]
+fn every_strategy_is_dealt_once_and_no_helper_is_idle() {
+    for threads in 1..8 {
+        let hands = Strategy::deal(threads, 3);
+        let kinds: BTreeSet<usize> = hands.concat().into_iter().map(|it| it as usize).collect();
+        assert!(hands.len() == threads && hands[1..].iter().all(|hand| !hand.is_empty()));
+        assert_eq!(kinds.len(), Strategy::COUNT);
+        assert_eq!(hands.concat().iter().filter(|&&it| it != Strategy::Gamble).count(), Strategy::COUNT - 1);
+    }
+}
+
+/// Every deadlock test of either direction, and the bound with its conflicts, after lessons from wrong turns off the plan.
+fn assert_nothing_flags_a_plan(level: &Level, steps: &[Step], largest_group: usize) {
+    let pool = Pool::new(usize::MAX);
+    let budget = &Budget::new(&pool, None);
+    let board = &Board::<8>::new(level, Grid::new(level), budget).unwrap();
+    let site = Site::new(board, &mut budget.lease(), budget).unwrap().unwrap();
+    let (groups, pulled) =
+        (Groups::with_conflicts(board, budget), Groups::deadlocks(board, Way::Pull, budget));
+    [&groups, &pulled].iter().for_each(|it| it.borrow_mut().earn(largest_group));
+    let (traps, bases) =
+        (Traps::shared(board, groups.clone(), budget).unwrap(), Bases::new(board, &site.atlas));
+    let states: Vec<State<8>> =
+        walk::positions(board, steps).map(|it| State::new(board, it.cells.into_iter(), it.agent)).collect();
+    let mut rng = Rng::with_seed(1);
+    for mut state in states.iter().step_by(states.len().div_ceil(10)).cloned() {
+        while let Some(step) =
+            rng.choice(moves_of(board, budget, &state, Way::Push)).filter(|_| rng.u8(..8) > 0)
+        {
+            let after = state.after(board, step.0);
+            state = if traps.borrow_mut().is_lost(&after).unwrap() { state } else { after };
+        }
+    }
+    let (mut bound, mut conflicts) = (Bound::new(board, budget).unwrap(), Vec::new());
+    for (state, left) in states.iter().rev().zip(0..) {
+        let (position, name) = (&state.position, level.draw(&[]).join("\n"));
+        assert!(!traps.borrow_mut().is_lost(state).unwrap(), "{left} pushes before the end of\n{name}");
+        assert!(
+            !bases.is_lost(board, state, budget).unwrap()
+                && !pulled.borrow_mut().is_lost(&position.crates, position.agent).unwrap(),
+            "{name}"
+        );
+        assert!(!groups.borrow().assess(&position.crates, position.agent, &mut conflicts).unwrap());
+        let frozen = Freeze::new(board).frozen(board, &position.crates);
+        let prices = groups.borrow().prices().to_vec();
+        assert!(
+            bound.start_among(position, &frozen, &conflicts, &prices).unwrap().unwrap() <= left,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn nothing_flags_a_state_on_a_shortest_plan() {
+    let pool = Pool::new(usize::MAX);
+    for puzzle in crate::load("levels/warehouse.sok").unwrap() {
+        let level = puzzle.instance().unwrap().chart().unwrap().0.level.clone();
+        let answer = solve(&level, Job::Solve(Optimize::Pushes), &Budget::new(&pool, None));
+        let Ok(Answer::Plan { steps, .. }) = answer else { panic!("{answer:?}") };
+        assert_nothing_flags_a_plan(&level, &steps, 4);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn nothing_flags_a_state_on_the_plans_that_people_have_saved() {
+    let (path, mut checked) = ("../shared/levels/formats/original-and-extra.sok", 0);
+    let collection = formats::read(path, &std::fs::read(path).unwrap()).unwrap();
+    for (entry, puzzle) in collection.entries.iter().zip(crate::load(path).unwrap()) {
+        let level = entry.picture(path).unwrap().level().unwrap();
+        let solves = |moves: &&String| crate::verify(&puzzle, moves).is_ok_and(|it| it.is_valid());
+        let Some(moves) = entry.saved.iter().map(|game| &game.moves).find(solves) else { continue };
+        if Grid::new(&level).words() <= 8 {
+            let steps: Vec<Step> = moves.chars().filter_map(Step::of_letter).collect();
+            assert_nothing_flags_a_plan(&level, &steps, if checked % 10 == 0 { 3 } else { 2 });
+            checked += 1;
+        }
+    }
+    assert!(checked >= 90, "{checked}");
 }

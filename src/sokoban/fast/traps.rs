@@ -6,35 +6,38 @@ use std::rc::Rc;
 use super::lessons::Lessons;
 use super::state::State;
 use crate::search::{Budget, Limit};
-use crate::sokoban::bound::Bound;
+use crate::sokoban::bound::{Bound, SharedGroups};
 use crate::sokoban::deadlock::{Corrals, Freeze, pi_corral};
 use crate::sokoban::engine::{Board, CellSet};
 
-/// These searches store few states and spend long on each, so their tables are worth more than they are to A*.
-const CACHE_BYTES: usize = 24 << 20;
-const CORRAL_STATES: usize = 200;
+/// These searches spend long on each state, so a longer look at a corral pays.
+const CORRAL_STATES: usize = 64;
 
 /// What one search finds out serves the others.
 pub type SharedTraps<'a, const N: usize> = Rc<RefCell<Traps<'a, N>>>;
 
 pub struct Traps<'a, const N: usize> {
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
     freeze: Freeze<N>,
     corrals: Corrals<'a, N>,
     bound: Bound<'a, N>,
+    groups: SharedGroups<'a, N>,
     lessons: Lessons<'a, N>,
 }
 
 impl<'a, const N: usize> Traps<'a, N> {
-    pub fn shared(board: &'a Board<'a, N>, budget: &'a Budget<'a>) -> Result<SharedTraps<'a, N>, Limit> {
-        let room = CACHE_BYTES.min(budget.memory_limit() / 16);
-        let (corrals, bound) =
-            (Corrals::new(budget).thorough(CORRAL_STATES, room), Bound::new(board, budget)?.with_room(room));
+    pub fn shared(
+        board: &'a Board<N>,
+        groups: SharedGroups<'a, N>,
+        budget: &'a Budget<'a>,
+    ) -> Result<SharedTraps<'a, N>, Limit> {
+        let (corrals, bound) = (Corrals::new(budget).thorough(CORRAL_STATES), Bound::new(board, budget)?);
         Ok(Rc::new(RefCell::new(Self {
             board,
             freeze: Freeze::new(board),
             corrals,
             bound,
+            groups,
             lessons: Lessons::new(board, budget),
         })))
     }
@@ -65,6 +68,7 @@ impl<'a, const N: usize> Traps<'a, N> {
         Ok(!misplaced.is_empty()
             && (self.movable(state, &misplaced).is_empty()
                 || self.is_condemned(state)?
+                || self.groups.borrow_mut().is_lost(crates, state.position.agent)?
                 || self.corrals.dead_one(board, &self.freeze, crates, &state.region)?.is_some()
                 || self.bound.start_from(&state.position, &self.freeze.frozen(board, crates))?.is_none()
                 || self.lessons.study(state)?))

@@ -6,8 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::state::{Move, State};
-use crate::hash::Map;
+use super::novelty::Novelty;
+use super::state::{Move, State, scrambled};
+use crate::hash::Set;
 use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::engine::Board;
 
@@ -43,9 +44,22 @@ pub trait Guide<const N: usize> {
     fn has_turned_out_lost(&self, _state: &State<N>) -> Result<bool, Limit> {
         Ok(false)
     }
+
+    /// Whether one position after different numbers of pushes makes different states.
+    fn counts_pushes(&self) -> bool {
+        false
+    }
 }
 
 pub type NodeId = u32;
+
+/// A move that has been played, and the node that it has made.
+pub struct Growth<const N: usize> {
+    pub node: NodeId,
+    pub before: State<N>,
+    pub step: Move,
+    pub state: State<N>,
+}
 
 struct Node {
     parent: NodeId,
@@ -53,6 +67,7 @@ struct Node {
     /// The best score on the way here, which gives the cell.
     best: Score,
     weight: u16,
+    pushes: u16,
     /// The moves in hand that are not yet played, as a range of `Tree::moves`.
     next: u32,
     end: u32,
@@ -69,21 +84,23 @@ type Entry = Reverse<(u16, Score, NodeId)>;
 const MOVES_IN_HAND: u16 = 6;
 /// An advisor whose choice is lost or known chooses again, this often.
 const CHOICES: usize = 4;
-const LOST: NodeId = NodeId::MAX;
 
 pub struct Tree<'a, const N: usize> {
     guide: Box<dyn Guide<N> + 'a>,
-    board: &'a Board<'a, N>,
+    board: &'a Board<N>,
     budget: &'a Budget<'a>,
     nodes: Vec<Node>,
     /// By node: the crates' cells.
     layouts: Vec<u16>,
     moves: Vec<(Score, Move)>,
-    known: Map<u64, NodeId>,
+    /// The states that have nodes, or are lost.
+    known: Set<u64>,
     cells: BTreeMap<Score, BinaryHeap<Entry>>,
     /// The cell whose turn in the rotation it is, or else the next after it.
     turn: Score,
     takes_best: bool,
+    /// If set, a state that is novel in its cell weighs nothing, however it was reached.
+    novelty: Option<Novelty<'a, N>>,
     best: (Score, NodeId),
     children: Vec<Child>,
     lease: Lease<'a>,
@@ -93,7 +110,7 @@ impl<'a, const N: usize> Tree<'a, N> {
     pub fn new(
         guide: Box<dyn Guide<N> + 'a>,
         roots: &[State<N>],
-        board: &'a Board<'a, N>,
+        board: &'a Board<N>,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Limit> {
         let (nodes, layouts, moves, known, cells, children) = Default::default();
@@ -109,6 +126,7 @@ impl<'a, const N: usize> Tree<'a, N> {
             cells,
             turn: 0,
             takes_best: false,
+            novelty: None,
             best,
             children,
             lease,
@@ -120,19 +138,21 @@ impl<'a, const N: usize> Tree<'a, N> {
         Ok(tree)
     }
 
+    pub fn favouring_novelty(self, favours: bool) -> Self {
+        Self { novelty: favours.then(|| Novelty::new(self.board.grid.is_floor.len(), self.budget)), ..self }
+    }
+
     /// The best score so far, and its node.
     pub fn best(&self) -> (Score, NodeId) {
         self.best
     }
 
-    pub fn find(&self, hash: u64) -> Option<NodeId> {
-        self.known.get(&hash).copied().filter(|&node| node != LOST)
-    }
-
     pub fn state(&self, node: NodeId) -> State<N> {
         let crates = self.board.start.cells.len();
         let cells = self.layouts[node as usize * crates..][..crates].iter().map(|&cell| cell.into());
-        State::new(self.board, cells, self.nodes[node as usize].step.agent.into())
+        let mut state = State::new(self.board, cells, self.nodes[node as usize].step.agent.into());
+        state.pushes = self.nodes[node as usize].pushes;
+        state
     }
 
     /// The moves from a root to the node, each with the node before it.
@@ -148,18 +168,13 @@ impl<'a, const N: usize> Tree<'a, N> {
         way
     }
 
-    /// The states from a root to the node.
-    pub fn states_to(&self, node: NodeId) -> Vec<State<N>> {
-        self.way_to(node).into_iter().map(|step| step.0).chain([node]).map(|node| self.state(node)).collect()
-    }
-
     /// The moves of the latest node that was added.
     pub fn latest_children(&self) -> &[Child] {
         &self.children
     }
 
-    /// Plays a move, and gives the new node with its state. None if no move is left.
-    pub fn grow(&mut self) -> Result<Option<(NodeId, State<N>)>, Limit> {
+    /// Plays a move. None if there is none left.
+    pub fn grow(&mut self) -> Result<Option<Growth<N>>, Limit> {
         self.takes_best = !self.takes_best;
         while let Some((node, weight)) = self.next_node() {
             self.budget.spend(100 + 40 * N)?;
@@ -168,12 +183,12 @@ impl<'a, const N: usize> Tree<'a, N> {
                 continue;
             }
             let (step, was_tested) = self.take_move(node, &before)?;
-            if self.known.contains_key(&before.hash_after(self.board, step)) {
+            if self.knows(&before, step) {
                 continue;
             }
             let state = before.after(self.board, step);
             if was_tested || !self.is_lost(&state)? {
-                return Ok(Some((self.add(&state, node, step, weight)?, state)));
+                return Ok(Some(Growth { node: self.add(&state, node, step, weight)?, before, step, state }));
             }
         }
         Ok(None)
@@ -210,16 +225,28 @@ impl<'a, const N: usize> Tree<'a, N> {
         Ok((played.1, was_advised))
     }
 
-    fn add(&mut self, state: &State<N>, parent: NodeId, step: Move, weight: u16) -> Result<NodeId, Limit> {
+    fn add(
+        &mut self,
+        state: &State<N>,
+        parent: NodeId,
+        step: Move,
+        mut weight: u16,
+    ) -> Result<NodeId, Limit> {
         let id = self.nodes.len() as NodeId;
         self.budget.count_expansion()?;
-        self.remember(state.hash(), id)?;
+        self.remember(state)?;
         self.lease.reserve(&mut self.nodes, 1)?;
         self.lease.reserve(&mut self.layouts, state.position.cells.len())?;
         self.layouts.extend(state.position.cells.iter().map(|&cell| cell as u16));
         self.children.clear();
         let score = self.guide.expand(state, &mut self.children)?;
         let best = self.nodes.get(parent as usize).map_or(score, |parent| parent.best.min(score));
+        let cell = best & self.guide.cell_mask();
+        if let Some(novelty) = &mut self.novelty
+            && novelty.admit(cell, &state.position.crates)?
+        {
+            weight = 0;
+        }
         let advised = self.advised_moves(state, score)?;
         let next = self.moves.len() as u32;
         self.nodes.push(Node {
@@ -227,6 +254,7 @@ impl<'a, const N: usize> Tree<'a, N> {
             step,
             best,
             weight,
+            pushes: state.pushes,
             next,
             end: next,
             advised: advised.len() as u8,
@@ -234,8 +262,8 @@ impl<'a, const N: usize> Tree<'a, N> {
         });
         self.take_in_hand(id, MOVES_IN_HAND, &advised)?;
         self.best = self.best.min((score, id));
-        if !self.cells.contains_key(&(best & self.guide.cell_mask())) {
-            self.turn = best & self.guide.cell_mask();
+        if !self.cells.contains_key(&cell) {
+            self.turn = cell;
         }
         self.file(id).map(|()| id)
     }
@@ -256,8 +284,7 @@ impl<'a, const N: usize> Tree<'a, N> {
                 if advised.contains(&(score, step)) {
                     break;
                 }
-                let is_known = self.known.contains_key(&state.hash_after(self.board, step));
-                if !is_known && !self.is_lost(&state.after(self.board, step))? {
+                if !self.knows(state, step) && !self.is_lost(&state.after(self.board, step))? {
                     advised.push((score, step));
                     break;
                 }
@@ -303,15 +330,24 @@ impl<'a, const N: usize> Tree<'a, N> {
         self.budget.spend(40 * N)?;
         let is_lost = self.guide.is_lost(state)?;
         if is_lost {
-            self.remember(state.hash(), LOST)?;
+            self.remember(state)?;
         }
         Ok(is_lost)
     }
 
-    fn remember(&mut self, hash: u64, node: NodeId) -> Result<(), Limit> {
+    fn knows(&self, state: &State<N>, step: Move) -> bool {
+        self.known
+            .contains(&self.key(state.hash_after(self.board, step), state.pushes.saturating_add(step.pushes)))
+    }
+
+    fn remember(&mut self, state: &State<N>) -> Result<(), Limit> {
         // Its slot in a table that may be about to double, and the node's entry in a heap.
-        self.lease.grow(4 * size_of::<(u64, NodeId)>() + 2 * size_of::<Entry>())?;
-        self.known.insert(hash, node);
+        self.lease.grow(4 * size_of::<u64>() + 2 * size_of::<Entry>())?;
+        self.known.insert(self.key(state.hash(), state.pushes));
         Ok(())
+    }
+
+    fn key(&self, hash: u64, pushes: u16) -> u64 {
+        if self.guide.counts_pushes() { hash ^ scrambled(!u64::from(pushes)) } else { hash }
     }
 }

@@ -2,14 +2,14 @@
 
 use super::atlas::{Atlas, FAR};
 use super::bases::Bases;
-use super::macros::{Macros, Way, count_regions};
+use super::macros::{Macros, count_regions};
 use super::plan::{Event, Plan};
 use super::rooms::Rooms;
 use super::score::Field;
 use super::state::{Move, State, scrambled};
 use super::tree::{Advisor, Child, Guide, Score, Tree};
 use crate::search::{Budget, Limit};
-use crate::sokoban::engine::{Board, CellSet};
+use crate::sokoban::engine::{Board, CellSet, Way};
 
 const FIELDS: [Field; 5] = Field::laid_out([12, 8, 12, 8, 22]);
 const LEFT: Field = FIELDS[0];
@@ -23,8 +23,8 @@ const LONG_WAY: u16 = 6;
 const NOISE: u16 = 8;
 
 pub struct Unpacking<'a, const N: usize> {
-    board: &'a Board<'a, N>,
-    atlas: &'a Atlas<'a, N>,
+    board: &'a Board<N>,
+    atlas: &'a Atlas<N>,
     bases: Bases<N>,
     macros: Macros<'a, N>,
     rooms: Rooms<N>,
@@ -37,12 +37,7 @@ pub struct Unpacking<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Unpacking<'a, N> {
-    pub fn new(
-        board: &'a Board<'a, N>,
-        atlas: &'a Atlas<'a, N>,
-        lets_vanish: bool,
-        budget: &'a Budget<'a>,
-    ) -> Self {
+    pub fn new(board: &'a Board<N>, atlas: &'a Atlas<N>, lets_vanish: bool, budget: &'a Budget<'a>) -> Self {
         let mut holes = CellSet::EMPTY;
         let is_dead_end = |cell: usize, holes: &CellSet<N>| {
             (board.around(&CellSet::only(cell)) & (board.floor - *holes)).len() == 1

@@ -1,0 +1,65 @@
+//! Lets idle threads join in a job. The first to succeed stops the others.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+
+use super::budget::{Budget, Limit, Statistics};
+
+/// A thread helps only if the limit has this much memory for it.
+const BYTES_PER_RUNNER: usize = 128 << 20;
+
+pub struct Race<'scope, 'a, T> {
+    scope: &'scope Scope<'scope, 'a>,
+    budget: &'a Budget<'a>,
+    helpers: Vec<ScopedJoinHandle<'scope, (Option<T>, Statistics)>>,
+}
+
+/// Runs `lead` on this thread, and waits for the helpers that it enters. One that succeeds cancels it.
+pub fn race<'a, T: Send + 'a>(
+    budget: &'a Budget<'a>,
+    lead: impl for<'scope> FnOnce(&mut Race<'scope, 'a, T>) -> Result<Option<T>, Limit>,
+) -> Result<Option<T>, Limit> {
+    std::thread::scope(|scope| {
+        let mut race = Race { scope, budget, helpers: Vec::new() };
+        let mut result = lead(&mut race);
+        budget.is_over.store(true, Relaxed);
+        for helper in race.helpers {
+            let (found, statistics) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            budget.add_help(statistics);
+            if found.is_some() && !matches!(result, Ok(Some(_))) {
+                result = Ok(found);
+            }
+        }
+        budget.is_over.store(false, Relaxed);
+        result
+    })
+}
+
+impl<'a, T: Send + 'a> Race<'_, 'a, T> {
+    pub fn helpers(&self) -> usize {
+        self.helpers.len()
+    }
+
+    /// Takes idle threads, up to so many helpers in all. Each must then be entered.
+    pub fn hire(&self, most: usize) -> usize {
+        let pool = self.budget.pool;
+        let wanted =
+            most.min((pool.limit() / BYTES_PER_RUNNER).saturating_sub(1)).saturating_sub(self.helpers());
+        let idle = pool.idle.fetch_update(Relaxed, Relaxed, |idle| Some(idle.saturating_sub(wanted)));
+        idle.unwrap_or(0).min(wanted)
+    }
+
+    /// A helper that gives up, reaches a limit or cannot be started leaves the job to the others.
+    pub fn enter(&mut self, help: impl FnOnce(&Budget) -> Result<Option<T>, Limit> + Send + 'a) {
+        let (pool, deadline, is_over) = (self.budget.pool, self.budget.deadline, self.budget.is_over.clone());
+        let helper = Builder::new().spawn_scoped(self.scope, move || {
+            let mut budget = Budget::new(pool, deadline);
+            budget.is_over = is_over;
+            let found = help(&budget).ok().flatten();
+            budget.is_over.fetch_or(found.is_some(), Relaxed);
+            pool.add_idle_threads(1);
+            (found, budget.statistics())
+        });
+        self.helpers.extend(helper);
+    }
+}

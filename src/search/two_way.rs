@@ -1,0 +1,86 @@
+//! A search from both ends that proves its path the cheapest: BAE*, after Sadhukhan.
+//!
+//! Each side adds to a state's cost and estimate what its estimate back has missed. With consistent estimates, a
+//! path on which the sides have not met yet costs at least the mean of their lowest priorities.
+
+use super::best_first::{Order, Outcome, Path, Search, Turn};
+use super::budget::{Budget, Limit};
+use super::problem::Problem;
+
+/// A side takes one turn in a row for so many states that wait in it, up to the most. Its tables then stay in the cache.
+const STATES_PER_TURN: usize = 256;
+const MOST_TURNS: usize = 64;
+
+/// The backward problem must have every edge of the forward one, reversed, or a path of the same cost for it.
+pub struct TwoWay<'a, F, B> {
+    forwards: Search<'a, F>,
+    backwards: Search<'a, B>,
+    ceiling: u32,
+    budget: &'a Budget<'a>,
+}
+
+impl<'a, F: Problem, B: Problem> TwoWay<'a, F, B> {
+    /// The successors of the backward start are the goals, at no cost. The forward start must not be one.
+    pub fn new(forwards: F, backwards: B, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+        let mut backwards = Search::new(backwards, Order::Balanced, budget)?;
+        backwards.take_turn()?;
+        Ok(Self {
+            forwards: Search::new(forwards, Order::Balanced, budget)?,
+            backwards,
+            ceiling: u32::MAX,
+            budget,
+        })
+    }
+
+    pub fn look_below(&mut self, cost: u32) {
+        self.ceiling = cost;
+        self.forwards.look_below(cost);
+        self.backwards.look_below(cost);
+    }
+
+    /// No path that is cheaper than all so far costs less.
+    pub fn lower_bound(&self) -> u32 {
+        match (self.forwards.frontier(), self.backwards.frontier()) {
+            ((0, _), _) | (_, (0, _)) => self.ceiling,
+            ((_, forwards), (_, backwards)) => self.ceiling.min(forwards.midpoint(backwards + 1)),
+        }
+    }
+
+    /// Each path that it finds is cheaper than the one before, and the last is a cheapest one.
+    /// After an error the search must not be used again, not even for its bound.
+    pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
+        let until = self.budget.work().saturating_add(work);
+        while self.lower_bound() < self.ceiling {
+            if self.budget.work() >= until {
+                return Ok(Outcome::Paused);
+            }
+            let found = if self.forwards.frontier().0 <= self.backwards.frontier().0 {
+                advance(&mut self.forwards, &self.backwards, self.ceiling)?
+            } else {
+                let found = advance(&mut self.backwards, &self.forwards, self.ceiling)?;
+                found.map(|(cost, path)| (cost, path.into_iter().rev().collect()))
+            };
+            if let Some((cost, path)) = found {
+                self.look_below(cost);
+                return Ok(Outcome::Found(path));
+            }
+        }
+        Ok(Outcome::Exhausted { states: self.forwards.stored() + self.backwards.stored() })
+    }
+}
+
+fn advance<P: Problem, Q: Problem>(
+    side: &mut Search<P>,
+    other: &Search<Q>,
+    ceiling: u32,
+) -> Result<Option<(u32, Path)>, Limit> {
+    for _ in 0..(side.frontier().0 / STATES_PER_TURN).clamp(1, MOST_TURNS) {
+        if let Turn::Exhausted = side.take_turn()? {
+            break;
+        }
+        if let Some(meeting) = side.meeting(other).filter(|meeting| meeting.cost < ceiling) {
+            return Ok(Some((meeting.cost, side.path_through(&meeting, other))));
+        }
+    }
+    Ok(None)
+}

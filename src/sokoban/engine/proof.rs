@@ -1,0 +1,121 @@
+//! A proof that a plan is the cheapest: two searches raise a lower bound, while the best plan known is their ceiling.
+
+use std::cmp::Ordering;
+
+use super::pulls::Pulls;
+use super::pushes::Pushes;
+use super::workshop::Workshop;
+use super::{Answer, Metric};
+use crate::search::{Limit, Order, Outcome, Search, TwoWay};
+use crate::sokoban::Step;
+use crate::sokoban::deadlock::explain;
+
+/// A* has this much work to itself. From then on the searches take turns of a sixteenth of the work so far.
+const HEAD_START: u64 = 1_000_000;
+/// The search whose bound lags gets one turn in this many.
+const TURNS_PER_LAGGARD: u64 = 8;
+
+pub struct Proof<'s, 'a, const N: usize> {
+    shop: &'s Workshop<'a, N>,
+    metric: Metric,
+    /// With every way to sharpen the bound.
+    a_star: Search<'a, Pushes<'a, N>>,
+    two_way: Option<TwoWay<'a, Pushes<'a, N>, Pulls<'a, N>>>,
+    /// Of the two-way search. It is kept here, since a limit leaves that search in no state to ask.
+    two_way_bound: u32,
+    work: u64,
+    turns: u64,
+    best: Option<Vec<Step>>,
+}
+
+impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
+    pub fn new(shop: &'s Workshop<'a, N>, metric: Metric) -> Result<Self, Limit> {
+        let a_star = Search::new(Pushes::new(shop, metric)?, Order::Optimal, shop.budget)?;
+        Ok(Self { shop, metric, a_star, two_way: None, two_way_bound: 0, work: 0, turns: 0, best: None })
+    }
+
+    #[cfg(test)]
+    pub fn without_head_start(self) -> Self {
+        Self { work: HEAD_START, ..self }
+    }
+
+    pub fn best(&self) -> Option<&Vec<Step>> {
+        self.best.as_ref()
+    }
+
+    /// No plan costs less.
+    pub fn lower_bound(&self) -> u32 {
+        let bound = self.a_star.lower_bound().max(self.two_way_bound);
+        self.best.as_ref().map_or(bound, |best| bound.min(self.metric.of(best)))
+    }
+
+    /// From now on it looks only for plans that are better than this one, and than all before.
+    pub fn offer(&mut self, steps: Vec<Step>) {
+        if self.best.as_ref().is_none_or(|best| self.metric.of(&steps) < self.metric.of(best)) {
+            self.best = Some(steps);
+            let ceiling = self.ceiling();
+            self.a_star.look_below(ceiling);
+            self.two_way.iter_mut().for_each(|search| search.look_below(ceiling));
+        }
+    }
+
+    /// None if this much work does not finish it.
+    pub fn run(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
+        let until = self.work.saturating_add(work);
+        while self.lower_bound() < self.ceiling() {
+            if self.work >= until {
+                return Ok(None);
+            }
+            let (began, work) =
+                (self.shop.budget.work(), HEAD_START.max(self.work / 16).min(until - self.work));
+            let outcome = if self.picks_a_star() { self.a_star.run(work)? } else { self.run_two_way(work)? };
+            self.work += self.shop.budget.work() - began;
+            match outcome {
+                Outcome::Found(path) => self.offer(self.a_star.problem.keys.steps(&path)),
+                Outcome::Exhausted { states } if self.best.is_none() => {
+                    return Ok(Some(Answer::Unsolvable(explain::by_search(states))));
+                }
+                Outcome::Exhausted { .. } => break,
+                Outcome::Paused => {}
+            }
+        }
+        Ok(self.best.take().map(|steps| Answer::Plan { steps, optimal: Some(self.metric) }))
+    }
+
+    /// Each push changes the colour of a crate's cell, so with one goal a better plan has two pushes fewer.
+    fn ceiling(&self) -> u32 {
+        let keeps_parity = self.metric == Metric::Pushes && self.shop.board.has_one_goal();
+        self.best.as_ref().map_or(u32::MAX, |best| self.metric.of(best).saturating_sub(keeps_parity.into()))
+    }
+
+    fn picks_a_star(&mut self) -> bool {
+        self.turns += 1;
+        if self.work < HEAD_START || !self.shop.board.has_one_goal() {
+            return true;
+        }
+        match self.a_star.lower_bound().cmp(&self.two_way_bound) {
+            _ if self.two_way.is_none() => false,
+            Ordering::Equal => self.turns.is_multiple_of(2),
+            order => order.is_gt() != self.turns.is_multiple_of(TURNS_PER_LAGGARD),
+        }
+    }
+
+    fn run_two_way(&mut self, work: u64) -> Result<Outcome, Limit> {
+        let (&Workshop { board, budget, .. }, metric) = (self.shop, self.metric);
+        let mut search = match self.two_way.take() {
+            Some(search) => search,
+            None => {
+                let pushes = Pushes::new(self.shop, metric)?.for_both_ends()?;
+                let mut search = TwoWay::new(pushes, Pulls::new(board, metric, budget)?, budget)?;
+                search.look_below(self.ceiling());
+                search
+            }
+        };
+        let outcome = search.run(work)?;
+        if outcome == Outcome::Paused {
+            self.two_way_bound = search.lower_bound();
+        }
+        self.two_way = Some(search);
+        Ok(outcome)
+    }
+}
