@@ -12,6 +12,15 @@ pub fn hash_of(value: impl Hash) -> u64 {
     BuildHasherDefault::<Mixed>::default().hash_one(value)
 }
 
+/// SplitMix64's finaliser. For hashes that are combined by exclusive or, every bit must depend on every other.
+#[inline]
+pub fn scrambled(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ value >> 31
+}
+
 /// Tables index by a hash's low bits, and a multiplicative hash is good only in its high ones.
 #[derive(Default)]
 pub struct Mixed(Algorithm);

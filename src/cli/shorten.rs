@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use clap::{ValueEnum, ValueHint};
 use serde::Serialize;
@@ -12,7 +11,7 @@ use super::input::{PlanSource, Selection, heading};
 use super::limits::Limits;
 use super::{Exit, json_line};
 use crate::error::Error;
-use crate::search::{Budget, Pool};
+use crate::search::Pool;
 use crate::sokoban::Metric;
 use crate::tasks::{Outcome, PlanText, Puzzle, shorten};
 use crate::text::{counted, printable};
@@ -116,10 +115,8 @@ impl Arguments {
         pool: &Pool,
         console: &Console,
     ) -> Result<Exit, Error> {
-        let budget =
-            Budget::new(pool, self.limits.time().and_then(|limit| Instant::now().checked_add(limit)));
         let metric = if let Kind::Moves = self.optimize { Metric::Moves } else { Metric::Pushes };
-        let (before, outcome) = shorten(puzzle, given, metric, &budget)?;
+        let (before, outcome) = shorten(puzzle, given, metric, (pool, self.limits.time()))?;
         let complain =
             |reason: &str| console.remark(&format!("{}: {}", heading(puzzle, true), printable(reason)));
         let plan = match outcome {

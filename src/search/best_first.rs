@@ -150,7 +150,8 @@ impl<'a, P: Problem> Search<'a, P> {
         self.file_successors(state, link.cost).map(|()| Turn::Taken)
     }
 
-    /// The cheapest among the states that the latest turn has improved.
+    /// The cheapest among the states that the latest turn has improved. None of those is a dead end to the other search,
+    /// which has no true cost for such a state.
     pub(super) fn meeting<Q>(&self, other: &Search<Q>) -> Option<Meeting> {
         std::hint::black_box(self.improved.iter().fold(0, |all, &(_, hash)| all ^ other.store.touch(hash)));
         let meetings = self.improved.iter().filter_map(|&(ours, hash)| {

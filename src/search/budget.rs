@@ -12,6 +12,11 @@ pub enum Limit {
     Cancelled,
 }
 
+/// For a part of a job that the rest can do without: None if it has run out of memory.
+pub fn if_it_fits<T>(result: Result<T, Limit>) -> Result<Option<T>, Limit> {
+    result.map(Some).or_else(|limit| if limit == Limit::Memory { Ok(None) } else { Err(limit) })
+}
+
 /// What all the searches of a process share.
 pub struct Pool {
     limit: usize,
@@ -35,6 +40,11 @@ impl Pool {
         self.limit
     }
 
+    fn take(&self, bytes: usize) -> Result<(), Limit> {
+        let within_limit = |used: usize| used.checked_add(bytes).filter(|&total| total <= self.limit);
+        self.used.fetch_update(Relaxed, Relaxed, within_limit).map(drop).map_err(|_| Limit::Memory)
+    }
+
     pub fn add_idle_threads(&self, count: usize) {
         self.idle.fetch_add(count, Relaxed);
     }
@@ -47,8 +57,8 @@ pub struct Statistics {
     pub stored: usize,
     /// The most memory leased at once.
     pub bytes: usize,
-    /// What it would have held with the latest lease that was refused.
-    pub wanted: usize,
+    /// The least that it would have held with a lease that was refused.
+    pub wanted: Option<usize>,
 }
 
 /// The allowance of one job, on one thread.
@@ -94,6 +104,10 @@ impl<'a> Budget<'a> {
 
     pub fn lease(&self) -> Lease<'_> {
         Lease { budget: self, bytes: 0, states: 0 }
+    }
+
+    pub fn shared_lease(&self) -> SharedLease<'a> {
+        SharedLease { pool: self.pool, bytes: AtomicUsize::new(0) }
     }
 
     /// How large one cache may be by now. Caches grow with the work, and stay a small part of the limit.
@@ -163,9 +177,10 @@ pub struct Lease<'a> {
 impl Lease<'_> {
     pub fn grow(&mut self, bytes: usize) -> Result<(), Limit> {
         let Budget { pool, held, .. } = self.budget;
-        let within_limit = |used: usize| used.checked_add(bytes).filter(|&total| total <= pool.limit);
-        if pool.used.fetch_update(Relaxed, Relaxed, within_limit).is_err() {
-            self.budget.note(|statistics| statistics.wanted = held.get().saturating_add(bytes));
+        if pool.take(bytes).is_err() {
+            let wanted = held.get().saturating_add(bytes);
+            self.budget
+                .note(|statistics| statistics.wanted = Some(wanted.min(statistics.wanted.unwrap_or(wanted))));
             return Err(Limit::Memory);
         }
         self.bytes += bytes;
@@ -213,5 +228,23 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         self.shrink(self.bytes);
         self.budget.stored.set(self.budget.stored.get() - self.states);
+    }
+}
+
+/// A lease for a table that several threads add to.
+pub struct SharedLease<'a> {
+    pool: &'a Pool,
+    bytes: AtomicUsize,
+}
+
+impl SharedLease<'_> {
+    pub fn grow(&self, bytes: usize) -> Result<(), Limit> {
+        self.pool.take(bytes).map(|()| _ = self.bytes.fetch_add(bytes, Relaxed))
+    }
+}
+
+impl Drop for SharedLease<'_> {
+    fn drop(&mut self) {
+        self.pool.used.fetch_sub(*self.bytes.get_mut(), Relaxed);
     }
 }

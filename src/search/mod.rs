@@ -11,7 +11,7 @@ mod tests;
 mod two_way;
 
 pub use best_first::{Order, Outcome, Search};
-pub use budget::{Budget, Lease, Limit, Pool, Statistics};
+pub use budget::{Budget, Lease, Limit, Pool, SharedLease, Statistics, if_it_fits};
 pub use problem::{Expansion, Problem, Successors};
 pub use race::race;
 pub use two_way::TwoWay;

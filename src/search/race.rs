@@ -1,6 +1,6 @@
 //! Lets idle threads join in a job. The first to succeed stops the others.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 use super::budget::{Budget, Limit, Statistics};
@@ -14,6 +14,15 @@ pub struct Race<'scope, 'a, T> {
     helpers: Vec<ScopedJoinHandle<'scope, (Option<T>, Statistics)>>,
 }
 
+/// Ends the race when it is dropped, so that a panic does not wait for the helpers.
+struct Whistle<'a>(&'a AtomicBool);
+
+impl Drop for Whistle<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
 /// Runs `lead` on this thread, and waits for the helpers that it enters. One that succeeds cancels it.
 pub fn race<'a, T: Send + 'a>(
     budget: &'a Budget<'a>,
@@ -21,8 +30,9 @@ pub fn race<'a, T: Send + 'a>(
 ) -> Result<Option<T>, Limit> {
     std::thread::scope(|scope| {
         let mut race = Race { scope, budget, helpers: Vec::new() };
+        let whistle = Whistle(&budget.is_over);
         let mut result = lead(&mut race);
-        budget.is_over.store(true, Relaxed);
+        drop(whistle);
         for helper in race.helpers {
             let (found, statistics) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             budget.add_help(statistics);
@@ -60,6 +70,6 @@ impl<'a, T: Send + 'a> Race<'_, 'a, T> {
             pool.add_idle_threads(1);
             (found, budget.statistics())
         });
-        self.helpers.extend(helper);
+        self.helpers.extend(helper.inspect_err(|_| pool.add_idle_threads(1)));
     }
 }

@@ -11,7 +11,8 @@ use super::problem::Problem;
 const STATES_PER_TURN: usize = 256;
 const MOST_TURNS: usize = 64;
 
-/// The backward problem must have every edge of the forward one, reversed, or a path of the same cost for it.
+/// For every forward edge the backward problem must lead between the same two states at the same cost. The estimate of
+/// each must be the other's estimate back.
 pub struct TwoWay<'a, F, B> {
     forwards: Search<'a, F>,
     backwards: Search<'a, B>,

@@ -41,7 +41,7 @@ pub fn each_kernel<const N: usize>(level: &str, timer: Timer) {
     let freeze = Freeze::new(board);
     time("frozen crates", &mut |it, _| _ = black_box(freeze.frozen(board, &it.crates)));
     time("PI-corrals", &mut |it, state| {
-        _ = black_box(pi_corral(board, &it.crates, &board.misplaced(it), &state.region))
+        _ = black_box(pi_corral(board, &it.crates, &board.misplaced(it), &state.region, budget))
     });
     let mut bound = Bound::new(board, budget).expect("there is no limit");
     time("the bound, and that of each push", &mut |it, state| {

@@ -52,7 +52,8 @@ pub fn solve_each<T: Send>(
 }
 
 fn was_crowded_out(solution: &Solution, pool: &Pool) -> bool {
-    matches!(solution.outcome, Outcome::OutOfMemory) && solution.search.wanted <= pool.limit()
+    matches!(solution.outcome, Outcome::OutOfMemory)
+        && solution.search.wanted.is_none_or(|wanted| wanted <= pool.limit())
 }
 
 struct Outbox<T, F> {

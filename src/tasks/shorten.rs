@@ -1,19 +1,21 @@
 //! Improves a solution that someone already has.
 
+use std::time::{Duration, Instant};
+
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::{confirm, steps_for};
 use super::verify::{PlanText, Script, Verdict, Verifier};
 use crate::error::Error;
-use crate::search::Budget;
+use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};
 
-/// What the axioms say of the plan as given; and if it is a solution, one that is no worse.
+/// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit is for the search alone.
 pub fn shorten(
     puzzle: &Puzzle,
     plan: &PlanText,
     metric: Metric,
-    budget: &Budget,
+    (pool, time_limit): (&Pool, Option<Duration>),
 ) -> Result<(Verdict, Option<Outcome>), Error> {
     let refusal =
         || Error::new(puzzle.file(), "only moves and pushes under the built-in rules can be shortened");
@@ -30,6 +32,7 @@ pub fn shorten(
     let level = instance.chart().map_err(|fault| puzzle.error(fault))?.0.level.clone();
     let (actions, _) = instance.reasoner.history(end.state.situation());
     let given = steps_for(&mut instance, &actions, end.state.situation()).ok_or_else(refusal)?;
+    let budget = &Budget::new(pool, time_limit.and_then(|limit| Instant::now().checked_add(limit)));
     let steps = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
         Ok(Answer::Plan { steps, .. }) => steps,
         _ => given,

@@ -33,6 +33,27 @@ fn a_level_that_was_crowded_out_is_tried_again_alone() {
 }
 
 #[test]
+fn a_board_full_of_corrals_cannot_keep_the_time_limit_from_being_read() {
+    let row = |row: usize| format!("#{:149}#\n", ["", " "][row % 2].to_owned() + &"* ".repeat(72));
+    let rows: String = (0..146).map(row).collect();
+    let board = format!("{0}\n#{1:149}#\n#{2:149}#\n{rows}{0}", "#".repeat(151), "@ $ .", "");
+    for optimize in ["none", "pushes"] {
+        // A search that does not look at the clock here runs for minutes.
+        let row = &piped(&board, &["solve", "-", "-o", optimize, "-t", "0.5", "-f", "json"]).rows()[0];
+        assert!(row["status"] == "timeout" || row["status"] == "solved", "{row}");
+    }
+}
+
+#[test]
+fn a_level_is_solved_without_the_tables_that_do_not_fit() {
+    let row = |start: &str| format!("#{start:42}#\n");
+    let hall =
+        [row(""), row(" @$ $ $ $"), row("").repeat(38), row(&format!("{:>40}", "....")), row("")].concat();
+    let board = format!("{0}\n{hall}{0}", "#".repeat(44));
+    assert_eq!(piped(&board, &["solve", "-", "-o", "none", "-m", "16", "-f", "json"]).code, 0);
+}
+
+#[test]
 fn the_largest_board_is_solved() {
     let row = |start: &str| format!("#{start:248}#\n");
     let board = format!("{0}\n{1}{2}{3}{0}", "#".repeat(250), row(""), row(" @$ . $."), row("").repeat(246));

@@ -25,6 +25,12 @@ fn a_solution_is_improved_and_anything_else_is_refused() {
 }
 
 #[test]
+fn loops_and_pacing_go_from_a_plan_too_long_for_any_search() {
+    let plan = "30001(RurrdLulld)udRRR";
+    assert_eq!(piped(ROOM, &["shorten", "-", plan, "--format", "lurd"]).out, "RRR\n");
+}
+
+#[test]
 fn every_saved_solution_is_improved_and_a_snapshot_is_passed_over() {
     let file = format!("{ROOM}\nSolution\n{DETOUR}\n\nSnapshot\nR\n");
     let run = piped(&file, &["shorten", "-"]);

@@ -197,15 +197,16 @@ impl Arguments {
     }
 
     fn status(&self, outcome: &Outcome) -> Status {
+        let unit = if let Kind::Pushes = self.optimize { "push" } else { "action" };
         let (name, exit, reason) = match outcome {
-            Outcome::Solved(_) => return Status { name: "solved", exit: Exit::Yes, reason: None },
+            Outcome::Solved(_) => return Status { name: "solved", exit: Exit::Yes, reason: None, unit },
             Outcome::Unsolvable(reason) => ("unsolvable", Exit::No, reason.clone()),
             Outcome::Timeout => ("timeout", Exit::Limit, self.limits.reached(Limit::Time)),
             Outcome::OutOfMemory => ("out-of-memory", Exit::Limit, self.limits.reached(Limit::Memory)),
             Outcome::Invalid(error) => ("invalid", Exit::BadInput, error.to_string()),
             Outcome::Fault(reason) => ("error", Exit::Fault, reason.clone()),
         };
-        Status { name, exit, reason: Some(reason) }
+        Status { name, exit, reason: Some(reason), unit }
     }
 }
 
@@ -214,4 +215,6 @@ struct Status {
     name: &'static str,
     exit: Exit,
     reason: Option<String>,
+    /// What a lower bound counts.
+    unit: &'static str,
 }

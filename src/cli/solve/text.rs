@@ -40,7 +40,7 @@ pub fn level(
             solution
                 .lower_bound
                 .filter(|&bound| bound > 0)
-                .map(|bound| format!("Proven: the optimum is {bound} or more.\n")),
+                .map(|bound| format!("Proven: no plan has fewer than {}.\n", counted(bound, status.unit))),
         );
         if let Some((plan, pushes)) = solution.best.as_ref().and_then(|plan| Some((plan, plan.pushes()?))) {
             let (moves, pushes) = (counted(plan.moves(), "action"), counted(pushes, "push"));

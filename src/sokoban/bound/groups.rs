@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::Bound;
 use crate::hash::Map;
-use crate::search::{Budget, Lease, Limit};
+use crate::search::{Budget, Lease, Limit, if_it_fits};
 use crate::sokoban::deadlock::Patterns;
 use crate::sokoban::engine::{Board, CellSet, Way};
 
@@ -87,12 +87,9 @@ impl<'a, const N: usize> Groups<'a, N> {
     /// Whether it has anything to tell yet. The tables that are due are built first.
     #[inline]
     pub fn is_ready(&mut self) -> Result<bool, Limit> {
-        if self.budget.work() >= self.due {
-            match self.grow() {
-                // The searches can do without a table that does not fit.
-                Err(Limit::Memory) => self.costs.clear(),
-                ended => ended?,
-            }
+        if self.budget.work() >= self.due && if_it_fits(self.grow())?.is_none() {
+            self.due = u64::MAX;
+            self.costs.clear();
         }
         Ok(!self.patterns.is_empty())
     }
@@ -109,8 +106,10 @@ impl<'a, const N: usize> Groups<'a, N> {
         conflicts: &mut Vec<Conflict<N>>,
     ) -> Result<bool, Limit> {
         conflicts.clear();
-        let is_lost =
-            self.patterns.any(crates, agent, |&found| found.map(|it| conflicts.push(it)).is_none())?;
+        let is_lost = self.patterns.any(crates, agent, |found| {
+            conflicts.extend(found);
+            found.is_none()
+        })?;
         self.budget.spend(conflicts.len() * (10 + 4 * N))?;
         conflicts.sort_by_cached_key(|it| {
             std::cmp::Reverse((12 * it.penalty as usize / it.crates.len(), it.penalty))
@@ -145,20 +144,19 @@ impl<'a, const N: usize> Groups<'a, N> {
         };
     }
 
+    /// If it is cut short, the patterns that it has added hold, and it can be called again.
     #[cold]
     fn grow(&mut self) -> Result<(), Limit> {
-        // An attempt that runs into a limit is not made again. The patterns that it has added hold.
-        self.due = u64::MAX;
         if self.costs.is_empty() {
             self.prepare()?;
         }
         let size = self.costs.len() + 1;
         let costs = self.search(size)?;
-        self.costs.push(costs);
         for group in subsets(self.cells, size) {
             self.budget.spend(size * (20 + 5 * N))?;
-            self.board.regions(group).try_for_each(|region| self.judge(group, region))?;
+            self.board.regions(group).try_for_each(|region| self.judge(group, region, &costs.0))?;
         }
+        self.costs.push(costs);
         self.set_due(size + 1);
         if self.due == u64::MAX {
             self.costs.clear();
@@ -228,11 +226,11 @@ impl<'a, const N: usize> Groups<'a, N> {
     }
 
     /// Keeps a group as a pattern if it costs more than any way of setting one crate apart.
-    fn judge(&mut self, group: CellSet<N>, region: CellSet<N>) -> Result<(), Limit> {
+    fn judge(&mut self, group: CellSet<N>, region: CellSet<N>, costs: &Costs) -> Result<(), Limit> {
         let cost_of = |part: CellSet<N>| {
             self.costs[part.len() - 1].0.get(&key(&part, &self.board.reach(region, &part))).copied()
         };
-        let whole = cost_of(group);
+        let whole = costs.get(&key(&group, &region)).copied();
         if whole.is_some() && !self.keeps_conflicts {
             return Ok(());
         }

@@ -163,6 +163,7 @@ impl Matching {
     fn release_misfits(&mut self) {
         let blocks = self.columns.len();
         let (potentials, columns) = (&self.potentials[..blocks], &self.columns[..blocks]);
+        self.waiting.clear();
         self.free.clear();
         for (row, &column) in self.column_of.iter().enumerate() {
             let costs = &self.costs[row * blocks..][..blocks];

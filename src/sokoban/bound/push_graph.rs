@@ -17,7 +17,7 @@ pub struct PushGraph {
 }
 
 impl PushGraph {
-    /// On the floor that is `open`, which must be connected and have the agent on it.
+    /// On the floor that is `open`, which must have the agent on it. Where the agent cannot walk, sides are not told apart.
     pub fn new(grid: &Grid, open: impl Fn(usize) -> bool, agent: usize) -> Self {
         let open = |cell: usize| grid.has_floor(cell) && open(cell);
         let sides = Sides::new(grid, open, agent);

@@ -1,5 +1,6 @@
 //! The freeze test of the searches that go backwards.
 
+use crate::search::{Budget, Limit};
 use crate::sokoban::Direction;
 use crate::sokoban::engine::{Board, CellSet};
 
@@ -8,14 +9,16 @@ pub fn unpullable<const N: usize>(
     board: &Board<N>,
     mut crates: CellSet<N>,
     mut region: CellSet<N>,
-) -> CellSet<N> {
+    budget: &Budget,
+) -> Result<CellSet<N>, Limit> {
     loop {
+        budget.spend(5 * N)?;
         let pullable =
             |direction: Direction| board.shift(&(region & board.shift(&region, direction)), direction);
         let loose = crates
             & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | pullable(direction));
         if loose.is_empty() {
-            return crates;
+            return Ok(crates);
         }
         crates -= loose;
         region = board.reach(region, &crates);

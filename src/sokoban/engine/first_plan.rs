@@ -4,7 +4,7 @@ use super::pulls::Pulls;
 use super::pushes::Pushes;
 use super::workshop::Workshop;
 use super::{Answer, Board, Metric, Way};
-use crate::search::{Budget, Limit, Order, Outcome, Search, race};
+use crate::search::{Budget, Limit, Order, Outcome, Search, if_it_fits, race};
 use crate::sokoban::Step;
 use crate::sokoban::bound::Groups;
 use crate::sokoban::deadlock::explain;
@@ -27,8 +27,9 @@ pub fn first_plan<const N: usize>(shop: &Workshop<N>, work: u64) -> Result<Optio
     // As a constant, this keeps the fast searches from being compiled for sizes that they never run on.
     if const { N <= MOST_WORDS }
         && let Some(site) = shop.site()?
+        && let Some(answer) = if_it_fits(with_fast_searches(shop, site, &mut greedy, until))?
     {
-        return with_fast_searches(shop, site, greedy, until);
+        return Ok(answer);
     }
     shares(shop.budget, until, 1).find_map(|share| greedy.run_from_both_ends(share).transpose()).transpose()
 }
@@ -36,11 +37,11 @@ pub fn first_plan<const N: usize>(shop: &Workshop<N>, work: u64) -> Result<Optio
 fn with_fast_searches<'a, const N: usize>(
     shop: &Workshop<'a, N>,
     site: &'a Site<N>,
-    mut greedy: Greedy<N>,
+    greedy: &mut Greedy<N>,
     until: u64,
 ) -> Result<Option<Answer>, Limit> {
     let greedy_shares = if shop.board.floor.len() <= SMALL_FLOOR { 48 } else { 3 };
-    let trail = &Trail::new(site);
+    let trail = &Trail::new(site, shop.budget);
     let mut portfolio = Portfolio::new(shop.nursery(site)?, trail);
     race(shop.budget, |race| {
         let mut own = Strategy::deal(1, 0).concat();
@@ -106,19 +107,21 @@ fn unproven(steps: Vec<Step>) -> Answer {
     Answer::Plan { steps, optimal: None }
 }
 
-/// It needs no tables, so it goes first. It alone can prove that there is no plan, so it keeps a share.
+/// It needs little setting up, so it goes first. It alone can prove that there is no plan, so it keeps a share.
 pub(super) struct Greedy<'a, const N: usize> {
     board: &'a Board<N>,
     budget: &'a Budget<'a>,
     forwards: Search<'a, Pushes<'a, N>>,
     backwards: Option<Search<'a, Pulls<'a, N>>>,
+    /// The limit that has ended it.
+    ended: Result<(), Limit>,
 }
 
 impl<'a, const N: usize> Greedy<'a, N> {
     pub fn new(shop: &Workshop<'a, N>) -> Result<Self, Limit> {
         let Workshop { board, budget, .. } = *shop;
         let forwards = Search::new(Pushes::new(shop, Metric::Pushes)?, Order::Greedy, budget)?;
-        Ok(Self { board, budget, forwards, backwards: None })
+        Ok(Self { board, budget, forwards, backwards: None, ended: Ok(()) })
     }
 
     fn run(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
@@ -126,6 +129,11 @@ impl<'a, const N: usize> Greedy<'a, N> {
     }
 
     pub fn run_from_both_ends(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
+        self.ended?;
+        self.meet(work).inspect_err(|&limit| self.ended = Err(limit))
+    }
+
+    fn meet(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
         let Self { board, budget, .. } = *self;
         if self.backwards.is_none() && board.has_one_goal() {
             self.backwards =

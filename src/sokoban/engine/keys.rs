@@ -52,11 +52,10 @@ impl<'a, const N: usize> Keys<'a, N> {
         }
     }
 
-    /// The path must lead from the start, by a walk and a straight run of pushes at a time.
+    /// The path must lead from the start, by a walk and a straight run of pushes at a time. It may end in [`Self::goal`].
     pub fn steps(&self, path: &[Vec<u32>]) -> Vec<Step> {
         let (board, mut steps) = (self.board, Vec::new());
         let (mut next, mut now) = (board.start.clone(), (board.start.crates, board.start.agent));
-        let cost = |steps: &[Step]| (self.metric.of(steps), steps.len());
         for key in &path[1..] {
             self.unpack(key, &mut next);
             let images = board.symmetries.images(next.crates, next.agent).filter(|_| self.merges_images);
@@ -65,9 +64,11 @@ impl<'a, const N: usize> Keys<'a, N> {
                 let arrives = self.stored_agent(&crates, agent) == self.stored_agent(&crates, stored);
                 arrives.then_some((way, (crates, agent)))
             });
-            if let Some((way, after)) = ways.min_by_key(|(way, _)| cost(way)) {
+            if let Some((way, after)) = ways.min_by_key(|(way, _)| self.metric.rank(way)) {
                 steps.extend(way);
                 now = after;
+            } else {
+                debug_assert!(*key == self.goal());
             }
         }
         steps

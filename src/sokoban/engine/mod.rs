@@ -29,8 +29,6 @@ use super::deadlock::explain;
 use super::{Level, Step};
 use crate::search::{Budget, Limit};
 
-const STACK_PER_WORD: usize = 32 << 10;
-
 /// What kind of plan to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,6 +57,11 @@ pub enum Metric {
 impl Metric {
     fn of(self, steps: &[Step]) -> u32 {
         steps.iter().filter(|step| step.is_push || self == Self::Moves).count() as u32
+    }
+
+    /// Less is better. Fewer moves break a tie.
+    fn rank(self, steps: &[Step]) -> (u32, usize) {
+        (self.of(steps), steps.len())
     }
 }
 
@@ -89,15 +92,13 @@ pub fn solve(level: &Level, job: Job, budget: &Budget) -> Result<Answer, Limit> 
         return Ok(Answer::Unsolvable(reason));
     }
     let grid = Grid::new(level);
-    // Cell sets lie on the stack, and the largest have 8 kB each.
-    let stack = grid.words().next_power_of_two() * STACK_PER_WORD;
-    stacker::maybe_grow(stack, stack, || match grid.words() {
+    match grid.words() {
         ..=2 => strategy::solve::<2>(level, grid, job, budget),
         3..=4 => strategy::solve::<4>(level, grid, job, budget),
         5..=8 => strategy::solve::<8>(level, grid, job, budget),
         9..=16 => strategy::solve::<16>(level, grid, job, budget),
         17..=32 => strategy::solve::<32>(level, grid, job, budget),
-        33..=128 => strategy::solve::<128>(level, grid, job, budget),
+        33..=160 => strategy::solve::<160>(level, grid, job, budget),
         _ => strategy::solve::<1024>(level, grid, job, budget),
-    })
+    }
 }

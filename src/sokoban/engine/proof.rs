@@ -6,7 +6,7 @@ use super::pulls::Pulls;
 use super::pushes::Pushes;
 use super::workshop::Workshop;
 use super::{Answer, Metric};
-use crate::search::{Limit, Order, Outcome, Search, TwoWay};
+use crate::search::{Limit, Order, Outcome, Search, TwoWay, if_it_fits};
 use crate::sokoban::Step;
 use crate::sokoban::deadlock::explain;
 
@@ -23,6 +23,7 @@ pub struct Proof<'s, 'a, const N: usize> {
     two_way: Option<TwoWay<'a, Pushes<'a, N>, Pulls<'a, N>>>,
     /// Of the two-way search. It is kept here, since a limit leaves that search in no state to ask.
     two_way_bound: u32,
+    may_go_two_ways: bool,
     work: u64,
     turns: u64,
     best: Option<Vec<Step>>,
@@ -31,7 +32,17 @@ pub struct Proof<'s, 'a, const N: usize> {
 impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
     pub fn new(shop: &'s Workshop<'a, N>, metric: Metric) -> Result<Self, Limit> {
         let a_star = Search::new(Pushes::new(shop, metric)?, Order::Optimal, shop.budget)?;
-        Ok(Self { shop, metric, a_star, two_way: None, two_way_bound: 0, work: 0, turns: 0, best: None })
+        Ok(Self {
+            shop,
+            metric,
+            a_star,
+            two_way: None,
+            two_way_bound: 0,
+            may_go_two_ways: shop.board.has_one_goal(),
+            work: 0,
+            turns: 0,
+            best: None,
+        })
     }
 
     #[cfg(test)]
@@ -43,6 +54,11 @@ impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
         self.best.as_ref()
     }
 
+    /// Replaces a plan that has been offered, if the searches have found a better one since.
+    pub fn improve(&self, steps: &mut Vec<Step>) {
+        self.best.iter().for_each(|best| steps.clone_from(best));
+    }
+
     /// No plan costs less.
     pub fn lower_bound(&self) -> u32 {
         let bound = self.a_star.lower_bound().max(self.two_way_bound);
@@ -51,7 +67,7 @@ impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
 
     /// From now on it looks only for plans that are better than this one, and than all before.
     pub fn offer(&mut self, steps: Vec<Step>) {
-        if self.best.as_ref().is_none_or(|best| self.metric.of(&steps) < self.metric.of(best)) {
+        if self.best.as_ref().is_none_or(|best| self.metric.rank(&steps) < self.metric.rank(best)) {
             self.best = Some(steps);
             let ceiling = self.ceiling();
             self.a_star.look_below(ceiling);
@@ -68,7 +84,8 @@ impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
             }
             let (began, work) =
                 (self.shop.budget.work(), HEAD_START.max(self.work / 16).min(until - self.work));
-            let outcome = if self.picks_a_star() { self.a_star.run(work)? } else { self.run_two_way(work)? };
+            let outcome =
+                if self.picks_a_star() { self.a_star.run(work)? } else { self.run_two_way_if_it_fits(work)? };
             self.work += self.shop.budget.work() - began;
             match outcome {
                 Outcome::Found(path) => self.offer(self.a_star.problem.keys.steps(&path)),
@@ -90,7 +107,7 @@ impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
 
     fn picks_a_star(&mut self) -> bool {
         self.turns += 1;
-        if self.work < HEAD_START || !self.shop.board.has_one_goal() {
+        if self.work < HEAD_START || !self.may_go_two_ways {
             return true;
         }
         match self.a_star.lower_bound().cmp(&self.two_way_bound) {
@@ -98,6 +115,12 @@ impl<'s, 'a, const N: usize> Proof<'s, 'a, N> {
             Ordering::Equal => self.turns.is_multiple_of(2),
             order => order.is_gt() != self.turns.is_multiple_of(TURNS_PER_LAGGARD),
         }
+    }
+
+    fn run_two_way_if_it_fits(&mut self, work: u64) -> Result<Outcome, Limit> {
+        let outcome = if_it_fits(self.run_two_way(work))?;
+        self.may_go_two_ways = outcome.is_some();
+        Ok(outcome.unwrap_or(Outcome::Paused))
     }
 
     fn run_two_way(&mut self, work: u64) -> Result<Outcome, Limit> {

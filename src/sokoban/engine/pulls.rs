@@ -17,9 +17,10 @@ pub struct Pulls<'a, const N: usize> {
     to_goal: LazyBound<'a, N>,
     /// Where a crate can have come from a start.
     live: CellSet<N>,
-    // The latest expansion. The successors of the first state change nothing but the agent's cell.
+    // The latest expansion, and whether it was of the first state, whose successors only place the agent.
     position: Position<N>,
     changes: Vec<Change>,
+    is_root: bool,
 }
 
 impl<'a, const N: usize> Pulls<'a, N> {
@@ -36,6 +37,7 @@ impl<'a, const N: usize> Pulls<'a, N> {
             live: board.pushes.reversed().live_cells(board.start.crates.cells()).collect(),
             position: board.start.clone(),
             changes: Vec::new(),
+            is_root: true,
         })
     }
 
@@ -113,12 +115,13 @@ impl<const N: usize> Problem for Pulls<'_, N> {
         self.to_start.move_on();
         self.to_goal.move_on();
         let Position { agent, crates, .. } = self.position;
-        if crates.contains(agent) {
+        self.is_root = crates.contains(agent);
+        if self.is_root {
             return self.add_goals(state, successors).map(|()| Expansion::Expanded);
         }
-        self.budget.spend(30 + 20 * N + self.position.cells.len())?;
+        self.budget.spend(30 + 10 * N + self.position.cells.len())?;
         let reach = board.reach(CellSet::only(agent), &crates);
-        if (unpullable(board, crates, reach) - board.start.crates).is_empty()
+        if (unpullable(board, crates, reach, self.budget)? - board.start.crates).is_empty()
             && !self.groups.borrow_mut().is_lost(&crates, agent)?
         {
             let onto =
@@ -132,7 +135,7 @@ impl<const N: usize> Problem for Pulls<'_, N> {
 
     fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
         let change = self.changes[successor];
-        if self.position.cells[change.slot] == change.to {
+        if self.is_root {
             self.position.agent = change.agent;
             self.to_start.move_on();
         }

@@ -193,7 +193,7 @@ impl<const N: usize> Problem for Pushes<'_, N> {
         if misplaced.is_empty() {
             return Ok(Expansion::Goal);
         }
-        self.budget.spend(30 * N + self.position.cells.len())?;
+        self.budget.spend(25 * N + self.position.cells.len())?;
         let (reach, crates) = (self.explore()?, self.position.crates);
         if let Some(vicinity) = &mut self.vicinity {
             self.budget.spend(N.div_ceil(4) * vicinity.focus(&crates))?;
@@ -201,7 +201,8 @@ impl<const N: usize> Problem for Pushes<'_, N> {
             return Ok(Expansion::Expanded);
         }
         let may_reorder = self.metric == Metric::Pushes && self.vicinity.is_none();
-        let urgent = may_reorder.then(|| pi_corral(board, &crates, &misplaced, &reach)).flatten();
+        let urgent =
+            if may_reorder { pi_corral(board, &crates, &misplaced, &reach, self.budget)? } else { None };
         let pushable = urgent.unwrap_or_else(|| board.pushable(&crates, &reach, &board.live));
         self.position.cells.iter().zip(0..).for_each(|(&cell, slot)| self.slot_at[cell] = slot);
         self.edges.clear();

@@ -16,8 +16,22 @@ const SHORTENING: u64 = 800_000_000;
 const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
 /// A proof that has had this much work looks for a plan to beat, and again each time that its work has grown by half.
 const FIRST_PAUSE: u64 = 30_000_000;
+/// Cell sets lie on the stack, and the largest have 8 kB each.
+const STACK_PER_WORD: usize = 16 << 10;
 
 pub fn solve<const N: usize>(level: &Level, grid: Grid, job: Job, budget: &Budget) -> Result<Answer, Limit> {
+    stacker::maybe_grow(N * STACK_PER_WORD, N * STACK_PER_WORD, || {
+        solve_in_place::<N>(level, grid, job, budget)
+    })
+}
+
+#[inline(never)]
+fn solve_in_place<const N: usize>(
+    level: &Level,
+    grid: Grid,
+    job: Job,
+    budget: &Budget,
+) -> Result<Answer, Limit> {
     let mut lease = budget.lease();
     lease.grow(Board::<N>::bytes(&grid, level.classes.len()))?;
     let board = &Board::<N>::new(level, grid, budget)?;
@@ -45,7 +59,7 @@ pub(super) fn good_plan<const N: usize>(shop: &Workshop<N>, quick_proof: u64) ->
     };
     // From here on a limit only ends the improvement.
     _ = shorten(shop, &mut steps, None, 5 * quick_proof);
-    if let Some(answer) = finish(proof, &steps) {
+    if let Some(answer) = finish(proof, &mut steps) {
         return Ok(answer);
     }
     _ = shorten(shop, &mut steps, None, SHORTENING);
@@ -56,14 +70,16 @@ pub(super) fn good_plan<const N: usize>(shop: &Workshop<N>, quick_proof: u64) ->
 fn shorter_plan<const N: usize>(shop: &Workshop<N>, mut steps: Vec<Step>, metric: Metric) -> Answer {
     _ = shorten(shop, &mut steps, Some(metric), 4 * SHORTENING);
     let proof = Proof::new(shop, metric).ok().filter(|_| metric == Metric::Moves);
-    proof.and_then(|proof| finish(proof, &steps)).unwrap_or(Answer::Plan { steps, optimal: None })
+    proof.and_then(|proof| finish(proof, &mut steps)).unwrap_or(Answer::Plan { steps, optimal: None })
 }
 
-/// The fewest moves, if there is hope of proving them with a little more work.
-fn finish<const N: usize>(mut proof: Proof<N>, steps: &[Step]) -> Option<Answer> {
-    proof.offer(steps.to_vec());
+/// The fewest moves, if there is hope of proving them with a little more work. If not, the plan may still get shorter.
+fn finish<const N: usize>(mut proof: Proof<N>, steps: &mut Vec<Step>) -> Option<Answer> {
+    proof.offer(steps.clone());
     for (work, tenths) in PROOF_STEPS {
-        let answer = proof.run(work).ok()?;
+        let ended = proof.run(work);
+        proof.improve(steps);
+        let answer = ended.ok()?;
         if answer.is_some() || 10 * proof.lower_bound() < tenths * steps.len() as u32 {
             return answer;
         }

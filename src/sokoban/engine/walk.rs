@@ -30,6 +30,11 @@ pub fn positions<const N: usize>(board: &Board<N>, steps: &[Step]) -> impl Itera
     [board.start.clone()].into_iter().chain(pushes)
 }
 
+/// For steps that are possible.
+pub fn solves<const N: usize>(board: &Board<N>, steps: &[Step]) -> bool {
+    positions(board, steps).last().is_some_and(|end| board.misplaced(&end).is_empty())
+}
+
 /// From the crates and the agent as they are to another layout, if a walk and a straight run of pushes lead there.
 /// Also where the agent then stands.
 pub fn between<const N: usize>(

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::{Board, Way};
-use crate::search::{Budget, Lease, Limit};
+use crate::search::{Budget, Lease, Limit, if_it_fits};
 use crate::sokoban::bound::{Groups, SharedGroups};
 use crate::sokoban::fast::{Nursery, Site};
 
@@ -34,10 +34,12 @@ impl<const N: usize> Workshop<'_, N> {
 }
 
 impl<'a, const N: usize> Workshop<'a, N> {
-    /// None if the fast searches do not suit the level.
+    /// None if the fast searches do not suit the level, or the memory limit.
     pub fn site(&self) -> Result<Option<&'a Site<N>>, Limit> {
         if self.site.get().is_none() {
-            _ = self.site.set(Site::new(self.board, &mut self.lease.borrow_mut(), self.budget)?);
+            _ = self
+                .site
+                .set(if_it_fits(Site::new(self.board, &mut self.lease.borrow_mut(), self.budget))?.flatten());
         }
         Ok(self.site.get().and_then(Option::as_ref))
     }

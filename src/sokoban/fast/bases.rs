@@ -79,7 +79,7 @@ impl<const N: usize> Bases<N> {
 
     pub fn is_lost(&self, board: &Board<N>, state: &State<N>, budget: &Budget) -> Result<bool, Limit> {
         let (unused, crates) = (self.unused(state), state.position.crates);
-        Ok(!(unpullable(board, crates, state.region) - unused).is_empty()
+        Ok(!(unpullable(board, crates, state.region, budget)? - unused).is_empty()
             || !self.can_match(board, state.present(), self.mask(&unused), budget)?)
     }
 
@@ -127,10 +127,13 @@ fn augment(
 }
 
 /// The solved board, once for each region that the agent may end in.
-pub fn solved_states<const N: usize>(board: &Board<N>) -> Vec<State<N>> {
-    let can_begin =
-        |region: &CellSet<N>| (unpullable(board, board.targets, *region) - board.start.crates).is_empty();
-    let state =
-        |agent: usize| State::new(board, board.classes.iter().flat_map(|class| class.targets.cells()), agent);
-    board.regions(board.targets).filter(can_begin).filter_map(|region| region.first()).map(state).collect()
+pub fn solved_states<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Vec<State<N>>, Limit> {
+    let mut states = Vec::new();
+    for region in board.regions(board.targets) {
+        if (unpullable(board, board.targets, region, budget)? - board.start.crates).is_empty() {
+            let cells = board.classes.iter().flat_map(|class| class.targets.cells());
+            states.extend(region.first().map(|agent| State::new(board, cells, agent)));
+        }
+    }
+    Ok(states)
 }

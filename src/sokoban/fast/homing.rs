@@ -77,7 +77,7 @@ impl<const N: usize> Guide<N> for Homing<'_, N> {
         let score =
             matched(matching.solve(budget)?) | REGIONS.fewer(regions as usize) | AT_HOME.more(at_home);
         let misplaced = board.misplaced(&state.position);
-        let movable = traps.movable(state, &misplaced);
+        let movable = traps.movable(state, &misplaced)?;
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
             let (others, first) = (misplaced - CellSet::only(from), children.len());
             macros.each(state, slot, (Way::Push, &board.class(slot).live), |arrival| {

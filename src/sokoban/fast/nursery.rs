@@ -3,10 +3,11 @@
 use super::homing::Homing;
 use super::packing::Packing;
 use super::site::Site;
-use super::state::{State, scrambled};
+use super::state::State;
 use super::traps::{SharedTraps, Traps};
 use super::tree::{Guide, Tree};
 use super::unpacking::{Unpacking, is_unpacked, plan_of};
+use crate::hash::scrambled;
 use crate::search::{Budget, Limit};
 use crate::sokoban::bound::SharedGroups;
 

@@ -5,9 +5,10 @@ use super::macros::{Macros, count_regions};
 use super::plan::{Candidates, Plan};
 use super::rooms::Rooms;
 use super::score::Field;
-use super::state::{State, scrambled};
+use super::state::State;
 use super::traps::SharedTraps;
 use super::tree::{Advisor, Child, Guide, Score};
+use crate::hash::scrambled;
 use crate::search::{Budget, Limit};
 use crate::sokoban::engine::{Board, CellSet, Way};
 
@@ -113,7 +114,7 @@ impl<const N: usize> Guide<N> for Packing<'_, N> {
             PACKED.more(packed) | OUT_OF_PLAN.fewer((stage.zone & *crates).len()) | EASE.more(last)
         };
         let (misplaced, first) = (board.misplaced(&state.position), children.len());
-        let movable = traps.movable(state, &misplaced);
+        let movable = traps.movable(state, &misplaced)?;
         let unreached_stands = board.stands(crates, Way::Push) - state.region;
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
             let (class, others) = (board.class_of[slot], *crates - CellSet::only(from));

@@ -6,7 +6,7 @@ use super::state::{Move, State};
 use super::strategy::Strategy;
 use super::trail::Trail;
 use super::tree::{Growth, Score, Tree};
-use crate::search::{Lease, Limit};
+use crate::search::Limit;
 use crate::sokoban::Step;
 use crate::sokoban::engine::{Way, walk};
 
@@ -14,26 +14,17 @@ const SHORTEST_GAMBLE: u64 = 8_000_000;
 
 pub struct Portfolio<'t, 'a, const N: usize> {
     nursery: Nursery<'a, N>,
-    trail: &'t Trail,
+    trail: &'t Trail<'t>,
     /// By strategy: its search, and the score of the plan or the hub that it was started for.
     searches: [Option<(Tree<'a, N>, Score)>; Strategy::COUNT],
     gambles: u64,
     /// The work that gambles have been given and have not used.
     savings: u64,
-    /// For what it adds to the trail.
-    lease: Lease<'a>,
 }
 
 impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
-    pub fn new(nursery: Nursery<'a, N>, trail: &'t Trail) -> Self {
-        Self {
-            lease: nursery.budget.lease(),
-            nursery,
-            trail,
-            searches: Default::default(),
-            gambles: 0,
-            savings: 0,
-        }
+    pub fn new(nursery: Nursery<'a, N>, trail: &'t Trail<'t>) -> Self {
+        Self { nursery, trail, searches: Default::default(), gambles: 0, savings: 0 }
     }
 
     /// Gives each of these strategies its shares, of this much work each.
@@ -108,9 +99,7 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
         while budget.work() < until
             && let Some(Growth { before, step, state, .. }) = tree.grow()?
         {
-            if self.trail.add(way, &before, step, state.hash()) {
-                self.lease.grow(Trail::BYTES_PER_STATE)?;
-            }
+            self.trail.add(way, &before, step, state.hash())?;
             budget.spend(30 + 5 * tree.latest_children().len())?;
             let stay = Move {
                 to: state.position.cells[0] as u16,
@@ -118,7 +107,7 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
                 ..Move::default()
             };
             let moves = tree.latest_children().iter().map(|child| child.step).chain([stay]);
-            if let Some(hops) = self.trail.join(board, way, &state, moves)
+            if let Some(hops) = self.trail.join(board, way, &state, moves)?
                 && let Some(layouts) = Macros::new(board, budget).spell_out(State::start(board), &hops)?
             {
                 return Ok(walk::spell_out(board, layouts));

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::state::scrambled;
+use crate::hash::scrambled;
 use crate::sokoban::Direction::{East, North, South, West};
 use crate::sokoban::engine::{Board, CellSet};
 

@@ -26,7 +26,7 @@ impl<const N: usize> Site<N> {
         }
         let Some(targets) = chosen_targets(level, budget)? else { return Ok(None) };
         let board = level.leg(level.start.clone(), &targets, budget)?;
-        let solved = solved_states(&board);
+        let solved = solved_states(&board, budget)?;
         if solved.is_empty() {
             return Ok(None);
         }

@@ -1,6 +1,6 @@
 //! A position as the fast searches see it, and the macro moves between two.
 
-use crate::hash::hash_of;
+use crate::hash::{hash_of, scrambled};
 use crate::sokoban::engine::{Board, CellSet, Position};
 
 /// Marks the cell of a crate that has vanished there.
@@ -92,13 +92,4 @@ impl Move {
 #[inline]
 fn token<const N: usize>(board: &Board<N>, slot: usize, cell: usize) -> u64 {
     scrambled((board.class_of[slot] << 16 | cell) as u64)
-}
-
-/// SplitMix64's finaliser. Tokens are combined by exclusive or, so every bit must depend on every other.
-#[inline]
-pub fn scrambled(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let value = (value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    value ^ value >> 31
 }

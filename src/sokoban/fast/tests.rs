@@ -157,7 +157,8 @@ fn each_hand_finds_a_plan_where_there_is_one_and_only_there() {
             return assert!(!has_plan || !board.has_one_goal(), "{}", world.facts());
         };
         for hand in Strategy::deal(4, 0).iter().filter(|_| !world.is_solved(&world.start)) {
-            let (trail, groups) = (Trail::new(&site), Groups::deadlocks(&site.board, Way::Push, budget));
+            let (trail, groups) =
+                (Trail::new(&site, budget), Groups::deadlocks(&site.board, Way::Push, budget));
             let mut portfolio = Portfolio::new(Nursery::new(&site, groups, 0, budget).unwrap(), &trail);
             let steps = portfolio.round(hand, 5_000_000).unwrap();
             assert!(steps.is_some() == has_plan || !board.has_one_goal(), "{hand:?} on\n{}", world.facts());

@@ -18,6 +18,7 @@ pub type SharedTraps<'a, const N: usize> = Rc<RefCell<Traps<'a, N>>>;
 
 pub struct Traps<'a, const N: usize> {
     board: &'a Board<N>,
+    budget: &'a Budget<'a>,
     freeze: Freeze<N>,
     corrals: Corrals<'a, N>,
     bound: Bound<'a, N>,
@@ -34,6 +35,7 @@ impl<'a, const N: usize> Traps<'a, N> {
         let (corrals, bound) = (Corrals::new(budget).thorough(CORRAL_STATES), Bound::new(board, budget)?);
         Ok(Rc::new(RefCell::new(Self {
             board,
+            budget,
             freeze: Freeze::new(board),
             corrals,
             bound,
@@ -43,12 +45,12 @@ impl<'a, const N: usize> Traps<'a, N> {
     }
 
     /// The crates that are worth pushing next.
-    pub fn movable(&self, state: &State<N>, misplaced: &CellSet<N>) -> CellSet<N> {
+    pub fn movable(&self, state: &State<N>, misplaced: &CellSet<N>) -> Result<CellSet<N>, Limit> {
         let (board, crates) = (self.board, &state.position.crates);
-        let urgent = pi_corral(board, crates, misplaced, &state.region);
+        let urgent = pi_corral(board, crates, misplaced, &state.region, self.budget)?;
         let [north, east, south, west] =
             urgent.unwrap_or_else(|| board.pushable(crates, &state.region, &board.live));
-        north | east | south | west
+        Ok(north | east | south | west)
     }
 
     /// Whether the crate in `slot`, by coming `to` a cell, freezes itself off target or one of the `misplaced` others.
@@ -66,7 +68,7 @@ impl<'a, const N: usize> Traps<'a, N> {
         let (board, crates) = (self.board, &state.position.crates);
         let misplaced = board.misplaced(&state.position);
         Ok(!misplaced.is_empty()
-            && (self.movable(state, &misplaced).is_empty()
+            && (self.movable(state, &misplaced)?.is_empty()
                 || self.is_condemned(state)?
                 || self.groups.borrow_mut().is_lost(crates, state.position.agent)?
                 || self.corrals.dead_one(board, &self.freeze, crates, &state.region)?.is_some()

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::novelty::Novelty;
-use super::state::{Move, State, scrambled};
-use crate::hash::Set;
+use super::state::{Move, State};
+use crate::hash::{Set, scrambled};
 use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::engine::Board;
 
@@ -221,7 +221,7 @@ impl<'a, const N: usize> Tree<'a, N> {
             self.nodes[id as usize].next = self.moves.len() as u32;
             self.take_in_hand(id, count, &[])?;
         }
-        self.file(id)?;
+        self.file(id);
         Ok((played.1, was_advised))
     }
 
@@ -265,7 +265,8 @@ impl<'a, const N: usize> Tree<'a, N> {
         if !self.cells.contains_key(&cell) {
             self.turn = cell;
         }
-        self.file(id).map(|()| id)
+        self.file(id);
+        Ok(id)
     }
 
     fn advised_moves(&mut self, state: &State<N>, score: Score) -> Result<Vec<(Score, Move)>, Limit> {
@@ -313,7 +314,7 @@ impl<'a, const N: usize> Tree<'a, N> {
         Ok(())
     }
 
-    fn file(&mut self, id: NodeId) -> Result<(), Limit> {
+    fn file(&mut self, id: NodeId) {
         let node = &self.nodes[id as usize];
         if node.next < node.end {
             let entry = (
@@ -323,7 +324,6 @@ impl<'a, const N: usize> Tree<'a, N> {
             );
             self.cells.entry(node.best & self.guide.cell_mask()).or_default().push(Reverse(entry));
         }
-        Ok(())
     }
 
     fn is_lost(&mut self, state: &State<N>) -> Result<bool, Limit> {

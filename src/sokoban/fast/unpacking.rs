@@ -6,8 +6,9 @@ use super::macros::{Macros, count_regions};
 use super::plan::{Event, Plan};
 use super::rooms::Rooms;
 use super::score::Field;
-use super::state::{Move, State, scrambled};
+use super::state::{Move, State};
 use super::tree::{Advisor, Child, Guide, Score, Tree};
+use crate::hash::scrambled;
 use crate::search::{Budget, Limit};
 use crate::sokoban::engine::{Board, CellSet, Way};
 

@@ -26,7 +26,7 @@ pub struct Rerouting<const N: usize> {
     pub is_settled: bool,
 }
 
-/// The best way that this much work finds for the `leg`.
+/// The best way that this much work finds for the `leg`. Swaps are cheap, and go on to their end.
 pub fn reroute<const N: usize>(
     board: &Board<N>,
     leg: &[Position<N>],

@@ -1,10 +1,12 @@
 //! Improves a plan, and never makes it worse.
 
 mod leg;
+mod straighten;
 mod swaps;
 mod tactics;
 mod vicinity;
 
+use self::straighten::straighten;
 pub use self::tactics::Shortener;
 pub use self::vicinity::Vicinity;
 use super::proof::Proof;
@@ -47,6 +49,7 @@ pub fn shorten<const N: usize>(
     metric: Option<Metric>,
     work: u64,
 ) -> Result<(), Limit> {
+    straighten(shop.board, steps, shop.budget)?;
     let surcharge = match metric {
         Some(Metric::Moves) => 0,
         Some(Metric::Pushes) => 1000,
@@ -81,6 +84,7 @@ fn cut_pushes<const N: usize>(shop: &Workshop<N>, steps: &mut Vec<Step>, work: u
             *steps = fewest;
             break;
         }
+        proof.improve(steps);
         shortener.run(steps, proof.lower_bound(), part - part / 8)?;
     }
     Ok(())

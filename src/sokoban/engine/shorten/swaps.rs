@@ -96,7 +96,14 @@ fn follow<'p, const N: usize>(
             0
         });
         let steps = { layers }.position(|layer| layer.contains(stand));
-        budget.spend(5 + N * (2 + steps.unwrap_or(5)))?;
+        budget.spend(
+            5 + N
+                * (2 + steps.unwrap_or(if is_possible {
+                    limit.saturating_sub(walked).min(board.grid.stride)
+                } else {
+                    5
+                })),
+        )?;
         let Some(steps) = steps else { return Ok(None) };
         stop = Stop { crates: crates.moved(from, to), agent: from, walked: walked + steps };
     }

@@ -92,23 +92,23 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let Workshop { board, budget, .. } = *self.shop;
         let (until, mut lease) = (budget.work().saturating_add(work), budget.lease());
         let pushes = Price::Pushes.of(steps) as usize;
+        if pushes >= WHOLE {
+            return Ok(());
+        }
         lease.grow(2 * pushes * (size_of::<Position<N>>() + size_of_val(&board.start.cells[..])))?;
         let mut way: Vec<Position<N>> = walk::positions(board, steps).collect();
         let price = self.price;
         let rank = |steps: &[Step]| (price.of(steps), steps.len());
-        // Another order of pushes may leave named crates in each other's places.
-        let solves = |steps: &[Step]| {
-            walk::positions(board, steps).last().is_some_and(|end| board.misplaced(&end).is_empty())
-        };
-        while budget.work() < until && self.price.of(steps) > floor && (2..WHOLE).contains(&way.len()) {
+        while budget.work() < until && self.price.of(steps) > floor && (2..=WHOLE).contains(&way.len()) {
             let Some(index) = self.next_contestant(way.len()) else { break };
             let began = budget.work();
             let layouts = self.attempt(index, &way, floor, until - began)?;
             budget.spend(100 + layouts.as_ref().map_or(0, |it| it.len() * (20 + board.floor.len() / 2)))?;
             self.contestants[index].drought += budget.work() - began;
+            // Another order of pushes may leave named crates in each other's places.
             if let Some(better) = layouts
                 .and_then(|it| walk::spell_out(board, it))
-                .filter(|it| rank(it) < rank(steps) && solves(it))
+                .filter(|it| rank(it) < rank(steps) && walk::solves(board, it))
             {
                 *steps = better;
                 way = walk::positions(board, steps).collect();
@@ -144,7 +144,7 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let Contestant { tactic, drought, cursor, .. } = self.contestants[index];
         let (shop, usual_work) = (self.shop, self.usual_work(tactic, way.len()));
         let Tactic::Reroute(scope, pushes) = tactic else {
-            // Now and then it gets two, four or eight times the work.
+            // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
             let stake = usual_work << ((cursor + 1).trailing_zeros() / 2);
             self.contestants[index].cursor += 1;
             return self.economise(index, way, floor, most_work.min(stake));
