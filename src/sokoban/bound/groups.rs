@@ -5,18 +5,14 @@
 //! than its crates do alone is a *conflict*. The penalties of conflicts that share no crate add up, whatever the prices.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Bound;
-use crate::hash::Map;
-use crate::search::{Budget, Lease, Limit, if_it_fits};
+use super::group_costs::{CELL_BITS, GroupCosts, LARGEST_GROUP, subsets};
+use crate::search::{Budget, Limit, if_it_fits};
 use crate::sokoban::deadlock::Patterns;
 use crate::sokoban::engine::{Board, CellSet, Way};
 
-/// A group's cells and the first of its region must fit in a key.
-const CELL_BITS: usize = 12;
-const LARGEST: usize = 4;
 /// A size of group is worked out once the searches have done this many times the work that it takes.
 const PATIENCE: u64 = 4;
 /// A table may take this much for each group, and at most a quarter of the memory limit.
@@ -27,9 +23,6 @@ pub struct Conflict<const N: usize> {
     pub crates: CellSet<N>,
     pub penalty: u32,
 }
-
-/// What each group and region costs, by key.
-type Costs = Map<u64, i32>;
 
 /// All the searches that go one way earn the tables together.
 pub type SharedGroups<'a, const N: usize> = Rc<RefCell<Groups<'a, N>>>;
@@ -44,7 +37,7 @@ pub struct Groups<'a, const N: usize> {
     /// By home, in the order of their cells.
     prices: Vec<i32>,
     /// By size, from 1.
-    costs: Vec<(Costs, Lease<'a>)>,
+    costs: Vec<GroupCosts<'a>>,
     /// The work that had been done before.
     began: u64,
     /// The work at which the next size is earned.
@@ -135,7 +128,7 @@ impl<'a, const N: usize> Groups<'a, N> {
         let cells = self.cells.len() as u64;
         let count =
             (0..size as u64).fold(1, |count, taken| count * cells.saturating_sub(taken) / (taken + 1));
-        let fits = 64 * N <= 1 << CELL_BITS && size <= LARGEST && size < self.board.start.cells.len();
+        let fits = 64 * N <= 1 << CELL_BITS && size <= LARGEST_GROUP && size < self.board.start.cells.len();
         let work = count * (size * (60 + 15 * N)) as u64 + 50_000;
         self.due = if fits && count * BYTES_PER_GROUP <= self.budget.memory_limit() as u64 / 4 {
             self.began + PATIENCE * work
@@ -151,10 +144,10 @@ impl<'a, const N: usize> Groups<'a, N> {
             self.prepare()?;
         }
         let size = self.costs.len() + 1;
-        let costs = self.search(size)?;
+        let costs = self.costs_of(size)?;
         for group in subsets(self.cells, size) {
             self.budget.spend(size * (20 + 5 * N))?;
-            self.board.regions(group).try_for_each(|region| self.judge(group, region, &costs.0))?;
+            self.board.regions(group).try_for_each(|region| self.judge(group, region, &costs))?;
         }
         self.costs.push(costs);
         self.set_due(size + 1);
@@ -171,66 +164,19 @@ impl<'a, const N: usize> Groups<'a, N> {
             self.prices = Bound::new(board, self.budget)?.prices(&board.start)?;
         }
         self.keeps_conflicts = !self.prices.is_empty();
-        self.costs.push(self.search(1)?);
+        self.costs.push(self.costs_of(1)?);
         Ok(())
     }
 
-    /// Dijkstra's algorithm, the other way from every set of homes.
-    fn search(&self, size: usize) -> Result<(Costs, Lease<'a>), Limit> {
-        let (board, mut costs, mut lease) = (self.board, Costs::default(), self.budget.lease());
-        let (homes, back) =
-            if self.way == Way::Push { (board.targets, Way::Pull) } else { (board.start.crates, Way::Push) };
-        let ends =
-            if self.way == Way::Push { board.floor } else { board.symmetries.orbit(board.start.agent) };
-        let prices: Map<usize, i32> = homes.cells().zip(self.prices.iter().copied()).collect();
-        let mut waiting: BTreeMap<i32, Vec<u64>> = BTreeMap::new();
-        let mut offer = |costs: &mut Costs, waiting: &mut Vec<u64>, key: u64, cost: i32| {
-            self.budget.spend(15 + 3 * N)?;
-            let known = costs.entry(key).or_insert(i32::MAX);
-            if cost < *known {
-                *known = cost;
-                waiting.push(key);
-                // Its slot in a table that may be about to double, and its place in the queue.
-                lease.grow(3 * size_of::<(u64, i32)>())?;
-            }
-            Ok(())
-        };
-        for group in subsets(homes & self.cells, size) {
-            let cost = -group.cells().filter_map(|cell| prices.get(&cell)).sum::<i32>();
-            for region in board.regions(group).filter(|region| region.meets(&ends)) {
-                offer(&mut costs, waiting.entry(cost).or_default(), key(&group, &region), cost)?;
-            }
-        }
-        while let Some((cost, keys)) = waiting.pop_first() {
-            let mut next = waiting.remove(&(cost + 1)).unwrap_or_default();
-            for known in keys {
-                if costs[&known] < cost {
-                    continue;
-                }
-                let cell = |field: usize| (known >> (CELL_BITS * field)) as usize % (1 << CELL_BITS);
-                let group: CellSet<N> = (0..size).map(cell).collect();
-                let region = board.reach(CellSet::only(cell(size)), &group);
-                for shift in board.shifts(&group, &region, back, &self.cells) {
-                    let after = group.moved(shift.from, shift.to);
-                    offer(
-                        &mut costs,
-                        &mut next,
-                        key(&after, &board.reach(CellSet::only(shift.agent), &after)),
-                        cost + 1,
-                    )?;
-                }
-            }
-            waiting.extend((!next.is_empty()).then_some((cost + 1, next)));
-        }
-        Ok((costs, lease))
+    fn costs_of(&self, size: usize) -> Result<GroupCosts<'a>, Limit> {
+        GroupCosts::new(self.board, self.way, (&self.cells, size), &self.prices, self.budget)
     }
 
     /// Keeps a group as a pattern if it costs more than any way of setting one crate apart.
-    fn judge(&mut self, group: CellSet<N>, region: CellSet<N>, costs: &Costs) -> Result<(), Limit> {
-        let cost_of = |part: CellSet<N>| {
-            self.costs[part.len() - 1].0.get(&key(&part, &self.board.reach(region, &part))).copied()
-        };
-        let whole = costs.get(&key(&group, &region)).copied();
+    fn judge(&mut self, group: CellSet<N>, region: CellSet<N>, costs: &GroupCosts) -> Result<(), Limit> {
+        let cost_of =
+            |part: CellSet<N>| self.costs[part.len() - 1].get(&part, &self.board.reach(region, &part));
+        let whole = costs.get(&group, &region);
         if whole.is_some() && !self.keeps_conflicts {
             return Ok(());
         }
@@ -248,24 +194,4 @@ impl<'a, const N: usize> Groups<'a, N> {
             whole.map(|whole| Conflict { crates: group, penalty: (whole - alone) as u32 }),
         )
     }
-}
-
-fn key<const N: usize>(group: &CellSet<N>, region: &CellSet<N>) -> u64 {
-    group.cells().fold(region.first().unwrap_or(0) as u64, |key, cell| key << CELL_BITS | cell as u64)
-}
-
-/// Every set of this many of the cells.
-fn subsets<const N: usize>(cells: CellSet<N>, size: usize) -> impl Iterator<Item = CellSet<N>> {
-    let mut pending = vec![(CellSet::EMPTY, cells, size)];
-    std::iter::from_fn(move || {
-        loop {
-            let (chosen, mut rest, missing) = pending.pop()?;
-            if missing == 0 {
-                return Some(chosen);
-            }
-            if let Some(cell) = rest.take_first() {
-                pending.extend([(chosen, rest, missing), (chosen | CellSet::only(cell), rest, missing - 1)]);
-            }
-        }
-    })
 }

@@ -3,6 +3,7 @@
 //! Distances are those of a lone crate, given the side of it that the agent is on. Frozen crates count
 //! as walls. Where no matching exists the position is lost, which is the bipartite deadlock test.
 
+mod group_costs;
 mod groups;
 pub mod lanes;
 mod lazy;

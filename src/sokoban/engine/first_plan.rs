@@ -1,13 +1,11 @@
 //! Any plan, as soon as possible: a push at a time from both ends, beside the fast searches, in rounds of growing work.
 
-use super::pulls::Pulls;
-use super::pushes::Pushes;
+use super::greedy::Greedy;
 use super::workshop::Workshop;
-use super::{Answer, Board, Metric, Way};
-use crate::search::{Budget, Limit, Order, Outcome, Search, if_it_fits, race};
+use super::{Answer, Way};
+use crate::search::{Budget, Limit, if_it_fits, race};
 use crate::sokoban::Step;
 use crate::sokoban::bound::Groups;
-use crate::sokoban::deadlock::explain;
 use crate::sokoban::fast::{MOST_WORDS, Nursery, Portfolio, Site, Strategy, Trail};
 
 /// For the greedy search alone, and for a share of the first round.
@@ -105,55 +103,4 @@ fn shares(budget: &Budget, until: u64, count: u64) -> impl Iterator<Item = u64> 
 
 fn unproven(steps: Vec<Step>) -> Answer {
     Answer::Plan { steps, optimal: None }
-}
-
-/// It needs little setting up, so it goes first. It alone can prove that there is no plan, so it keeps a share.
-pub(super) struct Greedy<'a, const N: usize> {
-    board: &'a Board<N>,
-    budget: &'a Budget<'a>,
-    forwards: Search<'a, Pushes<'a, N>>,
-    backwards: Option<Search<'a, Pulls<'a, N>>>,
-    /// The limit that has ended it.
-    ended: Result<(), Limit>,
-}
-
-impl<'a, const N: usize> Greedy<'a, N> {
-    pub fn new(shop: &Workshop<'a, N>) -> Result<Self, Limit> {
-        let Workshop { board, budget, .. } = *shop;
-        let forwards = Search::new(Pushes::new(shop, Metric::Pushes)?, Order::Greedy, budget)?;
-        Ok(Self { board, budget, forwards, backwards: None, ended: Ok(()) })
-    }
-
-    fn run(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
-        self.forwards.run(work).map(|outcome| self.answer(outcome))
-    }
-
-    pub fn run_from_both_ends(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
-        self.ended?;
-        self.meet(work).inspect_err(|&limit| self.ended = Err(limit))
-    }
-
-    fn meet(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
-        let Self { board, budget, .. } = *self;
-        if self.backwards.is_none() && board.has_one_goal() {
-            self.backwards =
-                Some(Search::new(Pulls::new(board, Metric::Pushes, budget)?, Order::Greedy, budget)?);
-        }
-        let Some(backwards) = &mut self.backwards else { return self.run(work) };
-        let outcome = match backwards.run_towards(&self.forwards, work.div_ceil(2))? {
-            Outcome::Found(path) => Outcome::Found(path.into_iter().rev().collect()),
-            Outcome::Paused => self.forwards.run_towards(backwards, work.div_ceil(2))?,
-            // It has not met the start, which the forward search has had all along.
-            exhausted => exhausted,
-        };
-        Ok(self.answer(outcome))
-    }
-
-    fn answer(&self, outcome: Outcome) -> Option<Answer> {
-        match outcome {
-            Outcome::Found(path) => Some(unproven(self.forwards.problem.keys.steps(&path))),
-            Outcome::Exhausted { states } => Some(Answer::Unsolvable(explain::by_search(states))),
-            Outcome::Paused => None,
-        }
-    }
 }

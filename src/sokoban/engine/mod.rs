@@ -7,6 +7,7 @@ mod board;
 mod cells;
 pub(super) mod cpu;
 mod first_plan;
+mod greedy;
 mod grid;
 mod keys;
 mod packing;

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use fastrand::Rng;
 
 use super::cpu::IS_PORTABLE;
-use super::first_plan::Greedy;
+use super::greedy::Greedy;
 use super::proof::Proof;
 use super::pushes::Pushes;
 use super::shorten::shorten;

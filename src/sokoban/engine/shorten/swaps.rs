@@ -30,13 +30,9 @@ pub fn swap_runs<const N: usize>(
         let next = swap_one(board, start, &mut pushes, resume, budget)?;
         (resume, is_settled) = (next.unwrap_or(0), next.is_none() && resume == 0);
     }
-    Ok(pushes
-        .iter()
-        .scan(start.crates, |crates, &(from, to)| {
-            *crates = crates.moved(from, to);
-            Some(*crates)
-        })
-        .collect())
+    let mut layouts = vec![start.crates];
+    pushes.iter().for_each(|&(from, to)| layouts.push(layouts[layouts.len() - 1].moved(from, to)));
+    Ok(layouts.split_off(1))
 }
 
 /// Makes the first swap that helps, of those that begin at run `resume` or later, and tells at which.
@@ -90,20 +86,10 @@ fn follow<'p, const N: usize>(
         let is_possible = crates.contains(from)
             && !crates.contains(to)
             && (agent == stand || board.reach(CellSet::only(agent), &crates).contains(stand));
-        let layers = walk::layers(board, agent, &crates).take(if is_possible {
-            limit.saturating_sub(walked)
-        } else {
-            0
-        });
-        let steps = { layers }.position(|layer| layer.contains(stand));
-        budget.spend(
-            5 + N
-                * (2 + steps.unwrap_or(if is_possible {
-                    limit.saturating_sub(walked).min(board.grid.stride)
-                } else {
-                    5
-                })),
-        )?;
+        let most = if is_possible { limit.saturating_sub(walked) } else { 0 };
+        let steps = walk::layers(board, agent, &crates).take(most).position(|layer| layer.contains(stand));
+        let in_vain = if is_possible { most.min(board.grid.stride) } else { 5 };
+        budget.spend(5 + N * (2 + steps.unwrap_or(in_vain)))?;
         let Some(steps) = steps else { return Ok(None) };
         stop = Stop { crates: crates.moved(from, to), agent: from, walked: walked + steps };
     }

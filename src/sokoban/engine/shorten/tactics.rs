@@ -1,4 +1,4 @@
-//! Ways to shorten a plan, which compete: the next turn goes to the one that has gone the least work without a gain.
+//! Ways to shorten a plan, which compete: the next turn goes to the one that has had the least work since it last gained.
 
 use super::Price;
 use super::leg::{Rerouting, Scope, reroute};
