@@ -11,7 +11,7 @@ use crate::sokoban::{Level, Step};
 
 /// In `auto`, the work for a proof before there is a plan to fall back on, and to shorten that plan.
 const QUICK_PROOF: u64 = 2_000_000;
-const SHORTENING: u64 = 1_000_000_000;
+const SHORTENING: u64 = 800_000_000;
 /// For a proof below a plan in hand, in steps. It stops unless its bound has come to so many tenths of the plan's length.
 const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
 /// A proof that has had this much work looks for a plan to beat, and again after each of ever longer stretches.
@@ -68,7 +68,7 @@ pub(super) fn good_plan<const N: usize>(shop: &Workshop<N>, quick_proof: u64) ->
 
 /// Whatever stops it, the plan so far stands.
 fn shorter_plan<const N: usize>(shop: &Workshop<N>, mut steps: Vec<Step>, metric: Metric) -> Answer {
-    _ = shorten(shop, &mut steps, Some(metric), 3 * SHORTENING);
+    _ = shorten(shop, &mut steps, Some(metric), 4 * SHORTENING);
     let proof = Proof::new(shop, metric).ok().filter(|_| metric == Metric::Moves);
     proof.and_then(|proof| finish(proof, &mut steps)).unwrap_or(Answer::Plan { steps, optimal: None })
 }
