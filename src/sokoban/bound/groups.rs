@@ -159,7 +159,7 @@ impl<'a, const N: usize> Groups<'a, N> {
 
     fn prepare(&mut self) -> Result<(), Limit> {
         let board = self.board;
-        self.cells &= board.pushes.reversed().live_cells(board.start.crates.cells()).collect();
+        self.cells &= board.crate_range();
         if self.keeps_conflicts {
             self.prices = Bound::new(board, self.budget)?.prices(&board.start)?;
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::symmetry::Symmetries;
 use super::{CellSet, Grid};
+use crate::hash::scrambled;
 use crate::search::{Budget, Limit};
 use crate::sokoban::bound::PushGraph;
 use crate::sokoban::{Direction, Level, Terrain};
@@ -50,6 +51,12 @@ pub struct Shift {
     pub from: usize,
     pub to: usize,
     pub agent: usize,
+}
+
+/// What a crate of a class on a cell adds to the hash of a layout, by exclusive or.
+#[inline]
+pub fn crate_token(class: usize, cell: usize) -> u64 {
+    scrambled((class << 16 | cell) as u64)
 }
 
 /// The grid, the push graph and each search's small tables.
@@ -124,6 +131,16 @@ impl<const N: usize> Board<N> {
     pub fn has_one_goal(&self) -> bool {
         self.targets.len() == self.start.cells.len()
             && self.classes.iter().all(|class| class.targets.len() == class.slots.len())
+    }
+
+    /// By slot, the crates' cells on the solved board, if there is one goal.
+    pub fn solved_cells(&self) -> impl Iterator<Item = usize> {
+        self.classes.iter().flat_map(|class| class.targets.cells())
+    }
+
+    /// Where a crate can have come from a start.
+    pub fn crate_range(&self) -> CellSet<N> {
+        self.pushes.reversed().live_cells(self.start.crates.cells()).collect()
     }
 
     /// The parts that the crates cut the floor into.

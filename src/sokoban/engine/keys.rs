@@ -34,8 +34,7 @@ impl<'a, const N: usize> Keys<'a, N> {
 
     /// The solved board with the agent on a crate, which stands for every place that it may end in.
     pub fn goal(&self) -> Vec<u32> {
-        let cells = self.board.classes.iter().flat_map(|class| class.targets.cells());
-        self.packing.pack(cells, self.board.targets.first().unwrap_or(0))
+        self.packing.pack(self.board.solved_cells(), self.board.targets.first().unwrap_or(0))
     }
 
     #[inline]
@@ -74,7 +73,8 @@ impl<'a, const N: usize> Keys<'a, N> {
         steps
     }
 
-    fn stored_agent(&self, crates: &CellSet<N>, agent: usize) -> usize {
+    #[inline]
+    pub fn stored_agent(&self, crates: &CellSet<N>, agent: usize) -> usize {
         match self.metric {
             Metric::Moves => agent,
             Metric::Pushes => self.board.reach(CellSet::only(agent), crates).first().unwrap_or(agent),

@@ -22,7 +22,7 @@ mod tests;
 pub(super) mod walk;
 mod workshop;
 
-pub(super) use board::{Board, Position, Shift, Way};
+pub(super) use board::{Board, Position, Shift, Way, crate_token};
 pub(super) use cells::CellSet;
 pub(super) use grid::Grid;
 

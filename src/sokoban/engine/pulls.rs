@@ -34,7 +34,7 @@ impl<'a, const N: usize> Pulls<'a, N> {
             groups: Groups::deadlocks(board, Way::Pull, budget),
             to_start: LazyBound::new(Bound::to_start(board, budget)?),
             to_goal: LazyBound::new(Bound::new(board, budget)?),
-            live: board.pushes.reversed().live_cells(board.start.crates.cells()).collect(),
+            live: board.crate_range(),
             position: board.start.clone(),
             changes: Vec::new(),
             is_root: true,
@@ -89,7 +89,7 @@ impl<'a, const N: usize> Pulls<'a, N> {
         };
         self.budget.spend(10 + 5 * N)?;
         if self.metric == Metric::Pushes {
-            let first = board.reach(CellSet::only(agent), &after).first().unwrap_or(agent);
+            let first = self.keys.stored_agent(&after, agent);
             return self.add(state, change, (first, 1), successors);
         }
         let stands = self.stands(&after);

@@ -131,8 +131,7 @@ pub fn solved_states<const N: usize>(board: &Board<N>, budget: &Budget) -> Resul
     let mut states = Vec::new();
     for region in board.regions(board.targets) {
         if (unpullable(board, board.targets, region, budget)? - board.start.crates).is_empty() {
-            let cells = board.classes.iter().flat_map(|class| class.targets.cells());
-            states.extend(region.first().map(|agent| State::new(board, cells, agent)));
+            states.extend(region.first().map(|agent| State::new(board, board.solved_cells(), agent)));
         }
     }
     Ok(states)

@@ -113,7 +113,7 @@ impl<const N: usize> Guide<N> for Packing<'_, N> {
                 merits as usize + if *prefers_distance { 0 } else { (board.around(crates) & *region).len() };
             PACKED.more(packed) | OUT_OF_PLAN.fewer((stage.zone & *crates).len()) | EASE.more(last)
         };
-        let (misplaced, first) = (board.misplaced(&state.position), children.len());
+        let misplaced = board.misplaced(&state.position);
         let movable = traps.movable(state, &misplaced)?;
         let unreached_stands = board.stands(crates, Way::Push) - state.region;
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
@@ -141,7 +141,7 @@ impl<const N: usize> Guide<N> for Packing<'_, N> {
                 true
             })?;
         }
-        budget.spend((children.len() - first) * (20 + 15 * N))?;
+        budget.spend(children.len() * (20 + 15 * N))?;
         Ok(score(crates, placed, &state.region, merits)
             | REGIONS.fewer(regions as usize)
             | ROOMS.fewer(rooms.start_from(crates) as usize)

@@ -38,7 +38,7 @@ impl<const N: usize> Site<N> {
 /// By slot.
 fn chosen_targets<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Option<Vec<usize>>, Limit> {
     if board.has_one_goal() {
-        return Ok(Some(board.classes.iter().flat_map(|class| class.targets.cells()).collect()));
+        return Ok(Some(board.solved_cells().collect()));
     }
     let mut bound = Bound::new(board, budget)?;
     Ok(bound.start_from(&board.start, &CellSet::EMPTY)?.and_then(|_| bound.assignment()))

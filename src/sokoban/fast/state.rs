@@ -1,7 +1,7 @@
 //! A position as the fast searches see it, and the macro moves between two.
 
-use crate::hash::{hash_of, scrambled};
-use crate::sokoban::engine::{Board, CellSet, Position};
+use crate::hash::hash_of;
+use crate::sokoban::engine::{Board, CellSet, Position, crate_token};
 
 /// Marks the cell of a crate that has vanished there.
 const GONE: usize = 1 << 15;
@@ -91,5 +91,5 @@ impl Move {
 
 #[inline]
 fn token<const N: usize>(board: &Board<N>, slot: usize, cell: usize) -> u64 {
-    scrambled((board.class_of[slot] << 16 | cell) as u64)
+    crate_token(board.class_of[slot], cell)
 }

@@ -1,9 +1,9 @@
 //! The first pass over a plan, which takes time only in proportion to its length.
 
-use crate::hash::{Map, hash_of, scrambled};
+use crate::hash::{Map, hash_of};
 use crate::search::{Budget, Limit};
 use crate::sokoban::Step;
-use crate::sokoban::engine::{Board, walk};
+use crate::sokoban::engine::{Board, crate_token, walk};
 
 /// Cuts out whatever lies between two visits to one position, and makes every walk a shortest one.
 pub fn straighten<const N: usize>(
@@ -23,7 +23,7 @@ pub fn straighten<const N: usize>(
         };
         lease.grow(100)?;
         classes.insert(to, class);
-        crates ^= scrambled((class << 16 | agent) as u64) ^ scrambled((class << 16 | to) as u64);
+        crates ^= crate_token(class, agent) ^ crate_token(class, to);
         let hash = hash_of((crates, agent));
         pushes.push((agent, to, hash));
         let count = *counts.entry(hash).or_insert(pushes.len());
