@@ -5,6 +5,7 @@ import {
   SITCALC,
   downloaded,
   open,
+  paste,
   press,
   replace,
   scenarios,
@@ -152,20 +153,16 @@ test("a collection is browsed by thumbnails, keys and title", async (page) => {
 });
 
 test("levels come by paste, by drop, and as Windows saves them", async (page) => {
-  const send = ([kind, text]) => {
-    const data = new DataTransfer();
-    data.items.add(...(kind === "drop" ? [new File([text], "dropped.xsb")] : [text, "text/plain"]));
-    dispatchEvent(
-      kind === "drop"
-        ? new DragEvent(kind, { dataTransfer: data })
-        : new ClipboardEvent(kind, { clipboardData: data }),
-    );
+  const drop = (text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "dropped.xsb"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
   };
   await see(page, ".status", "arrow keys");
-  for (const kind of ["paste", "drop"]) {
-    await page.evaluate(send, [kind, `By ${kind}\n\n${CORRIDOR}`]);
-    await see(page, "#level-title", `By ${kind}`);
-  }
+  await paste(page, `By paste\n\n${CORRIDOR}`);
+  await see(page, "#level-title", "By paste");
+  await page.evaluate(drop, `By drop\n\n${CORRIDOR}`);
+  await see(page, "#level-title", "By drop");
   await open(page, {
     "wide.txt": Buffer.from(`\ufeffCafé\n\n${CORRIDOR}`.replaceAll("\n", "\r\n"), "utf16le"),
   });

@@ -178,7 +178,8 @@ test(
     for (const [view, sign] of Object.entries(views)) {
       await visit(page, view);
       await see(page, ...sign);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
+      const excess = await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth);
+      assert.equal(excess, 0, view);
     }
   },
   { viewport: { width: 360, height: 740 }, colorScheme: "dark" },

@@ -1,22 +1,38 @@
-// A server of its own and a page in Chromium, for a test or a benchmark.
+// A server of its own and a page in Chromium or Firefox, for a test or a benchmark.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, firefox } from "playwright-core";
 
 export const SITCALC = process.env.SITCALC ?? "target/debug/sitcalc";
 
+const PATIENCE_MS = 20_000;
+const DOWNLOADS = mkdtempSync(join(tmpdir(), "sitcalc-downloads-"));
+process.on("exit", () => rmSync(DOWNLOADS, { recursive: true, force: true }));
+
+const BROWSERS = {
+  chromium: { driver: chromium, program: "chromium", variable: "CHROMIUM" },
+  // The channel drives an unpatched Firefox, over WebDriver BiDi.
+  // Playwright is held at 1.64, since later versions send a command that Firefox 153 lacks.
+  firefox: { driver: firefox, program: "firefox-esr", variable: "FIREFOX", channel: "moz-firefox" },
+};
+
 export function launch() {
-  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
-  assert(executablePath, "chromium is not on the PATH; install it, or set CHROMIUM");
-  return chromium.launch({ executablePath });
+  const name = process.env.SITCALC_BROWSER ?? "chromium";
+  assert(name in BROWSERS, `SITCALC_BROWSER must be ${Object.keys(BROWSERS).join(" or ")}`);
+  const { driver, program, variable, channel } = BROWSERS[name];
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  const executablePath = process.env[variable] ?? places.find(existsSync);
+  assert(executablePath, `${program} is not on the PATH; install it, or set ${variable}`);
+  return driver.launch({ executablePath, channel, downloadsPath: DOWNLOADS });
 }
 
 export async function serve(files = [], port = 0) {
@@ -35,6 +51,7 @@ export function scenarios() {
   return (name, body, { files, storage = {}, ...options } = {}) =>
     test(name, async (t) => {
       const server = await serve(files);
+      t.after(server.stop);
       const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value }));
       const storageState = { origins: [{ origin: new URL(server.address).origin, localStorage }] };
       const context = await browser.newContext({
@@ -42,7 +59,7 @@ export function scenarios() {
         storageState,
         ...options,
       });
-      t.after(() => Promise.all([context.close(), server.stop()]));
+      t.after(() => context.close());
       const errors = [];
       context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().stack));
@@ -63,7 +80,7 @@ export async function see(page, selector, hasText) {
   const [all, wanted] = [shown(page, selector), shown(page, selector).filter({ hasText, visible: true })];
   await wanted
     .first()
-    .waitFor({ timeout: 20_000 })
+    .waitFor({ timeout: PATIENCE_MS })
     .catch(async () => assert.fail(`${selector} has no ${hasText}, but: ${await all.allTextContents()}`));
 }
 
@@ -84,9 +101,47 @@ export async function open(page, files) {
   await page.locator("#open").setInputFiles(chosen);
 }
 
-export async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  return readFile(await download.path(), "utf8");
+/** Asks until the answer is truthy, and gives it. */
+export async function eventually(what, question) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const answer = await question();
+    if (answer) return answer;
+    await sleep(50);
+  }
+  assert.fail(`waited in vain for ${what}`);
+}
+
+/** Playwright has no event for a download in Firefox, so this watches the folder. */
+export async function downloadedBytes(page, button) {
+  await press(page, button);
+  const path = await eventually("a download", finishedDownload);
+  const bytes = await readFile(path);
+  await rm(path);
+  return bytes;
+}
+
+export const downloaded = async (page, button) => String(await downloadedBytes(page, button));
+
+/** A browser writes under a passing name, and Firefox holds the final one with an empty file. */
+function finishedDownload() {
+  const name = readdirSync(DOWNLOADS).find((it) => !/^\.|\.(part|crdownload)$/.test(it));
+  const path = name && join(DOWNLOADS, name);
+  return path && statSync(path, { throwIfNoEntry: false })?.size > 0 && path;
+}
+
+/** Through the real clipboard, with the focus on no field. */
+export async function paste(page, text) {
+  const field = await page.evaluateHandle((value) => {
+    const area = Object.assign(document.createElement("textarea"), { value });
+    document.body.append(area);
+    area.focus({ preventScroll: true });
+    area.select();
+    return area;
+  }, text);
+  await page.keyboard.press("ControlOrMeta+c");
+  await field.evaluate((area) => area.remove());
+  await page.keyboard.press("ControlOrMeta+v");
 }
 
 export async function type(page, lurd) {
