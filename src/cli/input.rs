@@ -44,7 +44,7 @@ pub fn is_built_in_gomoku(path: &Path) -> bool {
 
 #[derive(clap::Args)]
 pub struct PlanSource {
-    /// LURD, a list of actions or a do term
+    /// LURD, directions, a list of actions, a do term, or what solve prints
     plan: Option<String>,
     /// Read the plan from a file; - reads standard input
     #[arg(long, value_name = "F", conflicts_with = "plan", value_hint = ValueHint::FilePath)]

@@ -30,7 +30,7 @@ pub struct Arguments {
     goal: String,
     #[command(flatten)]
     selection: Selection,
-    /// LURD, a list of actions or a do term
+    /// LURD, directions, a list of actions, a do term, or what solve prints
     #[arg(short, long, value_name = "PLAN")]
     after: Option<String>,
     /// Show the proof, or the failing conditions, regressed step by step to s0

@@ -108,6 +108,10 @@ fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error>
             } += 1;
         }
     }
+    if solutions + snapshots + invalid == 0 && exit == Exit::Yes {
+        let message = "there is nothing to verify: no plan was given, and every saved game was skipped";
+        return Err(Error::new(&arguments.file.to_string_lossy(), message));
+    }
     if arguments.format == TextOrJson::Text && solutions + snapshots + invalid > 1 {
         let (solutions, snapshots) =
             (counted(solutions, "valid solution"), counted(snapshots, "unfinished snapshot"));

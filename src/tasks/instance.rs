@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::plan::Script;
 use super::puzzle::{Content, Puzzle};
-use super::verify::Script;
 use crate::check::prolog_warnings;
 use crate::error::Error;
 use crate::games::Rules;
@@ -234,7 +234,7 @@ impl Instance {
 
     pub(super) fn take(&mut self, now: &mut Moment, script: &Script, index: usize) -> Result<Taken, Fault> {
         match script {
-            Script::Steps(steps) => self.take_step(now, steps[index]),
+            Script::Steps(steps) | Script::Directions(steps) => self.take_step(now, steps[index]),
             Script::Actions(actions) => self.take_action(now, actions[index]),
         }
     }

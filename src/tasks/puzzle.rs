@@ -39,6 +39,7 @@ pub fn parse(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Puzzle>, Erro
 pub struct Puzzle {
     file: Arc<str>,
     number: usize,
+    levels_in_file: usize,
     pub(super) axioms: Arc<Axioms>,
     pub(super) content: Content,
 }
@@ -86,6 +87,10 @@ impl Puzzle {
         self.number
     }
 
+    pub(super) fn levels_in_file(&self) -> usize {
+        self.levels_in_file
+    }
+
     /// Its title, if the file gives one.
     pub fn title(&self) -> Option<&str> {
         self.rules().map_or_else(|| self.entry()?.title.as_deref(), |rules| rules.ok()?.title())
@@ -122,6 +127,12 @@ impl Puzzle {
             && !matches!(&self.content, Content::Prolog(Ok(program)) if program.has_own_rules)
     }
 
+    /// Whether it may have other actions than the built-in `move` and `push`.
+    pub(super) fn has_own_actions(&self) -> bool {
+        let is_theory = matches!(&self.content, Content::Prolog(Ok(program)) if program.is_theory);
+        is_theory || !self.axioms.is_built_in || self.rules().is_some()
+    }
+
     /// Its own map, start and targets under the built-in axioms: what [`Reference::Sokoban`](super::Reference) means.
     pub(crate) fn as_sokoban(&self) -> Result<Self, Error> {
         let axioms = Axioms::built_in();
@@ -132,6 +143,7 @@ impl Puzzle {
         Ok(Self {
             file: self.file.clone(),
             number: self.number,
+            levels_in_file: self.levels_in_file,
             axioms,
             content: Content::Prolog(Ok(Box::new(program))),
         })
@@ -232,8 +244,14 @@ impl File {
             }
         };
         let file: Arc<str> = name.into();
-        let puzzle =
-            |(content, number)| Puzzle { file: file.clone(), number, axioms: axioms.clone(), content };
+        let levels_in_file = contents.len();
+        let puzzle = |(content, number)| Puzzle {
+            file: file.clone(),
+            number,
+            levels_in_file,
+            axioms: axioms.clone(),
+            content,
+        };
         Ok(Self { notes, warnings, puzzles: contents.into_iter().zip(1..).map(puzzle).collect() })
     }
 }

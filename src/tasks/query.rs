@@ -1,8 +1,9 @@
 //! Answers a goal about a puzzle.
 
 use super::instance::{Instance, Moment};
+use super::plan::PlanText;
 use super::puzzle::Puzzle;
-use super::verify::{PlanText, Verifier};
+use super::verify::Verifier;
 use crate::error::Error;
 use crate::kb::{Explanation, Fault, State};
 use crate::logic::{Clause, Node, Symbol, Term, Terms, Writer};

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use super::plan::{PlanText, Script};
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::{confirm, steps_for};
-use super::verify::{PlanText, Script, Verdict, Verifier};
+use super::verify::{Verdict, Verifier};
 use crate::error::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::game::{Standing, solve_game};
 use super::instance::Instance;
+use super::plan::Script;
 use super::puzzle::Puzzle;
 use super::solution::{Outcome, Plan, Solution};
-use super::verify::Script;
 use crate::error::Error;
 use crate::kb::Fault;
 use crate::logic::Term;
@@ -251,7 +251,7 @@ pub(super) fn confirm(
     }
     let situation = end.state.situation();
     let steps = match script {
-        Script::Steps(steps) => Some(steps.clone()),
+        Script::Steps(steps) | Script::Directions(steps) => Some(steps.clone()),
         Script::Actions(actions) => steps_for(&mut instance, actions, situation),
     };
     let mut actions = instance.reasoner.history(situation).0;

@@ -2,16 +2,14 @@
 
 use super::game::{Scoreboard, verify_game};
 use super::instance::{Instance, Moment};
-use super::puzzle::{Content, Puzzle};
+use super::plan::{PlanText, Script};
+use super::puzzle::Puzzle;
 use crate::error::Error;
 use crate::kb::{Failure, Fault};
-use crate::logic::{Term, Terms};
 use crate::search::{Budget, Pool};
-use crate::sokoban::Step;
-use crate::sokoban::formats::{looks_like_moves, read_moves};
-use crate::syntax::prolog::{lacks_poss, read_actions};
+use crate::syntax::prolog::lacks_poss;
 
-/// Replays a plan, given as LURD, a list of actions or a `do` term.
+/// Replays a plan, given as LURD, directions, a list of actions, a `do` term, or any output of `solve`.
 ///
 /// The error is for a plan or a puzzle that cannot be read. A plan that does not work is a [`Verdict`].
 pub fn verify(puzzle: &Puzzle, plan: &str) -> Result<Verdict, Error> {
@@ -67,30 +65,9 @@ impl Verdict {
     }
 }
 
-/// A plan as written, and where it starts.
-pub(crate) struct PlanText<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
-    pub line: usize,
-}
-
 pub(crate) struct Verifier<'a> {
     puzzle: &'a Puzzle,
     pub instance: Instance,
-}
-
-pub(super) enum Script {
-    Steps(Vec<Step>),
-    Actions(Vec<Term>),
-}
-
-impl Script {
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Steps(steps) => steps.len(),
-            Self::Actions(actions) => actions.len(),
-        }
-    }
 }
 
 impl<'a> Verifier<'a> {
@@ -124,26 +101,8 @@ impl<'a> Verifier<'a> {
 
     /// Takes the plan's steps as far as they are possible, and does not ask about the goal.
     pub(super) fn follow(&mut self, plan: &PlanText) -> Result<(Verdict, Moment), Error> {
-        let script = read_plan(self.puzzle, &mut self.instance.reasoner.theory.terms, plan)?;
+        let script = self.instance.read_plan(self.puzzle, plan)?;
         self.instance.follow(&script).map_err(|fault| self.puzzle.error(fault))
-    }
-}
-
-pub(super) fn read_plan(
-    puzzle: &Puzzle,
-    terms: &mut Terms,
-    &PlanText { name, text, line }: &PlanText,
-) -> Result<Script, Error> {
-    let is_theory = matches!(&puzzle.content, Content::Prolog(Ok(program)) if program.is_theory);
-    let has_terms = text.contains(['(', '[', '%']) || text.trim().trim_end_matches('.') == "s0";
-    let has_own_actions = is_theory || !puzzle.axioms.is_built_in;
-    let is_lurd = puzzle.rules().is_none()
-        && !text.trim().is_empty()
-        && (looks_like_moves(text) || !has_terms && !has_own_actions);
-    if is_lurd {
-        read_moves(name, text, line).map(Script::Steps)
-    } else {
-        read_actions(terms, name, text).map(Script::Actions)
     }
 }
 

@@ -12,6 +12,7 @@ mod limits;
 mod list;
 mod meaning;
 mod pddl;
+mod plans;
 mod play;
 mod prolog;
 mod public_files;

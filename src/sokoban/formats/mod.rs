@@ -4,6 +4,7 @@
 //! entry's rows become a [`Level`](super::Level) only when it is needed.
 
 mod board;
+mod directions;
 mod lines;
 mod moves;
 mod run_length;
@@ -13,6 +14,7 @@ pub mod sok;
 #[cfg(test)]
 mod tests;
 
+pub use directions::{Directions, read_directions};
 pub use moves::{looks_like_moves, read_moves};
 pub use slc::{declared_encoding, without_declared_encoding};
 

@@ -18,16 +18,17 @@ pub fn read_moves(name: &str, text: &str, first_line: usize) -> Result<Vec<Step>
         error.on_line(line)
     };
     if let Some((offset, sign)) = text.char_indices().find(|&(_, sign)| !is_sign(sign)) {
-        return Err(error(
-            offset,
-            format!("{sign:?} is no move: LURD has l, u, r and d, in capitals for pushes"),
-        ));
+        return Err(error(offset, no_move(sign)));
     }
     let signs =
         text.char_indices().filter(|(_, sign)| !sign.is_whitespace()).take_while(|&(_, sign)| sign != '*');
     let letters = expand(signs, PLAN_STEPS)
         .map_err(|(offset, flaw)| error(offset, flaw.message(PLAN_TOO_LONG).into()))?;
     Ok(letters.into_iter().filter_map(Step::of_letter).collect())
+}
+
+pub(super) fn no_move(sign: char) -> String {
+    format!("{sign:?} is no move: LURD has l, u, r and d, in capitals for pushes")
 }
 
 fn is_sign(sign: char) -> bool {

@@ -8,6 +8,9 @@ use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::logic::operators::ARGUMENT;
 use crate::logic::{Functor, Symbol, Term, Terms};
 
+const ABBREVIATED: &str =
+    "Prolog has left out a part of this answer, at `...`; print it whole with `writeq/1`";
+
 pub fn read_actions(terms: &mut Terms, name: &str, text: &str) -> Result<Vec<Term>, Error> {
     actions(Parser::new(text, terms))
         .map_err(|mistake| Error::new(name, mistake.message).at_offset(text, mistake.offset))
@@ -50,6 +53,9 @@ fn rest_of_list(parser: &mut Parser) -> Result<Vec<Term>, Mistake> {
         }
         has_more = if parser.eat(&Kind::Punctuation('|'))? {
             bars += 1;
+            if matches!(&parser.peek()?.kind, Kind::Name(name) if name == "...") {
+                return Err(Mistake::new(offset, ABBREVIATED));
+            }
             parser.expect(&Kind::Punctuation('['), "a list after `|`")?;
             parser.peek()?.kind != Kind::Punctuation(']')
         } else {
@@ -88,8 +94,15 @@ fn steps(terms: &Terms, term: Term) -> Result<Vec<Term>, &'static str> {
             (actions, start) if terms.functor(start) == Some(Functor(Symbol::S0, 0)) => {
                 Ok(actions.into_iter().rev().collect())
             }
+            (_, start) if terms.atom_name(start) == Some("...") => Err(ABBREVIATED),
             _ => Err("the innermost situation must be s0"),
         },
+        // A tuple, as Python prints one.
+        Some((Symbol::AND, [_, _])) => {
+            let (mut actions, last) = terms.unchain(Symbol::AND, term);
+            actions.push(last);
+            Ok(actions)
+        }
         _ => Ok(terms.items(term).unwrap_or_else(|| vec![term])),
     }
 }

@@ -9,9 +9,9 @@ use crate::planner::{Aim, Setback};
 use crate::search::{Budget, Limit};
 use crate::sokoban::Metric;
 use crate::syntax::prolog::read_actions;
+use crate::tasks::plan::PlanText;
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::solution::{Outcome, Plan};
-use crate::tasks::verify::PlanText;
 
 /// For the move that is named if the proof does not come.
 const TIME_FOR_ADVICE: Duration = Duration::from_millis(500);

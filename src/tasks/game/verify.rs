@@ -4,16 +4,15 @@ use super::{Scoreboard, scoreboard};
 use crate::error::Error;
 use crate::games::{Judge, LOSS, Record, Rules, Rulesheet, Turn};
 use crate::kb::Fault;
-use crate::logic::Terms;
-use crate::syntax::prolog::read_actions;
+use crate::tasks::plan::{PlanText, read_game_moves};
 use crate::tasks::puzzle::Puzzle;
-use crate::tasks::verify::{PlanText, Script, Verdict};
+use crate::tasks::verify::Verdict;
 
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
 pub fn verify_game(puzzle: &Puzzle, rules: &Rules, plan: &PlanText) -> Result<Verdict, Error> {
     let mut verdict = match rules {
         Rules::Sheet(rulesheet) => by_axioms(puzzle, rulesheet, plan).map_err(|fault| puzzle.error(fault))?,
-        Rules::Zillions(_) => by_moves(Record::new(rules.start()?)?, plan)?,
+        Rules::Zillions(_) => by_moves(Record::new(rules.start()?)?, &read_game_moves(puzzle, plan)?)?,
     };
     if let (None, Some([(_, LOSS)])) = (&verdict.reason, verdict.scores.as_deref()) {
         verdict.reason = Some("the game ends with the score 0".into());
@@ -27,8 +26,8 @@ fn by_axioms(
     plan: &PlanText,
 ) -> Result<Verdict, Fault> {
     let mut instance = puzzle.instance()?;
-    let actions = read_actions(&mut instance.reasoner.theory.terms, plan.name, plan.text)?;
-    let (verdict, end) = instance.follow(&Script::Actions(actions))?;
+    let script = instance.read_plan(puzzle, plan)?;
+    let (verdict, end) = instance.follow(&script)?;
     if !verdict.is_valid() {
         return Ok(verdict);
     }
@@ -43,12 +42,10 @@ fn by_axioms(
     })
 }
 
-fn by_moves(mut record: Record, plan: &PlanText) -> Result<Verdict, Error> {
-    let mut terms = Terms::default();
-    let actions = read_actions(&mut terms, plan.name, plan.text)?;
+fn by_moves(mut record: Record, actions: &[String]) -> Result<Verdict, Error> {
     let verdict = Verdict::of(actions.len());
-    for (action, step) in actions.into_iter().map(|action| terms.show(action)).zip(1..) {
-        match record.find(&action) {
+    for (action, step) in actions.iter().zip(1..) {
+        match record.find(action) {
             Ok(choice) => record.play(choice)?,
             Err(why) => return Ok(verdict.failed(step, &format!("{action} is not possible: {why}"))),
         }

@@ -8,10 +8,10 @@ pub(crate) use scene::{Scene, Thing};
 
 use super::instance::{Instance, Moment, Refusal, Taken};
 use super::level_play::deadlock_in;
+use super::plan::{PlanText, Script};
 use super::puzzle::Puzzle;
 use super::solution::{Plan, Solution};
 use super::solve::{confirm, steps_for};
-use super::verify::{PlanText, Script, read_plan};
 use crate::check::{MOST_EFFORT, fluents, without};
 use crate::error::Error;
 use crate::kb::{Fault, Precondition, State};
@@ -82,8 +82,7 @@ impl<'a> Walk<'a> {
 
     /// Takes the steps of a plan, in any form that `verify` reads, as far as they are possible.
     pub fn follow(&mut self, text: &str) -> Result<(), Fault> {
-        let terms = &mut self.instance.reasoner.theory.terms;
-        let script = read_plan(self.puzzle, terms, &PlanText { name: "plan", text, line: 1 })?;
+        let script = self.instance.read_plan(self.puzzle, &PlanText { name: "plan", text, line: 1 })?;
         for index in 0..script.len() {
             if !self.take(|instance, now| instance.take(now, &script, index))? {
                 break;

@@ -1,0 +1,46 @@
+//! Plans that are saved under their boards, as by `solve --format sok`.
+
+use super::printout::is_printout;
+use super::section::Section;
+use crate::sokoban::Level;
+use crate::sokoban::formats::{self, Entry, SavedGame};
+use crate::tasks::Puzzle;
+
+/// None unless the text is a collection. Those with the puzzle's board are its own, wherever they stand.
+pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>> {
+    let entries = formats::read(name, text.as_bytes()).ok()?.entries;
+    let level_of = |entry: &Entry| entry.picture(name).and_then(|picture| picture.level()).ok();
+    let has_games = entries.iter().any(|entry| !entry.saved.is_empty());
+    if !has_games && is_printout(text) || entries.iter().all(|entry| level_of(entry).is_none()) {
+        return None;
+    }
+    let board_of = |entry: &Entry| level_of(entry).map(|level| level.without_names().draw(&[level.agent]));
+    let own_board = puzzle.entry().and_then(board_of);
+    let is_own = |entry: &Entry| own_board.is_none() || board_of(entry) == own_board;
+    let section = |entry: &Entry| {
+        let game = latest_solution(entry);
+        let plan = match game {
+            Some(game) => Ok(game.moves.clone()),
+            None if level_of(entry).is_some_and(|level| is_solved(&level)) => Ok(String::new()),
+            None => Err("this board has no solution under it".to_owned()),
+        };
+        Section { file: None, level: None, line: game.map_or(entry.line, |game| game.line), plan }
+    };
+    let in_place = entries.get(puzzle.number() - 1).filter(|entry| entries.len() == 1 || is_own(entry));
+    Some(match in_place {
+        Some(entry) => vec![section(entry)],
+        None => entries.iter().filter(|entry| is_own(entry)).map(section).collect(),
+    })
+}
+
+/// Or else the latest saved game.
+fn latest_solution(entry: &Entry) -> Option<&SavedGame> {
+    let mut games = entry.saved.iter().filter(|game| game.foreign_kind().is_none());
+    let is_solution =
+        |game: &&SavedGame| game.title.as_ref().is_none_or(|title| title.to_lowercase().contains("solution"));
+    games.clone().rfind(is_solution).or_else(|| games.next_back())
+}
+
+fn is_solved(level: &Level) -> bool {
+    level.crates.iter().all(|item| level.is_target_of(item.class, item.cell))
+}
