@@ -6,6 +6,9 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
+
 use crate::error::Error;
 use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
 
@@ -26,7 +29,25 @@ pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
 
 /// The text, with every line ending in `\n`.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    with_line_feeds(UTF_8.decode(bytes).0)
+}
+
+/// As [`decode`], but XML has the encoding that it declares.
+pub fn decode_as_declared(bytes: &[u8]) -> Cow<'_, str> {
+    with_line_feeds(encoding_of(bytes).decode(bytes).0)
+}
+
+/// The encoding that a byte-order mark or an XML declaration names, or else UTF-8.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let declared = || match quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() {
+        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        Ok(Event::Decl(declaration)) => declaration.encoder().map(Encoding::output_encoding),
+        _ => None,
+    };
+    Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(declared).unwrap_or(UTF_8)
+}
+
+fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 

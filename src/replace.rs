@@ -1,0 +1,134 @@
+//! Replaces a file whole or not at all, and only if it still holds what the caller last saw.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::error::Error;
+
+/// Gives the file at `path` new contents, unless it no longer holds `expected`. Its links, owner and permissions stay.
+pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), Error> {
+    Replacement::prepare(path, contents)?.commit(Some(expected))
+}
+
+/// A file's new contents, written out beside it. Dropping it leaves the file as it was.
+pub struct Replacement<'a> {
+    path: &'a Path,
+    /// Where `path` leads, past any symbolic links.
+    target: PathBuf,
+    contents: &'a [u8],
+    draft: AtomicWriteFile,
+}
+
+impl<'a> Replacement<'a> {
+    pub fn prepare(path: &'a Path, contents: &'a [u8]) -> Result<Self, Error> {
+        let prepare = || -> io::Result<Self> {
+            let mut target = path.to_owned();
+            if path.exists() || path.is_symlink() {
+                target = path.canonicalize()?;
+                open_for_writing(&target)?;
+            }
+            let mut draft = AtomicWriteFile::open(&target)?;
+            draft.write_all(contents)?;
+            draft.sync_all()?;
+            Ok(Self { path, target, contents, draft })
+        };
+        prepare().map_err(|cause| failure(path, &cause))
+    }
+
+    /// `expected` is what the file must hold by now, or None if there must be no such file.
+    pub fn commit(self, expected: Option<&[u8]>) -> Result<(), Error> {
+        let path = self.path;
+        let committed = match expected {
+            Some(expected) => self.overwrite(expected),
+            None if self.target.exists() => Err(changed()),
+            None => self.draft.commit(),
+        };
+        committed.map_err(|cause| failure(path, &cause))
+    }
+
+    fn overwrite(self, expected: &[u8]) -> io::Result<()> {
+        let old = open_for_writing(&self.target)?;
+        // The lock keeps two runs from both passing the comparison. Some file systems have no locks.
+        _ = old.lock();
+        if fs::read(&self.target)? != expected {
+            return Err(changed());
+        }
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::nlink(&old.metadata()?) > 1 {
+            return self.overwrite_hard_links(old);
+        }
+        self.draft.commit()
+    }
+
+    /// Renaming a draft over a file would part it from its other names, so the file must be written in place.
+    /// Meanwhile the draft stands in under the caller's name, which therefore always has whole contents.
+    #[cfg(unix)]
+    fn overwrite_hard_links(self, mut old: File) -> io::Result<()> {
+        let spare_name = self.target.with_file_name(format!(".sitcalc-link-{}", std::process::id()));
+        fs::hard_link(&self.target, &spare_name)?;
+        let rewrite = || {
+            self.draft.commit()?;
+            old.write_all(self.contents)?;
+            old.set_len(self.contents.len() as u64)?;
+            old.sync_all()?;
+            fs::rename(&spare_name, &self.target)
+        };
+        rewrite().inspect_err(|_| _ = fs::remove_file(&spare_name))
+    }
+}
+
+/// A rename needs no permission on the file itself, and would replace a device as readily as a file.
+fn open_for_writing(path: &Path) -> io::Result<File> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    File::options().write(true).open(path)
+}
+
+fn changed() -> io::Error {
+    io::Error::new(ErrorKind::AlreadyExists, "it has changed on disk since it was read")
+}
+
+fn failure(path: &Path, cause: &io::Error) -> Error {
+    Error::new(&path.to_string_lossy(), format!("cannot write it: {cause}"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn links_and_permissions_stay() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, soft, hard] = ["file", "soft", "hard"].map(|name| folder.path().join(name));
+        fs::write(&file, "one").unwrap();
+        fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+        symlink("file", &soft).unwrap();
+        replace(&soft, b"one", b"second").unwrap();
+        fs::hard_link(&file, &hard).unwrap();
+        replace(&soft, b"second", b"3").unwrap();
+        assert!(soft.is_symlink());
+        assert_eq!(fs::read(&hard).unwrap(), b"3");
+        let metadata = file.metadata().unwrap();
+        assert_eq!((metadata.mode() & 0o777, metadata.nlink()), (0o640, 2));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_file_that_changed_appeared_or_went_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        assert!(replace(&file, b"old", b"new").is_err());
+        let late = Replacement::prepare(&file, b"new").unwrap();
+        fs::write(&file, "edited").unwrap();
+        assert!(late.commit(None).is_err());
+        assert!(replace(&file, b"old", b"new").unwrap_err().message().contains("changed on disk"));
+        assert_eq!(fs::read(&file).unwrap(), b"edited");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,159 @@
+//! Changes a text file line by line, so that every other line keeps its bytes, whatever they encode.
+
+use std::time::{Duration, Instant};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use crate::hash::Map;
+use crate::text::encoding_of;
+
+/// The lines of a file, undecoded. They are numbered as those of [`crate::text::decode`] are.
+#[derive(Clone)]
+pub struct RawLines<'a> {
+    pub byte_order_mark: &'a [u8],
+    pub encoding: &'static Encoding,
+    /// None after the last line, which is the one that has no line end and may be empty.
+    rest: Option<&'a [u8]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RawLine<'a> {
+    pub text: &'a [u8],
+    /// Empty for the last line.
+    pub end: &'a [u8],
+}
+
+impl<'a> RawLines<'a> {
+    pub fn of(file: &'a [u8]) -> Self {
+        let (byte_order_mark, rest) = file.split_at(Encoding::for_bom(file).map_or(0, |(_, length)| length));
+        Self { byte_order_mark, encoding: encoding_of(file), rest: Some(rest) }
+    }
+
+    /// The text in the file's encoding. The library reads UTF-16, but does not write it.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(text).0.into()
+        }
+    }
+
+    /// The end of the next line, or a line feed if it has none.
+    pub fn next_line_end(&self) -> Vec<u8> {
+        let end = self.clone().next().map(|line| line.end).filter(|end| !end.is_empty());
+        end.map_or_else(|| self.encode("\n"), <[u8]>::to_vec)
+    }
+
+    pub fn is_utf16(&self) -> bool {
+        self.encoding == UTF_16LE || self.encoding == UTF_16BE
+    }
+}
+
+impl<'a> Iterator for RawLines<'a> {
+    type Item = RawLine<'a>;
+
+    fn next(&mut self) -> Option<RawLine<'a>> {
+        let rest = self.rest.take()?;
+        let (cr, lf): (&[u8], &[u8]) = match self.encoding {
+            encoding if encoding == UTF_16LE => (b"\r\0", b"\n\0"),
+            encoding if encoding == UTF_16BE => (b"\0\r", b"\0\n"),
+            _ => (b"\r", b"\n"),
+        };
+        let Some(units) = rest.chunks(lf.len()).position(|unit| unit == lf || unit == cr) else {
+            return Some(RawLine { text: rest, end: &[] });
+        };
+        let (text, after) = rest.split_at(units * lf.len());
+        let is_crlf = after.strip_prefix(cr).is_some_and(|after| after.starts_with(lf));
+        let (end, rest) = after.split_at(if is_crlf { 2 * lf.len() } else { lf.len() });
+        self.rest = Some(rest);
+        Some(RawLine { text, end })
+    }
+}
+
+/// Past this, the comparison of two texts settles for a longer list of changes.
+const COMPARING_TIME: Duration = Duration::from_secs(1);
+
+/// The file's bytes after an edit. `old_text` is `original` decoded, and the lines of both texts end in `\n`.
+/// A line that was not edited keeps its bytes, also if it was moved. The others get the file's encoding and line end.
+pub fn with_text(original: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
+    let file = RawLines::of(original);
+    let raw: Vec<RawLine> = file.clone().collect();
+    let old: Vec<&str> = old_text.split('\n').take(raw.len()).collect();
+    let new: Vec<&str> = new_text.split('\n').collect();
+    let known: Map<&str, &[u8]> = old.iter().zip(&raw).map(|(&text, line)| (text, line.text)).collect();
+    let mut bytes = file.byte_order_mark.to_vec();
+    let mut line_end = file.next_line_end();
+    let deadline = Instant::now() + COMPARING_TIME;
+    for change in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)) {
+        let (tag, before, after) = change.as_tag_tuple();
+        let mut replaced = raw[before].iter();
+        for index in after {
+            let previous = replaced.next();
+            match (previous, known.get(new[index])) {
+                (Some(line), _) if tag == DiffTag::Equal => bytes.extend(line.text),
+                (_, Some(&moved)) => bytes.extend(moved),
+                (Some(line), None) if file.encoding == encoding_rs::UTF_8 => {
+                    bytes.extend(with_undecoded_bytes(new[index], line.text));
+                }
+                _ => bytes.extend(file.encode(new[index])),
+            }
+            if let Some(line) = previous.filter(|line| !line.end.is_empty()) {
+                line_end = line.end.to_vec();
+            }
+            if index + 1 < new.len() {
+                bytes.extend(&line_end);
+            }
+        }
+    }
+    bytes
+}
+
+/// Bytes that are not UTF-8 are shown as U+FFFD. If an edit has left all of a line's in place, they get their bytes back.
+fn with_undecoded_bytes(edited: &str, line: &[u8]) -> Vec<u8> {
+    let undecoded: Vec<&[u8]> =
+        line.utf8_chunks().map(|chunk| chunk.invalid()).filter(|bytes| !bytes.is_empty()).collect();
+    let pieces: Vec<&str> = edited.split(char::REPLACEMENT_CHARACTER).collect();
+    if pieces.len() != undecoded.len() + 1 {
+        return edited.into();
+    }
+    let mut bytes = pieces[0].as_bytes().to_vec();
+    for (undecoded, piece) in undecoded.into_iter().zip(&pieces[1..]) {
+        bytes.extend(undecoded);
+        bytes.extend(piece.as_bytes());
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::decode_as_declared;
+
+    fn edited(file: &[u8], from: &str, to: &str) -> Vec<u8> {
+        let text = decode_as_declared(file);
+        assert!(text.contains(from));
+        with_text(file, &text, &text.replacen(from, to, 1))
+    }
+
+    #[test]
+    fn only_what_was_edited_changes() {
+        let file = b"\xef\xbb\xbfa\r\ncaf\xe9\nb\r\nm\xfcde";
+        assert_eq!(edited(file, "a", "a"), file);
+        assert_eq!(edited(file, "a", "x\ny"), b"\xef\xbb\xbfx\r\ny\r\ncaf\xe9\nb\r\nm\xfcde");
+        assert_eq!(edited(file, "de", "de\nz"), b"\xef\xbb\xbfa\r\ncaf\xe9\nb\r\nm\xfcde\r\nz");
+        assert_eq!(edited(file, "caf", "le caf"), b"\xef\xbb\xbfa\r\nle caf\xe9\nb\r\nm\xfcde");
+        assert_eq!(edited(b"\xe9\na\nb\n", "\u{fffd}\na\nb", "a\nb\n\u{fffd}"), b"a\nb\n\xe9\n");
+    }
+
+    #[test]
+    fn new_lines_get_the_encoding_of_the_file() {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
+        assert_eq!(edited(&utf16("\u{feff}\u{a0a}\rb\r"), "b", "é\nc"), utf16("\u{feff}\u{a0a}\ré\rc\r"));
+        let declaration = &b"<?xml version='1.0' encoding='ISO-8859-1'?>\n"[..];
+        let file = [declaration, b"<a>\xe9</a>"].concat();
+        assert_eq!(edited(&file, "é", "éü中"), [declaration, b"<a>\xe9\xfc&#20013;</a>"].concat());
+    }
+}
