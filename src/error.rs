@@ -96,6 +96,37 @@ impl Error {
     }
 }
 
+/// The first few warnings about an input, and a count of the rest.
+#[derive(Debug, Default)]
+pub struct Warnings {
+    shown: Vec<Error>,
+    /// The first that is not shown, and how many are not.
+    rest: Option<(Error, usize)>,
+}
+
+const MOST_WARNINGS: usize = 10;
+
+impl Warnings {
+    pub fn add(&mut self, warning: Error) {
+        if self.shown.len() < MOST_WARNINGS {
+            self.shown.push(warning);
+        } else {
+            self.rest.get_or_insert((warning, 0)).1 += 1;
+        }
+    }
+
+    pub fn into_list(mut self) -> Vec<Error> {
+        match self.rest {
+            Some((next, 1)) => self.shown.push(next),
+            Some((next, count)) => {
+                self.shown.push(next.followed_by(&format!(" (and {} more warnings)", count - 1)))
+            }
+            None => {}
+        }
+        self.shown
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { file, line, column, message, excerpt, further } = &*self.0;

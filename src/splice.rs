@@ -10,28 +10,28 @@ use crate::text::encoding_of;
 
 /// The lines of a file, undecoded. They are numbered as those of [`crate::text::decode`] are.
 #[derive(Clone)]
-pub struct RawLines<'a> {
-    pub byte_order_mark: &'a [u8],
-    pub encoding: &'static Encoding,
+struct RawLines<'a> {
+    byte_order_mark: &'a [u8],
+    encoding: &'static Encoding,
     /// None after the last line, which is the one that has no line end and may be empty.
     rest: Option<&'a [u8]>,
 }
 
 #[derive(Clone, Copy)]
-pub struct RawLine<'a> {
-    pub text: &'a [u8],
+struct RawLine<'a> {
+    text: &'a [u8],
     /// Empty for the last line.
-    pub end: &'a [u8],
+    end: &'a [u8],
 }
 
 impl<'a> RawLines<'a> {
-    pub fn of(file: &'a [u8]) -> Self {
+    fn of(file: &'a [u8]) -> Self {
         let (byte_order_mark, rest) = file.split_at(Encoding::for_bom(file).map_or(0, |(_, length)| length));
         Self { byte_order_mark, encoding: encoding_of(file), rest: Some(rest) }
     }
 
     /// The text in the file's encoding. The library reads UTF-16, but does not write it.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
+    fn encode(&self, text: &str) -> Vec<u8> {
         if self.encoding == UTF_16LE {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
         } else if self.encoding == UTF_16BE {
@@ -42,13 +42,9 @@ impl<'a> RawLines<'a> {
     }
 
     /// The end of the next line, or a line feed if it has none.
-    pub fn next_line_end(&self) -> Vec<u8> {
+    fn next_line_end(&self) -> Vec<u8> {
         let end = self.clone().next().map(|line| line.end).filter(|end| !end.is_empty());
         end.map_or_else(|| self.encode("\n"), <[u8]>::to_vec)
-    }
-
-    pub fn is_utf16(&self) -> bool {
-        self.encoding == UTF_16LE || self.encoding == UTF_16BE
     }
 }
 
@@ -70,6 +66,70 @@ impl<'a> Iterator for RawLines<'a> {
         let (end, rest) = after.split_at(if is_crlf { 2 * lf.len() } else { lf.len() });
         self.rest = Some(rest);
         Some(RawLine { text, end })
+    }
+}
+
+/// Copies a file from its top down, with lines left out or added on the way.
+pub struct Splicer<'a> {
+    lines: RawLines<'a>,
+    /// The number of the next line, from 1.
+    next: usize,
+    /// That of the latest line that had one.
+    line_end: Vec<u8>,
+    /// The last line that was copied has text and no line end.
+    is_unterminated: bool,
+    copy: Vec<u8>,
+}
+
+impl<'a> Splicer<'a> {
+    pub fn new(file: &'a [u8]) -> Self {
+        let lines = RawLines::of(file);
+        let (line_end, copy) = (lines.next_line_end(), lines.byte_order_mark.to_vec());
+        Self { lines, next: 1, line_end, is_unterminated: false, copy }
+    }
+
+    /// Copies the lines before this one that are still to come.
+    pub fn copy_until(&mut self, number: usize) {
+        while self.next < number
+            && let Some(line) = self.lines.next()
+        {
+            self.next += 1;
+            self.copy.extend(line.text);
+            self.copy.extend(line.end);
+            self.is_unterminated = line.end.is_empty() && !line.text.is_empty();
+            if !line.end.is_empty() {
+                line.end.clone_into(&mut self.line_end);
+            }
+        }
+    }
+
+    /// Leaves out the lines before this one that are still to come. Returns whether there were any.
+    pub fn skip_until(&mut self, number: usize) -> bool {
+        let skipped = self.lines.by_ref().take(number.saturating_sub(self.next)).count();
+        self.next += skipped;
+        skipped > 0
+    }
+
+    /// Adds whole lines, in the file's encoding and with its line end.
+    pub fn insert(&mut self, text: &str) {
+        if std::mem::take(&mut self.is_unterminated) {
+            self.copy.extend(&self.line_end);
+        }
+        for line in text.lines() {
+            self.copy.extend(self.lines.encode(line));
+            self.copy.extend(&self.line_end);
+        }
+    }
+
+    /// Whether the next line has text on it. In UTF-16, white space comes with zero bytes.
+    pub fn is_before_text(&self) -> bool {
+        let has_text = |line: RawLine| line.text.iter().any(|&byte| !byte.is_ascii_whitespace() && byte != 0);
+        self.lines.clone().next().is_some_and(has_text)
+    }
+
+    /// What has been copied and added since the last call.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.copy)
     }
 }
 

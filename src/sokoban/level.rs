@@ -86,6 +86,25 @@ impl Level {
         Some(pushed)
     }
 
+    /// The steps with their pushes told right, if each is possible and they bring every crate to a target.
+    /// It sorts a file's saved games quickly. A plan that is printed goes through the axioms.
+    pub fn as_solution(&self, steps: &[Step]) -> Option<Vec<Step>> {
+        let mut classes: Map<usize, usize> = self.crates.iter().map(|item| (item.cell, item.class)).collect();
+        let (mut agent, mut taken) = (self.agent, Vec::new());
+        for &Step { direction, .. } in steps {
+            agent = Some(direction.from(agent, self.width)).filter(|&cell| self.is_inside(cell))?;
+            let pushed = classes.remove(&agent);
+            if let Some(class) = pushed {
+                let cell = direction.from(agent, self.width);
+                if !self.is_inside(cell) || classes.insert(cell, class).is_some() {
+                    return None;
+                }
+            }
+            taken.push(Step { direction, is_push: pushed.is_some() });
+        }
+        classes.into_iter().all(|(cell, class)| self.is_target_of(class, cell)).then_some(taken)
+    }
+
     /// The rows in XSB's signs, with the agent on these cells. Lettered crates and targets keep their letters.
     pub fn draw(&self, agents: &[usize]) -> Vec<String> {
         let is_wall = |terrain: &Terrain| if *terrain == Terrain::Wall { '#' } else { ' ' };

@@ -12,7 +12,7 @@ use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{
     AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
-use crate::sokoban::formats::{self, Entry};
+use crate::sokoban::formats::{self, Entry, Format};
 use crate::store::Origin;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
@@ -72,6 +72,10 @@ pub(crate) struct Axioms {
 
 pub(crate) struct File {
     pub notes: String,
+    /// None unless it is a collection of levels.
+    pub format: Option<Format>,
+    /// The line on which the first level's heading starts.
+    pub first_line: usize,
     pub puzzles: Vec<Puzzle>,
     pub warnings: Vec<Error>,
 }
@@ -214,7 +218,7 @@ impl File {
         variant: Option<&str>,
     ) -> Result<Self, Error> {
         let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
-        let mut warnings = Vec::new();
+        let (mut warnings, mut format, mut first_line) = (Vec::new(), None, 1);
         let (notes, contents) = match extension.as_ref().and_then(|extension| extension.to_str()) {
             other if other != Some("zrf") && variant.is_some() => {
                 return Err(Error::new(name, "only a Zillions file (.zrf) has variants"));
@@ -232,14 +236,9 @@ impl File {
             _ => {
                 require_level_order(&axioms.theory)?;
                 let collection = formats::read(name, bytes)?;
-                let stray = "this line has an agent but is in no board, which needs three clean rows; it is read as a note";
-                warnings.extend(
-                    collection
-                        .stray_rows
-                        .iter()
-                        .take(MOST_WARNINGS)
-                        .map(|&line| Error::new(name, stray).on_line(line)),
-                );
+                warnings = collection.warnings.into_list();
+                format = Some(collection.format);
+                first_line = collection.entries[0].lines.start;
                 (collection.notes, collection.entries.into_iter().map(Content::Board).collect())
             }
         };
@@ -252,7 +251,13 @@ impl File {
             axioms: axioms.clone(),
             content,
         };
-        Ok(Self { notes, warnings, puzzles: contents.into_iter().zip(1..).map(puzzle).collect() })
+        Ok(Self {
+            notes,
+            format,
+            first_line,
+            warnings,
+            puzzles: contents.into_iter().zip(1..).map(puzzle).collect(),
+        })
     }
 }
 

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use super::named_crates::{self, Position};
 use super::run_length::expand;
 use super::{Dialect, Entry};
 use crate::error::Error;
-use crate::hash::Set;
+use crate::hash::{Map, Set};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::sokoban::level::CellNames;
 use crate::sokoban::{Class, Crate, Direction, Level, Terrain};
 
 /// None for a plain crate or target.
 type Letter = Option<char>;
+
+/// The crates and the targets of each class. The number tells apart classes that have no letter.
+type Members = BTreeMap<(Letter, usize), (Vec<usize>, Vec<usize>)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tile {
@@ -56,6 +60,23 @@ impl Tile {
 }
 
 impl Dialect {
+    fn legend(self) -> &'static str {
+        match self {
+            Self::Xsb => {
+                "# is a wall, @ the agent, $ a crate, . a target, * a crate on a target, \
+                 + the agent on a target, and a space is floor"
+            }
+            Self::Mf8 => {
+                "in MF8, H is a wall, a the agent, $ a crate, . a target, * a crate on a target, \
+                 x the agent on a target, and _ is floor"
+            }
+            Self::Sokomind => {
+                "in Sokomind, O is a wall, R the agent, X a crate, S a target, \
+                 another capital a crate, its small letter that crate's target, and a space is floor"
+            }
+        }
+    }
+
     pub fn wall(self) -> char {
         match self {
             Self::Xsb => '#',
@@ -74,18 +95,21 @@ pub struct Picture<'a> {
     rows: Vec<(usize, String)>,
     indent: usize,
     is_followed: bool,
+    named_crates: &'a [(usize, String)],
     file: &'a str,
 }
 
 impl Entry {
-    pub fn picture<'a>(&self, file: &'a str) -> Result<Picture<'a>, Error> {
+    pub fn picture<'a>(&'a self, file: &'a str) -> Result<Picture<'a>, Error> {
         self.damage.clone().map_or(Ok(()), Err)?;
         let rows = self.expanded_rows(file)?;
         let mut tiles: Vec<Vec<Tile>> = Vec::new();
         for (line, row) in &rows {
             let tile = |(column, sign): (usize, char)| {
-                let error = || Error::new(file, format!("{sign:?} is not a sign of a board")).on_line(*line);
-                Tile::of(sign, self.dialect).ok_or_else(|| error().at_column(row, column))
+                Tile::of(sign, self.dialect).ok_or_else(|| {
+                    let message = format!("{sign:?} is not a sign of a board: {}", self.dialect.legend());
+                    Error::new(file, message).on_line(*line).at_column(row, column)
+                })
             };
             tiles.push(row.chars().enumerate().map(tile).collect::<Result<_, _>>()?);
         }
@@ -108,6 +132,7 @@ impl Entry {
             rows,
             indent,
             is_followed: self.is_followed,
+            named_crates: &self.named_crates,
             file,
         })
     }
@@ -147,7 +172,7 @@ impl Picture<'_> {
         let inside = || (0..terrain.len()).filter(is_inside);
         let left = inside().map(|cell| cell % self.width).min().unwrap_or(1);
         let bottom = inside().next_back().unwrap_or(0) / self.width;
-        let (crates, classes) = self.crates_and_classes(inside());
+        let (crates, classes) = crates_and_classes(self.members(inside())?);
         let outside = (0..terrain.len()).filter(|cell| !is_inside(cell));
         let decoration = outside.filter_map(|cell| Some((cell, self.tiles[cell].decoration()?))).collect();
         let cell_names = CellNames::Counted { origin: (bottom + 1) * self.width + left - 1 };
@@ -230,29 +255,50 @@ impl Picture<'_> {
             || [0, self.height - 1].contains(&(cell / self.width))
     }
 
-    /// Plain crates are `c1`, `c2`, …; lettered ones are `a`, or `a1`, `a2`, … where the letter repeats.
-    fn crates_and_classes(&self, inside: impl Iterator<Item = usize>) -> (Vec<Crate>, Vec<Class>) {
-        let mut by_letter: BTreeMap<Letter, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+    /// A crate's or a target's class is that of its letter, unless a note names it.
+    fn members(&self, inside: impl Iterator<Item = usize>) -> Result<Members, Error> {
+        let (mut named_crates, mut named_targets) = (Map::default(), Map::<usize, Vec<_>>::default());
+        for ((line, note), number) in self.named_crates.iter().zip(1..) {
+            let error = |message: &str| Error::new(self.file, message).on_line(*line);
+            let class = named_crates::read(note).ok_or_else(|| {
+                error("expected a letter, crates and targets by row and column: Named crates A: 2,3 -> 2,5")
+            })?;
+            let key = (class.letter, if class.letter.is_some() { 0 } else { number });
+            let missing = |what: &str, (row, column): Position| {
+                error(&format!(
+                    "this note names a {what} in row {row}, column {column}, where the board has none"
+                ))
+            };
+            for position in class.crates {
+                let cell = self.cell_at(position).filter(|&cell| self.tiles[cell].item.is_some());
+                named_crates.insert(cell.ok_or_else(|| missing("crate", position))?, key);
+            }
+            for position in class.targets {
+                let cell = self.cell_at(position).filter(|&cell| self.tiles[cell].target.is_some());
+                let keys = named_targets.entry(cell.ok_or_else(|| missing("target", position))?).or_default();
+                if !keys.contains(&key) {
+                    keys.push(key);
+                }
+            }
+        }
+        let mut members = Members::new();
         for cell in inside {
             let Tile { item, target, .. } = self.tiles[cell];
-            item.inspect(|&letter| by_letter.entry(letter).or_default().0.push(cell));
-            target.inspect(|&letter| by_letter.entry(letter).or_default().1.push(cell));
+            if let Some(letter) = item {
+                members.entry(named_crates.remove(&cell).unwrap_or((letter, 0))).or_default().0.push(cell);
+            }
+            if let Some(letter) = target {
+                for key in named_targets.remove(&cell).unwrap_or_else(|| vec![(letter, 0)]) {
+                    members.entry(key).or_default().1.push(cell);
+                }
+            }
         }
-        let (mut crates, mut classes, mut taken) = (Vec::new(), Vec::new(), Set::default());
-        // Plain crates come last, and pass over any name that crates lettered C have taken.
-        for (letter, (cells, targets)) in by_letter.into_iter().rev() {
-            let numbered = (1..).map(|number| format!("{}{number}", letter.unwrap_or('c')));
-            let names = letter.filter(|_| cells.len() == 1).map(String::from).into_iter().chain(numbered);
-            let names = names.filter(|name| taken.insert(name.clone()));
-            crates.extend(cells.into_iter().zip(names).map(|(cell, name)| Crate {
-                name,
-                cell,
-                class: classes.len(),
-            }));
-            classes.push(Class { letter, targets });
-        }
-        crates.sort_by_key(|item| item.cell);
-        (crates, classes)
+        Ok(members)
+    }
+
+    fn cell_at(&self, (row, column): Position) -> Option<usize> {
+        let is_on_board = (1..=self.height).contains(&row) && (1..=self.width).contains(&column);
+        is_on_board.then(|| (row - 1) * self.width + column - 1)
     }
 
     fn spot(&self, cell: usize) -> String {
@@ -271,4 +317,23 @@ impl Picture<'_> {
         let (line, row) = &self.rows[cell / self.width];
         Error::new(self.file, message).on_line(*line).at_column(row, cell % self.width + self.indent)
     }
+}
+
+/// Plain crates are `c1`, `c2`, …; lettered ones are `a`, or `a1`, `a2`, … where the letter repeats.
+fn crates_and_classes(members: Members) -> (Vec<Crate>, Vec<Class>) {
+    let (mut crates, mut classes, mut taken) = (Vec::new(), Vec::new(), Set::default());
+    // Plain crates come last, and pass over any name that crates lettered C have taken.
+    for ((letter, _), (cells, targets)) in members.into_iter().rev() {
+        let numbered = (1..).map(|number| format!("{}{number}", letter.unwrap_or('c')));
+        let names = letter.filter(|_| cells.len() == 1).map(String::from).into_iter().chain(numbered);
+        let names = names.filter(|name| taken.insert(name.clone()));
+        crates.extend(cells.into_iter().zip(names).map(|(cell, name)| Crate {
+            name,
+            cell,
+            class: classes.len(),
+        }));
+        classes.push(Class { letter, targets });
+    }
+    crates.sort_by_key(|item| item.cell);
+    (crates, classes)
 }

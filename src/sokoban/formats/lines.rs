@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::Dialect;
 use super::board::Tile;
 use super::run_length::{Flaw, expand};
+use crate::hash::Set;
 use crate::sokoban::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,12 +13,17 @@ pub enum Kind {
     Blank,
     /// A board row, or with `|` several.
     Row(Dialect),
-    /// Counts as a row only between two others: an empty row, an open one, or one with a slip in it.
+    /// Counts as a row only between two others: an empty row, an open one, or one with a wrong sign in it.
     InnerRow,
     Moves,
+    /// Moves after a label, as in `Solution: rRR`.
+    LabelledMoves,
     Note,
     /// Text that stays a note, and is no title, whatever it looks like.
     Comment,
+    /// A line with only the tag that opens an MF8 board.
+    OpeningTag,
+    ClosingTag,
     /// About the file format. It is not shown.
     Hidden,
 }
@@ -36,6 +42,19 @@ impl<'a> Line<'a> {
         Self { kind: Kind::Note, ..self }
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.kind == Kind::Blank
+    }
+
+    pub fn is_row(&self) -> bool {
+        matches!(self.kind, Kind::Row(_))
+    }
+
+    /// The value of a note such as `Title: Corners`.
+    pub fn stated_title(&self) -> Option<&'a str> {
+        value_of(self.text, "Title").filter(|title| self.kind == Kind::Note && !title.is_empty())
+    }
+
     /// Adds it to a run. Only the ends of a long run are ever looked at line by line, so its middle becomes one.
     pub fn join(self, run: &mut Vec<Self>, file: &'a str) {
         const END: usize = 500;
@@ -43,7 +62,8 @@ impl<'a> Line<'a> {
         if run.len() == 4 * END {
             let middle = END..run.len() - END;
             let (first, last) = (run[middle.start], run[middle.end - 1]);
-            let kind = run[middle.clone()].iter().map(|line| line.kind).find(|&kind| kind != Kind::InnerRow);
+            let mut kinds = run[middle.clone()].iter().map(|line| line.kind);
+            let kind = kinds.find(|kind| !matches!(kind, Kind::InnerRow | Kind::Blank));
             let text = &file[first.offset..last.offset + last.text.len()];
             run.splice(middle, [Self { text, kind: kind.unwrap_or(Kind::InnerRow), ..first }]);
         }
@@ -51,15 +71,10 @@ impl<'a> Line<'a> {
 }
 
 pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let is_wall_of =
-        |wall: char, line: &str| line.trim().len() >= 3 && line.trim().chars().all(|sign| sign == wall);
     let has_wall_of = |wall: char| text.lines().any(|line| is_wall_of(wall, line));
     let is_sokomind = text.contains("OOO") && has_wall_of('O') && !has_wall_of('#');
     let dialect = if is_sokomind { Dialect::Sokomind } else { Dialect::Xsb };
-    // A `Comment:` that nothing closes is an ordinary note.
-    let last_comment_end = LazyCell::new(|| {
-        text.lines().zip(1..).filter(|(line, _)| ends_comment(line)).last().map_or(0, |end| end.1)
-    });
+    let closed_comments = LazyCell::new(|| closed_comments(text));
     let (mut in_comment, mut in_mf8, mut read) = (false, false, 0);
     text.split_inclusive('\n').zip(1..).map(move |(line, number)| {
         read += line.len();
@@ -67,16 +82,16 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
         let (mut offset, mut text) =
             (read - line.len(), line.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a'));
         let trimmed = text.trim_start();
-        let kind = if in_comment || trimmed.eq_ignore_ascii_case("Comment:") && number < *last_comment_end {
+        let kind = if in_comment || starts_comment(text) && closed_comments.contains(&number) {
             in_comment = !ends_comment(text);
             Kind::Comment
         } else if starts_with(trimmed, "[soko=") {
             let row = text.split_once(']').map_or("", |(_, row)| row);
             (offset, text, in_mf8) = (offset + text.len() - row.len(), row, true);
-            if row.is_empty() { Kind::Hidden } else { Kind::Row(Dialect::Mf8) }
+            if row.is_empty() { Kind::OpeningTag } else { Kind::Row(Dialect::Mf8) }
         } else if let Some(at) = in_mf8.then(|| text.to_ascii_lowercase().find("[/soko]")).flatten() {
             (text, in_mf8) = (&text[..at], false);
-            if text.trim().is_empty() { Kind::Hidden } else { Kind::Row(Dialect::Mf8) }
+            if text.trim().is_empty() { Kind::ClosingTag } else { Kind::Row(Dialect::Mf8) }
         } else if trimmed.is_empty() {
             Kind::Blank
         } else if in_mf8 {
@@ -90,35 +105,75 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+pub fn is_wall_of(wall: char, line: &str) -> bool {
+    line.trim().len() >= 3 && line.trim().chars().all(|sign| sign == wall)
+}
+
+/// The lines whose `Comment:` is closed before the next one opens. Any other is an ordinary note, and hides no level.
+fn closed_comments(text: &str) -> Set<usize> {
+    let (mut closed, mut open) = (Set::default(), None);
+    for (line, number) in text.lines().zip(1..) {
+        if starts_comment(line) {
+            open = Some(number);
+        } else if ends_comment(line) {
+            closed.extend(open.take());
+        }
+    }
+    closed
+}
+
 pub fn kind_of(line: &str, dialect: Dialect) -> Kind {
     let is_tile = |sign: char| Tile::of(sign, dialect).is_some();
     let is_syntax = |sign: char| dialect == Dialect::Xsb && (sign.is_ascii_digit() || "()|".contains(sign));
     let first = line.chars().filter_map(|sign| Tile::of(sign, dialect)).find(|tile| *tile != Tile::FLOOR);
-    let starts_closed = first.is_some_and(Tile::can_border);
     let is_walled = line.starts_with(dialect.wall()) && line.ends_with(dialect.wall());
     let slips = line.chars().filter(|&sign| !is_tile(sign) && !is_syntax(sign)).take(3).count();
-    let can_be_row = match dialect {
+    let can_be_row = || match dialect {
         Dialect::Sokomind => is_walled,
-        _ => starts_closed && !is_numbered_title(line),
+        _ => {
+            (first.is_some_and(Tile::can_border) || has_wall_after_decoration(line))
+                && !is_numbered_title(line)
+        }
     };
     if line.starts_with('"') {
         Kind::Note
-    } else if slips == 0 && can_be_row
+    } else if slips == 0 && can_be_row()
         || slips <= 2
             && line.matches(dialect.wall()).count() >= 3
             && line.matches('|').count() >= 2
             && !line.contains(' ')
     {
         Kind::Row(dialect)
-    } else if line.chars().all(is_tile) && dialect == Dialect::Xsb
-        || is_walled && slips <= 2 && line.len() > 2
+    } else if is_walled && slips <= 2 && line.len() > 2
+        || dialect == Dialect::Xsb && (line.chars().all(is_tile) || is_mistyped_row(line))
     {
         Kind::InnerRow
-    } else if is_moves(line) {
+    } else if unlabelled_moves(line).is_some() {
         Kind::Moves
+    } else if labelled_moves(line).is_some() {
+        Kind::LabelledMoves
     } else {
         Kind::Note
     }
+}
+
+/// A row may have crates and targets outside its first wall. Letters there are more likely a title, as in `B#`.
+fn has_wall_after_decoration(line: &str) -> bool {
+    line.split_once('#').is_some_and(|(before, _)| !before.contains(char::is_alphabetic))
+}
+
+/// It has something between two walls, and no word before the last of them, as the banner `# Level 1 #` has.
+fn is_mistyped_row(line: &str) -> bool {
+    let Some((start, _)) = line.rsplit_once('#') else { return false };
+    let Some((before, between)) = start.split_once('#') else { return false };
+    let is_word = |letters: &str| {
+        let mut distinct: Vec<char> = letters.chars().take(20).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        distinct.len() >= 3
+    };
+    let is_heading = between.chars().all(|sign| sign == '#') && before.is_empty();
+    !is_heading && !before.starts_with(';') && !start.split(|sign: char| !sign.is_alphabetic()).any(is_word)
 }
 
 /// `#12` and `#50 (3)` have only the signs of a run-length row, but a count that repeats nothing.
@@ -131,10 +186,53 @@ fn is_numbered_title(line: &str) -> bool {
         })
 }
 
-pub fn is_moves(line: &str) -> bool {
-    let is_move = |sign: char| Step::of_letter(sign).is_some();
-    line.contains(is_move)
-        && line.chars().all(|sign| is_move(sign) || sign.is_ascii_digit() || "()[]{}* \t".contains(sign))
+/// The moves that a line holds, if it holds nothing else. A long line may have mistyped letters.
+pub fn unlabelled_moves(line: &str) -> Option<&str> {
+    let moves = line.trim().trim_end_matches(['.', '!']);
+    let (steps, slips) = steps_and_slips(moves)?;
+    (steps > 0 && slips <= steps / 10).then_some(moves)
+}
+
+/// As [`unlabelled_moves`], where the text before has said that moves follow, so that any may have a mistyped letter.
+pub fn announced_moves(text: &str) -> Option<&str> {
+    let moves = text.trim().trim_end_matches(['.', '!']).trim_matches(['"', '\'', '`']);
+    let (steps, slips) = steps_and_slips(moves)?;
+    (steps > slips && slips <= 1 + steps / 10).then_some(moves)
+}
+
+/// The label and the moves of a line such as `My solution (3 moves): rRR`.
+pub fn labelled_moves(line: &str) -> Option<(&str, &str)> {
+    let (label, value) = line.rsplit_once([':', '='])?;
+    let moves = announced_moves(value)?;
+    let key = label.trim().to_lowercase();
+    let is_about_a_game = ["name", "comment", "author", "title"].iter().any(|word| key.contains(word));
+    let is_label = names_a_game(&key) || ["lurd", "moves", "plan"].contains(&key.as_str());
+    (is_label && !is_about_a_game).then_some((label.trim(), moves))
+}
+
+/// Whether the text has one of the words by which other programs find a saved game.
+pub fn names_a_game(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ["solution", "savegame", "snapshot"].iter().any(|word| text.contains(word))
+}
+
+/// How many letters are moves, and how many are not. None if the text has another sign that no moves have.
+fn steps_and_slips(text: &str) -> Option<(usize, usize)> {
+    let (mut steps, mut slips) = (0, 0);
+    for sign in text.chars() {
+        if Step::of_letter(sign).is_some() {
+            steps += 1;
+        } else if sign.is_alphabetic() {
+            slips += 1;
+        } else if !sign.is_ascii_digit() && !"()[]{}*, \t".contains(sign) {
+            return None;
+        }
+    }
+    Some((steps, slips))
+}
+
+fn starts_comment(line: &str) -> bool {
+    line.trim_start_matches('\u{feff}').trim().eq_ignore_ascii_case("Comment:")
 }
 
 fn ends_comment(line: &str) -> bool {
@@ -143,4 +241,14 @@ fn ends_comment(line: &str) -> bool {
 
 pub fn starts_with(line: &str, prefix: &str) -> bool {
     line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// The value of a line such as `Key: value`.
+pub fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let line = line.trim_start();
+    starts_with(line, key).then(|| line[key.len()..].trim_start().strip_prefix(':')).flatten().map(str::trim)
+}
+
+pub fn joined(lines: &[Line]) -> String {
+    lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
 }

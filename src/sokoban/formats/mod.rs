@@ -7,18 +7,24 @@ mod board;
 mod directions;
 mod lines;
 mod moves;
+mod named_crates;
 mod run_length;
 mod scan;
 mod slc;
 pub mod sok;
+mod strays;
 #[cfg(test)]
 mod tests;
+mod titles;
 
 pub use directions::{Directions, read_directions};
 pub use moves::{looks_like_moves, read_moves};
 pub use slc::{declared_encoding, without_declared_encoding};
 
-use crate::error::Error;
+use std::ops::Range;
+
+use crate::error::{Error, Warnings};
+use crate::sokoban::Step;
 use crate::text;
 
 #[derive(Debug, Default)]
@@ -26,8 +32,18 @@ pub struct Collection {
     /// The text before the first level.
     pub notes: String,
     pub entries: Vec<Entry>,
-    /// Lines that look like a part of a board, but are in none.
-    pub stray_rows: Vec<usize>,
+    pub format: Format,
+    pub warnings: Warnings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// XSB and .sok, which alone have a place for solutions.
+    #[default]
+    Sok,
+    Mf8,
+    Sokomind,
+    Slc,
 }
 
 #[derive(Debug, Default)]
@@ -38,11 +54,19 @@ pub struct Entry {
     rows: String,
     /// The line of the first row.
     pub line: usize,
+    /// In a text file, the lines from its heading up to the next level's.
+    pub lines: Range<usize>,
+    /// The lines of the rows, with any tags around them.
+    board_lines: Range<usize>,
+    /// The last line of its board, notes and saved games.
+    last_line: usize,
     notes: String,
+    /// The notes that give crates targets of their own, each with its line.
+    named_crates: Vec<(usize, String)>,
     pub saved: Vec<SavedGame>,
     /// More text comes after the rows, which may have been meant as more of them.
     is_followed: bool,
-    /// The file broke off here.
+    /// What is wrong with the XML here.
     damage: Option<Error>,
 }
 
@@ -53,7 +77,9 @@ pub struct SavedGame {
     /// As written, over one or more lines.
     pub moves: String,
     pub line: usize,
-    notes: String,
+    /// The last line of its moves and notes.
+    last_line: usize,
+    pub notes: String,
 }
 
 /// Which signs a board is written in.
@@ -69,7 +95,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {
     let text = text::decode(bytes);
     let is_xml =
         text.trim_start().starts_with('<') && (text.contains("<?xml") || text.contains("<SokobanLevels"));
-    if is_xml { slc::read(name, bytes) } else { scan::read(name, &text) }
+    if is_xml { slc::read(name, &text::decode_as_declared(bytes)) } else { scan::read(name, &text) }
 }
 
 impl Entry {
@@ -82,6 +108,11 @@ impl Entry {
 }
 
 impl SavedGame {
+    /// Whether its moves are these, letter for letter.
+    pub fn spells(&self, steps: &[Step]) -> bool {
+        read_moves("", &self.moves, 1).is_ok_and(|own| own == steps)
+    }
+
     /// Why it is not replayed, if it is of a kind that the axioms do not describe.
     pub fn foreign_kind(&self) -> Option<&'static str> {
         let kinds = [('[', "a reverse game, of pulls"), ('{', "a game of several agents")];

@@ -1,20 +1,28 @@
 //! Cuts a text file into levels, and gives each title, note and saved game to its owner.
 
-use super::lines::{Kind, Line, classify, is_moves, starts_with};
-use super::{Collection, Dialect, Entry, SavedGame};
+use std::cell::OnceCell;
+
+use super::lines::{
+    Kind, Line, announced_moves, classify, joined, labelled_moves, names_a_game, unlabelled_moves,
+};
+use super::strays::{MOVES_WITHOUT_LEVEL, Strays, WEIGHTS, has_weights};
+use super::titles::{Surroundings, as_title, heading, is_property, is_remark, states_titles_above};
+use super::{Collection, Dialect, Entry, Format, SavedGame, named_crates, read_moves};
 use crate::error::Error;
 use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
 
 /// Fewer rows than this are a flourish in the notes.
 const FEWEST_ROWS: usize = 3;
+/// A longer line of moves is not taken for a title just because a board follows.
+const LONGEST_TITLE_OF_MOVES: usize = 20;
 
 pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
-    let mut scanner = Scanner { text, ..Scanner::default() };
+    let mut scanner = Scanner { name, text, ..Scanner::default() };
     let (mut lines, mut run) = (classify(text).peekable(), Vec::new());
     while let Some(first) = lines.next() {
         let continues = |line: &Line| match first.kind {
             Kind::Row(_) => line.kind == first.kind || line.kind == Kind::InnerRow,
-            Kind::Moves => line.kind == Kind::Moves,
+            Kind::Moves | Kind::LabelledMoves => line.kind == Kind::Moves,
             _ => false,
         };
         run.clear();
@@ -22,7 +30,14 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
         std::iter::from_fn(|| lines.next_if(continues)).for_each(|line| line.join(&mut run, text));
         match first.kind {
             Kind::Row(dialect) => scanner.rows(&run, dialect),
-            Kind::Moves => scanner.moves(&run, lines.peek()),
+            Kind::Moves | Kind::LabelledMoves => {
+                let blank = std::iter::from_fn(|| lines.next_if(Line::is_blank)).last();
+                let precedes_board = lines.peek().is_some_and(Line::is_row);
+                scanner.moves(&run, precedes_board, precedes_board && blank.is_none());
+                blank.into_iter().for_each(|line| scanner.note(line));
+            }
+            Kind::OpeningTag => scanner.opening_tag = Some(first.number),
+            Kind::ClosingTag => scanner.closing_tag(first.number),
             Kind::Hidden => {}
             _ => scanner.note(first),
         }
@@ -30,18 +45,16 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
             return Err(Error::new(name, TOO_MANY_LEVELS).on_line(first.number));
         }
     }
-    scanner.file_notes();
-    for (from_end, entry) in scanner.collection.entries.iter_mut().rev().enumerate() {
-        entry.is_followed = from_end > 0 || !entry.notes.is_empty();
-    }
-    if scanner.collection.entries.is_empty() { Err(no_level(name, text)) } else { Ok(scanner.collection) }
+    scanner.finish()
 }
 
 fn no_level(name: &str, text: &str) -> Error {
-    match classify(text).find(|line| matches!(line.kind, Kind::Row(_)) && line.text.len() >= 3) {
+    let is_row = |line: &Line| line.is_row() || line.kind == Kind::InnerRow && line.text.contains("###");
+    match classify(text).find(|line| is_row(line) && line.text.len() >= 3) {
         Some(line) => Error::new(
             name,
-            "no level found: a board needs three rows with no blank line or other text between them",
+            "no level found: a board needs three rows with no blank line or other text between them, \
+             and only # @ $ . * + and spaces in them",
         )
         .on_line(line.number),
         None if text.trim().is_empty() => Error::new(name, "no level found: the file is empty"),
@@ -55,155 +68,206 @@ fn no_level(name: &str, text: &str) -> Error {
 
 #[derive(Default)]
 struct Scanner<'a> {
+    name: &'a str,
     text: &'a str,
     collection: Collection,
     games: usize,
     /// The lines since the last board or moves, with never two blank ones in a row.
     pending: Vec<Line<'a>>,
+    /// The line of the latest tag that opens an MF8 board.
+    opening_tag: Option<usize>,
+    strays: Strays,
+    states_titles_above: OnceCell<bool>,
 }
 
 impl<'a> Scanner<'a> {
+    fn finish(mut self) -> Result<Collection, Error> {
+        self.file_notes();
+        let Collection { entries, warnings, .. } = &mut self.collection;
+        let (is_alone, mut next_start) = (entries.len() == 1, usize::MAX);
+        for entry in entries.iter_mut().rev() {
+            entry.is_followed = next_start != usize::MAX || !entry.notes.is_empty();
+            entry.lines.end = std::mem::replace(&mut next_start, entry.lines.start);
+        }
+        for entry in entries.iter().filter(|entry| has_weights(entry, is_alone)) {
+            warnings.add(Error::new(self.name, WEIGHTS).on_line(entry.lines.start));
+        }
+        if entries.is_empty() { Err(no_level(self.name, self.text)) } else { Ok(self.collection) }
+    }
+
     fn rows(&mut self, run: &[Line<'a>], dialect: Dialect) {
         let end = run.iter().rposition(|line| line.kind != Kind::InnerRow).map_or(0, |last| last + 1);
         let rows = run[..end].iter().map(|line| line.text.trim_end_matches('|').matches('|').count() + 1);
         let is_board = dialect == Dialect::Mf8 || rows.sum::<usize>() >= FEWEST_ROWS;
         let (board, after) = run.split_at(if is_board { end } else { 0 });
         if is_board {
-            let title = self.take_level_title();
-            self.file_notes();
-            self.collection.entries.push(Entry {
-                title,
-                dialect,
-                rows: joined(board),
-                line: run[0].number,
-                ..Entry::default()
-            });
+            self.board(board, dialect);
         }
         after.iter().for_each(|&line| self.note(line));
     }
 
-    fn moves(&mut self, run: &[Line<'a>], next: Option<&Line>) {
-        let text = run[0].text.trim();
-        let follows_blank = self.pending.last().is_some_and(|line| line.kind == Kind::Blank);
-        let is_word = text.starts_with(char::is_uppercase)
-            && text.len() > 1
-            && text[1..].chars().all(char::is_lowercase);
-        let heads_a_board = next.is_some_and(|line| matches!(line.kind, Kind::Row(_)));
-        // "Dull" is LURD too.
-        let is_title =
-            run.len() == 1 && follows_blank && (is_word || heads_a_board) && !self.announces_moves();
-        if self.collection.entries.is_empty() || is_title {
+    fn board(&mut self, rows: &[Line<'a>], dialect: Dialect) {
+        let (line, last_line) = (rows[0].number, rows[rows.len() - 1].number);
+        let first_line = self.opening_tag.take().filter(|tag| tag + 1 == line).unwrap_or(line);
+        let (start, title) = heading(&self.pending, self.surroundings());
+        let start_line = self.pending.get(start).map_or(first_line, |line| line.number);
+        let title = title.map(|at| as_title(self.pending.remove(at).text)).filter(|title| !title.is_empty());
+        let mut heading = self.pending.split_off(start);
+        heading.retain(|line| !line.is_blank());
+        self.file_notes();
+        match dialect {
+            Dialect::Xsb => {}
+            Dialect::Mf8 => self.collection.format = Format::Mf8,
+            Dialect::Sokomind => self.collection.format = Format::Sokomind,
+        }
+        self.collection.entries.push(Entry {
+            title,
+            dialect,
+            rows: joined(rows),
+            line,
+            lines: start_line..usize::MAX,
+            board_lines: first_line..last_line + 1,
+            last_line,
+            notes: joined(&heading),
+            ..Entry::default()
+        });
+    }
+
+    fn closing_tag(&mut self, line: usize) {
+        if let Some(entry) = self.collection.entries.last_mut().filter(|entry| entry.last_line + 1 == line) {
+            entry.board_lines.end = line + 1;
+            entry.last_line = line;
+        }
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        let has_title = self.pending.iter().any(|line| line.stated_title().is_some());
+        Surroundings {
+            is_first: self.collection.entries.is_empty(),
+            is_under_board: self.collection.entries.last().is_some_and(|entry| entry.saved.is_empty()),
+            states_titles_above: has_title
+                && *self.states_titles_above.get_or_init(|| states_titles_above(self.text)),
+        }
+    }
+
+    fn moves(&mut self, run: &[Line<'a>], precedes_board: bool, touches_board: bool) {
+        let is_announced = run[0].kind == Kind::LabelledMoves || self.announces_moves();
+        if self.collection.entries.is_empty() {
+            if is_announced {
+                self.warn(MOVES_WITHOUT_LEVEL, run[0].number);
+            }
             return run.iter().for_each(|&line| self.note(line.as_note()));
         }
-        let title =
-            self.title_line().filter(|&at| self.announces_moves() || !is_property(self.pending[at].text));
-        let title = title.map(|at| as_title(self.pending.remove(at).text.trim_end_matches(':')));
-        self.save(title, joined(run), run[0].number);
+        let last = run[run.len() - 1];
+        // Moves cannot end in a count, so `L2` is a title.
+        let ends_in_count = last.text.ends_with(|sign: char| sign.is_ascii_digit());
+        let ends_in_title = match run.len() {
+            1 => !is_announced && self.is_title(last.text.trim(), precedes_board, touches_board),
+            _ => ends_in_count && precedes_board,
+        };
+        let (game, title) = run.split_at(run.len() - usize::from(ends_in_title));
+        if !game.is_empty() {
+            self.game(game);
+        }
+        title.iter().for_each(|line| self.note(line.as_note()));
     }
 
-    fn note(&mut self, line: Line<'a>) {
-        let is_beside_a_row =
-            self.pending.last().into_iter().chain([&line]).any(|line| matches!(line.kind, Kind::Row(_)));
-        if is_beside_a_row && line.text.contains('#') && line.text.contains(['@', '+']) {
-            self.collection.stray_rows.push(line.number);
-        }
-        match value_of(line.text, "Solution")
-            .filter(|_| line.kind == Kind::Note && !self.collection.entries.is_empty())
-        {
-            Some(moves) if is_moves(moves) => self.save(Some("Solution".into()), moves.into(), line.number),
-            _ if line.kind == Kind::Blank
-                && self.pending.last().is_some_and(|last| last.kind == Kind::Blank) => {}
-            _ => line.join(&mut self.pending, self.text),
-        }
+    /// `Dull` and `LR` are LURD too. Where a title could stand they are one, unless they solve the level above.
+    fn is_title(&self, text: &str, precedes_board: bool, touches_board: bool) -> bool {
+        let Some(entry) = self.collection.entries.last() else { return true };
+        let is_short = text.len() <= LONGEST_TITLE_OF_MOVES;
+        let is_word = text.starts_with(char::is_uppercase)
+            && text.len() > 1
+            && text.chars().skip(1).all(char::is_lowercase);
+        let follows_blank = self.pending.last().is_some_and(Line::is_blank);
+        let could_be_title = follows_blank && (is_word || touches_board)
+            || is_short && precedes_board && entry.title.is_some()
+            || is_short && text.ends_with(|sign: char| sign.is_ascii_digit());
+        let solves = || {
+            let steps = read_moves("", unlabelled_moves(text)?, 1).ok()?;
+            entry.picture("").ok()?.level().ok()?.as_solution(&steps)
+        };
+        could_be_title && solves().is_none()
     }
 
-    fn save(&mut self, title: Option<String>, moves: String, line: usize) {
+    fn game(&mut self, run: &[Line<'a>]) {
+        let labelled = labelled_moves(run[0].text).filter(|_| run[0].kind == Kind::LabelledMoves);
+        let title = match labelled {
+            Some((label, _)) => Some(as_title(label)),
+            None => self.take_game_title(),
+        };
+        let first = labelled.map(|(_, moves)| moves).or_else(|| announced_moves(run[0].text));
+        let mut moves = first.unwrap_or(run[0].text).to_owned();
+        for line in &run[1..] {
+            moves.push('\n');
+            moves += line.text.trim_end_matches(['.', '!']);
+        }
         self.games += 1;
         self.file_notes();
         if let Some(entry) = self.collection.entries.last_mut() {
-            entry.saved.push(SavedGame { title, moves, line, notes: String::new() });
+            let (line, last_line) = (run[0].number, run[run.len() - 1].number);
+            entry.saved.push(SavedGame { title, moves, line, last_line, notes: String::new() });
+            entry.last_line = last_line;
         }
     }
 
+    fn note(&mut self, line: Line<'a>) {
+        if let Some(warning) = self.strays.warning(&line) {
+            self.warn(warning, line.number);
+        }
+        let previous = self.pending.last();
+        let is_mistyped_game = line.kind == Kind::Note
+            && !self.collection.entries.is_empty()
+            && announced_moves(line.text).is_some()
+            && previous.is_some_and(|above| above.kind == Kind::Note && names_a_game(above.text));
+        if is_mistyped_game {
+            self.game(&[line]);
+        } else if !line.is_blank() || !previous.is_some_and(Line::is_blank) {
+            line.join(&mut self.pending, self.text);
+        }
+    }
+
+    fn warn(&mut self, message: &str, line: usize) {
+        self.collection.warnings.add(Error::new(self.name, message).on_line(line));
+    }
+
     fn announces_moves(&self) -> bool {
-        let last = self.pending.iter().rfind(|line| line.kind != Kind::Blank);
-        let text = last.map(|line| line.text.to_lowercase()).unwrap_or_default();
-        ["solution", "savegame", "snapshot"].iter().any(|word| text.contains(word))
+        self.pending.iter().rfind(|line| !line.is_blank()).is_some_and(|line| names_a_game(line.text))
     }
 
     /// The last line of text, if a blank comes before it or it is the only one.
-    fn title_line(&self) -> Option<usize> {
-        let at = self.pending.iter().rposition(|line| line.kind != Kind::Blank)?;
-        let stands_apart = at == 0 || self.pending[at - 1].kind == Kind::Blank;
-        (stands_apart && self.pending[at].kind == Kind::Note).then_some(at)
-    }
-
-    fn take_level_title(&mut self) -> Option<String> {
-        let is_remark = |line: &Line| line.kind == Kind::Note && line.text.trim_start().starts_with(';');
-        let last = self.pending.iter().rposition(|line| line.kind != Kind::Blank)?;
-        let at = if is_remark(&self.pending[last]) {
-            // The first of several `;` lines is the title, unless they are the file's own header.
-            let first =
-                last + 1 - self.pending[..=last].iter().rev().take_while(|line| is_remark(line)).count();
-            let opens_file = first == 0 && self.collection.entries.is_empty();
-            let at = if opens_file { last } else { first };
-            Some(at).filter(|_| !(last == 0 && self.pending.len() > 1 && self.names_the_board_above()))
-        } else {
-            self.title_line().filter(|&at| !is_property(self.pending[at].text))
-        };
-        at.map(|at| as_title(self.pending.remove(at).text)).filter(|title| !title.is_empty())
-    }
-
-    /// A single `;` line right under a board, with a blank after it, is that board's.
-    fn names_the_board_above(&self) -> bool {
-        let under_board = self.collection.entries.last().is_some_and(|entry| entry.saved.is_empty());
-        let is_single = self.pending.get(1).is_none_or(|line| line.kind == Kind::Blank);
-        under_board
-            && is_single
-            && self.pending.first().is_some_and(|line| line.text.trim_start().starts_with(';'))
+    fn take_game_title(&mut self) -> Option<String> {
+        let at = self.pending.iter().rposition(|line| !line.is_blank())?;
+        let line = self.pending[at];
+        let stands_apart = at == 0 || self.pending[at - 1].is_blank();
+        let is_title = line.kind == Kind::Note && (names_a_game(line.text) || !is_property(line.text));
+        (stands_apart && is_title).then(|| as_title(self.pending.remove(at).text.trim_end_matches(':')))
     }
 
     /// Gives the pending lines to the game, level or collection above them.
     fn file_notes(&mut self) {
-        let names_board = self.names_the_board_above();
         let mut lines = std::mem::take(&mut self.pending);
         let Some(entry) = self.collection.entries.last_mut() else {
             self.collection.notes = joined(&lines).trim_matches('\n').into();
             return;
         };
-        if names_board && entry.title.is_none() {
+        let Some(last) = lines.iter().rfind(|line| !line.is_blank()) else { return };
+        entry.last_line = last.number;
+        if let Some(game) = entry.saved.last_mut() {
+            game.last_line = last.number;
+            game.notes = joined(&lines).trim_matches('\n').into();
+            return;
+        }
+        // A single `;` line right under a board, with a blank after it, is that board's title.
+        if entry.title.is_none() && is_remark(&lines[0]) && lines.get(1).is_none_or(Line::is_blank) {
             entry.title = Some(as_title(lines.remove(0).text));
         }
-        let stated = |line: &Line<'a>| {
-            value_of(line.text, "Title").filter(|title| line.kind == Kind::Note && !title.is_empty())
-        };
-        if let Some(title) = lines.iter().find_map(stated).filter(|_| entry.saved.is_empty()) {
+        if let Some(title) = lines.iter().find_map(Line::stated_title) {
             entry.title = Some(title.into());
         }
-        let notes = entry.saved.last_mut().map_or(&mut entry.notes, |game| &mut game.notes);
-        *notes = joined(&lines).trim_matches('\n').into();
+        let names = lines.extract_if(.., |line| line.kind == Kind::Note && named_crates::is_note(line.text));
+        entry.named_crates = names.map(|line| (line.number, line.text.into())).collect();
+        entry.notes =
+            format!("{}\n{}", entry.notes, joined(&lines).trim_matches('\n')).trim_matches('\n').into();
     }
-}
-
-fn joined(lines: &[Line]) -> String {
-    lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
-}
-
-/// A title line without its `;` or its quotes.
-fn as_title(line: &str) -> String {
-    let line = line.trim();
-    let line = if line.starts_with(';') { line.trim_start_matches(';').trim_start() } else { line };
-    let line = value_of(line, "Title").unwrap_or(line);
-    line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or(line).to_owned()
-}
-
-/// `Author: Ann` is a property, and `Level 3: Corners` is not.
-pub fn is_property(line: &str) -> bool {
-    let is_key = |key: &str| !key.contains(|c: char| c.is_ascii_digit() || c == '"');
-    line.split_once(':').is_some_and(|(key, _)| is_key(key))
-}
-
-fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    let line = line.trim_start();
-    starts_with(line, key).then(|| line[key.len()..].trim_start().strip_prefix(':')).flatten().map(str::trim)
 }

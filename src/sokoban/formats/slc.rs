@@ -3,30 +3,53 @@
 use std::error::Error as Cause;
 
 use encoding_rs::Encoding;
-use quick_xml::encoding::DecodingReader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Collection, Entry};
+use super::{Collection, Entry, Format};
 use crate::error::Error;
+use crate::limits::{LEVELS_AND_GAMES, NESTING, NESTING_TOO_DEEP, TOO_MANY_LEVELS};
 
-/// If the XML breaks off, the levels before the break are kept, and one more stands for the damage.
-pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {
-    let mut document = Document { line: 1, ..Document::default() };
-    let damage = document.read(bytes).err();
-    let Document { mut collection, level, line, .. } = document;
-    match damage.map(|cause| {
-        Error::new(name, format!("the XML is damaged, and is read no further: {cause}")).on_line(line)
-    }) {
-        Some(error) if collection.entries.is_empty() => return Err(error),
-        None if collection.entries.is_empty() => {
-            return Err(Error::new(name, "no level found: the XML has no Level element"));
-        }
-        Some(error) => collection.entries.push(Entry { damage: Some(error), ..level.unwrap_or_default() }),
-        None => {}
+/// After this many mistakes in the XML, the rest is not read.
+const MOST_MISTAKES: usize = 100;
+
+/// A mistake in the XML costs the level that it is in, which stays as an invalid one. Reading goes on at the next.
+pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
+    let mut document = Document { name, rest: text, line: 1, ..Document::default() };
+    document.collection.format = Format::Slc;
+    if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
+        let warning = Error::new(name, "a byte here is not in the file's encoding, and is shown as \u{fffd}");
+        document.collection.warnings.add(warning.at_offset(text, offset));
     }
-    Ok(collection)
+    for mistakes in 1.. {
+        let Err(cause) = document.read() else { break };
+        let next = next_level(document.rest).filter(|_| mistakes < MOST_MISTAKES);
+        let outcome = if next.is_some() { "" } else { ", and is read no further" };
+        let error = document.error(&format!("the XML is damaged{outcome}: {cause}"));
+        match next {
+            None if document.collection.entries.is_empty() => return Err(error),
+            Some(_) if document.level.is_none() => document.collection.warnings.add(error),
+            _ => document.add_damaged_level(error),
+        }
+        let Some(next) = next else { break };
+        document.advance(next);
+    }
+    match document.collection.entries.len() {
+        0 => Err(Error::new(name, "no level found: the XML has no Level element")),
+        1..=LEVELS_AND_GAMES => Ok(document.collection),
+        _ => Err(Error::new(name, TOO_MANY_LEVELS)),
+    }
+}
+
+/// Where the next `Level` tag starts, other than at the start of the text.
+fn next_level(text: &str) -> Option<usize> {
+    let starts = text.match_indices("<Level").map(|(start, _)| start);
+    starts.filter(|&start| start > 0).find(|&start| opens_level(&text[start..]))
+}
+
+fn opens_level(text: &str) -> bool {
+    text.strip_prefix("<Level").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// The encoding that an XML declaration at the start of a text names.
@@ -44,49 +67,80 @@ pub fn without_declared_encoding(text: String) -> String {
 }
 
 #[derive(Default)]
-struct Document {
+struct Document<'a> {
+    name: &'a str,
+    /// The text after the last event that was understood, and the line on which it starts.
+    rest: &'a str,
+    line: usize,
     collection: Collection,
     /// The level being read, its rows so far, and the text since the last opening tag.
     level: Option<Entry>,
     rows: Vec<String>,
     text: String,
-    line: usize,
 }
 
-impl Document {
-    fn read(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Cause>> {
-        let mut reader = Reader::from_reader(DecodingReader::new(bytes));
-        reader.config_mut().expand_empty_elements = true;
-        let (mut buffer, mut depth, mut is_first) = (Vec::new(), 0_usize, true);
-        loop {
-            match reader.read_event_into(&mut buffer)? {
-                Event::Decl(declaration) if is_first => {
-                    reader.get_mut().set_encoding(declaration.encoder().unwrap_or(encoding_rs::UTF_8));
-                }
-                Event::Decl(_) => {
-                    return Err("its declaration must be the very first thing in the file".into());
-                }
-                Event::Start(_) if depth == crate::limits::NESTING => {
-                    return Err(crate::limits::NESTING_TOO_DEEP.into());
-                }
+impl Document<'_> {
+    fn read(&mut self) -> Result<(), Box<dyn Cause>> {
+        let (start, mut depth) = (self.rest, 0_usize);
+        let mut reader = Reader::from_str(start);
+        let config = reader.config_mut();
+        config.expand_empty_elements = true;
+        config.allow_dangling_amp = true;
+        // After a mistake, reading starts inside the elements that hold the levels.
+        config.allow_unmatched_ends = true;
+        while self.collection.entries.len() <= LEVELS_AND_GAMES {
+            let event = reader.read_event();
+            let read = (reader.buffer_position() as usize).saturating_sub(start.len() - self.rest.len());
+            let is_text = matches!(event, Ok(Event::Text(_) | Event::CData(_) | Event::Comment(_)));
+            let swallows_level = !is_text && self.rest.get(..read).and_then(next_level).is_some();
+            if opens_level(self.rest) {
+                self.begin_level();
+            }
+            match event? {
+                _ if swallows_level => return Err("a tag or a declaration is not closed".into()),
+                Event::Start(_) if depth == NESTING => return Err(NESTING_TOO_DEEP.into()),
                 Event::Start(tag) => {
                     depth += 1;
                     self.open(&tag)?;
                 }
                 Event::End(tag) => {
-                    depth -= 1;
+                    depth = depth.saturating_sub(1);
                     self.close(tag.local_name().as_ref());
                 }
                 Event::Text(text) => self.text += &text.xml10_content(),
                 Event::CData(text) => self.text += &text.xml10_content(),
                 Event::GeneralRef(reference) => self.text += &resolve(&reference),
                 Event::Eof if depth > 0 => return Err("the file ends inside an element".into()),
-                Event::Eof => return Ok(()),
+                Event::Eof => break,
                 _ => {}
             }
-            self.line += buffer.drain(..).filter(|&byte| byte == b'\n').count();
-            is_first = false;
+            self.advance(read);
         }
+        Ok(())
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        let (passed, rest) = self.rest.split_at_checked(bytes).unwrap_or((self.rest, ""));
+        self.line += passed.matches('\n').count();
+        self.rest = rest;
+    }
+
+    fn error(&self, message: &str) -> Error {
+        Error::new(self.name, message).on_line(self.line)
+    }
+
+    fn add_damaged_level(&mut self, error: Error) {
+        self.rows.clear();
+        let level = self.level.take().unwrap_or_default();
+        self.collection.entries.push(Entry { damage: Some(error), ..level });
+    }
+
+    /// Comes before the tag is read, so that a level whose tag is damaged still has its place.
+    fn begin_level(&mut self) {
+        if self.level.is_some() {
+            self.add_damaged_level(self.error("the XML is damaged: the Level before this one is not closed"));
+        }
+        self.level = Some(Entry { line: self.line, ..Entry::default() });
     }
 
     fn open(&mut self, tag: &BytesStart) -> Result<(), Box<dyn Cause>> {
@@ -95,15 +149,12 @@ impl Document {
             attribute(tag, "Copyright")?.map(|author| format!("Author: {author}")).unwrap_or_default();
         match (tag.local_name().as_ref(), &mut self.level) {
             ("Level", _) => {
-                self.level = Some(Entry {
-                    title: attribute(tag, "Id")?,
-                    notes: author,
-                    line: self.line,
-                    ..Entry::default()
-                })
+                let title = attribute(tag, "Id")?;
+                self.level = Some(Entry { title, notes: author, line: self.line, ..Entry::default() });
             }
             ("LevelCollection", _) => self.collection.notes += &author,
             ("L", Some(level)) if self.rows.is_empty() => level.line = self.line,
+            ("L", None) => return Err("this row is in no Level element".into()),
             _ => {}
         }
         Ok(())
@@ -112,7 +163,7 @@ impl Document {
     fn close(&mut self, name: &str) {
         let text = std::mem::take(&mut self.text);
         match name {
-            "L" if self.level.is_some() => self.rows.push(text.replace('\n', "")),
+            "L" => self.rows.push(text.replace('\n', "")),
             "Level" => {
                 let rows = std::mem::take(&mut self.rows).join("\n");
                 self.collection.entries.extend(self.level.take().map(|level| Entry { rows, ..level }));

@@ -1,47 +1,107 @@
 //! Writes levels and their solutions in the .sok format, which other Sokoban programs open.
 
 use super::lines::{Kind, kind_of};
-use super::scan::is_property;
-use super::{Dialect, Entry};
+use super::titles::is_property;
+use super::{Dialect, Entry, SavedGame, named_crates};
 use crate::sokoban::{Level, Step, lurd};
+use crate::splice::Splicer;
 use crate::text::printable;
 
 const LINE_LENGTH: usize = 70;
+
+/// Lines to add to a level file.
+#[derive(Clone, Debug)]
+pub struct Insertion {
+    /// The line of the file that they follow.
+    pub after: usize,
+    text: String,
+    pub is_solution: bool,
+}
+
+impl Insertion {
+    /// A solution, after all that the level has, and with a note under it if one is given.
+    pub fn solution(entry: &Entry, steps: &[Step], note: Option<&str>) -> Self {
+        Self { after: entry.last_line, text: solution(steps) + note.unwrap_or_default(), is_solution: true }
+    }
+
+    /// A game that is no solution, after all that the level has.
+    pub fn snapshot(entry: &Entry, steps: &[Step]) -> Self {
+        Self { after: entry.last_line, text: snapshot(steps), is_solution: false }
+    }
+
+    /// A further note on a saved game.
+    pub fn note(game: &SavedGame, note: &str) -> Self {
+        Self { after: game.last_line, text: note.into(), is_solution: false }
+    }
+
+    fn apply(&self, splicer: &mut Splicer) {
+        splicer.copy_until(self.after + 1);
+        splicer.insert(&self.text);
+        // The next level's title must still stand apart.
+        if splicer.is_before_text() {
+            splicer.insert("\n");
+        }
+    }
+}
+
+/// A level file with lines added. The insertions are in the order of their places.
+pub fn with_insertions(file: &[u8], insertions: &[Insertion]) -> Vec<u8> {
+    let mut splicer = Splicer::new(file);
+    insertions.iter().for_each(|insertion| insertion.apply(&mut splicer));
+    splicer.copy_until(usize::MAX);
+    splicer.take()
+}
+
+/// Copies the lines of the next chosen level of a text file, with lines added. A board in other signs is redrawn in XSB.
+pub fn copy_level(splicer: &mut Splicer, entry: &Entry, insertions: &[Insertion]) {
+    if splicer.skip_until(entry.lines.start) {
+        splicer.insert("\n");
+    }
+    if entry.dialect != Dialect::Xsb
+        && let Ok(level) = entry.picture("").and_then(|picture| picture.level())
+    {
+        splicer.copy_until(entry.board_lines.start);
+        splicer.insert(&board(&level));
+        splicer.skip_until(entry.board_lines.end);
+    }
+    insertions.iter().for_each(|insertion| insertion.apply(splicer));
+    splicer.copy_until(entry.lines.end);
+}
 
 /// The text before the first level.
 pub fn header(notes: &str) -> String {
     notes.lines().map(|line| printable(line) + "\n").collect()
 }
 
-/// A level with all that its `entry` had, and a new solution. Without a `level`, the rows stay as written.
-pub fn level(title: &str, level: Option<&Level>, entry: Option<&Entry>, solution: Option<&[Step]>) -> String {
+/// A level written afresh, with all that its `entry` had and a new solution. Without a `level`, the rows stay as written.
+pub fn level(title: &str, level: Option<&Level>, entry: Option<&Entry>, steps: Option<&[Step]>) -> String {
     let mut text = format!("\n{}\n\n", title_line(title));
-    match level {
-        Some(level) => {
-            for row in level.without_names().draw(&[level.agent]) {
-                text += &if row.is_empty() { "-".repeat(level.width) } else { row };
-                text.push('\n');
-            }
-            if level.classes.len() > 1 {
-                text += "Note: the solution takes each crate to a target of its own, which this board cannot show\n";
-            }
-        }
-        None => text += &header(entry.map_or("", |entry| &entry.rows)),
-    }
+    text += &level.map_or_else(|| header(entry.map_or("", |entry| &entry.rows)), board);
     text += &header(entry.map_or("", |entry| &entry.notes));
-    let solution = solution.filter(|steps| !steps.is_empty()).map(|steps| (steps, lurd(steps)));
     let saved = entry.map_or(&[][..], |entry| &entry.saved);
     for game in saved {
-        text += &format!("\n{}\n{}\n", title_line(game.title.as_deref().unwrap_or("Snapshot")), game.moves);
-        text += &header(&game.notes);
+        let title = game.title.as_deref().map(|title| title_line(title) + "\n");
+        text += &format!("\n{}{}\n{}", title.unwrap_or_default(), game.moves, header(&game.notes));
     }
-    if let Some((steps, letters)) = solution
-        && !saved.iter().any(|game| game.moves.replace('\n', "") == letters)
+    if let Some(steps) =
+        steps.filter(|steps| !steps.is_empty() && !saved.iter().any(|game| game.spells(steps)))
     {
-        let pushes = steps.iter().filter(|step| step.is_push).count();
-        text += &game(&format!("Solution {}/{pushes}", steps.len()), steps);
+        text += &solution(steps);
     }
     text
+}
+
+/// The rows in XSB, with notes for any named crates.
+pub fn board(level: &Level) -> String {
+    let rows = level.without_names().draw(&[level.agent]);
+    let line =
+        |row: &String| if row.is_empty() { "-".repeat(level.width) + "\n" } else { format!("{row}\n") };
+    rows.iter().map(line).collect::<String>() + &named_crates::write(level, &rows)
+}
+
+fn solution(steps: &[Step]) -> String {
+    let pushes = steps.iter().filter(|step| step.is_push).count();
+    game(&format!("Solution {}/{pushes}", steps.len()), steps)
 }
 
 /// An unfinished game, to follow its level.

@@ -84,7 +84,7 @@ fn saved_games_are_joined_and_then_expanded() {
     let games: Vec<String> = entries[0].saved.iter().map(game).collect();
     assert_eq!(
         games,
-        ["7:Solution 14/2:dRdRullllllllll", "12:Ann:rr", "14:Solution:RR", "16:?:a reverse game, of pulls"]
+        ["7:Solution 14/2:dRdRullllllllll", "12:Ann:rr", "14:solution:RR", "16:?:a reverse game, of pulls"]
     );
     assert_eq!(entries.len(), 2);
 }

@@ -1,0 +1,135 @@
+//! What a level file has saved already, and what a new plan adds to that.
+
+use std::time::Duration;
+
+use super::puzzle::{File, Puzzle};
+use crate::error::Error;
+use crate::sokoban::formats::sok::{self, Insertion};
+use crate::sokoban::formats::{Entry, Format, SavedGame, read_moves};
+use crate::sokoban::{Level, Metric, Optimize, Step};
+
+/// Work that has been done on a level. A note in the file records it, so that a later run need not do it again.
+#[derive(Clone, Copy)]
+pub(crate) enum Claim {
+    /// No plan has fewer.
+    Proven(Metric),
+    /// The shortener has had this much time with the level's solutions.
+    Shortened(Metric, Option<Duration>),
+}
+
+impl Claim {
+    /// What a plan must come with to be as good as was asked. Any solution will do where no proof is asked for.
+    pub fn asked_by(optimize: Optimize) -> Option<Self> {
+        match optimize {
+            Optimize::Moves => Some(Self::Proven(Metric::Moves)),
+            Optimize::Pushes => Some(Self::Proven(Metric::Pushes)),
+            Optimize::Auto | Optimize::None => None,
+        }
+    }
+
+    pub fn metric(self) -> Metric {
+        let (Self::Proven(metric) | Self::Shortened(metric, _)) = self;
+        metric
+    }
+
+    /// It ends in a checksum of the level and the length, so it stops counting when either is edited.
+    fn note(self, level: &Level, steps: &[Step]) -> String {
+        let unit = if self.metric() == Metric::Moves { "moves" } else { "pushes" };
+        let words = match self {
+            Self::Proven(_) => format!("Optimality: fewest {unit}, proven by sitcalc"),
+            Self::Shortened(_, None) => format!("Optimizer: sitcalc, for fewer {unit}"),
+            Self::Shortened(_, Some(limit)) => {
+                format!("Optimizer: sitcalc, for fewer {unit}, within {} s", limit.as_secs_f64())
+            }
+        };
+        let (length, _) = rank(steps, self.metric());
+        let checksum = crc32fast::hash(format!("{words}\n{length}\n{}", sok::board(level)).as_bytes());
+        format!("{words} ({checksum:08x})")
+    }
+}
+
+/// Less is better: the metric, and then the other one, as players' record tables count.
+pub(crate) fn rank(steps: &[Step], metric: Metric) -> (usize, usize) {
+    let pushes = steps.iter().filter(|step| step.is_push).count();
+    if metric == Metric::Moves { (steps.len(), pushes) } else { (pushes, steps.len()) }
+}
+
+/// The saved games of a level that solve it.
+pub(crate) struct SavedSolutions<'a> {
+    entry: &'a Entry,
+    level: Level,
+    solutions: Vec<(&'a SavedGame, Vec<Step>)>,
+}
+
+impl<'a> SavedSolutions<'a> {
+    /// None unless the puzzle is a board that can be read.
+    pub fn of(puzzle: &'a Puzzle) -> Option<Self> {
+        let entry = puzzle.entry()?;
+        let level = entry.picture(puzzle.file()).ok()?.level().ok()?;
+        let solution = |game: &'a SavedGame| {
+            let steps = read_moves(puzzle.file(), &game.moves, game.line).ok()?;
+            Some((game, level.as_solution(&steps)?))
+        };
+        let solutions = entry.saved.iter().filter_map(solution).collect();
+        Some(Self { entry, level, solutions })
+    }
+
+    /// The best solution, if the file records this claim of it. Without a claim, the one with the fewest moves.
+    pub fn settled(&self, claim: Option<Claim>) -> Option<&[Step]> {
+        let (_, best) = self.best(claim.map_or(Metric::Moves, Claim::metric))?;
+        let Some(claim) = claim else { return Some(best) };
+        let note = claim.note(&self.level, best);
+        let has_note = |game: &SavedGame| game.notes.lines().any(|line| line.trim() == note);
+        self.solutions.iter().any(|(game, _)| has_note(game)).then_some(best)
+    }
+
+    /// What to add to the file for a new plan. A solution is added only if no saved one is as good by moves, or if
+    /// none is by pushes. The claim's note goes under whichever solution is then the best.
+    pub fn insertions(&self, steps: &[Step], claim: Option<Claim>) -> Vec<Insertion> {
+        let Some(steps) = self.level.as_solution(steps) else {
+            let is_new = !steps.is_empty() && !self.entry.saved.iter().any(|game| game.spells(steps));
+            return if is_new { vec![Insertion::snapshot(self.entry, steps)] } else { Vec::new() };
+        };
+        let unbeaten =
+            |metric: Metric| self.best(metric).filter(|(_, best)| rank(best, metric) <= rank(&steps, metric));
+        let (mut insertions, mut own_note) = (Vec::new(), None);
+        if let Some(claim) = claim {
+            match unbeaten(claim.metric()) {
+                Some(_) if self.settled(Some(claim)).is_some() => {}
+                Some((game, best)) => insertions.push(Insertion::note(game, &claim.note(&self.level, best))),
+                None => own_note = Some(claim.note(&self.level, &steps)),
+            }
+        }
+        if !steps.is_empty() && (unbeaten(Metric::Moves).is_none() || unbeaten(Metric::Pushes).is_none()) {
+            insertions.push(Insertion::solution(self.entry, &steps, own_note.as_deref()));
+        }
+        insertions
+    }
+
+    fn best(&self, metric: Metric) -> Option<&(&'a SavedGame, Vec<Step>)> {
+        self.solutions.iter().min_by_key(|(_, steps)| rank(steps, metric))
+    }
+}
+
+impl File {
+    /// Refuses a file whose format has no place for solutions, with the way to convert it.
+    pub fn require_place_for_solutions(&self, name: &str) -> Result<(), Error> {
+        let format = match self.format {
+            Some(Format::Sok) => return Ok(()),
+            Some(Format::Mf8) => "MF8",
+            Some(Format::Sokomind) => "Sokomind",
+            Some(Format::Slc) => "SLC",
+            None if self.puzzles.iter().any(|puzzle| puzzle.rules().is_some()) => {
+                return Err(Error::new(
+                    name,
+                    "a game has no place for solutions; keep one with `--format json`",
+                ));
+            }
+            None => "Prolog",
+        };
+        let way = format!("sitcalc solve {name} --format sok > solved.sok");
+        let other = if self.format.is_none() { ", or keep a theory's plan with `--format term`" } else { "" };
+        let message = format!("{format} has no place for solutions; convert the levels with `{way}`{other}");
+        Err(Error::new(name, message))
+    }
+}
