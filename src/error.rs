@@ -1,6 +1,7 @@
 //! What is wrong with an input, and where.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::text::printable;
 
@@ -125,6 +126,14 @@ impl Warnings {
         }
         self.shown
     }
+}
+
+/// Runs a job, and turns a panic into a reason, so that a bug which one input meets does not cost the others.
+pub fn catch_fault<T>(job: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(job)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        format!("an internal check failed: {}", message.unwrap_or("no cause is known"))
+    })
 }
 
 impl fmt::Display for Error {

@@ -33,6 +33,7 @@ mod report;
 mod search;
 mod sokoban;
 mod splice;
+mod stamp;
 mod store;
 mod syntax;
 mod tasks;

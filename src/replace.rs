@@ -13,6 +13,11 @@ pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), Erro
     Replacement::prepare(path, contents)?.commit(Some(expected))
 }
 
+/// Tells ahead of long work whether the file could be replaced.
+pub fn require_replaceable(path: &Path) -> Result<(), Error> {
+    Replacement::prepare(path, &[]).map(drop)
+}
+
 /// A file's new contents, written out beside it. Dropping it leaves the file as it was.
 pub struct Replacement<'a> {
     path: &'a Path,
@@ -32,7 +37,6 @@ impl<'a> Replacement<'a> {
             }
             let mut draft = AtomicWriteFile::open(&target)?;
             draft.write_all(contents)?;
-            draft.sync_all()?;
             Ok(Self { path, target, contents, draft })
         };
         prepare().map_err(|cause| failure(path, &cause))
@@ -50,6 +54,8 @@ impl<'a> Replacement<'a> {
     }
 
     fn overwrite(self, expected: &[u8]) -> io::Result<()> {
+        // This is the slow step, so it comes before the comparison.
+        self.draft.sync_all()?;
         let old = open_for_writing(&self.target)?;
         // The lock keeps two runs from both passing the comparison. Some file systems have no locks.
         _ = old.lock();

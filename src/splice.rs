@@ -1,5 +1,6 @@
 //! Changes a text file line by line, so that every other line keeps its bytes, whatever they encode.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
@@ -103,6 +104,16 @@ impl<'a> Splicer<'a> {
         }
     }
 
+    /// As [`Self::copy_until`], with a prefix on each line that has text.
+    pub fn copy_with_prefix(&mut self, number: usize, prefix: &str) {
+        while self.next < number && self.lines.rest.is_some() {
+            if self.is_before_text() {
+                self.copy.extend(self.lines.encode(prefix));
+            }
+            self.copy_until(self.next + 1);
+        }
+    }
+
     /// Leaves out the lines before this one that are still to come. Returns whether there were any.
     pub fn skip_until(&mut self, number: usize) -> bool {
         let skipped = self.lines.by_ref().take(number.saturating_sub(self.next)).count();
@@ -125,6 +136,16 @@ impl<'a> Splicer<'a> {
     pub fn is_before_text(&self) -> bool {
         let has_text = |line: RawLine| line.text.iter().any(|&byte| !byte.is_ascii_whitespace() && byte != 0);
         self.lines.clone().next().is_some_and(has_text)
+    }
+
+    /// A part of the copy, turned into UTF-8 if it is UTF-16, which cannot be joined with other text.
+    pub fn without_utf16<'b>(&self, part: &'b [u8]) -> Cow<'b, [u8]> {
+        let encoding = self.lines.encoding;
+        if encoding.is_ascii_compatible() {
+            part.into()
+        } else {
+            encoding.decode(part).0.into_owned().into_bytes().into()
+        }
     }
 
     /// What has been copied and added since the last call.

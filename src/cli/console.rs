@@ -1,56 +1,57 @@
 //! Standard output, standard error and Ctrl-C.
 
-use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
+use std::io::{self, ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 
 use crossterm::style::{Color, Stylize};
-use signal_hook::consts::SIGINT;
 
-use super::Exit;
+use super::{Exit, signals};
 use crate::error::Error;
 use crate::print::Palette;
 
-pub const INTERRUPTED: u8 = 130;
+/// It is 13 wherever there is such a signal.
+const SIGPIPE: i32 = 13;
 
 pub struct Console {
     /// For standard output.
     pub palette: Palette,
     colours_remarks: bool,
-    exits_on_interrupt: Arc<AtomicBool>,
 }
 
 impl Console {
     pub fn new() -> Self {
-        let exits_on_interrupt = Arc::new(AtomicBool::new(true));
-        // Without the handler, Ctrl-C still ends the program.
-        _ = signal_hook::flag::register_conditional_shutdown(
-            SIGINT,
-            INTERRUPTED.into(),
-            exits_on_interrupt.clone(),
-        );
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         Self {
             palette: if wants_colour && stdout().is_terminal() { Palette::Coloured } else { Palette::Plain },
             colours_remarks: wants_colour && stderr().is_terminal(),
-            exits_on_interrupt,
         }
     }
 
-    /// Makes the first Ctrl-C set a flag, so that finished work can be printed. A second one exits.
+    /// Makes the first Ctrl-C set a flag, so that finished work can be printed. A second one ends the program.
     pub fn on_interrupt(&self, flag: Arc<AtomicBool>) {
-        let register = |flag: Arc<AtomicBool>| signal_hook::flag::register(SIGINT, flag).is_ok();
-        if register(flag) && register(self.exits_on_interrupt.clone()) {
-            self.exits_on_interrupt.store(false, Relaxed);
-        }
+        signals::catch(signals::STOPPING, &flag);
     }
 
-    /// Ends the program if nothing more can be written: quietly, if the reader has only left.
+    /// Ends the program if nothing more can be written.
     pub fn print(&self, text: &str) {
+        self.write(text.as_bytes());
+    }
+
+    /// As [`Self::print`], for bytes in any encoding.
+    pub fn write(&self, bytes: &[u8]) {
         let mut output = stdout().lock();
-        match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        self.require_written(output.write_all(bytes).and_then(|()| output.flush()));
+    }
+
+    /// Ends the program if standard output has failed: quietly, if its reader has only left.
+    pub fn require_written(&self, written: io::Result<()>) {
+        match written {
             Ok(()) => {}
-            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            // Ctrl-C reaches a whole pipeline, and is then why the reader has left.
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
+                signals::die_of(signals::caught().unwrap_or(SIGPIPE))
+            }
             Err(cause) => {
                 self.reject(&Error::new("standard output", format!("cannot write: {cause}")));
                 std::process::exit(2);

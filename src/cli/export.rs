@@ -9,9 +9,10 @@ use super::Exit;
 use super::console::Console;
 use super::input::Selection;
 use super::limits::Limits;
-use super::output::save;
+use super::output::Overwrite;
 use crate::error::Error;
 use crate::search::{Budget, Limit};
+use crate::stamp::stamped;
 use crate::tasks::export;
 
 /// Write a level or a theory as PDDL, with one plan step for each action
@@ -27,6 +28,8 @@ pub struct Arguments {
     /// The folder for domain.pddl and problem.pddl
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     output: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
     #[command(flatten)]
     selection: Selection,
     /// A goal about S in place of goal(S)
@@ -52,6 +55,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
                 return Ok(Exit::Limit);
             }
         };
-    save(&arguments.output, &[("domain.pddl", &pddl.domain), ("problem.pddl", &pddl.problem)], console)?;
+    let [domain, problem] = [pddl.domain, pddl.problem].map(|text| stamped(&text, ';'));
+    arguments.overwrite.save(
+        &arguments.output,
+        &[("domain.pddl", &domain), ("problem.pddl", &problem)],
+        console,
+    )?;
     Ok(Exit::Yes)
 }

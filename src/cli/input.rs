@@ -68,7 +68,7 @@ impl PlanSource {
     }
 }
 
-const STANDARD_INPUT: &str = "-";
+pub const STANDARD_INPUT: &str = "-";
 
 impl Selection {
     pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
@@ -81,26 +81,36 @@ impl Selection {
 
     /// A file with only the chosen levels in it.
     pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<File, Error> {
-        let file = self.read_chosen(path, axioms, console)?;
+        self.read_with_bytes(path, axioms, console).map(|(file, _)| file)
+    }
+
+    /// As [`Self::read`], with the bytes that the file had.
+    pub fn read_with_bytes(
+        &self,
+        path: &Path,
+        axioms: &Arc<Axioms>,
+        console: &Console,
+    ) -> Result<(File, Vec<u8>), Error> {
+        let (file, bytes) = self.read_chosen(path, axioms, console)?;
         // One board speaks for all. A level of facts has warnings of its own, each with its line.
         let board = file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
         board.and_then(Puzzle::ignored_facts).inspect(|warning| console.warn(warning));
-        Ok(file)
+        Ok((file, bytes))
     }
 
-    fn read_chosen(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<File, Error> {
-        let mut file = match path.to_str() {
-            Some(STANDARD_INPUT) => {
-                File::parse(STANDARD_INPUT, &read_bytes(path)?, None, axioms, self.variant.as_deref())?
-            }
-            _ if is_built_in_gomoku(path) => {
-                return Err(Error::new(
-                    "gomoku",
-                    "there is no such file, and the built-in gomoku is only for `sitcalc play`",
-                ));
-            }
-            _ => File::read(Origin::on_disk(path), axioms, self.variant.as_deref())?,
-        };
+    fn read_chosen(
+        &self,
+        path: &Path,
+        axioms: &Arc<Axioms>,
+        console: &Console,
+    ) -> Result<(File, Vec<u8>), Error> {
+        if is_built_in_gomoku(path) {
+            let message = "there is no such file, and the built-in gomoku is only for `sitcalc play`";
+            return Err(Error::new("gomoku", message));
+        }
+        let bytes = read_bytes(path)?;
+        let origin = (path != Path::new(STANDARD_INPUT)).then(|| Origin::on_disk(path));
+        let mut file = File::parse(&path.to_string_lossy(), &bytes, origin, axioms, self.variant.as_deref())?;
         file.warnings.iter().for_each(|warning| console.warn(warning));
         if self.level.as_deref().is_some_and(|level| level != "1")
             && file.puzzles.iter().any(|it| it.rules().is_some())
@@ -114,7 +124,7 @@ impl Selection {
             choose(&mut file.puzzles, choice.trim())
                 .map_err(|message| Error::new(&path.to_string_lossy(), message))?;
         }
-        Ok(file)
+        Ok((file, bytes))
     }
 
     pub fn read_one(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
@@ -123,7 +133,7 @@ impl Selection {
 
     /// As [`Self::read_one`], without the warning that a check gives as a finding.
     pub fn read_to_check(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        only(self.read_chosen(path, &self.axioms()?, console)?, path)
+        only(self.read_chosen(path, &self.axioms()?, console)?.0, path)
     }
 
     /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
@@ -136,7 +146,7 @@ impl Selection {
     }
 }
 
-fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
+pub fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
     <[Puzzle; 1]>::try_from(file.puzzles).map(|[puzzle]| puzzle).map_err(|puzzles| {
         let message = format!("this needs one level, and there are {}: choose with --level N", puzzles.len());
         Error::new(&path.to_string_lossy(), message)

@@ -14,17 +14,20 @@ mod play;
 mod progress;
 mod query;
 mod report;
+mod save;
 mod serve;
 mod shorten;
+mod signals;
 mod solve;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use signal_hook::consts::SIGINT;
 
 use self::console::Console;
-use crate::error::Error;
+use crate::error::{Error, catch_fault};
 
 #[derive(Parser)]
 #[command(name = "sitcalc", version, after_help = EXAMPLES)]
@@ -86,37 +89,58 @@ enum Exit {
 
 /// Runs the `sitcalc` command. It is for the binary alone.
 pub fn run() -> ExitCode {
-    let command = if gomocup::is_called_as_a_brain() { Command::Gomocup } else { Arguments::parse().command };
     let console = Console::new();
-    let ended = match command {
-        Command::Solve(arguments) => solve::run(&arguments, &console),
-        Command::Verify(arguments) => verify::run(&arguments, &console),
-        Command::Shorten(arguments) => shorten::run(&arguments, &console),
-        Command::List(arguments) => list::run(&arguments, &console),
-        Command::Axioms(arguments) => axioms::run(&arguments, &console),
-        Command::Query(arguments) => query::run(&arguments, &console),
-        Command::Check(arguments) => check::run(&arguments, &console),
-        Command::Report(arguments) => report::run(&arguments, &console),
-        Command::Count(arguments) => count::run(&arguments, &console),
-        Command::Export(arguments) => export::run(&arguments, &console),
-        Command::Play(arguments) => play::run(&arguments, &console),
-        Command::Serve(arguments) => serve::run(&arguments, &console),
-        Command::Gomocup => Ok(gomocup::run(&console)),
+    let command = match Arguments::try_parse() {
+        _ if gomocup::is_called_as_a_brain() => Command::Gomocup,
+        Ok(arguments) => arguments.command,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => {
+            console.require_written(help.print());
+            return ExitCode::SUCCESS;
+        }
+    };
+    let exit = match catch_fault(|| dispatch(command, &console)) {
+        Ok(ended) => ended.unwrap_or_else(|error| console.reject(&error)),
+        Err(reason) => {
+            console.reject(&Error::new("sitcalc", reason));
+            Exit::Fault
+        }
+    };
+    if let Some(signal) = signals::caught() {
+        signals::die_of(signal);
+    }
+    ExitCode::from(match exit {
+        Exit::Yes => 0,
+        Exit::No => 1,
+        Exit::BadInput => 2,
+        Exit::Limit => 3,
+        Exit::Fault => 4,
+        Exit::Interrupted => signals::die_of(SIGINT),
+    })
+}
+
+fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
+    match command {
+        Command::Solve(arguments) => solve::run(&arguments, console),
+        Command::Verify(arguments) => verify::run(&arguments, console),
+        Command::Shorten(arguments) => shorten::run(&arguments, console),
+        Command::List(arguments) => list::run(&arguments, console),
+        Command::Axioms(arguments) => axioms::run(&arguments, console),
+        Command::Query(arguments) => query::run(&arguments, console),
+        Command::Check(arguments) => check::run(&arguments, console),
+        Command::Report(arguments) => report::run(&arguments, console),
+        Command::Count(arguments) => count::run(&arguments, console),
+        Command::Export(arguments) => export::run(&arguments, console),
+        Command::Play(arguments) => play::run(&arguments, console),
+        Command::Serve(arguments) => serve::run(&arguments, console),
+        Command::Gomocup => Ok(gomocup::run(console)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sitcalc", &mut script);
             console.print(&String::from_utf8_lossy(&script));
             Ok(Exit::Yes)
         }
-    };
-    ExitCode::from(match ended.unwrap_or_else(|error: Error| console.reject(&error)) {
-        Exit::Yes => 0,
-        Exit::No => 1,
-        Exit::BadInput => 2,
-        Exit::Limit => 3,
-        Exit::Fault => 4,
-        Exit::Interrupted => console::INTERRUPTED,
-    })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -1,28 +1,51 @@
-//! The files that commands write.
+//! The files that `report` and `export` write.
 
-use std::path::Path;
-use std::{fs, io};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use crate::error::Error;
-use crate::text::printable;
+use crate::replace::Replacement;
+use crate::stamp::is_unedited;
+use crate::text::{decode, printable, read_file};
 
-/// Writes each text under its name, and prints the paths.
-pub fn save(folder: &Path, files: &[(&str, &str)], console: &Console) -> Result<(), Error> {
-    write_whole(folder, files)
-        .map_err(|cause| Error::new(&folder.to_string_lossy(), format!("cannot write here: {cause}")))?;
-    for (name, _) in files {
-        console.print(&format!("{}\n", printable(&folder.join(name).to_string_lossy())));
-    }
-    Ok(())
+#[derive(clap::Args)]
+pub struct Overwrite {
+    /// Overwrite files that you have edited, or that sitcalc did not write
+    #[arg(long)]
+    force: bool,
 }
 
-/// Replaces no file until all are written.
-fn write_whole(folder: &Path, files: &[(&str, &str)]) -> io::Result<()> {
-    let draft = |name: &str| folder.join(format!(".{name}.{}", std::process::id()));
-    fs::create_dir_all(folder)?;
-    let written = files.iter().try_for_each(|(name, text)| fs::write(draft(name), text));
-    let replaced = written
-        .and_then(|()| files.iter().try_for_each(|(name, _)| fs::rename(draft(name), folder.join(name))));
-    replaced.inspect_err(|_| files.iter().for_each(|(name, _)| _ = fs::remove_file(draft(name))))
+impl Overwrite {
+    /// Writes each text under its name, and prints the paths. No file is replaced until all are written.
+    pub fn save(&self, folder: &Path, files: &[(&str, &str)], console: &Console) -> Result<(), Error> {
+        fs::create_dir_all(folder)
+            .map_err(|cause| Error::new(&folder.to_string_lossy(), format!("cannot write here: {cause}")))?;
+        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
+        let mut replacements = Vec::new();
+        for (path, (_, text)) in paths.iter().zip(files) {
+            replacements.push((Replacement::prepare(path, text.as_bytes())?, self.expendable(path)?));
+        }
+        for (replacement, old) in replacements {
+            replacement.commit(old.as_deref())?;
+        }
+        for path in &paths {
+            console.print(&format!("{}\n", printable(&path.to_string_lossy())));
+        }
+        Ok(())
+    }
+
+    /// What the file holds, if there is one. It is an error if that may be someone's work.
+    fn expendable(&self, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let old = read_file(path)?;
+        if self.force || is_unedited(&decode(&old)) {
+            return Ok(Some(old));
+        }
+        let message = "this file has been edited, or sitcalc did not write it, so nothing was written; \
+            choose another --output, or overwrite it with --force";
+        Err(Error::new(&path.to_string_lossy(), message))
+    }
 }

@@ -8,7 +8,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::Selection;
 use super::limits::Limits;
-use super::output::save;
+use super::output::Overwrite;
 use crate::error::Error;
 use crate::print::heading;
 use crate::tasks::{CheckOptions, report};
@@ -28,6 +28,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     output: PathBuf,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     selection: Selection,
     /// A goal about S in place of goal(S)
     #[arg(short, long)]
@@ -41,6 +43,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let options =
         CheckOptions { goal: arguments.goal.clone(), time_limit: limits.time(), ..CheckOptions::default() };
     let report = report(&puzzle, &options, &limits.pool(puzzle.bytes()))?;
-    save(&arguments.output, &[("report.tex", &report.latex(&heading(&puzzle, true)))], console)?;
+    arguments.overwrite.save(
+        &arguments.output,
+        &[("report.tex", &report.latex(&heading(&puzzle, true)))],
+        console,
+    )?;
     Ok(Exit::Yes)
 }

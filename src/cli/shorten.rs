@@ -8,13 +8,15 @@ use serde::Serialize;
 
 use super::Exit;
 use super::console::Console;
-use super::input::{PlanSource, Selection, several_levels_without_a_plan};
+use super::input::{PlanSource, Selection, only, several_levels_without_a_plan};
 use super::limits::Limits;
-use crate::error::Error;
+use super::save::{SaveFile, saving};
+use crate::error::{Error, catch_fault};
 use crate::print::{heading, json_line};
 use crate::search::Pool;
-use crate::sokoban::Metric;
-use crate::tasks::{Outcome, PlanText, Puzzle, shorten};
+use crate::sokoban::formats::sok::Insertion;
+use crate::sokoban::{Metric, Step, lurd};
+use crate::tasks::{Claim, Outcome, PlanText, Puzzle, SavedSolutions, rank, shorten};
 use crate::text::{counted, printable};
 
 /// Improve a solution, or all that a file has saved. None is ever made worse
@@ -22,7 +24,8 @@ use crate::text::{counted, printable};
 #[command(after_help = "\
 Examples:
   sitcalc shorten level.xsb rrlldRRuullDldRR
-  sitcalc shorten solved.sok --optimize pushes --time-limit 5")]
+  sitcalc shorten solved.sok --optimize pushes --time-limit 5
+  sitcalc shorten solved.sok --save")]
 #[command(
     mut_arg("level", several_levels_without_a_plan),
     mut_arg("axioms", |flag| flag.hide(true)),
@@ -44,6 +47,9 @@ pub struct Arguments {
     /// How to print the results
     #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
+    /// Write each better solution into the level file, and skip the levels that an earlier run has done
+    #[arg(long)]
+    save: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -74,43 +80,96 @@ struct Row<'a> {
     moves: usize,
     pushes: usize,
     lurd: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    skipped: bool,
+}
+
+/// What came of one plan.
+enum Report {
+    /// The line to print.
+    Result(String),
+    Remark(String, Exit),
+    Warning(Error),
+    Error(Error),
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let pool = arguments.limits.pool(0);
+    let Arguments { file: path, selection, .. } = arguments;
+    let given = arguments.plan.read(path)?;
+    let (file, bytes) = selection.read_with_bytes(path, &selection.axioms()?, console)?;
+    let save_file = arguments.save.then(|| SaveFile::open(path, &file, &bytes)).transpose()?;
+    let puzzles = if given.is_some() { vec![only(file, path)?] } else { file.puzzles };
+    if given.is_none()
+        && puzzles.iter().all(|puzzle| puzzle.saved_games().iter().all(|it| it.foreign_kind().is_some()))
+    {
+        let message = "there is nothing to shorten: no plan was given, and none is saved";
+        return Err(Error::new(&path.to_string_lossy(), message));
+    }
+    let input_bytes = puzzles.iter().map(Puzzle::bytes).sum::<usize>() + bytes.len();
+    let pool = arguments.limits.pool(input_bytes + save_file.as_ref().map_or(0, SaveFile::working_bytes));
     console.on_interrupt(pool.cancelled.clone());
-    let exit = match arguments.plan.read(&arguments.file)? {
-        Some((name, text)) => {
-            let puzzle = arguments.selection.read_one(&arguments.file, console)?;
-            arguments.improve(
-                &puzzle,
-                &PlanText { name: &name, text: &text, line: 1 },
-                false,
-                &pool,
-                console,
-            )?
+    let mut exit = Exit::Yes;
+    let report = |report: Report| match report {
+        Report::Result(text) => console.print(&text),
+        Report::Remark(text, ended) => {
+            console.remark(&text);
+            exit = exit.max(ended);
         }
-        None => arguments.improve_saved(&pool, console)?,
+        Report::Warning(warning) => console.warn(&warning),
+        Report::Error(error) => exit = exit.max(console.reject(&error)),
     };
-    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit })
+    let given = given.as_ref().map(|(name, text)| PlanText { name, text, line: 1 });
+    let saved = saving(Vec::from_iter(save_file), console, report, |add, report| {
+        for puzzle in puzzles.iter().take_while(|_| !pool.cancelled.load(Relaxed)) {
+            let (insertions, reports) = arguments.improve_level(puzzle, given.as_ref(), &pool);
+            add(0, insertions);
+            reports.into_iter().for_each(&mut *report);
+        }
+    });
+    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit.max(saved) })
 }
 
 impl Arguments {
-    fn improve_saved(&self, pool: &Pool, console: &Console) -> Result<Exit, Error> {
-        let file = self.selection.read(&self.file, &self.selection.axioms()?, console)?;
-        let saved = file.puzzles.iter().flat_map(|puzzle| {
-            puzzle.entry().into_iter().flat_map(|it| &it.saved).map(move |game| (puzzle, game))
-        });
-        let exits = saved
-            .filter(|(_, game)| game.foreign_kind().is_none())
-            .take_while(|_| !pool.cancelled.load(Relaxed))
-            .map(|(puzzle, game)| {
-                let plan = PlanText { name: puzzle.file(), text: &game.moves, line: game.line };
-                self.improve(puzzle, &plan, true, pool, console)
-                    .unwrap_or_else(|error| console.reject(&error))
+    fn metric(&self) -> Metric {
+        if let Kind::Moves = self.optimize { Metric::Moves } else { Metric::Pushes }
+    }
+
+    /// Improves the given plan, or else those that are saved. The best result is what the file may gain.
+    fn improve_level(
+        &self,
+        puzzle: &Puzzle,
+        given: Option<&PlanText>,
+        pool: &Pool,
+    ) -> (Vec<Insertion>, Vec<Report>) {
+        let metric = self.metric();
+        let saved = self.save.then(|| SavedSolutions::of(puzzle)).flatten();
+        let claim = Claim::Shortened(metric, self.limits.time());
+        if let (None, Some(saved)) = (given, &saved)
+            && let Some(best) = saved.settled(Some(claim)).or(saved.settled(Some(Claim::Proven(metric))))
+        {
+            return (Vec::new(), vec![Report::Result(self.line(puzzle, None, best))]);
+        }
+        let (mut reports, mut results) = (Vec::new(), Vec::new());
+        let mut improve = |plan: &PlanText| {
+            let (report, steps) = self.improve(puzzle, plan, given.is_none(), pool);
+            results.extend(steps);
+            report
+        };
+        reports.extend(given.map(&mut improve));
+        let games = puzzle.saved_games().iter().filter(|_| given.is_none());
+        for game in games.take_while(|_| !pool.cancelled.load(Relaxed)) {
+            reports.push(match game.foreign_kind() {
+                Some(kind) => {
+                    let message = format!("this is {kind}, and is skipped");
+                    Report::Warning(Error::new(puzzle.file(), message).on_line(game.line))
+                }
+                None => improve(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line }),
             });
-        let message = "there is nothing to shorten: no plan was given, and none is saved";
-        exits.max().ok_or_else(|| Error::new(&self.file.to_string_lossy(), message))
+        }
+        let best = results.into_iter().min_by_key(|steps| rank(steps, metric));
+        let claim = Some(claim).filter(|_| given.is_none() && !pool.cancelled.load(Relaxed));
+        let insertions = saved.zip(best).map(|(saved, best)| saved.insertions(&best, claim));
+        (insertions.unwrap_or_default(), reports)
     }
 
     fn improve(
@@ -119,46 +178,49 @@ impl Arguments {
         given: &PlanText,
         is_saved: bool,
         pool: &Pool,
-        console: &Console,
-    ) -> Result<Exit, Error> {
-        let metric = if let Kind::Moves = self.optimize { Metric::Moves } else { Metric::Pushes };
-        let (before, outcome) = shorten(puzzle, given, metric, (pool, self.limits.time()))?;
-        let complain =
-            |reason: &str| console.remark(&format!("{}: {}", heading(puzzle, true), printable(reason)));
-        let plan = match outcome {
-            Some(Outcome::Solved(plan)) => plan,
-            Some(Outcome::Fault(reason)) => {
-                complain(&reason);
-                return Ok(Exit::Fault);
-            }
-            _ => {
-                complain(&format!("this plan is no solution: {}", before.reason.unwrap_or_default()));
-                return Ok(if is_saved && before.failed_step.is_none() { Exit::Yes } else { Exit::No });
-            }
+    ) -> (Report, Option<Vec<Step>>) {
+        let complaint = |reason: &str, exit: Exit| {
+            (Report::Remark(format!("{}: {}", heading(puzzle, true), printable(reason)), exit), None)
         };
-        let (moves, pushes, lurd) =
-            (plan.moves(), plan.pushes().unwrap_or(0), plan.lurd().unwrap_or_default());
-        console.print(&match self.format {
+        match catch_fault(|| shorten(puzzle, given, self.metric(), (pool, self.limits.time()))) {
+            Ok(Ok((before, Some(Outcome::Solved(plan))))) => {
+                let steps = plan.steps.unwrap_or_default();
+                (Report::Result(self.line(puzzle, Some((before.moves, before.pushes)), &steps)), Some(steps))
+            }
+            Ok(Ok((_, Some(Outcome::Fault(reason))))) | Err(reason) => complaint(&reason, Exit::Fault),
+            Ok(Ok((before, _))) => {
+                let exit = if is_saved && before.failed_step.is_none() { Exit::Yes } else { Exit::No };
+                complaint(&format!("this plan is no solution: {}", before.reason.unwrap_or_default()), exit)
+            }
+            Ok(Err(error)) => (Report::Error(error), None),
+        }
+    }
+
+    /// `before` has the moves and pushes that the plan had. It is None where the level was skipped.
+    fn line(&self, puzzle: &Puzzle, before: Option<(usize, usize)>, steps: &[Step]) -> String {
+        let ((moves, pushes), lurd) = (rank(steps, Metric::Moves), lurd(steps));
+        let (moves_before, pushes_before) = before.unwrap_or((moves, pushes));
+        match self.format {
             Format::Lurd => lurd + "\n",
-            Format::Text => format!(
-                "{}: {}, {}; it had {} and {}.\n{lurd}\n",
-                heading(puzzle, false),
-                counted(moves, "action"),
-                counted(pushes, "push"),
-                before.moves,
-                before.pushes
-            ),
+            Format::Text => {
+                let history = match before {
+                    Some(_) => format!("it had {moves_before} and {pushes_before}"),
+                    None => "skipped, since an earlier run has done it".into(),
+                };
+                let length = format!("{}, {}", counted(moves, "action"), counted(pushes, "push"));
+                format!("{}: {length}; {history}.\n{lurd}\n", heading(puzzle, false))
+            }
             Format::Json => json_line(&Row {
                 file: puzzle.file(),
                 level: puzzle.number(),
                 title: puzzle.title(),
-                moves_before: before.moves,
-                pushes_before: before.pushes,
+                moves_before,
+                pushes_before,
                 moves,
                 pushes,
                 lurd: &lurd,
+                skipped: before.is_none(),
             }),
-        });
-        Ok(Exit::Yes)
+        }
     }
 }

@@ -11,6 +11,7 @@ pub use self::axioms::axioms_page;
 use self::latex::{PREAMBLE, escaped};
 use crate::check::{Diagnosis, Replay};
 use crate::kb::Theory;
+use crate::stamp::stamped;
 
 /// All that the exercise asks to be handed in.
 pub struct Report {
@@ -57,6 +58,6 @@ impl Report {
             map::visits(&self.replay, &self.planning),
             findings::section(self.diagnosis.as_ref()),
         ];
-        opening + &sections.concat() + "\n\\end{document}\n"
+        stamped(&(opening + &sections.concat() + "\n\\end{document}\n"), '%')
     }
 }

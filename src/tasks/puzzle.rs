@@ -12,7 +12,7 @@ use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{
     AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
-use crate::sokoban::formats::{self, Entry, Format};
+use crate::sokoban::formats::{self, Entry, Format, SavedGame};
 use crate::store::Origin;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
@@ -112,6 +112,10 @@ impl Puzzle {
     /// None unless it is a board.
     pub(crate) fn entry(&self) -> Option<&Entry> {
         if let Content::Board(entry) = &self.content { Some(entry) } else { None }
+    }
+
+    pub(crate) fn saved_games(&self) -> &[SavedGame] {
+        self.entry().map_or(&[], |entry| &entry.saved)
     }
 
     /// As [`Self::theory`], but any Prolog will do, whether or not it has actions.

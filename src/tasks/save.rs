@@ -96,7 +96,9 @@ impl<'a> SavedSolutions<'a> {
         if let Some(claim) = claim {
             match unbeaten(claim.metric()) {
                 Some(_) if self.settled(Some(claim)).is_some() => {}
-                Some((game, best)) => insertions.push(Insertion::note(game, &claim.note(&self.level, best))),
+                Some((game, best)) => {
+                    insertions.push(Insertion::note(self.entry, game, &claim.note(&self.level, best)))
+                }
                 None => own_note = Some(claim.note(&self.level, &steps)),
             }
         }

@@ -31,6 +31,8 @@ pub struct Solution {
     pub(crate) standing: Option<Standing>,
     /// Why no time would settle a theory.
     pub(crate) obstacle: Option<String>,
+    /// The plan is one that the file had saved, and there was no search.
+    pub(crate) was_saved: bool,
 }
 
 impl Solution {
@@ -53,7 +55,7 @@ pub enum Outcome {
     OutOfMemory,
     /// The puzzle is malformed, or of a kind that cannot be solved.
     Invalid(Error),
-    /// A fault in this library: the axioms rejected the plan that the search found, for this reason.
+    /// A fault in this library, with its reason: the axioms rejected the plan that was found, or the search panicked.
     Fault(String),
 }
 

@@ -7,8 +7,9 @@ use super::game::{Standing, solve_game};
 use super::instance::Instance;
 use super::plan::Script;
 use super::puzzle::Puzzle;
+use super::save::{Claim, SavedSolutions};
 use super::solution::{Outcome, Plan, Solution};
-use crate::error::Error;
+use crate::error::{Error, catch_fault};
 use crate::kb::Fault;
 use crate::logic::Term;
 use crate::planner::{self, Aim, Setback};
@@ -36,6 +37,8 @@ pub struct SolveOptions {
     pub(crate) wants_boards: bool,
     /// The plan is to go on from these actions.
     pub(crate) past: Vec<String>,
+    /// A solution that the file has saved is taken, if it is as good as was asked.
+    pub(crate) resumes: bool,
 }
 
 impl Default for SolveOptions {
@@ -48,6 +51,7 @@ impl Default for SolveOptions {
             goal: None,
             wants_boards: false,
             past: Vec::new(),
+            resumes: false,
         }
     }
 }
@@ -71,15 +75,17 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         lower_bound: None,
         standing: None,
         obstacle: None,
+        was_saved: false,
     };
-    let outcome = match job.run().map_err(|setback| setback.cause(&budget)) {
+    let ended = catch_fault(|| job.run()).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
+    let outcome = match ended.map_err(|setback| setback.cause(&budget)) {
         Ok(outcome) => outcome,
         Err(Ok(error)) => Outcome::Invalid(error),
         Err(Err(Limit::Time)) => Outcome::Timeout,
         Err(Err(Limit::Memory)) => Outcome::OutOfMemory,
         Err(Err(Limit::Cancelled)) => return None,
     };
-    let (search, Job { level, warnings, best, lower_bound, standing, obstacle, .. }) =
+    let (search, Job { level, warnings, best, lower_bound, standing, obstacle, was_saved, .. }) =
         (job.search.unwrap_or(budget.statistics()), job);
     Some(Solution {
         outcome,
@@ -92,6 +98,7 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         level,
         standing,
         obstacle,
+        was_saved,
     })
 }
 
@@ -106,6 +113,7 @@ struct Job<'a> {
     lower_bound: Option<usize>,
     standing: Option<Standing>,
     obstacle: Option<String>,
+    was_saved: bool,
 }
 
 impl Job<'_> {
@@ -144,12 +152,26 @@ impl Job<'_> {
         self.by_planner(instance)
     }
 
+    fn saved_answer(&self) -> Option<sokoban::Answer> {
+        if !self.options.resumes {
+            return None;
+        }
+        let claim = Claim::asked_by(self.options.optimize);
+        let steps = SavedSolutions::of(self.puzzle)?.settled(claim)?.to_vec();
+        Some(sokoban::Answer::Plan { steps, optimal: claim.map(Claim::metric) })
+    }
+
     fn by_engine(&mut self, level: Level, instance: Option<Instance>) -> Result<Outcome, Setback> {
+        let saved = self.saved_answer();
+        self.was_saved = saved.is_some();
         let (puzzle, level) = (self.puzzle, &*self.level.insert(level));
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
-        let answer = sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?;
+        let answer = match saved {
+            Some(answer) => answer,
+            None => sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?,
+        };
         self.search = Some(self.budget.statistics());
         let (steps, optimal, limit) = match answer {
             sokoban::Answer::Plan { steps, optimal } => (steps, optimal, None),
@@ -278,7 +300,20 @@ pub(super) fn steps_for(instance: &mut Instance, actions: &[Term], situation: Te
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
     use super::*;
+
+    #[test]
+    fn a_panic_costs_its_level_alone() {
+        let puzzles = crate::parse("a.xsb", "######\n#@ $.#\n######\n\n".repeat(2)).unwrap();
+        let mut pool = Pool::new(usize::MAX);
+        let is_first = std::sync::atomic::AtomicBool::new(true);
+        pool.on_progress = Some(Box::new(move |_| assert!(!is_first.swap(false, Relaxed), "on purpose")));
+        let outcome = |puzzle| attempt(puzzle, &SolveOptions::default(), &pool).unwrap().outcome;
+        assert!(matches!(outcome(&puzzles[0]), Outcome::Fault(reason) if reason.ends_with("on purpose")));
+        assert!(matches!(outcome(&puzzles[1]), Outcome::Solved(_)));
+    }
 
     #[test]
     fn a_plan_that_the_axioms_reject_is_a_fault_and_no_plan() {

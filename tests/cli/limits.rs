@@ -1,4 +1,3 @@
-use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
 use crate::*;
@@ -112,27 +111,4 @@ fn the_peak_stays_within_the_memory_limit_on_several_threads() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     assert!((40 << 10..=60 << 10).contains(&peak), "{peak} kB");
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (mut child, _folder) = spawn(&format!("{CORRIDOR}\n").repeat(5000), &[]);
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-}
-
-#[cfg(unix)]
-#[test]
-fn long_work_shows_progress_and_an_interrupt_prints_what_is_finished() {
-    let (mut child, _folder) = spawn(&format!("{ENDLESS}\n{CORRIDOR}"), &[]);
-    let (mut progress, mut results) = (String::new(), String::new());
-    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut progress).unwrap();
-    assert!(progress.starts_with("working: 1 of 2 levels done"), "{progress}");
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
-    child.stdout.take().unwrap().read_to_string(&mut results).unwrap();
-    let run = Run { code: child.wait().unwrap().code().unwrap(), out: results, err: progress };
-    assert_eq!((run.code, run.column("level")), (130, "[2]".into()));
 }

@@ -65,3 +65,33 @@ fn what_cannot_be_played_or_only_played_is_told_so() {
         assert!(run.code == 2 && run.err.contains(words), "{}", run.err);
     }
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_terminal_is_restored_and_the_steps_are_printed_after_any_signal() {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129), ("QUIT", 131)] {
+        let terminal = Terminal(scratch(&[("level", CORRIDOR)]));
+        let play = format!("sh -c 'echo $$ > pid; exec \"{}\" play level'", env!("CARGO_BIN_EXE_sitcalc"));
+        let command = format!("trap : INT; {play}; echo exit $?; stty -a; sleep 60");
+        terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "30", &command]);
+        terminal.expect(&[], "0 actions");
+        terminal.expect(&["Right"], "1 action");
+        terminal
+            .tmux(&["run-shell", &format!("kill -{signal} $(cat '{}/pid')", terminal.0.path().display())]);
+        let screen = terminal.expect(&[], " icanon");
+        assert!(
+            screen.contains("Level 1, unfinished: R") && screen.contains(&format!("exit {code}")),
+            "{screen}"
+        );
+        assert_eq!(terminal.tmux(&["display", "-p", "#{alternate_on}#{cursor_flag}"]), "01\n");
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn sok_output_cannot_act_on_a_terminal() {
+    let terminal = Terminal(scratch(&[("level", &format!("a\x1b[2Jb\n{CORRIDOR}"))]));
+    let command = format!("'{}' solve level --format sok; sleep 60", env!("CARGO_BIN_EXE_sitcalc"));
+    terminal.tmux(&["new-session", "-d", &command]);
+    assert!(terminal.expect(&[], "Solution 2/2").contains("[2Jb"));
+}

@@ -114,3 +114,36 @@ fn small_rulesheets_have_their_states_and_best_scores() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn saving_keeps_every_line_and_title_and_adds_only_solutions() {
+    for row in table("../shared/levels/formats/SOURCES.tsv") {
+        let old =
+            std::fs::read(format!("{}/../shared/levels/formats/{}", env!("CARGO_MANIFEST_DIR"), row[0]))
+                .unwrap();
+        let folder = scratch(&[]);
+        std::fs::write(folder.path().join("levels"), &old).unwrap();
+        let run =
+            |arguments: &[&str]| run_in(folder.path(), &[arguments, &["levels", "-f", "json"]].concat(), "");
+        let verdicts =
+            |valid: bool| run(&["verify"]).rows().iter().filter(|row| row["valid"] == valid).count();
+        let (listing, valid, invalid) = (run(&["list"]).column("title"), verdicts(true), verdicts(false));
+        let saving = run(&["solve", "--save", "-o", "none", "-t", "0.1"]);
+        let added = saving
+            .rows()
+            .iter()
+            .filter(|it| it["moves"].as_u64() > Some(0) && it["skipped"].is_null())
+            .count();
+        assert!(
+            save::has_all_lines(&std::fs::read(folder.path().join("levels")).unwrap(), &old),
+            "{}",
+            row[0]
+        );
+        assert_eq!(
+            (run(&["list"]).column("title"), verdicts(true), verdicts(false)),
+            (listing, valid + added, invalid)
+        );
+        assert_eq!(saving.out.is_empty(), saving.err.contains("no place for solutions"), "{}", row[0]);
+    }
+}

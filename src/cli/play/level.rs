@@ -44,10 +44,21 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn play(&mut self, index: usize) -> Result<Leave, Error> {
+        let puzzle = self.puzzles[index];
+        let mut game = LevelPlay::new(puzzle)?;
+        let leave = self.take_keys(index, &mut game);
+        if !game.steps().is_empty() {
+            let end = if game.is_won() == Ok(true) { "solved" } else { "unfinished" };
+            self.record += &format!("{}, {end}: {}\n", heading(puzzle, false), lurd(&game.steps()));
+        }
+        leave
+    }
+
+    fn take_keys(&mut self, index: usize, game: &mut LevelPlay) -> Result<Leave, Error> {
         let (puzzle, count) = (self.puzzles[index], self.puzzles.len());
-        let (mut game, mut news) = (LevelPlay::new(puzzle)?, String::new());
+        let mut news = String::new();
         let leave = loop {
-            self.show(puzzle, &mut game, &news)?;
+            self.show(puzzle, game, &news)?;
             let Some(key) = self.screen.next_key()? else { continue };
             let code = if let KeyCode::Char(c) = key.code {
                 KeyCode::Char(c.to_ascii_lowercase())
@@ -77,16 +88,12 @@ impl Table<'_> {
                     String::new()
                 }
                 KeyCode::Char('h' | '?') => {
-                    self.show(puzzle, &mut game, "Thinking…")?;
-                    hint(&mut game)?
+                    self.show(puzzle, game, "Thinking…")?;
+                    hint(game)?
                 }
                 _ => news,
             };
         };
-        if !game.steps().is_empty() {
-            let end = if game.is_won()? { "solved" } else { "unfinished" };
-            self.record += &format!("{}, {end}: {}\n", heading(puzzle, false), lurd(&game.steps()));
-        }
         Ok(leave)
     }
 

@@ -1,18 +1,28 @@
 //! The whole terminal, borrowed for a game and given back however the game ends.
 
 use std::io::{self, IsTerminal, Write, stdout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyEvent};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::style::Color;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
 use crate::cli::console::Console;
+use crate::cli::signals;
 use crate::error::Error;
 use crate::print::board::paint;
 use crate::text::printable;
 
-pub struct Screen(());
+pub struct Screen {
+    /// A signal has asked the program to stop.
+    is_stopped: Arc<AtomicBool>,
+}
+
+/// How often a wait for a key looks for a signal.
+const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 
 pub struct Frame {
     pub heading: String,
@@ -30,14 +40,25 @@ impl Screen {
                 "this needs a terminal; `sitcalc verify` replays moves without one",
             ));
         }
+        let screen = Self { is_stopped: Arc::default() };
+        signals::catch(signals::STOPPING, &screen.is_stopped);
+        #[cfg(unix)]
+        signals::catch(&[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT], &screen.is_stopped);
         terminal::enable_raw_mode().map_err(failure)?;
-        let screen = Self(());
         execute!(stdout(), EnterAlternateScreen, cursor::Hide).map_err(failure)?;
         Ok(screen)
     }
 
-    /// None for any other event, such as a new size.
+    /// None for any other event, such as a new size. A signal to stop comes as Ctrl-C.
     pub fn next_key(&mut self) -> Result<Option<KeyEvent>, Error> {
+        loop {
+            if self.is_stopped.load(Relaxed) {
+                return Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)));
+            }
+            if event::poll(SIGNAL_CHECK).map_err(failure)? {
+                break;
+            }
+        }
         Ok(match event::read().map_err(failure)? {
             Event::Key(key) if !key.is_release() => Some(key),
             _ => None,

@@ -1,24 +1,29 @@
 //! `sitcalc solve`.
 
+mod sok;
 mod summary;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use clap::ValueHint;
 
+use self::sok::{Addition, SokPrinter};
+use self::summary::{Summary, Tally};
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, several_levels};
 use super::limits::Limits;
 use super::progress::Progress;
+use super::save::{SaveFile, require_plain_rules, saving};
 use crate::error::Error;
+use crate::hash::Set;
 use crate::print::heading;
 use crate::print::solution::{Format, Kind, Printout, Status};
-use crate::sokoban::formats::sok;
-use crate::tasks::{File, Outcome, Puzzle, Solution, SolveOptions, solve_each};
+use crate::sokoban::formats::sok::Insertion;
+use crate::tasks::{Claim, File, Outcome, Puzzle, SavedSolutions, Solution, SolveOptions, solve_each};
 use crate::text::printable;
 
 /// Find a plan for each level or theory, or a game's value
@@ -27,6 +32,7 @@ use crate::text::printable;
 Examples:
   sitcalc solve level.xsb --steps
   sitcalc solve levels.sok --level 3-9 --optimize pushes --time-limit 10
+  sitcalc solve levels.sok --save
   sitcalc solve levels.slc --format sok > solved.sok
   sitcalc solve exercise.pl --format term
   sitcalc solve level.xsb --axioms pulling.pl
@@ -56,6 +62,17 @@ pub struct Arguments {
     /// Show the board after each push
     #[arg(long)]
     steps: bool,
+    /// Write each solution into its level file, and skip the levels that have one as good as was asked
+    #[arg(long)]
+    save: bool,
+}
+
+/// A file that could be read.
+struct Input<'a> {
+    path: &'a Path,
+    file: File,
+    /// Empty unless they are saved or printed again.
+    bytes: Vec<u8>,
 }
 
 /// What is printed of a level, and what the summary needs.
@@ -65,58 +82,114 @@ struct Digest {
     warnings: Vec<Error>,
     error: Option<Error>,
     exit: Exit,
-    tally: summary::Tally,
+    tally: Tally,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     if arguments.steps && arguments.format != Format::Text {
         return Err(Error::new("--steps", "boards are shown only with --format text"));
     }
-    let (began, axioms, mut exit) = (Instant::now(), arguments.selection.axioms()?, Exit::Yes);
-    let read = arguments.files.iter().map(|path| arguments.selection.read(path, &axioms, console));
-    let files: Vec<File> =
-        read.filter_map(|file| file.map_err(|error| exit = console.reject(&error)).ok()).collect();
-    let puzzles: Vec<&Puzzle> = files.iter().flat_map(|file| &file.puzzles).collect();
-    let options = arguments.options();
-    let mut pool = arguments.limits.pool(puzzles.iter().map(|puzzle| puzzle.bytes()).sum());
+    if arguments.save {
+        require_plain_rules(&arguments.selection, arguments.goal.as_deref())?;
+    }
+    let began = Instant::now();
+    let (inputs, mut exit) = arguments.read(console)?;
+    let to_save = inputs.iter().filter(|_| arguments.save);
+    let save_files: Vec<SaveFile> = to_save
+        .map(|input| SaveFile::open(input.path, &input.file, &input.bytes))
+        .collect::<Result<_, _>>()?;
+    // For each level, its file and its place among that file's chosen levels.
+    let mut places = Vec::new();
+    for (index, input) in inputs.iter().enumerate() {
+        places.extend((0..input.file.puzzles.len()).map(|level| (index, level)));
+    }
+    let puzzles: Vec<&Puzzle> = inputs.iter().flat_map(|input| &input.file.puzzles).collect();
+    let input_bytes = puzzles.iter().map(|puzzle| puzzle.bytes()).sum::<usize>()
+        + inputs.iter().map(|input| input.bytes.len()).sum::<usize>()
+        + save_files.iter().map(SaveFile::working_bytes).sum::<usize>();
+    let mut pool = arguments.limits.pool(input_bytes);
     let progress = Progress::watch(&mut pool, puzzles.len());
     console.on_interrupt(pool.cancelled.clone());
-    if let ([file], Format::Sok) = (&files[..], arguments.format) {
-        console.print(&sok::header(&file.notes));
-    }
-    let mut summary = summary::Summary::new(puzzles.len());
-    let digest = |index: usize, solution: Solution| {
-        progress.count_level();
-        arguments.digest(puzzles[index], solution, console)
-    };
-    solve_each(&puzzles, &options, (arguments.threads(), &pool), digest, |digest: Digest| {
+
+    let mut summary = Summary::new(puzzles.len());
+    let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(&inputs, console));
+    let report = |(index, insertions, digest): (usize, Vec<Insertion>, Digest)| {
         progress.aside(|| {
             digest.warnings.iter().for_each(|warning| console.warn(warning));
-            console.print(if summary.is_empty() && arguments.format == Format::Text {
-                digest.results.trim_start()
-            } else {
-                &digest.results
-            });
+            let place @ (file, _) = places[index];
+            match &mut sok {
+                Some(sok) if inputs[file].is_copied() => sok.print(place, Addition::Lines(insertions)),
+                Some(sok) => sok.print(place, Addition::Whole(digest.results)),
+                None if summary.is_empty() => console.print(digest.results.trim_start()),
+                None => console.print(&digest.results),
+            }
             digest.error.iter().for_each(|error| _ = console.reject(error));
             digest.remark.iter().for_each(|remark| console.remark(remark));
         });
         exit = exit.max(digest.exit);
         summary.add(digest.tally);
+    };
+    let saved = saving(save_files, console, report, |add, report| {
+        let digest = |index: usize, solution: Solution| {
+            progress.count_level();
+            let insertions = arguments.insertions(puzzles[index], &solution);
+            add(places[index].0, insertions.clone());
+            (index, insertions, arguments.digest(puzzles[index], solution, console))
+        };
+        solve_each(&puzzles, &arguments.options(), (arguments.threads(), &pool), digest, report);
+        progress.finish();
     });
-    progress.finish();
+    if let Some(sok) = sok {
+        sok.finish();
+    }
     if arguments.format == Format::Text && puzzles.len() > 1 {
         console.print(&summary.show(began.elapsed()));
     }
-    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit })
+    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit.max(saved) })
 }
 
 impl Arguments {
+    /// The files that can be read. A file that is to be saved in counts once, by whatever names it is given.
+    fn read(&self, console: &Console) -> Result<(Vec<Input<'_>>, Exit), Error> {
+        let axioms = self.selection.axioms()?;
+        let (mut inputs, mut seen, mut exit) = (Vec::new(), Set::default(), Exit::Yes);
+        for path in &self.files {
+            if self.save && path.canonicalize().is_ok_and(|path| !seen.insert(path)) {
+                continue;
+            }
+            match self.selection.read_with_bytes(path, &axioms, console) {
+                Ok((file, bytes)) if self.keeps_files() => inputs.push(Input { path, file, bytes }),
+                Ok((file, _)) => inputs.push(Input { path, file, bytes: Vec::new() }),
+                Err(error) => exit = console.reject(&error),
+            }
+        }
+        Ok((inputs, exit))
+    }
+
+    fn keeps_files(&self) -> bool {
+        self.save || self.format == Format::Sok
+    }
+
+    /// What the level's file gains. Where a limit has ended a proof, the best plan known is worth keeping too.
+    fn insertions(&self, puzzle: &Puzzle, solution: &Solution) -> Vec<Insertion> {
+        let plan =
+            solution.plan().or(solution.best.as_ref()).filter(|_| self.keeps_files() && !solution.was_saved);
+        let Some(plan) = plan else { return Vec::new() };
+        let is_proven = plan.optimal().is_some() && self.selection.axioms.is_none() && self.goal.is_none();
+        let claim = Claim::asked_by(self.optimize.into()).filter(|_| is_proven);
+        match (SavedSolutions::of(puzzle), &plan.steps) {
+            (Some(saved), Some(steps)) => saved.insertions(steps, claim),
+            _ => Vec::new(),
+        }
+    }
+
     fn options(&self) -> SolveOptions {
         SolveOptions {
             optimize: self.optimize.into(),
             time_limit: self.limits.time(),
             goal: self.goal.clone(),
             wants_boards: self.steps,
+            resumes: self.save,
             ..SolveOptions::default()
         }
     }
@@ -154,7 +227,7 @@ impl Arguments {
         } else {
             puzzle.number().to_string()
         };
-        let tally = summary::Tally::new(name, &status, plan);
+        let tally = Tally::new(name, &status, plan);
         Digest { results, remark, warnings: solution.warnings, error, exit, tally }
     }
 }

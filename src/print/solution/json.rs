@@ -30,6 +30,8 @@ struct Row<'a> {
     best_lurd: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    skipped: bool,
     #[serde(flatten)]
     game: Option<Game<'a>>,
     expanded: u64,
@@ -85,6 +87,7 @@ pub fn row<'a>(puzzle: &'a Puzzle, solution: &'a Solution, status: &'a Status) -
             .map(|plan| plan.actions()),
         best_lurd: solution.best.as_ref().and_then(|plan| plan.lurd()),
         lower_bound: solution.lower_bound,
+        skipped: solution.was_saved,
         game: solution.standing.as_ref().filter(|standing| standing.players > 0).map(Game::of),
         expanded: solution.expanded,
         stored: solution.search.stored,

@@ -128,7 +128,8 @@ pub fn unfinished_sok(puzzle: &Puzzle, level: &Level, plan: &Plan) -> String {
     as_sok(puzzle, Some(level), None) + &sok::snapshot(plan.steps.as_deref().unwrap_or_default())
 }
 
-fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>) -> String {
+/// A level written afresh, and not copied from its file.
+pub fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>) -> String {
     let title = puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned);
     sok::level(&title, level, puzzle.entry(), solution)
 }

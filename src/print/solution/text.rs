@@ -20,6 +20,10 @@ pub fn level(
         // The cause goes to standard error, with its source line.
         return format!("{text}{}.\n", palette.paint(status.label(), Color::Red));
     }
+    if let Some(plan) = solution.plan().filter(|_| solution.was_saved) {
+        let (moves, pushes) = (counted(plan.moves(), "action"), counted(plan.pushes().unwrap_or(0), "push"));
+        return format!("{text}Skipped: the file has a solution of {moves}, {pushes}.\n");
+    }
     if let Some(level) = &solution.level {
         text += &format!("\n{}", board::framed(level, palette));
         text.extend(board::legend(level).iter().map(|line| format!("  {line}\n")));

@@ -158,14 +158,16 @@ impl<'a> Scanner<'a> {
             }
             return run.iter().for_each(|&line| self.note(line.as_note()));
         }
-        let last = run[run.len() - 1];
         // Moves cannot end in a count, so `L2` is a title.
-        let ends_in_count = last.text.ends_with(|sign: char| sign.is_ascii_digit());
-        let ends_in_title = match run.len() {
-            1 => !is_announced && self.is_title(last.text.trim(), precedes_board, touches_board),
-            _ => ends_in_count && precedes_board,
+        let ends_in_count = |line: &&Line| {
+            line.text.len() <= LONGEST_TITLE_OF_MOVES
+                && line.text.ends_with(|sign: char| sign.is_ascii_digit())
         };
-        let (game, title) = run.split_at(run.len() - usize::from(ends_in_title));
+        let notes = match run {
+            [line] if !is_announced && self.is_title(line.text.trim(), precedes_board, touches_board) => 1,
+            _ => run[usize::from(is_announced)..].iter().rev().take_while(ends_in_count).count(),
+        };
+        let (game, title) = run.split_at(run.len() - notes);
         if !game.is_empty() {
             self.game(game);
         }
@@ -179,10 +181,9 @@ impl<'a> Scanner<'a> {
         let is_word = text.starts_with(char::is_uppercase)
             && text.len() > 1
             && text.chars().skip(1).all(char::is_lowercase);
-        let follows_blank = self.pending.last().is_some_and(Line::is_blank);
-        let could_be_title = follows_blank && (is_word || touches_board)
-            || is_short && precedes_board && entry.title.is_some()
-            || is_short && text.ends_with(|sign: char| sign.is_ascii_digit());
+        let stands_apart = self.pending.last().is_none_or(Line::is_blank);
+        let heads_board = touches_board || precedes_board && entry.title.is_some();
+        let could_be_title = is_short && (is_word || stands_apart && heads_board);
         let solves = || {
             let steps = read_moves("", unlabelled_moves(text)?, 1).ok()?;
             entry.picture("").ok()?.level().ok()?.as_solution(&steps)

@@ -24,7 +24,9 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
     }
     for mistakes in 1.. {
         let Err(cause) = document.read() else { break };
-        let next = next_level(document.rest).filter(|_| mistakes < MOST_MISTAKES);
+        // Without its declaration, the file's encoding is not known.
+        let can_go_on = mistakes < MOST_MISTAKES && !document.rest.starts_with("<?xml");
+        let next = next_level(document.rest).filter(|_| can_go_on);
         let outcome = if next.is_some() { "" } else { ", and is read no further" };
         let error = document.error(&format!("the XML is damaged{outcome}: {cause}"));
         match next {
@@ -46,6 +48,15 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
 fn next_level(text: &str) -> Option<usize> {
     let starts = text.match_indices("<Level").map(|(start, _)| start);
     starts.filter(|&start| start > 0).find(|&start| opens_level(&text[start..]))
+}
+
+fn reader_of(text: &str) -> Reader<&[u8]> {
+    let mut reader = Reader::from_str(text);
+    let config = reader.config_mut();
+    config.allow_dangling_amp = true;
+    // After a mistake, reading starts inside the elements that hold the levels.
+    config.allow_unmatched_ends = true;
+    reader
 }
 
 fn opens_level(text: &str) -> bool {
@@ -81,27 +92,32 @@ struct Document<'a> {
 
 impl Document<'_> {
     fn read(&mut self) -> Result<(), Box<dyn Cause>> {
-        let (start, mut depth) = (self.rest, 0_usize);
-        let mut reader = Reader::from_str(start);
-        let config = reader.config_mut();
-        config.expand_empty_elements = true;
-        config.allow_dangling_amp = true;
-        // After a mistake, reading starts inside the elements that hold the levels.
-        config.allow_unmatched_ends = true;
+        let (mut start, mut reader, mut depth) = (self.rest, reader_of(self.rest), 0_usize);
         while self.collection.entries.len() <= LEVELS_AND_GAMES {
+            if opens_level(self.rest) {
+                if self.level.is_some() {
+                    self.add_damaged_level(
+                        self.error("the XML is damaged: the Level before this one is not closed"),
+                    );
+                    (start, reader, depth) = (self.rest, reader_of(self.rest), 0);
+                }
+                // This comes before the tag is read, so that a level whose tag is damaged still has its place.
+                self.level = Some(Entry::default());
+            }
             let event = reader.read_event();
             let read = (reader.buffer_position() as usize).saturating_sub(start.len() - self.rest.len());
             let is_text = matches!(event, Ok(Event::Text(_) | Event::CData(_) | Event::Comment(_)));
             let swallows_level = !is_text && self.rest.get(..read).and_then(next_level).is_some();
-            if opens_level(self.rest) {
-                self.begin_level();
-            }
             match event? {
                 _ if swallows_level => return Err("a tag or a declaration is not closed".into()),
                 Event::Start(_) if depth == NESTING => return Err(NESTING_TOO_DEEP.into()),
                 Event::Start(tag) => {
                     depth += 1;
                     self.open(&tag)?;
+                }
+                Event::Empty(tag) => {
+                    self.open(&tag)?;
+                    self.close(tag.local_name().as_ref());
                 }
                 Event::End(tag) => {
                     depth = depth.saturating_sub(1);
@@ -135,14 +151,6 @@ impl Document<'_> {
         self.collection.entries.push(Entry { damage: Some(error), ..level });
     }
 
-    /// Comes before the tag is read, so that a level whose tag is damaged still has its place.
-    fn begin_level(&mut self) {
-        if self.level.is_some() {
-            self.add_damaged_level(self.error("the XML is damaged: the Level before this one is not closed"));
-        }
-        self.level = Some(Entry { line: self.line, ..Entry::default() });
-    }
-
     fn open(&mut self, tag: &BytesStart) -> Result<(), Box<dyn Cause>> {
         self.text.clear();
         let author =
@@ -154,7 +162,10 @@ impl Document<'_> {
             }
             ("LevelCollection", _) => self.collection.notes += &author,
             ("L", Some(level)) if self.rows.is_empty() => level.line = self.line,
-            ("L", None) => return Err("this row is in no Level element".into()),
+            ("L", None) => {
+                self.level = Some(Entry::default());
+                return Err("this row is in no Level element".into());
+            }
             _ => {}
         }
         Ok(())

@@ -16,29 +16,32 @@ pub struct Insertion {
     pub after: usize,
     text: String,
     pub is_solution: bool,
+    /// Text that comes next may be a title, which must still stand apart.
+    may_precede_title: bool,
 }
 
 impl Insertion {
     /// A solution, after all that the level has, and with a note under it if one is given.
     pub fn solution(entry: &Entry, steps: &[Step], note: Option<&str>) -> Self {
-        Self { after: entry.last_line, text: solution(steps) + note.unwrap_or_default(), is_solution: true }
+        let text = solution(steps) + note.unwrap_or_default();
+        Self { after: entry.last_line, text, is_solution: true, may_precede_title: true }
     }
 
     /// A game that is no solution, after all that the level has.
     pub fn snapshot(entry: &Entry, steps: &[Step]) -> Self {
-        Self { after: entry.last_line, text: snapshot(steps), is_solution: false }
+        Self { after: entry.last_line, text: snapshot(steps), is_solution: false, may_precede_title: true }
     }
 
-    /// A further note on a saved game.
-    pub fn note(game: &SavedGame, note: &str) -> Self {
-        Self { after: game.last_line, text: note.into(), is_solution: false }
+    /// A further note on one of the level's saved games.
+    pub fn note(entry: &Entry, game: &SavedGame, note: &str) -> Self {
+        let may_precede_title = entry.saved.iter().all(|next| next.line != game.last_line + 1);
+        Self { after: game.last_line, text: note.into(), is_solution: false, may_precede_title }
     }
 
     fn apply(&self, splicer: &mut Splicer) {
         splicer.copy_until(self.after + 1);
         splicer.insert(&self.text);
-        // The next level's title must still stand apart.
-        if splicer.is_before_text() {
+        if self.may_precede_title && splicer.is_before_text() {
             splicer.insert("\n");
         }
     }

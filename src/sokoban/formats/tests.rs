@@ -62,6 +62,13 @@ fn titles_go_to_their_boards() {
             &["?", "Dull", "Rud", "#50 (3)", "30-8-55"],
         ),
         ("B\nComment:\nTitle: no\n\nB\nComment-End:\nB\nComment:\n\nopen\nB", &["?", "?", "open"]),
+        ("L1\nB\nL2\nB\n\nLR\n\nB\nRR\nR3\nB\n\n2U\n\nB", &["L1", "L2", "LR", "R3", "2U"]),
+        ("One\n\nB\n\nRR\n\nB\n\nRr\nB", &["One", "?", "?"]),
+        ("Date created: 1\n\nB\n\nSet A: Halls\nB\nMood: good\n\nB", &["?", "Set A: Halls", "?"]),
+        ("Title: One\nAuthor: A\nB\n\nTitle: Two\n\nB", &["One", "Two"]),
+        ("Title: Of the set\n\nB\n\nB", &["?", "?"]),
+        ("B\nComment:\nopen\n\nTwo\nB\nComment:\nclosed\nComment-End:", &["?", "Two"]),
+        ("###########\n# Level A #\n###########\n\nB\n# Level two #\nB", &["?", "# Level two #"]),
         (":: #####\n:: #@$.#\n:: #####\nreal\nB", &["real"]),
     ];
     for (text, expected) in table {
@@ -117,6 +124,9 @@ fn a_bad_board_is_refused_with_its_line_and_cause() {
             "f:2:5: the board has two agents: in row 2, column 2 and in row 2, column 5",
         ),
         ("#####\n#@&.#\n#####", "f:2:3: '&' is not a sign of a board"),
+        ("#####\n#@$.# here\n#####", "f:2:7: 'h' is not a sign of a board"),
+        ("#####\n#   #\nx#@$.#\n#####", "f:3:1: 'x' is not a sign of a board"),
+        ("> #####\n> #@$.#\n> #####", "f:1: no level found"),
         ("5#|#@2($.#|5#", "f:1:7: this bracket has no partner"),
         ("5#|#@$.#2|5#", "f:1:9: this count repeats nothing"),
         ("99999999999999999999999#|#@#|3#", "limit of 250 x 250"),
@@ -211,5 +221,115 @@ fn a_board_is_said_to_be_cut_short_only_where_it_may_be() {
     ] {
         let error = entries(text)[0].picture("f").unwrap().level().err().unwrap();
         assert_eq!(error.message().contains("ends this board after line"), may_be, "{text}");
+    }
+}
+
+#[test]
+fn a_solution_is_found_however_a_post_labels_or_mistypes_it() {
+    for (text, moves) in [
+        ("My solution: RR", "RR"),
+        ("Solution (2 moves): RR.", "RR"),
+        ("solution = `RR`", "RR"),
+        ("Solution: R\nR.", "R\nR"),
+        ("\nRR.", "RR"),
+        ("Solution: RxR", "RxR"),
+        ("Solution\nRxR", "RxR"),
+        ("\ndudududududu\ndududxdududu\nRR", "dudududududu\ndududxdududu\nRR"),
+    ] {
+        let entries = entries(&format!("{BOARD}\n{text}"));
+        assert_eq!(Vec::from_iter(entries[0].saved.iter().map(|game| &game.moves)), [moves], "{text}");
+    }
+    assert!(entries(&format!("{BOARD}\nSolution name: Rudd\nMoves: 33\nSolution: hard"))[0].saved.is_empty());
+}
+
+#[test]
+fn what_looks_like_a_level_or_a_solution_but_is_read_as_a_note_gets_one_warning() {
+    for (text, line) in [
+        ("> #####\n> #@$.#\n> #####", 2),
+        ("1 #####\n2 #p$.# x\n3 ##### y", 3),
+        ("#####\n\n#@$.#\n\n#####", 3),
+        ("OOOOO\nORXSO\nOOOOO", 2),
+        ("Solution: RR", 1),
+    ] {
+        let warnings = read("f", format!("{text}\n\n{BOARD}").as_bytes()).unwrap().warnings.into_list();
+        assert_eq!(Vec::from_iter(warnings.iter().map(Error::line)), [Some(line)], "{text}");
+    }
+}
+
+#[test]
+fn a_mistake_in_xml_costs_only_the_level_that_has_it() {
+    let level = "<Level Id='a'><L>#####</L>\n<L>#@$.#</L><L>#####</L></Level>\n";
+    for (from, to) in [
+        ("</L>", "</l>"),
+        ("</Level>", ""),
+        ("'a'", "'a"),
+        ("'a'", "a"),
+        ("</Level>", "</Level"),
+        ("<L>", "<!--"),
+    ] {
+        let text = format!("<SokobanLevels>{level}{}{level}</SokobanLevels>", level.replacen(from, to, 1));
+        let is_whole = |entry: &Entry| entry.picture("f").is_ok();
+        assert_eq!(Vec::from_iter(entries(&text).iter().map(is_whole)), [true, false, true], "{to}");
+    }
+}
+
+#[test]
+fn added_solutions_and_notes_change_nothing_else_in_any_file() {
+    let pieces = [
+        BOARD,
+        BOARD,
+        BOARD,
+        "",
+        "",
+        "",
+        "",
+        "A note",
+        "; remark",
+        "Title: T",
+        "Author: A",
+        "Part I: X",
+        "L2",
+        "Dull",
+        "RR",
+        "du",
+        "Solution",
+        "Solution: RR",
+        ":: hidden",
+        "Comment:\n\nComment-End:",
+        "-----",
+        "###",
+        "5#|#@$.#|5#",
+    ];
+    let steps = read_moves("f", "duRR", 1).unwrap();
+    let summary = |entry: &Entry| {
+        let games = entry.saved.iter().filter(|game| game.moves != "duRR");
+        (
+            entry.title.clone(),
+            entry.rows.clone(),
+            Vec::from_iter(games.map(|it| (it.title.clone(), it.moves.clone()))),
+        )
+    };
+    for seed in 0..5000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text =
+            Vec::from_iter((0..random.usize(1..12)).map(|_| *random.choice(&pieces).unwrap())).join("\n");
+        let Ok(Collection { entries: before, .. }) = read("f", text.as_bytes()) else { continue };
+        let (mut insertions, mut counts) = (Vec::new(), Vec::new());
+        for entry in &before {
+            let noted = entry.saved.iter().filter(|_| random.bool());
+            insertions.extend(noted.map(|game| sok::Insertion::note(entry, game, "Optimality: fewest")));
+            let is_solved = random.bool();
+            insertions.extend(is_solved.then(|| sok::Insertion::solution(entry, &steps, None)));
+            counts.push(entry.saved.len() + usize::from(is_solved));
+        }
+        let saved = String::from_utf8(sok::with_insertions(text.as_bytes(), &insertions)).unwrap();
+        let after = entries(&saved);
+        let story = format!("{text}\n=== became ===\n{saved}");
+        assert_eq!(
+            Vec::from_iter(after.iter().map(summary)),
+            Vec::from_iter(before.iter().map(summary)),
+            "{story}"
+        );
+        assert_eq!(Vec::from_iter(after.iter().map(|entry| entry.saved.len())), counts, "{story}");
     }
 }

@@ -177,6 +177,7 @@ impl<'a> Walk<'a> {
         let outcome = confirm(self.instance, &Script::Actions(actions), None, boards)?;
         let solution = Solution {
             obstacle: None,
+            was_saved: false,
             outcome,
             expanded: 0,
             elapsed: Default::default(),

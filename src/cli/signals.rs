@@ -1,0 +1,48 @@
+//! Signals that ask the program to stop, and the ending that tells the shell so.
+
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+/// Ctrl-C, and what `kill`, `timeout` and batch systems send.
+pub const STOPPING: &[c_int] = &[SIGINT, SIGTERM];
+
+/// The latest signal that was caught, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// A second signal ends the program at once, but only after this long: `timeout` sends each of its signals twice.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// Makes these signals set the flag, so that finished work can be kept. If that cannot be arranged, they end the program.
+pub fn catch(signals: &[c_int], stop: &Arc<AtomicBool>) {
+    let is_impatient = Arc::new(AtomicBool::new(false));
+    for &signal in signals {
+        _ = flag::register_conditional_default(signal, is_impatient.clone());
+        _ = flag::register_usize(signal, CAUGHT.clone(), signal as usize);
+        _ = flag::register(signal, stop.clone());
+    }
+    _ = std::thread::Builder::new().spawn(move || {
+        while CAUGHT.load(Relaxed) == 0 {
+            std::thread::sleep(GRACE);
+        }
+        std::thread::sleep(GRACE);
+        is_impatient.store(true, Relaxed);
+    });
+}
+
+pub fn caught() -> Option<c_int> {
+    Some(CAUGHT.load(Relaxed) as c_int).filter(|&signal| signal != 0)
+}
+
+/// A shell stops a loop only if the command died of the signal, and not if it exited with any code.
+pub fn die_of(signal: c_int) -> ! {
+    #[cfg(unix)]
+    {
+        _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(128 + signal)
+}
