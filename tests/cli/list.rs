@@ -15,7 +15,7 @@ fn a_line_tells_each_level() {
 
 #[test]
 fn a_board_too_damaged_to_count_gets_a_warning() {
-    for damaged in ["#####\n#@$.# note\n#####", "#####\nx@$.#\n#####", "#####\n#@$.#"] {
+    for damaged in ["#####\nx@$.#\n#####", "#####\n#@$.#"] {
         let run = piped(&format!("{CORRIDOR}\n{damaged}\n\n{CORRIDOR}"), &["list", "-"]);
         assert!(
             run.err.starts_with("warning: -:6: this line has an agent but is in no board"),

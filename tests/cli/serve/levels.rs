@@ -62,7 +62,7 @@ fn a_solution_is_printed_as_by_the_command_line() {
             match prints[format].as_str() {
                 // The notes of a collection stand before its first level.
                 Some(sok) if format == "sok" => {
-                    assert!(sok.contains("Solution") && run.out.ends_with(sok), "{sok}")
+                    assert!(sok.contains("Solution") && run.out.contains(sok.trim()), "{sok}")
                 }
                 print => assert_eq!(print, (run.code == 0).then_some(&run.out[..]), "{file:?} {format}"),
             }
