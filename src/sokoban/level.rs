@@ -78,6 +78,12 @@ impl Level {
         .unwrap_or_default()
     }
 
+    /// Whether a crate lies outside the walls while a target inside has none, which looks more like a slip than an ornament.
+    pub fn has_stray_crate(&self) -> bool {
+        let targets: usize = self.classes.iter().map(|class| class.targets.len()).sum();
+        targets > self.crates.len() && self.decoration.iter().any(|&(_, sign)| sign == '$')
+    }
+
     /// Takes a step that is known to be possible. Returns the crate that it pushed, if any.
     pub fn advance(&mut self, step: Step) -> Option<&Crate> {
         self.agent = step.direction.from(self.agent, self.width);

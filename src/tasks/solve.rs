@@ -130,7 +130,13 @@ impl Job<'_> {
         }
         let suits_engine = puzzle.has_built_in_rules() && goal.is_none();
         if let Some(entry) = puzzle.entry().filter(|_| suits_engine && self.options.past.is_empty()) {
-            return self.by_engine(entry.picture(puzzle.file())?.level()?, None);
+            let level = entry.picture(puzzle.file())?.level()?;
+            if level.has_stray_crate() {
+                let message =
+                    "this board has a crate outside its walls, which does not count, and a target to spare";
+                self.warnings.push(Error::new(puzzle.file(), message).on_line(entry.line));
+            }
+            return self.by_engine(level, None);
         }
         let mut lease = self.budget.lease();
         let mut instance = puzzle.instance_within(self.budget, goal)?;

@@ -87,6 +87,16 @@ fn a_level_with_crates_left_of_its_walls_is_a_level() {
 }
 
 #[test]
+fn a_crate_outside_the_walls_gets_a_warning_if_a_target_lacks_one() {
+    assert!(
+        piped("######\n#@$..# $\n######", &["solve", "-"])
+            .err
+            .contains("-:1: this board has a crate outside")
+    );
+    assert_eq!(piped("#####\n#@$.# $\n#####", &["solve", "-"]).err, "");
+}
+
+#[test]
 fn a_wrong_sign_is_shown_with_its_place_and_the_legend() {
     for (name, place) in [("split-board.txt", ":4:2: 'X'"), ("other-letters.txt", ":2:2: 's'")] {
         let run = on(name, &["solve", "-f", "json"]);

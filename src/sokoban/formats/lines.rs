@@ -162,7 +162,7 @@ fn has_wall_after_decoration(line: &str) -> bool {
     line.split_once('#').is_some_and(|(before, _)| !before.contains(char::is_alphabetic))
 }
 
-/// It has something between two walls, and no word before the last of them, as the banner `# Level 1 #` has.
+/// It has something between two walls, and is no banner such as `# Level 1 #`, with a word and no crate.
 fn is_mistyped_row(line: &str) -> bool {
     let Some((start, _)) = line.rsplit_once('#') else { return false };
     let Some((before, between)) = start.split_once('#') else { return false };
@@ -171,9 +171,11 @@ fn is_mistyped_row(line: &str) -> bool {
         distinct.sort_unstable();
         distinct.dedup();
         distinct.len() >= 3
+            && letters.to_lowercase().contains(|letter: char| "aeiouy".contains(letter) || !letter.is_ascii())
     };
     let is_heading = between.chars().all(|sign| sign == '#') && before.is_empty();
-    !is_heading && !before.starts_with(';') && !start.split(|sign: char| !sign.is_alphabetic()).any(is_word)
+    let is_prose = !between.contains('$') && start.split(|sign: char| !sign.is_alphabetic()).any(is_word);
+    !is_heading && !is_prose && !before.starts_with(';')
 }
 
 /// `#12` and `#50 (3)` have only the signs of a run-length row, but a count that repeats nothing.

@@ -5,16 +5,21 @@ use std::cell::OnceCell;
 use super::lines::{
     Kind, Line, announced_moves, classify, joined, labelled_moves, names_a_game, unlabelled_moves,
 };
+use super::run_length::expand;
 use super::strays::{MOVES_WITHOUT_LEVEL, Strays, WEIGHTS, has_weights};
 use super::titles::{Surroundings, as_title, heading, is_property, is_remark, states_titles_above};
-use super::{Collection, Dialect, Entry, Format, SavedGame, named_crates, read_moves};
+use super::{Collection, Dialect, Entry, Format, SavedGame, named_crates};
 use crate::error::Error;
 use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
+use crate::sokoban::Step;
 
 /// Fewer rows than this are a flourish in the notes.
 const FEWEST_ROWS: usize = 3;
 /// A longer line of moves is not taken for a title just because a board follows.
 const LONGEST_TITLE_OF_MOVES: usize = 20;
+/// For each level, so many such lines are replayed, of so many steps, to tell a title from a solution.
+const MOST_REPLAYS: usize = 4;
+const LONGEST_REPLAY: usize = 1000;
 
 pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
     let mut scanner = Scanner { name, text, ..Scanner::default() };
@@ -76,6 +81,8 @@ struct Scanner<'a> {
     pending: Vec<Line<'a>>,
     /// The line of the latest tag that opens an MF8 board.
     opening_tag: Option<usize>,
+    /// How many lines have been replayed on the latest level.
+    replays: usize,
     strays: Strays,
     states_titles_above: OnceCell<bool>,
 }
@@ -115,6 +122,7 @@ impl<'a> Scanner<'a> {
         let mut heading = self.pending.split_off(start);
         heading.retain(|line| !line.is_blank());
         self.file_notes();
+        self.replays = 0;
         match dialect {
             Dialect::Xsb => {}
             Dialect::Mf8 => self.collection.format = Format::Mf8,
@@ -175,7 +183,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// `Dull` and `LR` are LURD too. Where a title could stand they are one, unless they solve the level above.
-    fn is_title(&self, text: &str, precedes_board: bool, touches_board: bool) -> bool {
+    fn is_title(&mut self, text: &str, precedes_board: bool, touches_board: bool) -> bool {
         let Some(entry) = self.collection.entries.last() else { return true };
         let is_short = text.len() <= LONGEST_TITLE_OF_MOVES;
         let is_word = text.starts_with(char::is_uppercase)
@@ -184,11 +192,17 @@ impl<'a> Scanner<'a> {
         let stands_apart = self.pending.last().is_none_or(Line::is_blank);
         let heads_board = touches_board || precedes_board && entry.title.is_some();
         let could_be_title = is_short && (is_word || stands_apart && heads_board);
-        let solves = || {
-            let steps = read_moves("", unlabelled_moves(text)?, 1).ok()?;
+        if !could_be_title || self.replays == MOST_REPLAYS {
+            return could_be_title;
+        }
+        self.replays += 1;
+        let solution = || {
+            let signs = unlabelled_moves(text)?.chars().filter(|sign| !sign.is_whitespace());
+            let letters = expand(signs.enumerate(), LONGEST_REPLAY).ok()?;
+            let steps: Vec<Step> = letters.into_iter().map(Step::of_letter).collect::<Option<_>>()?;
             entry.picture("").ok()?.level().ok()?.as_solution(&steps)
         };
-        could_be_title && solves().is_none()
+        solution().is_none()
     }
 
     fn game(&mut self, run: &[Line<'a>]) {

@@ -35,12 +35,15 @@ impl Strays {
         if follows_sokomind_wall && line.kind == Kind::Note && text.starts_with('O') && text.ends_with('O') {
             return Some(SOKOMIND_ROW).filter(|_| !self.follows_sokomind_wall);
         }
-        if !(line.is_row() || line.kind == Kind::InnerRow) || text.matches('#').count() < 2 {
+        let continues = self.rows > 0 && self.last_line + 1 == line.number;
+        let is_row = (line.is_row() || line.kind == Kind::InnerRow) && text.matches('#').count() >= 2;
+        if !(is_row || continues && text.contains('#') && text.contains(['@', '+'])) {
             return None;
         }
-        if std::mem::replace(&mut self.last_line, line.number) + 1 != line.number {
+        if !continues {
             (self.rows, self.has_warned) = (0, false);
         }
+        self.last_line = line.number;
         self.rows += 1;
         let warning = match text.contains(['@', '+']) {
             _ if self.has_warned => None,

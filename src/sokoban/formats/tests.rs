@@ -126,6 +126,8 @@ fn a_bad_board_is_refused_with_its_line_and_cause() {
         ("#####\n#@&.#\n#####", "f:2:3: '&' is not a sign of a board"),
         ("#####\n#@$.# here\n#####", "f:2:7: 'h' is not a sign of a board"),
         ("#####\n#   #\nx#@$.#\n#####", "f:3:1: 'x' is not a sign of a board"),
+        ("#####\n#sCX#\n#####", "f:2:2: 's' is not a sign of a board"),
+        ("######\n#$Ada#\n######", "f:2:3: 'A' is not a sign of a board"),
         ("> #####\n> #@$.#\n> #####", "f:1: no level found"),
         ("5#|#@2($.#|5#", "f:1:7: this bracket has no partner"),
         ("5#|#@$.#2|5#", "f:1:9: this count repeats nothing"),
