@@ -9,8 +9,9 @@ use atomic_write_file::AtomicWriteFile;
 use crate::error::Error;
 
 /// Gives the file at `path` new contents, unless it no longer holds `expected`. Its links, owner and permissions stay.
-pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), Error> {
-    Replacement::prepare(path, contents)?.commit(Some(expected))
+/// With None, there must be no such file yet.
+pub fn replace(path: &Path, expected: Option<&[u8]>, contents: &[u8]) -> Result<(), Error> {
+    Replacement::prepare(path, contents)?.commit(expected)
 }
 
 /// Tells ahead of long work whether the file could be replaced.
@@ -115,9 +116,9 @@ mod tests {
         fs::write(&file, "one").unwrap();
         fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
         symlink("file", &soft).unwrap();
-        replace(&soft, b"one", b"second").unwrap();
+        replace(&soft, Some(b"one"), b"second").unwrap();
         fs::hard_link(&file, &hard).unwrap();
-        replace(&soft, b"second", b"3").unwrap();
+        replace(&soft, Some(b"second"), b"3").unwrap();
         assert!(soft.is_symlink());
         assert_eq!(fs::read(&hard).unwrap(), b"3");
         let metadata = file.metadata().unwrap();
@@ -129,11 +130,11 @@ mod tests {
     fn a_file_that_changed_appeared_or_went_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("file");
-        assert!(replace(&file, b"old", b"new").is_err());
+        assert!(replace(&file, Some(b"old"), b"new").is_err());
         let late = Replacement::prepare(&file, b"new").unwrap();
         fs::write(&file, "edited").unwrap();
         assert!(late.commit(None).is_err());
-        assert!(replace(&file, b"old", b"new").unwrap_err().message().contains("changed on disk"));
+        assert!(replace(&file, Some(b"old"), b"new").unwrap_err().message().contains("changed on disk"));
         assert_eq!(fs::read(&file).unwrap(), b"edited");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }

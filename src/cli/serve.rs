@@ -9,7 +9,7 @@ use super::console::Console;
 use super::limits::give_freed_memory_back;
 use crate::error::Error;
 use crate::text::read_file;
-use crate::web::{Server, WORKER, work};
+use crate::web::{Served, Server, WORKER, work};
 
 /// Serve the workbench: levels, axioms and games in a browser
 #[derive(clap::Args)]
@@ -18,8 +18,9 @@ Examples:
   sitcalc serve
   sitcalc serve levels.xsb mine.pl chess.zrf
 
-Only this machine can reach it, but any of its users can, and so can read the files given here.
-It writes no files: what you type is kept by the browser, for each port apart.")]
+Only this machine can reach it. The address that it prints has a secret, with which the page can read
+and save the files given here and those that they consult, and no others. Your other work is kept
+by the browser, and in the folder sitcalc under $XDG_DATA_HOME (by default ~/.local/share).")]
 pub struct Arguments {
     /// Level files, theories or games to open, beside the examples
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -27,12 +28,16 @@ pub struct Arguments {
     /// The port on 127.0.0.1; 0 takes a free one
     #[arg(short, long, value_name = "N", default_value_t = 7654)]
     port: u16,
+    /// For a worker: the other files that its server has settled on.
+    #[arg(long, hide = true)]
+    consulted: Vec<PathBuf>,
 }
 
-pub fn run(Arguments { files, port }: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(Arguments { files, port, consulted }: &Arguments, console: &Console) -> Result<Exit, Error> {
     give_freed_memory_back();
     if let Ok(route) = std::env::var(WORKER) {
-        return work(&route, files).map(|()| Exit::Yes);
+        let served = Served { named: files.clone(), consulted: consulted.clone() };
+        return work(&route, &served).map(|()| Exit::Yes);
     }
     for path in files {
         if path.exists() && !path.is_file() {
@@ -43,8 +48,8 @@ pub fn run(Arguments { files, port }: &Arguments, console: &Console) -> Result<E
         }
         read_file(path)?;
     }
-    let server = Server::listen(*port, files)?;
+    let server = Server::listen(*port, Served::with_what_they_consult(files))?;
     console.print(&format!("{}\n", server.address()));
-    console.remark("Open that address in a browser. Ctrl-C stops the server.");
+    console.remark("Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.");
     server.run().map(|()| Exit::Yes)
 }

@@ -8,10 +8,13 @@ mod connection;
 mod guard;
 mod lane;
 mod routes;
+mod secret;
+mod served;
 mod server;
 mod source;
 mod supervisor;
 mod worker;
 
+pub use served::Served;
 pub use server::Server;
 pub use worker::{WORKER, work};

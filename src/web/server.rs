@@ -2,7 +2,6 @@
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
@@ -14,23 +13,31 @@ use axum::routing::{get, post};
 use super::assets::{PAGE, media_type};
 use super::connection::accept_all;
 use super::guard::{guard, refusal};
-use super::routes::ROUTES;
+use super::routes::Route;
+use super::secret::Secret;
+use super::served::Served;
 use super::supervisor::Supervisor;
 use crate::error::Error;
+
+const NO_SECRET: &str = "this route touches the disk, so it needs the whole address that sitcalc serve printed \
+    when it started: http://127.0.0.1:PORT/SECRET/api/NAME";
 
 pub struct Server {
     listener: TcpListener,
     port: u16,
+    secret: Secret,
     supervisor: Arc<Supervisor>,
 }
 
 impl Server {
-    pub fn listen(port: u16, files: &[PathBuf]) -> Result<Self, Error> {
+    pub fn listen(port: u16, served: Served) -> Result<Self, Error> {
+        let secret = Secret::random()
+            .map_err(|cause| Error::new("serve", format!("cannot make a secret: {cause}")))?;
         let listen = || -> io::Result<Self> {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
-            let supervisor = Arc::new(Supervisor::new(std::env::current_exe()?, files.to_vec()));
-            Ok(Self { port: listener.local_addr()?.port(), listener, supervisor })
+            let supervisor = Arc::new(Supervisor::new(std::env::current_exe()?, served));
+            Ok(Self { port: listener.local_addr()?.port(), listener, secret, supervisor })
         };
         listen().map_err(|cause| {
             Error::new("--port", format!("cannot listen on port {port}: {cause}; choose another"))
@@ -38,7 +45,7 @@ impl Server {
     }
 
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        format!("http://127.0.0.1:{}/{}/", self.port, self.secret.as_str())
     }
 
     pub fn run(self) -> Result<(), Error> {
@@ -56,14 +63,24 @@ impl Server {
     fn router(&self) -> Router {
         let mut router = Router::new();
         for &(name, text) in PAGE {
-            let path = format!("/{}", name.trim_end_matches("index.html"));
-            router =
-                router.route(&path, get(async move || ([(header::CONTENT_TYPE, media_type(name))], text)));
+            let file = get(async move || ([(header::CONTENT_TYPE, media_type(name))], text));
+            router = match name {
+                // Under an old secret too, so that the page can say what to do.
+                "index.html" => router.route("/", file.clone()).route("/{secret}/", file),
+                _ => router.route(&format!("/{name}"), file),
+            };
         }
-        for route in ROUTES {
+        for route in Route::all() {
             let supervisor = self.supervisor.clone();
-            let answer = move |request: Request| async move { supervisor.answer(route, request).await };
-            router = router.route(&format!("/api/{}", route.name), post(answer));
+            let secret = self.secret.clone();
+            let answer = post(move |request: Request| async move {
+                if route.touches_disk() && !secret.leads(request.uri().path()) {
+                    return refusal(StatusCode::FORBIDDEN, NO_SECRET);
+                }
+                supervisor.answer(route, request).await
+            });
+            let path = format!("/api/{}", route.name);
+            router = router.route(&path, answer.clone()).route(&format!("/{{secret}}{path}"), answer);
         }
         router
             .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))

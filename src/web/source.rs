@@ -39,6 +39,11 @@ impl Source {
         File::read(self.origin(&self.file), &axioms, self.variant.as_deref())
     }
 
+    /// Of the file that is meant.
+    pub fn text(&self) -> &str {
+        self.files.get(&self.file).map_or("", String::as_str)
+    }
+
     pub fn puzzle(&self) -> Result<Puzzle, Error> {
         choose(self.read()?, &self.file, self.level.unwrap_or(1))
     }

@@ -20,6 +20,7 @@ use super::connection::PATIENCE;
 use super::guard::refusal;
 use super::lane::{Allowance, BODY_BYTES, Lane};
 use super::routes::{Route, failure};
+use super::served::Served;
 use super::worker::{ACCEPTED, REJECTED, WORKER};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -28,7 +29,7 @@ const WAITING_BYTES: usize = 8 * BODY_BYTES;
 
 pub struct Supervisor {
     program: PathBuf,
-    files: Vec<PathBuf>,
+    served: Served,
     /// By lane.
     places: [Arc<Semaphore>; 3],
     /// A permit for each of the [`WAITING_BYTES`].
@@ -49,22 +50,22 @@ struct Running {
 type Refused = (StatusCode, String);
 
 impl Supervisor {
-    pub fn new(program: PathBuf, files: Vec<PathBuf>) -> Self {
+    pub fn new(program: PathBuf, served: Served) -> Self {
         Self {
             program,
-            files,
+            served,
             places: Lane::ALL.map(|lane| Arc::new(Semaphore::new(lane.allowance().at_once))),
             room: Semaphore::new(WAITING_BYTES),
         }
     }
 
-    pub async fn answer(&self, route: &Route, request: Request) -> Response {
+    pub async fn answer(&self, route: &'static Route, request: Request) -> Response {
         self.relay(route, request.into_body())
             .await
             .unwrap_or_else(|(status, message)| refusal(status, &message))
     }
 
-    async fn relay(&self, route: &Route, body: Body) -> Result<Response, Refused> {
+    async fn relay(&self, route: &'static Route, body: Body) -> Result<Response, Refused> {
         if body.size_hint().lower() > BODY_BYTES as u64 {
             return Err(too_large());
         }
@@ -97,17 +98,22 @@ impl Supervisor {
         })
     }
 
-    fn start(&self, route: &Route, body: Vec<u8>, place: OwnedSemaphorePermit) -> io::Result<Running> {
+    fn start(
+        &self,
+        route: &'static Route,
+        body: Vec<u8>,
+        place: OwnedSemaphorePermit,
+    ) -> io::Result<Running> {
         let mut child = Command::new(&self.program)
             .env(WORKER, route.name)
-            .args(["serve", "--"])
-            .args(&self.files)
+            .arg("serve")
+            .args(self.served.arguments())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
         let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let (_interest, abandoned) = oneshot::channel();
-        let watch = tokio::spawn(watch(child, body, (route.lane, place), abandoned));
+        let watch = tokio::spawn(watch(child, body, (route, place), abandoned));
         Ok(Running { output, watch, is_between_lines: true, _interest })
     }
 }
@@ -150,9 +156,10 @@ async fn receive(body: Body, room: &Semaphore) -> Result<(Vec<u8>, SemaphorePerm
 async fn watch(
     mut child: Child,
     body: Vec<u8>,
-    (lane, _place): (Lane, OwnedSemaphorePermit),
+    (route, _place): (&Route, OwnedSemaphorePermit),
     abandoned: oneshot::Receiver<()>,
 ) -> Result<(), Refused> {
+    let lane = route.lane;
     let work = async {
         // It stays open to the end: a worker takes its closing for the server's death.
         let mut input = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -170,7 +177,8 @@ async fn watch(
             _ => Err(fault()),
         },
         () = sleep(lane.lifetime()) => Err(reached(&format!("the time limit of {} s", lane.lifetime().as_secs()))),
-        _ = abandoned => Ok(()),
+        // A write that was cut short would leave its draft behind.
+        _ = abandoned, if !route.touches_disk() => Ok(()),
     };
     // Unlike `kill_on_drop`, this reaps it too, where the server then falls idle.
     _ = child.kill().await;

@@ -3,11 +3,11 @@
 //! It reads the body's length and the body, and writes a byte for the status and then lines of JSON.
 
 use std::io::{self, Read, Write, stdin, stdout};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::lane::Lane;
-use super::routes::{Failure, ROUTES, Request, failure, mistake};
+use super::routes::{Failure, Request, Route, failure, mistake};
+use super::served::Served;
 use crate::error::Error;
 
 /// The environment variable that makes `sitcalc serve` a worker, and names its route.
@@ -15,10 +15,9 @@ pub const WORKER: &str = "SITCALC_WORKER";
 pub const ACCEPTED: u8 = b'+';
 pub const REJECTED: u8 = b'-';
 
-/// `served` are the files on the server's command line.
-pub fn work(route: &str, served: &[PathBuf]) -> Result<(), Error> {
+pub fn work(route: &str, served: &Served) -> Result<(), Error> {
     let route =
-        ROUTES.iter().find(|it| it.name == route).ok_or_else(|| Error::new(WORKER, "no such route"))?;
+        Route::all().find(|it| it.name == route).ok_or_else(|| Error::new(WORKER, "no such route"))?;
     let body = prepare(route.lane).map_err(|cause| Error::new(WORKER, cause.to_string()))?;
     match (route.answer)(&Request { body: &body, served, tell: |line| say(ACCEPTED, line) }) {
         Ok(line) => say(ACCEPTED, &line),

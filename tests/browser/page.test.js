@@ -1,15 +1,24 @@
 // What holds in every view: nothing is lost, text stays text, and a phone is wide enough.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { open, press, replace, scenarios, see, serve, shown, type, visit } from "./workbench.js";
+import { readFileSync } from "node:fs";
+import {
+  downloadedBytes,
+  eventually,
+  open,
+  press,
+  replace,
+  scenarios,
+  see,
+  shown,
+  type,
+  visit,
+} from "./workbench.js";
 
 const test = scenarios();
 const CORRIDOR = "######\n#@$ .#\n######\n";
-const FORMAT_1 = JSON.parse(readFileSync("tests/browser/storage-1.json", "utf8"));
-const FORMAT_2 = { "sitcalc:version": "2", "sitcalc:file:examples/starter.pl": "later" };
+const sample = (version) => JSON.parse(readFileSync(`tests/browser/storage-${version}.json`, "utf8"));
+const LATER_FORMAT = { "sitcalc:version": "3", "sitcalc:file:examples/starter.pl": "later" };
 
 test("text and moves survive a reload and a restart of the server", async (page, server) => {
   await open(page, { "mine.xsb": `Mine\n\n${CORRIDOR}` });
@@ -23,42 +32,55 @@ test("text and moves survive a reload and a restart of the server", async (page,
 
   await page.goto("about:blank");
   await server.stop();
-  const next = await serve([], new URL(server.address).port);
-  try {
-    await page.goto(`${next.address}#axioms`);
-    await see(page, ".sheet", "% mein Text: äöü ✓");
-    await visit(page, "Levels");
-    await see(page, "#level-title", "Mine");
-    await see(page, ".place", "1 / 1");
-    await page.goto("about:blank");
-  } finally {
-    await next.stop();
-  }
+  const next = await server.again([], server.port);
+  await page.goto(`${next.address}#axioms`);
+  await see(page, ".sheet", "% mein Text: äöü ✓");
+  await visit(page, "Levels");
+  await see(page, "#level-title", "Mine");
+  await see(page, ".place", "1 / 1");
 });
 
+async function seeSample(page) {
+  await see(page, "#level-title", "Level 2: Second");
+  await see(page, ".place", "1 / 2");
+  await see(page, "#gallery .solved", "Second");
+  await see(page, "#offers", "Your moves");
+  await press(page, "Draw a level");
+  assert.equal(await page.locator("#drawing-title").inputValue(), "Half done");
+  await see(page, "#drawing-status", "It is a level");
+  await visit(page, "Axioms");
+  await see(page, ".sheet", "% my own starter");
+  await see(page, ".place", "3 / 3");
+  assert.deepEqual(
+    [await page.locator("#against").inputValue(), await page.locator("#goal").inputValue()],
+    ["", "goal(S)"],
+  );
+  await visit(page, "Games");
+  await see(page, "#record", "place(e5)");
+  assert.equal(await page.locator("#grid .square").count(), 81);
+  await see(page, "#game-status", "White to move.");
+}
+
 test(
-  "what format 1 stored opens whole",
+  "what format 1 stored opens whole, and again once it is migrated",
   async (page) => {
-    await see(page, "#level-title", "Level 2: Second");
-    await see(page, ".place", "1 / 2");
-    await see(page, "#gallery .solved", "Second");
-    await see(page, "#offers", "Your moves");
-    await press(page, "Draw a level");
-    assert.equal(await page.locator("#drawing-title").inputValue(), "Half done");
-    await see(page, "#drawing-status", "It is a level");
-    await visit(page, "Axioms");
-    await see(page, ".sheet", "% my own starter");
-    await see(page, ".place", "3 / 3");
-    assert.deepEqual(
-      [await page.locator("#against").inputValue(), await page.locator("#goal").inputValue()],
-      ["", "goal(S)"],
-    );
-    await visit(page, "Games");
-    await see(page, "#record", "place(e5)");
-    assert.equal(await page.locator("#grid .square").count(), 81);
-    await see(page, "#game-status", "White to move.");
+    await seeSample(page);
+    assert.equal(await page.evaluate(() => localStorage.getItem("sitcalc:version")), "2");
+    await visit(page, "Levels");
+    await page.reload();
+    await seeSample(page);
   },
-  { storage: FORMAT_1 },
+  { storage: sample(1) },
+);
+
+test(
+  "what format 2 stored opens whole",
+  async (page) => {
+    await seeSample(page);
+    await visit(page, "Levels", "windows.xsb");
+    assert.match((await downloadedBytes(page, "Download")).toString("latin1"), /^Café\r\n/);
+  },
+  { storage: sample(2) },
 );
 
 test(
@@ -71,9 +93,9 @@ test(
     }
     await visit(page, "Axioms");
     await shown(page, "textarea").fill("% mine");
-    assert.deepEqual(await page.evaluate(() => ({ ...localStorage })), FORMAT_2);
+    assert.deepEqual(await page.evaluate(() => ({ ...localStorage })), LATER_FORMAT);
   },
-  { storage: FORMAT_2 },
+  { storage: LATER_FORMAT },
 );
 
 test("a full storage is reported, and a file of the same name displaces nothing", async (page) => {
@@ -99,43 +121,13 @@ test("a renamed file keeps its text and its moves, even if the storage has no ro
   await see(page, ".place", "1 / 1");
   page.on("dialog", (dialog) => dialog.accept("b.xsb"));
   await press(page, "Rename");
+  await eventually(
+    "the new name",
+    async () => (await shown(page, ".chooser select").inputValue()) === "b.xsb",
+  );
   await page.reload();
   await see(page, ".place", "1 / 1");
   assert.equal(await shown(page, ".chooser select").inputValue(), "b.xsb");
-
-  await press(page, "Remove");
-  await open(page, { "b.xsb": `Another\n\n${CORRIDOR}` });
-  await see(page, "#level-title", "Another");
-  await see(page, ".possible", "push(loc1-1,east)");
-  await see(page, ".place", "0 / 0");
-});
-
-test("the page waits for a server that is away, and says when a file has changed under an edit", async (page) => {
-  const path = join(mkdtempSync(join(tmpdir(), "sitcalc-")), "mine.xsb");
-  writeFileSync(path, `Old\n\n${CORRIDOR}`);
-  let server = await serve([path]);
-  // A page of its own, since a refused connection is an error in the console.
-  const other = await page.context().browser().newPage();
-  try {
-    await other.goto(server.address);
-    await press(other, "Edit text");
-    await replace(other, "Old", "Edited");
-    await see(other, "#level-title", "Edited");
-    await server.stop();
-    await shown(other, ".own .scene").focus();
-    await type(other, "r");
-    await other.getByText("The server does not answer").waitFor();
-    writeFileSync(path, `New\n\n${CORRIDOR}`);
-    server = await serve([path], new URL(server.address).port);
-    await see(other, ".place", "1 / 1");
-    await other.getByText("The server does not answer").waitFor({ state: "detached" });
-    await other.reload();
-    await other.getByText("has changed on disk").waitFor();
-    await see(other, "#level-title", "Edited");
-  } finally {
-    await Promise.all([other.close(), server.stop()]);
-    rmSync(join(path, ".."), { recursive: true });
-  }
 });
 
 test("two tabs see each other's text", async (page) => {

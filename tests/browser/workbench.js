@@ -3,20 +3,23 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
-export const SITCALC = process.env.SITCALC ?? "target/debug/sitcalc";
+export const SITCALC = resolve(process.env.SITCALC ?? "target/debug/sitcalc");
 
 const PATIENCE_MS = 20_000;
-const DOWNLOADS = mkdtempSync(join(tmpdir(), "sitcalc-downloads-"));
-process.on("exit", () => rmSync(DOWNLOADS, { recursive: true, force: true }));
+const SCRATCH = mkdtempSync(join(tmpdir(), "sitcalc-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+const DOWNLOADS = scratch();
+/** What a browser logs when a server is away or refuses a request. */
+const FAILED_REQUEST = /Failed to load resource/;
 
 const BROWSERS = {
   chromium: { driver: chromium, program: "chromium", variable: "CHROMIUM" },
@@ -35,23 +38,52 @@ export function launch() {
   return driver.launch({ executablePath, channel, downloadsPath: DOWNLOADS });
 }
 
-export async function serve(files = [], port = 0) {
-  const child = spawn(SITCALC, ["serve", "--port", port, ...files], { stdio: ["ignore", "pipe", "ignore"] });
+/** A new folder. `files` are texts or bytes by path. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(SCRATCH, "folder-"));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
+}
+
+/** `data` is the folder in which the server keeps its copy of the page's storage. */
+export async function serve(files = [], port = 0, { cwd, data = scratch() } = {}) {
+  const env = { ...process.env, XDG_DATA_HOME: data };
+  const child = spawn(SITCALC, ["serve", "--port", port, ...files], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const ended = once(child, "exit");
   const failed = ended.then(() => assert.fail("the server did not start"));
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
-  return { address, stop: () => (child.kill(), ended) };
+  return { address, port: new URL(address).port, stop: () => (child.kill(), ended) };
 }
 
-/** Gives a `test` whose body gets a fresh page, and fails if the console has an error. */
+/**
+ * Gives a `test` whose body gets a fresh page, and fails if the console has an error.
+ * With `disk`, the server runs in a scratch folder of these files. `server.again` starts another for the same user.
+ */
 export function scenarios() {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser.close());
-  return (name, body, { files, storage = {}, ...options } = {}) =>
+  return (name, body, { files, disk, storage = {}, ...options } = {}) =>
     test(name, async (t) => {
-      const server = await serve(files);
-      t.after(server.stop);
+      const [folder, data] = [disk && scratch(disk), scratch()];
+      const start = async (files, port = 0, cwd = folder) => {
+        const server = await serve(files, port, { cwd, data });
+        t.after(server.stop);
+        return server;
+      };
+      const server = await start(files);
+      let hasRestarted = false;
+      const again = (...options) => {
+        hasRestarted = true;
+        return start(...options);
+      };
       const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value }));
       const storageState = { origins: [{ origin: new URL(server.address).origin, localStorage }] };
       const context = await browser.newContext({
@@ -65,8 +97,11 @@ export function scenarios() {
       context.on("weberror", (error) => errors.push(error.error().stack));
       const page = await context.newPage();
       await page.goto(server.address);
-      await body(page, server);
-      assert.deepEqual(errors, []);
+      await body(page, { ...server, folder, data, again });
+      assert.deepEqual(
+        errors.filter((error) => !(hasRestarted && FAILED_REQUEST.test(error))),
+        [],
+      );
     });
 }
 
@@ -82,6 +117,17 @@ export async function see(page, selector, hasText) {
     .first()
     .waitFor({ timeout: PATIENCE_MS })
     .catch(async () => assert.fail(`${selector} has no ${hasText}, but: ${await all.allTextContents()}`));
+}
+
+/** Waits for a notice above the views. */
+export async function noticed(page, hasText) {
+  await page
+    .locator("#notices p", { hasText })
+    .first()
+    .waitFor({ timeout: PATIENCE_MS })
+    .catch(async () =>
+      assert.fail(`no notice has ${hasText}, but: ${await page.locator("#notices").textContent()}`),
+    );
 }
 
 export async function visit(page, view, file) {

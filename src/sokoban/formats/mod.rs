@@ -19,7 +19,7 @@ mod titles;
 
 pub use directions::{Directions, read_directions};
 pub use moves::{looks_like_moves, read_moves};
-pub use slc::{declared_encoding, without_declared_encoding};
+pub use slc::without_declared_encoding;
 
 use std::ops::Range;
 

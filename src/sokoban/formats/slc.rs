@@ -64,7 +64,7 @@ fn opens_level(text: &str) -> bool {
 }
 
 /// The encoding that an XML declaration at the start of a text names.
-pub fn declared_encoding(text: &str) -> Option<&'static Encoding> {
+fn declared_encoding(text: &str) -> Option<&'static Encoding> {
     let Event::Decl(declaration) = Reader::from_str(text).read_event().ok()? else { return None };
     declaration.encoder()
 }

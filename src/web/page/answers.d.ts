@@ -12,11 +12,22 @@ type Way = "north" | "east" | "south" | "west";
 type Order = { plan: string } | { go: Way } | { cell: string };
 
 type Origin = "named" | "consulted" | "example";
+/** A served file has a `path`, and a `stamp` while it is on disk. */
+type Given = {
+  name: string;
+  text: string;
+  origin: Origin;
+  bytes?: string | null;
+  path?: string;
+  stamp?: string;
+};
+type Backed = { key: string; text: string | null; stamp: string | null; writer: string };
 type Listed = {
   title: string | null;
   rows: string[];
   error: string | null;
   saved: { title: string | null; lurd: string }[];
+  warnings: string[];
 };
 
 type Floor = {
@@ -118,13 +129,20 @@ type Game = {
 
 /** By route: the request and the answer. */
 type Routes = {
-  files: [object, { files: { name: string; text: string; origin: Origin }[]; errors: string[] }];
-  decode: [Blob, { text: string }];
-  levels: [{ source: Source }, { levels: Listed[]; warnings: string[] }];
+  files: [object, { files: Given[]; errors: string[] }];
+  stamps: [object, { stamps: Record<string, string | undefined> }];
+  save: [{ name: string; text: string; stamp?: string }, { saved: Given | null }];
+  backup: [{ changes: { record: Backed; replaces: string | null }[] }, { conflicts: Backed[] }];
+  restore: [object, { records: Backed[] }];
+  examples: [object, { files: Given[] }];
+  decode: [Blob, { text: string; bytes: string | null }];
+  encode: [{ bytes: string; text: string }, { bytes: string }];
+  levels: [{ source: Source }, { levels: Listed[]; warnings: string[]; read: string[] }];
   walk: [Subject & { past?: string[]; next?: Order[] }, Walked];
   deadlock: [{ source: Source; past: string[] }, { deadlock: string | null }];
   solve: [{ source: Source; past: string[]; optimize: string; seconds: number }, Solved];
   print: [{ source: Source; past: string[] }, { prints: Prints }];
+  record: [{ source: Source; past: string[] }, { text: string | null }];
   check: [{ source: Source; against?: string; states?: number; seconds?: number }, Checked];
   query: [
     { source: Source; goal: string; past: string[]; why: boolean },

@@ -1,29 +1,25 @@
 // Starts the page, switches between its views, and sends each file that arrives to the view for it.
 
-import { ask } from "./api.js";
 import { AxiomsView } from "./axioms/view.js";
 import { find, takesKeys } from "./dom.js";
+import { restore } from "./files/backup.js";
+import { givenFiles, watchDisk } from "./files/disk.js";
 import { isGame, isTheory, nameFor } from "./files/names.js";
 import { Shelf } from "./files/shelf.js";
 import { recall, remember } from "./files/storage.js";
-import { receive } from "./files/transfer.js";
+import { consultedBy, decoded, hasPuzzle, shelve } from "./files/transfer.js";
 import { GamesView } from "./games/view.js";
 import { messageOf } from "./jobs.js";
 import { LevelsView } from "./levels/view.js";
-import { notify } from "./notice.js";
+import { notify, offer } from "./notice.js";
 
 /** @typedef {"levels" | "axioms" | "games"} ViewName */
 /** @type {ViewName[]} */
 const VIEW_NAMES = ["levels", "axioms", "games"];
-const LURD = /^[lurd\d\s()]+$/i;
 
-const { files, errors } = await ask("files", {}).catch((error) => ({
-  files: [],
-  errors: [messageOf(error)],
-}));
-errors.forEach(notify);
-
+const [files] = await Promise.all([givenFiles(), restore()]);
 const shelf = new Shelf(files);
+watchDisk(shelf);
 const levels = new LevelsView(shelf);
 const views = { levels, axioms: new AxiomsView(shelf, () => levels.level), games: new GamesView(shelf) };
 /** @type {Set<ViewName>} A view asks the server nothing until it is first seen. */
@@ -56,28 +52,61 @@ function viewInAddress() {
   return VIEW_NAMES.find((name) => location.hash === `#${name}`);
 }
 
-/** @param {string | undefined} file */
-function present(file) {
-  // One that the open file consults or includes has only been missing.
-  if (!file || shelf.mentions(views[current].file, file)) return;
+/**
+ * Shows one of the files that have arrived: one that none of the others consults.
+ * @param {string[]} names
+ */
+async function present(names) {
+  const open = views[current].file;
+  const consulted = new Map();
+  for (const name of [open, ...names]) consulted.set(name, await consultedBy(name, shelf));
+  const file = names.find((name) => !names.some((other) => consulted.get(other).includes(name))) ?? names[0];
+  if (consulted.get(open).includes(file)) {
+    notify(`${file} is now a part of ${open}, which consults it.`);
+    return;
+  }
   // Prolog facts are a level too.
   const isFacts =
-    isTheory(file) && !Object.values(shelf.source(file).files).some((text) => text.includes("poss("));
+    isTheory(file) && ![file, ...consulted.get(file)].some((it) => shelf.text(it).includes("poss("));
   show(isFacts && current === "levels" ? current : viewFor(file), file);
+}
+
+/**
+ * Replays a text on the board that is shown. If it is no plan for that, gives the reason.
+ * @param {{ name: string, text: string }} file
+ */
+async function replay({ name, text }) {
+  if (current === "games") return "A game is open.";
+  return views[current].stage.presentPasted(text, isTheory(name)).then(() => null, messageOf);
 }
 
 /** @param {FileList | null} list */
 async function open(list) {
-  present(await receive([...(list ?? [])], shelf));
+  const files = await decoded([...(list ?? [])]);
+  if (!files.length) return;
+  const mayBePlan = files.length === 1 && !(await hasPuzzle(files[0]));
+  if (mayBePlan && (await replay(files[0])) === null) return;
+  present(await shelve(files, shelf));
+}
+
+/** @param {string} text */
+async function paste(text) {
+  const file = { name: nameFor(text), text };
+  const add = () => present([shelf.add(file.name, text)]);
+  const isFile = await hasPuzzle(file);
+  // Actions with full stops look like facts.
+  if (isFile && !isTheory(file.name)) return add();
+  const reason = await replay(file);
+  if (reason === null) return;
+  if (isFile) add();
+  else offer(`The pasted text has no level, and cannot be replayed. ${reason}`, { "Keep it as a file": add });
 }
 
 /** @param {DataTransfer | null} data */
 function take(data) {
   const text = data?.getData("text/plain") ?? "";
   if (data?.files.length) open(data.files);
-  else if (!text.trim()) return;
-  else if (current === "levels" && LURD.test(text)) levels.replay(text);
-  else present(shelf.add(nameFor(text), text));
+  else if (text.trim()) paste(text.replace(/\r\n?/g, "\n"));
 }
 
 /** Files that are new on the command line open in their views. After that, a view stays on what the user chose. */

@@ -5,14 +5,29 @@ import { find, html } from "./dom.js";
 const bar = find("#notices", HTMLElement);
 
 /**
- * Gives a function that takes the notice away again.
+ * Shows a notice, unless it is there already. Gives a function that takes it away again.
  * @param {string} text
  */
 export function notify(text) {
-  const withdraw = () =>
-    [...bar.children].find((notice) => notice.firstChild?.textContent === text)?.remove();
-  if (![...bar.children].some((notice) => notice.firstChild?.textContent === text)) {
-    bar.append(html("p", {}, html("span", {}, text), html("button", { click: withdraw }, "Dismiss")));
+  const shown = () => [...bar.children].find((notice) => notice.firstChild?.textContent === text);
+  if (!shown()) offer(text, {});
+  return () => shown()?.remove();
+}
+
+/**
+ * Shows a notice with buttons, any of which takes it away. So does the function that this gives.
+ * @param {string} text
+ * @param {Record<string, () => unknown>} actions By label.
+ */
+export function offer(text, actions) {
+  const notice = html("p", {}, html("span", { class: "wide" }, text));
+  for (const [label, act] of Object.entries({ ...actions, Dismiss: () => {} })) {
+    const click = () => {
+      notice.remove();
+      act();
+    };
+    notice.append(html("button", { click }, label));
   }
-  return withdraw;
+  bar.append(notice);
+  return () => notice.remove();
 }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Answer, Request, sentences};
+use crate::error::Error;
 use crate::print::json_line;
+use crate::sokoban::formats::{SavedGame, read_moves};
 use crate::tasks::Puzzle;
 use crate::web::source::Source;
 
@@ -21,6 +23,8 @@ struct Listed<'a> {
     rows: Vec<String>,
     error: Option<String>,
     saved: Vec<Saved<'a>>,
+    /// Of its saved games that cannot be replayed.
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -30,22 +34,34 @@ struct Saved<'a> {
 }
 
 pub fn levels(request: &Request) -> Answer {
-    let file = request.parse::<Asked>()?.source.read()?;
+    let Asked { source } = request.parse()?;
+    let file = source.read()?;
     let levels: Vec<Listed> = file.puzzles.iter().map(listed).collect();
-    Ok(json_line(&json!({ "levels": levels, "warnings": sentences(&file.warnings) })))
+    Ok(json_line(&json!({ "levels": levels, "warnings": sentences(&file.warnings), "read": source.used })))
 }
 
 fn listed(puzzle: &Puzzle) -> Listed<'_> {
     let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose();
-    let games = puzzle
-        .entry()
-        .into_iter()
-        .flat_map(|entry| &entry.saved)
-        .filter(|game| game.foreign_kind().is_none());
+    let games = puzzle.entry().map_or(&[][..], |entry| &entry.saved);
+    let playable = games.iter().filter(|game| game.foreign_kind().is_none());
     Listed {
         title: puzzle.title(),
         rows: level.iter().flatten().flat_map(|level| level.draw(&[level.agent])).collect(),
         error: level.err().map(|error| error.to_string()),
-        saved: games.map(|game| Saved { title: game.title.as_deref(), lurd: &game.moves }).collect(),
+        saved: playable.map(|game| Saved { title: game.title.as_deref(), lurd: &game.moves }).collect(),
+        warnings: games
+            .iter()
+            .filter_map(|game| flaw(puzzle.file(), game))
+            .map(|it| it.to_string())
+            .collect(),
+    }
+}
+
+fn flaw(file: &str, game: &SavedGame) -> Option<Error> {
+    match game.foreign_kind() {
+        Some(kind) => {
+            Some(Error::new(file, format!("this is {kind}, which is not replayed")).on_line(game.line))
+        }
+        None => read_moves(file, &game.moves, game.line).err(),
     }
 }

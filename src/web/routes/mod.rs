@@ -1,19 +1,20 @@
 //! What each route answers. A request is a JSON object, and an answer is a line of JSON.
 
+mod backup;
 mod check;
+mod disk;
 mod files;
 mod game;
 mod levels;
 mod solve;
 mod walk;
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::lane::Lane;
+use super::served::Served;
 use super::source::Source;
 use crate::error::Error;
 use crate::print::json_line;
@@ -39,14 +40,26 @@ impl From<Error> for Failure {
     }
 }
 
-pub const ROUTES: &[Route] = &[
-    Route { name: "files", lane: Lane::Move, answer: files::files },
+/// These read or write the disk, and so are only for whoever has the secret.
+const DISK_ROUTES: &[Route] = &[
+    Route { name: "files", lane: Lane::Move, answer: disk::files },
+    Route { name: "stamps", lane: Lane::Move, answer: disk::stamps },
+    Route { name: "save", lane: Lane::Move, answer: disk::save },
+    Route { name: "backup", lane: Lane::Move, answer: backup::backup },
+    Route { name: "restore", lane: Lane::Move, answer: backup::restore },
+];
+
+/// These know only what a request brings.
+const OPEN_ROUTES: &[Route] = &[
+    Route { name: "examples", lane: Lane::Move, answer: files::examples },
     Route { name: "decode", lane: Lane::Move, answer: files::decode },
+    Route { name: "encode", lane: Lane::Move, answer: files::encode },
     Route { name: "levels", lane: Lane::Move, answer: levels::levels },
     Route { name: "walk", lane: Lane::Move, answer: walk::walk },
     Route { name: "deadlock", lane: Lane::Thought, answer: walk::deadlock },
     Route { name: "solve", lane: Lane::Search, answer: solve::solve },
     Route { name: "print", lane: Lane::Move, answer: solve::print },
+    Route { name: "record", lane: Lane::Move, answer: solve::record },
     Route { name: "check", lane: Lane::Thought, answer: check::check },
     Route { name: "query", lane: Lane::Thought, answer: check::query },
     Route { name: "report", lane: Lane::Search, answer: check::report },
@@ -54,10 +67,19 @@ pub const ROUTES: &[Route] = &[
     Route { name: "think", lane: Lane::Thought, answer: game::think },
 ];
 
+impl Route {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        DISK_ROUTES.iter().chain(OPEN_ROUTES)
+    }
+
+    pub fn touches_disk(&self) -> bool {
+        DISK_ROUTES.iter().any(|route| route.name == self.name)
+    }
+}
+
 pub struct Request<'a> {
     pub body: &'a [u8],
-    /// The files on the server's command line.
-    pub served: &'a [PathBuf],
+    pub served: &'a Served,
     /// Sends a line ahead of the answer.
     pub tell: fn(&str),
 }
@@ -85,6 +107,11 @@ pub fn mistake(error: &Error) -> String {
 
 pub fn failure(message: &str) -> String {
     json_line(&json!({ "error": message }))
+}
+
+/// Tells contents apart.
+fn digest(bytes: &[u8]) -> String {
+    sha1_smol::Sha1::from(bytes).digest().to_string()
 }
 
 fn sentences(errors: &[Error]) -> Vec<String> {

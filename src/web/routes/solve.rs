@@ -1,4 +1,4 @@
-//! Plans: found, and printed in each format of `sitcalc solve`.
+//! Plans: found, printed in each format of `sitcalc solve`, and put into their level files.
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
@@ -12,7 +12,8 @@ use crate::error::Error;
 use crate::print::solution::{Format, Kind, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
 use crate::search::Limit;
-use crate::tasks::{Journey, Plan, SolveOptions, Walk, solve_each};
+use crate::sokoban::formats::sok::with_insertions;
+use crate::tasks::{Journey, Plan, SavedSolutions, SolveOptions, Walk, solve_each};
 use crate::web::lane::Lane;
 use crate::web::source::Source;
 
@@ -83,6 +84,23 @@ pub fn print(request: &Request) -> Answer {
         }),
     };
     Ok(json_line(&json!({ "prints": prints })))
+}
+
+/// The file's text with the past among its solutions, or null if it has one as good.
+pub fn record(request: &Request) -> Answer {
+    let Place { source, past } = request.parse()?;
+    source.read()?.require_place_for_solutions(&source.file)?;
+    let puzzle = source.puzzle()?;
+    let journey = Walk::after(&puzzle, &past).and_then(Walk::into_journey);
+    let Journey::Finished(solution) = journey.map_err(|fault| puzzle.error(fault))? else {
+        return Err(Error::new(puzzle.file(), "the plan does not reach the goal").into());
+    };
+    let steps = solution.plan().and_then(|plan| plan.steps.as_deref());
+    let insertions =
+        SavedSolutions::of(&puzzle).zip(steps).map(|(saved, steps)| saved.insertions(steps, None));
+    let bytes =
+        insertions.filter(|it| !it.is_empty()).map(|it| with_insertions(source.text().as_bytes(), &it));
+    Ok(json_line(&json!({ "text": bytes.as_deref().map(String::from_utf8_lossy) })))
 }
 
 fn prints(printout: &Printout) -> Value {

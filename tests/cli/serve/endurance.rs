@@ -15,7 +15,7 @@ const MOST_GROWTH_KILOBYTES: usize = 1000;
 /// Gives the status, if the client waits for one.
 fn send_any(server: &Server, rng: &mut Rng, requests: &[(&str, Value)]) -> Option<u16> {
     let (route, body) = rng.choice(requests).unwrap();
-    let (target, mut body) = (format!("POST /api/{route}"), body.to_string().into_bytes());
+    let (target, mut body) = (format!("POST /{}/api/{route}", server.secret), body.to_string().into_bytes());
     let (mut connection, expected): (Connection, &[u16]) = match rng.u8(..20) {
         0 => (server.request("GET /", b""), &[200]),
         1 => (server.request("POST /api/unknown", &body), &[404]),

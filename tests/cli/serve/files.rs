@@ -1,4 +1,4 @@
-//! Which files are read, and that none is written.
+//! Which files are read.
 
 use super::*;
 
@@ -95,9 +95,9 @@ fn the_page_gets_the_named_files_and_what_they_consult() {
     let (examples, own): (Vec<&Value>, Vec<&Value>) =
         items(&answer["files"]).iter().partition(|file| file["origin"] == "example");
     let own = Value::from_iter(own.into_iter().cloned());
-    assert_eq!(each(&own, "name"), json!(["main.pl", "rules.pl", "deeper.pl", "a.zrf", "game.inc"]));
-    assert_eq!(each(&own, "origin"), json!(["named", "consulted", "consulted", "named", "consulted"]));
-    assert_eq!(own[2]["text"], "poss(wait, _).");
+    assert_eq!(each(&own, "name"), json!(["main.pl", "a.zrf", "rules.pl", "deeper.pl", "game.inc"]));
+    assert_eq!(each(&own, "origin"), json!(["named", "named", "consulted", "consulted", "consulted"]));
+    assert_eq!(own[3]["text"], "poss(wait, _).");
     assert_says(&answer["errors"][0], "large.xsb: the workbench takes files of up to 4 MB");
     assert!(examples.iter().any(|file| file["text"] == *project_file("domains/starter.pl")));
 }
@@ -115,7 +115,7 @@ fn opened_bytes_are_decoded_as_the_command_line_does() {
 }
 
 #[test]
-fn no_route_writes_a_file() {
+fn only_save_writes_beside_the_served_files() {
     let folder = scratch(&[("a.xsb", "as it was")]);
     let modified = || folder.path().metadata().unwrap().modified().unwrap();
     let (before, server) = (modified(), Server::start_in(folder.path(), &["a.xsb"]));

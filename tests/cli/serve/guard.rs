@@ -55,8 +55,49 @@ fn its_own_page_is_answered_under_either_name() {
             [&format!("Host: {name}:{}", server.port), &format!("Origin: http://{name}:{}", server.port)];
         let page = server.connect().request("GET /", &headers[..1], b"").response();
         assert_eq!((page.status, page.header("content-type")), (200, Some("text/html; charset=utf-8")));
-        let answer = server.connect().request("POST /api/files", &headers, b"{}").response();
+        let answer = server.connect().request("POST /api/examples", &headers, b"{}").response();
         assert_eq!((answer.status, answer.header("content-type")), (200, Some("application/json")));
+    }
+}
+
+#[test]
+fn the_disk_is_only_for_whoever_has_the_secret() {
+    let folder = scratch(&[("a.xsb", "private")]);
+    let (server, other) = (Server::start_in(folder.path(), &["a.xsb"]), Server::start());
+    assert_eq!(server.secret.len(), 32);
+    assert_ne!(server.secret, other.secret);
+    let stamp = server.ask("stamps", json!({}))["stamps"]["a.xsb"].take();
+    let mut requests = ordinary_requests();
+    requests.push(("save", json!({ "name": "a.xsb", "text": "", "stamp": stamp })));
+    let secret = &server.secret;
+    for start in
+        [String::new(), format!("/{}", other.secret), format!("/{}", &secret[..31]), format!("/{secret}0")]
+    {
+        for (route, body) in &requests {
+            let response =
+                server.request(&format!("POST {start}/api/{route}"), body.to_string().as_bytes()).response();
+            assert!(!response.body.contains("private") && !response.body.contains(secret));
+            if ["files", "stamps", "save", "backup", "restore"].contains(route) {
+                assert_refused(response, 403, "the whole address that sitcalc serve printed");
+            } else {
+                assert_eq!(response.status, 200, "{route}");
+            }
+        }
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.xsb")).unwrap(), "private");
+    assert_eq!(server.data.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn no_answer_tells_the_secret_or_lets_a_referrer_tell_it() {
+    let server = Server::start();
+    for target in every_target().into_iter().chain([format!("GET /{}/", server.secret)]) {
+        for host in [&server.host(), "Host: other.invalid"] {
+            let response = server.connect().request(&target, &[host], b"{}").response();
+            assert!(!response.body.contains(&server.secret), "{target}");
+            assert_eq!(response.header("referrer-policy"), Some("strict-origin"));
+            assert_eq!((response.header("set-cookie"), response.header("location")), (None, None));
+        }
     }
 }
 

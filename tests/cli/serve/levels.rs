@@ -37,7 +37,10 @@ fn a_collection_is_listed_with_its_bad_levels_and_saved_games() {
     let collection = format!("<b>Bold</b>\n\n{CORRIDOR}\nSolution\nRR\n\nEmpty\n\n#####\n#$ .#\n#####\n");
     let levels = &server.ask("levels", json!({ "source": source(&[("-", &collection)]) }))["levels"];
     let (rows, saved) = (Vec::from_iter(CORRIDOR.lines()), json!([{ "title": "Solution", "lurd": "RR" }]));
-    assert_eq!(levels[0], json!({ "title": "<b>Bold</b>", "rows": rows, "saved": saved, "error": null }));
+    assert_eq!(
+        levels[0],
+        json!({ "title": "<b>Bold</b>", "rows": rows, "saved": saved, "error": null, "warnings": [] })
+    );
     assert_eq!(
         levels[1]["error"],
         text(&piped(&collection, &["list", "-", "-f", "json"]).rows()[1]["reason"])

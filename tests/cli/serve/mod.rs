@@ -1,6 +1,8 @@
 //! The workbench's server, asked as its page asks it.
 
 mod axioms;
+mod backup;
+mod disk;
 #[cfg(target_os = "linux")]
 mod endurance;
 mod files;
@@ -31,6 +33,9 @@ const PUSHES: [&str; 2] = ["push(loc1-1,east)", "push(loc2-1,east)"];
 struct Server {
     child: Child,
     port: u16,
+    secret: String,
+    /// The user's folder for data, unless the test has given one.
+    data: tempfile::TempDir,
 }
 
 impl Server {
@@ -38,15 +43,24 @@ impl Server {
         Self::start_in(Path::new(env!("CARGO_MANIFEST_DIR")), &[])
     }
 
-    /// The folder is its home, and its place for temporary files too.
     fn start_in(folder: &Path, files: &[&str]) -> Self {
+        Self::start_with_data(folder, files, None)
+    }
+
+    /// The folder is its home, and its place for temporary files too.
+    fn start_with_data(folder: &Path, files: &[&str], shared_data: Option<&Path>) -> Self {
+        let data = scratch(&[]);
         let mut command = Command::new(env!("CARGO_BIN_EXE_sitcalc"));
         command.args(["serve", "--port", "0"]).args(files).current_dir(folder);
+        command.env("XDG_DATA_HOME", shared_data.unwrap_or(data.path()));
         command.envs([("HOME", folder), ("TMPDIR", folder)]).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut server, mut address) = (Self { child: command.spawn().unwrap(), port: 0 }, String::new());
+        let mut server = Self { child: command.spawn().unwrap(), port: 0, secret: String::new(), data };
+        let mut address = String::new();
         BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut address).unwrap();
-        let port = address.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));
-        server.port = port.expect(&address).parse().unwrap();
+        let rest = address.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));
+        let (port, secret) = rest.and_then(|rest| rest.split_once('/')).expect(&address);
+        server.port = port.parse().unwrap();
+        server.secret = secret.into();
         server
     }
 
@@ -64,7 +78,7 @@ impl Server {
     }
 
     fn post(&self, route: &str, body: &Value) -> Connection {
-        self.request(&format!("POST /api/{route}"), body.to_string().as_bytes())
+        self.request(&format!("POST /{}/api/{route}", self.secret), body.to_string().as_bytes())
     }
 
     /// The last line of an ordinary answer.
@@ -101,11 +115,17 @@ fn under_axioms(file: (&str, &str), axioms: &str) -> Value {
     source
 }
 
-/// A request that succeeds, for every route.
+/// A request that succeeds, for every route but `save`.
 fn ordinary_requests() -> Vec<(&'static str, Value)> {
     let game = shipped("domains/games/tictactoe.zrf");
     let mut requests = vec![
         ("files", json!({})),
+        ("stamps", json!({})),
+        ("restore", json!({})),
+        ("backup", json!({ "changes": [] })),
+        ("examples", json!({})),
+        ("encode", json!({ "bytes": "YQ0K", "text": "b\n" })),
+        ("record", json!({ "source": corridor(), "past": PUSHES })),
         ("decode", json!("any text")),
         ("query", json!({ "source": corridor(), "goal": "poss(A, S)", "why": true })),
         ("game", json!({ "source": game, "attempt": "b2" })),

@@ -9,7 +9,9 @@ import { recall, remember } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
 import { notify } from "../notice.js";
+import { StoredBookmark } from "../stage/attempts.js";
 import { Inspector } from "../stage/inspector.js";
+import { Offers } from "../stage/offers.js";
 import { Stage } from "../stage/stage.js";
 import { Walker } from "../stage/walker.js";
 import { counted, planOf } from "../words.js";
@@ -42,12 +44,12 @@ export class AxiomsView {
   #editor;
   #root = find("#axioms-view", HTMLElement);
   #walker = new Walker();
-  #stage = new Stage(find("#axiom-stage", HTMLElement), this.#walker);
+  stage = new Stage(find("#axiom-stage", HTMLElement), this.#walker);
   #twin = new Twin(find("#axiom-stage", HTMLElement), this.#walker);
   #query = new Query(this.#walker, (file, line) => (this.#reveal(file, line), this.#editor.focus()));
   #against = find("#against", HTMLSelectElement);
   #where = find("#where", HTMLSelectElement);
-  #shortest = onClick("#shortest", () => this.#stage.present(planOf(this.#checked?.plan ?? [])));
+  #shortest = onClick("#shortest", () => this.stage.present(planOf(this.#checked?.plan ?? [])));
   #report = onClick("#report", () => this.#writeReport());
   #summary = find("#summary", HTMLElement);
   #checking = new Latest();
@@ -66,6 +68,8 @@ export class AxiomsView {
       this.#show(name),
     );
     this.#editor = new Editor(find(".editor", HTMLElement, this.#root), shelf);
+    this.#chooser.follow(this.#editor);
+    new Offers(find("#attempts", HTMLElement), this.#walker, this.stage);
     this.#editor.onFinding = (finding) => this.#demonstrate(finding);
     new Inspector(find(".inspector", HTMLElement, this.#root), this.#walker);
     find("#axiom-stage .show-names input", HTMLInputElement).checked = true;
@@ -75,9 +79,8 @@ export class AxiomsView {
     });
     this.#against.addEventListener("change", () => this.#configure({ against: this.#against.value }));
     this.#where.addEventListener("change", () => this.#configure({ where: this.#where.value }));
-    this.#walker.onChange(() => this.#record());
     shelf.onChange((name) => {
-      if (this.#chooser.name && !this.#root.hidden && name in this.#source(this.#isOnLevel).files)
+      if (this.#chooser.name && !this.#root.hidden && shelf.mayAffect(name, this.#source(this.#isOnLevel)))
         this.#check();
     });
   }
@@ -100,7 +103,7 @@ export class AxiomsView {
   /** `where` is `own`, `level`, or empty while the user has not said. */
   #settings() {
     const file = this.#chooser.name;
-    const { against, where } = recall(`checking:${file}`, {
+    const { against, where } = recall(`checking:${this.#shelf.key(file)}`, {
       against: file === STARTER ? SOKOBAN : "",
       where: "",
     });
@@ -109,14 +112,8 @@ export class AxiomsView {
 
   /** @param {{ against?: string, where?: string }} change */
   #configure(change) {
-    remember(`checking:${this.#chooser.name}`, { ...this.#settings(), ...change });
+    remember(`checking:${this.#shelf.key(this.#chooser.name)}`, { ...this.#settings(), ...change });
     this.#check();
-  }
-
-  /** Keeps the story of a theory on its own level. */
-  #record() {
-    const file = this.#chooser.name;
-    if (this.#walker.subject?.source.file === file) remember(`story:${file}`, { plan: this.#walker.story });
   }
 
   /**
@@ -183,8 +180,10 @@ export class AxiomsView {
     this.#where.value = this.#isOnLevel ? "level" : "own";
     this.#twin.reference = reference;
     this.#query.clear();
-    if (before?.file === source.file && before.level === source.level) this.#walker.revise({ source });
-    else this.#walker.open({ source }, source.axioms ? {} : recall(`story:${source.file}`, { plan: "" }));
+    if (before?.file === source.file && before.level === source.level) return this.#walker.revise({ source });
+    // Only the story of a theory on its own level is kept.
+    const store = source.axioms ? null : new StoredBookmark(`story:${this.#shelf.key(source.file)}`);
+    this.#walker.open({ source }, store);
   }
 
   /**
@@ -236,7 +235,7 @@ export class AxiomsView {
   /** @param {Finding} finding */
   #demonstrate({ file, line, column, instance, trace, disputed }) {
     this.#reveal(file, line, column);
-    if (trace && !instance) this.#stage.present(planOf(disputed ? [...trace, disputed] : trace));
+    if (trace && !instance) this.stage.present(planOf(disputed ? [...trace, disputed] : trace));
     else this.#editor.focus();
   }
 

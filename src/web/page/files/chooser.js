@@ -1,14 +1,19 @@
-// The bar in which a view's file is chosen, renamed, downloaded or removed.
+// The bar in which a view's file is chosen, saved, downloaded, renamed or removed.
 
-import { find, html, onClick, stamp } from "../dom.js";
-import { baseName, isTheory } from "./names.js";
-import { download } from "./transfer.js";
+import { find, html, onClick, say, stamp } from "../dom.js";
+import { messageOf } from "../jobs.js";
+import { notify, offer } from "../notice.js";
+import { refresh, save } from "./disk.js";
+import { baseName, isGame, isTheory } from "./names.js";
+import { downloadFile } from "./transfer.js";
+/** @import { Editor } from "./editor.js" */
 /** @import { Shelf } from "./shelf.js" */
 
 const GROUPS = {
   own: "Yours",
   named: "From the command line",
   consulted: "Consulted by those",
+  unserved: "Unsaved edits of other files",
   example: "Examples",
 };
 
@@ -17,9 +22,14 @@ export class Chooser {
   #shelf;
   #root;
   #list;
+  #state;
   #accepts;
   #onChoose;
   #builtIn;
+  /** @type {Editor | undefined} */
+  #editor;
+  /** @type {{ save: () => void, download: () => void } | null} */
+  #draft = null;
 
   /**
    * @param {HTMLElement} host
@@ -34,14 +44,17 @@ export class Chooser {
     this.#onChoose = onChoose;
     this.#builtIn = builtIn;
     this.#root = stamp(host, "#chooser");
+    this.#state = find(".file-state", HTMLElement, host);
     this.#list = find("select", HTMLSelectElement, host);
     this.#list.addEventListener("change", () => this.choose(this.#list.value));
     onClick(".open", () => find("#open", HTMLInputElement).click(), host);
-    onClick(".download", () => download(baseName(this.name), shelf.text(this.name)), host);
+    onClick(".save", () => this.#save(), host);
+    onClick(".download", () => this.#download(), host);
     onClick(".rename", () => this.#rename(), host);
-    onClick(".remove", () => this.#discard(`Remove ${this.name} from this browser?`), host);
-    onClick(".revert", () => this.#discard(`Throw away your changes to ${this.name}?`), host);
-    shelf.onChange(() => (!this.name || this.#offers(this.name) ? this.#draw() : this.choose("")));
+    onClick(".remove", () => this.#remove(), host);
+    onClick(".revert", () => this.#revert(), host);
+    addEventListener("keydown", (event) => this.#press(event));
+    shelf.onChange(() => this.#update());
   }
 
   /** @param {string} name If there is none such, the first file stands in. */
@@ -52,52 +65,132 @@ export class Chooser {
     this.#onChoose(this.name);
   }
 
+  /**
+   * Makes the buttons mean the file in an editor, which may be one that the chosen file consults.
+   * @param {Editor} editor
+   */
+  follow(editor) {
+    this.#editor = editor;
+    editor.onOpen = () => this.#draw();
+  }
+
+  /**
+   * Makes the buttons mean something that is shown in the file's place, or with null the file again.
+   * @param {{ save: () => void, download: () => void } | null} draft
+   */
+  showDraft(draft) {
+    this.#draft = draft;
+    this.#draw();
+  }
+
+  /** The file that the buttons mean. */
+  get #subject() {
+    return this.#editor?.name || this.name;
+  }
+
   /** @param {string} name */
   #offers(name) {
     return this.#builtIn.includes(name) || (this.#shelf.has(name) && this.#accepts(name));
   }
 
+  #update() {
+    if (!this.name) return;
+    if (!this.#offers(this.name)) return this.choose(this.#shelf.newName(this.name) ?? "");
+    if (!this.#shelf.has(this.#subject)) this.#editor?.open(this.#shelf.newName(this.#subject) ?? this.name);
+    this.#draw();
+  }
+
   #draw() {
-    const shelf = this.#shelf;
+    const [shelf, subject] = [this.#shelf, this.#subject];
+    const mark = (/** @type {string} */ name) => (shelf.isEdited(name) ? " (edited)" : "");
     const option = (/** @type {string} */ name) =>
-      html(
-        "option",
-        { value: name },
-        shelf.origin(name) === "example" ? baseName(name) : name,
-        shelf.isEdited(name) && " (edited)",
-      );
-    const groups = Object.entries(GROUPS).map(([origin, label]) => {
-      const names = shelf.names().filter((name) => shelf.origin(name) === origin && this.#accepts(name));
-      return html("optgroup", { label }, ...names.map(option));
-    });
+      html("option", { value: name }, shelf.origin(name) === "example" ? baseName(name) : name, mark(name));
+    const names = shelf.names().filter(this.#accepts);
+    const groups = Object.entries(GROUPS).map(([origin, label]) =>
+      html("optgroup", { label }, ...names.filter((name) => shelf.origin(name) === origin).map(option)),
+    );
     groups.push(html("optgroup", { label: "Built in" }, ...this.#builtIn.map(option)));
     this.#list.replaceChildren(...groups.filter((group) => group.hasChildNodes()));
     this.#list.value = this.name;
-    const isOwn = shelf.has(this.name) && shelf.origin(this.name) === "own";
+    const isFile = !this.#draft && shelf.has(subject);
     const shown = {
-      download: shelf.has(this.name),
-      rename: isOwn,
-      remove: isOwn,
-      revert: shelf.isEdited(this.name),
+      save: isFile && shelf.isServed(subject),
+      download: isFile || this.#draft,
+      rename: isFile && !shelf.given(subject),
+      remove: isFile && !shelf.given(subject),
+      revert: isFile && shelf.isEdited(subject),
     };
     for (const [part, isShown] of Object.entries(shown))
       find(`.${part}`, HTMLElement, this.#root).hidden = !isShown;
+    say(this.#state, subject === this.name ? "" : `In the editor: ${subject}${mark(subject)}`);
   }
 
-  #rename() {
-    const old = this.name;
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const hasModifier = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
+    // In a layout without Latin letters, the key is known by its place.
+    const isS = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
+    if (!hasModifier || !isS || !this.#list.checkVisibility()) return;
+    event.preventDefault();
+    if (!event.repeat) this.#save();
+  }
+
+  async #save() {
+    const name = this.#subject;
+    if (this.#draft) {
+      this.#draft.save();
+    } else if (this.#shelf.isServed(name)) {
+      if (await save(this.#shelf, name)) say(this.#state, `Saved ${baseName(name)}.`, "good");
+    } else if (this.#shelf.has(name)) {
+      notify(
+        `${name} is not a file that sitcalc serve was given. The workbench keeps your text, and Download writes it to a file.`,
+      );
+    }
+  }
+
+  #download() {
+    if (this.#draft) this.#draft.download();
+    else downloadFile(this.#subject, this.#shelf);
+  }
+
+  async #rename() {
+    const old = this.#subject;
     const wish = prompt("New name", old)?.trim();
     if (!wish || wish === old) return;
     // Without its ending it would be another kind of file.
-    const isSameKind = this.#accepts(wish) && isTheory(wish) === isTheory(old);
-    this.choose(this.#shelf.copy(old, isSameKind ? wish : wish + (old.match(/\.[^.]*$/) ?? "")));
-    this.#shelf.remove(old);
+    const isSameKind = isGame(wish) === isGame(old) && isTheory(wish) === isTheory(old);
+    const name = isSameKind ? wish : wish + (old.match(/\.[^.]*$/) ?? "");
+    await this.#shelf.rename(old, name).catch((error) => notify(messageOf(error)));
   }
 
-  /** @param {string} question */
-  #discard(question) {
-    if (!confirm(question)) return;
-    this.#shelf.remove(this.name);
+  #remove() {
+    this.#discard(this.#subject, `${this.#subject} is removed.`, "Undo remove");
+  }
+
+  async #revert() {
+    const name = this.#subject;
+    try {
+      if (this.#shelf.isServed(name)) await refresh(this.#shelf);
+    } catch (error) {
+      return notify(`${name} is not reverted. ${messageOf(error)}`);
+    }
+    if (this.#shelf.isEdited(name)) this.#discard(name, `Your changes to ${name} are gone.`, "Undo revert");
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} notice
+   * @param {string} label Of the button that undoes it.
+   */
+  #discard(name, notice, label) {
+    const wasChosen = name === this.name;
+    const bringBack = this.#shelf.discard(name);
+    const undo = () => {
+      const back = bringBack();
+      if (wasChosen) this.choose(back);
+      else this.#editor?.open(back);
+    };
+    offer(notice, { [label]: undo });
     this.#list.focus();
   }
 }

@@ -15,6 +15,7 @@ export class Editor {
   name = "";
   /** @type {(finding: Finding) => void} */
   onFinding = () => {};
+  onOpen = () => {};
   #shelf;
   #area;
   #sheet;
@@ -48,6 +49,7 @@ export class Editor {
     this.#load();
     this.#area.setSelectionRange(0, 0);
     this.#area.scrollTo(0, 0);
+    this.onOpen();
   }
 
   /** @param {Finding[]} findings Of any file. The first on a line is shown there. */
@@ -73,8 +75,13 @@ export class Editor {
 
   #load() {
     const text = this.#shelf.text(this.name);
-    // Setting it would forget the caret and the undo history.
-    if (this.#area.value !== text) this.#area.value = text;
+    // Setting it forgets the undo history.
+    if (this.#area.value !== text) {
+      const { selectionStart, scrollLeft, scrollTop } = this.#area;
+      this.#area.value = text;
+      this.#area.setSelectionRange(selectionStart, selectionStart);
+      this.#area.scrollTo(scrollLeft, scrollTop);
+    }
     this.#lines = this.#area.value.split("\n");
     this.#draw();
   }

@@ -19,6 +19,20 @@ export const stem = (name) => baseName(name).replace(/\.[^.]*$/, "");
  */
 export const qualified = (name, words) => name.replace(/(\.[^.\\/]*)?$/, (extension) => words + extension);
 
+/** @param {string} name */
+export const isAbsolute = (name) => /^([a-z]:)?[\\/]/i.test(name);
+
+/**
+ * The name as it is wished, or else with a number.
+ * @param {string} wish
+ * @param {(name: string) => boolean} isTaken
+ */
+export function firstFreeName(wish, isTaken) {
+  let name = wish;
+  for (let number = 2; isTaken(name); number++) name = qualified(wish, ` ${number}`);
+  return name;
+}
+
 /**
  * The name for a text that came without one. Its ending decides how the server reads it.
  * @param {string} text
@@ -27,5 +41,5 @@ export function nameFor(text) {
   const code = text.replace(/^[ \t]*[%;].*/gm, "");
   if (/\(\s*(game|define)\s/i.test(code)) return "pasted.zrf";
   if (/\brole\(/.test(code) && /\blegal\(/.test(code)) return "pasted.hrf";
-  return /^\s*:-|^[a-z]\w*\(.*\)\s*(\.|:-)/m.test(code) ? "pasted.pl" : "pasted.sok";
+  return /^\s*:-|^(?!do\()[a-z]\w*\(.*\)\s*(\.|:-)/m.test(code) ? "pasted.pl" : "pasted.sok";
 }

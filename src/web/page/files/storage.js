@@ -1,62 +1,81 @@
-// The browser's storage, under a format version. docs/workbench.md has the format.
+// What the page keeps: in the browser, with a copy on the server's side. docs/workbench.md has the format.
 
+import { hasSecret } from "../api.js";
 import { notify } from "../notice.js";
+import { backUp, isBackedUp, send } from "./backup.js";
+import * as local from "./local.js";
 
-const PREFIX = "sitcalc:";
-const VERSION = "1";
-
-const store = open();
-/** @type {Map<string, string | null>} What could not be stored holds until the page is left. */
-const unstored = new Map();
-
-/** What another version has stored is neither read nor touched. */
-function open() {
-  try {
-    if (localStorage.getItem(`${PREFIX}version`) === null) localStorage.setItem(`${PREFIX}version`, VERSION);
-    if (localStorage.getItem(`${PREFIX}version`) === VERSION) return localStorage;
-    notify(
-      "A newer sitcalc has stored work here. This one leaves it alone and keeps nothing, so download what you write.",
-    );
-  } catch {
-    notify("This browser lets the page keep nothing, so download what you write.");
-  }
-  return null;
-}
+/** Where the user is. Each tab has its own, and a new one starts from the latest. */
+const PLACES = /^(levels|axioms|games|served|place:.*)$/;
 
 /**
- * Returns whether it is stored. If not, the earlier value still is.
  * @param {string} key
  * @param {string | null} text Null removes it.
  */
 export function keep(key, text) {
-  unstored.set(key, text);
-  try {
-    if (text === null) store?.removeItem(PREFIX + key);
-    else store?.setItem(PREFIX + key, text);
-    return store !== null && unstored.delete(key);
-  } catch {
-    return false;
-  }
+  if (PLACES.test(key)) pin(key, text);
+  if (text === local.get(key)) return;
+  const wasStored = !local.unstored.has(key);
+  local.set(key, text);
+  backUp(key);
+  if (local.isAvailable && wasStored && local.unstored.has(key)) warnOfFullStorage(key);
 }
 
 /** @param {string} key */
 export function kept(key) {
-  return (unstored.has(key) ? unstored.get(key) : store?.getItem(PREFIX + key)) ?? null;
+  if (!PLACES.test(key)) return local.get(key);
+  const text = pinned(key) ?? local.get(key);
+  pin(key, text);
+  return text;
 }
 
 /**
- * Gives each text of a kind now, and again whenever another tab changes one.
+ * Gives a text another key. The old one stays in the browser until the new one is secured.
+ * @param {string} from
+ * @param {string} to
+ */
+export function move(from, to) {
+  const text = kept(from);
+  if (text === null) return;
+  keep(to, text);
+  if (!isAtRisk(to)) return keep(from, null);
+  local.hold(from, null);
+  isSecured(to).then((isSafe) => {
+    if (!isSafe || local.get(from) !== null) return;
+    local.set(from, null);
+    backUp(from);
+  });
+}
+
+/**
+ * Whether the browser or the server has come to hold the key's text.
+ * @param {string} key
+ */
+export async function isSecured(key) {
+  if (local.unstored.has(key)) await send();
+  return !isAtRisk(key);
+}
+
+/**
+ * The names in the keys `KIND:NAME`.
+ * @param {string} kind
+ */
+export function namesOf(kind) {
+  return local.keys().flatMap((key) => nameIn(key, kind) ?? []);
+}
+
+/**
+ * Gives each text of a kind now, and again whenever one is changed outside this tab.
  * @param {string} kind
  * @param {(name: string, text: string | null) => void} take
  */
 export function watch(kind, take) {
-  if (!store) return;
-  const start = `${PREFIX}${kind}:`;
-  const offer = (/** @type {string | null} */ key) => {
-    if (key?.startsWith(start)) take(key.slice(start.length), store.getItem(key));
+  const offer = (/** @type {string} */ key) => {
+    const name = nameIn(key, kind);
+    if (name !== null) take(name, local.get(key));
   };
-  Object.keys(store).forEach(offer);
-  addEventListener("storage", (event) => offer(event.key));
+  local.keys().forEach(offer);
+  local.onChange(offer);
 }
 
 /**
@@ -68,18 +87,69 @@ export function remember(key, settings) {
 }
 
 /**
- * The stored settings, as far as each is of its default's kind.
  * @template {Record<string, unknown>} Settings
  * @param {string} key
  * @param {Settings} defaults
- * @returns {Settings}
  */
 export function recall(key, defaults) {
+  return settingsIn(kept(key), defaults);
+}
+
+/**
+ * The settings in a stored text, as far as each is of its default's kind.
+ * @template {Record<string, unknown>} Settings
+ * @param {string | null} text
+ * @param {Settings} defaults
+ * @returns {Settings}
+ */
+export function settingsIn(text, defaults) {
   try {
-    const stored = Object.entries(JSON.parse(kept(key) ?? "{}"));
+    const stored = Object.entries(JSON.parse(text ?? "{}"));
     const sound = stored.filter(([name, value]) => value?.constructor === defaults[name]?.constructor);
     return { ...defaults, ...Object.fromEntries(sound) };
   } catch {
     return defaults;
   }
 }
+
+/**
+ * A key that is just its kind has the empty name.
+ * @param {string} key
+ * @param {string} kind
+ */
+function nameIn(key, kind) {
+  return key === kind || key.startsWith(`${kind}:`) ? key.slice(kind.length + 1) : null;
+}
+
+/** @param {string} key */
+function isAtRisk(key) {
+  return local.unstored.has(key) && !isBackedUp(key);
+}
+
+/** @param {string} key */
+function warnOfFullStorage(key) {
+  const what = nameIn(key, "file") ?? "your latest work";
+  const outlook = hasSecret()
+    ? "It is kept on disk by sitcalc serve, as long as that runs."
+    : "A reload would lose it, so download it.";
+  notify(`The browser cannot keep ${what}: its storage is full. ${outlook} Remove files to make room.`);
+}
+
+/** @param {string} key */
+function pinned(key) {
+  return local.isAvailable ? sessionStorage.getItem(`sitcalc:${key}`) : null;
+}
+
+/**
+ * @param {string} key
+ * @param {string | null} text
+ */
+function pin(key, text) {
+  if (!local.isAvailable) return;
+  if (text === null) sessionStorage.removeItem(`sitcalc:${key}`);
+  else sessionStorage.setItem(`sitcalc:${key}`, text);
+}
+
+addEventListener("beforeunload", (event) => {
+  if ([...local.unstored].some((key) => !PLACES.test(key) && isAtRisk(key))) event.preventDefault();
+});

@@ -1,19 +1,24 @@
 // Files into the page and out of it.
 
-import { FILE_BYTES, ask } from "../api.js";
+import { FILE_BYTES, Mistake, ask, askOnce } from "../api.js";
 import { html } from "../dom.js";
 import { messageOf } from "../jobs.js";
 import { notify } from "../notice.js";
+import { baseName, firstFreeName, isGame, isTheory } from "./names.js";
+import { earlierName } from "./shelf.js";
 /** @import { Shelf } from "./shelf.js" */
 
+/** @typedef {{ name: string, text: string, bytes: string | null }} Opened */
+
+const ACTION = /\b(move|push)\(/;
+
 /**
- * Puts files on the shelf, and gives the name of the one to show: one that none of the others consults.
+ * The server decodes them, so that they read as on the command line.
  * @param {File[]} files
- * @param {Shelf} shelf
  */
-export async function receive(files, shelf) {
-  /** @type {string[]} */
-  const names = [];
+export async function decoded(files) {
+  /** @type {Opened[]} */
+  const opened = [];
   for (const file of files) {
     try {
       if (file.size > FILE_BYTES) {
@@ -21,27 +26,89 @@ export async function receive(files, shelf) {
           `the workbench takes files of up to ${FILE_BYTES >> 20} MB; the command line takes larger ones`,
         );
       }
-      // The server decodes it, so that it reads as on the command line.
-      shelf.take(file.name, (await ask("decode", new Blob([await file.arrayBuffer()]))).text);
-      if (shelf.text(file.name).includes("\ufffd")) {
-        notify(
-          `${file.name} has letters that are not UTF-8. They show as \ufffd, also in a download, so keep the original.`,
-        );
-      }
-      names.push(file.name);
+      opened.push({ name: file.name, ...(await ask("decode", new Blob([await file.arrayBuffer()]))) });
     } catch (error) {
       notify(`${file.name}: ${messageOf(error)}`);
     }
   }
-  return names.find((name) => !names.some((other) => shelf.mentions(other, name))) ?? names.at(0);
+  return opened;
+}
+
+/**
+ * Puts files on the shelf without replacing any, and gives their names there.
+ * @param {Opened[]} files
+ * @param {Shelf} shelf
+ */
+export async function shelve(files, shelf) {
+  const clashes = (/** @type {string} */ folder) =>
+    files.some(({ name, text }) => shelf.has(folder + name) && shelf.text(folder + name) !== text);
+  let folder = "";
+  if (clashes("") && files.length > 1) {
+    // In a folder of their own they consult each other, and so do those that were here.
+    folder = `${firstFreeName("set", (name) => name === "set" || clashes(`${name}/`))}/`;
+    notify(`Other files have these names already, so the new ones are under ${folder}.`);
+  } else if (clashes("") && !shelf.given(files[0].name)) {
+    // The new file gets the name, by which others consult it.
+    const { name } = files[0];
+    await shelf.rename(name, earlierName(name)).then(
+      (earlier) => notify(`${name} was here already. Its earlier text is now ${earlier}.`),
+      (error) => notify(messageOf(error)),
+    );
+  }
+  return files.map(({ name, text, bytes }) => shelf.add(folder + name, text, bytes));
+}
+
+/**
+ * The other files that one consults or includes.
+ * @param {string} name
+ * @param {Shelf} shelf
+ */
+export async function consultedBy(name, shelf) {
+  if (!isTheory(name) && !isGame(name)) return [];
+  const { read } = await ask("levels", { source: shelf.source(name) }).catch(() => ({ read: [] }));
+  return read.filter((other) => other !== name);
+}
+
+/**
+ * Whether a text is worth keeping as a file: it has rules, or a level.
+ * @param {{ name: string, text: string }} file
+ */
+export async function hasPuzzle({ name, text }) {
+  if (isTheory(name) || isGame(name)) return true;
+  return ask("levels", { source: { file: name, files: { [name]: text } } }).then(
+    // The framed board above the actions that `solve` prints reads as a level with a mistake.
+    ({ levels }) => levels.some(({ error }) => !error) || !ACTION.test(text),
+    (error) => !(error instanceof Mistake),
+  );
+}
+
+/**
+ * Downloads a file of the shelf. Lines that were not edited have the bytes that they came with.
+ * @param {string} name
+ * @param {Shelf} shelf
+ */
+export async function downloadFile(name, shelf) {
+  const [text, original] = [shelf.text(name), shelf.bytes(name)];
+  if (!original) return download(baseName(name), text);
+  try {
+    const isAsGiven = text === shelf.given(name)?.text;
+    const { bytes } = isAsGiven ? { bytes: original } : await askOnce("encode", { bytes: original, text });
+    download(
+      baseName(name),
+      Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0)),
+    );
+  } catch (error) {
+    download(baseName(name), text);
+    notify(`The download of ${name} is plain UTF-8, unlike the original. ${messageOf(error)}`);
+  }
 }
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} contents
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

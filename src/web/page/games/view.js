@@ -54,7 +54,8 @@ export class GamesView {
       this.#store({ seconds: (this.#match.seconds = Number(this.#seconds.value)) }),
     );
     shelf.onChange(
-      (name) => shelf.has(this.file) && name in shelf.source(this.file).files && this.#start({}, true),
+      (name) =>
+        shelf.has(this.file) && shelf.mayAffect(name, shelf.source(this.file)) && this.#start({}, true),
     );
   }
 
@@ -79,8 +80,8 @@ export class GamesView {
 
   /** @param {Partial<ReturnType<typeof settingsOf>>} change */
   #store(change) {
-    const settings = { ...settingsOf(this.#chooser.name), ...change };
-    remember(`match:${this.#chooser.name}`, settings);
+    const settings = { ...settingsOf(this.#shelf.key(this.file)), ...change };
+    remember(`match:${this.#shelf.key(this.file)}`, settings);
     return settings;
   }
 

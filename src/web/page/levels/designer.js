@@ -3,18 +3,32 @@
 import { Mistake, ask } from "../api.js";
 import { ARROWS, clamp } from "../cells.js";
 import { find, html, onClick, say, svg } from "../dom.js";
-import { recall, remember } from "../files/storage.js";
-import { Latest } from "../jobs.js";
+import { mergeBy } from "../files/backup.js";
+import { keep, kept, recall, remember, watch } from "../files/storage.js";
+import { download } from "../files/transfer.js";
+import { Latest, messageOf } from "../jobs.js";
 import { Board } from "../stage/board.js";
-import { CRATE_NAMES, emptyRoom, painted, resized, shown, written } from "./drawing.js";
+import { CRATE_NAMES, emptyRoom, isSame, painted, resized, shown, written } from "./drawing.js";
 /** @import { Drawing } from "./drawing.js" */
 
 const MOST_UNDONE = 200;
+/** The key of the drawing that was last cleared, resized or replaced. Undo brings it back even after a reload. */
+const REPLACED = "replaced-drawing";
+
+mergeBy("drawing", (ours, theirs) => {
+  keep(REPLACED, theirs);
+  return ours;
+});
 
 export class Designer {
   #drawing = recall("drawing", emptyRoom());
   /** @type {Drawing[]} */
-  #history = [];
+  #history = kept(REPLACED) ? [recall(REPLACED, emptyRoom())] : [];
+  /** @type {Drawing[]} */
+  #undone = [];
+  #isInStroke = false;
+  /** @type {Drawing | undefined} The latest that came from another tab. */
+  #taken;
   #cursor = this.#drawing.width + 1;
   #picture = find("#canvas", SVGSVGElement);
   #board = new Board(this.#picture);
@@ -34,18 +48,43 @@ export class Designer {
     this.#save = onClick("#drawing-save", () => onSave(written(this.#drawing)));
     this.#name.append(...CRATE_NAMES.map((name) => html("option", {}, name)));
     onClick("#drawing-undo", () => this.#undo());
-    onClick("#drawing-clear", () => this.#change(emptyRoom()));
-    onClick("#drawing-copy", () => this.#change(openLevel() ?? this.#drawing));
+    onClick("#drawing-redo", () => this.#redo());
+    onClick("#drawing-clear", () => this.#replace(emptyRoom()));
+    onClick("#drawing-copy", () => this.#replace(openLevel() ?? this.#drawing));
     this.#title.addEventListener("input", () => this.#set({ ...this.#drawing, title: this.#title.value }));
     for (const input of this.#size) input.addEventListener("change", () => this.#resize());
     this.#picture.addEventListener("keydown", (event) => this.#press(event));
     this.#picture.addEventListener("pointerdown", (event) => this.#point(event));
     this.#picture.addEventListener("pointermove", (event) => this.#point(event));
+    addEventListener("pointerup", () => (this.#isInStroke = false));
+    watch("drawing", () => this.#takeStored());
   }
 
   show() {
-    this.#set(this.#drawing);
+    this.#draw();
     this.#picture.focus();
+  }
+
+  save() {
+    this.#save.click();
+  }
+
+  download() {
+    try {
+      const { name, text } = written(this.#drawing);
+      download(name, text);
+    } catch (error) {
+      say(this.#status, `It cannot be downloaded. ${messageOf(error)}`, "error");
+    }
+  }
+
+  /** Another tab's strokes are one step to undo. */
+  #takeStored() {
+    const stored = recall("drawing", emptyRoom());
+    if (isSame(stored, this.#drawing)) return;
+    if (this.#drawing !== this.#taken) this.#history.push(this.#drawing);
+    this.#drawing = this.#taken = stored;
+    if (this.#picture.checkVisibility()) this.#draw();
   }
 
   /** The sign that the chosen tool paints. */
@@ -62,13 +101,15 @@ export class Designer {
     this.#cursor = cell;
     const next = painted(this.#drawing, cell, this.#sign());
     // A stroke is undone as a whole.
-    if (event.type === "pointerdown") this.#change(next);
-    else this.#set(next);
+    if (this.#isInStroke) this.#set(next);
+    else this.#change(next);
+    this.#isInStroke ||= this.#drawing === next;
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (event.key === "z") return this.#undo();
+    if (event.key === "y" || event.key === "Z") return this.#redo();
     const [{ width, ground }, arrow] = [this.#drawing, ARROWS[event.key]];
     const sign = /^[#@$.]$/.test(event.key)
       ? event.key
@@ -84,30 +125,61 @@ export class Designer {
   }
 
   #undo() {
-    this.#set(this.#history.pop() ?? this.#drawing);
+    this.#travel(this.#history, this.#undone);
+  }
+
+  #redo() {
+    this.#travel(this.#undone, this.#history);
+  }
+
+  /**
+   * @param {Drawing[]} from
+   * @param {Drawing[]} to
+   */
+  #travel(from, to) {
+    const next = from.pop();
+    if (!next) return;
+    to.push(this.#drawing);
+    this.#set(next);
   }
 
   #resize() {
     const [width, height] = this.#size.map((input) =>
       clamp(Math.round(Number(input.value)), Number(input.min), Number(input.max)),
     );
-    this.#change(resized(this.#drawing, width, height));
+    this.#replace(resized(this.#drawing, width, height));
+  }
+
+  /** @param {Drawing} drawing */
+  #replace(drawing) {
+    if (isSame(drawing, this.#drawing)) return this.#draw();
+    remember(REPLACED, this.#drawing);
+    this.#change(drawing);
   }
 
   /** @param {Drawing} drawing */
   #change(drawing) {
-    this.#history = [...this.#history.slice(-MOST_UNDONE), this.#drawing];
+    if (isSame(drawing, this.#drawing)) return this.#drawCursor();
+    // What was undone becomes history too, so a stroke after Undo destroys nothing.
+    const past = [...this.#history, ...this.#undone.toReversed(), this.#drawing];
+    this.#history = past.slice(-MOST_UNDONE);
+    this.#undone = [];
     this.#set(drawing);
   }
 
   /** @param {Drawing} drawing */
   #set(drawing) {
-    const { title, width, ground } = (this.#drawing = drawing);
+    this.#drawing = drawing;
     remember("drawing", drawing);
+    this.#draw();
+  }
+
+  #draw() {
+    const { title, width, ground } = this.#drawing;
     if (this.#title.value !== title) this.#title.value = title;
     this.#size[0].valueAsNumber = width;
     this.#size[1].valueAsNumber = ground.length / width;
-    this.#board.draw(...shown(drawing));
+    this.#board.draw(...shown(this.#drawing));
     this.#cursor = Math.min(this.#cursor, ground.length - 1);
     this.#drawCursor();
     this.#save.disabled = true;

@@ -33,6 +33,15 @@ export function traced(title, { width, names, walls, targets }, fluents) {
 }
 
 /**
+ * @param {Drawing} one
+ * @param {Drawing} other
+ */
+export function isSame(one, other) {
+  const { title, width, ground, things } = one;
+  return title === other.title && width === other.width && ground === other.ground && things === other.things;
+}
+
+/**
  * The last row and column stay last, so that a walled room stays walled.
  * @param {Drawing} drawing
  * @param {number} width

@@ -2,26 +2,29 @@
 
 import { ARROWS, cellsWith, clamp } from "../cells.js";
 import { find, html, svg } from "../dom.js";
+import { watch } from "../files/storage.js";
 import { DIAMOND, tiles } from "../stage/board.js";
 import { counted } from "../words.js";
+import { isSolved } from "./progress.js";
+/** @import { Level } from "./progress.js" */
 
 /** In pixels, as in the style sheet. */
 const [LEAST_TILE_WIDTH, TILE_HEIGHT] = [96, 112];
+/** As the page itself names a level: "12", "Level 12", "Level 12: Title" or "12. Title". */
+const NUMBERED = /^(?:level|no\.?)? ?#? ?(\d+)(?:[.: ] ?(.*))?$/;
 
 export class Gallery {
   #list = find("#gallery", HTMLElement);
   #sheet = find("#gallery > div", HTMLElement);
   #filter = find("#level-filter", HTMLInputElement);
   #onChoose;
-  /** @type {Listed[]} */
+  /** @type {Level[]} */
   #levels = [];
   /** @type {number[]} The numbers of the levels that pass the filter. */
   #shown = [];
   /** @type {Map<number, HTMLElement>} */
   #tiles = new Map();
   #chosen = 0;
-  /** @type {number[]} */
-  #solved = [];
 
   /** @param {(number: number, isFinal: boolean) => void} onChoose Not final while the keys browse. */
   constructor(onChoose) {
@@ -34,9 +37,10 @@ export class Gallery {
       ({ key }) => key === "Enter" && this.#shown.length && onChoose(this.#shown[0], true),
     );
     new ResizeObserver(() => this.#reveal()).observe(this.#list);
+    watch("solved", () => this.#levels.length && this.#draw());
   }
 
-  /** @param {Listed[]} levels */
+  /** @param {Level[]} levels */
   show(levels) {
     this.#levels = levels;
     this.#filter.value = "";
@@ -45,13 +49,9 @@ export class Gallery {
     this.#sift();
   }
 
-  /**
-   * @param {number} chosen
-   * @param {number[]} solved
-   */
-  mark(chosen, solved) {
+  /** @param {number} chosen */
+  mark(chosen) {
     this.#chosen = chosen;
-    this.#solved = solved;
     this.#reveal();
   }
 
@@ -60,7 +60,10 @@ export class Gallery {
     const numbers = this.#levels.flatMap((level, index) =>
       (level.title ?? "").toLowerCase().includes(words) ? [index + 1] : [],
     );
-    this.#shown = [...new Set(this.#levels[Number(words) - 1] ? [Number(words), ...numbers] : numbers)];
+    const [, number, title = ""] = words.replace(/\s+/g, " ").match(NUMBERED) ?? [];
+    const numbered = this.#levels[Number(number) - 1];
+    const isMeant = numbered && (numbered.title ?? "").toLowerCase().includes(title);
+    this.#shown = [...new Set(isMeant ? [Number(number), ...numbers] : numbers)];
     this.#list.scrollTop = 0;
     this.#draw();
   }
@@ -98,7 +101,7 @@ export class Gallery {
     this.#tiles = new Map(numbers.map((number) => [number, this.#tiles.get(number) ?? this.#tile(number)]));
     for (const [number, tile] of this.#tiles) {
       tile.ariaSelected = String(number === this.#chosen);
-      tile.classList.toggle("solved", this.#solved.includes(number));
+      tile.classList.toggle("solved", isSolved(this.#levels[number - 1]));
     }
     // A tile that is put in again between a press and its release gets no click.
     const wanted = [...this.#tiles.values()];

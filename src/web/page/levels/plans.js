@@ -1,78 +1,109 @@
-// Plans to replay, whether saved in the file, typed or found, and their download in the formats of `sitcalc solve`.
+// Plans to replay, whether saved in the file, typed or found; and the one on the board, downloaded or saved.
 
 import { ask } from "../api.js";
-import { find, html, onClick, refill, say } from "../dom.js";
-import { stem } from "../files/names.js";
+import { find, onClick, say } from "../dom.js";
+import { refresh, save } from "../files/disk.js";
+import { isTheory, stem } from "../files/names.js";
 import { download } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
-import { planOf } from "../words.js";
+import { Offers } from "../stage/offers.js";
+import { counted, planOf } from "../words.js";
+/** @import { Shelf } from "../files/shelf.js" */
 /** @import { Stage } from "../stage/stage.js" */
 /** @import { Walker } from "../stage/walker.js" */
 
-/** @typedef {{ title: string, plan: string, from?: number, prints?: Prints | null }} Offer */
-
 /** @type {Record<string, string>} */
 const EXTENSIONS = { sok: "sok", lurd: "lurd", term: "term.txt", text: "txt", json: "json" };
+const FOUND = "The plan found";
+/** Stands for a line end in the field, which has one line. A comment ends there. */
+const LINE_END = "⏎";
 
 export class Plans {
   #walker;
   #stage;
+  #shelf;
+  #offers;
+  #typed = find("#plan-text", HTMLInputElement);
   #status = find("#plan-status", HTMLElement);
-  /** @type {Offer[]} */
-  #offers = [];
+  #saveStatus = find("#solution-status", HTMLElement);
+  #saveButton = onClick("#save-solution", () => this.#saveSolution());
+  /** @type {{ plan: string, prints: Prints | null } | null} Only the search can print what it has proven. */
+  #found = null;
 
   /**
    * @param {Walker} walker
    * @param {Stage} stage
+   * @param {Shelf} shelf
    */
-  constructor(walker, stage) {
+  constructor(walker, stage, shelf) {
     this.#walker = walker;
     this.#stage = stage;
-    const typed = find("#plan-text", HTMLInputElement);
+    this.#shelf = shelf;
+    this.#offers = new Offers(find("#offers", HTMLElement), walker, stage);
     find("#plan-form", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      if (typed.value.trim()) stage.present(typed.value);
+      const plan = this.#typed.value.replaceAll(LINE_END, "\n");
+      if (plan.trim()) stage.present(plan, 0, { title: "The typed plan" });
     });
+    this.#typed.addEventListener("paste", (event) =>
+      this.#insert(event, event.clipboardData?.getData("text")),
+    );
+    this.#typed.addEventListener("drop", (event) => this.#insert(event, event.dataTransfer?.getData("text")));
+    this.#typed.addEventListener("beforeinput", (event) => this.#insert(event, event.data));
     const format = find("#plan-format", HTMLSelectElement);
-    onClick("#download-plan", () => this.#download(walker.timeline?.actions(Infinity) ?? [], format.value));
+    onClick("#download-plan", () => this.#download(this.#shownPlan(), format.value));
     onClick("#download-level", () => this.#download([], "sok"));
     walker.onChange(() => this.#draw());
   }
 
-  /** @param {Listed["saved"]} saved */
-  reset(saved) {
-    this.#offers = saved.map(({ title, lurd }, index) => ({
-      title: title ?? `Saved game ${index + 1}`,
-      plan: lurd,
-    }));
+  reset() {
+    this.#found = null;
     say(this.#status, "");
-    this.#draw();
+    say(this.#saveStatus, "");
+  }
+
+  /** @param {Listed["saved"]} saved */
+  offerSaved(saved) {
+    this.#offers.fix(
+      saved.map(({ title, lurd }, index) => ({ title: title ?? `Saved game ${index + 1}`, plan: lurd })),
+    );
   }
 
   /**
-   * @param {Offer} offer It replaces any of the same title.
+   * @param {{ actions: string[], from: number, prints: Prints | null }} found
    * @param {boolean} isWantedNow
    */
-  offer(offer, isWantedNow) {
-    this.#offers = [...this.#offers.filter(({ title }) => title !== offer.title), offer];
-    this.#draw();
-    if (isWantedNow) this.#stage.present(offer.plan, offer.from);
+  offerFound({ actions, from, prints }, isWantedNow) {
+    const plan = planOf(actions);
+    this.#found = { plan, prints };
+    this.#walker.keep({ plan, title: FOUND, length: actions.length, byHand: 0 });
+    if (isWantedNow) this.#stage.present(plan, from, { title: FOUND });
   }
 
-  /** With the user's own moves, where a plan has taken their place. */
-  #all() {
-    const { story, byHand } = this.#walker;
-    return byHand && byHand !== story
-      ? [...this.#offers, { title: "Your moves", plan: byHand, from: 0 }]
-      : this.#offers;
+  /** A replay counts whole, wherever it stands. Of the user's own moves, those that are undone do not count. */
+  #shownPlan() {
+    const { timeline, isPlayed } = this.#walker;
+    return timeline?.actions(isPlayed && !this.#stage.isPlaying ? timeline.at : Infinity) ?? [];
   }
 
   #draw() {
-    const present = (/** @type {Offer} */ { plan, from }) => this.#stage.present(plan, from);
-    const buttons = this.#all().map(({ title }, index) =>
-      html("button", { click: () => present(this.#all()[index]) }, title),
-    );
-    refill(find("#offers", HTMLElement), buttons.length ? [html("span", {}, "Replay:"), ...buttons] : []);
+    const { subject, title, timeline, endsAtGoal } = this.#walker;
+    const { length } = this.#shownPlan();
+    const summary = length ? `${title}: ${counted(length, "action")}.` : "No plan is on the board.";
+    say(find("#plan-summary", HTMLElement), summary);
+    const isSolution = endsAtGoal && length > 0 && length === timeline?.steps.length;
+    this.#saveButton.hidden = !isSolution || isTheory(subject?.source.file ?? "");
+  }
+
+  /**
+   * @param {Event} event
+   * @param {string | null | undefined} text
+   */
+  #insert(event, text) {
+    if (!text?.trim().includes("\n")) return;
+    event.preventDefault();
+    const { selectionStart, selectionEnd } = this.#typed;
+    this.#typed.setRangeText(text.replace(/\r?\n/g, LINE_END), selectionStart ?? 0, selectionEnd ?? 0, "end");
   }
 
   /**
@@ -83,8 +114,7 @@ export class Plans {
     const source = this.#walker.subject?.source;
     if (!source) return;
     try {
-      // Only the search can print what it has proven.
-      const found = this.#offers.find((offer) => offer.plan === planOf(past))?.prints;
+      const found = this.#found?.plan === planOf(past) ? this.#found.prints : null;
       const text = found?.[format] ?? (await ask("print", { source, past })).prints[format];
       if (!text)
         throw new Error(
@@ -94,6 +124,33 @@ export class Plans {
       say(this.#status, "");
     } catch (error) {
       say(this.#status, messageOf(error), "error");
+    }
+  }
+
+  /** Puts the plan into the file's text, and saves a served file unless it has other changes. */
+  async #saveSolution() {
+    const [shelf, source, past] = [this.#shelf, this.#walker.subject?.source, this.#shownPlan()];
+    if (!source) return;
+    const { file } = source;
+    try {
+      if (shelf.isServed(file)) await refresh(shelf);
+      const { text } = await ask("record", { source, past });
+      if (shelf.text(file) !== source.files[file]) throw new Error(`${file} has just changed. Try again.`);
+      if (text === null) return say(this.#saveStatus, `${file} has this solution already, or one as good.`);
+      const isToBeSaved = shelf.isServed(file) && !shelf.isEdited(file);
+      shelf.write(file, text);
+      if (isToBeSaved && (await save(shelf, file))) {
+        say(this.#saveStatus, `The solution is saved in ${file}.`, "good");
+      } else {
+        const button = shelf.isServed(file) ? "Save" : "Download";
+        say(
+          this.#saveStatus,
+          `The solution is in the text of ${file}. ${button} writes that to disk.`,
+          "note",
+        );
+      }
+    } catch (error) {
+      say(this.#saveStatus, messageOf(error), "error");
     }
   }
 }

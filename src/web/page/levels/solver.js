@@ -21,6 +21,8 @@ export class Solver {
   #stop = onClick("#stop", () => this.reset("Stopped."));
   /** @type {number | undefined} */
   #clock;
+  /** @type {string | null} The actions after which the status says that there is no plan. */
+  #failedAfter = null;
 
   /**
    * @param {Walker} walker
@@ -29,6 +31,9 @@ export class Solver {
   constructor(walker, plans) {
     this.#walker = walker;
     this.#plans = plans;
+    walker.onChange(() => {
+      if (this.#failedAfter !== null && this.#failedAfter !== this.#place()) this.#end("", "plain");
+    });
   }
 
   reset(status = "") {
@@ -36,10 +41,15 @@ export class Solver {
     this.#end(status, "plain");
   }
 
+  #place() {
+    return planOf(this.#walker.timeline?.actions() ?? []);
+  }
+
   /** @param {string[]} past */
   #solve(past) {
     const [source, timeline] = [this.#walker.subject?.source, this.#walker.timeline];
-    if (!source || !timeline) return;
+    if (!source || !timeline || !this.#stop.hidden) return;
+    this.#failedAfter = null;
     const [began, planBefore] = [performance.now(), timeline.plan()];
     let searched = "";
     const tick = () =>
@@ -52,16 +62,20 @@ export class Solver {
     const job = async (/** @type {AbortSignal} */ signal) => {
       const onProgress = (/** @type {number} */ count) => (searched = `${counted(count, "position")}, `);
       const solved = await ask("solve", { source, past, optimize, seconds }, signal, onProgress);
-      this.#end(verdict(solved, past.length > 0), solved.plan ? "good" : "warning");
-      if (!solved.plan) return;
-      const found = {
-        title: "The plan found",
-        plan: planOf([...past, ...solved.plan]),
-        from: past.length,
-        prints: solved.prints,
-      };
+      const isStillThere = this.#place() === planOf(past);
+      const there = isStillThere
+        ? " from there"
+        : ` from where you were after ${counted(past.length, "action")}`;
+      this.#end(verdict(solved, past.length ? there : ""), solved.plan ? "good" : "warning");
+      if (!solved.plan) {
+        if (past.length) this.#failedAfter = this.#place();
+        return;
+      }
+      // A search that a limit has ended prints its best plan as no solution.
+      const prints = solved.result.status === "solved" ? solved.prints : null;
+      const found = { actions: [...past, ...solved.plan], from: past.length, prints };
       // Someone who has played on meanwhile is not interrupted.
-      this.#plans.offer(found, this.#walker.timeline?.plan() === planBefore);
+      this.#plans.offerFound(found, this.#walker.timeline?.plan() === planBefore);
     };
     this.#search.run(job, (message) => this.#end(message, "error"));
   }
@@ -69,26 +83,28 @@ export class Solver {
   /** @type {(...status: [string, Parameters<typeof say>[2]]) => void} */
   #end = (...status) => {
     clearInterval(this.#clock);
+    this.#failedAfter = null;
     say(this.#status, ...status);
     this.#showButtons(false);
   };
 
-  /** @param {boolean} isSearching */
+  /**
+   * Stop has a place of its own, and does not take the focus, so that a second click or key press does not hit it.
+   * @param {boolean} isSearching
+   */
   #showButtons(isSearching) {
-    const hadFocus = [this.#stop, ...this.#starts].some((button) => button === document.activeElement);
+    if (document.activeElement === this.#stop) this.#starts[0].focus({ preventScroll: true });
     this.#stop.hidden = !isSearching;
-    this.#starts.forEach((button) => (button.hidden = isSearching));
-    if (hadFocus) (isSearching ? this.#stop : this.#starts[0]).focus({ preventScroll: true });
+    this.#starts.forEach((button) => (button.ariaDisabled = String(isSearching)));
   }
 }
 
 /**
  * @param {Solved} solved
- * @param {boolean} isFromHere
+ * @param {string} where
  */
-function verdict({ result, plan, warnings }, isFromHere) {
+function verdict({ result, plan, warnings }, where) {
   const { status, optimal, pushes, reason, expanded, seconds } = result;
-  const where = isFromHere ? " from there" : "";
   const time = seconds < 1 ? `${(seconds * 1000).toFixed(1)} ms` : `${seconds.toFixed(1)} s`;
   const sentences = [];
   if (plan) {

@@ -1,5 +1,6 @@
 // Where a level or a theory is played and replayed: the board, its status line, and the slider with its buttons.
 
+import { ask } from "../api.js";
 import { clamp } from "../cells.js";
 import { andMore, find, html, onClick, refill, say, stamp, takesKeys } from "../dom.js";
 import { planOf } from "../words.js";
@@ -49,11 +50,30 @@ export class Stage {
   /**
    * Replaces the steps with a plan's, and plays it from a place in it.
    * @param {string} plan
+   * @param {number} from
+   * @param {Parameters<Walker["follow"]>[2]} origin
    */
-  present(plan, from = 0) {
+  present(plan, from = 0, origin = {}) {
     this.pause();
-    this.#walker.follow(plan, from, () => this.#play());
+    this.#walker.follow(plan, from, origin, () => this.#play());
     this.#root.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Presents a text if it is a plan. If not, throws an error that says why.
+   * @param {string} text
+   * @param {boolean} mayBeFacts Then it must start with an action that the rules know.
+   */
+  async presentPasted(text, mayBeFacts) {
+    const { subject } = this.#walker;
+    if (!subject) throw new Error("No level is open.");
+    const { steps, refusal, precondition } = await ask("walk", { ...subject, next: [{ plan: text }] });
+    if (!steps.length && !(mayBeFacts ? precondition : refusal)) throw new Error("It has no action.");
+    this.present(text, 0, { title: "The pasted plan" });
+  }
+
+  get isPlaying() {
+    return this.#timer !== undefined;
   }
 
   focus() {
@@ -84,8 +104,8 @@ export class Stage {
   }
 
   #toggle() {
-    if (this.#timer === undefined) this.#play();
-    else this.pause();
+    if (this.isPlaying) this.pause();
+    else this.#play();
   }
 
   /** @param {Order} order */
@@ -169,12 +189,17 @@ export class Stage {
  * @param {Walker} walker
  * @returns {[string, "plain" | "good" | "warning" | "error"]}
  */
-function status({ timeline, present, deadlock, error }) {
+function status({ timeline, present, deadlock, error, title, isPlayed, isCutShort }) {
   if (error || !timeline) return [error, error ? "error" : "plain"];
+  if (isCutShort) return [`Refused at step ${timeline.at + 1}: ${present?.refusal}`, "error"];
   if (present?.refusal) return [`Refused: ${present.refusal}`, "error"];
   if (present?.trouble) return [present.trouble, "error"];
   if (present?.goal)
     return [timeline.at ? `Solved in ${timeline.tally()}.` : "The goal holds at the start.", "good"];
+  if (present && title && !isPlayed && timeline.at === timeline.steps.length) {
+    const cause = deadlock ? ` Deadlock: ${deadlock}.` : "";
+    return [`The plan ends after ${timeline.tally()}, short of the goal.${cause}`, "warning"];
+  }
   if (deadlock) return [`Deadlock: ${deadlock}.${timeline.at ? " Undo to go on." : ""}`, "warning"];
   if (timeline.at) return [`${timeline.tally()}.`, "plain"];
   if (timeline.floor && !timeline.start.length)

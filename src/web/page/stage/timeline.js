@@ -37,15 +37,18 @@ export class Timeline {
   }
 
   /**
-   * Goes on from here. The steps ahead stay for as long as these are the same.
+   * Goes on from here. The steps ahead stay for as long as these are the same. Returns how many did not.
    * @param {Step[]} steps
    */
   take(steps) {
+    let dropped = 0;
     for (const step of steps) {
-      if (this.steps[this.at]?.action !== step.action) this.steps.splice(this.at, Infinity, step);
+      if (this.steps[this.at]?.action !== step.action)
+        dropped += this.steps.splice(this.at, Infinity, step).length;
       step.made.forEach((fluent) => this.#known.set(fluent.text, fluent));
       this.seek(this.at + 1);
     }
+    return dropped;
   }
 
   actions(count = this.at) {

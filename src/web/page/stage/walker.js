@@ -3,7 +3,9 @@
 import { Mistake, ask } from "../api.js";
 import { Latest, coalesced, messageOf } from "../jobs.js";
 import { planOf } from "../words.js";
+import { ASSISTED, BLANK, OWN, withAttempt } from "./attempts.js";
 import { Timeline } from "./timeline.js";
+/** @import { Attempt, Bookmark, StoredBookmark } from "./attempts.js" */
 
 /** @typedef {(signal: AbortSignal) => unknown} Task */
 
@@ -21,8 +23,18 @@ export class Walker {
   #deadlocks = new WeakMap();
   /** The plan that the user last wanted, even if the rules now allow only a part of it. */
   story = "";
-  /** The latest story that was played by hand. */
-  byHand = "";
+  /** Where the story is from. */
+  title = OWN;
+  /** How many of the story's first steps the user took. */
+  #byHand = Infinity;
+  /** @type {Attempt[]} The stories that others have replaced, the latest first. */
+  earlier = [];
+  /** Whether the goal holds after the timeline's last step. */
+  endsAtGoal = false;
+  /** Whether the user has reached the goal with no step from a replay. */
+  hasWon = false;
+  /** @type {StoredBookmark | null} */
+  #store = null;
   /** Ends the questions about rules that no longer hold. */
   #era = new AbortController();
   /** @type {Task | Order[] | undefined} */
@@ -50,25 +62,46 @@ export class Walker {
     );
   }
 
+  /** Whether the user took the story's last step. If not, it is a replay. */
+  get isPlayed() {
+    return this.title === OWN || this.title === ASSISTED;
+  }
+
+  /** Whether the timeline is at the place where the rules refuse the story's next step. */
+  get isCutShort() {
+    return this.#ending !== null && this.#ending === this.details && this.present !== undefined;
+  }
+
   /** For a question about the present subject. */
   get signal() {
     return this.#era.signal;
   }
 
-  /** What `open` needs to come back here. `at` is null at the end. */
+  /**
+   * What `open` needs to come back here.
+   * @returns {Bookmark}
+   */
   get bookmark() {
     const { at, steps } = this.timeline ?? { at: 0, steps: [] };
-    return { plan: this.story, at: at === steps.length ? null : at, byHand: this.byHand };
+    return {
+      plan: this.story,
+      title: this.title,
+      length: steps.length,
+      byHand: this.#byHand,
+      at: at === steps.length ? Infinity : at,
+      earlier: this.earlier,
+    };
   }
 
   /**
    * Starts on something else, with as much of a plan as is possible there.
    * @param {Subject} subject
-   * @param {Partial<Walker["bookmark"]>} bookmark
+   * @param {StoredBookmark | null} store Where the user's moves are kept.
    */
-  open(subject, { plan = "", at = null, byHand = "" } = {}) {
-    this.#begin(subject, plan, byHand);
-    this.#enqueue((signal) => this.#retell(at, signal));
+  open(subject, store, bookmark = store?.value ?? BLANK) {
+    this.#begin(subject, bookmark);
+    this.#store = store;
+    this.#enqueue((signal) => this.#retell(bookmark.at, signal));
   }
 
   /**
@@ -86,7 +119,7 @@ export class Walker {
 
   /** @param {string} reason */
   close(reason) {
-    this.#begin(null, "", "");
+    this.#begin(null, BLANK);
     this.#enqueue(() => (this.error = reason));
   }
 
@@ -94,14 +127,24 @@ export class Walker {
    * Replaces the steps with a plan's.
    * @param {string} plan
    * @param {number} at
-   * @param {() => void} [then]
+   * @param {{ title?: string, byHand?: number }} origin
+   * @param {() => void} then
    */
-  follow(plan, at, then) {
+  follow(plan, at, { title = "", byHand = 0 }, then) {
     this.#enqueue(async (signal) => {
+      const before = this.bookmark;
       await this.#load(plan, at, signal);
+      this.earlier = withAttempt(this.earlier, before);
       this.story = plan;
-      then?.();
+      this.title = title;
+      this.#byHand = Math.max(byHand, Math.min(at, before.byHand));
+      then();
     });
+  }
+
+  /** @param {Attempt} attempt Is kept among the earlier ones, without being followed. */
+  keep(attempt) {
+    this.#enqueue(() => (this.earlier = withAttempt(this.earlier, attempt)));
   }
 
   /** @param {Order} order Those that come while the server is busy go together. */
@@ -118,16 +161,18 @@ export class Walker {
 
   /**
    * @param {Subject | null} subject
-   * @param {string} story
-   * @param {string} byHand
+   * @param {Bookmark} bookmark
    */
-  #begin(subject, story, byHand) {
+  #begin(subject, { plan, title, byHand, earlier }) {
     this.#queue = [];
     this.#job.stop();
     this.#change(subject);
-    this.timeline = this.details = null;
-    this.story = story;
-    this.byHand = byHand;
+    this.timeline = this.details = this.#ending = null;
+    this.story = plan;
+    this.title = title;
+    this.#byHand = byHand;
+    this.earlier = earlier;
+    this.endsAtGoal = this.hasWon = false;
     this.error = "";
   }
 
@@ -158,11 +203,11 @@ export class Walker {
   }
 
   /**
-   * @param {number | null} at
+   * @param {number} at
    * @param {AbortSignal} signal
    */
   async #retell(at, signal) {
-    await this.#load(this.story, at ?? Infinity, signal).catch((error) => {
+    await this.#load(this.story, at, signal).catch((error) => {
       // The story may name what is no longer there.
       if (!(error instanceof Mistake && this.story)) throw error;
       return this.#load("", 0, signal);
@@ -182,6 +227,7 @@ export class Walker {
     this.timeline.take(walked.steps);
     this.details = { at: walked.steps.length, walked };
     this.#ending = walked.refusal ? this.details : null;
+    this.endsAtGoal = walked.goal;
     this.error = "";
     this.timeline.seek(at);
   }
@@ -194,13 +240,22 @@ export class Walker {
     const { subject, timeline } = this;
     if (!subject || !timeline) return;
     const walked = await ask("walk", { ...subject, past: timeline.actions(), next }, signal);
-    timeline.take(walked.steps);
+    const [before, from, wasCutShort] = [this.bookmark, timeline.at, this.#ending !== null];
+    // The rest of a replay is not the user's to redo.
+    if (walked.steps.length && !this.isPlayed) timeline.steps.length = from;
+    const dropped = timeline.take(walked.steps);
     this.details = { at: timeline.at, walked };
-    this.#ending = null;
     // Under the user's own axioms a refused action is a part of the story: they may be mended to allow it.
     const refused = timeline.at === timeline.steps.length && !timeline.floor?.dead && walked.refused;
     if (!walked.steps.length && !refused) return;
-    this.story = this.byHand = refused ? planOf([...timeline.actions(), refused]) : timeline.plan();
+    this.#ending = null;
+    if (!this.isPlayed || wasCutShort) this.earlier = withAttempt(this.earlier, before);
+    else if (dropped) this.earlier = withAttempt(this.earlier, { ...before, unique: dropped });
+    if (from <= this.#byHand) this.#byHand = Math.max(this.#byHand, timeline.at);
+    this.story = refused ? planOf([...timeline.actions(), refused]) : timeline.plan();
+    this.title = this.#byHand >= timeline.steps.length ? OWN : ASSISTED;
+    if (timeline.at === timeline.steps.length) this.endsAtGoal = walked.goal;
+    this.hasWon ||= walked.goal && timeline.at <= this.#byHand;
   }
 
   /** After a seek: takes the latest step again, to learn its Poss axiom and what may follow. */
@@ -234,6 +289,7 @@ export class Walker {
   });
 
   #tell() {
+    if (this.#store && this.timeline) this.earlier = this.#store.record(this.bookmark);
     this.#listeners.forEach((listener) => listener());
   }
 }
