@@ -44,28 +44,11 @@ fn prepare(lane: Lane) -> io::Result<Vec<u8>> {
 /// A step fails only where the process is restrained more already.
 #[cfg(unix)]
 fn restrain(lane: Lane) {
-    use rustix::process::{Resource, Rlimit, nice, setrlimit};
+    use rustix::process::{Resource, Rlimit, setrlimit};
     for (resource, limit) in
         [(Resource::Data, (lane.allowance().megabytes as u64) << 20), (Resource::Core, 0)]
     {
         _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
-    }
-    // A search gives way to moves, and to the browser that draws them.
-    if matches!(lane, Lane::Search) {
-        _ = nice(15);
-        run_only_when_idle();
-    }
-}
-
-/// Linux counts a core as busy however nice its work is, and crowds the rest onto the others. On two cores
-/// that cost a move 9 ms.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn run_only_when_idle() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the call only reads the parameter, which outlives it.
-    unsafe {
-        libc::sched_setscheduler(0, libc::SCHED_IDLE, &libc::sched_param { sched_priority: 0 });
     }
 }
 

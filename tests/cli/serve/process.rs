@@ -24,10 +24,10 @@ impl Process {
         self.status("Threads").is_some_and(|threads| threads != "1")
     }
 
-    /// Its scheduling policy, the 41st field of `stat`, is `SCHED_IDLE`.
-    #[cfg(target_env = "gnu")]
-    pub fn runs_only_when_idle(self) -> bool {
-        fs::read_to_string(format!("/proc/{}/stat", self.0)).unwrap().split(' ').nth(40) == Some("5")
+    /// Its niceness and its policy, which are the 19th and the 41st field of `stat`.
+    pub fn scheduling(self) -> [String; 2] {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0)).unwrap();
+        [18, 40].map(|field| stat.split(' ').nth(field).unwrap().to_owned())
     }
 
     pub fn resident_kilobytes(self) -> usize {

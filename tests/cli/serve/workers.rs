@@ -49,13 +49,15 @@ fn searches_take_their_lane_alone_and_leave_it_with_their_clients() {
     }
 }
 
-#[cfg(target_env = "gnu")]
 #[test]
-fn a_search_gives_way_to_other_work() {
+fn a_search_has_the_same_share_of_a_busy_core_as_any_program() {
     let server = Server::start();
-    let _client = server.search_for_ever("solve");
-    assert!(server.wait_for_workers(1)[0].runs_only_when_idle());
-    assert!(!Process(server.child.id()).runs_only_when_idle());
+    for route in ["solve", "report"] {
+        let client = server.search_for_ever(route);
+        assert_eq!(server.wait_for_workers(1)[0].scheduling(), Process(std::process::id()).scheduling());
+        drop(client);
+        server.wait_for_workers(0);
+    }
 }
 
 #[test]
