@@ -7,6 +7,7 @@ mod draft;
 mod explored;
 mod finding;
 mod game;
+mod goal_terms;
 mod grid;
 mod guess;
 mod invariants;

@@ -1,5 +1,6 @@
 //! Gives a theory's things their signs, and sketches its states.
 
+use super::goal_terms::goal_terms;
 use super::grid::Grid;
 use super::outline::Outline;
 use super::sketch::{Sketch, Tile};
@@ -136,25 +137,36 @@ impl Painter {
         sign
     }
 
-    /// The cells in the facts that the goal reads; or until there is a goal, in those of `target/2`.
+    /// The cells that the goal asks for; or if it tells none, those of `target/2`.
     fn mark_targets(&mut self, outline: &Outline, by_name: &Map<Term, char>) {
-        let is_target = |&Functor(name, arity): &Functor| (outline.terms.name(name), arity) == ("target", 2);
-        let wishes = match outline.clauses(Functor::GOAL) {
-            [] => outline.predicates().map(|predicate| predicate.functor).filter(is_target).collect(),
-            _ => outline.wishes(),
-        };
-        for fact in wishes.into_iter().flat_map(|functor| outline.clauses(functor)) {
-            let arguments = outline.terms.arguments(fact.head);
-            if let Some(Some(tile)) =
-                arguments.iter().find_map(|it| self.tiles.get(it)).map(|&tile| &mut self.blank.tiles[tile])
-            {
-                let sign = arguments
-                    .iter()
-                    .find_map(|it| by_name.get(it))
-                    .filter(|it| it.is_alphabetic() && tile.target.is_none());
-                tile.target = Some(sign.map_or('.', char::to_ascii_lowercase));
-            }
+        let mut targets = self.cells_in(outline, &goal_terms(outline));
+        if targets.is_empty() {
+            let is_target =
+                |&Functor(name, arity): &Functor| (outline.terms.name(name), arity) == ("target", 2);
+            let functors = outline.predicates().map(|predicate| predicate.functor).filter(is_target);
+            let heads: Vec<Term> = functors.flat_map(|it| outline.clauses(it)).map(|it| it.head).collect();
+            targets = self.cells_in(outline, &heads);
         }
+        for (tile, mention) in targets {
+            let Some(tile) = &mut self.blank.tiles[tile] else { continue };
+            let sign = outline.terms.arguments(mention).iter().find_map(|it| by_name.get(it));
+            let sign = sign.filter(|it| it.is_alphabetic()).map_or('.', char::to_ascii_lowercase);
+            tile.target = Some(if tile.target.is_none_or(|known| known == sign) { sign } else { '.' });
+        }
+    }
+
+    /// The tile of the first cell among each term's arguments, with that term. Inner terms count too.
+    fn cells_in(&self, outline: &Outline, terms: &[Term]) -> Vec<(usize, Term)> {
+        let mut found = Vec::new();
+        for &term in terms {
+            outline.terms.walk(term, |part| {
+                if let Some(&tile) = outline.terms.arguments(part).iter().find_map(|it| self.tiles.get(it)) {
+                    found.push((tile, part));
+                }
+                true
+            });
+        }
+        found
     }
 
     /// Where no name tells the agent, takes it for the thing that starts in one place and moves most.

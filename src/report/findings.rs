@@ -15,6 +15,7 @@ pub fn section(diagnosis: Option<&Diagnosis>) -> String {
         return text + &paragraph("Nothing was checked: the limit of time or memory came first.");
     };
     text += &paragraph(&format!("{} {}", extent(diagnosis), tally(diagnosis)));
+    text.extend(diagnosis.agreement().map(|agreement| paragraph(&escaped(&agreement))));
     for goal in &diagnosis.goals {
         let outcome = match &goal.shortest_plan {
             Some(plan) => format!("the shortest plan has {}", counted(plan.len(), "action")),

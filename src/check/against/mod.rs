@@ -3,6 +3,7 @@
 mod blame;
 mod named;
 mod renaming;
+mod unwritten;
 mod verdict;
 
 use super::draft::Draft;
@@ -60,7 +61,9 @@ pub fn compare(
     budget: &Budget,
 ) -> Result<Comparison, Setback> {
     let comparison = compare_graphs(outline, ours, theirs, budget)?;
-    if matches!(comparison, Comparison::Agrees(_)) && theirs.has_goal() && !ours.has_goal() {
+    // With more time an earlier difference might show, so the limit is what must be told.
+    let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
+    if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
         let message = "there is no goal/1 clause, unlike in the reference".into();
         return Ok(Comparison::Differs(Box::new(Draft::error("goal-differs", None, message))));
     }

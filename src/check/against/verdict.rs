@@ -2,6 +2,7 @@
 
 use super::Pair;
 use super::blame::Scene;
+use super::unwritten::missing_axiom;
 use crate::check::draft::{Draft, Story};
 use crate::check::rule::{Branch, Rule, objects};
 use crate::logic::{Clause, Functor, Span, Symbol, Term};
@@ -83,6 +84,10 @@ impl<'a> Pair<'a> {
                 .and_then(|last| reasoner.history(last).0.pop()),
         };
         let terms = &mut reasoner.theory.terms;
+        let functors = terms.functor(goal).zip(action.and_then(|action| terms.functor(action)));
+        if let Some(verdict) = functors.and_then(|(goal, action)| missing_axiom(self.outline, goal, action)) {
+            return verdict;
+        }
         let arguments = [objects(goal, terms), &[scene.ours.situation()]].concat();
         let before = terms.functor(goal).map(|functor| terms.compound(functor.0, &arguments));
         let held = action

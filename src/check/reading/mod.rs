@@ -38,7 +38,7 @@ pub fn read(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut 
 }
 
 /// Whether one name is likely a slip for the other.
-fn is_misspelling(one: &str, other: &str) -> bool {
+pub fn is_misspelling(one: &str, other: &str) -> bool {
     let length = one.len().min(other.len());
     let slips = [4, 9].into_iter().filter(|&least| length >= least).count();
     one != other

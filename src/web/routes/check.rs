@@ -7,7 +7,7 @@ use super::{Answer, Request, sentences};
 use crate::check::{Diagnosis, Severity};
 use crate::error::Error;
 use crate::print::{self, heading, json_line};
-use crate::tasks::{self, CheckOptions, Checker, PlanText, Reference, Reply};
+use crate::tasks::{self, CheckOptions, Checker, PlanText, Puzzle, Reference, Reply};
 use crate::web::lane::Lane;
 use crate::web::source::{SOKOBAN, Source};
 
@@ -37,6 +37,7 @@ struct Query {
 #[serde(deny_unknown_fields)]
 struct Report {
     source: Source,
+    against: Option<String>,
     seconds: Option<f64>,
 }
 
@@ -44,8 +45,7 @@ pub fn check(request: &Request) -> Answer {
     let Check { source, against, states, seconds } = request.parse()?;
     let (puzzle, used) = (source.puzzle(), source.used.take());
     let diagnosis = puzzle.and_then(|puzzle| {
-        let reference =
-            against.as_deref().filter(|&name| name != SOKOBAN).map(|it| source.reference(it)).transpose()?;
+        let reference = reference_file(&source, against.as_deref())?;
         let defaults = CheckOptions::default();
         let options = CheckOptions {
             against: against.map(|_| reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle)),
@@ -82,14 +82,20 @@ pub fn query(request: &Request) -> Answer {
 }
 
 pub fn report(request: &Request) -> Answer {
-    let Report { source, seconds } = request.parse()?;
-    // The check and the search have this time each.
-    let time_limit = Some(Lane::Search.time(2.0 * seconds.unwrap_or(SECONDS_FOR_A_REPORT)) / 2);
+    let Report { source, against, seconds } = request.parse()?;
     let puzzle = source.puzzle()?;
-    let report = tasks::report(
-        &puzzle,
-        &CheckOptions { time_limit, ..CheckOptions::default() },
-        &Lane::Search.pool(),
-    )?;
+    let reference = reference_file(&source, against.as_deref())?;
+    let options = CheckOptions {
+        against: against.map(|_| reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle)),
+        // The check and the search have this time each.
+        time_limit: Some(Lane::Search.time(2.0 * seconds.unwrap_or(SECONDS_FOR_A_REPORT)) / 2),
+        ..CheckOptions::default()
+    };
+    let report = tasks::report(&puzzle, &options, &Lane::Search.pool())?;
     Ok(json_line(&json!({ "latex": report.latex(&heading(&puzzle, true)) })))
+}
+
+/// None if there is no reference, or if it is the built-in one.
+fn reference_file(source: &Source, against: Option<&str>) -> Result<Option<Puzzle>, Error> {
+    against.filter(|&name| name != SOKOBAN).map(|name| source.reference(name)).transpose()
 }

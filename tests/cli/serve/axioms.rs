@@ -1,6 +1,7 @@
 //! Axioms are checked, played and questioned as on the command line.
 
 use super::*;
+use crate::check::line_of;
 
 const HALL: &str = "#######\n#@ $ .#\n#######\n";
 
@@ -142,5 +143,65 @@ fn on_another_level_a_reference_gives_its_rules_and_not_its_level() {
         let walked =
             server.ask("walk", json!({ "source": source, "reference": against, "next": [{ "plan": "R" }] }));
         assert_eq!(walked["refused"], json!((!matches).then_some("push(loc1-1,east)")), "{against}");
+    }
+}
+
+#[test]
+fn the_report_has_what_the_reference_shows() {
+    let server = Server::start();
+    let wrong =
+        edited(&project_file(AXIOMS), "connected(Next, Beyond, Direction)", "connected(Next, Beyond, _)");
+    for (axioms, words) in
+        [(wrong, "unlike in the reference"), (project_file(AXIOMS), "as the reference does")]
+    {
+        let source = under_axioms(("a.xsb", "#####\n#@$.#\n#   #\n#####\n"), &axioms);
+        assert_says(&server.ask("report", json!({ "source": source, "against": "sokoban" }))["latex"], words);
+    }
+}
+
+#[test]
+fn a_missing_axiom_is_blamed_on_its_gap_and_not_on_a_right_clause() {
+    let server = Server::start();
+    let starter = project_file("domains/starter.pl");
+    let push = "poss(push(A, D), S) :- agent(A, S), connected(A, B, D), crate(_, B, S), connected(B, C, D), \\+ crate(_, C, S).";
+    for (theory, blamed) in [
+        (starter.clone(), "% GAP 1"),
+        (edited(&starter, "% GAP 1: poss(push", "% push"), "primitive_action(push"),
+        (edited(&starter, "% GAP 1", &format!("{push} %")), "% GAP 3"),
+    ] {
+        let answer =
+            server.ask("check", json!({ "source": source(&[("a.pl", &theory)]), "against": "sokoban" }));
+        assert_eq!(answer["result"]["findings"][0]["line"], line_of(&theory, blamed), "{blamed}");
+    }
+}
+
+#[test]
+fn the_board_has_its_targets_however_the_goal_names_them() {
+    let server = Server::start();
+    for (goal, expected) in [
+        ("crate(a, loc1-4, S), crate(b, loc1-3, S)", "loc1-4=a loc1-3=b"),
+        ("crate(_, loc1-4, S), \\+ crate(_, loc2-2, S)", "loc1-4=."),
+        ("home(c, loc1-4, S). home(Crate, Cell, S) :- crate(Crate, Cell, S)", "loc1-4=c"),
+        ("done(S). done(S) :- crate(a, Cell, S), Cell = loc1-4", "loc1-4=."),
+        ("\\+ (member(Cell, [loc1-4, loc1-3]), \\+ crate(_, Cell, S))", "loc1-4=. loc1-3=."),
+        ("agent(_, S)", "loc1-3=b loc1-2=a loc1-1=c"),
+    ] {
+        let theory = format!("{}\ngoal(S) :- {goal}.", project_file("domains/starter.pl"));
+        let walked = server.ask("walk", json!({ "source": source(&[("a.pl", &theory)]) }));
+        let board = &walked["start"]["board"];
+        let name = |cell: &Value| text(&board["names"][cell.as_u64().unwrap() as usize]);
+        let targets = items(&board["targets"]).iter().map(|it| format!("{}={}", name(&it[0]), text(&it[1])));
+        assert_eq!(Vec::from_iter(targets).join(" "), expected, "{goal}");
+    }
+}
+
+#[test]
+fn a_hurried_check_finds_the_first_difference_or_says_that_it_was_cut_short() {
+    let server = Server::start();
+    for seconds in [0.0, 0.002, 0.01, 0.05] {
+        let body =
+            json!({ "source": shipped("domains/starter.pl"), "against": "sokoban", "seconds": seconds });
+        let codes = each(&server.ask("check", body)["result"]["findings"], "code");
+        assert!(texts(&codes).iter().any(|code| ["poss-differs", "limit"].contains(code)), "{codes}");
     }
 }
