@@ -53,6 +53,9 @@ pub trait Game {
 
     fn picture(&self) -> Option<Picture>;
 
+    /// Takes the pieces off these squares of the picture, to learn what the result depends on.
+    fn clear(&mut self, _squares: &[&str]) {}
+
     /// None if no position of this game can come up again, or if it may do so freely.
     fn repetition(&self) -> Option<Repetition> {
         None

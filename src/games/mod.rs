@@ -17,15 +17,17 @@ mod survey;
 mod tests;
 #[cfg(feature = "kernels")]
 pub mod trials;
+mod winning_line;
 mod zrf;
 
 pub use advice::{advise, is_duel};
 pub use count::count;
 pub use game::{Advice, DRAW, Game, LOSS, Turn, WIN, words};
-pub use gesture::gestures;
+pub use gesture::{Gesture, gestures};
 pub use picture::{Picture, Square};
 pub use record::Record;
 pub use rules::{Rules, blame};
 pub use rulesheet::{Judge, Rulesheet, score};
 pub use solvers::{Line, solve_duel, solve_puzzle};
 pub use survey::Survey;
+pub use winning_line::winning_line;

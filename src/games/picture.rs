@@ -11,6 +11,12 @@ pub struct Picture {
     pub notes: Vec<String>,
 }
 
+impl Picture {
+    pub fn piece(&self, place: usize) -> Option<&Piece> {
+        self.squares.get(place)?.as_ref()?.piece.as_ref()
+    }
+}
+
 pub struct Square {
     /// As a move names it.
     pub name: String,

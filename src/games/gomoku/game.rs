@@ -125,6 +125,15 @@ impl Game for Gomoku {
         })
     }
 
+    fn clear(&mut self, squares: &[&str]) {
+        let full = std::mem::replace(&mut self.board, self.start.clone());
+        for square in full.squares().filter(|&square| !squares.contains(&&full.name(square)[..])) {
+            if let Some(side) = full.owner(square) {
+                self.board.put(square, side);
+            }
+        }
+    }
+
     fn expert(&mut self, deadline: Instant) -> Option<Advice> {
         let (square, reason) = advise(&mut self.engine, &self.board, deadline)?;
         Some(Advice { choice: self.board.empty().iter().position(|empty| empty == square)?, reason })

@@ -1,11 +1,12 @@
 //! A rulesheet as a game. Its rules are grounded and compiled to a circuit; what that cannot do, its axioms do.
 
+mod board;
 mod circuit;
-mod drawing;
 mod gates;
 mod grounding;
 mod machine;
 mod network;
+mod pieces;
 mod play;
 mod program;
 mod reasoned;
@@ -17,6 +18,7 @@ mod world;
 
 use std::sync::{Arc, OnceLock};
 
+use self::board::{Board, KeyLengths};
 use self::circuit::Circuit;
 use self::play::Play;
 pub use self::reasoned::Judge;
@@ -41,6 +43,9 @@ struct Compiled {
     theory: Theory,
     start: Vec<Term>,
     wiring: Option<Wiring>,
+    /// For the positions that the circuit holds. It and the next are made when a position is first drawn.
+    board: OnceLock<Option<Board>>,
+    key_lengths: OnceLock<KeyLengths>,
 }
 
 /// A circuit, and the theory's names for its parts.
@@ -76,7 +81,8 @@ impl Rulesheet {
         if wants_circuit && wiring.is_none() {
             return self.compile(false);
         }
-        Ok(Compiled { theory: Theory { terms: reasoner.theory.terms, ..self.theory.clone() }, start, wiring })
+        let theory = Theory { terms: reasoner.theory.terms, ..self.theory.clone() };
+        Ok(Compiled { theory, start, wiring, board: OnceLock::new(), key_lengths: OnceLock::new() })
     }
 
     fn wiring(&self, reasoner: &mut Reasoner, start: &[Term]) -> Option<Wiring> {

@@ -1,10 +1,14 @@
 //! A rulesheet in play. A position lies in the circuit if that has all its facts, and else with the reasoner.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use fastrand::Rng;
+
+use super::Compiled;
+use super::board::{Board, KeyLengths, measure_keys};
 use super::machine::Machine;
 use super::reasoned::{Judge, facts};
-use super::{Compiled, drawing};
 use crate::error::Error;
 use crate::games::game::{Game, MOVE_KINDS, Player, Turn, WORK_PER_POSITION, words};
 use crate::games::picture::Picture;
@@ -18,6 +22,7 @@ use crate::text::listed;
 const IN_CIRCUIT: u32 = 0;
 const AS_FACTS: u32 = 1;
 const WORK_OF_REASONING: usize = 100 * WORK_PER_POSITION;
+const SAMPLED_POSITIONS: usize = 60;
 
 pub struct Play {
     sheet: Arc<Sheet>,
@@ -92,6 +97,32 @@ impl Play {
         self.reasoner.progress(&mut state, action)?;
         self.set_up(facts(&state, &self.reasoner)?);
         Ok(())
+    }
+
+    fn board(&self) -> Cow<'_, Option<Board>> {
+        let Compiled { start, wiring, board, key_lengths, .. } = &*self.compiled;
+        let find = || {
+            let possible = wiring.as_ref().map_or(start, |wiring| &wiring.atoms);
+            let key_length =
+                |relation| key_lengths.get_or_init(|| self.sample_keys()).get(&relation).copied();
+            Board::find(&[possible, &self.facts()[..]].concat(), &self.sheet.roles, self.terms(), key_length)
+        };
+        if self.outside.is_none() { Cow::Borrowed(board.get_or_init(find)) } else { Cow::Owned(find()) }
+    }
+
+    /// From a random game, which is the same every time.
+    fn sample_keys(&self) -> KeyLengths {
+        let mut game = Self::new(self.sheet.clone(), self.compiled.clone());
+        let mut random = Rng::with_seed(0);
+        let mut lengths = KeyLengths::default();
+        for _ in 0..SAMPLED_POSITIONS {
+            measure_keys(&game.facts(), game.terms(), &mut lengths);
+            let Ok(Turn::To { moves, .. }) = game.turn() else { break };
+            if game.play(random.usize(..moves)).is_err() {
+                break;
+            }
+        }
+        lengths
     }
 
     /// The term that was typed, or the one with these arguments if the sheet has just one such kind of move.
@@ -198,8 +229,12 @@ impl Game for Play {
     }
 
     fn picture(&self) -> Option<Picture> {
-        let possible = self.compiled.wiring.as_ref().map_or(&self.compiled.start, |wiring| &wiring.atoms);
-        drawing::draw(&self.facts(), possible, &self.compiled.start, &self.sheet.roles, self.reasoner.terms())
+        Some(self.board().as_ref().as_ref()?.draw(&self.facts(), self.terms()))
+    }
+
+    fn clear(&mut self, squares: &[&str]) {
+        let Some(board) = self.board().into_owned() else { return };
+        self.set_up(board.cleared(&self.facts(), squares, self.terms()));
     }
 
     fn stop_when(&mut self, should_stop: Box<dyn Fn() -> bool>) {

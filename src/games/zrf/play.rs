@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board::NOWHERE;
+use super::cell::EMPTY;
 use super::ending::Facts;
 use super::generate::Generator;
 use super::goals::Condition;
@@ -129,6 +130,13 @@ impl Game for Play {
 
     fn names(&self, _moves: usize) -> Vec<String> {
         naming::names(&self.game.rules, &self.generator)
+    }
+
+    fn clear(&mut self, squares: &[&str]) {
+        for square in squares.iter().filter_map(|name: &&str| self.game.rules.board.squares.get(name)) {
+            self.position.put(square, EMPTY);
+        }
+        self.position.commit();
     }
 
     fn work(&self) -> usize {

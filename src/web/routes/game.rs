@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Answer, Request, sentences};
 use crate::error::Error;
 use crate::games::gomoku::{Gomoku, Rule};
-use crate::games::{Picture, Record, Rules, Turn, advise, gestures};
+use crate::games::{Gesture, Picture, Record, Rules, Turn, advise, gestures, winning_line};
 use crate::hash::hash_of;
 use crate::print::{json_line, picture};
 use crate::tasks::{Puzzle, scoreboard};
@@ -24,6 +24,11 @@ struct Asked {
     past: Vec<String>,
     /// A move to try after those, as `sitcalc play` takes it.
     attempt: Option<String>,
+    /// Squares that make no move. They are only explained, where an attempt might be taken for a move that fits loosely.
+    why_not: Option<String>,
+    /// The game stops before a past move that is not legal, and the refusal is about that.
+    #[serde(default)]
+    partly: bool,
 }
 
 #[derive(Deserialize)]
@@ -45,14 +50,21 @@ struct GomokuBoard {
 }
 
 pub fn game(request: &Request) -> Answer {
-    let Asked { source, gomoku, past, attempt } = request.parse()?;
-    let (puzzle, mut record) = replay(source, gomoku, &past)?;
-    let refusal = match attempt.map(|attempt| record.find(&attempt)) {
-        Some(Ok(choice)) => record.play(choice).map(|()| None)?,
-        other => other.and_then(Result::err),
+    let Asked { source, gomoku, past, attempt, why_not, partly } = request.parse()?;
+    let (puzzle, mut record) = start(source, gomoku)?;
+    let refusal = match (replay(&mut record, &past)?, attempt, why_not) {
+        (Some(illegal), ..) if partly => Some(illegal),
+        (Some(illegal), ..) => return Err(Error::new("past", illegal).into()),
+        (None, Some(attempt), _) => match record.find(&attempt) {
+            Ok(choice) => record.play(choice).map(|()| None)?,
+            Err(reason) => Some(reason),
+        },
+        (None, None, Some(squares)) => Some(record.lend(|game| game.refusal(&squares))?),
+        (None, None, None) => None,
     };
     let (rules, drawn) = (puzzle.as_ref().and_then(|puzzle| puzzle.rules()?.ok()), record.game().picture());
     let moves = gestures(&mut record, drawn.as_ref())?;
+    let line = drawn.as_ref().map(|drawn| winning_line(&mut record, drawn)).transpose()?;
     let players = record.game().players().iter().map(|it| json!({ "name": it.name, "random": it.is_random }));
     Ok(json_line(&json!({
         "title": rules.and_then(Rules::title),
@@ -63,8 +75,9 @@ pub fn game(request: &Request) -> Answer {
         "turn": if let Turn::To { player, .. } = record.turn() { Some(player) } else { None },
         "scores": if let Turn::Over(scores) = record.turn() { Some(&scores[..]) } else { None },
         "result": scoreboard(&record).as_deref().map(picture::result),
-        "moves": Vec::from_iter(moves.iter().map(|it| json!({ "name": it.name, "squares": it.squares, "column": it.names_column }))),
+        "moves": Vec::from_iter(moves.iter().map(offer)),
         "picture": drawn.as_ref().map(board),
+        "line": line.unwrap_or_default(),
         "remarks": drawn.map_or_else(|| record.game().remarks(), |drawn| drawn.notes),
         "refusal": refusal,
     })))
@@ -72,19 +85,19 @@ pub fn game(request: &Request) -> Answer {
 
 pub fn think(request: &Request) -> Answer {
     let Think { source, gomoku, past, seconds } = request.parse()?;
-    let (mut record, time) = (replay(source, gomoku, &past)?.1, Lane::Thought.time(seconds.unwrap_or(1.0)));
+    let (_, mut record) = start(source, gomoku)?;
+    if let Some(illegal) = replay(&mut record, &past)? {
+        return Err(Error::new("past", illegal).into());
+    }
+    let time = Lane::Thought.time(seconds.unwrap_or(1.0));
     let advice = advise(&mut record, time, hash_of(SystemTime::now()), &Lane::Thought.pool())?;
     let advice = advice.ok_or_else(|| Error::new("past", "the game is over"))?;
     Ok(json_line(&json!({ "move": record.game().name(advice.choice), "reason": advice.reason })))
 }
 
-fn replay(
-    source: Option<Source>,
-    gomoku: Option<GomokuBoard>,
-    past: &[String],
-) -> Result<(Option<Puzzle>, Record), Error> {
+fn start(source: Option<Source>, gomoku: Option<GomokuBoard>) -> Result<(Option<Puzzle>, Record), Error> {
     let puzzle = source.as_ref().map(Source::puzzle).transpose()?;
-    let mut record = Record::new(match (puzzle.as_ref().map(Puzzle::rules), gomoku) {
+    let record = Record::new(match (puzzle.as_ref().map(Puzzle::rules), gomoku) {
         (Some(Some(rules)), None) => rules?.start()?,
         (None, Some(GomokuBoard { size, exact })) => {
             let rule = if exact { Rule::ExactFive } else { Rule::Freestyle };
@@ -97,13 +110,22 @@ fn replay(
             ));
         }
     })?;
-    for name in past {
-        let choice = record
-            .find(name)
-            .map_err(|why| Error::new("past", format!("{name} is not a legal move: {why}")))?;
-        record.play(choice)?;
-    }
     Ok((puzzle, record))
+}
+
+/// Stops at a move that is not legal, and gives the reason.
+fn replay(record: &mut Record, past: &[String]) -> Result<Option<String>, Error> {
+    for name in past {
+        match record.find(name) {
+            Ok(choice) => record.play(choice)?,
+            Err(why) => return Ok(Some(format!("{name} is not a legal move: {why}"))),
+        }
+    }
+    Ok(None)
+}
+
+fn offer(Gesture { name, squares, origin, names_column, needs_button }: &Gesture) -> Value {
+    json!({ "name": name, "squares": squares, "origin": origin, "column": names_column, "button": needs_button })
 }
 
 fn board(Picture { columns, rows, squares, .. }: &Picture) -> Value {
