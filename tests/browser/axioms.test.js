@@ -149,3 +149,63 @@ test("a new theory is right, and no example stands in for a file that was not op
   await shown(page, "textarea").fill(":- consult('exercise.pl').");
   await see(page, "#findings", "cannot find exercise.pl");
 });
+
+test("the report has the error that the reference shows", async (page) => {
+  await mendedStarter(page);
+  await replace(page, "connected(Next, Beyond, Direction)", "connected(Next, Beyond, _)");
+  await see(page, "#summary", "1 error");
+  assert.match(await downloaded(page, "Download report"), /It found 1 error[^]*unlike in the reference/);
+});
+
+test("an answer and a verdict go when their situation does", async (page) => {
+  await mendedStarter(page);
+  await replace(page, ", \\+ A = push(Cell, _)", " ");
+  await see(page, "#summary", "1 error");
+  await shown(page, ".own .scene").focus();
+  await type(page, "l");
+  await see(page, ".verdict", "Only under yours");
+  await press(page, "Ask");
+  await see(page, "#answer", "after step 1");
+  await press(page, "Undo");
+  await see(page, ".place", "0 / 1");
+  assert.equal(await page.locator("#answer").textContent(), "");
+
+  await press(page, "Redo");
+  await see(page, ".verdict", "Only under yours");
+  await replace(page, "poss(", "poss((");
+  await see(page, ".status", "starter.pl:");
+  await press(page, "Undo");
+  await shown(page, ".inspector").waitFor({ state: "hidden" });
+  assert.equal(await shown(page, ".verdict").textContent(), "");
+});
+
+test(
+  "the starter's error is at its first gap, and no finding is cut off or hides text",
+  async (page) => {
+    const faults = (sheet) => {
+      const room = sheet.parentElement.getBoundingClientRect();
+      const texts = [...sheet.children].flatMap((row) => {
+        const range = document.createRange();
+        range.selectNodeContents(row);
+        if (row.querySelector(".remark")) range.setEndBefore(row.lastChild);
+        return [...range.getClientRects()];
+      });
+      const isBad = (box) =>
+        box.right > room.right ||
+        texts.some((it) => it.right > box.left && it.bottom - 2 > box.top && it.top + 2 < box.bottom);
+      const remarks = [...sheet.querySelectorAll(".remark")];
+      return remarks.filter((it) => isBad(it.getBoundingClientRect())).map((it) => it.textContent);
+    };
+    await visit(page, "Axioms");
+    await page.getByText("Play the counterexample").click();
+    await see(page, ".sheet [data-severity=error]", /^% GAP 1.*unlike in the reference$/);
+    assert.deepEqual(await shown(page, ".sheet").evaluate(faults), []);
+
+    await shown(page, "textarea").fill("poss(a_rather_long_name(With, Several, Arguments), S :- true.\n\n\n");
+    await see(page, ".sheet [data-line='1'] .remark", /./);
+    assert.deepEqual(await shown(page, ".sheet").evaluate(faults), []);
+    await see(page, ".status samp", "S :- true.");
+    assert.equal(await shown(page, ".status").evaluate((it) => it.scrollWidth - it.clientWidth), 0);
+  },
+  { viewport: { width: 1280, height: 720 } },
+);

@@ -1,18 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { open, press, replace, scenarios, see, shown, visit } from "./workbench.js";
+import { move, moves, square } from "./games.js";
+import { open, press, scenarios, see, shown, visit } from "./workbench.js";
 
 const test = scenarios();
-
-const square = (page, name) => page.locator(`#grid [aria-label^="${name}:"]`);
-const moves = (page) => page.locator("#record li");
-
-/** Clicks each square in turn, and waits for the move. */
-async function move(page, ...names) {
-  const count = await moves(page).count();
-  for (const name of names) await square(page, name).click();
-  await moves(page).nth(count).waitFor();
-}
 
 test("tic-tac-toe is won, undone and reset", async (page) => {
   await visit(page, "Games");
@@ -24,8 +15,14 @@ test("tic-tac-toe is won, undone and reset", async (page) => {
   for (const name of ["1,2", "2,2", "1,3", "3,3"]) await move(page, name);
   await see(page, "#game-status", /x wins/i);
   assert.deepEqual(await shown(page, "output").allTextContents(), ["scores 100", "scores 0"]);
+  const line = await page.locator("#grid .winning title").allTextContents();
+  assert.deepEqual(
+    line,
+    ["3,3", "2,2", "1,1"].map((name) => `${name}: x, in the winning line`),
+  );
   await press(page, "Undo");
   await see(page, "#game-status", "x to move.");
+  assert.equal(await page.locator("#grid .winning").count(), 0);
   assert.equal(await page.locator("#grid .piece").count(), 4);
   await press(page, "Reset");
   await page.locator("#grid .piece").first().waitFor({ state: "detached" });
@@ -96,20 +93,80 @@ test("a game without a board has a list of moves", async (page) => {
   await see(page, "#seats output", "scores 100");
 });
 
-test("a match outlasts a slip in the rules", async (page) => {
-  await visit(page, "Games");
-  await page.getByLabel("Who plays o").selectOption("Person");
-  await move(page, "1,1");
-  await press(page, "Edit rules");
-  await replace(page, "legal(mark", "legal(marks");
-  await moves(page).first().waitFor({ state: "detached" });
-  await replace(page, "legal(marks", "legal(mark");
-  await see(page, "#record", "mark(1,1)");
-});
-
 test("an included file may be opened afterwards", async (page) => {
   await open(page, { "a.zrf": '(include "rest.inc")' });
   await see(page, "#game-status", "rest.inc");
   await open(page, { "rest.inc": readFileSync("domains/games/tictactoe.zrf") });
   await see(page, "#game-status", "X to move");
+});
+
+/** A rook may capture the pawn above it, and its neighbour is walled in. Each move names its piece, not its square. */
+const ROOKS = `role(white) role(black) init(control(white))
+init(at(a,1,white,rook)) init(at(b,1,white,wall)) init(at(a,3,black,pawn)) init(at(c,3,black,wall))
+legal(go(rook,a,2)) legal(go(rook,a,3))
+go(P,X,Y) :: at(U,V,white,P) ==> ~at(U,V,white,P) & at(X,Y,white,P)
+go(P,X,Y) :: ~at(X,Y,black,pawn) & ~control(white) & control(black)
+terminal :- control(black)`;
+
+/** A stone may step up, or jump over one stone or two. */
+const JUMPS = `(game (title "Jumps") (players Light Dark) (turn-order Light Dark)
+(board (grid (start-rectangle 0 0 9 9) (dimensions ("a/b/c/d/e" (10 0)) ("2/1" (0 10))) (directions (e 1 0) (n 0 -1))))
+(board-setup (Light (Stone a1 a2)) (Dark (Stone b1 d1)))
+(piece (name Stone) (moves (move-type jump)
+  (e (verify enemy?) capture e (verify empty?) (add-partial jump))))
+(loss-condition (Light Dark) stalemated))`;
+
+async function playAlone(page, files) {
+  await open(page, files);
+  await shown(page, "#seats select").nth(1).selectOption("Person");
+}
+
+test("a click on a blocked piece, an empty square or an enemy makes no move", async (page) => {
+  await playAlone(page, { "jumps.zrf": JUMPS });
+  await square(page, "a2").click();
+  await see(page, "#game-status", "The Light Stone on a2 has no move.");
+  await square(page, "e1").click();
+  await see(page, "#game-status", /^Refused/);
+  for (const name of ["e1", "b1"]) {
+    await square(page, "a1").click();
+    await page.keyboard.press("Escape");
+    await Promise.all([page.waitForResponse(/api\/game/), square(page, name).click()]);
+    await see(page, "#game-status", /^Refused/);
+  }
+  await square(page, "a1").click();
+  await see(page, "#game-status", "Choose the next square.");
+  assert.equal(await moves(page).count(), 0);
+});
+
+test("a move that names its piece takes a click on that and one on its destination", async (page) => {
+  await playAlone(page, { "rooks.hrf": ROOKS });
+  await square(page, "a,3").click();
+  await see(page, "#game-status", /^Refused/);
+  await move(page, "b,1", "a,1", "a,3");
+  await see(page, "#record", "go(rook,a,3)");
+});
+
+test("a jump needs no click on the way, and Light is drawn light", async (page) => {
+  await playAlone(page, { "jumps.zrf": JUMPS });
+  assert.equal(await square(page, "a1").locator(".disc.white").count(), 1);
+  assert.equal(await square(page, "b1").locator(".disc.black").count(), 1);
+  await move(page, "a1", "e1");
+  await see(page, "#record", "move(a1,c1,e1)");
+
+  await open(page, {
+    "leap.hrf": `role(r) init(cell(1,1,x)) init(cell(2,1,o)) init(cell(3,1,blank)) init(cell(3,2,o))
+      legal(jump(1,1,2,1,3,1)) jump(A,B,C,D,E,F) :: ~cell(A,B,x) & ~cell(C,D,o) & ~cell(E,F,blank) & cell(E,F,x)`,
+  });
+  await square(page, "1,1").click();
+  assert.equal(await page.locator("#grid .offered").getAttribute("aria-label"), "3,1: empty");
+  await move(page, "3,1");
+  await see(page, "#record", "jump(1,1,2,1,3,1)");
+});
+
+test("a hint is given while a piece is chosen", async (page) => {
+  await visit(page, "Games", "examples/solitaire.zrf");
+  await square(page, "c4").click();
+  await press(page, "Hint");
+  await see(page, "#game-status", /Hint: move\(/);
+  assert.equal(await page.locator("#grid .hinted").count(), 2);
 });

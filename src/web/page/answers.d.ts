@@ -111,7 +111,8 @@ type Picture = {
   rows: string[];
   squares: ({ name: string; piece: Piece | null } | null)[];
 };
-type Move = { name: string; squares: number[]; column: boolean };
+type Move = { name: string; squares: number[]; origin: number | null; column: boolean; button: boolean };
+type GameQuestion = { past: string[]; attempt?: string; why_not?: string; partly?: boolean };
 type Game = {
   title: string | null;
   variants: string[];
@@ -123,6 +124,7 @@ type Game = {
   result: string | null;
   moves: Move[];
   picture: Picture | null;
+  line: number[];
   remarks: string[];
   refusal: string | null;
 };
@@ -148,7 +150,7 @@ type Routes = {
     { source: Source; goal: string; past: string[]; why: boolean },
     { text: string; warnings: string[] },
   ];
-  report: [{ source: Source }, { latex: string }];
-  game: [GameRules & { past: string[]; attempt?: string }, Game];
+  report: [{ source: Source; against?: string }, { latex: string }];
+  game: [GameRules & GameQuestion, Game];
   think: [GameRules & { past: string[]; seconds: number }, { move: string; reason: string | null }];
 };

@@ -102,9 +102,13 @@ export function stamp(host, selector) {
  */
 export function say(line, text, tone = "plain") {
   // A screen reader repeats whatever is set again.
-  if (line.textContent !== text) line.textContent = text;
+  if (line.textContent !== text) {
+    // A message wraps, but a quoted line must stay above the mark that points into it.
+    const parts = text.split(/(?<=\n)(.*\n[ \t]*\^.*)/);
+    line.replaceChildren(...parts.map((part, index) => (index % 2 ? html("samp", {}, part) : part)));
+  }
   line.dataset.tone = tone;
-  line.classList.toggle("quotes-source", /\n *\^/.test(text));
+  line.classList.toggle("quotes-source", /\n[ \t]*\^/.test(text));
 }
 
 /**

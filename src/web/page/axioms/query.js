@@ -12,6 +12,8 @@ export class Query {
   #goal = find("#goal", HTMLInputElement);
   #answer = find("#answer", HTMLElement);
   #job = new Latest();
+  /** The actions that lead to the situation which the answer is about. */
+  #past = "";
 
   /**
    * @param {Walker} walker
@@ -20,6 +22,9 @@ export class Query {
   constructor(walker, onPlace) {
     this.#walker = walker;
     this.#onPlace = onPlace;
+    walker.onChange(() => {
+      if (String(walker.timeline?.actions()) !== this.#past) this.clear();
+    });
     this.#goal.value = recall("query", { goal: "poss(A, S)" }).goal;
     this.#goal.addEventListener("input", () => remember("query", { goal: this.#goal.value }));
     find("#query", HTMLFormElement).addEventListener("submit", (event) => {
@@ -37,6 +42,7 @@ export class Query {
   #ask(why) {
     const [source, past] = [this.#walker.subject?.source, this.#walker.timeline?.actions() ?? []];
     if (!source) return;
+    this.#past = String(past);
     const job = async (/** @type {AbortSignal} */ signal) => {
       refill(this.#answer, [html("span", { "data-tone": "busy" }, "Asking…")]);
       const { text, warnings } = await ask("query", { source, goal: this.#goal.value, past, why }, signal);

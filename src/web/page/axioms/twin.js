@@ -35,7 +35,7 @@ export class Twin {
   #follow = coalesced(async () => {
     const { subject, timeline, present, error, signal } = this.#walker;
     this.#stage.classList.toggle("paired", Boolean(timeline && this.reference));
-    if (!subject || !timeline || !this.reference || error) return;
+    if (!subject || !timeline || !this.reference || error) return say(this.#status, "");
     const walk = (/** @type {Order[]} */ next) =>
       ask("walk", { ...subject, reference: this.reference, next }, signal);
     const [actions, ways, own] = [timeline.actions(), timeline.ways(), [...timeline.now.values()]];

@@ -133,10 +133,19 @@ export class AxiomsView {
     this.#editor.open(file);
     this.#query.clear();
     this.#isOnLevel = false;
-    this.#shortest.hidden = true;
-    say(this.#summary, "Checking…", "busy");
-    refill(find("#findings", HTMLElement), []);
+    this.#withdrawFindings("Checking…", "busy");
     this.resume();
+  }
+
+  /**
+   * @param {string} summary
+   * @param {"busy" | "error"} tone
+   */
+  #withdrawFindings(summary, tone) {
+    this.#shortest.hidden = true;
+    this.#editor.mark([]);
+    refill(find("#findings", HTMLElement), []);
+    say(this.#summary, summary, tone);
   }
 
   #drawSettings() {
@@ -163,12 +172,12 @@ export class AxiomsView {
       const source = this.#source(this.#isOnLevel);
       if (this.#isOnLevel && !where) quick = await check(source, QUICK_CHECK);
       const isFinal = (quick.result.complete && !has(quick, "limit")) || has(quick, "unreadable");
-      if (has(quick, "limit") && !quick.result.states) say(this.#summary, "Checking…", "busy");
+      if (has(quick, "limit") && !quick.result.states) this.#withdrawFindings("Checking…", "busy");
       else this.#draw(quick, isFinal);
       this.#play(source, against);
       if (!isFinal) this.#draw(await check(source), true);
     };
-    this.#checking.run(job, (message) => say(this.#summary, message, "error"));
+    this.#checking.run(job, (message) => this.#withdrawFindings(message, "error"));
   }
 
   /**
@@ -244,7 +253,11 @@ export class AxiomsView {
     this.#report.disabled = true;
     this.#report.textContent = "Writing the report…";
     try {
-      download(name, (await ask("report", { source: this.#source(this.#isOnLevel) })).latex);
+      const request = {
+        source: this.#source(this.#isOnLevel),
+        against: this.#settings().against || undefined,
+      };
+      download(name, (await ask("report", request)).latex);
     } catch (error) {
       notify(messageOf(error));
     }

@@ -4,6 +4,7 @@
 
 import { find, fragment, html, stamp } from "../dom.js";
 import { isGame, isTheory } from "./names.js";
+import { addRemarks } from "./remarks.js";
 /** @import { Shelf } from "./shelf.js" */
 
 const RULE_TOKENS =
@@ -118,18 +119,14 @@ export class Editor {
       }),
     );
     this.#sheet.replaceChildren(
-      ...rows.map(({ text, line, finding }) => {
-        const remark = finding && html("span", { class: "remark" }, finding.message);
-        return html(
-          "div",
-          { "data-line": line, "data-severity": finding?.severity },
-          this.#coloured(text),
-          remark,
-        );
-      }),
+      ...rows.map(({ text, line, finding }) =>
+        html("div", { "data-line": line, "data-severity": finding?.severity }, this.#coloured(text)),
+      ),
     );
     this.#gutter.style.translate = `0 ${first * height - scrollTop}px`;
     this.#sheet.style.translate = `${-scrollLeft}px ${first * height - scrollTop}px`;
+    const messages = rows.map(({ finding }) => finding?.message);
+    addRemarks(this.#sheet, messages, this.#area);
   }
 
   /** @param {string} line */

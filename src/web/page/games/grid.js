@@ -2,12 +2,12 @@
 
 import { ARROWS, clamp } from "../cells.js";
 import { find, refill, svg } from "../dom.js";
+import { piece } from "./pieces.js";
 
-const COLOURS = ["black", "white", "red", "yellow", "blue", "green"];
 /** The room for the labels. */
 const MARGIN = 0.6;
 
-/** @typedef {Record<"chosen" | "offered" | "changed" | "hinted", number[]>} Marks Squares, by how they stand out. */
+/** @typedef {Record<"chosen" | "offered" | "changed" | "hinted" | "winning", number[]>} Marks Squares, by how they stand out. */
 
 export class Grid {
   #svg = find("#grid", SVGSVGElement);
@@ -38,7 +38,7 @@ export class Grid {
       if (!square) return null;
       const [x, y] = [place % width, Math.floor(place / width)];
       const kinds = Object.entries(marks).flatMap(([kind, places]) => (places.includes(place) ? [kind] : []));
-      const label = `${square.name}: ${square.piece?.name ?? "empty"}`;
+      const label = `${square.name}: ${square.piece?.name ?? "empty"}${kinds.includes("winning") ? ", in the winning line" : ""}`;
       return svg(
         "g",
         {
@@ -99,27 +99,4 @@ export class Grid {
     square.tabIndex = 0;
     square.focus({ preventScroll: true });
   }
-}
-
-/**
- * A cross, a ring, or a disc with the piece's sign. A piece or a player that is named for a colour gets that colour.
- * @param {Piece} piece
- * @param {Game["players"]} players
- * @param {boolean} isPlain Black and white alone tell the pieces apart.
- */
-export function piece({ sign, name, owner }, players, isPlain) {
-  const names = players.map(({ name }) => name.toLowerCase());
-  const words = `${names[owner ?? -1]} ${name}`.toLowerCase().split(/\W+/);
-  const colour = words.findLast((word) => COLOURS.includes(word));
-  if (!colour && /^x$/i.test(sign))
-    return svg("path", { class: "piece cross", d: "M.27 .27l.46 .46m0-.46l-.46 .46" });
-  if (!colour && /^o$/i.test(sign)) return svg("circle", { class: "piece ring", cx: 0.5, cy: 0.5, r: 0.25 });
-  const isStone = isPlain && names.includes("black") && names.includes("white") && colour;
-  const free = COLOURS.filter((it) => !names.includes(it));
-  return svg(
-    "g",
-    { class: `piece disc ${colour ?? (owner === null ? "neutral" : free[owner % free.length])}` },
-    svg("circle", { cx: 0.5, cy: 0.5, r: 0.38 }),
-    !isStone && svg("text", { x: 0.5, y: 0.5 }, sign),
-  );
 }

@@ -1,7 +1,9 @@
 // A game in progress: its moves so far, and the computer's turns.
 
-import { Mistake, ask } from "../api.js";
+import { ask } from "../api.js";
 import { Latest } from "../jobs.js";
+
+/** @typedef {(signal: AbortSignal) => Promise<GameRules>} FindRules */
 
 export class Match {
   /** @type {Game | null} */
@@ -13,31 +15,54 @@ export class Match {
   seconds = 1;
   /** @type {string[]} The moves that were played, even if the rules as they are now allow none of them. */
   story = [];
+  /** Why the board shows only the start of the story. Empty if it shows all. */
+  obstacle = "";
   /** @type {{ move: string, reason: string | null } | null} */
   hint = null;
   isThinking = false;
   error = "";
+  /** @type {FindRules | null} */
+  #findRules = null;
   /** @type {GameRules | null} */
   #rules = null;
-  #job = new Latest();
+  /** Whether the board is of the story under the present rules. It is not while these cannot be read. */
+  #isCurrent = false;
   #isAsking = false;
+  #job = new Latest();
   #onChange;
+  #onStory;
 
-  /** @param {() => void} onChange */
-  constructor(onChange) {
+  /**
+   * @param {() => void} onChange
+   * @param {() => void} onStory A move has been made or taken back.
+   */
+  constructor(onChange, onStory) {
     this.#onChange = onChange;
+    this.#onStory = onStory;
   }
 
   /** Whether the user may move. */
   get isOpen() {
-    return (
-      this.game !== null && this.game.turn !== null && !this.isComputer(this.game.turn) && !this.#isAsking
-    );
+    return this.#isIdle && this.#mover === "person";
+  }
+
+  /** Whether it is the computer's turn, and it moves only when it is told to. */
+  get isWaiting() {
+    return this.#isIdle && this.#mover === "computer" && !this.isThinking;
   }
 
   /** The number of moves before the user's latest, or -1. */
   get undoPlace() {
     return this.game?.record.findLastIndex(({ player }) => !this.isComputer(player)) ?? -1;
+  }
+
+  get #isIdle() {
+    return this.#isCurrent && !this.#isAsking;
+  }
+
+  get #mover() {
+    const turn = this.game?.turn ?? null;
+    return turn === null ? null : this.isComputer(turn) ? "computer" : "person";
   }
 
   /** @param {number} player */
@@ -49,75 +74,96 @@ export class Match {
     );
   }
 
-  past() {
+  /** Until the next `open` has its answer, there is no board. */
+  close() {
+    this.game = this.before = null;
+  }
+
+  /**
+   * If the rules cannot be read, the board stays.
+   * @param {FindRules} findRules
+   * @param {string[]} story
+   * @param {boolean} waits The computer does not add to the story by itself.
+   */
+  open(findRules, story, waits) {
+    this.#findRules = findRules;
+    this.#rules = null;
+    this.#retell(story, waits);
+  }
+
+  /** @param {string} attempt One of the game's moves. */
+  play(attempt) {
+    if (this.isOpen) this.#run((signal) => this.#advance(attempt, signal));
+  }
+
+  /** @param {string} squares They make no move. The game's `refusal` is to say why. */
+  explain(squares) {
+    if (this.isOpen) this.#run((signal) => this.#show({ past: this.#past(), why_not: squares }, signal));
+  }
+
+  undo() {
+    if (this.undoPlace < 0) return;
+    this.#retell(this.#past().slice(0, this.undoPlace), false);
+    this.#onStory();
+  }
+
+  /** Lets the computer move, if it is its turn. */
+  proceed() {
+    if (this.#isIdle) this.#run();
+  }
+
+  /** @param {boolean[]} computers */
+  seat(computers) {
+    this.computers = computers;
+    if (this.obstacle) this.#onChange();
+    else this.proceed();
+  }
+
+  advise() {
+    if (!this.isOpen) return;
+    this.#run(async (signal) => {
+      this.#beginThinking();
+      this.hint = await this.#think(signal);
+      this.isThinking = false;
+    });
+  }
+
+  #past() {
     return this.game?.record.map(({ name }) => name) ?? [];
   }
 
   /**
-   * @param {GameRules} rules
    * @param {string[]} story
-   * @param {boolean} isRevision If the rules cannot be read, the board stays.
+   * @param {boolean} waits
    */
-  open(rules, story, isRevision) {
-    this.#rules = rules;
+  #retell(story, waits) {
     this.story = story;
-    if (!isRevision) this.game = null;
-    this.#run((signal) =>
-      this.#show({ ...rules, past: story }, signal).catch((error) => {
-        if (!(error instanceof Mistake && story.length)) throw error;
-        return this.#show({ ...rules, past: [] }, signal);
-      }),
-    );
-  }
-
-  /** @param {string} attempt A move, or the squares that name one. */
-  play(attempt) {
-    if (this.isOpen) this.#goTo(this.past(), attempt);
-  }
-
-  undo() {
-    if (this.undoPlace >= 0) this.#goTo(this.past().slice(0, this.undoPlace));
-  }
-
-  reset() {
-    this.#goTo([]);
-  }
-
-  /** Lets the computer move, if it now is to. */
-  resume() {
-    if (!this.#isAsking) this.#run();
-  }
-
-  advise() {
-    if (this.isOpen) this.#run(async (signal) => (this.hint = await this.#think(signal)));
-  }
-
-  /**
-   * @param {string[]} past
-   * @param {string} [attempt]
-   */
-  #goTo(past, attempt) {
-    const rules = this.#rules;
-    if (attempt === undefined) this.story = past;
-    if (rules) this.#run((signal) => this.#show({ ...rules, past, attempt }, signal));
+    this.#isCurrent = false;
+    const show = async (/** @type {AbortSignal} */ signal) => {
+      const game = await this.#show({ past: story, partly: true }, signal);
+      this.before = null;
+      this.obstacle = game.refusal ?? "";
+      this.#isCurrent = true;
+    };
+    this.#run(show, () => waits || Boolean(this.obstacle));
   }
 
   /**
    * Does something, and then plays the computer's turns.
    * @param {(signal: AbortSignal) => Promise<unknown>} [first]
    */
-  #run(first) {
-    this.error = "";
+  #run(first, waits = () => false) {
+    // A mistake in the rules stands until they have been read again.
+    if (this.#isCurrent) this.error = "";
     this.isThinking = false;
     this.hint = null;
     const job = async (/** @type {AbortSignal} */ signal) => {
       await first?.(signal);
-      while (this.#rules && this.game && this.game.turn !== null && this.isComputer(this.game.turn)) {
+      while (this.game && this.#mover === "computer" && !waits()) {
+        this.#beginThinking();
         // A choice of one needs no thought.
-        const attempt =
-          this.game.moves.length === 1 ? this.game.moves[0].name : (await this.#think(signal)).move;
-        await this.#show({ ...this.#rules, past: this.past(), attempt }, signal);
-        if (this.game.refusal) throw new Error(this.game.refusal);
+        const [only, other] = this.game.moves;
+        await this.#advance(other ? (await this.#think(signal)).move : only.name, signal);
       }
       this.#onChange();
     };
@@ -130,26 +176,49 @@ export class Match {
   }
 
   /**
-   * @param {Routes["game"][0]} request
+   * @param {string} attempt
    * @param {AbortSignal} signal
    */
-  async #show(request, signal) {
+  async #advance(attempt, signal) {
+    const before = this.game;
+    const { refusal } = await this.#show({ past: this.#past(), attempt }, signal);
+    if (refusal) throw new Error(refusal);
+    this.before = before;
+    this.story = this.#past();
+    this.obstacle = "";
+    this.#onStory();
+  }
+
+  /**
+   * @param {GameQuestion} question
+   * @param {AbortSignal} signal
+   */
+  async #show(question, signal) {
     this.#isAsking = true;
-    const game = await ask("game", request, signal);
-    if (!game.refusal) this.before = request.attempt === undefined ? null : this.game;
-    this.game = game;
-    if (request.attempt !== undefined && !game.refusal) this.story = this.past();
+    this.game = await ask("game", { ...(await this.#presentRules(signal)), ...question }, signal);
     this.#isAsking = false;
+    this.isThinking = false;
+    this.error = "";
+    return this.game;
+  }
+
+  #beginThinking() {
+    this.isThinking = true;
     this.#onChange();
   }
 
   /** @param {AbortSignal} signal */
   async #think(signal) {
-    if (!this.#rules) throw new Error("No game is open.");
-    this.isThinking = true;
-    this.#onChange();
-    const advice = await ask("think", { ...this.#rules, past: this.past(), seconds: this.seconds }, signal);
-    this.isThinking = false;
-    return advice;
+    const rules = await this.#presentRules(signal);
+    return ask("think", { ...rules, past: this.#past(), seconds: this.seconds }, signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #presentRules(signal) {
+    if (!this.#findRules) throw new Error("No game is open.");
+    const rules = this.#rules ?? (await this.#findRules(signal));
+    signal.throwIfAborted();
+    this.#rules = rules;
+    return rules;
   }
 }

@@ -1,7 +1,10 @@
-// Shows a match, and turns the squares that the user points at into one of the moves that the server offers.
+// Shows a match, and passes on the moves that the user makes.
 
 import { andMore, find, html, refill, say, svg } from "../dom.js";
-import { Grid, piece } from "./grid.js";
+import { counted } from "../words.js";
+import { Grid } from "./grid.js";
+import { piece } from "./pieces.js";
+import { Pointing } from "./pointing.js";
 /** @import { Match } from "./match.js" */
 
 const MOST_LISTED = 400;
@@ -10,38 +13,40 @@ const FULL_SCORE = 100;
 export class Table {
   #match;
   #grid = new Grid((square) => this.#point(square));
-  /** @type {number[]} The squares of a move that is begun. */
-  #path = [];
-  /** @type {Game | null} */
-  #drawn = null;
+  /** @type {Pointing | null} */
+  #pointing = null;
+  /** @type {unknown[]} The position and the hint. A move that is begun does not outlast either. */
+  #drawn = [];
 
   /** @param {Match} match */
   constructor(match) {
     this.#match = match;
-    find("#grid", SVGSVGElement).addEventListener(
-      "keydown",
-      ({ key }) => key === "Escape" && this.#begin([]),
-    );
+    find("#grid", SVGSVGElement).addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      this.#pointing = null;
+      this.draw();
+    });
   }
 
   draw() {
     const { game, before, hint, isOpen } = this.#match;
-    if (game !== this.#drawn) [this.#drawn, this.#path] = [game, []];
-    const moves = isOpen ? this.#fitting(this.#path) : [];
+    if (game !== this.#drawn[0] || hint !== this.#drawn[1] || !isOpen) this.#pointing = null;
+    this.#drawn = [game, hint];
+    if (game && isOpen) this.#pointing ??= new Pointing(game);
     const pieces = (/** @type {Game | null} */ it) =>
       it?.picture?.squares.map((square) => square?.piece?.name) ?? [];
     const [now, then] = [pieces(game), pieces(before)];
     this.#grid.draw(game, {
-      chosen: this.#path,
-      offered: this.#path.length ? moves.map(({ squares }) => squares[this.#path.length]) : [],
+      chosen: this.#pointing?.path ?? [],
+      offered: this.#pointing?.offered() ?? [],
+      winning: game?.line ?? [],
       changed:
         now.length === then.length ? [...now.keys()].filter((place) => now[place] !== then[place]) : [],
       hinted: game?.moves.find(({ name }) => name === hint?.move)?.squares ?? [],
     });
     say(find("#game-status", HTMLElement), ...this.#status());
-    // Beside a board, only the moves that no click can make or tell apart need a button.
-    const listed = moves.filter(({ squares }) => !game?.picture || squares.length === this.#path.length);
-    const button = (/** @type {Move} */ { name }) =>
+    const listed = this.#pointing?.buttons() ?? [];
+    const button = (/** @type {string} */ name) =>
       html("button", { click: () => this.#match.play(name) }, name);
     refill(find("#moves", HTMLElement), [
       ...listed.slice(0, MOST_LISTED).map(button),
@@ -64,17 +69,19 @@ export class Table {
 
   /** @returns {[string, Parameters<typeof say>[2]]} */
   #status() {
-    const { game, error, hint, isThinking } = this.#match;
+    const { game, error, hint, isThinking, story, obstacle } = this.#match;
     if (error || !game) return [error, "error"];
+    if (obstacle && !isThinking && !hint && !this.#pointing?.path.length) {
+      const share = `${game.record.length} of the ${counted(story.length, "move")}`;
+      return [`These rules allow only ${share} played, since ${obstacle}. The rest are kept.`, "warning"];
+    }
     if (game.turn === null)
       return [game.result ?? "The game is over.", this.#hasPersonWon(game) ? "good" : "note"];
     const turn = game.players.length > 1 ? `${game.players[game.turn].name} to move.` : "Your move.";
     if (isThinking) return [`${turn} The computer is thinking…`, "busy"];
-    if (this.#path.length) {
-      const goesOn = this.#fitting(this.#path).some(({ squares }) => squares.length > this.#path.length);
-      return [`${turn} ${goesOn ? "Choose the next square." : "Choose one of these:"}`, "plain"];
-    }
-    if (hint) return [`${turn} Hint: ${hint.move}${hint.reason ? `, as ${hint.reason}` : ""}.`, "plain"];
+    const advice = hint && `Hint: ${hint.move}${hint.reason ? `, as ${hint.reason}` : ""}.`;
+    const prompt = this.#pointing?.path.length && this.#pointing.prompt();
+    if (advice || prompt) return [[turn, advice, prompt].filter(Boolean).join(" "), "plain"];
     return game.refusal ? [`Refused: ${game.refusal}. ${turn}`, "error"] : [turn, "plain"];
   }
 
@@ -87,36 +94,13 @@ export class Table {
     return scores?.some((score, player) => !this.#match.isComputer(player) && isBest(score, player));
   }
 
-  /** @param {number[]} path */
-  #fitting(path) {
-    const width = this.#match.game?.picture?.columns.length ?? 1;
-    const fits = (/** @type {Move} */ { squares, column }) =>
-      path.every((square, index) =>
-        column ? square % width === squares[index] % width : square === squares[index],
-      );
-    return this.#match.game?.moves.filter(fits) ?? [];
-  }
-
   /** @param {number} square */
   #point(square) {
-    if (!this.#match.isOpen) return;
-    const longer = [...this.#path, square];
-    const path = [longer, [square]].find((it) => this.#fitting(it).length);
-    if (square === this.#path.at(-1) && path !== longer) return this.#begin([]);
-    // The server says why that is no move, or finds the only one that it can mean.
-    if (!path)
-      return this.#match.play(
-        longer.map((place) => this.#match.game?.picture?.squares[place]?.name).join(" "),
-      );
-    const [move, other] = this.#fitting(path);
-    if (!other && move.squares.length === path.length) this.#match.play(move.name);
-    else this.#begin(path);
-  }
-
-  /** @param {number[]} path */
-  #begin(path) {
-    this.#path = path;
-    this.draw();
+    if (!this.#match.isOpen || !this.#pointing) return;
+    const { move, noMove } = this.#pointing.point(square);
+    if (move) this.#match.play(move);
+    else if (noMove) this.#match.explain(noMove);
+    else this.draw();
   }
 }
 

@@ -22,8 +22,9 @@ export class Inspector {
   }
 
   #draw() {
-    const { timeline, details } = this.#walker;
-    this.#root.hidden = !timeline || !details;
+    const { timeline, details, present, error } = this.#walker;
+    // The details of a place nearby will do only until the right ones come, and under broken rules they do not.
+    this.#root.hidden = !timeline || !details || Boolean(error && !present);
     if (!timeline || !details) return;
     const part = (/** @type {string} */ selector) => find(selector, HTMLElement, this.#root);
     const { precondition, refusal, refused, situation } = details.walked;
