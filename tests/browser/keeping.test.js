@@ -1,7 +1,7 @@
 // What the page keeps: across ports, paths, tabs and versions, and when the storage fails.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   eventually,
@@ -223,6 +223,17 @@ test(
   },
   SERVED,
 );
+
+test("a server that cannot keep its copy is said, and the browser keeps the work", async (page, server) => {
+  await see(page, ".status", "arrow keys");
+  await backedUp(server, "place:");
+  renameSync(join(server.data, "sitcalc"), join(server.data, "elsewhere"));
+  writeFileSync(join(server.data, "sitcalc"), "no folder");
+  await type(page, "r");
+  await noticed(page, "The server cannot keep a copy of your work");
+  await page.reload();
+  await see(page, ".place", "1 / 1");
+});
 
 test("a rename that can be stored nowhere is refused, and the file stays", async (page, server) => {
   await page.goto(new URL(server.address).origin);

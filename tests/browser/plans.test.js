@@ -79,6 +79,16 @@ test("two drawings under one title are both kept, and Download gives the one on 
   assert.deepEqual(await ownFiles(page), ["My level 2.xsb", "My level.xsb"]);
 });
 
+test("a row that is erased from a drawing stays in its download", async (page) => {
+  await drawCorridor(page);
+  await type(page, "dllll");
+  await page.keyboard.press("Delete");
+  await type(page, "rrrrrrr");
+  await page.keyboard.press("Delete");
+  await see(page, "#drawing-status", "Not a level yet");
+  assert.match(await downloaded(page, "Download"), /#@\$ \. {2}#\n-\n#/);
+});
+
 test("clearing, resizing and undoing a drawing can be taken back, the first even after a reload", async (page) => {
   await drawCorridor(page);
   const drawn = await downloaded(page, "Download");

@@ -22,7 +22,8 @@ const touched = new Set();
 const merges = new Map();
 /** @type {string | undefined} For a tab whose texts the browser has not taken, and so other tabs do not know. */
 let ownWriter;
-let withdrawFailure = () => {};
+/** @type {(() => void) | undefined} A failure is told once, and not at every move. */
+let withdrawFailure;
 
 /**
  * Says what becomes of a kind of key that both sides have changed. Otherwise the longer text stays.
@@ -58,8 +59,9 @@ export function send() {
       const refused = new Set(conflicts.map(({ key }) => key));
       for (const { record } of changes) if (!refused.has(record.key)) markSent(record.key, record.stamp);
       reconcile(conflicts);
-      withdrawFailure();
     }
+    withdrawFailure?.();
+    withdrawFailure = undefined;
   });
 }
 
@@ -86,7 +88,7 @@ async function inTurn(job) {
     await navigator.locks.request("sitcalc:backup", job);
   } catch (error) {
     if (error instanceof Unreachable) return;
-    withdrawFailure = notify(
+    withdrawFailure ??= notify(
       `The server cannot keep a copy of your work, so only this browser has it, for this port: ${messageOf(error)}`,
     );
   }

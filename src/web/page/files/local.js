@@ -3,7 +3,7 @@
 import { notify } from "../notice.js";
 import { checksum } from "./hashes.js";
 
-const PREFIX = "sitcalc:";
+export const PREFIX = "sitcalc:";
 const VERSION_KEY = `${PREFIX}version`;
 const VERSION = "2";
 /** A storage that is cleared by anything but another tab sends no event. */
@@ -16,6 +16,7 @@ export const unstored = new Set();
 /** @type {((key: string) => void)[]} */
 const listeners = [];
 const store = open();
+let isVersionStored = false;
 
 export const isAvailable = store !== null;
 
@@ -96,7 +97,6 @@ function upgrade(storage) {
     const base = `${PREFIX}base:${key.slice(start.length)}`;
     if (storage.getItem(base) === checksum(storage.getItem(key) ?? "")) storage.removeItem(base);
   }
-  storage.setItem(VERSION_KEY, VERSION);
 }
 
 /** @param {string} key */
@@ -113,17 +113,16 @@ function write(key) {
   }
 }
 
-let isVersionStored = false;
-
+/** The version is stored first, so a storage that has lost it has been cleared. */
 function recoverFromClearing(isKnownToBeCleared = false) {
   if (!store) return;
-  const isMissing = store.getItem(VERSION_KEY) === null;
-  if (isKnownToBeCleared || (isMissing && isVersionStored)) {
+  const version = store.getItem(VERSION_KEY);
+  if (isKnownToBeCleared || (version === null && isVersionStored)) {
     notify("The browser's storage was cleared. This tab still had your work, and has stored it again.");
     keys().forEach(write);
   }
   try {
-    if (isMissing) store.setItem(VERSION_KEY, VERSION);
+    if (version === null || version === "1") store.setItem(VERSION_KEY, VERSION);
     isVersionStored = true;
   } catch {
     isVersionStored = false;

@@ -7,6 +7,8 @@ import * as local from "./local.js";
 
 /** Where the user is. Each tab has its own, and a new one starts from the latest. */
 const PLACES = /^(levels|axioms|games|served|place:.*)$/;
+/** @type {Map<string, string | null>} */
+const places = new Map();
 
 /**
  * @param {string} key
@@ -137,7 +139,7 @@ function warnOfFullStorage(key) {
 
 /** @param {string} key */
 function pinned(key) {
-  return local.isAvailable ? sessionStorage.getItem(`sitcalc:${key}`) : null;
+  return places.get(key) ?? (local.isAvailable ? sessionStorage.getItem(local.PREFIX + key) : null);
 }
 
 /**
@@ -145,9 +147,13 @@ function pinned(key) {
  * @param {string | null} text
  */
 function pin(key, text) {
-  if (!local.isAvailable) return;
-  if (text === null) sessionStorage.removeItem(`sitcalc:${key}`);
-  else sessionStorage.setItem(`sitcalc:${key}`, text);
+  places.set(key, text);
+  try {
+    if (text === null) sessionStorage.removeItem(local.PREFIX + key);
+    else sessionStorage.setItem(local.PREFIX + key, text);
+  } catch {
+    // After a reload, the tab starts from the latest place of any tab.
+  }
 }
 
 addEventListener("beforeunload", (event) => {

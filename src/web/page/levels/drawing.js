@@ -124,7 +124,12 @@ export function written({ title, width, ground, things }) {
       .trimEnd(),
   );
   const name = `${title.replace(/[\\/]/g, " ").trim() || "level"}.${isLettered ? "txt" : "xsb"}`;
-  return { name, text: `${title}\n\n${rows.filter((row) => row).join("\n")}\n` };
+  // An empty row between two others needs a sign, or the board would end there.
+  const board = rows
+    .join("\n")
+    .replace(/^\n+|\n+$/g, "")
+    .replace(/^$/gm, "-");
+  return { name, text: `${title}\n\n${board}\n` };
 }
 
 /**
