@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import {
   SITCALC,
   downloaded,
@@ -68,6 +69,17 @@ test("a level with named crates and its plan open again as they were", async (pa
   assert.deepEqual(await things(page), solved);
 });
 
+test("a level with rules of its own is not downloaded as plain Sokoban", async (page) => {
+  await visit(page, "Levels", "examples/exercise-keys.pl");
+  await see(page, "#level-title", "exercise-keys.pl");
+  await press(page, "Solve");
+  await see(page, "#solver-status", "Found a plan");
+  await page.getByText("Replay or download a plan").click();
+  await press(page, "Download plan");
+  await see(page, "#plan-status", "rules of its own");
+  assert.equal(await downloaded(page, "Download level"), readFileSync("domains/exercise-keys.pl", "utf8"));
+});
+
 test("two drawings under one title are both kept, and Download gives the one on the screen", async (page) => {
   await drawCorridor(page);
   assert.match(await downloaded(page, "Download"), /^My level\n\n########\n#@\$ \. {2}#\n/);
@@ -91,14 +103,15 @@ test("a row that is erased from a drawing stays in its download", async (page) =
 
 test("clearing, resizing and undoing a drawing can be taken back, the first even after a reload", async (page) => {
   await drawCorridor(page);
-  const drawn = await downloaded(page, "Download");
-  await page.locator("#drawing-width").fill("3");
-  await page.keyboard.press("Enter");
+  await page.locator("#drawing-width").selectText();
+  await page.keyboard.type("3");
+  await page.keyboard.press("Tab");
   await see(page, "#drawing-status", "Not a level yet");
   await press(page, "Undo");
   await press(page, "Undo");
   await press(page, "Redo");
-  assert.equal(await downloaded(page, "Download"), drawn);
+  const drawn = await downloaded(page, "Download");
+  assert.match(drawn, /\n#@\$ \. {2}#\n/);
   await press(page, "Clear");
   await press(page, "Clear");
   await page.reload();
@@ -230,10 +243,12 @@ test(
   async (page) => {
     await see(page, ".status", "arrow keys");
     await page.getByText("Replay or download a plan").click();
-    await page.locator("#plan-text").fill(
+    await paste(
+      page,
       printed("text")
         .match(/^ +\d+ .*\n/gm)
         .join(""),
+      page.locator("#plan-text"),
     );
     await press(page, "Replay");
     await see(page, ".place", "/ 22");

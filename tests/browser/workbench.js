@@ -176,8 +176,8 @@ function finishedDownload() {
   return path && statSync(path, { throwIfNoEntry: false })?.size > 0 && path;
 }
 
-/** Through the real clipboard, with the focus on no field. */
-export async function paste(page, text) {
+/** Through the real clipboard, with the focus on no field unless one is given. */
+export async function paste(page, text, target) {
   const field = await page.evaluateHandle((value) => {
     const area = Object.assign(document.createElement("textarea"), { value });
     document.body.append(area);
@@ -187,6 +187,7 @@ export async function paste(page, text) {
   }, text);
   await page.keyboard.press("ControlOrMeta+c");
   await field.evaluate((area) => area.remove());
+  await target?.focus();
   await page.keyboard.press("ControlOrMeta+v");
 }
 

@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { find, onClick, say } from "../dom.js";
 import { refresh, save } from "../files/disk.js";
 import { isTheory, stem } from "../files/names.js";
-import { download } from "../files/transfer.js";
+import { download, downloadFile } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
 import { Offers } from "../stage/offers.js";
 import { counted, planOf } from "../words.js";
@@ -52,7 +52,7 @@ export class Plans {
     this.#typed.addEventListener("beforeinput", (event) => this.#insert(event, event.data));
     const format = find("#plan-format", HTMLSelectElement);
     onClick("#download-plan", () => this.#download(this.#shownPlan(), format.value));
-    onClick("#download-level", () => this.#download([], "sok"));
+    onClick("#download-level", () => this.#downloadLevel());
     walker.onChange(() => this.#draw());
   }
 
@@ -106,6 +106,16 @@ export class Plans {
     this.#typed.setRangeText(text.replace(/\r?\n/g, LINE_END), selectionStart ?? 0, selectionEnd ?? 0, "end");
   }
 
+  /** Only the built-in rules come with dead squares. */
+  #isPlainSokoban() {
+    return !isTheory(this.#walker.subject?.source.file ?? "") || Boolean(this.#walker.timeline?.floor?.dead);
+  }
+
+  #downloadLevel() {
+    if (this.#isPlainSokoban()) this.#download([], "sok");
+    else downloadFile(this.#walker.subject?.source.file ?? "", this.#shelf);
+  }
+
   /**
    * @param {string[]} past
    * @param {string} format
@@ -114,6 +124,9 @@ export class Plans {
     const source = this.#walker.subject?.source;
     if (!source) return;
     try {
+      if (format === "sok" && !this.#isPlainSokoban()) {
+        throw new Error("This level has rules of its own, which .sok cannot hold. Choose another format.");
+      }
       const found = this.#found?.plan === planOf(past) ? this.#found.prints : null;
       const text = found?.[format] ?? (await ask("print", { source, past })).prints[format];
       if (!text)
