@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::text::printable;
+use crate::watch::Limit;
 
 /// Bad input: a file, where in it if that is known, and the cause.
 ///
@@ -21,6 +22,8 @@ struct Details {
     /// The text around the column, and how many of its characters come before the column.
     excerpt: Option<(String, usize)>,
     further: Vec<Error>,
+    /// The input may be fine, since it was a limit that ended the work on it.
+    limit: Option<Limit>,
 }
 
 const EXCERPT_RADIUS: usize = 50;
@@ -53,6 +56,15 @@ impl Error {
     pub(crate) fn followed_by(mut self, more: &str) -> Self {
         self.0.message += more;
         self
+    }
+
+    pub(crate) fn caused_by(mut self, limit: Limit) -> Self {
+        self.0.limit = Some(limit);
+        self
+    }
+
+    pub(crate) fn limit(&self) -> Option<Limit> {
+        self.0.limit
     }
 
     pub(crate) fn on_line(mut self, line: usize) -> Self {
@@ -138,7 +150,7 @@ pub fn catch_fault<T>(job: impl FnOnce() -> T) -> Result<T, String> {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, line, column, message, excerpt, further } = &*self.0;
+        let Details { file, line, column, message, excerpt, further, .. } = &*self.0;
         write!(f, "{}", printable(file))?;
         for number in [line, column].into_iter().flatten() {
             write!(f, ":{number}")?;

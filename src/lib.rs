@@ -38,6 +38,7 @@ mod store;
 mod syntax;
 mod tasks;
 mod text;
+mod watch;
 mod web;
 
 pub use check::{Diagnosis, Finding, NumberedGoal, Severity};

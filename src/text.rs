@@ -11,10 +11,12 @@ use quick_xml::events::Event;
 
 use crate::error::Error;
 use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
+use crate::watch;
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let name = path.to_string_lossy();
     let file = File::open(path).map_err(|cause| Error::new(&name, format!("cannot open it: {cause}")))?;
+    watch::require_room(file.metadata().map_or(0, |metadata| metadata.len().min(FILE_BYTES) as usize));
     read_all(&name, file)
 }
 
@@ -48,7 +50,11 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 }
 
 fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+    if !text.contains('\r') {
+        return text;
+    }
+    watch::require_room(2 * text.len());
+    text.replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 /// The text on one line, without the control characters that a terminal would act on.

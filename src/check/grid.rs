@@ -4,6 +4,7 @@ use super::outline::Outline;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Term, Terms};
 use crate::sokoban::Direction;
+use crate::watch;
 
 /// Column, and row from the top.
 pub type Point = (i64, i64);
@@ -30,6 +31,7 @@ const WORDS: [[&str; 3]; 4] =
 pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<Link<'t>> {
     let terms = outline.terms;
     let direction = |fact: &Clause, position: usize| {
+        watch::tick();
         let (name, []) = terms.parts(terms.arguments(fact.head)[position])? else { return None };
         Some(Direction::ALL[WORDS.iter().position(|words| words.contains(&terms.name(name)))?])
     };
@@ -76,6 +78,7 @@ impl Grid {
     }
 
     pub fn fits(&self, link: &Link) -> bool {
+        watch::tick();
         self.direction(link.from, link.to)
             .is_some_and(|actual| link.direction.is_none_or(|said| said == actual))
     }

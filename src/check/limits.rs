@@ -1,10 +1,13 @@
 //! What a limit left unchecked.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::finding::{Finding, Severity};
 use crate::error::Error;
 use crate::planner::Cutoff;
 use crate::search::Limit;
 use crate::text::counted;
+use crate::watch;
 
 pub const LIMIT: &str = "limit";
 
@@ -13,7 +16,8 @@ pub fn cut_short(file: &str, subject: &str, states: usize, cutoff: &Cutoff) -> O
     let (cause, advice) = match cutoff {
         Cutoff::States => return None,
         Cutoff::Limit(Limit::Memory) => ("the memory limit was reached".into(), "raise --memory-limit"),
-        Cutoff::Limit(_) => ("the time limit was reached".into(), "raise --time-limit"),
+        Cutoff::Limit(Limit::Cancelled) => ("it was interrupted".into(), "let it run"),
+        Cutoff::Limit(Limit::Time) => ("the time limit was reached".into(), "raise --time-limit"),
         Cutoff::Work => ("the work that is allowed for them was spent".into(), "raise --states"),
         Cutoff::Question(error) => {
             (format!("one question takes more work than is allowed ({error})"), "narrow what that rule tries")
@@ -25,7 +29,8 @@ pub fn cut_short(file: &str, subject: &str, states: usize, cutoff: &Cutoff) -> O
 
 /// For a pass that was stopped. `task` says what it was doing, as in "the invariants were tested".
 pub fn unfinished(file: &str, task: &str) -> Finding {
-    note(file, format!("a limit was reached before {task}"))
+    let cause = if watch::cancel_flag().load(Relaxed) { "it was interrupted" } else { "a limit was reached" };
+    note(file, format!("{cause} before {task}"))
 }
 
 fn note(file: &str, message: String) -> Finding {

@@ -25,6 +25,8 @@ mod rule;
 mod sketch;
 mod usage;
 
+use std::time::Duration;
+
 use self::against::{Comparison, Extent};
 use self::draft::{Draft, Drafts};
 pub use self::explored::{Explored, MOST_EFFORT};
@@ -47,11 +49,15 @@ use crate::games::Rulesheet;
 use crate::kb::Theory;
 use crate::logic::Functor;
 use crate::planner::{Graph, Setback, explore_world};
-use crate::search::{Budget, Limit};
+use crate::search::Budget;
 use crate::syntax::prolog::{SWALLOWED_CLAUSE, numbered_goals, read_actions};
 use crate::text::listed;
+use crate::watch;
 
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
+
+/// Past the time limit or Ctrl-C, this long may go to putting together what an exploration has found.
+pub const TIME_TO_KEEP_FINDINGS: Duration = Duration::from_secs(1);
 
 pub struct Scope<'a> {
     pub most_states: usize,
@@ -65,7 +71,7 @@ pub struct Scope<'a> {
 }
 
 pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Setback> {
-    let budget = schedule.budget;
+    let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(theory, budget)?;
     let sheet = scope.rulesheet.map(|rulesheet| &*rulesheet.sheet);
     if let Some(rulesheet) = scope.rulesheet.filter(|_| !scope.has_other_goal) {
@@ -74,15 +80,20 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     } else if sheet.is_some() || Outline::new(&explored.reasoner.theory, &explored.reasoner).has_instance {
         explored.explore(scope.most_states, budget)?;
     }
+    if explored.graph.explored > 1 {
+        watch::extend_grace(TIME_TO_KEEP_FINDINGS);
+    }
     // The outline reads a copy, so that the reasoner can go on making terms.
     let theory = explored.reasoner.theory.clone();
     let outline = Outline::new(&theory, &explored.reasoner);
     let (grid, mut drafts) = (Grid::find(&outline), Drafts::default());
     theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
-    if sheet.is_none() {
-        reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts);
-    }
     let mut passes = Passes::new(schedule);
+    if sheet.is_none() {
+        passes.read("the clauses were all read", &theory.name, || {
+            reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts)
+        });
+    }
     if let Some(cutoff) = &explored.graph.cutoff {
         passes.limits.extend(cut_short(&theory.name, "the theory", explored.graph.explored, cutoff));
     }
@@ -102,7 +113,9 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     let needs_guesses =
         matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code == "behaviour-differs");
     if needs_guesses && sheet.is_none() {
-        guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts);
+        passes.read("the usual invariants were all tried", &theory.name, || {
+            guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts)
+        });
     }
     if let Some(sheet) = sheet {
         passes.run(
@@ -126,10 +139,9 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
         // With no time left, an early test is reported without running the states again to see if it matters.
         let is_late = budget.alarm()().is_some() && !explored.graph.is_complete();
         let graph = if is_late { &Graph::default() } else { &explored.graph };
-        prolog::check(&outline, (&explored.reasoner, &explored.start), graph, &mut drafts);
-    }
-    if budget.alarm()() == Some(Limit::Cancelled) {
-        return Err(Limit::Cancelled.into());
+        passes.read("it was clear where Prolog would differ", &theory.name, || {
+            prolog::check(&outline, (&explored.reasoner, &explored.start), graph, &mut drafts)
+        });
     }
     if let Some(goal) = scope.numbered_goal {
         for draft in drafts.all.iter_mut().filter(|draft| numbered::ABOUT_THE_GOAL.contains(&draft.code)) {

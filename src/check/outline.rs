@@ -8,6 +8,7 @@ use super::usage::reachable;
 use crate::hash::{Map, Set};
 use crate::kb::{Predicate, Reasoner, Theory, is_situation};
 use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms, Variables};
+use crate::watch;
 
 pub const DECLARATION: Functor = Functor(Symbol::PRIMITIVE_ACTION, 1);
 pub const INVARIANT: Functor = Functor(Symbol::INVARIANT, 2);
@@ -96,12 +97,14 @@ impl<'t> Outline<'t> {
 
     /// The predicate of an atom that a state holds, without its situation.
     pub fn fluent_of(&self, atom: Term) -> Functor {
+        watch::tick();
         let Functor(name, arity) = self.functor(atom);
         Functor(name, arity + 1)
     }
 
     /// Of a goal, a head or an action, which all have one.
     pub fn functor(&self, term: Term) -> Functor {
+        watch::tick();
         self.terms.functor(term).unwrap_or(Functor(Symbol::NIL, 0))
     }
 

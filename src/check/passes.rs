@@ -1,6 +1,6 @@
-//! Keeps the passes that follow an exploration close to the time limit.
+//! Keeps an exploration and the passes that follow it within the time limit.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::against::{Comparison, Extent, compare};
 use super::draft::{Draft, Drafts};
@@ -10,33 +10,39 @@ use super::limits::{cut_short, unfinished};
 use super::outline::Outline;
 use crate::kb::Fault;
 use crate::planner::Setback;
-use crate::search::Budget;
+use crate::search::{Budget, Limit};
+use crate::watch;
 
-/// A pass may take one part in so many of the time limit, though the exploration has used it all up.
-const PARTS_OF_THE_LIMIT: u32 = 8;
-const LEAST_GRACE: Duration = Duration::from_millis(20);
-const MOST_GRACE: Duration = Duration::from_secs(1);
+/// One part in so many of the time limit is kept for the passes, which read the explored states.
+const PARTS_OF_THE_LIMIT: u32 = 4;
+const MOST_RESERVE: Duration = Duration::from_secs(6);
+/// Even a pass that starts late gets this long, which is enough for a small theory.
+const LEAST_PASS: Duration = Duration::from_millis(10);
 
-/// Hands out the time for each pass that reads the explored states.
+/// Shares the time between the exploration and the passes that follow it.
 pub struct Schedule<'a> {
     pub budget: &'a Budget<'a>,
-    grace: Duration,
+    reserve: Duration,
 }
 
 impl<'a> Schedule<'a> {
     /// For a budget of which nothing is spent yet.
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        let grace = budget.time_left().map_or(MOST_GRACE, |limit| limit / PARTS_OF_THE_LIMIT);
-        Self { budget, grace: grace.clamp(LEAST_GRACE, MOST_GRACE) }
+        let reserve = budget.time_left().map_or(MOST_RESERVE, |limit| limit / PARTS_OF_THE_LIMIT);
+        Self { budget, reserve: reserve.min(MOST_RESERVE) }
     }
 
-    /// The time that is left, and a little even if none is.
+    pub fn exploration(&self) -> Budget<'a> {
+        self.allowing(|left| left.saturating_sub(self.reserve))
+    }
+
+    /// Most of the time that is left, and never all.
     pub fn next_pass(&self) -> Budget<'a> {
-        let left = self.budget.time_left();
-        Budget::new(
-            self.budget.pool(),
-            left.and_then(|left| Instant::now().checked_add(left.max(self.grace))),
-        )
+        self.allowing(|left| left.saturating_sub(self.reserve).max(left / 2).max(LEAST_PASS))
+    }
+
+    fn allowing(&self, part_of: impl FnOnce(Duration) -> Duration) -> Budget<'a> {
+        Budget::new(self.budget.pool(), watch::deadline_after(self.budget.time_left().map(part_of)))
     }
 }
 
@@ -68,6 +74,17 @@ impl<'a> Passes<'a> {
             Err(_) => self.limits.push(unfinished(&explored.reasoner.theory.name, task)),
         }
         false
+    }
+
+    /// As [`Self::run`], for a pass that puts no question to the explored theory.
+    pub fn read(&mut self, task: &str, file: &str, pass: impl FnOnce()) {
+        let ended: Result<(), Limit> = self.schedule.next_pass().run(|| {
+            pass();
+            Ok(())
+        });
+        if ended.is_err() {
+            self.limits.push(unfinished(file, task));
+        }
     }
 
     /// None if a limit ended the comparison.

@@ -1,16 +1,18 @@
 //! `sitcalc axioms`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
 
 use super::Exit;
 use super::console::Console;
 use super::input::Selection;
+use super::limits::{Limits, none_by_default, run_alone};
 use crate::error::Error;
 use crate::kb::Theory;
 use crate::print::heading;
 use crate::report::axioms_page;
+use crate::sokoban::facts::AXIOMS_NAME;
 use crate::syntax::notation::{Axiom, PLAIN, sections};
 use crate::syntax::prolog::listing;
 use crate::syntax::rulesheet::as_prolog;
@@ -24,12 +26,15 @@ Examples:
   sitcalc axioms --format prolog > mine.pl
   sitcalc axioms levels.xsb --level 2 --format latex > axioms.tex")]
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
+#[command(mut_arg("time_limit", none_by_default))]
 pub struct Arguments {
     /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    limits: Limits,
     /// How to write it
     #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
@@ -46,6 +51,13 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    arguments.limits.start_without_default();
+    let file = arguments.file.as_deref().or(arguments.selection.axioms.as_deref());
+    console.print(&run_alone(file.unwrap_or(Path::new(AXIOMS_NAME)), || written(arguments, console))?);
+    Ok(Exit::Yes)
+}
+
+fn written(arguments: &Arguments, console: &Console) -> Result<String, Error> {
     let (theory, title) = match &arguments.file {
         Some(path) => {
             let puzzle = arguments.selection.read_one(path, console)?;
@@ -62,15 +74,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
             )
         }
     };
-    console.print(&match arguments.format {
+    Ok(match arguments.format {
         Format::Text => plain(&theory),
         Format::Prolog => (if theory.rules.is_eager { as_prolog(&theory) } else { listing(&theory) })
             .lines()
             .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
             .collect(),
         Format::Latex => axioms_page(&theory, &title),
-    });
-    Ok(Exit::Yes)
+    })
 }
 
 fn plain(theory: &Theory) -> String {

@@ -9,6 +9,7 @@ use crossterm::style::{Color, Stylize};
 use super::{Exit, signals};
 use crate::error::Error;
 use crate::print::Palette;
+use crate::watch::Limit;
 
 /// It is 13 wherever there is such a signal.
 const SIGPIPE: i32 = 13;
@@ -72,8 +73,11 @@ impl Console {
     }
 
     pub fn reject(&self, error: &Error) -> Exit {
+        if error.limit() == Some(Limit::Cancelled) {
+            return Exit::Interrupted;
+        }
         self.labelled("error", Color::Red, error);
-        Exit::BadInput
+        if error.limit().is_some() { Exit::Limit } else { Exit::BadInput }
     }
 
     fn labelled(&self, label: &str, colour: Color, error: &Error) {

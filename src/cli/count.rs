@@ -1,14 +1,13 @@
 //! `sitcalc count`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::ValueHint;
 use serde::Serialize;
 
 use super::console::Console;
 use super::input::Selection;
-use super::limits::Limits;
+use super::limits::{Limits, deadline_for, last_resort};
 use super::progress::Progress;
 use super::{Exit, TextOrJson};
 use crate::error::Error;
@@ -44,13 +43,16 @@ struct Row<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (puzzle, limits) = (arguments.selection.read_one(&arguments.file, console)?, &arguments.limits);
+    let limits = &arguments.limits;
+    limits.start();
+    let _last_resort = last_resort(&arguments.file);
+    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let mut pool = limits.pool(puzzle.bytes());
     let progress = Progress::watch(&mut pool, 1);
     console.on_interrupt(pool.cancelled.clone());
-    let budget = Budget::new(&pool, limits.time().and_then(|limit| Instant::now().checked_add(limit)));
+    let budget = Budget::new(&pool, deadline_for(&puzzle));
     let (mut counts, mut warnings) = (Vec::new(), Vec::new());
-    let ended = count(&puzzle, arguments.depth as usize, &budget, &mut counts, &mut warnings);
+    let ended = budget.run(|| count(&puzzle, arguments.depth as usize, &budget, &mut counts, &mut warnings));
     progress.finish();
     warnings.iter().for_each(|warning| console.warn(warning));
     if ended.is_ok() || !counts.is_empty() {

@@ -1,14 +1,13 @@
 //! `sitcalc export`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::ValueHint;
 
 use super::Exit;
 use super::console::Console;
 use super::input::Selection;
-use super::limits::Limits;
+use super::limits::{Limits, deadline_for, last_resort};
 use super::output::Overwrite;
 use crate::error::Error;
 use crate::search::{Budget, Limit};
@@ -40,21 +39,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let limits = &arguments.limits;
+    limits.start();
+    let _last_resort = last_resort(&arguments.file);
+    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
     let pool = limits.pool(puzzle.bytes());
     console.on_interrupt(pool.cancelled.clone());
-    let budget = Budget::new(&pool, limits.time().and_then(|limit| Instant::now().checked_add(limit)));
-    let pddl =
-        match export(&puzzle, arguments.goal.as_deref(), &budget).map_err(|setback| setback.cause(&budget)) {
-            Ok(pddl) => pddl,
-            Err(Ok(error)) => return Err(error),
-            Err(Err(Limit::Cancelled)) => return Ok(Exit::Interrupted),
-            Err(Err(limit)) => {
-                console.remark(&format!("nothing was written: {}", limits.reached(limit)));
-                return Ok(Exit::Limit);
-            }
-        };
+    let budget = Budget::new(&pool, deadline_for(&puzzle));
+    let pddl = match budget
+        .run(|| export(&puzzle, arguments.goal.as_deref(), &budget))
+        .map_err(|setback| setback.cause(&budget))
+    {
+        Ok(pddl) => pddl,
+        Err(Ok(error)) => return Err(error),
+        Err(Err(Limit::Cancelled)) => return Ok(Exit::Interrupted),
+        Err(Err(limit)) => {
+            console.remark(&format!("nothing was written: {}", limits.reached(limit)));
+            return Ok(Exit::Limit);
+        }
+    };
     let [domain, problem] = [pddl.domain, pddl.problem].map(|text| stamped(&text, ';'));
     arguments.overwrite.save(
         &arguments.output,

@@ -3,14 +3,18 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use clap::{Arg, ValueHint};
 
+use super::bytes::read_bytes;
 use super::console::Console;
+use super::limits::{deadline, includes_waiting};
 use crate::error::Error;
 use crate::store::Origin;
 use crate::tasks::{Axioms, File, Puzzle};
 use crate::text::{self, counted};
+use crate::watch;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -52,6 +56,10 @@ pub struct PlanSource {
 }
 
 impl PlanSource {
+    pub fn is_given(&self) -> bool {
+        self.plan.is_some() || self.plan_file.is_some()
+    }
+
     /// Its name and its text, if one is given for the levels in `file`.
     pub fn read(&self, file: &Path) -> Result<Option<(String, String)>, Error> {
         Ok(match (&self.plan, &self.plan_file) {
@@ -70,9 +78,13 @@ impl PlanSource {
 
 pub const STANDARD_INPUT: &str = "-";
 
+/// Freeing what has been read takes up to one part in so many of the time that reading it took.
+const PARTS_TO_FREE: u32 = 14;
+
 impl Selection {
     pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
-        self.axioms.as_deref().map(Origin::on_disk).map_or_else(|| Ok(Axioms::built_in()), Axioms::read)
+        let Some(path) = &self.axioms else { return Ok(Axioms::built_in()) };
+        watch::or_error(&path.to_string_lossy(), deadline(), || Axioms::read(Origin::on_disk(path)))
     }
 
     pub fn is_narrowed(&self) -> bool {
@@ -94,7 +106,8 @@ impl Selection {
         let (file, bytes) = self.read_chosen(path, axioms, console)?;
         // One board speaks for all. A level of facts has warnings of its own, each with its line.
         let board = file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
-        board.and_then(Puzzle::ignored_facts).inspect(|warning| console.warn(warning));
+        let warning = watch::within(deadline(), || board.and_then(Puzzle::ignored_facts));
+        warning.iter().flatten().for_each(|warning| console.warn(warning));
         Ok((file, bytes))
     }
 
@@ -108,9 +121,20 @@ impl Selection {
             let message = "there is no such file, and the built-in gomoku is only for `sitcalc play`";
             return Err(Error::new("gomoku", message));
         }
+        let asked = Instant::now();
         let bytes = read_bytes(path)?;
+        let began = if includes_waiting() { asked } else { Instant::now() };
+        let name = path.to_string_lossy();
+        // The limit is for each level, so it does not bound the reading of many.
+        let is_one_job =
+            !File::holds_levels(&name) || self.level.as_ref().is_some_and(|it| !it.contains([',', '-']));
+        let time = watch::time_limit().filter(|_| is_one_job);
         let origin = (path != Path::new(STANDARD_INPUT)).then(|| Origin::on_disk(path));
-        let mut file = File::parse(&path.to_string_lossy(), &bytes, origin, axioms, self.variant.as_deref())?;
+        let mut file = watch::or_error(
+            &name,
+            time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE)),
+            || File::parse(&name, &bytes, origin, axioms, self.variant.as_deref()),
+        )?;
         file.warnings.iter().for_each(|warning| console.warn(warning));
         if self.level.as_deref().is_some_and(|level| level != "1")
             && file.puzzles.iter().any(|it| it.rules().is_some())
@@ -123,6 +147,10 @@ impl Selection {
         if let Some(choice) = &self.level {
             choose(&mut file.puzzles, choice.trim())
                 .map_err(|message| Error::new(&path.to_string_lossy(), message))?;
+        }
+        if let [only] = &mut file.puzzles[..] {
+            let time = began.elapsed() + axioms.reading_time;
+            only.reading_time = time + time / PARTS_TO_FREE;
         }
         Ok((file, bytes))
     }
@@ -138,7 +166,9 @@ impl Selection {
 
     /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
     pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        let file = File::read(Origin::on_disk(path), &Axioms::built_in(), None)?;
+        let file = watch::or_error(&path.to_string_lossy(), deadline(), || {
+            File::read(Origin::on_disk(path), &Axioms::built_in(), None)
+        })?;
         only(
             if file.puzzles.len() == 1 { file } else { self.read(path, &Axioms::built_in(), console)? },
             path,
@@ -151,13 +181,6 @@ pub fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
         let message = format!("this needs one level, and there are {}: choose with --level N", puzzles.len());
         Error::new(&path.to_string_lossy(), message)
     })
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    match path.to_str() {
-        Some(STANDARD_INPUT) => text::read_all(STANDARD_INPUT, std::io::stdin()),
-        _ => text::read_file(path),
-    }
 }
 
 /// Numbers mean places in the file. They are taken for a title only where the file has no such places.

@@ -1,29 +1,35 @@
 //! `sitcalc list`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueHint;
 use serde::Serialize;
 
 use super::console::Console;
 use super::input::{Selection, several_levels};
+use super::limits::{Limits, deadline, last_resort, none_by_default};
 use super::{Exit, TextOrJson};
 use crate::error::Error;
 use crate::games::Rules;
 use crate::print::json_line;
-use crate::tasks::Puzzle;
+use crate::tasks::{Axioms, Puzzle};
 use crate::text::printable;
+use crate::watch;
 
 /// Print a line for each level: number, title, size and crates; or for each variant of a game
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  sitcalc list levels.sok\n  sitcalc list *.xsb --format json")]
 #[command(mut_arg("level", several_levels))]
+#[command(mut_arg("time_limit", none_by_default))]
 pub struct Arguments {
     /// Level files, .pl files of facts, or Zillions files; - reads standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    limits: Limits,
     /// How to print the list
     #[arg(short, long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
     format: TextOrJson,
@@ -44,48 +50,58 @@ struct Row<'a> {
 const WIDEST_TITLE: usize = 40;
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (axioms, mut exit) = (arguments.selection.axioms()?, Exit::Yes);
-    for path in &arguments.files {
-        let Ok(file) =
-            arguments.selection.read(path, &axioms, console).map_err(|error| exit = console.reject(&error))
-        else {
-            continue;
-        };
-        let titles = file.puzzles.iter().filter_map(Puzzle::title).map(|title| title.chars().count());
-        let widths = (
-            file.puzzles.last().map_or(1, |last| last.number().to_string().len()),
-            titles.max().unwrap_or(0).min(WIDEST_TITLE),
-        );
-        if arguments.format == TextOrJson::Text && arguments.files.len() > 1 {
-            console.print(&format!("{}\n", printable(&path.to_string_lossy())));
-        }
-        for puzzle in &file.puzzles {
-            if let Some(rules) = puzzle.rules() {
-                match rules {
-                    Ok(rules) => list_variants(puzzle.file(), rules, arguments.format, console),
-                    Err(error) => exit = console.reject(&error),
-                }
-                continue;
+    arguments.limits.start_without_default();
+    let _last_resort = (arguments.files.len() == 1).then(|| last_resort(&arguments.files[0]));
+    let axioms = arguments.selection.axioms()?;
+    let exits = arguments.files.iter().map(|path| {
+        let listed =
+            watch::or_error(&path.to_string_lossy(), deadline(), || list(path, &axioms, arguments, console));
+        listed.unwrap_or_else(|error| console.reject(&error))
+    });
+    Ok(exits.max().unwrap_or(Exit::Yes))
+}
+
+fn list(path: &Path, axioms: &Arc<Axioms>, arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    let file = arguments.selection.read(path, axioms, console)?;
+    let mut exit = Exit::Yes;
+    let titles = file.puzzles.iter().filter_map(Puzzle::title).map(|title| title.chars().count());
+    let widths = (
+        file.puzzles.last().map_or(1, |last| last.number().to_string().len()),
+        titles.max().unwrap_or(0).min(WIDEST_TITLE),
+    );
+    if arguments.format == TextOrJson::Text && arguments.files.len() > 1 {
+        console.print(&format!("{}\n", printable(&path.to_string_lossy())));
+    }
+    for puzzle in &file.puzzles {
+        watch::check();
+        if let Some(rules) = puzzle.rules() {
+            match rules {
+                Ok(rules) => list_variants(puzzle.file(), rules, arguments.format, console),
+                Err(error) => exit = exit.max(console.reject(&error)),
             }
-            let (size, error) = puzzle.size();
-            let [width, height, crates] = size.map_or([None; 3], |size| size.map(Some));
-            let reason = error.as_ref().map(Error::to_string);
-            let row = Row {
-                file: puzzle.file(),
-                level: puzzle.number(),
-                title: puzzle.title(),
-                width,
-                height,
-                crates,
-                reason,
-            };
-            console.print(&if arguments.format == TextOrJson::Json {
-                json_line(&row)
-            } else {
-                text_line(&row, size, widths)
-            });
-            error.iter().for_each(|error| exit = console.reject(error));
+            continue;
         }
+        let (size, error) = puzzle.size();
+        if let Some(error) = error.as_ref().filter(|error| error.limit().is_some()) {
+            return Err(error.clone());
+        }
+        let [width, height, crates] = size.map_or([None; 3], |size| size.map(Some));
+        let reason = error.as_ref().map(Error::to_string);
+        let row = Row {
+            file: puzzle.file(),
+            level: puzzle.number(),
+            title: puzzle.title(),
+            width,
+            height,
+            crates,
+            reason,
+        };
+        console.print(&if arguments.format == TextOrJson::Json {
+            json_line(&row)
+        } else {
+            text_line(&row, size, widths)
+        });
+        error.iter().for_each(|error| exit = exit.max(console.reject(error)));
     }
     Ok(exit)
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments in, text out. Each command has a file, and none has rules or search in it.
 
 mod axioms;
+mod bytes;
 mod check;
 mod console;
 mod count;
@@ -87,6 +88,19 @@ enum Exit {
     Interrupted,
 }
 
+impl Exit {
+    fn code(self) -> u8 {
+        match self {
+            Self::Yes => 0,
+            Self::No => 1,
+            Self::BadInput => 2,
+            Self::Limit => 3,
+            Self::Fault => 4,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
 /// Runs the `sitcalc` command. It is for the binary alone.
 pub fn run() -> ExitCode {
     let console = Console::new();
@@ -109,14 +123,10 @@ pub fn run() -> ExitCode {
     if let Some(signal) = signals::caught() {
         signals::die_of(signal);
     }
-    ExitCode::from(match exit {
-        Exit::Yes => 0,
-        Exit::No => 1,
-        Exit::BadInput => 2,
-        Exit::Limit => 3,
-        Exit::Fault => 4,
-        Exit::Interrupted => signals::die_of(SIGINT),
-    })
+    if exit == Exit::Interrupted {
+        signals::die_of(SIGINT);
+    }
+    ExitCode::from(exit.code())
 }
 
 fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {

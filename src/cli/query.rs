@@ -8,10 +8,12 @@ use crossterm::style::Color;
 use super::Exit;
 use super::console::Console;
 use super::input::Selection;
+use super::limits::{Limits, none_by_default, run_alone, work_on};
 use crate::error::Error;
 use crate::print::reply::show;
 use crate::tasks::{PlanText, Reply, query};
 use crate::text::printable;
+use crate::watch;
 
 /// Answer a goal by the axioms
 #[derive(clap::Args)]
@@ -22,6 +24,7 @@ Examples:
   sitcalc query level.xsb 'goal(S)' --after uLul --why
   sitcalc query level.xsb 'agent(X, do(move(loc1-1,loc2-1), s0))'")]
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
+#[command(mut_arg("time_limit", none_by_default))]
 pub struct Arguments {
     /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
@@ -36,21 +39,37 @@ pub struct Arguments {
     /// Show the proof, or the failing conditions, regressed step by step to s0
     #[arg(long)]
     why: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
+/// So many answers are put into one text.
+const ANSWERS_AT_ONCE: usize = 4096;
+
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
+    arguments.limits.start_without_default();
     let after = arguments.after.as_deref().map(|text| PlanText { name: "plan", text, line: 1 });
-    let (reply, warnings) = query(&puzzle, &arguments.goal, after.as_ref(), arguments.why)?;
+    let mut found = Vec::new();
+    let ended = run_alone(&arguments.file, || {
+        let puzzle = arguments.selection.read_one(&arguments.file, console)?;
+        console.on_interrupt(watch::cancel_flag());
+        work_on(&puzzle, || query(&puzzle, &arguments.goal, after.as_ref(), arguments.why, &mut found))
+    });
+    if ended.as_ref().is_err_and(|error| error.limit().is_some()) {
+        print_answers(&found, console);
+    }
+    let (reply, warnings) = ended?;
     warnings.iter().for_each(|warning| console.warn(warning));
-    let (text, exit) = match reply {
+    match &reply {
         Reply::Rejected(reason) => {
-            (format!("{}: {}.\n", console.paint("Invalid", Color::Red), printable(&reason)), Exit::No)
+            console.print(&format!("{}: {}.\n", console.paint("Invalid", Color::Red), printable(reason)))
         }
-        Reply::Answers(answers, explanation) => {
-            (show(&answers, explanation.as_ref()), if answers.is_empty() { Exit::No } else { Exit::Yes })
-        }
-    };
-    console.print(&text);
-    Ok(exit)
+        Reply::Answers(answers, None) if !answers.is_empty() => print_answers(answers, console),
+        Reply::Answers(answers, explanation) => console.print(&show(answers, explanation.as_ref())),
+    }
+    Ok(if matches!(reply, Reply::Answers(answers, _) if !answers.is_empty()) { Exit::Yes } else { Exit::No })
+}
+
+fn print_answers(answers: &[String], console: &Console) {
+    answers.chunks(ANSWERS_AT_ONCE).for_each(|answers| console.print(&show(answers, None)));
 }

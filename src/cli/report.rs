@@ -7,7 +7,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use super::input::Selection;
-use super::limits::Limits;
+use super::limits::{Limits, last_resort, work_on};
 use super::output::Overwrite;
 use crate::error::Error;
 use crate::print::heading;
@@ -39,14 +39,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let (puzzle, limits) = (arguments.selection.read_one(&arguments.file, console)?, &arguments.limits);
-    let options =
-        CheckOptions { goal: arguments.goal.clone(), time_limit: limits.time(), ..CheckOptions::default() };
-    let report = report(&puzzle, &options, &limits.pool(puzzle.bytes()))?;
-    arguments.overwrite.save(
-        &arguments.output,
-        &[("report.tex", &report.latex(&heading(&puzzle, true)))],
-        console,
-    )?;
+    let limits = &arguments.limits;
+    limits.start();
+    let _last_resort = last_resort(&arguments.file);
+    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
+    let options = CheckOptions {
+        goal: arguments.goal.clone(),
+        time_limit: puzzle.time_left(limits.time()),
+        ..CheckOptions::default()
+    };
+    let pool = limits.pool(puzzle.bytes());
+    let latex = work_on(&puzzle, || Ok(report(&puzzle, &options, &pool)?.latex(&heading(&puzzle, true))))?;
+    arguments.overwrite.save(&arguments.output, &[("report.tex", &latex)], console)?;
     Ok(Exit::Yes)
 }

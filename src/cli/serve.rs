@@ -6,9 +6,9 @@ use clap::ValueHint;
 
 use super::Exit;
 use super::console::Console;
-use super::limits::give_freed_memory_back;
 use crate::error::Error;
 use crate::text::read_file;
+use crate::watch;
 use crate::web::{Served, Server, WORKER, work};
 
 /// Serve the workbench: levels, axioms and games in a browser
@@ -34,7 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { files, port, consulted }: &Arguments, console: &Console) -> Result<Exit, Error> {
-    give_freed_memory_back();
+    watch::return_large_blocks_at_once();
     if let Ok(route) = std::env::var(WORKER) {
         let served = Served { named: files.clone(), consulted: consulted.clone() };
         return work(&route, &served).map(|()| Exit::Yes);

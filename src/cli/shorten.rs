@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Exit;
 use super::console::Console;
 use super::input::{PlanSource, Selection, only, several_levels_without_a_plan};
-use super::limits::Limits;
+use super::limits::{Limits, last_resort};
 use super::save::{SaveFile, saving};
 use crate::error::{Error, catch_fault};
 use crate::print::{heading, json_line};
@@ -95,6 +95,8 @@ enum Report {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let Arguments { file: path, selection, .. } = arguments;
+    arguments.limits.start();
+    let mut last_resort = Some(last_resort(path));
     let given = arguments.plan.read(path)?;
     let (file, bytes) = selection.read_with_bytes(path, &selection.axioms()?, console)?;
     let save_file = arguments.save.then(|| SaveFile::open(path, &file, &bytes)).transpose()?;
@@ -105,6 +107,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         let message = "there is nothing to shorten: no plan was given, and none is saved";
         return Err(Error::new(&path.to_string_lossy(), message));
     }
+    last_resort.take_if(|_| given.is_none());
     let input_bytes = puzzles.iter().map(Puzzle::bytes).sum::<usize>() + bytes.len();
     let pool = arguments.limits.pool(input_bytes + save_file.as_ref().map_or(0, SaveFile::working_bytes));
     console.on_interrupt(pool.cancelled.clone());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::ValueHint;
 use crossterm::style::Color;
@@ -9,12 +10,14 @@ use serde::Serialize;
 
 use super::console::Console;
 use super::input::{PlanSource, Selection, several_levels_without_a_plan};
+use super::limits::{Limits, deadline_for, last_resort, none_by_default, run_alone, work_on};
 use super::{Exit, TextOrJson};
 use crate::error::Error;
 use crate::print::{by_player, heading, json_line, picture};
 use crate::sokoban::formats::SavedGame;
 use crate::tasks::{PlanText, Puzzle, Verdict, Verifier, verify_text};
 use crate::text::{counted, printable};
+use crate::watch;
 
 /// Replay a plan through the axioms, or all the plans that a file has saved
 #[derive(clap::Args)]
@@ -25,6 +28,7 @@ Examples:
   sitcalc verify level.xsb --plan-file plan.txt --axioms mine.pl
   sitcalc verify solved.sok")]
 #[command(mut_arg("level", several_levels_without_a_plan))]
+#[command(mut_arg("time_limit", none_by_default))]
 pub struct Arguments {
     /// A level file, a .pl file of facts or axioms, or a game (.hrf or .zrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
@@ -33,6 +37,8 @@ pub struct Arguments {
     plan: PlanSource,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    limits: Limits,
     /// A goal about S in place of goal(S)
     #[arg(short, long)]
     goal: Option<String>,
@@ -62,62 +68,95 @@ struct Flaw<'a> {
     step: Option<usize>,
 }
 
+/// How the saved games have fared.
+#[derive(Default)]
+struct Tally {
+    solutions: usize,
+    snapshots: usize,
+    invalid: usize,
+}
+
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let Some((name, text)) = arguments.plan.read(&arguments.file)? else {
+    arguments.limits.start_without_default();
+    if !arguments.plan.is_given() {
         return verify_saved(arguments, console);
-    };
-    let puzzle = arguments.selection.read_one(&arguments.file, console)?;
-    let mut warnings = Vec::new();
-    let plan = PlanText { name: &name, text: &text, line: 1 };
-    let verdict = verify_text(&puzzle, &plan, arguments.goal.as_deref(), &mut warnings);
-    warnings.iter().for_each(|warning| console.warn(warning));
-    let verdict = verdict?;
-    report(&puzzle, None, &verdict, arguments.format, console);
-    Ok(if verdict.is_valid() { Exit::Yes } else { Exit::No })
+    }
+    run_alone(&arguments.file, || {
+        let (name, text) = arguments.plan.read(&arguments.file)?.unwrap_or_default();
+        let puzzle = arguments.selection.read_one(&arguments.file, console)?;
+        let mut warnings = Vec::new();
+        let plan = PlanText { name: &name, text: &text, line: 1 };
+        let verdict =
+            work_on(&puzzle, || verify_text(&puzzle, &plan, arguments.goal.as_deref(), &mut warnings));
+        warnings.iter().for_each(|warning| console.warn(warning));
+        let verdict = verdict?;
+        report(&puzzle, None, &verdict, arguments.format, console);
+        Ok(if verdict.is_valid() { Exit::Yes } else { Exit::No })
+    })
 }
 
 fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    let while_reading = last_resort(&arguments.file);
     let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?;
-    let saved = |puzzle| Puzzle::entry(puzzle).map_or(&[][..], |entry| &entry.saved);
-    if file.puzzles.iter().all(|puzzle| saved(puzzle).is_empty()) {
+    drop(while_reading);
+    let nothing_to_verify = |cause: &str| {
+        let message = format!("there is nothing to verify: no plan was given, and {cause}");
+        Err(Error::new(&arguments.file.to_string_lossy(), message))
+    };
+    let puzzles = file.puzzles.iter().filter(|puzzle| !puzzle.saved_games().is_empty());
+    if puzzles.clone().next().is_none() {
         let owner = if arguments.selection.is_narrowed() { "the chosen levels have" } else { "the file has" };
-        let message = format!("there is nothing to verify: no plan was given, and {owner} none saved");
-        return Err(Error::new(&arguments.file.to_string_lossy(), message));
+        return nothing_to_verify(&format!("{owner} none saved"));
     }
-    let (mut exit, mut solutions, mut snapshots, mut invalid) = (Exit::Yes, 0, 0, 0);
-    for puzzle in file.puzzles.iter().filter(|puzzle| !saved(puzzle).is_empty()) {
-        let verifier = Verifier::with_goal(puzzle, arguments.goal.as_deref());
-        let Ok(mut verifier) = verifier.map_err(|error| exit = console.reject(&error)) else {
-            continue;
-        };
-        for game in saved(puzzle) {
-            if let Some(kind) = game.foreign_kind() {
-                console.warn(
-                    &Error::new(puzzle.file(), format!("this is {kind}, and is skipped")).on_line(game.line),
-                );
-                continue;
-            }
-            let verdict =
-                verifier.verify(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line });
-            let Ok(verdict) = verdict.map_err(|error| exit = console.reject(&error)) else { continue };
-            report(puzzle, Some(game), &verdict, arguments.format, console);
-            *match (verdict.is_valid(), verdict.failed_step) {
-                (true, _) => &mut solutions,
-                (false, None) => &mut snapshots,
-                (false, Some(_)) => &mut invalid,
-            } += 1;
-        }
+    let cancelled = watch::cancel_flag();
+    console.on_interrupt(cancelled.clone());
+    let (mut exit, mut tally) = (Exit::Yes, Tally::default());
+    for puzzle in puzzles.take_while(|_| !cancelled.load(Relaxed)) {
+        let verified = watch::or_error(&heading(puzzle, true), deadline_for(puzzle), || {
+            verify_level(puzzle, &mut tally, arguments, console)
+        });
+        exit = exit.max(verified.unwrap_or_else(|error| console.reject(&error)));
     }
-    if solutions + snapshots + invalid == 0 && exit == Exit::Yes {
-        let message = "there is nothing to verify: no plan was given, and every saved game was skipped";
-        return Err(Error::new(&arguments.file.to_string_lossy(), message));
-    }
+    let Tally { solutions, snapshots, invalid } = tally;
     if arguments.format == TextOrJson::Text && solutions + snapshots + invalid > 1 {
         let (solutions, snapshots) =
             (counted(solutions, "valid solution"), counted(snapshots, "unfinished snapshot"));
         console.print(&format!("\n{solutions}, {snapshots}, {}.\n", counted(invalid, "invalid plan")));
     }
-    Ok(exit.max(if invalid > 0 { Exit::No } else { Exit::Yes }))
+    match exit {
+        _ if cancelled.load(Relaxed) => Ok(Exit::Interrupted),
+        Exit::Yes if solutions + snapshots + invalid == 0 => {
+            nothing_to_verify("every saved game was skipped")
+        }
+        _ => Ok(exit.max(if invalid > 0 { Exit::No } else { Exit::Yes })),
+    }
+}
+
+fn verify_level(
+    puzzle: &Puzzle,
+    tally: &mut Tally,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<Exit, Error> {
+    let mut verifier = Verifier::with_goal(puzzle, arguments.goal.as_deref())?;
+    let mut exit = Exit::Yes;
+    for game in puzzle.saved_games() {
+        if let Some(kind) = game.foreign_kind() {
+            console.warn(
+                &Error::new(puzzle.file(), format!("this is {kind}, and is skipped")).on_line(game.line),
+            );
+            continue;
+        }
+        let verdict = verifier.verify(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line });
+        let Ok(verdict) = verdict.map_err(|error| exit = exit.max(console.reject(&error))) else { continue };
+        report(puzzle, Some(game), &verdict, arguments.format, console);
+        *match (verdict.is_valid(), verdict.failed_step) {
+            (true, _) => &mut tally.solutions,
+            (false, None) => &mut tally.snapshots,
+            (false, Some(_)) => &mut tally.invalid,
+        } += 1;
+    }
+    Ok(exit)
 }
 
 fn report(

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::hash::Map;
 use crate::logic::{Clause, Formula, Functor, Span, Term, Terms};
+use crate::watch;
 
 /// So few clauses are tried faster than looked up.
 const HANDFUL: usize = 6;
@@ -112,6 +113,11 @@ impl Predicate {
         self.indices.get_or_init(|| vec![OnceLock::new(); self.functor.1])[position].get_or_init(|| {
             let mut index = Index::default();
             for (clause, number) in self.clauses.iter().zip(0..) {
+                watch::tick();
+                watch::require_room_to_grow::<(Term, SmallVec<[u32; 4]>)>(
+                    index.by_value.len(),
+                    index.by_value.capacity(),
+                );
                 match terms.arguments(clause.head)[position] {
                     value if terms.is_ground(value) => index.by_value.entry(value).or_default().push(number),
                     _ => index.open.push(number),

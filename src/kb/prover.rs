@@ -17,6 +17,7 @@ use super::symbolic::Mode;
 use super::theory::{Meaning, Rules};
 use super::workspace::Workspace;
 use crate::logic::{Bound, Clause, Formula, Functor, Slots, Symbol, Term, Terms, deeper};
+use crate::watch;
 
 /// The limits of one question.
 const MOST_DEPTH: u32 = 100_000;
@@ -487,9 +488,13 @@ impl<'a> Prover<'a> {
             if work.should_stop.as_ref().is_some_and(|should_stop| should_stop()) {
                 return Err(Trouble::Interrupted);
             }
-            if self.terms.bytes() + work.tables.bytes() > work.most_bytes {
+            let has_limit = work.most_bytes < usize::MAX;
+            if self.terms.bytes() + work.tables.bytes() > work.most_bytes
+                || has_limit && watch::is_out_of_memory()
+            {
                 return Err(Trouble::OutOfMemory);
             }
+            watch::check();
         }
         if work.bindings.effort > self.most_effort
             || self.is_in_doubt && work.bindings.effort > self.most_effort_in_doubt

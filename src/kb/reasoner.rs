@@ -13,6 +13,7 @@ use super::workspace::Workspace;
 use crate::error::Error;
 use crate::hash::Set;
 use crate::logic::{Arguments, Bound, Clause, Functor, Symbol, Term, Terms};
+use crate::watch;
 
 /// A theory that is ready to answer questions and to be progressed.
 pub struct Reasoner {
@@ -129,18 +130,34 @@ impl Reasoner {
         inputs: &[(usize, Term)],
         known: &[&State],
     ) -> Result<Vec<Term>, Fault> {
-        let (mut answers, mut seen) = (Vec::new(), Set::default());
+        let mut answers = Vec::new();
+        self.each_answer(question, inputs, known, |answer, _| answers.push(answer))?;
+        Ok(answers)
+    }
+
+    /// Gives each of [`Self::answers`] as soon as it is proved.
+    pub fn each_answer(
+        &mut self,
+        question: &Clause,
+        inputs: &[(usize, Term)],
+        known: &[&State],
+        mut each: impl FnMut(Term, &Terms),
+    ) -> Result<(), Fault> {
+        let mut seen = Set::default();
         let Theory { terms, rules, .. } = &mut self.theory;
         let mut prover = Prover::new(rules, terms, &mut self.work, known);
         let proof = prover.with_clause(question, inputs, |prover, scope| {
             let is_yes_or_no = prover.work.bindings.is_ground(prover.terms, scope.of(question.head))?;
             prover.prove_whole(question.conjuncts(), scope, question.ordered, &mut |prover| {
                 let answer = prover.value(scope.of(question.head))?;
-                answers.extend(seen.insert(answer).then_some(answer));
+                watch::require_room_to_grow::<Term>(seen.len(), seen.capacity());
+                if seen.insert(answer) {
+                    each(answer, prover.terms);
+                }
                 Ok(if is_yes_or_no { Flow::Stop } else { Flow::More })
             })
         });
-        proof.map(|_| answers).map_err(|trouble| self.fault(trouble))
+        proof.map(drop).map_err(|trouble| self.fault(trouble))
     }
 
     fn call(

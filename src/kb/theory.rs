@@ -10,8 +10,8 @@ use crate::error::Error;
 use crate::hash::Map;
 use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
 use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::watch;
 
-#[derive(Clone)]
 pub struct Theory {
     /// Of the file that was loaded last, consults aside.
     pub name: String,
@@ -72,6 +72,20 @@ impl Default for Theory {
     }
 }
 
+impl Clone for Theory {
+    fn clone(&self) -> Self {
+        let clauses: usize = self.rules.predicates.iter().map(|it| size_of_val(it.clauses())).sum();
+        watch::require_room(self.terms.bytes() + clauses);
+        Self {
+            name: self.name.clone(),
+            terms: self.terms.clone(),
+            rules: self.rules.clone(),
+            sources: self.sources.clone(),
+            remarks: self.remarks.clone(),
+        }
+    }
+}
+
 impl Theory {
     /// Adds a clause. Its head must be a compound or an atom that is not built in.
     pub fn add(&mut self, clause: Clause) -> Result<(), String> {
@@ -82,6 +96,7 @@ impl Theory {
 
     /// Makes a predicate known, so that it is false rather than a mistake while it has no clauses.
     pub fn declare(&mut self, functor: Functor) -> Result<&mut Predicate, String> {
+        watch::tick();
         let Rules { predicates, meanings, .. } = &mut self.rules;
         if predicates.len() >= PREDICATES && !meanings.contains_key(&functor) {
             return Err(TOO_MANY_PREDICATES.into());
@@ -169,6 +184,7 @@ impl Rules {
     }
 
     pub fn predicate(&self, functor: Functor) -> Option<&Predicate> {
+        watch::tick();
         self.index_of(functor).map(|index| &self.predicates[index])
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::symbol::Symbol;
 use super::term::{Functor, Term, Terms};
+use crate::watch;
 
 /// A byte of one of a theory's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -159,6 +160,7 @@ impl Formula {
     }
 
     pub fn each_atom(&self, visit: &mut impl FnMut(Term, Span)) {
+        watch::tick();
         match self {
             Self::Atom(term, span) => visit(*term, *span),
             _ => self.parts().iter().for_each(|part| part.each_atom(visit)),

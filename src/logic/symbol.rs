@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Functor;
 use crate::hash::Map;
+use crate::watch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
@@ -66,6 +67,7 @@ impl Symbols {
         if let Some(&symbol) = self.by_name.get(name) {
             return symbol;
         }
+        watch::require_room_to_grow::<(Arc<str>, Symbol)>(self.by_name.len(), self.by_name.capacity());
         let symbol = Symbol(self.names.len() as u32);
         self.bytes += name.len() + 64;
         let name: Arc<str> = name.into();

@@ -12,6 +12,7 @@ use super::operators::Operators;
 use super::symbol::{Symbol, Symbols};
 use super::{Variables, deeper};
 use crate::hash::{Map, Set, hash_of};
+use crate::watch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
@@ -77,6 +78,7 @@ pub struct Terms {
 
 impl Terms {
     pub fn intern(&mut self, node: Node) -> Term {
+        watch::tick();
         let hash = hash_of(&node);
         if let Some(&term) = self.by_node.find(hash, |&term| *self.node(term) == node) {
             return term;
@@ -97,9 +99,13 @@ impl Terms {
         {
             self.spilled += arguments.capacity();
         }
+        watch::require_room_to_grow::<Term>(self.by_node.len(), self.by_node.capacity());
         let term = Term(self.entries.len() as u32);
         self.entries.push(Entry { node, ground, has_opaque, size });
-        self.by_node.insert_unique(hash, term, |term| hash_of(&self.entries[term.0 as usize].node));
+        self.by_node.insert_unique(hash, term, |term| {
+            watch::tick();
+            hash_of(&self.entries[term.0 as usize].node)
+        });
         term
     }
 
@@ -369,6 +375,7 @@ impl Terms {
     pub fn walk(&self, term: Term, mut enter: impl FnMut(Term) -> bool) {
         let mut pending: SmallVec<[Term; 16]> = smallvec::smallvec![term];
         while let Some(term) = pending.pop() {
+            watch::tick();
             if enter(term) {
                 pending.extend(self.arguments(term).iter().rev().copied());
             }

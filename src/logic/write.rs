@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, starts_atom};
 use super::{Formula, Functor, Node, Symbol, Term, Terms, deeper};
+use crate::watch;
 
 pub struct Writer<'a> {
     terms: &'a Terms,
@@ -75,6 +76,7 @@ impl<'a> Writer<'a> {
     fn write(&mut self, term: Term, mut priority: u32) {
         let (mut rest, mut unclosed) = (Some(term), 0);
         while let Some(term) = rest {
+            watch::tick();
             rest = deeper(|| self.write_up_to_last_argument(term, priority));
             unclosed += usize::from(rest.is_some());
             priority = ARGUMENT;

@@ -157,7 +157,6 @@ fn as_far_as_it_got(
 ) -> Result<Graph, Setback> {
     match explored.map_err(|setback| setback.cause(budget)) {
         Err(Ok(error)) => Err(error.into()),
-        _ if budget.alarm()() == Some(Limit::Cancelled) => Err(Limit::Cancelled.into()),
         Err(Err(limit)) => Ok(Graph { cutoff: Some(Cutoff::Limit(limit)), ..furthest }),
         Ok(graph) => Ok(graph),
     }

@@ -60,7 +60,10 @@ impl Setback {
         match self {
             Self::Fault(Fault::OutOfMemory) => Err(Limit::Memory),
             Self::Fault(Fault::Interrupted) => Err(budget.alarm()().unwrap_or(Limit::Time)),
-            Self::Fault(fault) => Ok(fault.into_error("")),
+            Self::Fault(fault) => {
+                let error = fault.into_error("");
+                error.limit().map_or(Ok(error), Err)
+            }
             Self::Limit(limit) => Err(limit),
         }
     }

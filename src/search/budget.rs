@@ -5,12 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Time,
-    Memory,
-    Cancelled,
-}
+use crate::watch;
+pub use crate::watch::Limit;
 
 /// For a part of a job that the rest can do without: None if it has run out of memory.
 pub fn if_it_fits<T>(result: Result<T, Limit>) -> Result<Option<T>, Limit> {
@@ -34,6 +30,11 @@ impl Pool {
     pub fn new(bytes: usize) -> Self {
         let (used, expanded, idle, cancelled) = Default::default();
         Self { limit: bytes, used, expanded, idle, cancelled, on_progress: None }
+    }
+
+    /// As [`Self::new`], but with no more than the process has room for.
+    pub fn at_most(bytes: usize) -> Self {
+        Self::new(bytes.min(watch::room() / 5 * 4))
     }
 
     pub fn limit(&self) -> usize {
@@ -107,6 +108,11 @@ impl<'a> Budget<'a> {
         Self::new(self.pool, self.time_left().map(|left| Instant::now() + left / parts))
     }
 
+    /// Runs work that may not ask this budget, and still holds it to the limits.
+    pub fn run<T, E: From<Limit>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        watch::within(self.deadline, work)?
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
@@ -172,6 +178,9 @@ impl<'a> Budget<'a> {
         alarm(&self.pool.cancelled, self.deadline).map_or(Ok(()), Err)?;
         if self.is_over.load(Relaxed) {
             return Err(Limit::Cancelled);
+        }
+        if watch::is_out_of_memory() {
+            return Err(Limit::Memory);
         }
         self.next_check.set(self.work() + WORK_BETWEEN_CHECKS);
         Ok(())

@@ -1,5 +1,6 @@
 //! Text to theory and back.
 
+pub mod kif;
 pub mod notation;
 pub mod pddl;
 pub mod prolog;

@@ -30,6 +30,8 @@ pub fn solve_each<T: Send>(
             let Some(puzzle) = puzzles.get(index).filter(|_| !pool.cancelled.load(Relaxed)) else {
                 return pool.add_idle_threads(1);
             };
+            let options =
+                &SolveOptions { time_limit: puzzle.time_left(options.time_limit), ..options.clone() };
             let shared = company.read();
             let mut solution = attempt(puzzle, options, pool);
             drop(shared);

@@ -15,6 +15,7 @@ use crate::search::{Budget, Limit, Pool};
 use crate::sokoban::Optimize;
 use crate::sokoban::facts::own_level;
 use crate::syntax::prolog::{numbered_goals, replace_goal};
+use crate::watch;
 
 /// Reads a theory's clauses and explores its states, and says what is wrong with it.
 ///
@@ -37,7 +38,7 @@ pub struct CheckOptions<'a> {
     pub goal: Option<String>,
     /// The most states to explore. 100,000 by default.
     pub most_states: usize,
-    /// For the exploration. 60 seconds by default.
+    /// 60 seconds by default.
     pub time_limit: Option<Duration>,
     /// In bytes. 4 GB by default.
     pub memory_limit: usize,
@@ -77,11 +78,22 @@ impl<'a> Checker<'a> {
     }
 
     pub fn check(&mut self, puzzle: &Puzzle) -> Result<Result<Diagnosis, Limit>, Error> {
-        let budget = Budget::new(
-            self.pool,
-            self.options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-        );
-        match self.diagnose_each_goal(puzzle, &budget).map_err(|setback| setback.cause(&budget)) {
+        self.check_until(puzzle, watch::deadline_after(self.options.time_limit))
+    }
+
+    /// As [`Self::check`], where some of the time has gone to other work.
+    pub fn check_until(
+        &mut self,
+        puzzle: &Puzzle,
+        deadline: Option<Instant>,
+    ) -> Result<Result<Diagnosis, Limit>, Error> {
+        let budget = Budget::new(self.pool, deadline);
+        let ended = budget.run(|| self.diagnose_each_goal(puzzle, &budget));
+        // A reference that was stopped in the middle of a question cannot be asked another.
+        if ended.is_err() {
+            self.reference = None;
+        }
+        match ended.map_err(|setback| setback.cause(&budget)) {
             Ok(diagnosis) => Ok(Ok(diagnosis)),
             Err(Ok(error)) => Err(error),
             Err(Err(limit)) => Ok(Err(limit)),
@@ -94,15 +106,15 @@ impl<'a> Checker<'a> {
             let goal = self.options.goal.as_deref().map_or(Goal::Own, Goal::Given);
             return self.diagnose(puzzle, goal, budget);
         }
+        watch::extend_grace(check::TIME_TO_KEEP_FINDINGS);
         let mut diagnoses = Vec::new();
         for (index, goal) in goals.iter().enumerate() {
             let share = budget.part((goals.len() - index) as u32);
             self.reference = None;
-            let diagnosis = match self.diagnose(puzzle, Goal::Numbered(goal), &share) {
+            let diagnosis = match share.run(|| self.diagnose(puzzle, Goal::Numbered(goal), &share)) {
                 Ok(diagnosis) => diagnosis,
                 Err(setback) => match setback.cause(&share) {
                     Ok(error) => return Err(error.into()),
-                    Err(Limit::Cancelled) => return Err(Limit::Cancelled.into()),
                     Err(_) => Diagnosis::unchecked(puzzle.file(), &format!("a limit was reached for {goal}")),
                 },
             };
@@ -143,7 +155,6 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let schedule = Schedule::new(budget);
-        let time_allowed = budget.time_left();
         let theory = || goal.put_into(puzzle.theory_as_meant()?.0);
         let subject = theory()?;
         let no_reference = self.explore_reference(&subject, goal, budget)?;
@@ -157,7 +168,7 @@ impl<'a> Checker<'a> {
             let reference = &reference.reasoner.theory;
             // A goal that was given is for this instance, so it is the theory's own that goes to the others.
             let rules = puzzle.theory_as_meant()?.0;
-            check::check_other_levels(rules, reference, axioms, &schedule.next_pass(), &mut diagnosis)?;
+            check::check_other_levels(rules, reference, axioms, &schedule.next_pass(), &mut diagnosis);
         }
         check_level(puzzle, &mut diagnosis.findings);
         if let Some(warning) = puzzle.ignored_facts() {
@@ -169,8 +180,7 @@ impl<'a> Checker<'a> {
             && diagnosis.shortest_plan.is_none()
             && diagnosis.count(Severity::Error) == 0
         {
-            let time = time_allowed.zip(budget.time_left()).map(|(allowed, left)| left.max(allowed / 2));
-            self.look_further(puzzle, goal, time, &mut diagnosis)?;
+            self.look_further(puzzle, goal, schedule.next_pass().time_left(), &mut diagnosis);
             if let Some(plan) = diagnosis.shortest_plan.as_ref().or(diagnosis.unproven_plan.as_ref()) {
                 diagnosis.findings.retain(|finding| finding.code != "no-known-plan");
                 for finding in check::check_plan(theory()?, plan, &schedule)? {
@@ -215,20 +225,15 @@ impl<'a> Checker<'a> {
         Ok(None)
     }
 
-    fn look_further(
-        &self,
-        puzzle: &Puzzle,
-        goal: Goal,
-        time: Option<Duration>,
-        diagnosis: &mut Diagnosis,
-    ) -> Result<(), Limit> {
+    fn look_further(&self, puzzle: &Puzzle, goal: Goal, time: Option<Duration>, diagnosis: &mut Diagnosis) {
         let options = SolveOptions {
             optimize: Optimize::Moves,
             time_limit: Some(time.map_or(TIME_FOR_A_PLAN, |time| time.min(TIME_FOR_A_PLAN))),
             goal: goal.text().map(String::from),
             ..SolveOptions::default()
         };
-        match attempt(puzzle, &options, self.pool).ok_or(Limit::Cancelled)?.outcome {
+        let Some(solution) = attempt(puzzle, &options, self.pool) else { return };
+        match solution.outcome {
             Outcome::Solved(plan) if plan.optimal().is_some() => {
                 diagnosis.shortest_plan = Some(plan.actions())
             }
@@ -242,7 +247,6 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        Ok(())
     }
 }
 

@@ -206,6 +206,12 @@ impl Instance {
         Ok((self.chart.insert(chart), &mut self.reasoner))
     }
 
+    /// None unless every action is a move or a push on a grid.
+    pub fn steps_of(&mut self, actions: &[Term]) -> Option<Vec<Step>> {
+        let (chart, reasoner) = self.chart().ok()?;
+        actions.iter().map(|&action| Some(chart.step_of(action, &mut reasoner.theory.terms)?.1)).collect()
+    }
+
     pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Error>) -> Task<'a> {
         Task { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
     }

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::kb::Fault;
 use crate::search::{Budget, Limit, Pool};
 use crate::sokoban::{self, Answer, Direction, Job, Level, Optimize, Step};
+use crate::watch;
 
 const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
 const TIME_FOR_A_HINT: Duration = Duration::from_secs(3);
@@ -138,5 +139,10 @@ pub(super) fn deadlock_in(level: &Level) -> Option<String> {
 }
 
 fn consult_engine(level: &Level, optimize: Optimize, time: Duration) -> Result<Answer, Limit> {
-    sokoban::solve(level, Job::Solve(optimize), &Budget::new(&Pool::new(MEMORY), Some(Instant::now() + time)))
+    let time = time.min(watch::time_limit().unwrap_or(Duration::MAX));
+    sokoban::solve(
+        level,
+        Job::Solve(optimize),
+        &Budget::new(&Pool::at_most(MEMORY), Some(Instant::now() + time)),
+    )
 }

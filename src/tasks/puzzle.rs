@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use crate::check::{no_situation, reachable, wrong_start};
 use crate::error::Error;
@@ -14,11 +15,13 @@ use crate::sokoban::facts::{
 };
 use crate::sokoban::formats::{self, Entry, Format, SavedGame};
 use crate::store::Origin;
+use crate::syntax::kif;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
     own_successor, unwrap_goal, withdraw,
 };
 use crate::text::{self, decode};
+use crate::watch;
 
 /// Reads the puzzles of a file: a collection of levels; with a name that ends in `.pl`, facts or a theory; or with
 /// `.hrf` or `.zrf`, a game.
@@ -40,6 +43,8 @@ pub struct Puzzle {
     file: Arc<str>,
     number: usize,
     levels_in_file: usize,
+    /// What has gone to reading it, where that counts against its time limit.
+    pub(crate) reading_time: Duration,
     pub(super) axioms: Arc<Axioms>,
     pub(super) content: Content,
 }
@@ -68,6 +73,7 @@ pub(crate) struct Axioms {
     /// add to the same predicates.
     as_written: Option<Theory>,
     pub is_built_in: bool,
+    pub reading_time: Duration,
 }
 
 pub(crate) struct File {
@@ -89,6 +95,11 @@ impl Puzzle {
     /// Its place in the file, counted from 1.
     pub fn number(&self) -> usize {
         self.number
+    }
+
+    /// What reading it has left of a time limit.
+    pub(crate) fn time_left(&self, limit: Option<Duration>) -> Option<Duration> {
+        Some(limit?.saturating_sub(self.reading_time))
     }
 
     pub(super) fn levels_in_file(&self) -> usize {
@@ -152,6 +163,7 @@ impl Puzzle {
             file: self.file.clone(),
             number: self.number,
             levels_in_file: self.levels_in_file,
+            reading_time: Duration::ZERO,
             axioms,
             content: Content::Prolog(Ok(Box::new(program))),
         })
@@ -183,12 +195,13 @@ impl Axioms {
             Loader::new(&mut theory)
                 .load(AXIOMS_NAME, AXIOMS, None)
                 .expect("the built-in axioms are well formed");
-            Arc::new(Axioms { theory, as_written: None, is_built_in: true })
+            Arc::new(Axioms { theory, as_written: None, is_built_in: true, reading_time: Duration::ZERO })
         });
-        BUILT_IN.clone()
+        watch::unwatched(|| BUILT_IN.clone())
     }
 
     pub fn read(origin: Origin) -> Result<Arc<Self>, Error> {
+        let began = Instant::now();
         let (name, mut theory) = (origin.path.to_string_lossy(), Theory::default());
         Loader::new(&mut theory).load(&name, &decode(&origin.read()?), Some(origin))?;
         theory.reject_guesses()?;
@@ -199,7 +212,7 @@ impl Axioms {
         }
         let as_written = Some(theory.clone());
         adopt_conventions(&mut theory)?;
-        Ok(Arc::new(Self { theory, as_written, is_built_in: false }))
+        Ok(Arc::new(Self { theory, as_written, is_built_in: false, reading_time: began.elapsed() }))
     }
 
     fn as_written(&self) -> &Theory {
@@ -210,6 +223,12 @@ impl Axioms {
 const MOST_WARNINGS: usize = 10;
 
 impl File {
+    /// Whether a file of this name is a collection, and no theory or game.
+    pub fn holds_levels(name: &str) -> bool {
+        let extension = Path::new(name).extension().unwrap_or_default();
+        !["pl", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+    }
+
     pub fn read(origin: Origin, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
         Self::parse(&origin.path.to_string_lossy(), &origin.read()?, Some(origin), axioms, variant)
     }
@@ -221,6 +240,9 @@ impl File {
         axioms: &Arc<Axioms>,
         variant: Option<&str>,
     ) -> Result<Self, Error> {
+        if let Some(refusal) = kif::refusal(name, bytes) {
+            return Err(refusal);
+        }
         let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
         let (mut warnings, mut format, mut first_line) = (Vec::new(), None, 1);
         let (notes, contents) = match extension.as_ref().and_then(|extension| extension.to_str()) {
@@ -229,14 +251,19 @@ impl File {
             }
             Some("pl") => (
                 String::new(),
-                vec![Content::Prolog(Program::load(name, &decode(bytes), origin, axioms).map(Box::new))],
+                vec![Content::Prolog(watch::or_error(name, None, || {
+                    Program::load(name, &decode(bytes), origin, axioms).map(Box::new)
+                }))],
             ),
             Some("hrf" | "zrf") if !axioms.is_built_in => {
                 return Err(Error::new(name, "a game has rules of its own, and --axioms is for levels"));
             }
-            Some("hrf" | "zrf") => {
-                (String::new(), vec![Content::Game(Rules::read(name, &decode(bytes), origin, variant))])
-            }
+            Some("hrf" | "zrf") => (
+                String::new(),
+                vec![Content::Game(watch::or_error(name, None, || {
+                    Rules::read(name, &decode(bytes), origin, variant)
+                }))],
+            ),
             _ => {
                 require_level_order(&axioms.theory)?;
                 let collection = formats::read(name, bytes)?;
@@ -252,6 +279,7 @@ impl File {
             file: file.clone(),
             number,
             levels_in_file,
+            reading_time: Duration::ZERO,
             axioms: axioms.clone(),
             content,
         };

@@ -5,7 +5,7 @@ use super::plan::PlanText;
 use super::puzzle::Puzzle;
 use super::verify::Verifier;
 use crate::error::Error;
-use crate::kb::{Explanation, Fault, State};
+use crate::kb::{Explanation, Fault};
 use crate::logic::{Clause, Node, Symbol, Term, Terms, Writer};
 use crate::syntax::prolog::read_question;
 
@@ -21,11 +21,13 @@ pub enum Reply {
     Rejected(String),
 }
 
+/// `found` gets each answer as it is proved, and keeps them only if a limit or an error ends the search.
 pub fn query(
     puzzle: &Puzzle,
     goal: &str,
     after: Option<&PlanText>,
     explains: bool,
+    found: &mut Vec<String>,
 ) -> Result<(Reply, Vec<Error>), Error> {
     let (mut theory, chart) = puzzle.knowledge_base()?;
     let question = read_question(&mut theory, "goal", goal)?;
@@ -34,15 +36,20 @@ pub fn query(
     let (verdict, now) = verifier.follow(after.unwrap_or(&PlanText { name: "plan", text: "", line: 1 }))?;
     let reply = match verdict.reason {
         Some(reason) => Reply::Rejected(reason),
-        None => {
-            answer(&mut verifier.instance, &question, &now, explains).map_err(|fault| puzzle.error(fault))?
-        }
+        None => answer(&mut verifier.instance, &question, &now, explains, found)
+            .map_err(|fault| puzzle.error(fault))?,
     };
     verifier.instance.warn_of_prolog(puzzle, Some(&question));
     Ok((reply, verifier.instance.warnings))
 }
 
-fn answer(instance: &mut Instance, question: &Clause, now: &Moment, explains: bool) -> Result<Reply, Fault> {
+fn answer(
+    instance: &mut Instance,
+    question: &Clause,
+    now: &Moment,
+    explains: bool,
+    found: &mut Vec<String>,
+) -> Result<Reply, Fault> {
     let present = question.variables.iter().position(|name| &**name == NOW);
     let mut states = vec![instance.start.clone(), now.state.clone()];
     for (actions, is_after_now) in situations_in(question, present, instance) {
@@ -61,12 +68,16 @@ fn answer(instance: &mut Instance, question: &Clause, now: &Moment, explains: bo
     }
     let inputs: Vec<(usize, Term)> =
         present.map(|number| (number, now.state.situation())).into_iter().collect();
-    let answers = instance.reasoner.answers(question, &inputs, &states.iter().collect::<Vec<&State>>())?;
-    let first = &answers[..answers.len().min(MOST_EXPLAINED)];
+    let mut first = Vec::new();
+    instance.reasoner.each_answer(question, &inputs, &Vec::from_iter(&states), |answer, terms| {
+        found.push(show(answer, question, terms));
+        if first.len() < MOST_EXPLAINED {
+            first.push(answer);
+        }
+    })?;
     let explanation = explains
-        .then(|| instance.reasoner.why(question, &inputs, first, &instance.start, now.state.situation()));
-    let shown = answers.into_iter().map(|answer| show(answer, question, instance.reasoner.terms()));
-    Ok(Reply::Answers(shown.collect(), explanation))
+        .then(|| instance.reasoner.why(question, &inputs, &first, &instance.start, now.state.situation()));
+    Ok(Reply::Answers(std::mem::take(found), explanation))
 }
 
 /// The actions of each situation that the question spells out, and whether they follow `S` rather than `s0`.

@@ -4,17 +4,29 @@ use super::check::{CheckOptions, Checker};
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{Diagnosis, Explored, Replay, Severity};
+use crate::check::{Diagnosis, Explored, Replay, Severity, TIME_TO_KEEP_FINDINGS};
 use crate::error::Error;
 use crate::report::{Planning, Report};
 use crate::search::{Budget, Pool};
 use crate::sokoban::Metric;
 use crate::syntax::prolog::{read_actions, replace_goal};
+use crate::watch;
 
-/// The check and the search each have the time limit. What a limit cuts short, the report says.
+/// One part of the time in so many is kept for the replay and the writing.
+const PARTS_OF_THE_LIMIT: u32 = 10;
+
+/// The check has half of the time, and the search what that leaves. What a limit cuts short, the report says.
 pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Report, Error> {
-    let diagnosis = Checker::new(options, pool).check(puzzle)?.ok();
-    let planning = planning(puzzle, diagnosis.as_ref(), options, pool);
+    let time = options.time_limit.map(|limit| limit - limit / PARTS_OF_THE_LIMIT);
+    let deadline = watch::deadline_after(time);
+    let halfway = watch::deadline_after(time.map(|time| time / 2));
+    let diagnosis = Checker::new(options, pool).check_until(puzzle, halfway)?.ok();
+    if diagnosis.is_some() {
+        watch::extend_grace(TIME_TO_KEEP_FINDINGS);
+    }
+    let time_limit = Budget::new(pool, deadline).time_left();
+    let planning =
+        planning(puzzle, diagnosis.as_ref(), &CheckOptions { time_limit, ..options.clone() }, pool);
     let mut theory = puzzle.theory_as_meant()?.0;
     options.goal.iter().try_for_each(|goal| replace_goal(&mut theory, "--goal", goal))?;
     let actions = format!("[{}]", planning.actions().join(","));

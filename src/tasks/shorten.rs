@@ -4,19 +4,30 @@ use std::time::{Duration, Instant};
 
 use super::plan::{PlanText, Script};
 use super::puzzle::Puzzle;
-use super::solution::Outcome;
-use super::solve::{confirm, steps_for};
+use super::solution::{Outcome, Plan};
+use super::solve::confirm;
 use super::verify::{Verdict, Verifier};
 use crate::error::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};
+use crate::watch;
 
-/// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit is for the search alone.
+/// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit includes the replays.
 pub fn shorten(
     puzzle: &Puzzle,
     plan: &PlanText,
     metric: Metric,
     (pool, time_limit): (&Pool, Option<Duration>),
+) -> Result<(Verdict, Option<Outcome>), Error> {
+    let deadline = watch::deadline_after(puzzle.time_left(time_limit));
+    watch::or_error(puzzle.file(), deadline, || improve(puzzle, plan, metric, (pool, deadline)))
+}
+
+fn improve(
+    puzzle: &Puzzle,
+    plan: &PlanText,
+    metric: Metric,
+    (pool, deadline): (&Pool, Option<Instant>),
 ) -> Result<(Verdict, Option<Outcome>), Error> {
     let refusal =
         || Error::new(puzzle.file(), "only moves and pushes under the built-in rules can be shortened");
@@ -24,21 +35,37 @@ pub fn shorten(
         return Err(refusal());
     }
     let mut verifier = Verifier::new(puzzle)?;
+    let began = Instant::now();
     let (verdict, end) = verifier.follow(plan)?;
+    let replay_time = began.elapsed();
     let mut instance = verifier.instance;
     let verdict = instance.judge(verdict, &end).map_err(|fault| puzzle.error(fault))?;
     if !verdict.is_valid() {
         return Ok((verdict, None));
     }
     let level = instance.chart().map_err(|fault| puzzle.error(fault))?.0.level.clone();
-    let (actions, _) = instance.reasoner.history(end.state.situation());
-    let given = steps_for(&mut instance, &actions, end.state.situation()).ok_or_else(refusal)?;
-    let budget = &Budget::new(pool, time_limit.and_then(|limit| Instant::now().checked_add(limit)));
-    let steps = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
-        Ok(Answer::Plan { steps, .. }) => steps,
-        _ => given,
+    let situation = end.state.situation();
+    let (actions, _) = instance.reasoner.history(situation);
+    let given = instance.steps_of(&actions).ok_or_else(refusal)?;
+    // The search ends so early that what it finds can be replayed in time.
+    let budget =
+        &Budget::new(pool, deadline.map(|deadline| deadline.checked_sub(replay_time).unwrap_or(began)));
+    watch::extend_grace(Duration::MAX);
+    let outcome = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
+        Ok(Answer::Plan { steps, .. }) if steps != given => {
+            confirm(instance, &Script::Steps(steps), None, None).map_err(|fault| puzzle.error(fault))?
+        }
+        _ => {
+            let terms = Box::new(instance.reasoner.theory.terms);
+            Outcome::Solved(Plan {
+                steps: Some(given),
+                boards: None,
+                optimal: None,
+                terms,
+                actions,
+                situation,
+            })
+        }
     };
-    let outcome =
-        confirm(instance, &Script::Steps(steps), None, None).map_err(|fault| puzzle.error(fault))?;
     Ok((verdict, Some(outcome)))
 }

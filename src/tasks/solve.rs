@@ -16,6 +16,7 @@ use crate::planner::{self, Aim, Setback};
 use crate::search::{Budget, Limit, Pool, Statistics};
 use crate::sokoban::{self, Level, Metric, Optimize, Step};
 use crate::syntax::prolog::assumed_actions;
+use crate::watch;
 
 /// Solves a puzzle on the calling thread.
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Solution {
@@ -77,7 +78,7 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         obstacle: None,
         was_saved: false,
     };
-    let ended = catch_fault(|| job.run()).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
+    let ended = catch_fault(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
     let outcome = match ended.map_err(|setback| setback.cause(&budget)) {
         Ok(outcome) => outcome,
         Err(Ok(error)) => Outcome::Invalid(error),
@@ -174,6 +175,8 @@ impl Job<'_> {
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
+        // The engine heeds its budget, and may have a plan in hand when that ends.
+        watch::extend_grace(Duration::MAX);
         let answer = match saved {
             Some(answer) => answer,
             None => sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?,
@@ -223,6 +226,9 @@ impl Job<'_> {
         let aim = self.aim()?;
         let (answer, known) =
             (planner::solve(instance.task(self.budget, &mut self.warnings), aim), instance.warnings.len());
+        if matches!(answer, Ok(planner::Answer::Plan { .. })) {
+            watch::extend_grace(Duration::MAX);
+        }
         instance.warn_of_prolog(self.puzzle, None);
         self.warnings.extend(instance.warnings.drain(known..));
         let (actions, is_shortest) = match answer? {
@@ -296,11 +302,7 @@ pub(super) fn confirm(
 
 /// The same plan in LURD, if there is LURD that `verify` would read as exactly these actions.
 pub(super) fn steps_for(instance: &mut Instance, actions: &[Term], situation: Term) -> Option<Vec<Step>> {
-    let (chart, reasoner) = instance.chart().ok()?;
-    let steps: Vec<Step> = actions
-        .iter()
-        .map(|&action| Some(chart.step_of(action, &mut reasoner.theory.terms)?.1))
-        .collect::<Option<_>>()?;
+    let steps = instance.steps_of(actions)?;
     (instance.follow(&Script::Steps(steps.clone())).ok()?.1.state.situation() == situation).then_some(steps)
 }
 

@@ -300,3 +300,15 @@ fn a_slow_rule_is_stopped_at_the_time_limit() {
     assert_eq!(on_sheet(slow, "solve", &["-t", "0.01"]).code, 3);
     assert_eq!(on_sheet(slow, "count", &["-d", "1", "-t", "0.01"]).code, 3);
 }
+
+#[test]
+fn a_game_in_kif_is_named_as_such_by_its_extension_or_its_content() {
+    let kif = "; A robot.\n(role robot)\n(init (at a))\n(<= (legal robot go) (true (at a)))\n";
+    for (name, text) in
+        [("tiny.kif", kif), ("TINY.KIF", ""), ("tiny.gdl", kif), ("tiny.hrf", kif), ("tiny.pl", kif)]
+    {
+        let run = with_files(&[(name, text)], &["count", name, "--depth", "1"]);
+        assert_eq!(run.code, 2, "{name}");
+        assert!(run.err.contains("KIF") && run.err.contains("rulesheets are infix"), "{}", run.err);
+    }
+}

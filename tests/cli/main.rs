@@ -13,6 +13,7 @@ mod level_files;
 mod limits;
 mod list;
 mod meaning;
+mod overrun;
 mod pddl;
 mod plans;
 mod play;

@@ -117,7 +117,7 @@ fn directions_serve_a_level_under_other_axioms() {
 
 #[test]
 fn the_output_for_a_collection_gives_each_level_its_plan() {
-    let folder = scratch(&[("all.xsb", &[LINE, DONE, BEND, CORRIDOR].join("\n")), ("other.xsb", BEND)]);
+    let folder = scratch(&[("all.xsb", &[DONE, LINE, BEND, CORRIDOR].join("\n")), ("other.xsb", BEND)]);
     let outputs: [&[&str]; 8] = [
         &[],
         &["--steps"],
@@ -130,7 +130,7 @@ fn the_output_for_a_collection_gives_each_level_its_plan() {
     ];
     for flags in outputs {
         let printed = run_in(folder.path(), &[&["solve", "all.xsb"], flags].concat(), "").out;
-        for (level, moves) in [("1", 2), ("2", 0), ("3", 2), ("4", 2)] {
+        for (level, moves) in [("1", 0), ("2", 2), ("3", 2), ("4", 2)] {
             assert_valid(&verify(folder.path(), &["all.xsb", "--level", level], &printed), moves, &printed);
         }
     }

@@ -18,6 +18,7 @@ use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
 use crate::syntax::prolog::lacks_poss;
+use crate::watch;
 
 /// The atoms that are compared, step by step, for each pass over the graph.
 const MOST_WORK: usize = 3_000_000;
@@ -104,6 +105,7 @@ fn steps(graph: &Graph) -> Vec<Step<'_>> {
     let (mut steps, mut work) = (Vec::new(), 0);
     for (from, node) in graph.explored().iter().enumerate() {
         for &(action, to) in &node.edges {
+            watch::tick();
             let (before, after) = (&node.atoms[..], &graph.nodes[to].atoms[..]);
             let only_in = |one: &[Term], other: &[Term]| {
                 one.iter().copied().filter(|it| other.binary_search(it).is_err()).collect()

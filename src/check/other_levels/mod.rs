@@ -17,7 +17,7 @@ use super::painter::Painter;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor};
 use crate::planner::{Cutoff, Setback};
-use crate::search::{Budget, Limit};
+use crate::search::Budget;
 use crate::sokoban::facts::own_level;
 use crate::syntax::prolog::show_clause;
 
@@ -42,7 +42,7 @@ pub fn check(
     axioms: &Theory,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
-) -> Result<(), Limit> {
+) {
     let note =
         |Tie(span), message: &str| Draft::note("one-instance", span, message.into()).finish(&theory, None);
     let mut compared = OtherLevels { count: 0, with_goal: !theory.rules.clauses(Functor::GOAL).is_empty() };
@@ -53,7 +53,7 @@ pub fn check(
             diagnosis
                 .findings
                 .push(note(tie, "this clause is about the theory's own level, so no other was compared"));
-            return Ok(());
+            return;
         }
     };
     if let Some(tie) = goal_tie {
@@ -78,7 +78,6 @@ pub fn check(
                 break;
             }
             Ok(Trial::Undecided) | Err(Ok(_)) => {}
-            Err(Err(Limit::Cancelled)) => return Err(Limit::Cancelled),
             Err(Err(_)) => {
                 diagnosis.findings.push(unfinished(&theory.name, "all the small levels were compared"));
                 break;
@@ -86,7 +85,6 @@ pub fn check(
         }
     }
     diagnosis.other_levels = Some(compared);
-    Ok(())
 }
 
 fn try_level(

@@ -12,6 +12,7 @@ use crate::check::rule::{Branch, Rule};
 use crate::hash::{Map, Set};
 use crate::logic::{Formula, Functor, Node, Span, Symbol, Term};
 use crate::planner::Graph;
+use crate::watch;
 
 /// The sorts that values have by their form.
 const INTEGERS: usize = 0;
@@ -77,6 +78,7 @@ impl Sorts {
         heads.for_each(|head| sorts.note(outline, head, outline.functor(head), false));
         let mut seen = Set::default();
         for node in &graph.nodes {
+            watch::tick();
             for &atom in node.atoms.iter().filter(|&&atom| seen.insert((atom, false))) {
                 sorts.note(outline, atom, outline.fluent_of(atom), false);
             }
@@ -97,6 +99,7 @@ impl Sorts {
     }
 
     fn note(&mut self, outline: &Outline, term: Term, functor: Functor, is_action: bool) {
+        watch::tick();
         let objects = functor.1 - usize::from(!is_action && outline.is_fluent(functor));
         for (index, &value) in outline.terms.arguments(term)[..objects].iter().enumerate() {
             if outline.terms.is_ground(value) {

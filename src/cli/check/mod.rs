@@ -4,18 +4,21 @@ mod text;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use clap::ValueHint;
 
 use super::console::Console;
 use super::input::Selection;
-use super::limits::Limits;
+use super::limits::{Limits, deadline, deadline_for, last_resort};
 use super::{Exit, TextOrJson};
 use crate::check::{Diagnosis, Severity};
 use crate::error::Error;
 use crate::print::{self, Palette};
 use crate::search::Limit;
 use crate::tasks::{CheckOptions, Checker, Reference};
+use crate::watch;
 
 /// Find what is wrong with a theory's axioms
 #[derive(clap::Args)]
@@ -55,6 +58,10 @@ pub struct Arguments {
 const STATES_TO_DRAW: usize = 500;
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+    arguments.limits.start();
+    let is_alone = arguments.files.len() == 1;
+    let _last_resort = is_alone.then(|| last_resort(&arguments.files[0]));
+    let began = Instant::now();
     let path = arguments.against.as_deref().filter(|&path| path != Path::new("sokoban"));
     let reference = path.map(|path| arguments.selection.read_reference(path, console)).transpose()?;
     let defaults = CheckOptions::default();
@@ -70,31 +77,35 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         wants_dot: arguments.dot,
         ..defaults
     };
-    reference.iter().try_for_each(|reference| reference.theory().map(drop))?;
+    if let Some(reference) = &reference {
+        watch::or_error(reference.file(), deadline(), || reference.theory())?;
+    }
+    let time_for_the_reference = if is_alone { began.elapsed() } else { Duration::ZERO };
     let pool = arguments.limits.pool(0);
+    console.on_interrupt(pool.cancelled.clone());
     let (mut checker, mut exit) = (Checker::new(&options, &pool), Exit::Yes);
     for path in &arguments.files {
         let name = path.to_string_lossy();
-        exit = exit.max(
-            match arguments.selection.read_to_check(path, console).and_then(|puzzle| checker.check(&puzzle)) {
-                Ok(Ok(diagnosis)) => arguments.print(&name, &diagnosis, console),
-                Ok(Err(Limit::Cancelled)) => return Ok(Exit::Interrupted),
-                Ok(Err(limit)) => arguments.print(
-                    &name,
-                    &Diagnosis::unchecked(&name, &arguments.limits.reached(limit)),
-                    console,
-                ),
-                Err(error) if arguments.format == TextOrJson::Json || arguments.files.len() > 1 => {
-                    arguments.print(
-                        &name,
-                        &Diagnosis::of(Severity::Error, "unreadable", error.clone()),
-                        console,
-                    );
-                    console.reject(&error)
-                }
-                Err(error) => console.reject(&error),
-            },
-        );
+        let checked = arguments.selection.read_to_check(path, console).and_then(|mut puzzle| {
+            puzzle.reading_time += time_for_the_reference;
+            checker.check_until(&puzzle, deadline_for(&puzzle))
+        });
+        exit = exit.max(match checked.or_else(|error| error.limit().map(Err).ok_or(error)) {
+            Ok(Ok(diagnosis)) => arguments.print(&name, &diagnosis, console),
+            Ok(Err(Limit::Cancelled)) => Exit::Interrupted,
+            Ok(Err(limit)) => {
+                let diagnosis = Diagnosis::unchecked(&name, &arguments.limits.reached(limit));
+                arguments.print(&name, &diagnosis, console)
+            }
+            Err(error) if arguments.format == TextOrJson::Json || !is_alone => {
+                arguments.print(&name, &Diagnosis::of(Severity::Error, "unreadable", error.clone()), console);
+                console.reject(&error)
+            }
+            Err(error) => console.reject(&error),
+        });
+        if pool.cancelled.load(Relaxed) {
+            return Ok(Exit::Interrupted);
+        }
     }
     Ok(exit)
 }

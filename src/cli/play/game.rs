@@ -16,6 +16,7 @@ use crate::print::picture;
 use crate::search::Pool;
 use crate::tasks::scoreboard;
 use crate::text::{listed, printable};
+use crate::watch;
 
 const COMMANDS: [&str; 5] = ["moves", "hint", "undo", "restart", "quit"];
 const MEMORY: usize = 1 << 30;
@@ -186,7 +187,8 @@ impl Table<'_> {
     }
 
     fn advice(&mut self) -> Result<Option<Advice>, Error> {
-        advise(&mut self.record, self.think, hash_of(SystemTime::now()), &Pool::new(MEMORY))
+        let time = self.think.min(watch::time_limit().unwrap_or(Duration::MAX));
+        advise(&mut self.record, time, hash_of(SystemTime::now()), &Pool::at_most(MEMORY))
     }
 
     fn name_of(&self, player: usize) -> &str {

@@ -6,11 +6,13 @@ use crossterm::style::Color;
 use super::screen::{Frame, Screen};
 use crate::cli::Exit;
 use crate::cli::console::Console;
+use crate::cli::limits::work_on;
 use crate::error::Error;
 use crate::print::{board, heading};
 use crate::sokoban::{Direction, lurd};
 use crate::tasks::{LevelPlay, Puzzle};
 use crate::text::counted;
+use crate::watch;
 
 enum Leave {
     To(usize),
@@ -19,9 +21,14 @@ enum Leave {
 }
 
 pub fn play(puzzles: &[Puzzle], console: &Console) -> Result<Exit, Error> {
-    let is_playable = |puzzle: &&Puzzle| puzzle.size().1.is_none();
-    let playable: Vec<&Puzzle> = puzzles.iter().filter(is_playable).collect();
-    LevelPlay::new(playable.first().copied().unwrap_or(&puzzles[0]))?;
+    let playable = work_on(&puzzles[0], || {
+        let is_playable = |puzzle: &&Puzzle| {
+            watch::check();
+            puzzle.size().1.is_none()
+        };
+        let playable: Vec<&Puzzle> = puzzles.iter().filter(is_playable).collect();
+        LevelPlay::new(playable.first().copied().unwrap_or(&puzzles[0])).map(|_| playable)
+    })?;
     let mut table = Table { screen: Screen::open()?, console, puzzles: &playable, record: String::new() };
     let mut leave = Ok(Leave::To(0));
     while let Ok(Leave::To(index)) = leave {

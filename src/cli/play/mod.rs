@@ -11,6 +11,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, is_built_in_gomoku, several_levels};
+use super::limits::{Limits, run_alone, work_on};
 use crate::error::Error;
 use crate::games::gomoku::{Gomoku, Rule};
 
@@ -30,6 +31,7 @@ Examples:
   sitcalc play chess.zrf --computer none
   sitcalc play gomoku --size 20 --rule exact")]
 #[command(mut_arg("level", several_levels))]
+#[command(mut_arg("time_limit", |flag| flag.short(None).help("For loading, and at most for each hint and each move of the computer [default: no limit]")))]
 pub struct Arguments {
     /// A level file, a .pl file of facts, a game (.hrf or .zrf), or the word `gomoku`
     #[arg(value_hint = ValueHint::FilePath)]
@@ -38,6 +40,8 @@ pub struct Arguments {
     selection: Selection,
     #[command(flatten)]
     seats: game::Seats,
+    #[command(flatten)]
+    limits: Limits,
     /// The side of the gomoku board, from 5 to 20 [default: 15]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
@@ -55,7 +59,8 @@ enum Five {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let Arguments { file, selection, seats, size, rule } = arguments;
+    let Arguments { file, selection, seats, size, rule, limits } = arguments;
+    limits.start_without_default();
     if is_built_in_gomoku(file) {
         let (size, rule) = (
             size.unwrap_or(15),
@@ -67,11 +72,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     if size.is_some() || rule.is_some() {
         return Err(Error::new("play", "--size and --rule are for `sitcalc play gomoku`"));
     }
-    let puzzles = selection.read(file, &selection.axioms()?, console)?.puzzles;
+    let puzzles = run_alone(file, || selection.read(file, &selection.axioms()?, console))?.puzzles;
     match puzzles[0].rules().transpose()? {
         Some(rules) => {
             rules.warnings().iter().for_each(|warning| console.warn(warning));
-            game::play(rules.title().unwrap_or(puzzles[0].file()), rules.start()?, seats, console)
+            let game = work_on(&puzzles[0], || rules.start())?;
+            game::play(rules.title().unwrap_or(puzzles[0].file()), game, seats, console)
         }
         None => level::play(&puzzles, console),
     }

@@ -15,7 +15,7 @@ use self::summary::{Summary, Tally};
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, several_levels};
-use super::limits::Limits;
+use super::limits::{Limits, last_resort};
 use super::progress::Progress;
 use super::save::{SaveFile, require_plain_rules, saving};
 use crate::error::Error;
@@ -93,6 +93,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         require_plain_rules(&arguments.selection, arguments.goal.as_deref())?;
     }
     let began = Instant::now();
+    arguments.limits.start();
+    let mut last_resort = (arguments.files.len() == 1).then(|| last_resort(&arguments.files[0]));
     let (inputs, mut exit) = arguments.read(console)?;
     let to_save = inputs.iter().filter(|_| arguments.save);
     let save_files: Vec<SaveFile> = to_save
@@ -104,6 +106,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         places.extend((0..input.file.puzzles.len()).map(|level| (index, level)));
     }
     let puzzles: Vec<&Puzzle> = inputs.iter().flat_map(|input| &input.file.puzzles).collect();
+    last_resort.take_if(|_| puzzles.len() > 1);
     let input_bytes = puzzles.iter().map(|puzzle| puzzle.bytes()).sum::<usize>()
         + inputs.iter().map(|input| input.bytes.len()).sum::<usize>()
         + save_files.iter().map(SaveFile::working_bytes).sum::<usize>();
@@ -120,7 +123,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
             match &mut sok {
                 Some(sok) if inputs[file].is_copied() => sok.print(place, Addition::Lines(insertions)),
                 Some(sok) => sok.print(place, Addition::Whole(digest.results)),
-                None if summary.is_empty() => console.print(digest.results.trim_start()),
+                None if summary.is_empty() && arguments.format == Format::Text => {
+                    console.print(digest.results.trim_start())
+                }
                 None => console.print(&digest.results),
             }
             digest.error.iter().for_each(|error| _ = console.reject(error));
@@ -160,7 +165,7 @@ impl Arguments {
             match self.selection.read_with_bytes(path, &axioms, console) {
                 Ok((file, bytes)) if self.keeps_files() => inputs.push(Input { path, file, bytes }),
                 Ok((file, _)) => inputs.push(Input { path, file, bytes: Vec::new() }),
-                Err(error) => exit = console.reject(&error),
+                Err(error) => exit = exit.max(console.reject(&error)),
             }
         }
         Ok((inputs, exit))

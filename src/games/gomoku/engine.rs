@@ -10,6 +10,7 @@ use super::search::{Entry, Search};
 use super::square::Square;
 use super::table::Table;
 use super::tactics::WIN;
+use crate::watch;
 
 /// The most that the tables take.
 pub const TABLE_BYTES: usize = 160 << 20;
@@ -35,7 +36,8 @@ pub struct Decision {
 
 impl Engine {
     pub fn new() -> Self {
-        Self { uses_delay_rule: true, table_bytes: TABLE_BYTES, scores: Table::new(), proofs: Table::new() }
+        let table_bytes = TABLE_BYTES.min(watch::room() / 2);
+        Self { uses_delay_rule: true, table_bytes, scores: Table::new(), proofs: Table::new() }
     }
 
     /// None if the game is over.

@@ -11,6 +11,7 @@ use super::score;
 use super::values::Unfit;
 use crate::hash::Map;
 use crate::logic::{Term, Terms, deeper};
+use crate::watch;
 
 /// Gates are evaluated by recursion. A view that depends on itself also ends here.
 const DEEPEST: usize = 400;
@@ -188,6 +189,7 @@ impl Compiler<'_> {
     fn all(&mut self, literals: &[Literal], depth: usize) -> Result<(Conjunction, usize), Unfit> {
         let (mut inputs, mut height) = (Conjunction::new(), 0);
         self.wires += literals.len();
+        watch::tick();
         for literal in literals {
             let compiled = match self.compiled[literal.node()] {
                 Some(known) => known,

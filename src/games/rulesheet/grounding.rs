@@ -15,6 +15,7 @@ use crate::hash::{Map, Set};
 use crate::kb::Reasoner;
 use crate::logic::{Clause, Formula, Term, Terms, deeper};
 use crate::syntax::rulesheet::{CONTROL, LEGAL, Sheet, TERMINAL};
+use crate::watch;
 
 /// In steps of rules. That takes about a second, and up to 200 MB.
 const MOST_WORK: usize = 5_000_000;
@@ -274,6 +275,7 @@ impl<'a> Grounder<'a> {
     }
 
     fn spend(&mut self, work: usize) -> Result<(), Unfit> {
+        watch::tick();
         self.work += work;
         Unfit::unless(self.work <= MOST_WORK)
     }

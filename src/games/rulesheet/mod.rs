@@ -30,6 +30,7 @@ use crate::kb::{Fault, Reasoner, Theory, number};
 use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::planner::World;
 use crate::syntax::rulesheet::{self, LEGAL, Sheet};
+use crate::watch;
 
 pub struct Rulesheet {
     pub sheet: Arc<Sheet>,
@@ -76,7 +77,11 @@ impl Rulesheet {
     fn compile(&self, wants_circuit: bool) -> Result<Compiled, Fault> {
         let mut reasoner = Reasoner::new(self.theory.clone());
         let start = reasoned::facts(&reasoner.initial_state()?, &reasoner)?;
-        let wiring = wants_circuit.then(|| self.wiring(&mut reasoner, &start)).flatten();
+        // The axioms need far less memory than a circuit.
+        let wiring = wants_circuit
+            .then(|| watch::if_it_fits(|| self.wiring(&mut reasoner, &start)))
+            .flatten()
+            .flatten();
         // A failed attempt leaves many terms that nothing needs.
         if wants_circuit && wiring.is_none() {
             return self.compile(false);

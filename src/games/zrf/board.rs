@@ -5,6 +5,7 @@ use super::names::Names;
 use super::node::{Node, Origin, Outcome};
 use crate::hash::{Map, Set};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
+use crate::watch;
 
 pub type Square = u16;
 pub const NOWHERE: Square = Square::MAX;
@@ -115,6 +116,7 @@ impl Board {
     fn add_squares(&mut self, part: &Node, cells: &mut usize) -> Outcome<()> {
         let mut add = |name: &str, pixel: Option<[i64; 2]>| {
             *cells += 1;
+            watch::tick();
             let square = self.squares.add(name).map_err(|cause: String| part.at.fault(cause))?;
             if usize::from(square) == self.pixels.len() {
                 self.pixels.push(pixel);
@@ -160,6 +162,7 @@ impl Board {
             self.check_room(count, "directions", entry.at)?;
             let direction = self.declare_direction(name)?;
             for (cell, &square) in squares.iter().enumerate() {
+                watch::tick();
                 if let Some(target) = self.grids[index].step(cell, &offsets) {
                     self.steps[direction][usize::from(square)] = squares[target];
                 }

@@ -9,6 +9,7 @@ use super::node::{Node, Origin, Outcome};
 use super::program::Block;
 use super::rules::Vocabulary;
 use crate::logic::deeper;
+use crate::watch;
 
 pub struct Compiler<'a> {
     pub code: Code,
@@ -66,6 +67,7 @@ impl Compiler<'_> {
     }
 
     pub fn emit(&mut self, action: Action, place: Place, next: Label, otherwise: Label) -> Outcome<Label> {
+        watch::tick();
         if self.code.ops.len() == MOST_OPS {
             return Err(self.site.at.fault("the moves have more than the limit of 3,000,000 instructions"));
         }

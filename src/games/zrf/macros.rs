@@ -10,6 +10,7 @@ use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::deeper;
 use crate::text::listed;
+use crate::watch;
 
 const MOST_ITEMS: usize = 8_000_000;
 
@@ -157,6 +158,7 @@ impl<'a> Expander<'a> {
 
     fn grow(&mut self, items: usize, at: Origin, scope: Scope) -> Outcome<()> {
         self.size += items;
+        watch::tick();
         if self.size <= MOST_ITEMS {
             return Ok(());
         }

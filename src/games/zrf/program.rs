@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::board::{Board, NOWHERE, Square};
 use super::code::{Action, Code, Cursor, END, Effect, Label, Op, Place};
 use crate::hash::Map;
+use crate::watch;
 
 /// Steps of specialising, for one program and for all. Each makes at most one operation or entry.
 const PROGRAM_BUDGET: usize = 500_000;
@@ -142,6 +143,7 @@ impl Specialiser<'_> {
 
     /// Follows the general code to the first operation that must wait for a position.
     fn copy(&mut self, mut label: Label, mut cursor: Cursor) -> Option<Label> {
+        watch::tick();
         while label != END {
             self.fuel = self.fuel.checked_sub(1)?;
             let op = self.ops[label as usize];

@@ -3,6 +3,7 @@
 use super::node::{Fault, Item, Node, Origin, Outcome};
 use crate::limits::{FILE_BYTES, NESTING, NESTING_TOO_DEEP};
 use crate::logic::deeper;
+use crate::watch;
 
 const MOST_ITEMS: usize = 3_000_000;
 const MOST_FILES: usize = 200;
@@ -65,6 +66,7 @@ impl<'a> Reader<'a> {
                 suspects.closed_early.get_or_insert(end);
             }
             self.items += 1;
+            watch::tick();
             if self.items > MOST_ITEMS {
                 return Err(at.fault("the rules have more than the limit of 3,000,000 words and brackets"));
             }

@@ -5,6 +5,7 @@ use super::run_length::expand;
 use crate::error::Error;
 use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::sokoban::Step;
+use crate::watch;
 
 pub struct Directions {
     pub steps: Vec<Step>,
@@ -66,6 +67,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self) -> Result<Directions, Mistake> {
         let arrows_separate = self.arrows_separate();
         while let Some(sign) = self.rest.chars().next() {
+            watch::tick();
             let offset = self.text.len() - self.rest.len();
             if self.signs.len() > 2 * PLAN_STEPS {
                 return Err((offset, PLAN_TOO_LONG.into()));

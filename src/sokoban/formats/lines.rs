@@ -7,6 +7,7 @@ use super::board::Tile;
 use super::run_length::{Flaw, expand};
 use crate::hash::Set;
 use crate::sokoban::Step;
+use crate::watch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -77,6 +78,7 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
     let closed_comments = LazyCell::new(|| closed_comments(text));
     let (mut in_comment, mut in_mf8, mut read) = (false, false, 0);
     text.split_inclusive('\n').zip(1..).map(move |(line, number)| {
+        watch::tick();
         read += line.len();
         let line = line.trim_start_matches('\u{feff}');
         let (mut offset, mut text) =

@@ -10,6 +10,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::{Collection, Entry, Format};
 use crate::error::Error;
 use crate::limits::{LEVELS_AND_GAMES, NESTING, NESTING_TOO_DEEP, TOO_MANY_LEVELS};
+use crate::watch;
 
 /// After this many mistakes in the XML, the rest is not read.
 const MOST_MISTAKES: usize = 100;
@@ -104,6 +105,7 @@ impl Document<'_> {
                 // This comes before the tag is read, so that a level whose tag is damaged still has its place.
                 self.level = Some(Entry::default());
             }
+            watch::tick();
             let event = reader.read_event();
             let read = (reader.buffer_position() as usize).saturating_sub(start.len() - self.rest.len());
             let is_text = matches!(event, Ok(Event::Text(_) | Event::CData(_) | Event::Comment(_)));

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::Mistake;
 use crate::logic::operators::{is_symbolic, is_wordlike, starts_atom};
+use crate::watch;
 
 /// SWI-Prolog allows no more in one quoted text.
 const MOST_QUOTED_LINE_ENDS: usize = 5;
@@ -68,6 +69,7 @@ impl<'a> Lexer<'a> {
 
     /// Always moves on, after a mistake too, until the text ends.
     pub fn next_token(&mut self) -> Result<Token<'a>, Mistake> {
+        watch::tick();
         self.skip_layout()?;
         let offset = self.offset();
         let kind = self.kind().map_err(|message| Mistake::new(offset, message))?;

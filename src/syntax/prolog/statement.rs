@@ -11,6 +11,7 @@ use super::{Mistake, remark};
 use crate::kb::{Remark, Source, Theory};
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Functor, Span, Symbol, Term, Terms};
+use crate::watch;
 
 /// What stands before a full stop.
 pub enum Statement {
@@ -21,6 +22,7 @@ pub enum Statement {
 }
 
 pub fn add_source(theory: &mut Theory, name: &str, text: &str) -> u32 {
+    watch::require_room(text.len());
     theory.sources.push(Arc::new(Source { name: name.into(), text: text.into(), omitted: Vec::new() }));
     theory.sources.len() as u32 - 1
 }

@@ -24,11 +24,13 @@ use crate::error::Error;
 use crate::kb::{Reasoner, Source, Theory};
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
 use crate::logic::{Functor, Span, Term, Terms};
+use crate::watch;
 
 const MOST_ROLES: usize = 64;
 
 /// The sheet as it is written, and the same game as an action theory. The theory has the terms of both.
 pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
+    watch::require_room(text.len());
     let source = Source { name: name.into(), text: text.into(), omitted: Vec::new() };
     let mut theory = Theory { name: name.into(), sources: vec![Arc::new(source)], ..Theory::default() };
     theory.rules.is_eager = true;

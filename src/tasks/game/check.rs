@@ -4,7 +4,7 @@ use crate::check::{Diagnosis, Finding, Severity, cut_short};
 use crate::error::Error;
 use crate::games::{LOSS, Record, Rules, Survey, Turn};
 use crate::planner::{Cutoff, Setback};
-use crate::search::{Budget, Limit};
+use crate::search::Budget;
 
 pub fn check_zillions(
     file: &str,
@@ -38,7 +38,6 @@ pub fn check_zillions(
                     .insert(0, Finding { trace, ..Finding::new(Severity::Error, "cannot-run", error) });
                 break;
             }
-            Err(Err(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             Err(Err(limit)) => {
                 diagnosis.findings.extend(cut_short(
                     file,

@@ -12,6 +12,7 @@ use crate::syntax::prolog::read_actions;
 use crate::tasks::plan::PlanText;
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::solution::{Outcome, Plan};
+use crate::watch;
 
 /// For the move that is named if the proof does not come.
 const TIME_FOR_ADVICE: Duration = Duration::from_millis(500);
@@ -62,6 +63,7 @@ pub fn solve_game(
         Err(outcome) => return Ok(outcome),
     };
     // A line in hand is replayed whatever the time.
+    watch::extend_grace(Duration::MAX);
     let mut record = Record::new(rules.start()?)?;
     line.moves.iter().try_for_each(|&choice| record.play(choice))?;
     confirm((puzzle, rules), &record, &line, standing)

@@ -4,6 +4,7 @@ use serde_json::{Deserializer, Value};
 
 use super::section::Section;
 use crate::error::Error;
+use crate::watch;
 
 /// Where an object may have its plan. The first that has a text or a list counts.
 const KEYS: [&str; 8] = ["actions", "lurd", "best_lurd", "plan", "solution", "moves", "steps", "path"];
@@ -18,6 +19,7 @@ pub fn sections(name: &str, text: &str) -> Result<Option<Vec<Section>>, Error> {
     let mut line = 1;
     let mut counted_up_to = 0;
     while let Some(value) = values.next() {
+        watch::tick();
         let value = value
             .map_err(|cause| Error::new(name, format!("this is not JSON: {cause}")).on_line(cause.line()))?;
         line += text[counted_up_to..values.byte_offset()].matches('\n').count();

@@ -6,6 +6,8 @@ mod section;
 mod sok;
 mod wrapping;
 
+use std::borrow::Cow;
+
 use self::wrapping::{as_prolog, without_labels};
 use super::instance::Instance;
 use super::puzzle::Puzzle;
@@ -57,15 +59,15 @@ pub(super) fn read_game_moves(puzzle: &Puzzle, plan: &PlanText) -> Result<Vec<St
 }
 
 /// What is about this puzzle, if the text is one of `solve`'s outputs. Lines keep their numbers.
-fn own_part(puzzle: &Puzzle, &PlanText { name, text, .. }: &PlanText) -> Result<String, Error> {
+fn own_part<'a>(puzzle: &Puzzle, &PlanText { name, text, .. }: &PlanText<'a>) -> Result<Cow<'a, str>, Error> {
     let text = decode(text.as_bytes());
     let is_game = puzzle.rules().is_some();
     let sections = json::sections(name, &text)?
         .or_else(|| sok::sections(name, &text, puzzle))
         .or_else(|| printout::sections(&text, is_game));
     match sections {
-        Some(sections) => section::plan_for(puzzle, name, sections),
-        None => Ok(text.into_owned()),
+        Some(sections) => section::plan_for(puzzle, name, sections).map(Cow::Owned),
+        None => Ok(text),
     }
 }
 

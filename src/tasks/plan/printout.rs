@@ -1,9 +1,11 @@
 //! Plans in what `solve` prints for people. Only what `solve` puts around a plan is passed over, so that no step is.
 
 use super::section::Section;
+use crate::watch;
 
 /// How the line starts that says why there is no plan.
-const FAILURES: [&str; 7] = [
+const FAILURES: [&str; 8] = [
+    "Skipped: ",
     "Unsolvable: ",
     "Undecided: ",
     "Out of time: ",
@@ -108,6 +110,7 @@ struct Heading<'a> {
 
 /// `Level 3`, `a.xsb, level 3` or `a.pl`, each with a title or without.
 fn heading(line: &str) -> Option<Heading<'_>> {
+    watch::tick();
     let (place, title) = line.split_once(": ").unwrap_or((line.trim_end().trim_end_matches(':'), ""));
     if let Some(level) = place.strip_prefix("Level ").and_then(|number| number.parse().ok()) {
         return Some(Heading { file: None, level: Some(level), title });

@@ -8,6 +8,9 @@ use crate::tasks::Puzzle;
 
 /// None unless the text is a collection. Those with the puzzle's board are its own, wherever they stand.
 pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>> {
+    if !text.contains('#') {
+        return None;
+    }
     let entries = formats::read(name, text.as_bytes()).ok()?.entries;
     let level_of = |entry: &Entry| entry.picture(name).and_then(|picture| picture.level()).ok();
     let has_games = entries.iter().any(|entry| !entry.saved.is_empty());

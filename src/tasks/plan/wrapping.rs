@@ -1,6 +1,7 @@
 //! Takes off what people put around the steps of a plan. Spaces stand in its place, so that a mistake keeps its column.
 
 use crate::sokoban::formats::read_directions;
+use crate::watch;
 
 /// Whether the theory has a name that is spelled so.
 pub type IsKnown<'a> = &'a dyn Fn(&str) -> bool;
@@ -21,6 +22,7 @@ pub fn without_labels(text: &str, is_known: IsKnown) -> String {
     };
     let mut lines = Vec::new();
     for line in text.lines().map(without_comment) {
+        watch::tick();
         let line = if is_answer { line.trim_end_matches([' ', '?', ';']) } else { line };
         let text = if is_noise(line.trim()) { "" } else { line };
         lines.push(Line { text, start: label(text, is_known).unwrap_or(0) });
@@ -30,6 +32,7 @@ pub fn without_labels(text: &str, is_known: IsKnown) -> String {
         let mut next = None;
         skip_on_every_line(&mut lines, |line| step_number(line, &mut next));
     }
+    watch::require_room(text.len());
     let mut bare = String::new();
     for Line { text, start } in lines {
         bare.extend([&blank(&text[..start]), &text[start..], "\n"]);
@@ -121,6 +124,7 @@ pub fn as_prolog(text: &str, is_known: IsKnown) -> String {
     let mut depth = 0_usize;
     let mut rest = text;
     while let Some(sign) = rest.chars().next() {
+        watch::tick();
         let token = &rest[..token_length(rest, sign)];
         rest = &rest[token.len()..];
         match sign {
@@ -129,7 +133,6 @@ pub fn as_prolog(text: &str, is_known: IsKnown) -> String {
             _ => {}
         }
         let content = quoted_content(token).filter(|_| depth == 0 && !rest.starts_with('('));
-        let small = token.to_lowercase();
         match content {
             Some(content) if sign != '\'' || is_quoted_action(content, is_known) => {
                 let content = content.replace("\\'", "'").replace("\\\"", "\"");
@@ -138,8 +141,11 @@ pub fn as_prolog(text: &str, is_known: IsKnown) -> String {
             _ if depth == 0 && ["->", "=>", "→"].contains(&token) => {
                 prolog += &format!(",{}", &blank(token)[1..])
             }
-            _ if sign.is_uppercase() && (token.len() > 1 || depth == 0) && is_known(&small) => {
-                prolog += &small
+            _ if sign.is_uppercase()
+                && (token.len() > 1 || depth == 0)
+                && is_known(&token.to_lowercase()) =>
+            {
+                prolog += &token.to_lowercase()
             }
             _ => prolog += token,
         }

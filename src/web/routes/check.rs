@@ -71,7 +71,7 @@ pub fn check(request: &Request) -> Answer {
 pub fn query(request: &Request) -> Answer {
     let Query { source, goal, past, why } = request.parse()?;
     let after = PlanText { name: "past", text: &format!("[{}]", past.join(",")), line: 1 };
-    match tasks::query(&source.puzzle()?, &goal, Some(&after), why)? {
+    match tasks::query(&source.puzzle()?, &goal, Some(&after), why, &mut Vec::new())? {
         (Reply::Rejected(reason), _) => Err(Error::new(after.name, reason).into()),
         (Reply::Answers(answers, explanation), warnings) => Ok(json_line(&json!({
             "text": print::reply::show(&answers, explanation.as_ref()),
@@ -87,8 +87,8 @@ pub fn report(request: &Request) -> Answer {
     let reference = reference_file(&source, against.as_deref())?;
     let options = CheckOptions {
         against: against.map(|_| reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle)),
-        // The check and the search have this time each.
-        time_limit: Some(Lane::Search.time(2.0 * seconds.unwrap_or(SECONDS_FOR_A_REPORT)) / 2),
+        // The seconds are for the check, and as many again for the search.
+        time_limit: Some(Lane::Search.time(2.0 * seconds.unwrap_or(SECONDS_FOR_A_REPORT))),
         ..CheckOptions::default()
     };
     let report = tasks::report(&puzzle, &options, &Lane::Search.pool())?;

@@ -1,0 +1,71 @@
+//! Reads a file or a pipe within the limits, however large or slow it is.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+use super::input::STANDARD_INPUT;
+use super::limits::{deadline, includes_waiting};
+use crate::error::Error;
+use crate::{text, watch};
+
+const CHUNK_BYTES: usize = 64 << 10;
+const LONGEST_WAIT: Duration = Duration::from_millis(5);
+
+/// `-` is standard input.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let name = path.to_string_lossy();
+    watch::or_error(&name, deadline().filter(|_| includes_waiting()), || {
+        if name == STANDARD_INPUT {
+            return text::read_all(&name, Stream::new(|| Ok(io::stdin())));
+        }
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+            let path = path.to_owned();
+            return text::read_all(&name, Stream::new(|| std::fs::File::open(path)));
+        }
+        text::read_file(path)
+    })
+}
+
+/// Input that another thread waits for, since opening or reading a pipe may block for ever.
+struct Stream {
+    chunks: Receiver<io::Result<Vec<u8>>>,
+    chunk: io::Cursor<Vec<u8>>,
+}
+
+impl Stream {
+    fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
+        let (sender, chunks) = sync_channel(1);
+        std::thread::spawn(move || {
+            let sent = open().and_then(|mut input| {
+                let mut buffer = vec![0; CHUNK_BYTES];
+                loop {
+                    let length = input.read(&mut buffer)?;
+                    if length == 0 || sender.send(Ok(buffer[..length].to_vec())).is_err() {
+                        return Ok(());
+                    }
+                }
+            });
+            _ = sent.map_err(|cause| sender.send(Err(cause)));
+        });
+        Self { chunks, chunk: io::Cursor::default() }
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            watch::check();
+            let length = self.chunk.read(buffer)?;
+            if length > 0 {
+                return Ok(length);
+            }
+            match self.chunks.recv_timeout(LONGEST_WAIT) {
+                Ok(chunk) => self.chunk = io::Cursor::new(chunk?),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+            }
+        }
+    }
+}
