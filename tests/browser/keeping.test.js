@@ -111,6 +111,22 @@ test(
 );
 
 test(
+  "a theory is still compared with its reference when that is named by another path",
+  async (page, server) => {
+    await page.locator("#against").selectOption("levels/a.sok");
+    await backedUp(server, "checking:");
+    const reference = join(server.folder, "levels/a.sok");
+    await page.goto((await server.again(["./mine.pl", reference])).address);
+    await see(page, "#summary", "Explored");
+    assert.equal(await page.locator("#against").inputValue(), reference);
+  },
+  {
+    disk: { ...SERVED.disk, "mine.pl": readFileSync("domains/exercise.pl") },
+    files: ["mine.pl", "levels/a.sok"],
+  },
+);
+
+test(
   "an edit does not hide another folder's file of the same name, and is still to be had",
   async (page, server) => {
     await press(page, "Edit text");

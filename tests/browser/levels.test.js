@@ -11,6 +11,7 @@ import {
   scenarios,
   see,
   shown,
+  things,
   type,
   visit,
 } from "./workbench.js";
@@ -19,8 +20,6 @@ const test = scenarios();
 const FIRST = { files: ["levels/first.xsb"] };
 const SOLUTION = "rRRuullDldRRluurrdDldR";
 const CORRIDOR = "######\n#@$ .#\n######\n";
-
-const things = async (page) => (await shown(page, ".own .thing title").allTextContents()).sort();
 
 async function clickCell(page, column, row) {
   const centre = (board, [x, y]) =>

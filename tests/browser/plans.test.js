@@ -13,6 +13,7 @@ import {
   scenarios,
   see,
   shown,
+  things,
   type,
   visit,
 } from "./workbench.js";
@@ -23,7 +24,6 @@ const ENDLESS = { files: ["tests/endless.xsb"] };
 const CORRIDOR = "######\n#@$ .#\n######\n";
 
 const printed = (format) => String(execFileSync(SITCALC, ["solve", "levels/first.xsb", "--format", format]));
-const things = async (page) => (await shown(page, ".own .thing title").allTextContents()).sort();
 const ownFiles = (page) => shown(page, "[label=Yours] option").allTextContents();
 
 async function downloadedPlan(page, format) {
@@ -169,7 +169,7 @@ test(
       await see(page, ".place", "/ 22");
       await see(page, ...sign);
       await type(page, "lr");
-      await see(page, "#plan-summary, .place", /(?<!22)$/);
+      await page.locator("#plan-summary", { hasText: "Your moves" }).waitFor({ state: "attached" });
       await page.reload();
       await press(page, "Your moves");
       await see(page, ".place", "4 / 4");

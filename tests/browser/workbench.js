@@ -108,6 +108,9 @@ export function scenarios() {
 /** In the view that is shown. */
 export const shown = (page, selector) => page.locator(`main > section:not([hidden]) ${selector}`);
 
+/** The fluents that stand on the board. */
+export const things = async (page) => (await shown(page, ".own .thing title").allTextContents()).sort();
+
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 /** Waits until the text is there, and if it never is, says what is. */

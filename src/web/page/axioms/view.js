@@ -107,12 +107,16 @@ export class AxiomsView {
       against: file === STARTER ? SOKOBAN : "",
       where: "",
     });
-    return { against: against === SOKOBAN || this.#shelf.has(against) ? against : "", where };
+    const reference = this.#shelf
+      .names()
+      .find((name) => name === against || this.#shelf.key(name) === against);
+    return { against: against === SOKOBAN ? against : (reference ?? ""), where };
   }
 
   /** @param {{ against?: string, where?: string }} change */
   #configure(change) {
-    remember(`checking:${this.#shelf.key(this.#chooser.name)}`, { ...this.#settings(), ...change });
+    const { against, where } = { ...this.#settings(), ...change };
+    remember(`checking:${this.#shelf.key(this.#chooser.name)}`, { against: this.#shelf.key(against), where });
     this.#check();
   }
 
