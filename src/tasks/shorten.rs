@@ -47,9 +47,9 @@ fn improve(
     let situation = end.state.situation();
     let (actions, _) = instance.reasoner.history(situation);
     let given = instance.steps_of(&actions).ok_or_else(refusal)?;
-    // The search ends so early that what it finds can be replayed in time.
-    let budget =
-        &Budget::new(pool, deadline.map(|deadline| deadline.checked_sub(replay_time).unwrap_or(began)));
+    // The search leaves time to replay what it finds, which is often far shorter than what was given.
+    let left = Budget::new(pool, deadline).time_left();
+    let budget = &Budget::new(pool, watch::deadline_after(left.map(|left| left - replay_time.min(left / 2))));
     watch::extend_grace(Duration::MAX);
     let outcome = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
         Ok(Answer::Plan { steps, .. }) if steps != given => {

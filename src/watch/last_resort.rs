@@ -40,7 +40,7 @@ pub(super) fn follow(job: Option<Job>) {
 }
 
 fn await_overrun(watch: &Watch) -> Option<Limit> {
-    let most_bytes = watch.most_bytes.saturating_add(watch.most_bytes / 50);
+    let most_bytes = watch.most_bytes.saturating_add(watch.most_bytes / 32);
     let mut overdue = Duration::ZERO;
     loop {
         let spare = most_bytes.saturating_sub(resident_bytes());
