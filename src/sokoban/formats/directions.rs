@@ -26,7 +26,7 @@ const WORDS: [(&str, char); 8] = [
 ];
 const ARROWS: [(&str, char); 4] = [("↑⬆⇧▲^", 'u'), ("→➡⇨▶>", 'r'), ("↓⬇⇩▼", 'd'), ("←⬅⇦◀<", 'l')];
 /// Words that add nothing to a direction, as in `push left` and `Action.LEFT`. A longer one comes before its prefix.
-const FILLERS: [&str; 12] = [
+const FILLERS: [&str; 13] = [
     "move",
     "push",
     "go",
@@ -34,13 +34,14 @@ const FILLERS: [&str; 12] = [
     "step",
     "then",
     "and",
+    "is",
     "actions",
     "action",
     "directions",
     "direction",
     "times",
 ];
-const PUNCTUATION: &str = ",;:.|/-_[]'\"`‘’“”\u{fe0f}";
+const PUNCTUATION: &str = ",;:.|/-_[]{}'\"`‘’“”\u{fe0f}";
 
 /// A byte offset and what is wrong there.
 type Mistake = (usize, String);
@@ -65,7 +66,15 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn read(&mut self) -> Result<Directions, Mistake> {
-        let arrows_separate = self.arrows_separate();
+        // In `up → left` the arrow is no step. In `↑ → v` it is one.
+        let has_names = self.text.split(|sign: char| !sign.is_alphabetic()).any(names_a_direction);
+        let other_arrow = self.text.find(|sign| arrow(sign).is_some_and(|letter| letter != 'r'));
+        if let Some(offset) = other_arrow.filter(|_| has_names) {
+            return Err((
+                offset,
+                "this may be an arrow or a bracket; write all steps as arrows, or none".into(),
+            ));
+        }
         while let Some(sign) = self.rest.chars().next() {
             watch::tick();
             let offset = self.text.len() - self.rest.len();
@@ -77,7 +86,7 @@ impl<'a> Reader<'a> {
                 self.repeat_last(offset, times)?;
             } else if sign.is_alphabetic() {
                 self.word(offset)?;
-            } else if !(arrows_separate && ["->", "=>", "→", ">"].iter().any(|arrow| self.eat(arrow))) {
+            } else if !(has_names && ["->", "=>", "→", ">"].iter().any(|arrow| self.eat(arrow))) {
                 self.sign(offset, sign)?;
             }
         }
@@ -87,17 +96,6 @@ impl<'a> Reader<'a> {
             steps: letters.into_iter().filter_map(Step::of_letter).collect(),
             have_case: !self.has_compass_letters && !self.has_words_or_arrows,
         })
-    }
-
-    /// In `up → left` the arrow is no step. In `↑ → v` it is one.
-    fn arrows_separate(&self) -> bool {
-        let has_other_arrows = self.text.contains(|sign| arrow(sign).is_some_and(|letter| letter != 'r'));
-        let names_a_direction = |word: &str| {
-            word.chars().all(|sign| Step::of_letter(sign).or(compass_step(sign)).is_some())
-                || letters_of_words(word).is_some_and(|letters| !letters.is_empty())
-        };
-        let mut words = self.text.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty());
-        !has_other_arrows && words.any(names_a_direction)
     }
 
     fn sign(&mut self, offset: usize, sign: char) -> Result<(), Mistake> {
@@ -202,6 +200,11 @@ impl<'a> Reader<'a> {
         self.rest = rest;
         taken
     }
+}
+
+fn names_a_direction(word: &str) -> bool {
+    let is_letters = word.chars().all(|sign| Step::of_letter(sign).or(compass_step(sign)).is_some());
+    !word.is_empty() && is_letters || letters_of_words(word).is_some_and(|letters| !letters.is_empty())
 }
 
 /// The LURD letters for a word that is made of directions and fillers, as `Left` and `pushLeft` are.

@@ -11,7 +11,7 @@ const KEYS: [&str; 8] = ["actions", "lurd", "best_lurd", "plan", "solution", "mo
 
 /// None unless the text starts with an object, or with a list of them.
 pub fn sections(name: &str, text: &str) -> Result<Option<Vec<Section>>, Error> {
-    if !text.trim_start().trim_start_matches('[').trim_start().starts_with('{') {
+    if !text.trim_start().trim_start_matches('[').trim_start().starts_with('{') || !text.contains(':') {
         return Ok(None);
     }
     let mut values = Deserializer::from_str(text).into_iter::<Value>();

@@ -8,14 +8,16 @@ pub type IsKnown<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Labels that need no colon.
 const TITLES: [&str; 6] = ["solution", "plan", "moves", "path", "answer", "actions"];
-const UNITS: [&str; 9] = ["s", "ms", "sec", "seconds", "steps", "moves", "pushes", "actions", "nodes"];
+const UNITS: [&str; 10] =
+    ["push", "s", "ms", "sec", "seconds", "steps", "moves", "pushes", "actions", "nodes"];
 /// What Prolog prints after an answer.
 const REPLIES: [&str; 4] = ["true", "false", "yes", "no"];
+const BEFORE_A_NUMBER: [&str; 5] = ["(", "[", "Step ", "step ", "Move "];
 const BULLETS: [&str; 3] = ["- ", "* ", "• "];
 
 /// Without comments, labels, figures such as `Cost: 3`, the numbers of lines, and Prolog's own lines.
 pub fn without_labels(text: &str, is_known: IsKnown) -> String {
-    let is_answer = text.lines().any(|line| line.starts_with(char::is_uppercase) && line.contains(" = "));
+    let is_answer = text.lines().any(|line| line.starts_with(char::is_uppercase) && line.contains('='));
     let is_noise = |line: &str| {
         let is_reply = is_answer && REPLIES.contains(&&*line.trim_end_matches('.').to_lowercase());
         is_reply || ["?-", "| ?-", "```", "#", "//"].iter().any(|start| line.starts_with(start))
@@ -24,7 +26,7 @@ pub fn without_labels(text: &str, is_known: IsKnown) -> String {
     for line in text.lines().map(without_comment) {
         watch::tick();
         let line = if is_answer { line.trim_end_matches([' ', '?', ';']) } else { line };
-        let text = if is_noise(line.trim()) { "" } else { line };
+        let text = if is_noise(line.trim()) { "" } else { without_length(line) };
         lines.push(Line { text, start: label(text, is_known).unwrap_or(0) });
     }
     skip_on_every_line(&mut lines, bullet);
@@ -73,13 +75,22 @@ fn without_comment(line: &str) -> &str {
 /// The length of a label such as `Plan (3 steps):` or `S =`; or of the whole line, if only a figure follows.
 fn label(line: &str, is_known: IsKnown) -> Option<usize> {
     let length = named_label(line).or_else(|| title(line, is_known))?;
-    let mut words = line[length..].split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_figure =
-        line[length..].trim_start_matches([' ', '(']).starts_with(|sign: char| sign.is_ascii_digit())
-            && line[length..].is_ascii()
-            && !line[length..].contains(['<', '>', '^'])
-            && words.all(|word| UNITS.contains(&word));
-    Some(if is_figure { line.len() } else { length })
+    Some(if is_figure(&line[length..]) { line.len() } else { length })
+}
+
+/// Numbers with no word but their units.
+fn is_figure(text: &str) -> bool {
+    let mut words = text.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty());
+    text.trim_start_matches([' ', '(']).starts_with(|sign: char| sign.is_ascii_digit())
+        && text.is_ascii()
+        && !text.contains(['<', '>', '^'])
+        && words.all(|word| UNITS.contains(&word))
+}
+
+/// Without the remark at the end of `rR (2 moves)`.
+fn without_length(line: &str) -> &str {
+    let is_length = |remark: &str| remark.contains(char::is_alphabetic) && is_figure(remark);
+    line.rsplit_once(" (").filter(|(_, remark)| is_length(remark)).map_or(line, |(steps, _)| steps)
 }
 
 fn named_label(line: &str) -> Option<usize> {
@@ -92,7 +103,8 @@ fn named_label(line: &str) -> Option<usize> {
     let is_capital = name.trim_start().starts_with(char::is_uppercase) && !rest.starts_with("=>");
     let is_variable = rest.starts_with('=') && name.trim().chars().all(char::is_alphanumeric);
     let has_steps = || read_directions("", name).is_ok_and(|directions| !directions.steps.is_empty());
-    (is_name && (is_set_off || is_capital) && (is_variable || !has_steps())).then_some(name.len() + 1)
+    (is_name && (is_set_off || is_capital || TITLES.contains(&name)) && (is_variable || !has_steps()))
+        .then_some(name.len() + 1)
 }
 
 fn title(line: &str, is_known: IsKnown) -> Option<usize> {
@@ -107,11 +119,13 @@ fn bullet(line: &str) -> Option<usize> {
 
 /// A number without a sign after it could be a count, so such numbers must count the lines from 0 or 1.
 fn step_number(line: &str, next: &mut Option<usize>) -> Option<usize> {
-    let rest = line.trim_start().trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let mut start = line.trim_start();
+    start = BEFORE_A_NUMBER.iter().find_map(|prefix| start.strip_prefix(prefix)).unwrap_or(start);
+    let rest = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
     let length = line.len() - rest.len();
-    let number: usize = line[..length].trim_start().parse().ok()?;
+    let number: usize = start[..start.len() - rest.len()].parse().ok()?;
     let expected = next.replace(number.saturating_add(1));
-    if rest.starts_with(['.', ')', ':']) {
+    if rest.starts_with(['.', ')', ']', ':']) {
         return Some(length + 1);
     }
     let is_in_order = expected.map_or(number <= 1, |expected| number == expected);
