@@ -47,8 +47,6 @@ struct Job {
     deadline: Option<Instant>,
     /// How long it may go on after its deadline or Ctrl-C, to stop in good order.
     grace: Duration,
-    /// Until then, the memory cannot have reached the limit.
-    next_measurement: Instant,
     is_outermost: bool,
 }
 
@@ -56,6 +54,8 @@ static WATCH: OnceLock<Watch> = OnceLock::new();
 
 thread_local! {
     static JOB: Cell<Option<Job>> = const { Cell::new(None) };
+    /// Until then, the memory cannot have reached the limit.
+    static NEXT_MEASUREMENT: Cell<Option<Instant>> = const { Cell::new(None) };
     static TICKS: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -120,7 +120,7 @@ pub fn within<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> Result<
         return Ok(work());
     }
     let outer = JOB.get();
-    let job = Job { deadline, grace: GRACE, next_measurement: Instant::now(), is_outermost: outer.is_none() };
+    let job = Job { deadline, grace: GRACE, is_outermost: outer.is_none() };
     let ends_first = |outer: &Job| outer.end().is_some_and(|end| job.end().is_none_or(|own| end < own));
     let first_to_end = outer.filter(ends_first).unwrap_or(job);
     enter(Some(Job { is_outermost: job.is_outermost, ..first_to_end }));
@@ -216,14 +216,14 @@ pub fn require_room_to_grow<T>(length: usize, capacity: usize) {
 
 /// Whether the process is about to pass its limit of memory. Most calls cost only a look at the clock.
 pub fn is_out_of_memory() -> bool {
-    let (Some(watch), Some(job)) = (WATCH.get(), JOB.get()) else { return false };
+    let (Some(watch), Some(_)) = (WATCH.get(), JOB.get()) else { return false };
     let now = Instant::now();
-    if now < job.next_measurement {
+    if NEXT_MEASUREMENT.get().is_some_and(|next| now < next) {
         return false;
     }
     let margin = ROOM_TO_STOP + watch.most_bytes / 200;
     let spare = room().saturating_sub(margin);
-    JOB.set(Some(Job { next_measurement: now + memory::time_to_fill(spare), ..job }));
+    NEXT_MEASUREMENT.set(now.checked_add(memory::time_to_fill(spare)));
     spare == 0 && !has_room(margin + watch.most_bytes / 100)
 }
 
