@@ -209,3 +209,14 @@ test(
   },
   { viewport: { width: 1280, height: 720 } },
 );
+
+test("steps on another level outlast a look at the theory's own", async (page) => {
+  await mendedStarter(page);
+  await page.locator("#where").selectOption("level");
+  await press(page, "push(loc1-1,east)");
+  await see(page, ".place", "1 / 1");
+  await page.locator("#where").selectOption("own");
+  await see(page, ".place", "0 / 0");
+  await page.locator("#where").selectOption("level");
+  await see(page, ".place", "1 / 1");
+});

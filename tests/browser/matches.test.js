@@ -80,7 +80,8 @@ test("each size and rule of gomoku keeps its match", async (page) => {
     ["9", []],
     ["15", ["Black place(h8)"]],
   ]) {
-    await page.locator("#gomoku-size").fill(size);
+    await page.locator("#gomoku-size").selectText();
+    await page.keyboard.type(size);
     await page.keyboard.press("Enter");
     await seeRecord(page, played);
   }

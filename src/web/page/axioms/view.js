@@ -1,6 +1,6 @@
 // The Axioms view: a theory is checked as it is typed, and played beside its reference.
 
-import { ask } from "../api.js";
+import { Mistake, ask } from "../api.js";
 import { find, html, onClick, refill, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
 import { Editor } from "../files/editor.js";
@@ -8,6 +8,7 @@ import { baseName, isGame, isTheory, stem } from "../files/names.js";
 import { recall, remember } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
+import { readLevels } from "../levels/progress.js";
 import { notify } from "../notice.js";
 import { StoredBookmark } from "../stage/attempts.js";
 import { Inspector } from "../stage/inspector.js";
@@ -178,7 +179,7 @@ export class AxiomsView {
       const isFinal = (quick.result.complete && !has(quick, "limit")) || has(quick, "unreadable");
       if (has(quick, "limit") && !quick.result.states) this.#withdrawFindings("Checking…", "busy");
       else this.#draw(quick, isFinal);
-      this.#play(source, against);
+      await this.#play(source, against, signal);
       if (!isFinal) this.#draw(await check(source), true);
     };
     this.#checking.run(job, (message) => this.#withdrawFindings(message, "error"));
@@ -187,16 +188,32 @@ export class AxiomsView {
   /**
    * @param {Source} source
    * @param {string} reference
+   * @param {AbortSignal} signal
    */
-  #play(source, reference) {
+  async #play(source, reference, signal) {
     const before = this.#walker.subject?.source;
     this.#where.value = this.#isOnLevel ? "level" : "own";
     this.#twin.reference = reference;
     this.#query.clear();
     if (before?.file === source.file && before.level === source.level) return this.#walker.revise({ source });
-    // Only the story of a theory on its own level is kept.
-    const store = source.axioms ? null : new StoredBookmark(`story:${this.#shelf.key(source.file)}`);
-    this.#walker.open({ source }, store);
+    const key = await this.#storyKey(source, signal);
+    this.#walker.open({ source }, key ? new StoredBookmark(`story:${key}`) : null);
+  }
+
+  /**
+   * Steps on another level are kept by its content, as those in the Levels view are. Null if it cannot be read.
+   * @param {Source} source
+   * @param {AbortSignal} signal
+   */
+  async #storyKey({ file, level = 1, axioms }, signal) {
+    if (!axioms) return this.#shelf.key(file);
+    try {
+      const id = (await readLevels(file, this.#shelf, signal)).levels[level - 1]?.id;
+      return id ? `level:${id}` : null;
+    } catch (error) {
+      if (error instanceof Mistake) return null;
+      throw error;
+    }
   }
 
   /**
