@@ -1,5 +1,7 @@
 //! Work ends when nobody waits for it.
 
+use std::os::unix::process::ExitStatusExt;
+
 use super::process::{Process, wait_until};
 use super::*;
 
@@ -62,13 +64,13 @@ fn a_search_has_the_same_share_of_a_busy_core_as_any_program() {
 
 #[test]
 fn a_search_ends_with_the_server() {
-    for (signal, code) in [("KILL", None), ("INT", Some(130))] {
+    for (signal, number) in [("KILL", 9), ("INT", 2)] {
         let mut server = Server::start();
         let _client = server.search_for_ever("report");
         let worker = server.wait_for_workers(1)[0];
         Process(server.child.id()).signal(signal);
         wait_until("both have ended", || worker.has_ended() && Process(server.child.id()).has_ended());
-        assert_eq!(server.child.wait().unwrap().code(), code);
+        assert_eq!(server.child.wait().unwrap().signal(), Some(number));
     }
 }
 
