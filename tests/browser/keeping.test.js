@@ -30,7 +30,7 @@ const choice = (page, name) => eventually(name, async () => (await chosen(page))
 /** Waits until the server's copy of the storage has a text. */
 function backedUp({ data }, text) {
   const folder = join(data, "sitcalc/storage-2");
-  const records = () => readdirSync(folder).filter((name) => name.endsWith(".json"));
+  const records = () => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"));
   return eventually(text, () =>
     records().some((name) => readFileSync(join(folder, name), "utf8").includes(text)),
   );
@@ -154,6 +154,17 @@ test("a text that was changed under two addresses is kept both ways", async (pag
   await see(page, ".sheet", "% under the second");
   await visit(page, "Axioms", "starter earlier.pl");
   await see(page, ".sheet", "% under the first");
+});
+
+test("another browser profile starts empty", async (page, server) => {
+  await open(page, { "mine.sok": corridor("Mine") });
+  await backedUp(server, "Mine");
+  const context = await page.context().browser().newContext();
+  const stranger = await context.newPage();
+  await stranger.goto(server.address);
+  await see(stranger, "#level-title", "Level 1");
+  assert.doesNotMatch(await shown(stranger, ".chooser select").textContent(), /mine/);
+  await context.close();
 });
 
 test("a file that was removed under one address does not come back from another", async (page, server) => {

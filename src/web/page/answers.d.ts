@@ -134,8 +134,11 @@ type Routes = {
   files: [object, { files: Given[]; errors: string[] }];
   stamps: [object, { stamps: Record<string, string | undefined> }];
   save: [{ name: string; text: string; stamp?: string }, { saved: Given | null }];
-  backup: [{ changes: { record: Backed; replaces: string | null }[] }, { conflicts: Backed[] }];
-  restore: [object, { records: Backed[] }];
+  backup: [
+    { profile: string; changes: { record: Backed; replaces: string | null }[] },
+    { conflicts: Backed[] },
+  ];
+  restore: [{ profile: string }, { records: Backed[] }];
   examples: [object, { files: Given[] }];
   decode: [Blob, { text: string; bytes: string | null }];
   encode: [{ bytes: string; text: string }, { bytes: string }];

@@ -1,6 +1,6 @@
 //! A copy of what the page stores, in a folder of the user's. A browser's own storage is separate for each port.
 //!
-//! Each key has a file, so a move costs a small write however large the user's texts are.
+//! Each browser profile has a folder. Each key has a file, so a move costs a small write however large the user's texts are.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -22,7 +22,7 @@ const FOLDER: &str = "sitcalc/storage-2";
 #[serde(deny_unknown_fields)]
 struct Record {
     key: String,
-    /// None once it is removed, which keeps another browser's old copy from bringing it back.
+    /// None once it is removed, which keeps another port's old copy from bringing it back.
     text: Option<String>,
     /// The page's hash of the text.
     stamp: Option<String>,
@@ -41,11 +41,14 @@ struct Change {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Asked {
+    /// Names the browser.
+    profile: String,
+    #[serde(default)]
     changes: Vec<Change>,
 }
 
-pub fn restore(_: &Request) -> Answer {
-    let folder = folder()?;
+pub fn restore(request: &Request) -> Answer {
+    let folder = folder(&request.parse::<Asked>()?.profile)?;
     let mut records = Vec::new();
     for entry in fs::read_dir(&folder).map_err(|cause| failure(&folder, &cause))? {
         let path = entry.map_err(|cause| failure(&folder, &cause))?.path();
@@ -59,8 +62,8 @@ pub fn restore(_: &Request) -> Answer {
 
 /// Answers with the records that it has left alone, since another writer has changed them meanwhile.
 pub fn backup(request: &Request) -> Answer {
-    let Asked { changes } = request.parse()?;
-    let folder = folder()?;
+    let Asked { profile, changes } = request.parse()?;
+    let folder = folder(&profile)?;
     // Another request may be about the same key.
     let lock = File::create(folder.join("lock")).map_err(|cause| failure(&folder, &cause))?;
     lock.lock().map_err(|cause| failure(&folder, &cause))?;
@@ -77,9 +80,9 @@ pub fn backup(request: &Request) -> Answer {
 }
 
 /// It is made if need be, for its owner's eyes alone.
-fn folder() -> Result<PathBuf, Error> {
+fn folder(profile: &str) -> Result<PathBuf, Error> {
     let places = etcetera::choose_base_strategy().map_err(|cause| Error::new(FOLDER, cause.to_string()))?;
-    let folder = places.data_dir().join(FOLDER);
+    let folder = places.data_dir().join(FOLDER).join(digest(profile.as_bytes()));
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -121,8 +121,8 @@ fn ordinary_requests() -> Vec<(&'static str, Value)> {
     let mut requests = vec![
         ("files", json!({})),
         ("stamps", json!({})),
-        ("restore", json!({})),
-        ("backup", json!({ "changes": [] })),
+        ("restore", json!({ "profile": "a" })),
+        ("backup", json!({ "profile": "a", "changes": [] })),
         ("examples", json!({})),
         ("encode", json!({ "bytes": "YQ0K", "text": "b\n" })),
         ("record", json!({ "source": corridor(), "past": PUSHES })),

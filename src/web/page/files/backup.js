@@ -1,4 +1,4 @@
-// Keeps the browser's storage in step with the server's copy of it, which all ports and browsers share.
+// Keeps the browser's storage in step with the server's copy of it, which all ports of this browser share.
 //
 // Beside each key, `sent:KEY` has the stamp of the text that both sides last had. That tells which side has changed.
 
@@ -13,6 +13,10 @@ import * as local from "./local.js";
 const SENT = "sent:";
 /** Names this browser storage, so that the server can tell a second change from a rival one. */
 const WRITER = "writer";
+/** Names this browser's copy on the server. It is also a cookie, since only those are the same for every port. */
+const PROFILE = "profile";
+const PROFILE_COOKIE = "sitcalc-profile";
+const COOKIE_SECONDS = 400 * 24 * 60 * 60;
 const MOST_KEYS_A_REQUEST = 50;
 const MOST_LETTERS_A_REQUEST = 1_000_000;
 
@@ -51,7 +55,7 @@ export function isBackedUp(key) {
 export function send() {
   return inTurn(async () => {
     for (let changes = nextChanges(); changes.length; changes = nextChanges()) {
-      const { conflicts } = await askOnce("backup", { changes }).catch((error) => {
+      const { conflicts } = await askOnce("backup", { profile: profile(), changes }).catch((error) => {
         // A text that the server cannot take must not hold up the others.
         changes.forEach(({ record }) => touched.delete(record.key) && touched.add(record.key));
         throw error;
@@ -70,7 +74,7 @@ const sendSoon = coalesced(send);
 /** Takes over what has changed on the server's side. */
 export function restore() {
   return inTurn(async () => {
-    const { records } = await askOnce("restore", {});
+    const { records } = await askOnce("restore", { profile: profile() });
     const known = new Set(records.map(({ key }) => SENT + key));
     for (const key of local.keys()) if (key.startsWith(SENT) && !known.has(key)) local.set(key, null);
     reconcile(records);
@@ -163,7 +167,22 @@ function stampOf(key) {
 
 /** @param {string} key */
 function isShared(key) {
-  return key !== WRITER && !key.startsWith(SENT);
+  return key !== WRITER && key !== PROFILE && !key.startsWith(SENT);
+}
+
+/** So another browser, or a private window, starts empty. Browsers that store nothing share the empty name. */
+function profile() {
+  const cookie = () => document.cookie.match(`(?:^|; )${PROFILE_COOKIE}=([^;]+)`)?.[1];
+  const stored = local.get(PROFILE);
+  const name = cookie() ?? stored ?? crypto.randomUUID();
+  document.cookie = `${PROFILE_COOKIE}=${name}; path=/; max-age=${COOKIE_SECONDS}; samesite=strict`;
+  if (!cookie() && !local.isAvailable) return "";
+  if (name !== stored) {
+    // What was sent under another name is not in this copy.
+    for (const key of local.keys()) if (key.startsWith(SENT)) local.set(key, null);
+    local.set(PROFILE, name);
+  }
+  return name;
 }
 
 function writer() {
@@ -177,5 +196,5 @@ local.onChange(backUp);
 addEventListener("focus", coalesced(restore));
 addEventListener("pagehide", () => {
   const changes = hasSecret() ? nextChanges() : [];
-  if (changes.length) navigator.sendBeacon("api/backup", JSON.stringify({ changes }));
+  if (changes.length) navigator.sendBeacon("api/backup", JSON.stringify({ profile: profile(), changes }));
 });
