@@ -21,7 +21,8 @@ async function mendedStarter(page) {
   await visit(page, "Axioms");
   await see(page, "#findings", "push/2 is declared, but no Poss axiom is about it");
   await shown(page, "textarea").fill(await exercise({ isMended: true }));
-  await see(page, "#summary", CLEAN);
+  // How many other levels the check gets to in its time depends on the machine.
+  await see(page, "#summary", "all 202 reachable states. It behaves as the reference does on this instance");
 }
 
 const count = (page, selector) => shown(page, selector).count();
@@ -219,4 +220,16 @@ test("steps on another level outlast a look at the theory's own", async (page) =
   await see(page, ".place", "0 / 0");
   await page.locator("#where").selectOption("level");
   await see(page, ".place", "1 / 1");
+});
+
+test("axioms without a level get the open one, even if no quick check finishes", async (page) => {
+  await see(page, ".status", "arrow keys");
+  // Only a quick check names its states, and here it gets no time.
+  await page.evaluate(() => {
+    const stringify = JSON.stringify;
+    JSON.stringify = (value) => stringify(value?.states ? { ...value, seconds: 0 } : value);
+  });
+  await visit(page, "Axioms", "examples/sokoban.pl");
+  await see(page, "#summary", /^No errors, no warnings. Explored all/);
+  assert.equal(await page.locator("#where").inputValue(), "level");
 });

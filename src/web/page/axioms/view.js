@@ -170,17 +170,25 @@ export class AxiomsView {
         ask("check", { source, against: against || undefined, ...limits }, signal);
       const has = (/** @type {Checked} */ { result }, /** @type {string} */ code) =>
         result.findings.some((it) => it.code === code);
+      const isBlank = (/** @type {Checked} */ checked) => has(checked, "limit") && !checked.result.states;
       let quick = await check(this.#source(where === "level"), QUICK_CHECK);
       // Axioms without a level of their own can only be played on another.
       if (where) this.#isOnLevel = where === "level";
-      else if (!has(quick, "unreadable")) this.#isOnLevel = has(quick, "no-instance");
+      else if (!has(quick, "unreadable") && !isBlank(quick)) this.#isOnLevel = has(quick, "no-instance");
       const source = this.#source(this.#isOnLevel);
       if (this.#isOnLevel && !where) quick = await check(source, QUICK_CHECK);
       const isFinal = (quick.result.complete && !has(quick, "limit")) || has(quick, "unreadable");
-      if (has(quick, "limit") && !quick.result.states) this.#withdrawFindings("Checking…", "busy");
+      if (isBlank(quick)) this.#withdrawFindings("Checking…", "busy");
       else this.#draw(quick, isFinal);
       await this.#play(source, against, signal);
-      if (!isFinal) this.#draw(await check(source), true);
+      if (isFinal) return;
+      const full = await check(source);
+      this.#draw(full, true);
+      // On a busy machine the quick check may not get far enough to tell.
+      if (!where && !this.#isOnLevel && has(full, "no-instance") && isBlank(quick)) {
+        this.#isOnLevel = true;
+        this.#check();
+      }
     };
     this.#checking.run(job, (message) => this.#withdrawFindings(message, "error"));
   }
