@@ -9,7 +9,7 @@ use super::finding::{Finding, Severity};
 use super::limits::{cut_short, unfinished};
 use super::outline::Outline;
 use crate::kb::Fault;
-use crate::planner::Setback;
+use crate::planner::{Cutoff, Setback};
 use crate::search::{Budget, Limit};
 use crate::watch;
 
@@ -102,7 +102,10 @@ impl<'a> Passes<'a> {
             Err(Err(_)) => None,
         };
         let is_part = matches!(comparison, Some(Comparison::Agrees(Extent::Part)));
-        if is_part && let Some(cutoff) = &theirs.graph.cutoff {
+        // Where a limit has kept actions from being compared, a difference that was found may not be the first.
+        if let Some(cutoff) = &theirs.graph.cutoff
+            && (is_part || matches!(cutoff, Cutoff::Limit(_)))
+        {
             self.limits.extend(cut_short(file, "the reference", theirs.graph.explored, cutoff));
         }
         if comparison.is_none() || is_part && ours.is_exhaustive() && theirs.is_exhaustive() {
