@@ -1,6 +1,7 @@
 //! Replaces a file whole or not at all, and only if it still holds what the caller last saw.
 
 use std::fs::{self, File};
+use std::hash::Hash;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -64,6 +65,8 @@ impl<'a> Replacement<'a> {
             return Err(changed());
         }
         #[cfg(unix)]
+        copy_attributes(&old, &self.draft)?;
+        #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::nlink(&old.metadata()?) > 1 {
             return self.overwrite_hard_links(old);
         }
@@ -85,6 +88,33 @@ impl<'a> Replacement<'a> {
         };
         rewrite().inspect_err(|_| _ = fs::remove_file(&spare_name))
     }
+}
+
+/// Extended attributes hold a file's access control list, so the draft must have no more and no less than the file.
+#[cfg(unix)]
+fn copy_attributes(old: &File, draft: &File) -> io::Result<()> {
+    use xattr::FileExt;
+    let names = old.list_xattr().into_iter().flatten().chain(draft.list_xattr().into_iter().flatten());
+    for name in names {
+        match old.get_xattr(&name)? {
+            value if value == draft.get_xattr(&name)? => {}
+            Some(value) => draft.set_xattr(&name, &value)?,
+            None => draft.remove_xattr(&name)?,
+        }
+    }
+    Ok(())
+}
+
+/// What all the names of one file have in common, and no other file has.
+#[cfg(unix)]
+pub fn identity(path: &Path) -> Option<impl Hash + Eq + use<>> {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+pub fn identity(path: &Path) -> Option<impl Hash + Eq + use<>> {
+    path.canonicalize().ok()
 }
 
 /// A rename needs no permission on the file itself, and would replace a device as readily as a file.
@@ -115,11 +145,14 @@ mod tests {
         let [file, soft, hard] = ["file", "soft", "hard"].map(|name| folder.path().join(name));
         fs::write(&file, "one").unwrap();
         fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+        // Not every file system has extended attributes.
+        let colour = xattr::set(&file, "user.colour", b"red").ok().map(|()| b"red".to_vec());
         symlink("file", &soft).unwrap();
         replace(&soft, Some(b"one"), b"second").unwrap();
         fs::hard_link(&file, &hard).unwrap();
         replace(&soft, Some(b"second"), b"3").unwrap();
         assert!(soft.is_symlink());
+        assert_eq!(xattr::get(&file, "user.colour").ok().flatten(), colour);
         assert_eq!(fs::read(&hard).unwrap(), b"3");
         let metadata = file.metadata().unwrap();
         assert_eq!((metadata.mode() & 0o777, metadata.nlink()), (0o640, 2));

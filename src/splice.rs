@@ -79,14 +79,22 @@ pub struct Splicer<'a> {
     line_end: Vec<u8>,
     /// The last line that was copied has text and no line end.
     is_unterminated: bool,
+    /// What must stay at the very end: DOS's end-of-file mark, or a byte too many for UTF-16.
+    trailer: &'a [u8],
     copy: Vec<u8>,
 }
 
 impl<'a> Splicer<'a> {
     pub fn new(file: &'a [u8]) -> Self {
-        let lines = RawLines::of(file);
+        let has_trailer = if encoding_of(file).is_ascii_compatible() {
+            file.ends_with(b"\x1a")
+        } else {
+            file.len() % 2 == 1
+        };
+        let (text, trailer) = file.split_at(file.len() - usize::from(has_trailer));
+        let lines = RawLines::of(text);
         let (line_end, copy) = (lines.next_line_end(), lines.byte_order_mark.to_vec());
-        Self { lines, next: 1, line_end, is_unterminated: false, copy }
+        Self { lines, next: 1, line_end, is_unterminated: false, trailer, copy }
     }
 
     /// Copies the lines before this one that are still to come.
@@ -102,6 +110,12 @@ impl<'a> Splicer<'a> {
                 line.end.clone_into(&mut self.line_end);
             }
         }
+    }
+
+    /// Copies all that is still to come.
+    pub fn copy_rest(&mut self) {
+        self.copy_until(usize::MAX);
+        self.copy.extend(std::mem::take(&mut self.trailer));
     }
 
     /// As [`Self::copy_until`], with a prefix on each line that has text.

@@ -46,6 +46,10 @@ impl Limits {
         watch::start(Settings { time: self.time_limit.and(self.time()), ..self.settings() });
     }
 
+    pub fn megabytes(&self) -> usize {
+        self.memory_limit.get()
+    }
+
     pub fn time(&self) -> Option<Duration> {
         Some(self.time_limit.unwrap_or(DEFAULT_TIME)).filter(|limit| !limit.is_zero())
     }

@@ -51,17 +51,20 @@ pub fn require_plain_rules(selection: &Selection, goal: Option<&str>) -> Result<
     ))
 }
 
+/// Fails, ahead of any search, if solutions cannot be put into the file.
+pub fn require_place(path: &Path, file: &File) -> Result<(), Error> {
+    if path == Path::new(STANDARD_INPUT) {
+        let message =
+            "standard input is no file to save in; `solve --format sok` prints the levels with solutions";
+        return Err(Error::new("--save", message));
+    }
+    file.require_place_for_solutions(&path.to_string_lossy())?;
+    require_replaceable(path)
+}
+
 impl<'a> SaveFile<'a> {
-    /// Fails, ahead of any search, if solutions cannot be put there.
-    pub fn open(path: &'a Path, file: &File, original: &'a [u8]) -> Result<Self, Error> {
-        if path == Path::new(STANDARD_INPUT) {
-            let message =
-                "standard input is no file to save in; `solve --format sok` prints the levels with solutions";
-            return Err(Error::new("--save", message));
-        }
-        file.require_place_for_solutions(&path.to_string_lossy())?;
-        require_replaceable(path)?;
-        Ok(Self {
+    pub fn new(path: &'a Path, original: &'a [u8]) -> Self {
+        Self {
             path,
             original,
             insertions: Vec::new(),
@@ -69,7 +72,7 @@ impl<'a> SaveFile<'a> {
             written: None,
             copy: None,
             has_failed: false,
-        })
+        }
     }
 
     /// The memory that writing takes: the latest contents, the next, and what the disk has.

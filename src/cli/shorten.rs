@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::Exit;
 use super::console::Console;
 use super::input::{PlanSource, Selection, only, several_levels_without_a_plan};
-use super::limits::{Limits, last_resort};
-use super::save::{SaveFile, saving};
+use super::limits::{Limits, last_resort, work_on};
+use super::save::{SaveFile, require_place, saving};
 use crate::error::{Error, catch_fault};
 use crate::print::{heading, json_line};
 use crate::search::Pool;
@@ -99,7 +99,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let mut last_resort = Some(last_resort(path));
     let given = arguments.plan.read(path)?;
     let (file, bytes) = selection.read_with_bytes(path, &selection.axioms()?, console)?;
-    let save_file = arguments.save.then(|| SaveFile::open(path, &file, &bytes)).transpose()?;
+    if arguments.save {
+        require_place(path, &file)?;
+    }
+    let save_file = arguments.save.then(|| SaveFile::new(path, &bytes));
     let puzzles = if given.is_some() { vec![only(file, path)?] } else { file.puzzles };
     if given.is_none()
         && puzzles.iter().all(|puzzle| puzzle.saved_games().iter().all(|it| it.foreign_kind().is_some()))
@@ -145,17 +148,20 @@ impl Arguments {
         pool: &Pool,
     ) -> (Vec<Insertion>, Vec<Report>) {
         let metric = self.metric();
-        let saved = self.save.then(|| SavedSolutions::of(puzzle)).flatten();
-        let claim = Claim::Shortened(metric, self.limits.time());
+        let saved = match work_on(puzzle, || Ok(self.save.then(|| SavedSolutions::of(puzzle)).flatten())) {
+            Ok(saved) => saved,
+            Err(error) => return (Vec::new(), vec![Report::Error(error)]),
+        };
+        let claim = Claim::Shortened(metric, self.limits.time(), self.limits.megabytes());
         if let (None, Some(saved)) = (given, &saved)
             && let Some(best) = saved.settled(Some(claim)).or(saved.settled(Some(Claim::Proven(metric))))
         {
             return (Vec::new(), vec![Report::Result(self.line(puzzle, None, best))]);
         }
-        let (mut reports, mut results) = (Vec::new(), Vec::new());
+        let (mut reports, mut best) = (Vec::new(), None::<Vec<Step>>);
         let mut improve = |plan: &PlanText| {
             let (report, steps) = self.improve(puzzle, plan, given.is_none(), pool);
-            results.extend(steps);
+            best = best.take().into_iter().chain(steps).min_by_key(|steps| rank(steps, metric));
             report
         };
         reports.extend(given.map(&mut improve));
@@ -169,7 +175,6 @@ impl Arguments {
                 None => improve(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line }),
             });
         }
-        let best = results.into_iter().min_by_key(|steps| rank(steps, metric));
         let claim = Some(claim).filter(|_| given.is_none() && !pool.cancelled.load(Relaxed));
         let insertions = saved.zip(best).map(|(saved, best)| saved.insertions(&best, claim));
         (insertions.unwrap_or_default(), reports)

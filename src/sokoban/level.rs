@@ -2,6 +2,7 @@
 
 use super::Step;
 use crate::hash::Map;
+use crate::watch;
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -98,6 +99,7 @@ impl Level {
         let mut classes: Map<usize, usize> = self.crates.iter().map(|item| (item.cell, item.class)).collect();
         let (mut agent, mut taken) = (self.agent, Vec::new());
         for &Step { direction, .. } in steps {
+            watch::tick();
             agent = Some(direction.from(agent, self.width)).filter(|&cell| self.is_inside(cell))?;
             let pushed = classes.remove(&agent);
             if let Some(class) = pushed {

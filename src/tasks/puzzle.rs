@@ -102,7 +102,7 @@ impl Puzzle {
         Some(limit?.saturating_sub(self.reading_time))
     }
 
-    pub(super) fn levels_in_file(&self) -> usize {
+    pub(crate) fn levels_in_file(&self) -> usize {
         self.levels_in_file
     }
 

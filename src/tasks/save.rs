@@ -5,16 +5,17 @@ use std::time::Duration;
 use super::puzzle::{File, Puzzle};
 use crate::error::Error;
 use crate::sokoban::formats::sok::{self, Insertion};
-use crate::sokoban::formats::{Entry, Format, SavedGame, read_moves};
+use crate::sokoban::formats::{Entry, Format, SavedGame};
 use crate::sokoban::{Level, Metric, Optimize, Step};
+use crate::watch;
 
 /// Work that has been done on a level. A note in the file records it, so that a later run need not do it again.
 #[derive(Clone, Copy)]
 pub(crate) enum Claim {
     /// No plan has fewer.
     Proven(Metric),
-    /// The shortener has had this much time with the level's solutions.
-    Shortened(Metric, Option<Duration>),
+    /// The shortener has had the level's solutions, with this much time for each and so many megabytes.
+    Shortened(Metric, Option<Duration>, usize),
 }
 
 impl Claim {
@@ -28,7 +29,7 @@ impl Claim {
     }
 
     pub fn metric(self) -> Metric {
-        let (Self::Proven(metric) | Self::Shortened(metric, _)) = self;
+        let (Self::Proven(metric) | Self::Shortened(metric, ..)) = self;
         metric
     }
 
@@ -37,9 +38,14 @@ impl Claim {
         let unit = if self.metric() == Metric::Moves { "moves" } else { "pushes" };
         let words = match self {
             Self::Proven(_) => format!("Optimality: fewest {unit}, proven by sitcalc"),
-            Self::Shortened(_, None) => format!("Optimizer: sitcalc, for fewer {unit}"),
-            Self::Shortened(_, Some(limit)) => {
-                format!("Optimizer: sitcalc, for fewer {unit}, within {} s", limit.as_secs_f64())
+            Self::Shortened(_, None, memory) => {
+                format!("Optimizer: sitcalc, for fewer {unit}, within {memory} MB")
+            }
+            Self::Shortened(_, Some(limit), memory) => {
+                format!(
+                    "Optimizer: sitcalc, for fewer {unit}, within {} s and {memory} MB",
+                    limit.as_secs_f64()
+                )
             }
         };
         let (length, _) = rank(steps, self.metric());
@@ -58,6 +64,7 @@ pub(crate) fn rank(steps: &[Step], metric: Metric) -> (usize, usize) {
 pub(crate) struct SavedSolutions<'a> {
     entry: &'a Entry,
     level: Level,
+    /// Each has fewer moves, or fewer pushes, than all before it.
     solutions: Vec<(&'a SavedGame, Vec<Step>)>,
 }
 
@@ -66,11 +73,16 @@ impl<'a> SavedSolutions<'a> {
     pub fn of(puzzle: &'a Puzzle) -> Option<Self> {
         let entry = puzzle.entry()?;
         let level = entry.picture(puzzle.file()).ok()?.level().ok()?;
-        let solution = |game: &'a SavedGame| {
-            let steps = read_moves(puzzle.file(), &game.moves, game.line).ok()?;
-            Some((game, level.as_solution(&steps)?))
-        };
-        let solutions = entry.saved.iter().filter_map(solution).collect();
+        let mut solutions: Vec<(&SavedGame, Vec<Step>)> = Vec::new();
+        for game in &entry.saved {
+            watch::check();
+            let Some(steps) = game.steps().and_then(|steps| level.as_solution(&steps)) else { continue };
+            let is_record =
+                |metric: Metric| solutions.iter().all(|(_, old)| rank(&steps, metric) < rank(old, metric));
+            if is_record(Metric::Moves) || is_record(Metric::Pushes) {
+                solutions.push((game, steps));
+            }
+        }
         Some(Self { entry, level, solutions })
     }
 
@@ -80,7 +92,7 @@ impl<'a> SavedSolutions<'a> {
         let Some(claim) = claim else { return Some(best) };
         let note = claim.note(&self.level, best);
         let has_note = |game: &SavedGame| game.notes.lines().any(|line| line.trim() == note);
-        self.solutions.iter().any(|(game, _)| has_note(game)).then_some(best)
+        self.entry.saved.iter().any(has_note).then_some(best)
     }
 
     /// What to add to the file for a new plan. A solution is added only if no saved one is as good by moves, or if

@@ -66,6 +66,41 @@ fn a_solution_gets_the_encoding_and_line_ends_of_its_file() {
 }
 
 #[test]
+fn a_byte_that_ends_the_file_stays_at_its_end() {
+    let utf16 =
+        |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let solved = format!("{CORRIDOR}\nSolution 2/2\nRR\n");
+    for (before, after, last) in
+        [(utf16(CORRIDOR), utf16(&solved), b'\n'), (CORRIDOR.trim().into(), solved.into(), 0x1a)]
+    {
+        let [before, after] = [before, after].map(|bytes| [bytes, vec![last]].concat());
+        let levels = Levels::new(&before);
+        assert_eq!([levels.run("solve", &["--save"]).code, levels.run("solve", &["--save"]).code], [0, 0]);
+        assert_eq!([levels.bytes(), printed_as_sok(&before)], [&after[..]; 2]);
+    }
+}
+
+#[test]
+fn a_refused_file_stops_no_other_and_a_second_name_is_no_second_file() {
+    let levels = Levels::new(CORRIDOR);
+    fs::hard_link(levels.0.path().join("levels.sok"), levels.0.path().join("link.sok")).unwrap();
+    fs::write(levels.0.path().join("a.slc"), sample("bad-byte.slc")).unwrap();
+    let run = levels.run("solve", &["a.slc", "link.sok", "--save", "-f", "lurd"]);
+    assert_eq!((run.code, &*run.out, levels.text()), (2, "RR\n", format!("{CORRIDOR}\nSolution 2/2\nRR\n")));
+    let resumed = levels.run("solve", &["--save"]).out;
+    assert!(resumed.contains("Skipped"), "{resumed}");
+    assert_eq!(levels.run("verify", &[&resumed]).code, 0);
+}
+
+#[test]
+fn replaying_saved_games_is_held_to_the_limits() {
+    let levels = Levels::new(format!("{ROOM}{}", "\nSolution\n900000(ud)RRR\n".repeat(5000)));
+    for command in ["solve", "shorten"] {
+        assert_eq!(levels.run(command, &["--save", "--time-limit", "0.2"]).code, 3);
+    }
+}
+
+#[test]
 fn a_second_run_skips_what_is_solved_as_well_as_was_asked() {
     let levels = Levels::new(format!("{ROOM}\nMine\n{DETOUR}\n\n{CORRIDOR}\nSnapshot\nR\n"));
     let skipped =
@@ -106,6 +141,10 @@ fn shorten_adds_a_better_solution_and_keeps_the_old() {
     let finished = levels.bytes();
     assert!(has_all_lines(&finished, before.as_bytes()));
     assert_eq!((skipped(), levels.bytes()), ("[true,true]".into(), finished));
+    assert_eq!(
+        levels.run("shorten", &["--save", "-m", "8000", "-f", "json"]).column("skipped"),
+        "[null,null,null]"
+    );
     let levels = Levels::new(ROOM);
     levels.run("shorten", &[DETOUR, "--save"]);
     assert_eq!(levels.text(), format!("{ROOM}\nSolution 3/3\nRRR\n"));
@@ -121,7 +160,7 @@ fn what_has_no_place_for_solutions_is_refused_before_any_search() {
         assert!(run.err.contains("sitcalc solve levels.sok --format sok"), "{}", run.err);
     }
     let files = [("a.xsb", CORRIDOR), ("b.pl", &*project_file(EXERCISE))];
-    for arguments in [&["a.xsb", "b.pl"][..], &["a.xsb", "--goal", "true"], &["-"]] {
+    for arguments in [&["b.pl"][..], &["a.xsb", "--goal", "true"], &["-"]] {
         let run = run_in(scratch(&files).path(), &[&["solve", "--save"], arguments].concat(), CORRIDOR);
         assert_eq!((run.code, &*run.out), (2, ""), "{arguments:?}");
     }

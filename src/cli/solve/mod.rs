@@ -5,7 +5,8 @@ mod summary;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use clap::ValueHint;
@@ -15,16 +16,18 @@ use self::summary::{Summary, Tally};
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, several_levels};
-use super::limits::{Limits, last_resort};
+use super::limits::{Limits, deadline, last_resort};
 use super::progress::Progress;
-use super::save::{SaveFile, require_plain_rules, saving};
+use super::save::{SaveFile, require_place, require_plain_rules, saving};
 use crate::error::Error;
 use crate::hash::Set;
 use crate::print::heading;
 use crate::print::solution::{Format, Kind, Printout, Status};
+use crate::replace::identity;
 use crate::sokoban::formats::sok::Insertion;
 use crate::tasks::{Claim, File, Outcome, Puzzle, SavedSolutions, Solution, SolveOptions, solve_each};
 use crate::text::printable;
+use crate::watch;
 
 /// Find a plan for each level or theory, or a game's value
 #[derive(clap::Args)]
@@ -95,11 +98,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let began = Instant::now();
     arguments.limits.start();
     let mut last_resort = (arguments.files.len() == 1).then(|| last_resort(&arguments.files[0]));
+    // The levels are printed even after an early Ctrl-C, so the files must be read to their ends.
+    let is_stopped_early = Arc::new(AtomicBool::new(false));
+    if arguments.format == Format::Sok {
+        console.on_interrupt(is_stopped_early.clone());
+    }
     let (inputs, mut exit) = arguments.read(console)?;
     let to_save = inputs.iter().filter(|_| arguments.save);
-    let save_files: Vec<SaveFile> = to_save
-        .map(|input| SaveFile::open(input.path, &input.file, &input.bytes))
-        .collect::<Result<_, _>>()?;
+    let save_files: Vec<SaveFile> = to_save.map(|input| SaveFile::new(input.path, &input.bytes)).collect();
     // For each level, its file and its place among that file's chosen levels.
     let mut places = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
@@ -113,6 +119,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let mut pool = arguments.limits.pool(input_bytes);
     let progress = Progress::watch(&mut pool, puzzles.len());
     console.on_interrupt(pool.cancelled.clone());
+    pool.cancelled.fetch_or(is_stopped_early.load(Relaxed), Relaxed);
 
     let mut summary = Summary::new(puzzles.len());
     let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(&inputs, console));
@@ -154,15 +161,18 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
 }
 
 impl Arguments {
-    /// The files that can be read. A file that is to be saved in counts once, by whatever names it is given.
+    /// The files that can be read, and if need be saved in. A file that is to be saved in counts once, by whatever names it is given.
     fn read(&self, console: &Console) -> Result<(Vec<Input<'_>>, Exit), Error> {
         let axioms = self.selection.axioms()?;
         let (mut inputs, mut seen, mut exit) = (Vec::new(), Set::default(), Exit::Yes);
         for path in &self.files {
-            if self.save && path.canonicalize().is_ok_and(|path| !seen.insert(path)) {
+            if self.save && identity(path).is_some_and(|file| !seen.insert(file)) {
                 continue;
             }
-            match self.selection.read_with_bytes(path, &axioms, console) {
+            let read = self.selection.read_with_bytes(path, &axioms, console);
+            match read.and_then(|read| {
+                if self.save { require_place(path, &read.0).map(|()| read) } else { Ok(read) }
+            }) {
                 Ok((file, bytes)) if self.keeps_files() => inputs.push(Input { path, file, bytes }),
                 Ok((file, _)) => inputs.push(Input { path, file, bytes: Vec::new() }),
                 Err(error) => exit = exit.max(console.reject(&error)),
@@ -182,10 +192,14 @@ impl Arguments {
         let Some(plan) = plan else { return Vec::new() };
         let is_proven = plan.optimal().is_some() && self.selection.axioms.is_none() && self.goal.is_none();
         let claim = Claim::asked_by(self.optimize.into()).filter(|_| is_proven);
-        match (SavedSolutions::of(puzzle), &plan.steps) {
-            (Some(saved), Some(steps)) => saved.insertions(steps, claim),
-            _ => Vec::new(),
+        let (Some(entry), Some(steps)) = (puzzle.entry(), &plan.steps) else { return Vec::new() };
+        let compared =
+            || SavedSolutions::of(puzzle).map(|saved| saved.insertions(steps, claim)).unwrap_or_default();
+        if entry.saved.is_empty() {
+            return compared();
         }
+        // Where the saved games take too long to replay, a solution too many is better than one that is lost.
+        watch::within(deadline(), compared).unwrap_or_else(|_| vec![Insertion::solution(entry, steps, None)])
     }
 
     fn options(&self) -> SolveOptions {

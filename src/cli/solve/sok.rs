@@ -67,6 +67,9 @@ impl<'a> SokPrinter<'a> {
             (_, Some(entry)) => copy_level(&mut self.splicer, entry, &[]),
             (_, None) => self.console.print(&unsolved(puzzle)),
         }
+        if self.inputs.len() == 1 && puzzle.number() == puzzle.levels_in_file() {
+            self.splicer.copy_rest();
+        }
         self.next = if level + 1 < input.file.puzzles.len() { (file, level + 1) } else { (file + 1, 0) };
         if self.next.1 == 0 && self.next.0 < self.inputs.len() && input.is_copied() {
             self.splicer.insert("\n");

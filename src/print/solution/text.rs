@@ -22,7 +22,10 @@ pub fn level(
     }
     if let Some(plan) = solution.plan().filter(|_| solution.was_saved) {
         let (moves, pushes) = (counted(plan.moves(), "action"), counted(plan.pushes().unwrap_or(0), "push"));
-        return format!("{text}Skipped: the file has a solution of {moves}, {pushes}.\n");
+        return format!(
+            "{text}Skipped, since the file has {moves}, {pushes}: {}\n",
+            plan.lurd().unwrap_or_default()
+        );
     }
     if let Some(level) = &solution.level {
         text += &format!("\n{}", board::framed(level, palette));

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::Dialect;
 use super::board::Tile;
+use super::directions::read_directions;
 use super::run_length::{Flaw, expand};
 use crate::hash::Set;
 use crate::sokoban::Step;
@@ -92,8 +93,15 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
             (offset, text, in_mf8) = (offset + text.len() - row.len(), row, true);
             if row.is_empty() { Kind::OpeningTag } else { Kind::Row(Dialect::Mf8) }
         } else if let Some(at) = in_mf8.then(|| text.to_ascii_lowercase().find("[/soko]")).flatten() {
-            (text, in_mf8) = (&text[..at], false);
-            if text.trim().is_empty() { Kind::ClosingTag } else { Kind::Row(Dialect::Mf8) }
+            in_mf8 = false;
+            if !text[..at].trim().is_empty() {
+                text = &text[..at];
+                Kind::Row(Dialect::Mf8)
+            } else if trimmed.len() == "[/soko]".len() {
+                Kind::ClosingTag
+            } else {
+                Kind::Comment
+            }
         } else if trimmed.is_empty() {
             Kind::Blank
         } else if in_mf8 {
@@ -107,7 +115,7 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-pub fn is_wall_of(wall: char, line: &str) -> bool {
+fn is_wall_of(wall: char, line: &str) -> bool {
     line.trim().len() >= 3 && line.trim().chars().all(|sign| sign == wall)
 }
 
@@ -192,14 +200,14 @@ fn is_numbered_title(line: &str) -> bool {
 
 /// The moves that a line holds, if it holds nothing else. A long line may have mistyped letters.
 pub fn unlabelled_moves(line: &str) -> Option<&str> {
-    let moves = line.trim().trim_end_matches(['.', '!']);
+    let moves = without_remark(line);
     let (steps, slips) = steps_and_slips(moves)?;
     (steps > 0 && slips <= steps / 10).then_some(moves)
 }
 
 /// As [`unlabelled_moves`], where the text before has said that moves follow, so that any may have a mistyped letter.
 pub fn announced_moves(text: &str) -> Option<&str> {
-    let moves = text.trim().trim_end_matches(['.', '!']).trim_matches(['"', '\'', '`']);
+    let moves = without_remark(text).trim_matches(['"', '\'', '`']);
     let (steps, slips) = steps_and_slips(moves)?;
     (steps > slips && slips <= 1 + steps / 10).then_some(moves)
 }
@@ -207,11 +215,26 @@ pub fn announced_moves(text: &str) -> Option<&str> {
 /// The label and the moves of a line such as `My solution (3 moves): rRR`.
 pub fn labelled_moves(line: &str) -> Option<(&str, &str)> {
     let (label, value) = line.rsplit_once([':', '='])?;
-    let moves = announced_moves(value)?;
+    let is_in_words = || {
+        let text = value.to_lowercase();
+        ["up", "right", "down", "left"].iter().any(|word| text.contains(word))
+            && read_directions("", value).is_ok()
+    };
+    let moves = announced_moves(value).or_else(|| is_in_words().then(|| value.trim()))?;
     let key = label.trim().to_lowercase();
     let is_about_a_game = ["name", "comment", "author", "title"].iter().any(|word| key.contains(word));
     let is_label = names_a_game(&key) || ["lurd", "moves", "plan"].contains(&key.as_str());
     (is_label && !is_about_a_game).then_some((label.trim(), moves))
+}
+
+/// Without a final full stop, or a remark such as `(12/3)`, `(12 moves)` or `; by Ann`.
+pub fn without_remark(line: &str) -> &str {
+    let line = line.split(" ;").next().unwrap_or(line).trim().trim_end_matches(['.', '!']);
+    let is_length = |remark: &str| {
+        remark.starts_with(|sign: char| sign.is_ascii_digit())
+            && (remark.contains('/') || remark.contains("move"))
+    };
+    line.rsplit_once(" (").filter(|(_, remark)| is_length(remark)).map_or(line, |(moves, _)| moves)
 }
 
 /// Whether the text has one of the words by which other programs find a saved game.
@@ -236,7 +259,7 @@ fn steps_and_slips(text: &str) -> Option<(usize, usize)> {
 }
 
 fn starts_comment(line: &str) -> bool {
-    line.trim_start_matches('\u{feff}').trim().eq_ignore_ascii_case("Comment:")
+    starts_with(line.trim_start_matches('\u{feff}').trim_start(), "Comment:")
 }
 
 fn ends_comment(line: &str) -> bool {

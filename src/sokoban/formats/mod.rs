@@ -98,6 +98,18 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {
     if is_xml { slc::read(name, &text::decode_as_declared(bytes)) } else { scan::read(name, &text) }
 }
 
+/// LURD, or else directions as people write them. The text starts on `first_line`.
+pub fn read_saved_moves(name: &str, text: &str, first_line: usize) -> Result<Directions, Error> {
+    let is_foreign = text.contains(['[', '{']);
+    read_moves(name, text, first_line).map(|steps| Directions { steps, have_case: true }).or_else(|error| {
+        if is_foreign || looks_like_moves(text) {
+            Err(error)
+        } else {
+            read_directions(name, text).map_err(|_| error)
+        }
+    })
+}
+
 impl Entry {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
@@ -110,7 +122,12 @@ impl Entry {
 impl SavedGame {
     /// Whether its moves are these, letter for letter.
     pub fn spells(&self, steps: &[Step]) -> bool {
-        read_moves("", &self.moves, 1).is_ok_and(|own| own == steps)
+        self.steps().is_some_and(|own| own == steps)
+    }
+
+    /// None if the moves cannot be read.
+    pub fn steps(&self) -> Option<Vec<Step>> {
+        read_saved_moves("", &self.moves, 1).ok().map(|directions| directions.steps)
     }
 
     /// Why it is not replayed, if it is of a kind that the axioms do not describe.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::lines::{
     Kind, Line, announced_moves, classify, joined, labelled_moves, names_a_game, unlabelled_moves,
+    without_remark,
 };
 use super::run_length::expand;
 use super::strays::{MOVES_WITHOUT_LEVEL, Strays, WEIGHTS, has_weights};
@@ -215,7 +216,7 @@ impl<'a> Scanner<'a> {
         let mut moves = first.unwrap_or(run[0].text).to_owned();
         for line in &run[1..] {
             moves.push('\n');
-            moves += line.text.trim_end_matches(['.', '!']);
+            moves += without_remark(line.text);
         }
         self.games += 1;
         self.file_notes();

@@ -148,9 +148,9 @@ impl Document<'_> {
     }
 
     fn add_damaged_level(&mut self, error: Error) {
-        self.rows.clear();
+        let rows = std::mem::take(&mut self.rows).join("\n");
         let level = self.level.take().unwrap_or_default();
-        self.collection.entries.push(Entry { damage: Some(error), ..level });
+        self.collection.entries.push(Entry { damage: Some(error), rows, ..level });
     }
 
     fn open(&mut self, tag: &BytesStart) -> Result<(), Box<dyn Cause>> {
@@ -164,7 +164,7 @@ impl Document<'_> {
             }
             ("LevelCollection", _) => self.collection.notes += &author,
             ("L", Some(level)) if self.rows.is_empty() => level.line = self.line,
-            ("L", None) => {
+            ("L" | "l", None) => {
                 self.level = Some(Entry::default());
                 return Err("this row is in no Level element".into());
             }
@@ -180,6 +180,10 @@ impl Document<'_> {
             "Level" => {
                 let rows = std::mem::take(&mut self.rows).join("\n");
                 self.collection.entries.extend(self.level.take().map(|level| Entry { rows, ..level }));
+            }
+            _ if !text.trim().is_empty() && self.level.is_some() => {
+                let Some(level) = &mut self.level else { return };
+                level.notes = format!("{}\n{name}: {}", level.notes, one_line(&text)).trim_start().into();
             }
             "Title" | "Description" | "Email" | "Url" if !text.trim().is_empty() => {
                 self.collection.notes += &format!("{name}: {}\n", one_line(&text));

@@ -51,7 +51,7 @@ impl Insertion {
 pub fn with_insertions(file: &[u8], insertions: &[Insertion]) -> Vec<u8> {
     let mut splicer = Splicer::new(file);
     insertions.iter().for_each(|insertion| insertion.apply(&mut splicer));
-    splicer.copy_until(usize::MAX);
+    splicer.copy_rest();
     splicer.take()
 }
 

@@ -66,6 +66,8 @@ fn titles_go_to_their_boards() {
         ("One\n\nB\n\nRR\n\nB\n\nRr\nB", &["One", "?", "?"]),
         ("Date created: 1\n\nB\n\nSet A: Halls\nB\nMood: good\n\nB", &["?", "Set A: Halls", "?"]),
         ("Title: One\nAuthor: A\nB\n\nTitle: Two\n\nB", &["One", "Two"]),
+        ("Title: One\nB\nTitle: Two\nB", &["One", "Two"]),
+        ("B\nRR\n\nTitle: Two\nB", &["?", "Two"]),
         ("Title: Of the set\n\nB\n\nB", &["?", "?"]),
         ("B\nComment:\nopen\n\nTwo\nB\nComment:\nclosed\nComment-End:", &["?", "Two"]),
         ("###########\n# Level A #\n###########\n\nB\n# Level two #\nB", &["?", "# Level two #"]),
@@ -234,6 +236,9 @@ fn a_solution_is_found_however_a_post_labels_or_mistypes_it() {
         ("solution = `RR`", "RR"),
         ("Solution: R\nR.", "R\nR"),
         ("\nRR.", "RR"),
+        ("Solution\nRR (2/2)", "RR"),
+        ("Solution: RR (2 moves) ; by Ann", "RR"),
+        ("Solution: right right", "right right"),
         ("Solution: RxR", "RxR"),
         ("Solution\nRxR", "RxR"),
         ("\ndudududududu\ndududxdududu\nRR", "dudududududu\ndududxdududu\nRR"),
@@ -248,10 +253,16 @@ fn a_solution_is_found_however_a_post_labels_or_mistypes_it() {
 fn what_looks_like_a_level_or_a_solution_but_is_read_as_a_note_gets_one_warning() {
     for (text, line) in [
         ("> #####\n> #@$.#\n> #####", 2),
-        ("1 #####\n2 #p$.# x\n3 ##### y", 3),
+        ("1 #####\n2 #p$.# x\n3 ##### y", 2),
         ("#####\n\n#@$.#\n\n#####", 3),
         ("OOOOO\nORXSO\nOOOOO", 2),
         ("Solution: RR", 1),
+        ("\"#####\",\n\"#@$.#\",\n\"#####\",", 2),
+        ("XXXXX\nX@$.X\nXXXXX", 2),
+        ("＃＃＃＃＃\n＃＠＄．＃\n＃＃＃＃＃", 2),
+        ("Try [soko=5,3]\nHHHHH\nHa$.H\nHHHHH\n[/soko]", 1),
+        ("# $ #\n#####", 1),
+        ("Comment: look\n#####\n#@$.#\n#####\nComment-End:", 3),
     ] {
         let warnings = read("f", format!("{text}\n\n{BOARD}").as_bytes()).unwrap().warnings.into_list();
         assert_eq!(Vec::from_iter(warnings.iter().map(Error::line)), [Some(line)], "{text}");

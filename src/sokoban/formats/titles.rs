@@ -64,6 +64,13 @@ pub fn heading(lines: &[Line], surroundings: Surroundings) -> (usize, Option<usi
     if stated.is_some() && stands_apart && surroundings.states_titles_above {
         return (paragraph, stated);
     }
+    let touches_board = last + 1 == lines.len();
+    // A saved game has no use for a title under it, and in a file with titles above, nor has a board.
+    let is_free = surroundings.states_titles_above
+        || stands_apart && !surroundings.is_first && !surroundings.is_under_board;
+    if stated == Some(last) && touches_board && is_free {
+        return (last, stated);
+    }
     if is_remark(&lines[last]) {
         if last == 0 && lines.len() > 1 && surroundings.is_under_board {
             return (lines.len(), None);
@@ -78,7 +85,6 @@ pub fn heading(lines: &[Line], surroundings: Surroundings) -> (usize, Option<usi
     if paragraph == last && lines[last].kind == Kind::Note && !is_note {
         return (last, Some(last));
     }
-    let touches_board = last + 1 == lines.len();
     let is_plain = stated.is_none() && lines[paragraph..].iter().all(|line| line.kind == Kind::Note);
     let is_heading = touches_board && is_plain && paragraph > 0 && !surroundings.is_first;
     (if is_heading { paragraph } else { lines.len() }, None)

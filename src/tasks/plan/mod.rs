@@ -8,14 +8,14 @@ mod wrapping;
 
 use std::borrow::Cow;
 
-use self::wrapping::{as_prolog, without_labels};
+use self::wrapping::{as_prolog, steps_among_remarks, without_labels};
 use super::instance::Instance;
 use super::puzzle::Puzzle;
 use crate::error::Error;
 use crate::kb::Theory;
 use crate::logic::{Functor, Symbol, Term, Terms};
-use crate::sokoban::Step;
-use crate::sokoban::formats::{Directions, looks_like_moves, read_directions, read_moves};
+use crate::sokoban::formats::{Directions, looks_like_moves, read_directions, read_moves, read_saved_moves};
+use crate::sokoban::{Step, lurd};
 use crate::syntax::prolog::read_actions;
 use crate::text::{counted, decode};
 
@@ -75,10 +75,16 @@ impl Instance {
     pub(super) fn read_plan(&mut self, puzzle: &Puzzle, plan: &PlanText) -> Result<Script, Error> {
         let is_saved_game = plan.name == puzzle.file() && plan.line > 1;
         if is_saved_game {
-            return read_moves(plan.name, plan.text, plan.line).map(Script::Steps);
+            return read_saved_moves(plan.name, plan.text, plan.line).map(Script::from);
         }
         let terms = self.reasoner.terms();
         let text = without_labels(&own_part(puzzle, plan)?, &|word| terms.find_symbol(word).is_some());
+        if !puzzle.has_own_actions()
+            && let Some(directions) = steps_among_remarks(&text)
+            && self.is_solved_by(&lurd(&directions.steps))
+        {
+            return Ok(directions.into());
+        }
         match self.line_for(puzzle, plan.name, &text)? {
             Some(line) => self.read_script(puzzle, plan.name, &line),
             None => self.read_script(puzzle, plan.name, &text),

@@ -4,8 +4,7 @@ use super::section::Section;
 use crate::watch;
 
 /// How the line starts that says why there is no plan.
-const FAILURES: [&str; 8] = [
-    "Skipped: ",
+const FAILURES: [&str; 7] = [
     "Unsolvable: ",
     "Undecided: ",
     "Out of time: ",
@@ -14,7 +13,9 @@ const FAILURES: [&str; 8] = [
     "Invalid.",
     "Fault in sitcalc: ",
 ];
-const SUCCESSES: [&str; 4] = ["Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];
+const SUCCESSES: [&str; 5] =
+    [SKIPPED, "Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];
+const SKIPPED: &str = "Skipped, since the file has ";
 const BEST_PLAN: &str = "The best plan found has ";
 /// Standard error may have gone to the same file.
 const REMARKS: [&str; 2] = ["warning: ", "working: "];
@@ -51,7 +52,9 @@ fn section(lines: &[&str], line: usize, is_game: bool) -> Section {
     if verdict.contains(" 0 moves") || summary.iter().any(|line| line.contains("these 0 moves")) {
         listed.clear();
     }
-    let letters = summary.iter().find(|line| line.starts_with(SUCCESSES[0]) || line.starts_with(BEST_PLAN));
+    let letters = summary
+        .iter()
+        .find(|line| ["Solved in ", SKIPPED, BEST_PLAN].iter().any(|start| line.starts_with(start)));
     let plan = match letters.and_then(|line| line.rsplit_once(": ")) {
         _ if !listed.trim().is_empty() => Ok(listed),
         Some((_, letters)) => Ok(letters.to_owned()),

@@ -21,7 +21,7 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>>
     let own_board = puzzle.entry().and_then(board_of);
     let is_own = |entry: &Entry| own_board.is_none() || board_of(entry) == own_board;
     let section = |entry: &Entry| {
-        let game = latest_solution(entry);
+        let game = latest_solution(entry, level_of(entry));
         let plan = match game {
             Some(game) => Ok(game.moves.clone()),
             None if level_of(entry).is_some_and(|level| is_solved(&level)) => Ok(String::new()),
@@ -37,11 +37,10 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>>
 }
 
 /// Or else the latest saved game.
-fn latest_solution(entry: &Entry) -> Option<&SavedGame> {
+fn latest_solution(entry: &Entry, level: Option<Level>) -> Option<&SavedGame> {
     let mut games = entry.saved.iter().filter(|game| game.foreign_kind().is_none());
-    let is_solution =
-        |game: &&SavedGame| game.title.as_ref().is_none_or(|title| title.to_lowercase().contains("solution"));
-    games.clone().rfind(is_solution).or_else(|| games.next_back())
+    let solution = |game: &SavedGame| level.as_ref()?.as_solution(&game.steps()?);
+    games.clone().rfind(|game| solution(game).is_some()).or_else(|| games.next_back())
 }
 
 fn is_solved(level: &Level) -> bool {

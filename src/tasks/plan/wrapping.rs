@@ -1,6 +1,6 @@
 //! Takes off what people put around the steps of a plan. Spaces stand in its place, so that a mistake keeps its column.
 
-use crate::sokoban::formats::read_directions;
+use crate::sokoban::formats::{Directions, read_directions};
 use crate::watch;
 
 /// Whether the theory has a name that is spelled so.
@@ -45,6 +45,33 @@ pub fn without_labels(text: &str, is_known: IsKnown) -> String {
     bare
 }
 
+/// The steps in a script's output, if it has more: lines of prose above or below them, their number in front, or
+/// the name of a container around them. Those might be mistyped steps, so this reading counts only if it solves the level.
+pub fn steps_among_remarks(text: &str) -> Option<Directions> {
+    let is_remark = |line: &&str| {
+        let is_prose = line.split_whitespace().count() > 1 || !line.contains(char::is_lowercase);
+        line.trim().is_empty()
+            || is_prose && line.contains(char::is_alphabetic) && read_directions("", line).is_err()
+    };
+    let is_status =
+        |line: &&str| ["solved", "success", "done", "found"].contains(&&*line.trim().to_lowercase());
+    let lines: Vec<&str> = text.lines().collect();
+    let has_steps = |line: &&str| !is_remark(line) && !is_status(line);
+    let inner = match (lines.iter().position(has_steps), lines.iter().rposition(has_steps)) {
+        (Some(first), Some(last)) => lines[first..=last].join("\n"),
+        _ => text.into(),
+    };
+    let inner = inner.trim();
+    if let Some((length, rest)) = inner.split_once(char::is_whitespace)
+        && let Ok(length) = length.parse::<usize>()
+    {
+        return read_directions("", rest).ok().filter(|directions| directions.steps.len() == length);
+    }
+    let container = inner.split_once("([").filter(|(name, _)| name.chars().all(char::is_alphabetic));
+    let steps = container.and_then(|(_, rest)| rest.strip_suffix("])")).unwrap_or(inner);
+    read_directions("", Some(steps).filter(|steps| *steps != text.trim())?).ok()
+}
+
 struct Line<'a> {
     text: &'a str,
     /// Where the steps start.
@@ -87,9 +114,10 @@ fn is_figure(text: &str) -> bool {
         && words.all(|word| UNITS.contains(&word))
 }
 
-/// Without the remark at the end of `rR (2 moves)`.
+/// Without the remark at the end of `rR (2 moves)` or `rR (2/1)`.
 fn without_length(line: &str) -> &str {
-    let is_length = |remark: &str| remark.contains(char::is_alphabetic) && is_figure(remark);
+    let is_length =
+        |remark: &str| remark.contains(|sign: char| sign.is_alphabetic() || sign == '/') && is_figure(remark);
     line.rsplit_once(" (").filter(|(_, remark)| is_length(remark)).map_or(line, |(steps, _)| steps)
 }
 
