@@ -1,6 +1,6 @@
 //! Facts to a level: lays the part of the map that the agent can walk out on a plane grid.
 
-use super::deadlock::explain::out_of_reach;
+use super::engine::out_of_reach;
 use super::facts::{Chart, Vocabulary};
 use super::level::CellNames;
 use super::{Class, Crate, Direction, Level, Terrain};

@@ -1,12 +1,13 @@
-//! Any plan, as soon as possible: a push at a time from both ends, beside the fast searches, in rounds of growing work.
+//! Any plan, as soon as possible: a push at a time from both ends, beside feature-space search, in rounds of growing work.
 
-use super::greedy::Greedy;
-use super::workshop::Workshop;
-use super::{Answer, Way};
+use super::board::Way;
+use super::bound::PatternDatabase;
+use super::context::SolverContext;
+use super::exact::GreedySearch;
+use super::fess::{FessTables, MOST_WORDS, MeetingTable, Portfolio, SearchFactory, Strategy};
+use super::job::Answer;
 use crate::search::{Budget, Limit, if_it_fits, race};
 use crate::sokoban::Step;
-use crate::sokoban::bound::Groups;
-use crate::sokoban::fast::{MOST_WORDS, Nursery, Portfolio, Site, Strategy, Trail};
 
 /// For the greedy search alone, and for a share of the first round.
 const FIRST_TRY: u64 = 300_000;
@@ -17,47 +18,51 @@ const SMALL_FLOOR: usize = 80;
 const MOST_HELPERS: usize = 15;
 
 /// None if this much work finds no answer.
-pub fn first_plan<const N: usize>(shop: &Workshop<N>, work: u64) -> Result<Option<Answer>, Limit> {
-    let (until, mut greedy) = (shop.budget.work().saturating_add(work), Greedy::new(shop)?);
+pub fn first_plan<const N: usize>(context: &SolverContext<N>, work: u64) -> Result<Option<Answer>, Limit> {
+    let (until, mut greedy) = (context.budget.work().saturating_add(work), GreedySearch::new(context)?);
     if let Some(answer) = greedy.run(FIRST_TRY.min(work))? {
         return Ok(Some(answer));
     }
-    // As a constant, this keeps the fast searches from being compiled for sizes that they never run on.
+    // As a constant, this keeps feature-space search from being compiled for sizes that it never runs on.
     if const { N <= MOST_WORDS }
-        && let Some(site) = shop.site()?
-        && let Some(answer) = if_it_fits(with_fast_searches(shop, site, &mut greedy, until))?
+        && let Some(tables) = context.tables()?
+        && let Some(answer) = if_it_fits(with_fess(context, tables, &mut greedy, until))?
     {
         return Ok(answer);
     }
-    shares(shop.budget, until, 1).find_map(|share| greedy.run_from_both_ends(share).transpose()).transpose()
+    shares(context.budget, until, 1)
+        .find_map(|share| greedy.run_from_both_ends(share).transpose())
+        .transpose()
 }
 
-fn with_fast_searches<'a, const N: usize>(
-    shop: &Workshop<'a, N>,
-    site: &'a Site<N>,
-    greedy: &mut Greedy<N>,
+fn with_fess<'a, const N: usize>(
+    context: &SolverContext<'a, N>,
+    tables: &'a FessTables<N>,
+    greedy: &mut GreedySearch<N>,
     until: u64,
 ) -> Result<Option<Answer>, Limit> {
-    let greedy_shares = if shop.board.floor.len() <= SMALL_FLOOR { 48 } else { 3 };
-    let trail = &Trail::new(site, shop.budget);
-    let mut portfolio = Portfolio::new(shop.nursery(site)?, trail);
-    race(shop.budget, |race| {
-        let mut own = Strategy::deal(1, 0).concat();
-        for (share, round) in shares(shop.budget, until, greedy_shares + Strategy::shares_of(&own)).zip(0..) {
-            let hands = match round {
+    let greedy_shares = if context.board.floor.len() <= SMALL_FLOOR { 48 } else { 3 };
+    let meetings = &MeetingTable::new(tables, context.budget);
+    let mut portfolio = Portfolio::new(context.factory(tables)?, meetings);
+    race(context.budget, |race| {
+        let mut own = Strategy::assign(1, 0).concat();
+        for (share, round) in
+            shares(context.budget, until, greedy_shares + Strategy::shares_of(&own)).zip(0..)
+        {
+            let assignments = match round {
                 // An easy level gets the same plan on any number of threads.
                 0 => Vec::new(),
                 1 => {
-                    let mut hands = Strategy::deal(1 + race.hire(MOST_HELPERS), greedy_shares);
-                    own = hands.remove(0);
-                    hands
+                    let mut assignments = Strategy::assign(1 + race.hire(MOST_HELPERS), greedy_shares);
+                    own = assignments.remove(0);
+                    assignments
                 }
                 // A thread that falls idle later would have to repeat all that a strategy has done.
-                _ => vec![vec![Strategy::Gamble]; race.hire(MOST_HELPERS)],
+                _ => vec![vec![Strategy::RandomRestart]; race.hire(MOST_HELPERS)],
             };
-            for hand in hands {
+            for strategies in assignments {
                 let seed = 1 + race.helpers() as u64;
-                race.enter(move |budget| help(site, trail, hand, seed, budget));
+                race.enter(move |budget| help(tables, meetings, strategies, seed, budget));
             }
             if let Some(steps) = portfolio.round(&own, share)? {
                 return Ok(Some(unproven(steps)));
@@ -71,22 +76,27 @@ fn with_fast_searches<'a, const N: usize>(
 }
 
 fn help<const N: usize>(
-    site: &Site<N>,
-    trail: &Trail,
-    mut hand: Vec<Strategy>,
+    tables: &FessTables<N>,
+    meetings: &MeetingTable,
+    mut strategies: Vec<Strategy>,
     seed: u64,
     budget: &Budget,
 ) -> Result<Option<Answer>, Limit> {
-    let nursery = Nursery::new(site, Groups::deadlocks(&site.board, Way::Push, budget), seed, budget)?;
-    let mut portfolio = Portfolio::new(nursery, trail);
+    let factory = SearchFactory::new(
+        tables,
+        PatternDatabase::deadlocks(&tables.board, Way::Push, budget),
+        seed,
+        budget,
+    )?;
+    let mut portfolio = Portfolio::new(factory, meetings);
     for share in shares(budget, u64::MAX, 1) {
         let began = budget.work();
-        if let Some(steps) = portfolio.round(&hand, share)? {
+        if let Some(steps) = portfolio.round(&strategies, share)? {
             return Ok(Some(unproven(steps)));
         }
-        // Gambles never run dry.
+        // Random restarts never run out of states.
         if budget.work() == began {
-            hand = vec![Strategy::Gamble];
+            strategies = vec![Strategy::RandomRestart];
         }
     }
     Ok(None)

@@ -1,95 +1,43 @@
-//! The tuned engine: Sokoban as a search over pushes, on bit sets.
+//! The tuned engine: Sokoban as a search over pushes, on sets of cells that are stored as bits.
 //!
-//! It is compiled for several sizes of [`CellSet`], and each level runs on the smallest that holds it.
-//! Every pruning here is sound, so any search that runs dry has proved that there is no plan.
+//! Each module uses only those before it in this list:
+//!
+//! 1. `job` has the requests and answers, and `board` the level as the engine sees it.
+//! 2. `deadlock` proves that positions are lost, and `bound` gives lower bounds on the pushes that they need.
+//! 3. `fess` is feature-space search, which finds plans quickly and proves nothing.
+//! 4. `context` holds the tables that the searches on one level share.
+//! 5. `exact` has the searches that can prove a plan optimal or a level unsolvable.
+//! 6. `first_plan` runs both kinds side by side, `shorten` improves a plan, and `strategy` chooses among all these.
+//!
+//! The engine is compiled for several sizes of cell set, and each level runs on the smallest that holds it.
 
 mod board;
-mod cells;
-pub(super) mod cpu;
+mod bound;
+mod context;
+mod deadlock;
+mod exact;
+mod fess;
 mod first_plan;
-mod greedy;
-mod grid;
-mod keys;
-mod packing;
-mod proof;
-mod pulls;
-mod pushes;
+mod job;
+#[cfg(feature = "kernels")]
+pub mod kernels;
 mod shorten;
 mod strategy;
-mod symmetry;
 #[cfg(test)]
 mod tests;
-pub(super) mod walk;
-mod workshop;
+mod unsolvable;
 
-pub(super) use board::{Board, Position, Shift, Way, crate_token};
-pub(super) use cells::CellSet;
-pub(super) use grid::Grid;
+pub use self::deadlock::dead_squares;
+pub use self::job::{Answer, Job, Metric, Optimize};
+pub use self::unsolvable::out_of_reach;
 
-use super::deadlock::explain;
-use super::{Level, Step};
+use self::board::Grid;
+use super::Level;
 use crate::search::{Budget, Limit};
 
-/// What kind of plan to look for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Optimize {
-    /// The fewest actions where a fixed amount of work proves it; else the shortest plan found.
-    #[default]
-    Auto,
-    /// The fewest actions, proven.
-    Moves,
-    /// The fewest pushes, proven.
-    Pushes,
-    /// The first plan found, as fast as possible.
-    None,
-}
-
-/// What a plan can be proven to have the fewest of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Metric {
-    /// Actions: moves and pushes together.
-    Moves,
-    /// Pushes alone.
-    Pushes,
-}
-
-impl Metric {
-    fn of(self, steps: &[Step]) -> u32 {
-        steps.iter().filter(|step| step.is_push || self == Self::Moves).count() as u32
-    }
-
-    /// Less is better. Fewer moves break a tie.
-    fn rank(self, steps: &[Step]) -> (u32, usize) {
-        (self.of(steps), steps.len())
-    }
-}
-
-#[derive(Debug)]
-pub enum Answer {
-    Plan {
-        steps: Vec<Step>,
-        optimal: Option<Metric>,
-    },
-    /// With the reason.
-    Unsolvable(String),
-    /// A limit ended a proof. No plan costs less than the bound.
-    Unproven {
-        limit: Limit,
-        best: Option<Vec<Step>>,
-        lower_bound: u32,
-    },
-}
-
-pub enum Job {
-    Solve(Optimize),
-    /// Steps that solve the level.
-    Shorten(Vec<Step>, Metric),
-}
-
+/// Does the job on the level, within the budget's limits.
 pub fn solve(level: &Level, job: Job, budget: &Budget) -> Result<Answer, Limit> {
-    if let Some(reason) = explain::by_counting(level) {
+    if let Some(reason) = unsolvable::by_counting(level) {
         return Ok(Answer::Unsolvable(reason));
     }
     let grid = Grid::new(level);

@@ -1,18 +1,19 @@
 //! Which searches run for each kind of plan. They take turns by work done, so results on one thread repeat.
 
+use super::board::{Board, Grid};
+use super::context::SolverContext;
+use super::exact::OptimalSearch;
 use super::first_plan::first_plan;
-use super::proof::Proof;
-use super::shorten::{Price, Shortener, shorten};
-use super::workshop::Workshop;
-use super::{Answer, Board, Grid, Job, Metric, Optimize};
+use super::job::{Answer, Job, Metric, Optimize};
+use super::shorten::{PlanCost, Shortener, shorten};
+use super::unsolvable;
 use crate::search::{Budget, Limit};
-use crate::sokoban::deadlock::explain;
 use crate::sokoban::{Level, Step};
 
 /// In `auto`, the work for a proof before there is a plan to fall back on, and to shorten that plan.
 const QUICK_PROOF: u64 = 2_000_000;
 const SHORTENING: u64 = 800_000_000;
-/// For a proof below a plan in hand, in steps. It stops unless its bound has come to so many tenths of the plan's length.
+/// For a proof below a known plan, in steps. It stops unless its bound has come to so many tenths of the plan's length.
 const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
 /// A proof that has had this much work looks for a plan to beat, and again after each of ever longer stretches.
 const FIRST_PAUSE: u64 = 30_000_000;
@@ -35,46 +36,49 @@ fn solve_in_place<const N: usize>(
     let mut lease = budget.lease();
     lease.grow(Board::<N>::bytes(&grid, level.classes.len()))?;
     let board = &Board::<N>::new(level, grid, budget)?;
-    if let Some(reason) = explain::by_deadlock(level, board, budget)? {
+    if let Some(reason) = unsolvable::by_deadlock(level, board, budget)? {
         return Ok(Answer::Unsolvable(reason));
     }
     let counts = !matches!(job, Job::Solve(Optimize::None));
-    Workshop::open(board, counts, budget, |shop| match job {
-        Job::Solve(Optimize::Moves) => best_plan(shop, Metric::Moves, FIRST_PAUSE),
-        Job::Solve(Optimize::Pushes) => best_plan(shop, Metric::Pushes, FIRST_PAUSE),
-        Job::Solve(Optimize::None) => first_plan(shop, u64::MAX)?.ok_or(Limit::Time),
-        Job::Solve(Optimize::Auto) => good_plan(shop, QUICK_PROOF),
-        Job::Shorten(steps, metric) => Ok(shorter_plan(shop, steps, metric)),
+    SolverContext::open(board, counts, budget, |context| match job {
+        Job::Solve(Optimize::Moves) => best_plan(context, Metric::Moves, FIRST_PAUSE),
+        Job::Solve(Optimize::Pushes) => best_plan(context, Metric::Pushes, FIRST_PAUSE),
+        Job::Solve(Optimize::None) => first_plan(context, u64::MAX)?.ok_or(Limit::Time),
+        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF),
+        Job::Shorten(steps, metric) => Ok(shorter_plan(context, steps, metric)),
     })
 }
 
-pub(super) fn good_plan<const N: usize>(shop: &Workshop<N>, quick_proof: u64) -> Result<Answer, Limit> {
-    let mut proof = Proof::new(shop, Metric::Moves)?;
+pub(super) fn good_plan<const N: usize>(
+    context: &SolverContext<N>,
+    quick_proof: u64,
+) -> Result<Answer, Limit> {
+    let mut proof = OptimalSearch::new(context, Metric::Moves)?;
     if let Some(answer) = proof.run(quick_proof)? {
         return Ok(answer);
     }
-    let mut steps = match first_plan(shop, u64::MAX)?.ok_or(Limit::Time)? {
+    let mut steps = match first_plan(context, u64::MAX)?.ok_or(Limit::Time)? {
         Answer::Plan { steps, .. } => steps,
         unsolvable => return Ok(unsolvable),
     };
     // From here on a limit only ends the improvement.
-    _ = shorten(shop, &mut steps, None, 5 * quick_proof);
+    _ = shorten(context, &mut steps, None, 5 * quick_proof);
     if let Some(answer) = finish(proof, &mut steps) {
         return Ok(answer);
     }
-    _ = shorten(shop, &mut steps, None, SHORTENING);
+    _ = shorten(context, &mut steps, None, SHORTENING);
     Ok(Answer::Plan { steps, optimal: None })
 }
 
 /// Whatever stops it, the plan so far stands.
-fn shorter_plan<const N: usize>(shop: &Workshop<N>, mut steps: Vec<Step>, metric: Metric) -> Answer {
-    _ = shorten(shop, &mut steps, Some(metric), 4 * SHORTENING);
-    let proof = Proof::new(shop, metric).ok().filter(|_| metric == Metric::Moves);
+fn shorter_plan<const N: usize>(context: &SolverContext<N>, mut steps: Vec<Step>, metric: Metric) -> Answer {
+    _ = shorten(context, &mut steps, Some(metric), 4 * SHORTENING);
+    let proof = OptimalSearch::new(context, metric).ok().filter(|_| metric == Metric::Moves);
     proof.and_then(|proof| finish(proof, &mut steps)).unwrap_or(Answer::Plan { steps, optimal: None })
 }
 
 /// The fewest moves, if there is hope of proving them with a little more work. If not, the plan may still get shorter.
-fn finish<const N: usize>(mut proof: Proof<N>, steps: &mut Vec<Step>) -> Option<Answer> {
+fn finish<const N: usize>(mut proof: OptimalSearch<N>, steps: &mut Vec<Step>) -> Option<Answer> {
     proof.offer(steps.clone());
     for (work, tenths) in PROOF_STEPS {
         let ended = proof.run(work);
@@ -89,12 +93,12 @@ fn finish<const N: usize>(mut proof: Proof<N>, steps: &mut Vec<Step>) -> Option<
 
 /// A proof that is cut short still has a plan and a bound to show.
 pub(super) fn best_plan<const N: usize>(
-    shop: &Workshop<N>,
+    context: &SolverContext<N>,
     metric: Metric,
     first_pause: u64,
 ) -> Result<Answer, Limit> {
-    let (mut proof, mut work) = (Proof::new(shop, metric)?, first_pause);
-    let mut shortener = Shortener::new(shop, Price::in_units_of(metric));
+    let (mut proof, mut work) = (OptimalSearch::new(context, metric)?, first_pause);
+    let mut shortener = Shortener::new(context, PlanCost::in_units_of(metric));
     loop {
         match proof.run(work) {
             Ok(Some(answer)) => return Ok(answer),
@@ -108,17 +112,17 @@ pub(super) fn best_plan<const N: usize>(
             }
         }
         // A bound on pushes is often exact long before A* has a plan to show for it. One on moves seldom is.
-        let errand = if metric == Metric::Pushes { work } else { work / 8 };
-        // A limit that stops an errand will stop the proof too, unless it is the errand's own memory.
+        let side_work = if metric == Metric::Pushes { work } else { work / 8 };
+        // A limit that stops this side work will stop the proof too, unless it is the side work's own memory.
         if let Some(mut steps) = proof.best().cloned() {
-            if shortener.run(&mut steps, proof.lower_bound(), errand).is_err() {
-                shortener = Shortener::new(shop, Price::in_units_of(metric));
+            if shortener.run(&mut steps, proof.lower_bound(), side_work).is_err() {
+                shortener = Shortener::new(context, PlanCost::in_units_of(metric));
             }
             proof.offer(steps);
         } else {
-            match first_plan(shop, 2 * errand) {
+            match first_plan(context, 2 * side_work) {
                 Ok(Some(Answer::Plan { mut steps, .. })) => {
-                    _ = shorten(shop, &mut steps, Some(metric), errand / 2);
+                    _ = shorten(context, &mut steps, Some(metric), side_work / 2);
                     proof.offer(steps);
                 }
                 Ok(Some(unsolvable)) => return Ok(unsolvable),

@@ -2,18 +2,18 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fastrand::Rng;
 
-use super::cpu::IS_PORTABLE;
-use super::greedy::Greedy;
-use super::proof::Proof;
-use super::pushes::Pushes;
+use super::board::cpu::IS_PORTABLE;
+use super::board::{Board, CellSet, Grid, Position};
+use super::bound::{CrateMove, Heuristic};
+use super::context::SolverContext;
+use super::deadlock::FreezeTest;
+use super::exact::{GreedySearch, OptimalSearch, PushProblem};
+use super::job::{Answer, Job, Metric, Optimize};
 use super::shorten::shorten;
-use super::workshop::Workshop;
-use super::{Answer, Board, CellSet, Grid, Job, Metric, Optimize, Position, strategy};
+use super::{strategy, unsolvable};
 use crate::kb::State;
 use crate::logic::Symbol;
 use crate::search::{Budget, Pool};
-use crate::sokoban::bound::{Bound, Change};
-use crate::sokoban::deadlock::{Freeze, explain};
 use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
 use crate::sokoban::{Direction, Level, Step, Terrain, lurd};
 use crate::tasks::Instance;
@@ -71,8 +71,10 @@ fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
         for quick_proof in (0..30).map(|turn| 10 * turn * turn) {
-            let answer =
-                Workshop::open(&board, true, &budget, |shop| strategy::good_plan(shop, quick_proof)).unwrap();
+            let answer = SolverContext::open(&board, true, &budget, |context| {
+                strategy::good_plan(context, quick_proof)
+            })
+            .unwrap();
             let is_right = matches!(&answer, Answer::Plan { steps, optimal: Some(Metric::Moves) } if steps.len() == fewest);
             assert!(is_right, "{answer:?} on\n{}", world.facts());
         }
@@ -91,9 +93,10 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
             let cost =
                 |steps: &[Step]| steps.iter().filter(|step| step.is_push || metric == Metric::Moves).count();
             for pause in [0, 300, 3000, 30_000] {
-                let answer =
-                    Workshop::open(&board, true, &budget, |shop| strategy::best_plan(shop, metric, pause))
-                        .unwrap();
+                let answer = SolverContext::open(&board, true, &budget, |context| {
+                    strategy::best_plan(context, metric, pause)
+                })
+                .unwrap();
                 assert!(
                     matches!(&answer, Answer::Plan { steps, optimal: Some(_) } if cost(steps) == fewest),
                     "{answer:?}"
@@ -103,8 +106,10 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
             let given: Vec<Step> = plan.lurd().unwrap().chars().filter_map(Step::of_letter).collect();
             for work in [0, 3000, 10_000_000] {
                 let mut steps = given.clone();
-                Workshop::open(&board, true, &budget, |shop| shorten(shop, &mut steps, Some(metric), work))
-                    .unwrap();
+                SolverContext::open(&board, true, &budget, |context| {
+                    shorten(context, &mut steps, Some(metric), work)
+                })
+                .unwrap();
                 assert!(world.accepts(&lurd(&steps)) && (fewest..=cost(&given)).contains(&cost(&steps)));
                 gains += usize::from(cost(&steps) < cost(&given));
             }
@@ -114,15 +119,15 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
 }
 
 /// Random levels and symmetric ones, with every pattern database built.
-fn in_workshops(count: u64, mut test: impl FnMut(&World, &Workshop<2>)) {
+fn in_workshops(count: u64, mut test: impl FnMut(&World, &SolverContext<2>)) {
     let pool = Pool::new(usize::MAX);
     for world in cases(count).map(World::random).chain(cases(300).map(World::symmetric)) {
         let (level, budget) = (Bench::new(&world).level, Budget::new(&pool, None));
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
-        if explain::by_counting(&level).is_none() && !world.is_solved(&world.start) {
-            Workshop::open(&board, true, &budget, |shop| {
-                shop.groups.borrow_mut().earn(4);
-                test(&world, shop);
+        if unsolvable::by_counting(&level).is_none() && !world.is_solved(&world.start) {
+            SolverContext::open(&board, true, &budget, |context| {
+                context.groups.borrow_mut().build_up_to(4);
+                test(&world, context);
             });
         }
     }
@@ -137,17 +142,17 @@ fn steps_of(world: &World, answer: Answer) -> Option<Vec<Step>> {
 #[test]
 fn proofs_from_one_end_and_from_both_give_the_optimum_and_never_bound_it_from_above() {
     let mut symmetric = 0;
-    in_workshops(900, |world, shop| {
+    in_workshops(900, |world, context| {
         for metric in [Metric::Moves, Metric::Pushes] {
             let fewest = world.optimum(&world.start, metric == Metric::Moves).map(|it| it as u32);
-            symmetric += usize::from(fewest.is_some() && !shop.board.symmetries.is_empty());
-            let new = || Proof::new(shop, metric).unwrap();
+            symmetric += usize::from(fewest.is_some() && !context.board.symmetries.is_empty());
+            let new = || OptimalSearch::new(context, metric).unwrap();
             for (mut proof, work) in
                 [(new(), u64::MAX), (new().without_head_start(), u64::MAX), (new().without_head_start(), 1)]
             {
                 let answer = loop {
-                    // It earns the pattern databases of the pulls.
-                    shop.budget.spend(10_000_000).unwrap();
+                    // It is enough work to build the pattern databases of the pulls.
+                    context.budget.spend(10_000_000).unwrap();
                     assert!(fewest.is_none_or(|fewest| proof.lower_bound() <= fewest), "{}", world.facts());
                     if let Some(answer) = proof.run(work).unwrap() {
                         break answer;
@@ -167,11 +172,11 @@ fn proofs_from_one_end_and_from_both_give_the_optimum_and_never_bound_it_from_ab
 
 #[test]
 fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
-    in_workshops(900, |world, shop| {
+    in_workshops(900, |world, context| {
         for work in [1, u64::MAX] {
-            let mut greedy = Greedy::new(shop).unwrap();
+            let mut greedy = GreedySearch::new(context).unwrap();
             let mut turns = std::iter::repeat_with(|| {
-                shop.budget.spend(10_000_000).and_then(|()| greedy.run_from_both_ends(work))
+                context.budget.spend(10_000_000).and_then(|()| greedy.run_from_both_ends(work))
             });
             let answer = turns.find_map(Result::unwrap).unwrap();
             assert_eq!(
@@ -187,10 +192,10 @@ fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
 #[test]
 fn conflicts_raise_the_bound_and_never_past_the_fewest_pushes() {
     let (mut raised, mut lost) = (0, 0);
-    in_workshops(3000, |world, shop| {
-        let (start, groups, mut conflicts) = (&shop.board.start, shop.groups.borrow(), Vec::new());
+    in_workshops(3000, |world, context| {
+        let (start, groups, mut conflicts) = (&context.board.start, context.groups.borrow(), Vec::new());
         let (mut bound, fewest) =
-            (Bound::new(shop.board, shop.budget).unwrap(), world.optimum(&world.start, false));
+            (Heuristic::new(context.board, context.budget).unwrap(), world.optimum(&world.start, false));
         let Some(plain) = bound.start_from(start, &CellSet::EMPTY).unwrap() else { return };
         if groups.assess(&start.crates, start.agent, &mut conflicts).unwrap() {
             lost += 1;
@@ -332,8 +337,8 @@ fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
     for world in cases(400).map(World::random).filter(|world| !world.is_solved(&world.start)) {
         let mut bench = Bench::new(&world);
         let board = Board::<2>::new(&bench.level, Grid::new(&bench.level), &budget).unwrap();
-        let edges = Workshop::open(&board, false, &budget, |shop| {
-            Pushes::new(shop, Metric::Moves).unwrap().first_successors()
+        let edges = SolverContext::open(&board, false, &budget, |context| {
+            PushProblem::new(context, Metric::Moves).unwrap().first_successors()
         });
         let mut by_engine: BTreeMap<_, _> =
             edges.iter().map(|(to, cost)| (bench.outline(&board, to.agent, to.crates), *cost)).collect();
@@ -392,9 +397,10 @@ fn the_bound_never_exceeds_the_fewest_pushes() {
         let Some(fewest) = world.optimum(&world.start, false) else { continue };
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
-        let frozen = Freeze::new(&board).frozen(&board, &board.start.crates);
+        let frozen = FreezeTest::new(&board).frozen(&board, &board.start.crates);
         let bound =
-            Bound::new(&board, &budget).unwrap().start_from(&board.start, &frozen).unwrap().unwrap() as usize;
+            Heuristic::new(&board, &budget).unwrap().start_from(&board.start, &frozen).unwrap().unwrap()
+                as usize;
         assert!(bound <= fewest, "{}", world.facts());
         // A lone crate's distance knows where the agent is, so it is the truth.
         assert!(world.start.crates.len() > 1 || bound == fewest, "{}", world.facts());
@@ -407,7 +413,7 @@ fn the_bound_never_exceeds_the_fewest_pushes() {
 fn the_bound_after_a_push_is_the_bound_from_scratch() {
     let pool = Pool::new(usize::MAX);
     let (budget, mut compared) = (Budget::new(&pool, None), 0);
-    // So much work has earned every table.
+    // So much work has paid for every table.
     budget.spend(usize::MAX / 2).unwrap();
     for (seed, mut world) in cases(600).map(|seed| (seed, World::random(seed))) {
         if seed % 4 == 0 {
@@ -418,8 +424,8 @@ fn the_bound_after_a_push_is_the_bound_from_scratch() {
         }
         let level = Bench::new(&world).level;
         let board = Board::<8>::new(&level, Grid::new(&level), &budget).unwrap();
-        let (start, freeze) = (&board.start, Freeze::new(&board));
-        let [mut bound, mut fresh] = [(); 2].map(|()| Bound::new(&board, &budget).unwrap());
+        let (start, freeze) = (&board.start, FreezeTest::new(&board));
+        let [mut bound, mut fresh] = [(); 2].map(|()| Heuristic::new(&board, &budget).unwrap());
         let frozen = freeze.frozen(&board, &start.crates);
         let Some(_) = bound.start_from(start, &frozen).unwrap() else { continue };
         let reach = board.reach(CellSet::only(start.agent), &start.crates);
@@ -433,7 +439,7 @@ fn the_bound_after_a_push_is_the_bound_from_scratch() {
                 let now_frozen = freeze.frozen(&board, &after.crates);
                 let updated = bound.after(
                     start,
-                    Change { slot, to: after.cells[slot], agent: from },
+                    CrateMove { slot, to: after.cells[slot], agent: from },
                     Some(&now_frozen).filter(|now| **now != frozen),
                 );
                 assert_eq!(updated, fresh.start_from(&after, &now_frozen), "{}", world.facts());

@@ -3,7 +3,7 @@
 use crate::hash::{Map, hash_of};
 use crate::search::{Budget, Limit};
 use crate::sokoban::Step;
-use crate::sokoban::engine::{Board, crate_token, walk};
+use crate::sokoban::engine::board::{Board, crate_token, walk};
 
 /// Cuts out whatever lies between two visits to one position, and makes every walk a shortest one.
 pub fn straighten<const N: usize>(

@@ -1,7 +1,7 @@
 //! Saves walking by doing the same pushes in another order. A *run* is the pushes of one crate in a row.
 
 use crate::search::{Budget, Limit};
-use crate::sokoban::engine::{Board, CellSet, Position, walk};
+use crate::sokoban::engine::board::{Board, CellSet, Position, walk};
 
 /// So many runs in a row may be done sooner or later, by any number of others.
 const MOST_RUNS: usize = 3;
@@ -19,12 +19,12 @@ struct Stop<const N: usize> {
 /// The crates after each push, once no swap of two neighbouring stretches helps. The last run stays the last.
 pub fn swap_runs<const N: usize>(
     board: &Board<N>,
-    leg: &[Position<N>],
+    segment: &[Position<N>],
     budget: &Budget,
 ) -> Result<Vec<CellSet<N>>, Limit> {
     let push = |pair: &[Position<N>]| Some((pair[1].agent, (pair[1].crates - pair[0].crates).first()?));
-    let mut pushes: Vec<Push> = leg.windows(2).filter_map(push).collect();
-    let start = Stop { crates: leg[0].crates, agent: leg[0].agent, walked: 0 };
+    let mut pushes: Vec<Push> = segment.windows(2).filter_map(push).collect();
+    let start = Stop { crates: segment[0].crates, agent: segment[0].agent, walked: 0 };
     let (mut resume, mut is_settled) = (0, false);
     while !is_settled {
         let next = swap_one(board, start, &mut pushes, resume, budget)?;

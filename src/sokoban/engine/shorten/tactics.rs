@@ -1,97 +1,98 @@
-//! Ways to shorten a plan, which compete: the next turn goes to the one that has had the least work since it last gained.
+//! Ways to shorten a plan. The next turn goes to the one that has had the least work since it last gained.
 
-use super::Price;
-use super::leg::{Rerouting, Scope, reroute};
-use super::vicinity::Leeway;
+use super::cost::PlanCost;
+use super::segment::{RerouteScope, Rerouting, reroute};
 use crate::hash::{Set, hash_of};
 use crate::search::Limit;
 use crate::sokoban::Step;
-use crate::sokoban::engine::workshop::Workshop;
-use crate::sokoban::engine::{CellSet, Position, walk};
-use crate::sokoban::fast::{MOST_WORDS, Nursery};
+use crate::sokoban::engine::board::{CellSet, Position, walk};
+use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::exact::VicinitySize;
+use crate::sokoban::engine::fess::{MOST_WORDS, SearchFactory};
 
 #[derive(Clone, Copy, Debug)]
 enum Tactic {
-    /// Leg after leg of so many pushes, each half over the one before.
-    Reroute(Scope, usize),
-    /// A fast search for a new ending.
-    Economise,
+    /// Segment after segment of so many pushes, each half over the one before.
+    Reroute(RerouteScope, usize),
+    /// A feature-space search for a new ending, below the pushes of the plan.
+    NewEnding,
 }
 
-const fn near(strays: usize, pushes: usize) -> Tactic {
-    Tactic::Reroute(Scope::Near(Leeway { strays, only_reorders: false }), pushes)
+const fn near(displaced: usize, pushes: usize) -> Tactic {
+    Tactic::Reroute(RerouteScope::Near(VicinitySize { displaced, only_reorders: false }), pushes)
 }
 
-const fn reorder(strays: usize, pushes: usize) -> Tactic {
-    Tactic::Reroute(Scope::Near(Leeway { strays, only_reorders: true }), pushes)
+const fn reorder(displaced: usize, pushes: usize) -> Tactic {
+    Tactic::Reroute(RerouteScope::Near(VicinitySize { displaced, only_reorders: true }), pushes)
 }
 
 /// Each with its weight.
 const FOR_PUSHES: [(Tactic, u64); 9] = [
-    (Tactic::Reroute(Scope::All, 16), 1),
-    (Tactic::Reroute(Scope::All, 40), 1),
-    (Tactic::Economise, 4),
+    (Tactic::Reroute(RerouteScope::All, 16), 1),
+    (Tactic::Reroute(RerouteScope::All, 40), 1),
+    (Tactic::NewEnding, 4),
     (near(1, 60), 1),
     (near(1, 150), 1),
     (reorder(1, WHOLE), 1),
     // It saves no pushes, but it brings those of one crate together.
-    (Tactic::Reroute(Scope::Swaps, 120), 1),
+    (Tactic::Reroute(RerouteScope::Swaps, 120), 1),
     (near(2, 50), 1),
     (near(1, WHOLE), 1),
 ];
 const FOR_MOVES: [(Tactic, u64); 5] = [
-    (Tactic::Reroute(Scope::Swaps, 120), 4),
+    (Tactic::Reroute(RerouteScope::Swaps, 120), 4),
     (near(1, 16), 2),
     (reorder(4, 30), 1),
     (near(1, 50), 1),
     (near(3, WHOLE), 1),
 ];
-/// Costs must fit in 31 bits, and the fast searches count pushes in 16.
+/// Costs must fit in 31 bits, and feature-space search counts pushes in 16.
 const WHOLE: usize = 60_000;
-/// An attempt at a leg takes about this much work for the square of its pushes. It may take more while its tactic gains nothing.
+/// An attempt at a segment takes about this much work for the square of its pushes. It may take more while its tactic gains nothing.
 const WORK_FOR_PUSHES: u64 = 1000;
 const WORK_FOR_MOVES: u64 = 2000;
-const SHORTEST_ECONOMY: u64 = 3_000_000;
+const LEAST_WORK_FOR_ENDING: u64 = 3_000_000;
 
+/// Improves a plan with several tactics, and gives most work to those that have lately gained.
 pub struct Shortener<'s, 'a, const N: usize> {
-    shop: &'s Workshop<'a, N>,
-    price: Price,
-    contestants: Vec<Contestant>,
-    /// The hashes of the legs and tactics on which more work would be wasted.
+    context: &'s SolverContext<'a, N>,
+    price: PlanCost,
+    tactics: Vec<TacticState>,
+    /// The hashes of the segments and tactics on which more work would be wasted.
     settled: Set<u64>,
-    nursery: Option<Nursery<'a, N>>,
+    factory: Option<SearchFactory<'a, N>>,
 }
 
-struct Contestant {
+struct TacticState {
     tactic: Tactic,
     weight: u64,
-    /// The work that it has had. A gain forgives most of that.
-    drought: u64,
-    /// Where its next leg begins.
+    /// The work that it has had. A gain cuts this to an eighth.
+    fruitless_work: u64,
+    /// Where its next segment begins.
     cursor: usize,
     /// It has nothing left to try on this plan.
     is_done: bool,
 }
 
 impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
-    pub fn new(shop: &'s Workshop<'a, N>, price: Price) -> Self {
-        let tactics = if price == Price::Pushes { &FOR_PUSHES[..] } else { &FOR_MOVES[..] };
-        let contestant =
-            |&(tactic, weight)| Contestant { tactic, weight, drought: 0, cursor: 0, is_done: false };
+    pub fn new(context: &'s SolverContext<'a, N>, price: PlanCost) -> Self {
+        let tactics = if price == PlanCost::Pushes { &FOR_PUSHES[..] } else { &FOR_MOVES[..] };
+        let untried =
+            |&(tactic, weight)| TacticState { tactic, weight, fruitless_work: 0, cursor: 0, is_done: false };
         Self {
-            shop,
+            context,
             price,
-            contestants: tactics.iter().map(contestant).collect(),
+            tactics: tactics.iter().map(untried).collect(),
             settled: Set::default(),
-            nursery: None,
+            factory: None,
         }
     }
 
     /// Goes on for about this much work, unless the plan comes to cost no more than `floor`.
     pub fn run(&mut self, steps: &mut Vec<Step>, floor: u32, work: u64) -> Result<(), Limit> {
-        let Workshop { board, budget, .. } = *self.shop;
+        let SolverContext { board, budget, .. } = *self.context;
         let (until, mut lease) = (budget.work().saturating_add(work), budget.lease());
-        let pushes = Price::Pushes.of(steps) as usize;
+        let pushes = PlanCost::Pushes.of(steps) as usize;
         if pushes >= WHOLE {
             return Ok(());
         }
@@ -100,11 +101,11 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let price = self.price;
         let rank = |steps: &[Step]| (price.of(steps), steps.len());
         while budget.work() < until && self.price.of(steps) > floor && (2..=WHOLE).contains(&way.len()) {
-            let Some(index) = self.next_contestant(way.len()) else { break };
+            let Some(index) = self.next_tactic(way.len()) else { break };
             let began = budget.work();
             let layouts = self.attempt(index, &way, floor, until - began)?;
             budget.spend(100 + layouts.as_ref().map_or(0, |it| it.len() * (20 + board.floor.len() / 2)))?;
-            self.contestants[index].drought += budget.work() - began;
+            self.tactics[index].fruitless_work += budget.work() - began;
             // Another order of pushes may leave named crates in each other's places.
             if let Some(better) = layouts
                 .and_then(|it| walk::spell_out(board, it))
@@ -112,24 +113,28 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
             {
                 *steps = better;
                 way = walk::positions(board, steps).collect();
-                self.contestants[index].drought /= 8;
-                self.contestants.iter_mut().for_each(|it| it.is_done = false);
+                self.tactics[index].fruitless_work /= 8;
+                self.tactics.iter_mut().for_each(|it| it.is_done = false);
             }
         }
         Ok(())
     }
 
-    fn next_contestant(&self, pushes: usize) -> Option<usize> {
-        let waiting = self.contestants.iter().enumerate().filter(|(_, it)| !it.is_done);
-        Some(waiting.min_by_key(|(_, it)| (it.drought + self.usual_work(it.tactic, pushes)) / it.weight)?.0)
+    fn next_tactic(&self, pushes: usize) -> Option<usize> {
+        let waiting = self.tactics.iter().enumerate().filter(|(_, it)| !it.is_done);
+        Some(
+            waiting
+                .min_by_key(|(_, it)| (it.fruitless_work + self.usual_work(it.tactic, pushes)) / it.weight)?
+                .0,
+        )
     }
 
     fn usual_work(&self, tactic: Tactic, pushes: usize) -> u64 {
-        let rate = if self.price == Price::Pushes { WORK_FOR_PUSHES } else { WORK_FOR_MOVES };
+        let rate = if self.price == PlanCost::Pushes { WORK_FOR_PUSHES } else { WORK_FOR_MOVES };
         match tactic {
-            Tactic::Reroute(Scope::Swaps, _) => 0,
-            Tactic::Reroute(_, leg) => rate * (leg.min(pushes) as u64 + 10).pow(2),
-            Tactic::Economise => SHORTEST_ECONOMY,
+            Tactic::Reroute(RerouteScope::Swaps, _) => 0,
+            Tactic::Reroute(_, segment) => rate * (segment.min(pushes) as u64 + 10).pow(2),
+            Tactic::NewEnding => LEAST_WORK_FOR_ENDING,
         }
     }
 
@@ -141,52 +146,54 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         floor: u32,
         most_work: u64,
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
-        let Contestant { tactic, drought, cursor, .. } = self.contestants[index];
-        let (shop, usual_work) = (self.shop, self.usual_work(tactic, way.len()));
+        let TacticState { tactic, fruitless_work, cursor, .. } = self.tactics[index];
+        let (context, usual_work) = (self.context, self.usual_work(tactic, way.len()));
         let Tactic::Reroute(scope, pushes) = tactic else {
             // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
-            let stake = usual_work << ((cursor + 1).trailing_zeros() / 2);
-            self.contestants[index].cursor += 1;
-            return self.economise(index, way, floor, most_work.min(stake));
+            let allowance = usual_work << ((cursor + 1).trailing_zeros() / 2);
+            self.tactics[index].cursor += 1;
+            return self.find_new_ending(index, way, floor, most_work.min(allowance));
         };
         let firsts = (0..way.len().saturating_sub(1 + pushes / 2).max(1)).step_by(pushes / 2);
-        let legs = firsts.map(|first| (first, &way[first..way.len().min(first + pushes + 1)]));
-        let key = |leg: &[Position<N>]| hash_of((index, leg[0].crates, leg[leg.len() - 1].crates, leg.len()));
-        let open = legs.filter(|(_, leg)| !self.settled.contains(&key(leg)));
-        let Some((first, leg)) = open.min_by_key(|&(first, _)| first.wrapping_sub(cursor)) else {
-            self.contestants[index].is_done = true;
+        let segments = firsts.map(|first| (first, &way[first..way.len().min(first + pushes + 1)]));
+        let key = |segment: &[Position<N>]| {
+            hash_of((index, segment[0].crates, segment[segment.len() - 1].crates, segment.len()))
+        };
+        let open = segments.filter(|(_, segment)| !self.settled.contains(&key(segment)));
+        let Some((first, segment)) = open.min_by_key(|&(first, _)| first.wrapping_sub(cursor)) else {
+            self.tactics[index].is_done = true;
             return Ok(None);
         };
-        self.contestants[index].cursor = first + 1;
-        let legs = (way.len() / leg.len()) as u64;
-        let work = usual_work.max(drought / legs).min(most_work);
+        self.tactics[index].cursor = first + 1;
+        let segments = (way.len() / segment.len()) as u64;
+        let work = usual_work.max(fruitless_work / segments).min(most_work);
         let Rerouting { layouts, is_settled } =
-            reroute(shop.board, leg, (scope, self.price), work, shop.budget)?;
-        self.settled.extend(is_settled.then(|| key(leg)));
+            reroute(context.board, segment, (scope, self.price), work, context.budget)?;
+        self.settled.extend(is_settled.then(|| key(segment)));
         let crates = |positions: &[Position<N>]| positions.iter().map(|it| it.crates).collect::<Vec<_>>();
-        Ok((layouts != crates(&leg[1..]))
-            .then(|| [crates(&way[1..=first]), layouts, crates(&way[first + leg.len()..])].concat()))
+        Ok((layouts != crates(&segment[1..]))
+            .then(|| [crates(&way[1..=first]), layouts, crates(&way[first + segment.len()..])].concat()))
     }
 
-    fn economise(
+    fn find_new_ending(
         &mut self,
         index: usize,
         way: &[Position<N>],
         floor: u32,
         work: u64,
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
-        // With spare targets, the plan may fill others than the fast searches do.
+        // With spare targets, the plan may fill others than feature-space search does.
         if const { N <= MOST_WORDS }
-            && self.shop.board.has_one_goal()
-            && let Some(site) = self.shop.site()?
+            && self.context.board.has_one_goal()
+            && let Some(tables) = self.context.tables()?
         {
-            let nursery = match &mut self.nursery {
-                Some(nursery) => nursery,
-                none => none.insert(self.shop.nursery(site)?),
+            let factory = match &mut self.factory {
+                Some(factory) => factory,
+                none => none.insert(self.context.factory(tables)?),
             };
-            return nursery.economise(way, floor, work);
+            return factory.find_new_ending(way, floor, work);
         }
-        self.contestants[index].is_done = true;
+        self.tactics[index].is_done = true;
         Ok(None)
     }
 }

@@ -1,0 +1,146 @@
+//! A proof that a plan is the cheapest: two searches raise a lower bound, while the best plan known is their ceiling.
+
+use std::cmp::Ordering;
+
+use super::pulls::PullProblem;
+use super::pushes::PushProblem;
+use crate::search::{Limit, Order, Outcome, Search, TwoWay, if_it_fits};
+use crate::sokoban::Step;
+use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::job::{Answer, Metric};
+use crate::sokoban::engine::unsolvable;
+
+/// A* has this much work to itself. From then on the searches take turns of a sixteenth of the work so far.
+const HEAD_START: u64 = 1_000_000;
+/// The search whose bound lags gets one turn in this many.
+const WEAKER_SEARCH_PERIOD: u64 = 8;
+
+/// A* and a bidirectional search, which take turns until a lower bound meets the best plan known.
+pub struct OptimalSearch<'s, 'a, const N: usize> {
+    context: &'s SolverContext<'a, N>,
+    metric: Metric,
+    /// It uses frozen crates and conflicts to sharpen the bound.
+    a_star: Search<'a, PushProblem<'a, N>>,
+    two_way: Option<TwoWay<'a, PushProblem<'a, N>, PullProblem<'a, N>>>,
+    /// The bidirectional search's lower bound. It is kept here, since a limit leaves that search in no state to
+    /// ask.
+    two_way_bound: u32,
+    may_go_two_ways: bool,
+    work: u64,
+    turns: u64,
+    best: Option<Vec<Step>>,
+}
+
+impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
+    pub fn new(context: &'s SolverContext<'a, N>, metric: Metric) -> Result<Self, Limit> {
+        let a_star = Search::new(PushProblem::new(context, metric)?, Order::Optimal, context.budget)?;
+        Ok(Self {
+            context,
+            metric,
+            a_star,
+            two_way: None,
+            two_way_bound: 0,
+            may_go_two_ways: context.board.has_one_goal(),
+            work: 0,
+            turns: 0,
+            best: None,
+        })
+    }
+
+    #[cfg(test)]
+    pub fn without_head_start(self) -> Self {
+        Self { work: HEAD_START, ..self }
+    }
+
+    pub fn best(&self) -> Option<&Vec<Step>> {
+        self.best.as_ref()
+    }
+
+    /// Replaces a plan that has been offered, if the searches have found a better one since.
+    pub fn improve(&self, steps: &mut Vec<Step>) {
+        self.best.iter().for_each(|best| steps.clone_from(best));
+    }
+
+    /// A cost that no plan is below.
+    pub fn lower_bound(&self) -> u32 {
+        let bound = self.a_star.lower_bound().max(self.two_way_bound);
+        self.best.as_ref().map_or(bound, |best| bound.min(self.metric.of(best)))
+    }
+
+    /// From now on it looks only for plans that are better than this one, and than all before.
+    pub fn offer(&mut self, steps: Vec<Step>) {
+        if self.best.as_ref().is_none_or(|best| self.metric.rank(&steps) < self.metric.rank(best)) {
+            self.best = Some(steps);
+            let ceiling = self.ceiling();
+            self.a_star.look_below(ceiling);
+            self.two_way.iter_mut().for_each(|search| search.look_below(ceiling));
+        }
+    }
+
+    /// Searches for about this much work. None if that does not finish the proof.
+    pub fn run(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
+        let until = self.work.saturating_add(work);
+        while self.lower_bound() < self.ceiling() {
+            if self.work >= until {
+                return Ok(None);
+            }
+            let (began, work) =
+                (self.context.budget.work(), HEAD_START.max(self.work / 16).min(until - self.work));
+            let outcome =
+                if self.picks_a_star() { self.a_star.run(work)? } else { self.run_two_way_if_it_fits(work)? };
+            self.work += self.context.budget.work() - began;
+            match outcome {
+                Outcome::Found(path) => self.offer(self.a_star.problem.keys.steps(&path)),
+                Outcome::Exhausted { states } if self.best.is_none() => {
+                    return Ok(Some(Answer::Unsolvable(unsolvable::by_search(states))));
+                }
+                Outcome::Exhausted { .. } => break,
+                Outcome::Paused => {}
+            }
+        }
+        Ok(self.best.take().map(|steps| Answer::Plan { steps, optimal: Some(self.metric) }))
+    }
+
+    /// Each push changes the colour of a crate's cell, so with one goal a better plan has two pushes fewer.
+    fn ceiling(&self) -> u32 {
+        let keeps_parity = self.metric == Metric::Pushes && self.context.board.has_one_goal();
+        self.best.as_ref().map_or(u32::MAX, |best| self.metric.of(best).saturating_sub(keeps_parity.into()))
+    }
+
+    fn picks_a_star(&mut self) -> bool {
+        self.turns += 1;
+        if self.work < HEAD_START || !self.may_go_two_ways {
+            return true;
+        }
+        match self.a_star.lower_bound().cmp(&self.two_way_bound) {
+            _ if self.two_way.is_none() => false,
+            Ordering::Equal => self.turns.is_multiple_of(2),
+            order => order.is_gt() != self.turns.is_multiple_of(WEAKER_SEARCH_PERIOD),
+        }
+    }
+
+    fn run_two_way_if_it_fits(&mut self, work: u64) -> Result<Outcome, Limit> {
+        let outcome = if_it_fits(self.run_two_way(work))?;
+        self.may_go_two_ways = outcome.is_some();
+        Ok(outcome.unwrap_or(Outcome::Paused))
+    }
+
+    fn run_two_way(&mut self, work: u64) -> Result<Outcome, Limit> {
+        let (&SolverContext { board, budget, .. }, metric) = (self.context, self.metric);
+        let mut search = match self.two_way.take() {
+            Some(search) => search,
+            None => {
+                let pushes = PushProblem::new(self.context, metric)?.for_both_ends()?;
+                let mut search = TwoWay::new(pushes, PullProblem::new(board, metric, budget)?, budget)?;
+                search.look_below(self.ceiling());
+                search
+            }
+        };
+        let outcome = search.run(work)?;
+        if outcome == Outcome::Paused {
+            self.two_way_bound = search.lower_bound();
+        }
+        self.two_way = Some(search);
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,46 @@
+//! The tables that feature-space search builds once for a level.
+
+use super::geometry::FloorGeometry;
+use super::start_cells::{MOST_CRATES, solved_states};
+use super::state::FessState;
+use crate::search::{Budget, Lease, Limit};
+use crate::sokoban::engine::board::{Board, CellSet};
+use crate::sokoban::engine::bound::Heuristic;
+
+/// The largest cell set for feature-space search, whose tables grow with the square of the floor.
+pub const MOST_WORDS: usize = 32;
+
+/// The tables that all feature-space searches on a level share, on any number of threads.
+pub struct FessTables<const N: usize> {
+    /// The searches start from the solved board too, so this one has one goal. Where the level has more, it has
+    /// only the targets of the cheapest matching.
+    pub board: Board<N>,
+    pub(super) geometry: FloorGeometry<N>,
+    pub(super) solved: Vec<FessState<N>>,
+}
+
+impl<const N: usize> FessTables<N> {
+    /// None if the level is too large, or its solved board cannot be taken apart.
+    pub fn new(level: &Board<N>, lease: &mut Lease, budget: &Budget) -> Result<Option<Self>, Limit> {
+        if N > MOST_WORDS || level.start.cells.len() > MOST_CRATES {
+            return Ok(None);
+        }
+        let Some(targets) = chosen_targets(level, budget)? else { return Ok(None) };
+        let board = level.with_ends(level.start.clone(), &targets, budget)?;
+        let solved = solved_states(&board, budget)?;
+        if solved.is_empty() {
+            return Ok(None);
+        }
+        lease.grow(FloorGeometry::bytes(&board))?;
+        Ok(Some(Self { geometry: FloorGeometry::new(&board, budget)?, board, solved }))
+    }
+}
+
+/// A target for each slot: the only ones, or else those of the cheapest matching.
+fn chosen_targets<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Option<Vec<usize>>, Limit> {
+    if board.has_one_goal() {
+        return Ok(Some(board.solved_cells().collect()));
+    }
+    let mut bound = Heuristic::new(board, budget)?;
+    Ok(bound.start_from(&board.start, &CellSet::EMPTY)?.and_then(|_| bound.assignment()))
+}
