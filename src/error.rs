@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use crate::text::printable;
-use crate::watch::Limit;
+use crate::watch::{self, Limit};
 
 /// Bad input: a file, where in it if that is known, and the cause.
 ///
@@ -51,6 +52,16 @@ impl Error {
 
     pub(crate) fn new(file: &str, message: impl Into<String>) -> Self {
         Self(Box::new(Details { file: file.to_owned(), message: message.into(), ..Details::default() }))
+    }
+
+    /// Says that the work on an input has reached a limit.
+    pub(crate) fn of_limit(file: &str, limit: Limit) -> Self {
+        let message = match (watch::settings(), limit) {
+            (Some(settings), _) => settings.reached(limit),
+            (None, Limit::Memory) => "the memory limit was reached".into(),
+            (None, _) => "the time limit was reached".into(),
+        };
+        Self::new(file, message).caused_by(limit)
     }
 
     pub(crate) fn followed_by(mut self, more: &str) -> Self {
@@ -138,6 +149,15 @@ impl Warnings {
         }
         self.shown
     }
+}
+
+/// As [`watch::within`], with a limit as an error about the input of this name.
+pub fn within_limits<T>(
+    name: &str,
+    deadline: Option<Instant>,
+    work: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    watch::within(deadline, work).unwrap_or_else(|limit| Err(Error::of_limit(name, limit)))
 }
 
 /// Runs a job, and turns a panic into a reason, so that a bug which one input meets does not cost the others.

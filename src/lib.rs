@@ -17,31 +17,76 @@
 //! assert_eq!((verdict.is_valid(), verdict.failed_step), (false, Some(4)));
 //! # Ok::<(), sitcalc::Error>(())
 //! ```
+//!
+//! A name that ends in `.pl` holds an action theory. Checking this one finds that its axiom for `lit` has no frame,
+//! so the lamp goes out whenever anything else is done.
+//!
+//! ```
+//! use sitcalc::{CheckOptions, Outcome, SolveOptions};
+//!
+//! let theory = "
+//!     poss(light, S) :- \\+ lit(S).
+//!     poss(read, S) :- lit(S).
+//!     lit(do(A, _)) :- A = light.
+//!     wise(do(A, S)) :- A = read ; wise(S).
+//!     goal(S) :- wise(S).";
+//! let puzzles = sitcalc::parse("lamp.pl", theory)?;
+//! let Outcome::Solved(plan) = sitcalc::solve(&puzzles[0], &SolveOptions::default()).outcome else {
+//!     panic!("the theory has a plan");
+//! };
+//! assert_eq!(plan.actions(), ["light", "read"]);
+//!
+//! let diagnosis = sitcalc::check(&puzzles[0], &CheckOptions::default())?;
+//! assert!(diagnosis.findings.iter().any(|finding| finding.code == "no-frame"));
+//! # Ok::<(), sitcalc::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! All three are on by default. With `default-features = false` the crate has levels, theories, solving, verifying and
+//! checking, and needs no terminal, argument or network library.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `games` | Rulesheets (`.hrf`) and Zillions files (`.zrf`) as puzzles |
+//! | `cli` | The `sitcalc` command, and with it `games` |
+//! | `server` | `sitcalc serve`, and with it `cli` |
+
+// The lower layers have parts that only the command line or the server calls. The full build finds what is really unused.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
+#[cfg(feature = "games")]
 mod games;
 mod hash;
 mod kb;
 mod limits;
 mod logic;
 mod planner;
+#[cfg(feature = "cli")]
 mod print;
+#[cfg(feature = "cli")]
 mod replace;
+#[cfg(feature = "cli")]
 mod report;
 mod search;
 mod sokoban;
 mod splice;
+#[cfg(feature = "cli")]
 mod stamp;
 mod store;
 mod syntax;
 mod tasks;
 mod text;
 mod watch;
+#[cfg(feature = "server")]
 mod web;
 
 pub use check::{Diagnosis, Finding, NumberedGoal, Severity};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::Error;

@@ -1,33 +1,12 @@
 //! Text on its way in from files and out to people.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 
-use crate::error::Error;
-use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
 use crate::watch;
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let name = path.to_string_lossy();
-    let file = File::open(path).map_err(|cause| Error::new(&name, format!("cannot open it: {cause}")))?;
-    watch::require_room(file.metadata().map_or(0, |metadata| metadata.len().min(FILE_BYTES) as usize));
-    read_all(&name, file)
-}
-
-pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    match input.take(FILE_BYTES + 1).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 > FILE_BYTES => Err(Error::new(name, FILE_TOO_LARGE)),
-        Ok(_) => Ok(bytes),
-        Err(cause) => Err(Error::new(name, format!("cannot read it: {cause}"))),
-    }
-}
 
 /// The text, with every line ending in `\n`.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

@@ -11,8 +11,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "",
         &[
-            "hash", "limits", "text", "error", "store", "replace", "splice", "stamp", "logic", "search",
-            "kb", "syntax", "planner", "sokoban", "games", "check", "report", "tasks", "print", "web", "cli",
+            "hash", "limits", "watch", "text", "error", "store", "replace", "splice", "stamp", "logic",
+            "search", "kb", "syntax", "planner", "sokoban", "games", "check", "report", "tasks", "print",
+            "web", "cli",
         ],
     ),
     (

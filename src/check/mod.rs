@@ -22,6 +22,8 @@ mod prolog;
 mod reading;
 mod replay;
 mod rule;
+#[cfg(feature = "games")]
+mod rulesheet;
 mod sketch;
 mod usage;
 
@@ -31,6 +33,7 @@ use self::against::{Comparison, Extent};
 use self::draft::{Draft, Drafts};
 pub use self::explored::{Explored, MOST_EFFORT};
 pub use self::finding::{Diagnosis, Finding, NumberedGoal, Severity};
+pub use self::game::Game;
 use self::grid::Grid;
 use self::invariants::Invariants;
 pub use self::limits::cut_short;
@@ -45,10 +48,9 @@ pub use self::reading::{no_situation, wrong_start};
 pub use self::replay::{Change, Replay, fluents, without};
 pub use self::sketch::{Sketch, Tile};
 pub use self::usage::reachable;
-use crate::games::Rulesheet;
 use crate::kb::Theory;
 use crate::logic::Functor;
-use crate::planner::{Graph, Setback, explore_world};
+use crate::planner::{Graph, Setback};
 use crate::search::Budget;
 use crate::syntax::prolog::{SWALLOWED_CLAUSE, numbered_goals, read_actions};
 use crate::text::listed;
@@ -64,7 +66,7 @@ pub struct Scope<'a> {
     pub reference: Option<&'a mut Explored>,
     pub wants_dot: bool,
     /// What the theory was made from. Its axioms are then ours, and only their behaviour is the author's.
-    pub rulesheet: Option<&'a Rulesheet>,
+    pub game: Option<&'a dyn Game>,
     pub has_other_goal: bool,
     /// Which of several numbered goals the theory has for its goal.
     pub numbered_goal: Option<&'a str>,
@@ -73,11 +75,10 @@ pub struct Scope<'a> {
 pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Setback> {
     let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(theory, budget)?;
-    let sheet = scope.rulesheet.map(|rulesheet| &*rulesheet.sheet);
-    if let Some(rulesheet) = scope.rulesheet.filter(|_| !scope.has_other_goal) {
-        let mut world = rulesheet.world(&mut explored.reasoner.theory.terms)?;
-        explored.graph = explore_world(&mut world, scope.most_states, budget)?;
-    } else if sheet.is_some() || Outline::new(&explored.reasoner.theory, &explored.reasoner).has_instance {
+    let game = scope.game;
+    if let Some(game) = game.filter(|_| !scope.has_other_goal) {
+        explored.graph = game.explore(&mut explored.reasoner.theory.terms, scope.most_states, budget)?;
+    } else if game.is_some() || Outline::new(&explored.reasoner.theory, &explored.reasoner).has_instance {
         explored.explore(scope.most_states, budget)?;
     }
     if explored.graph.explored > 1 {
@@ -89,7 +90,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     let (grid, mut drafts) = (Grid::find(&outline), Drafts::default());
     theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     let mut passes = Passes::new(schedule);
-    if sheet.is_none() {
+    if game.is_none() {
         passes.read("the clauses were all read", &theory.name, || {
             reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts)
         });
@@ -112,17 +113,17 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     // A reference with the same names is a better judge than any guess.
     let needs_guesses =
         matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code == "behaviour-differs");
-    if needs_guesses && sheet.is_none() {
+    if needs_guesses && game.is_none() {
         passes.read("the usual invariants were all tried", &theory.name, || {
             guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts)
         });
     }
-    if let Some(sheet) = sheet {
+    if let Some(game) = game {
         passes.run(
             "the endings of the game were all tested",
             &mut explored,
             &mut drafts,
-            |explored, drafts| game::check(sheet, explored, drafts),
+            |explored, drafts| game.check_endings(explored, drafts),
         );
     }
     if outline.has_instance {
@@ -130,12 +131,12 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     } else {
         drafts.add(no_instance(&outline, &explored));
     }
-    if sheet.is_none() {
+    if game.is_none() {
         passes.run("the effects were compared", &mut explored, &mut drafts, |explored, drafts| {
             clashes::check(&outline, explored, drafts)
         });
     }
-    if sheet.is_none() {
+    if game.is_none() {
         // With no time left, an early test is reported without running the states again to see if it matters.
         let is_late = budget.alarm()().is_some() && !explored.graph.is_complete();
         let graph = if is_late { &Graph::default() } else { &explored.graph };

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::input::STANDARD_INPUT;
 use super::limits::{deadline, includes_waiting};
-use crate::error::Error;
-use crate::{text, watch};
+use crate::error::{Error, within_limits};
+use crate::{store, watch};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(5);
@@ -16,15 +16,15 @@ const LONGEST_WAIT: Duration = Duration::from_millis(5);
 /// `-` is standard input.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let name = path.to_string_lossy();
-    watch::or_error(&name, deadline().filter(|_| includes_waiting()), || {
+    within_limits(&name, deadline().filter(|_| includes_waiting()), || {
         if name == STANDARD_INPUT {
-            return text::read_all(&name, Stream::new(|| Ok(io::stdin())));
+            return store::read_all(&name, Stream::new(|| Ok(io::stdin())));
         }
         if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
             let path = path.to_owned();
-            return text::read_all(&name, Stream::new(|| std::fs::File::open(path)));
+            return store::read_all(&name, Stream::new(|| std::fs::File::open(path)));
         }
-        text::read_file(path)
+        store::read_file(path)
     })
 }
 

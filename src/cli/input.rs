@@ -10,7 +10,7 @@ use clap::{Arg, ValueHint};
 use super::bytes::read_bytes;
 use super::console::Console;
 use super::limits::{deadline, includes_waiting};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::store::Origin;
 use crate::tasks::{Axioms, File, Puzzle};
 use crate::text::{self, counted};
@@ -84,7 +84,7 @@ const PARTS_TO_FREE: u32 = 14;
 impl Selection {
     pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
         let Some(path) = &self.axioms else { return Ok(Axioms::built_in()) };
-        watch::or_error(&path.to_string_lossy(), deadline(), || Axioms::read(Origin::on_disk(path)))
+        within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(Origin::on_disk(path)))
     }
 
     pub fn is_narrowed(&self) -> bool {
@@ -130,7 +130,7 @@ impl Selection {
             !File::holds_levels(&name) || self.level.as_ref().is_some_and(|it| !it.contains([',', '-']));
         let time = watch::time_limit().filter(|_| is_one_job);
         let origin = (path != Path::new(STANDARD_INPUT)).then(|| Origin::on_disk(path));
-        let mut file = watch::or_error(
+        let mut file = within_limits(
             &name,
             time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE)),
             || File::parse(&name, &bytes, origin, axioms, self.variant.as_deref()),
@@ -166,7 +166,7 @@ impl Selection {
 
     /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
     pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        let file = watch::or_error(&path.to_string_lossy(), deadline(), || {
+        let file = within_limits(&path.to_string_lossy(), deadline(), || {
             File::read(Origin::on_disk(path), &Axioms::built_in(), None)
         })?;
         only(

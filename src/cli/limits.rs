@@ -8,7 +8,7 @@ use clap::Arg;
 
 use super::console::Console;
 use super::{Exit, signals};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::search::{Limit, Pool};
 use crate::tasks::Puzzle;
 use crate::watch::{self, LastResort, Settings};
@@ -86,7 +86,7 @@ pub fn deadline_for(puzzle: &Puzzle) -> Option<Instant> {
 }
 
 pub fn work_on<T>(puzzle: &Puzzle, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    watch::or_error(puzzle.file(), deadline_for(puzzle), work)
+    within_limits(puzzle.file(), deadline_for(puzzle), work)
 }
 
 /// Whether the time runs while the input is awaited.
@@ -97,14 +97,14 @@ pub fn includes_waiting() -> bool {
 /// Runs all the work of a command that has one job.
 pub fn run_alone<T>(file: &Path, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let _last_resort = last_resort(file);
-    watch::or_error(&file.to_string_lossy(), deadline(), work)
+    within_limits(&file.to_string_lossy(), deadline(), work)
 }
 
 /// Ends the program if the job on this file does not stop at a limit.
 pub fn last_resort(file: &Path) -> LastResort {
     let name = file.to_string_lossy().into_owned();
     LastResort::new(move |limit| {
-        Console::new().reject(&watch::error(&name, limit));
+        Console::new().reject(&Error::of_limit(&name, limit));
         if let Some(signal) = signals::caught() {
             signals::die_of(signal);
         }

@@ -10,7 +10,7 @@ use super::console::Console;
 use super::input::{Selection, several_levels};
 use super::limits::{Limits, deadline, last_resort, none_by_default};
 use super::{Exit, TextOrJson};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::games::Rules;
 use crate::print::json_line;
 use crate::tasks::{Axioms, Puzzle};
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let axioms = arguments.selection.axioms()?;
     let exits = arguments.files.iter().map(|path| {
         let listed =
-            watch::or_error(&path.to_string_lossy(), deadline(), || list(path, &axioms, arguments, console));
+            within_limits(&path.to_string_lossy(), deadline(), || list(path, &axioms, arguments, console));
         listed.unwrap_or_else(|error| console.reject(&error))
     });
     Ok(exits.max().unwrap_or(Exit::Yes))

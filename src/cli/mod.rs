@@ -16,6 +16,7 @@ mod progress;
 mod query;
 mod report;
 mod save;
+#[cfg(feature = "server")]
 mod serve;
 mod shorten;
 mod signals;
@@ -63,6 +64,7 @@ enum Command {
     Count(count::Arguments),
     Export(export::Arguments),
     Play(play::Arguments),
+    #[cfg(feature = "server")]
     Serve(serve::Arguments),
     /// Play gomoku over the Gomocup protocol, on standard input and output
     #[command(after_help = "A copy of this program named pbrain-sitcalc does the same without arguments.")]
@@ -142,6 +144,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Count(arguments) => count::run(&arguments, console),
         Command::Export(arguments) => export::run(&arguments, console),
         Command::Play(arguments) => play::run(&arguments, console),
+        #[cfg(feature = "server")]
         Command::Serve(arguments) => serve::run(&arguments, console),
         Command::Gomocup => Ok(gomocup::run(console)),
         Command::Completions { shell } => {

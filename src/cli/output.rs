@@ -7,7 +7,8 @@ use super::console::Console;
 use crate::error::Error;
 use crate::replace::Replacement;
 use crate::stamp::is_unedited;
-use crate::text::{decode, printable, read_file};
+use crate::store::read_file;
+use crate::text::{decode, printable};
 
 #[derive(clap::Args)]
 pub struct Overwrite {

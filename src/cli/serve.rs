@@ -7,7 +7,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use crate::error::Error;
-use crate::text::read_file;
+use crate::store::read_file;
 use crate::watch;
 use crate::web::{Served, Server, WORKER, work};
 

@@ -12,7 +12,7 @@ use super::console::Console;
 use super::input::{PlanSource, Selection, several_levels_without_a_plan};
 use super::limits::{Limits, deadline_for, last_resort, none_by_default, run_alone, work_on};
 use super::{Exit, TextOrJson};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::print::{by_player, heading, json_line, picture};
 use crate::sokoban::formats::SavedGame;
 use crate::tasks::{PlanText, Puzzle, Verdict, Verifier, verify_text};
@@ -112,7 +112,7 @@ fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error>
     console.on_interrupt(cancelled.clone());
     let (mut exit, mut tally) = (Exit::Yes, Tally::default());
     for puzzle in puzzles.take_while(|_| !cancelled.load(Relaxed)) {
-        let verified = watch::or_error(&heading(puzzle, true), deadline_for(puzzle), || {
+        let verified = within_limits(&heading(puzzle, true), deadline_for(puzzle), || {
             verify_level(puzzle, &mut tally, arguments, console)
         });
         exit = exit.max(verified.unwrap_or_else(|error| console.reject(&error)));

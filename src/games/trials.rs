@@ -13,7 +13,8 @@ use super::rules::Rules;
 use crate::error::Error;
 use crate::search::{Budget, Pool};
 use crate::store::Origin;
-use crate::text::{decode, read_file};
+use crate::store::read_file;
+use crate::text::decode;
 
 /// A way to choose moves.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use super::storage::View;
 use crate::error::Error;
 use crate::logic::{Overgrown, Span};
-use crate::watch::{self, Limit};
+use crate::watch::Limit;
 
 /// Why a [`Reasoner`](super::Reasoner) gave no answer.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ impl Fault {
         match self {
             Self::Input(error) | Self::TooCostly(error) | Self::Undetermined(error) => error,
             Self::Interrupted => Error::new(file, "interrupted"),
-            Self::OutOfMemory => watch::error(file, Limit::Memory),
+            Self::OutOfMemory => Error::of_limit(file, Limit::Memory),
             Self::Refined => Error::new(file, "the answer depends on how the state came about"),
         }
     }

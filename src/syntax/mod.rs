@@ -4,6 +4,7 @@ pub mod kif;
 pub mod notation;
 pub mod pddl;
 pub mod prolog;
+#[cfg(feature = "games")]
 pub mod rulesheet;
 
 /// A mistake at a byte of the text being read.

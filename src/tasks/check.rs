@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "games")]
 use super::game::check_zillions;
 use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{self, Diagnosis, Explored, Finding, Schedule, Scope, Severity};
+use crate::check::{self, Diagnosis, Explored, Finding, Game, Schedule, Scope, Severity};
 use crate::error::Error;
+#[cfg(feature = "games")]
 use crate::games::Rules;
 use crate::kb::{Fault, Theory};
 use crate::planner::Setback;
@@ -147,7 +149,10 @@ impl<'a> Checker<'a> {
     fn diagnose(&mut self, puzzle: &Puzzle, goal: Goal, budget: &Budget) -> Result<Diagnosis, Setback> {
         let CheckOptions { against, most_states, wants_dot, .. } = *self.options;
         let has_other_goal = goal.text().is_some();
-        let rulesheet = match puzzle.rules().transpose()? {
+        #[cfg(not(feature = "games"))]
+        let game: Option<&dyn Game> = None;
+        #[cfg(feature = "games")]
+        let game: Option<&dyn Game> = match puzzle.rules().transpose()? {
             Some(Rules::Sheet(rulesheet)) => Some(&**rulesheet),
             Some(rules) if against.is_none() && !wants_dot && !has_other_goal => {
                 return check_zillions(puzzle.file(), rules, most_states, budget);
@@ -160,7 +165,7 @@ impl<'a> Checker<'a> {
         let no_reference = self.explore_reference(&subject, goal, budget)?;
         let numbered_goal = if let Goal::Numbered(text) = goal { Some(text) } else { None };
         let reference = self.reference.as_mut();
-        let scope = Scope { most_states, reference, wants_dot, rulesheet, has_other_goal, numbered_goal };
+        let scope = Scope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
         let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has("partly-compared");
         if let (true, Some(Reference::Sokoban), Some(reference)) = (agrees, against, &self.reference) {
@@ -175,7 +180,7 @@ impl<'a> Checker<'a> {
             diagnosis.findings.insert(0, Finding::new(Severity::Warning, "ignored-level", warning));
         }
         if diagnosis.is_plannable
-            && rulesheet.is_none()
+            && game.is_none()
             && !diagnosis.complete
             && diagnosis.shortest_plan.is_none()
             && diagnosis.count(Severity::Error) == 0

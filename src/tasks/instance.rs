@@ -6,6 +6,7 @@ use super::plan::Script;
 use super::puzzle::{Content, Puzzle};
 use crate::check::prolog_warnings;
 use crate::error::Error;
+#[cfg(feature = "games")]
 use crate::games::Rules;
 use crate::kb::{Fault, Reasoner, State, Theory};
 use crate::logic::{Clause, Symbol, Term};
@@ -88,6 +89,7 @@ impl Puzzle {
                 let program = program.as_ref().map_err(Error::clone)?;
                 program.refusal.clone().map_or_else(|| Ok((program.theory.clone(), None)), Err)
             }
+            #[cfg(feature = "games")]
             Content::Game(rules) => match rules.as_ref().map_err(Error::clone)? {
                 Rules::Sheet(rulesheet) => Ok((rulesheet.theory.clone(), None)),
                 Rules::Zillions(_) => Err(Error::new(self.file(), NO_AXIOMS)),

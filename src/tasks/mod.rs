@@ -2,14 +2,17 @@
 
 mod batch;
 mod check;
+#[cfg(feature = "cli")]
 mod count;
 mod export;
+#[cfg(feature = "games")]
 mod game;
 mod instance;
 mod level_play;
 mod plan;
 mod puzzle;
 mod query;
+#[cfg(feature = "cli")]
 mod report;
 mod save;
 mod shorten;
@@ -21,8 +24,10 @@ mod walk;
 pub(crate) use batch::solve_each;
 pub(crate) use check::Checker;
 pub use check::{CheckOptions, Reference, check};
+#[cfg(feature = "cli")]
 pub(crate) use count::count;
 pub(crate) use export::export;
+#[cfg(feature = "games")]
 pub(crate) use game::{Standing, scoreboard};
 #[cfg(test)]
 pub(crate) use instance::Instance;
@@ -31,6 +36,7 @@ pub(crate) use plan::PlanText;
 pub(crate) use puzzle::{Axioms, File};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};
+#[cfg(feature = "cli")]
 pub(crate) use report::report;
 pub(crate) use save::{Claim, SavedSolutions, rank};
 pub(crate) use shorten::shorten;

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crate::check::{no_situation, reachable, wrong_start};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
+#[cfg(feature = "games")]
 use crate::games::Rules;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
@@ -14,13 +15,13 @@ use crate::sokoban::facts::{
     AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
 use crate::sokoban::formats::{self, Entry, Format, SavedGame};
-use crate::store::Origin;
+use crate::store::{Origin, read_all};
 use crate::syntax::kif;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
     own_successor, unwrap_goal, withdraw,
 };
-use crate::text::{self, decode};
+use crate::text::decode;
 use crate::watch;
 
 /// Reads the puzzles of a file: a collection of levels; with a name that ends in `.pl`, facts or a theory; or with
@@ -34,7 +35,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Vec<Puzzle>, Error> {
 /// As [`load`], from memory. `name` is for messages, and its ending decides as a file's would.
 /// The contents can consult no file.
 pub fn parse(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Puzzle>, Error> {
-    let bytes = text::read_all(name, contents.as_ref())?;
+    let bytes = read_all(name, contents.as_ref())?;
     Ok(File::parse(name, &bytes, None, &Axioms::built_in(), None)?.puzzles)
 }
 
@@ -52,6 +53,7 @@ pub struct Puzzle {
 pub(super) enum Content {
     Board(Entry),
     Prolog(Result<Box<Program>, Error>),
+    #[cfg(feature = "games")]
     Game(Result<Rules, Error>),
 }
 
@@ -108,10 +110,20 @@ impl Puzzle {
 
     /// Its title, if the file gives one.
     pub fn title(&self) -> Option<&str> {
-        self.rules().map_or_else(|| self.entry()?.title.as_deref(), |rules| rules.ok()?.title())
+        match &self.content {
+            Content::Board(entry) => entry.title.as_deref(),
+            Content::Prolog(_) => None,
+            #[cfg(feature = "games")]
+            Content::Game(rules) => rules.as_ref().ok()?.title(),
+        }
+    }
+
+    pub(crate) fn is_game(&self) -> bool {
+        !matches!(self.content, Content::Board(_) | Content::Prolog(_))
     }
 
     /// None unless it is a game.
+    #[cfg(feature = "games")]
     pub(crate) fn rules(&self) -> Option<Result<&Rules, Error>> {
         if let Content::Game(rules) = &self.content {
             Some(rules.as_ref().map_err(Error::clone))
@@ -142,14 +154,14 @@ impl Puzzle {
     /// Whether the tuned engine can stand in for its axioms.
     pub(crate) fn has_built_in_rules(&self) -> bool {
         self.axioms.is_built_in
-            && self.rules().is_none()
+            && !self.is_game()
             && !matches!(&self.content, Content::Prolog(Ok(program)) if program.has_own_rules)
     }
 
     /// Whether it may have other actions than the built-in `move` and `push`.
     pub(super) fn has_own_actions(&self) -> bool {
         let is_theory = matches!(&self.content, Content::Prolog(Ok(program)) if program.is_theory);
-        is_theory || !self.axioms.is_built_in || self.rules().is_some()
+        is_theory || !self.axioms.is_built_in || self.is_game()
     }
 
     /// Its own map, start and targets under the built-in axioms: what [`Reference::Sokoban`](super::Reference) means.
@@ -174,6 +186,7 @@ impl Puzzle {
         match &self.content {
             Content::Board(entry) => entry.bytes(),
             Content::Prolog(program) => program.as_ref().map_or(0, |program| program.theory.bytes()),
+            #[cfg(feature = "games")]
             Content::Game(rules) => rules.as_ref().map_or(0, Rules::bytes),
         }
     }
@@ -251,16 +264,21 @@ impl File {
             }
             Some("pl") => (
                 String::new(),
-                vec![Content::Prolog(watch::or_error(name, None, || {
+                vec![Content::Prolog(within_limits(name, None, || {
                     Program::load(name, &decode(bytes), origin, axioms).map(Box::new)
                 }))],
             ),
             Some("hrf" | "zrf") if !axioms.is_built_in => {
                 return Err(Error::new(name, "a game has rules of its own, and --axioms is for levels"));
             }
+            #[cfg(not(feature = "games"))]
+            Some("hrf" | "zrf") => {
+                return Err(Error::new(name, "reading a game needs the crate's `games` feature"));
+            }
+            #[cfg(feature = "games")]
             Some("hrf" | "zrf") => (
                 String::new(),
-                vec![Content::Game(watch::or_error(name, None, || {
+                vec![Content::Game(within_limits(name, None, || {
                     Rules::read(name, &decode(bytes), origin, variant)
                 }))],
             ),

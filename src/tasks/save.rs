@@ -133,7 +133,7 @@ impl File {
             Some(Format::Mf8) => "MF8",
             Some(Format::Sokomind) => "Sokomind",
             Some(Format::Slc) => "SLC",
-            None if self.puzzles.iter().any(|puzzle| puzzle.rules().is_some()) => {
+            None if self.puzzles.iter().any(Puzzle::is_game) => {
                 return Err(Error::new(
                     name,
                     "a game has no place for solutions; keep one with `--format json`",

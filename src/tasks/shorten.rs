@@ -7,7 +7,7 @@ use super::puzzle::Puzzle;
 use super::solution::{Outcome, Plan};
 use super::solve::confirm;
 use super::verify::{Verdict, Verifier};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};
 use crate::watch;
@@ -20,7 +20,7 @@ pub fn shorten(
     (pool, time_limit): (&Pool, Option<Duration>),
 ) -> Result<(Verdict, Option<Outcome>), Error> {
     let deadline = watch::deadline_after(puzzle.time_left(time_limit));
-    watch::or_error(puzzle.file(), deadline, || improve(puzzle, plan, metric, (pool, deadline)))
+    within_limits(puzzle.file(), deadline, || improve(puzzle, plan, metric, (pool, deadline)))
 }
 
 fn improve(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+#[cfg(feature = "games")]
 use super::game::Standing;
 use crate::error::Error;
 use crate::logic::{Term, Terms};
@@ -28,6 +29,7 @@ pub struct Solution {
     pub lower_bound: Option<usize>,
     pub(crate) search: Statistics,
     pub(crate) level: Option<Level>,
+    #[cfg(feature = "games")]
     pub(crate) standing: Option<Standing>,
     /// Why no time would settle a theory.
     pub(crate) obstacle: Option<String>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "games")]
 use super::game::{Standing, solve_game};
 use super::instance::Instance;
 use super::plan::Script;
@@ -74,6 +75,7 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         search: None,
         best: None,
         lower_bound: None,
+        #[cfg(feature = "games")]
         standing: None,
         obstacle: None,
         was_saved: false,
@@ -86,20 +88,20 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         Err(Err(Limit::Memory)) => Outcome::OutOfMemory,
         Err(Err(Limit::Cancelled)) => return None,
     };
-    let (search, Job { level, warnings, best, lower_bound, standing, obstacle, was_saved, .. }) =
-        (job.search.unwrap_or(budget.statistics()), job);
+    let search = job.search.unwrap_or(budget.statistics());
     Some(Solution {
         outcome,
         expanded: search.expanded,
         elapsed: began.elapsed(),
-        warnings,
-        best,
-        lower_bound,
+        warnings: job.warnings,
+        best: job.best,
+        lower_bound: job.lower_bound,
         search,
-        level,
-        standing,
-        obstacle,
-        was_saved,
+        level: job.level,
+        #[cfg(feature = "games")]
+        standing: job.standing,
+        obstacle: job.obstacle,
+        was_saved: job.was_saved,
     })
 }
 
@@ -112,6 +114,7 @@ struct Job<'a> {
     search: Option<Statistics>,
     best: Option<Plan>,
     lower_bound: Option<usize>,
+    #[cfg(feature = "games")]
     standing: Option<Standing>,
     obstacle: Option<String>,
     was_saved: bool,
@@ -120,6 +123,7 @@ struct Job<'a> {
 impl Job<'_> {
     fn run(&mut self) -> Result<Outcome, Setback> {
         let (puzzle, goal) = (self.puzzle, self.options.goal.as_deref());
+        #[cfg(feature = "games")]
         if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
             self.warnings = rules.warnings();
             return solve_game(

@@ -1,6 +1,7 @@
 //! Replays a plan through the axioms.
 
-use super::game::{Scoreboard, verify_game};
+#[cfg(feature = "games")]
+use super::game::verify_game;
 use super::instance::{Instance, Moment};
 use super::plan::{PlanText, Script};
 use super::puzzle::Puzzle;
@@ -22,6 +23,7 @@ pub(crate) fn verify_text(
     goal: Option<&str>,
     warnings: &mut Vec<Error>,
 ) -> Result<Verdict, Error> {
+    #[cfg(feature = "games")]
     if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
         warnings.extend(rules.warnings());
         return verify_game(puzzle, rules, plan);
@@ -46,8 +48,8 @@ pub struct Verdict {
     pub reason: Option<String>,
     /// How many LURD letters had the wrong case for what they did.
     pub(crate) miscased: usize,
-    /// For a game that the plan finishes.
-    pub(crate) scores: Option<Scoreboard>,
+    /// Each player's name and score, for a game that the plan finishes.
+    pub(crate) scores: Option<Vec<(String, u8)>>,
 }
 
 impl Verdict {

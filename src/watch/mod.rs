@@ -15,7 +15,6 @@ use std::time::{Duration, Instant};
 
 pub use self::last_resort::LastResort;
 pub use self::memory::{resident_bytes, return_large_blocks_at_once};
-use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -142,24 +141,6 @@ pub fn if_it_fits<T>(work: impl FnOnce() -> T) -> Option<T> {
         Err(Limit::Memory) => None,
         Err(limit) => stop(limit),
     }
-}
-
-/// As [`within`], with a limit as an error about the input of this name.
-pub fn or_error<T>(
-    name: &str,
-    deadline: Option<Instant>,
-    work: impl FnOnce() -> Result<T, Error>,
-) -> Result<T, Error> {
-    within(deadline, work).unwrap_or_else(|limit| Err(error(name, limit)))
-}
-
-pub fn error(name: &str, limit: Limit) -> Error {
-    let message = match (settings(), limit) {
-        (Some(settings), _) => settings.reached(limit),
-        (None, Limit::Memory) => "the memory limit was reached".into(),
-        (None, _) => "the time limit was reached".into(),
-    };
-    Error::new(name, message).caused_by(limit)
 }
 
 /// For work that must not be left half done.

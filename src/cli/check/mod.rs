@@ -14,11 +14,10 @@ use super::input::Selection;
 use super::limits::{Limits, deadline, deadline_for, last_resort};
 use super::{Exit, TextOrJson};
 use crate::check::{Diagnosis, Severity};
-use crate::error::Error;
+use crate::error::{Error, within_limits};
 use crate::print::{self, Palette};
 use crate::search::Limit;
 use crate::tasks::{CheckOptions, Checker, Reference};
-use crate::watch;
 
 /// Find what is wrong with a theory's axioms
 #[derive(clap::Args)]
@@ -78,7 +77,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         ..defaults
     };
     if let Some(reference) = &reference {
-        watch::or_error(reference.file(), deadline(), || reference.theory())?;
+        within_limits(reference.file(), deadline(), || reference.theory())?;
     }
     let time_for_the_reference = if is_alone { began.elapsed() } else { Duration::ZERO };
     let pool = arguments.limits.pool(0);

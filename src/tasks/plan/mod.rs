@@ -61,7 +61,7 @@ pub(super) fn read_game_moves(puzzle: &Puzzle, plan: &PlanText) -> Result<Vec<St
 /// What is about this puzzle, if the text is one of `solve`'s outputs. Lines keep their numbers.
 fn own_part<'a>(puzzle: &Puzzle, &PlanText { name, text, .. }: &PlanText<'a>) -> Result<Cow<'a, str>, Error> {
     let text = decode(text.as_bytes());
-    let is_game = puzzle.rules().is_some();
+    let is_game = puzzle.is_game();
     let sections = json::sections(name, &text)?
         .or_else(|| sok::sections(name, &text, puzzle))
         .or_else(|| printout::sections(&text, is_game));
@@ -154,7 +154,7 @@ impl Instance {
                 || self.reasoner.is_possible(&self.start, *first).unwrap_or(false)
         };
         let has_own_start = actions.as_ref().is_ok_and(|actions| actions.first().is_none_or(is_own));
-        if has_own_start || puzzle.rules().is_some() {
+        if has_own_start || puzzle.is_game() {
             return actions.map(Script::Actions);
         }
         if is_lurd {

@@ -186,6 +186,7 @@ impl<'a> Walk<'a> {
             lower_bound: None,
             search: Default::default(),
             level: self.level,
+            #[cfg(feature = "games")]
             standing: None,
         };
         Ok(Journey::Finished(Box::new(solution)))

@@ -10,7 +10,7 @@ use super::{Answer, Request, digest, sentences};
 use crate::error::Error;
 use crate::print::json_line;
 use crate::replace::replace;
-use crate::text::read_file;
+use crate::store::read_file;
 use crate::web::lane::FILE_BYTES;
 use crate::web::served::{Served, name_of};
 
