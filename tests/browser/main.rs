@@ -20,7 +20,7 @@ fn passes_in(browser: &str) -> bool {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
     let mut tests = Command::new("npm");
-    tests.arg("test").current_dir(env!("CARGO_MANIFEST_DIR"));
+    tests.arg("test").current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser"));
     tests.env("SITCALC", env!("CARGO_BIN_EXE_sitcalc")).env("SITCALC_BROWSER", browser);
     tests.status().unwrap().success()
 }

@@ -1,4 +1,4 @@
-// How long the page takes to answer, in Chromium: `cargo build --release && npm run bench -- [COLLECTION]`.
+// How long the page takes to answer, in Chromium: `cargo build --release && npm --prefix tests/browser run bench -- [COLLECTION]`.
 
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
