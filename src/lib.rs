@@ -81,6 +81,7 @@ mod store;
 mod syntax;
 mod tasks;
 mod text;
+mod undecoded;
 mod watch;
 #[cfg(feature = "server")]
 mod web;

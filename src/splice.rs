@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use crate::hash::Map;
 use crate::text::encoding_of;
+use crate::undecoded::restored;
 
 /// The lines of a file, undecoded. They are numbered as those of [`crate::text::decode`] are.
 #[derive(Clone)]
@@ -190,9 +191,7 @@ pub fn with_text(original: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
             match (previous, known.get(new[index])) {
                 (Some(line), _) if tag == DiffTag::Equal => bytes.extend(line.text),
                 (_, Some(&moved)) => bytes.extend(moved),
-                (Some(line), None) if file.encoding == encoding_rs::UTF_8 => {
-                    bytes.extend(with_undecoded_bytes(new[index], line.text));
-                }
+                _ if file.encoding == UTF_8 => bytes.extend(restored(new[index])),
                 _ => bytes.extend(file.encode(new[index])),
             }
             if let Some(line) = previous.filter(|line| !line.end.is_empty()) {
@@ -206,29 +205,13 @@ pub fn with_text(original: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
     bytes
 }
 
-/// Bytes that are not UTF-8 are shown as U+FFFD. If an edit has left all of a line's in place, they get their bytes back.
-fn with_undecoded_bytes(edited: &str, line: &[u8]) -> Vec<u8> {
-    let undecoded: Vec<&[u8]> =
-        line.utf8_chunks().map(|chunk| chunk.invalid()).filter(|bytes| !bytes.is_empty()).collect();
-    let pieces: Vec<&str> = edited.split(char::REPLACEMENT_CHARACTER).collect();
-    if pieces.len() != undecoded.len() + 1 {
-        return edited.into();
-    }
-    let mut bytes = pieces[0].as_bytes().to_vec();
-    for (undecoded, piece) in undecoded.into_iter().zip(&pieces[1..]) {
-        bytes.extend(undecoded);
-        bytes.extend(piece.as_bytes());
-    }
-    bytes
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::decode_as_declared;
+    use crate::undecoded::editable;
 
     fn edited(file: &[u8], from: &str, to: &str) -> Vec<u8> {
-        let text = decode_as_declared(file);
+        let text = editable(file);
         assert!(text.contains(from));
         with_text(file, &text, &text.replacen(from, to, 1))
     }
@@ -240,7 +223,13 @@ mod tests {
         assert_eq!(edited(file, "a", "x\ny"), b"\xef\xbb\xbfx\r\ny\r\ncaf\xe9\nb\r\nm\xfcde");
         assert_eq!(edited(file, "de", "de\nz"), b"\xef\xbb\xbfa\r\ncaf\xe9\nb\r\nm\xfcde\r\nz");
         assert_eq!(edited(file, "caf", "le caf"), b"\xef\xbb\xbfa\r\nle caf\xe9\nb\r\nm\xfcde");
-        assert_eq!(edited(b"\xe9\na\nb\n", "\u{fffd}\na\nb", "a\nb\n\u{fffd}"), b"a\nb\n\xe9\n");
+        assert_eq!(edited(b"\xe9\na\nb\n", "\u{10fee9}\na\nb", "a\nb\n\u{10fee9}"), b"a\nb\n\xe9\n");
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_told_apart_and_follow_their_letters() {
+        assert_eq!(edited(b"\xc0\xc1\n\xc2\xc3\n", "\u{10fec0}\u{10fec1}\n", ""), b"\xc2\xc3\n");
+        assert_eq!(edited(b"Caf\xe9 M\xfcde\r\n", " ", "\n"), b"Caf\xe9\r\nM\xfcde\r\n");
     }
 
     #[test]

@@ -10,9 +10,9 @@ macro_rules! embedded {
 pub const PAGE: &[(&str, &str)] = embedded!("page": [
     "api.js", "cells.js", "dom.js", "icon.svg", "index.html", "jobs.js", "main.js", "notice.js", "words.js",
     "axioms/findings.js", "axioms/query.js", "axioms/twin.js", "axioms/view.js",
-    "files/backup.js", "files/chooser.js", "files/disk.js", "files/editor.js", "files/hashes.js",
-    "files/local.js", "files/names.js", "files/pane.js", "files/remarks.js", "files/shelf.js",
-    "files/storage.js", "files/transfer.js",
+    "files/backup.js", "files/chooser.js", "files/discards.js", "files/disk.js", "files/editor.js",
+    "files/hashes.js", "files/local.js", "files/names.js", "files/pane.js", "files/remarks.js", "files/shelf.js",
+    "files/storage.js", "files/transfer.js", "files/undo.js",
     "games/grid.js", "games/match.js", "games/pieces.js", "games/pointing.js", "games/saved.js",
     "games/table.js", "games/variants.js", "games/view.js",
     "levels/designer.js", "levels/drawing.js", "levels/gallery.js", "levels/plans.js",

@@ -12,6 +12,7 @@ use crate::sokoban::formats::without_declared_encoding;
 use crate::store::{Origin, Store};
 use crate::tasks::{Axioms, File, Puzzle};
 use crate::text::counted;
+use crate::undecoded::restored;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -99,7 +100,7 @@ impl Store for Source {
         if !self.used.borrow().contains(&name) {
             self.used.borrow_mut().push(name);
         }
-        Ok(without_declared_encoding(text.clone()).into_bytes())
+        Ok(restored(&without_declared_encoding(text.clone())))
     }
 }
 

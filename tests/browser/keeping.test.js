@@ -1,9 +1,11 @@
 // What the page keeps: across ports, paths, tabs and versions, and when the storage fails.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  downloaded,
+  downloadedBytes,
   eventually,
   noticed,
   open,
@@ -154,6 +156,72 @@ test("a text that was changed under two addresses is kept both ways", async (pag
   await see(page, ".sheet", "% under the second");
   await visit(page, "Axioms", "starter earlier.pl");
   await see(page, ".sheet", "% under the first");
+});
+
+test("the other address's file is listed at once, and both files keep their bytes", async (page, server) => {
+  const windows = Buffer.from(corridor("Caf\xe9").replaceAll("\n", "\r\n"), "latin1");
+  await see(page, ".status", "arrow keys");
+  await backedUp(server, "place:");
+  const other = await openTab(page, (await server.again()).address);
+  await page.bringToFront();
+  // A port takes the server's copy when it gets the focus, and this one is to learn of the rival by sending.
+  await other.evaluate(() => addEventListener("focus", (event) => event.stopImmediatePropagation(), true));
+  await open(page, { "b.sok": windows });
+  await backedUp(server, "bytes:b.sok");
+  await other.bringToFront();
+  await open(other, { "b.sok": corridor("Second") });
+  await noticed(other, "That text is now b earlier.sok");
+  assert.equal(await downloaded(other, "Download"), corridor("Second"));
+  await visit(other, "Levels", "b earlier.sok");
+  assert.deepEqual(await downloadedBytes(other, "Download"), windows);
+});
+
+test(
+  "a file that is renamed to a served file's path leaves that one's edit alone",
+  async (page, server) => {
+    await press(page, "Edit text");
+    await replace(page, "Short", "Edited");
+    await open(page, { "b.sok": corridor("Mine") });
+    await see(page, "#level-title", "Mine");
+    const folder = realpathSync(join(server.folder, "levels"));
+    page.on("dialog", (dialog) => dialog.accept(join(folder, "a.sok")));
+    await press(page, "Rename");
+    await choice(page, join(folder, "a 2.sok"));
+    await visit(page, "Levels", "levels/a.sok");
+    await see(page, "#level-title", "Edited");
+  },
+  SERVED,
+);
+
+test("Remove can be undone after a reload, until its notice is dismissed", async (page) => {
+  await open(page, { "mine.sok": corridor("Mine") });
+  await see(page, "#level-title", "Mine");
+  await press(page, "Remove");
+  await page.reload();
+  await press(page, "Undo remove");
+  await see(page, "#level-title", "Mine");
+  await press(page, "Remove");
+  await press(page, "Dismiss");
+  await page.reload();
+  await see(page, "#level-title", "Level 1");
+  assert.equal(await page.locator("#notices").textContent(), "");
+});
+
+test("levels that differ only in what they consult have their own moves, and a download names that", async (page) => {
+  const rules = readFileSync("domains/exercise-keys.pl", "utf8");
+  await open(page, { "r.pl": rules, "main.pl": ":- consult(r).\n" });
+  await choice(page, "main.pl");
+  await open(page, { "r.pl": `${rules}other.\n`, "main.pl": ":- consult(r).\n" });
+  await choice(page, "set 2/main.pl");
+  await visit(page, "Levels", "main.pl");
+  await see(page, "#level-title", "main.pl");
+  await press(page, "Solve");
+  await see(page, ".status", "Solved in");
+  await page.getByText("Replay or download a plan").click();
+  assert.equal(await downloaded(page, "Download level"), ":- consult(r).\n");
+  await see(page, "#plan-status", "Download what it consults too: r.pl.");
+  await visit(page, "Levels", "set 2/main.pl");
+  await see(page, ".place", "0 / 0");
 });
 
 test("another browser profile starts empty", async (page, server) => {

@@ -1,4 +1,4 @@
-// Plans and drawings: what is downloaded, what is pasted, and that none is destroyed by another.
+// Plans and drawings: what is downloaded, eventually, what is pasted, and that none is destroyed by another.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import {
   SITCALC,
   downloaded,
+  eventually,
   noticed,
   open,
   paste,
@@ -89,6 +90,36 @@ test("two drawings under one title are both kept, and Download gives the one on 
   await page.keyboard.press("#");
   await press(page, "Save and play");
   assert.deepEqual(await ownFiles(page), ["My level 2.xsb", "My level.xsb"]);
+});
+
+test("a drawing's title reads back, whatever it looks like", async (page) => {
+  await drawCorridor(page);
+  for (const title of [
+    "Author: me",
+    "4#",
+    "###",
+    "Title: x",
+    "Rud",
+    "; a",
+    '"b"',
+    "Solution",
+    "OxO",
+    "Bp 2",
+  ]) {
+    await page.locator("#drawing-title").fill(title);
+    await press(page, "Save and play");
+    await eventually(title, async () => (await page.locator("#level-title").textContent()) === title);
+    await press(page, "Draw a level");
+  }
+});
+
+test("a drawing that is cleared and then replaced comes back after a reload", async (page) => {
+  await drawCorridor(page);
+  const drawn = await downloaded(page, "Download");
+  for (const button of ["Clear", "Copy the open level", "Clear"]) await press(page, button);
+  await page.reload();
+  for (const button of ["Draw a level", "Undo", "Undo"]) await press(page, button);
+  assert.equal(await downloaded(page, "Download"), drawn);
 });
 
 test("a row that is erased from a drawing stays in its download", async (page) => {

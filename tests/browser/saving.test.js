@@ -111,6 +111,26 @@ test(
 );
 
 test(
+  "a second change on disk is asked about too",
+  async (page, server) => {
+    await retitle(page, "Old", "Edited");
+    writeFileSync(join(server.folder, "a.xsb"), titled("Outside"));
+    await press(page, "Save");
+    await noticed(page, "a.xsb is not saved");
+    const read = page.waitForResponse(/api\/files/);
+    writeFileSync(join(server.folder, "a.xsb"), titled("Later"));
+    await read;
+    await press(page, "Overwrite it");
+    await noticed(page, "it has changed on disk again");
+    assert.equal(onDisk(server), titled("Later"));
+    await press(page, "Overwrite it");
+    await noticed(page, "a.xsb is overwritten");
+    assert.equal(onDisk(server), titled("Edited"));
+  },
+  MINE,
+);
+
+test(
   "Revert takes the file as it is on disk now, and can be undone",
   async (page, server) => {
     await retitle(page, "Old", "Edited");

@@ -16,6 +16,7 @@ type Origin = "named" | "consulted" | "example";
 type Given = {
   name: string;
   text: string;
+  editable?: string;
   origin: Origin;
   bytes?: string | null;
   path?: string;
@@ -133,14 +134,14 @@ type Game = {
 type Routes = {
   files: [object, { files: Given[]; errors: string[] }];
   stamps: [object, { stamps: Record<string, string | undefined> }];
-  save: [{ name: string; text: string; stamp?: string }, { saved: Given | null }];
+  save: [{ name: string; text: string; stamp?: string; bytes?: string }, { saved: Given | null }];
   backup: [
     { profile: string; changes: { record: Backed; replaces: string | null }[] },
     { conflicts: Backed[] },
   ];
   restore: [{ profile: string }, { records: Backed[] }];
   examples: [object, { files: Given[] }];
-  decode: [Blob, { text: string; bytes: string | null }];
+  decode: [Blob, { text: string; editable?: string; bytes: string | null }];
   encode: [{ bytes: string; text: string }, { bytes: string }];
   levels: [{ source: Source }, { levels: Listed[]; warnings: string[]; read: string[] }];
   walk: [Subject & { past?: string[]; next?: Order[] }, Walked];

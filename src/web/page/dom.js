@@ -126,3 +126,12 @@ export function takesKeys(target) {
     target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=file])")
   );
 }
+
+/**
+ * The letter that is pressed with Ctrl or Command, if any. In a layout without Latin letters, it is known by its place.
+ * @param {KeyboardEvent} event
+ */
+export function shortcutOf({ ctrlKey, metaKey, altKey, key, code }) {
+  if (!(ctrlKey || metaKey) || altKey) return undefined;
+  return (/^[ -~]$/.test(key) ? key : code.match(/^Key(.)$/)?.[1])?.toLowerCase();
+}

@@ -3,11 +3,13 @@
 import { AxiomsView } from "./axioms/view.js";
 import { find, takesKeys } from "./dom.js";
 import { restore } from "./files/backup.js";
+import { offerEarlierUndos } from "./files/discards.js";
 import { givenFiles, watchDisk } from "./files/disk.js";
 import { isGame, isTheory, nameFor } from "./files/names.js";
 import { Shelf } from "./files/shelf.js";
 import { recall, remember } from "./files/storage.js";
 import { consultedBy, decoded, hasPuzzle, shelve } from "./files/transfer.js";
+import { keepHistories } from "./files/undo.js";
 import { GamesView } from "./games/view.js";
 import { messageOf } from "./jobs.js";
 import { LevelsView } from "./levels/view.js";
@@ -19,6 +21,7 @@ const VIEW_NAMES = ["levels", "axioms", "games"];
 
 const [files] = await Promise.all([givenFiles(), restore()]);
 const shelf = new Shelf(files);
+keepHistories(shelf);
 watchDisk(shelf);
 const levels = new LevelsView(shelf);
 const views = { levels, axioms: new AxiomsView(shelf, () => levels.level), games: new GamesView(shelf) };
@@ -137,3 +140,4 @@ addEventListener(
   ({ target }) => isPointing && target instanceof HTMLSelectElement && target.blur(),
 );
 begin();
+offerEarlierUndos(shelf, (name) => present([name]));

@@ -21,7 +21,7 @@ export function notify(text) {
  */
 export function offer(text, actions) {
   const notice = html("p", {}, html("span", { class: "wide" }, text));
-  for (const [label, act] of Object.entries({ ...actions, Dismiss: () => {} })) {
+  for (const [label, act] of Object.entries({ ...actions, Dismiss: actions.Dismiss ?? (() => {}) })) {
     const click = () => {
       notice.remove();
       act();

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::files::{Decoded, edited, example_entries};
+use super::files::{Decoded, edited, example_entries, from_base64};
 use super::{Answer, Request, digest, sentences};
 use crate::error::Error;
 use crate::print::json_line;
@@ -34,6 +34,8 @@ struct Save {
     text: String,
     /// That of the file which is to be replaced, or none if the file is gone.
     stamp: Option<String>,
+    /// The file that the edit began with, in Base64, if that is not the one on disk.
+    bytes: Option<String>,
 }
 
 pub fn files(request: &Request) -> Answer {
@@ -61,14 +63,15 @@ pub fn stamps(request: &Request) -> Answer {
 
 /// A file that has changed since its stamp was given is left alone.
 pub fn save(request: &Request) -> Answer {
-    let Save { name, text, stamp } = request.parse()?;
+    let Save { name, text, stamp, bytes } = request.parse()?;
     let path = request.served.paths().find(|path| name_of(path) == name);
     let path = path.ok_or_else(|| Error::new(&name, "it is not among the served files"))?;
     let old = path.exists().then(|| read(path)).transpose()?;
     if old.as_deref().map(digest) != stamp {
         return Ok(json_line(&json!({ "saved": null })));
     }
-    let new = edited(old.as_deref().unwrap_or_default(), &text);
+    let original = bytes.as_deref().map(from_base64).transpose()?;
+    let new = edited(original.as_deref().or(old.as_deref()).unwrap_or_default(), &text);
     require_small(path, &new)?;
     if old.as_ref() != Some(&new) {
         replace(path, old.as_deref(), &new)?;

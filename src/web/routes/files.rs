@@ -9,11 +9,15 @@ use super::{Answer, Failure, Request};
 use crate::print::json_line;
 use crate::splice::with_text;
 use crate::text::decode_as_declared;
+use crate::undecoded::{editable, is_stand_in};
 use crate::web::assets::EXAMPLES;
 
 #[derive(Serialize)]
 pub struct Decoded {
     text: String,
+    /// With a stand-in for each byte that is not UTF-8, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    editable: Option<String>,
     /// In Base64, unless they are just the text in UTF-8.
     bytes: Option<String>,
 }
@@ -27,10 +31,11 @@ struct Edit {
 }
 
 impl Decoded {
-    pub fn of(bytes: &[u8]) -> Self {
-        let text = decode_as_declared(bytes).into_owned();
-        let bytes = (text.as_bytes() != bytes).then(|| BASE64_STANDARD.encode(bytes));
-        Self { text, bytes }
+    pub fn of(file: &[u8]) -> Self {
+        let text = decode_as_declared(file).into_owned();
+        let bytes = (text.as_bytes() != file).then(|| BASE64_STANDARD.encode(file));
+        let editable = Some(editable(file)).filter(|editable| *editable != text);
+        Self { text, editable, bytes }
     }
 }
 
@@ -51,12 +56,16 @@ pub fn decode(request: &Request) -> Answer {
 
 pub fn encode(request: &Request) -> Answer {
     let Edit { bytes, text } = request.parse()?;
-    let old = BASE64_STANDARD.decode(bytes).map_err(|cause| Failure::Malformed(format!("bytes: {cause}")))?;
-    Ok(json_line(&json!({ "bytes": BASE64_STANDARD.encode(edited(&old, &text)) })))
+    Ok(json_line(&json!({ "bytes": BASE64_STANDARD.encode(edited(&from_base64(&bytes)?, &text)) })))
 }
 
-/// A file with a new text. Lines that the text has kept keep their bytes.
+pub fn from_base64(bytes: &str) -> Result<Vec<u8>, Failure> {
+    BASE64_STANDARD.decode(bytes).map_err(|cause| Failure::Malformed(format!("bytes: {cause}")))
+}
+
+/// A file with a new text, which is an edit of its `text` or of its `editable`. Lines that it has kept keep their bytes.
 pub fn edited(file: &[u8], text: &str) -> Vec<u8> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    with_text(file, &decode_as_declared(file), &text)
+    let old = if text.contains(is_stand_in) { editable(file) } else { decode_as_declared(file).into_owned() };
+    with_text(file, &old, &text)
 }

@@ -39,6 +39,19 @@ fn lines_that_were_not_edited_keep_their_bytes() {
 }
 
 #[test]
+fn bytes_that_are_not_utf8_come_back_from_the_editable_text_and_from_the_shown_one() {
+    let folder = scratch(&[("a.sok", "")]);
+    let (path, server) = (folder.path().join("a.sok"), Server::start_in(folder.path(), &["a.sok"]));
+    fs::write(&path, b"\xc0\xc1\r\n\xc2\xc3\r\nold").unwrap();
+    let file = server.save_edited("a.sok", "old", "new")["saved"].take();
+    assert_eq!(fs::read(&path).unwrap(), b"\xc0\xc1\r\n\xc2\xc3\r\nnew");
+    assert_eq!(file["text"], "\u{fffd}\u{fffd}\n\u{fffd}\u{fffd}\nnew");
+    let (_, rest) = text(&file["editable"]).split_once('\n').unwrap();
+    server.ask("save", json!({ "name": "a.sok", "text": rest, "stamp": file["stamp"] }));
+    assert_eq!(fs::read(&path).unwrap(), b"\xc2\xc3\r\nnew");
+}
+
+#[test]
 fn a_file_that_changed_or_went_is_written_only_by_one_who_knows_it() {
     let folder = scratch(&[("a.xsb", "one")]);
     let (path, server) = (folder.path().join("a.xsb"), Server::start_in(folder.path(), &["a.xsb"]));

@@ -8,7 +8,8 @@ import { notify } from "../notice.js";
 import { fingerprint } from "./hashes.js";
 import * as local from "./local.js";
 
-/** @typedef {(ours: string, theirs: string, name: string) => string} Merge */
+/** @typedef {(key: string) => string | null} Lookup The server's text of any key. */
+/** @typedef {(ours: string, theirs: string, name: string, theirText: Lookup) => string} Merge */
 
 const SENT = "sent:";
 /** Names this browser storage, so that the server can tell a second change from a rival one. */
@@ -119,9 +120,11 @@ function nextChanges() {
 
 /** @param {Backed[]} records */
 function reconcile(records) {
+  /** @type {Lookup} */
+  const theirText = (key) => (records.find((record) => record.key === key) ?? { text: local.get(key) }).text;
   const changed = [];
   for (const record of records) {
-    const text = settled(record);
+    const text = settled(record, theirText);
     if (text !== local.get(record.key)) {
       local.set(record.key, text);
       changed.push(record.key);
@@ -135,8 +138,9 @@ function reconcile(records) {
 /**
  * The text that a key is to have, given the server's.
  * @param {Backed} record
+ * @param {Lookup} theirText
  */
-function settled(record) {
+function settled(record, theirText) {
   const { key, text: theirs } = record;
   const ours = local.get(key);
   if (ours === theirs || isBackedUp(key)) return theirs;
@@ -144,7 +148,7 @@ function settled(record) {
   if (ours === null || theirs === null) return ours ?? theirs;
   const [kind] = key.split(":");
   const merge = merges.get(kind);
-  if (merge) return merge(ours, theirs, key.slice(kind.length + 1));
+  if (merge) return merge(ours, theirs, key.slice(kind.length + 1), theirText);
   return theirs.length > ours.length ? theirs : ours;
 }
 

@@ -1,8 +1,9 @@
 // The bar in which a view's file is chosen, saved, downloaded, renamed or removed.
 
-import { find, html, onClick, say, stamp } from "../dom.js";
+import { find, html, onClick, say, shortcutOf, stamp } from "../dom.js";
 import { messageOf } from "../jobs.js";
-import { notify, offer } from "../notice.js";
+import { notify } from "../notice.js";
+import { offerUndo } from "./discards.js";
 import { refresh, save } from "./disk.js";
 import { baseName, isGame, isTheory } from "./names.js";
 import { downloadFile } from "./transfer.js";
@@ -127,10 +128,7 @@ export class Chooser {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const hasModifier = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
-    // In a layout without Latin letters, the key is known by its place.
-    const isS = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
-    if (!hasModifier || !isS || !this.#list.checkVisibility()) return;
+    if (shortcutOf(event) !== "s" || event.shiftKey || !this.#list.checkVisibility()) return;
     event.preventDefault();
     if (!event.repeat) this.#save();
   }
@@ -184,13 +182,10 @@ export class Chooser {
    */
   #discard(name, notice, label) {
     const wasChosen = name === this.name;
-    const bringBack = this.#shelf.discard(name);
-    const undo = () => {
-      const back = bringBack();
+    offerUndo(this.#shelf, { notice, label, contents: this.#shelf.discard(name) }, (back) => {
       if (wasChosen) this.choose(back);
       else this.#editor?.open(back);
-    };
-    offer(notice, { [label]: undo });
+    });
     this.#list.focus();
   }
 }

@@ -59,14 +59,16 @@ export function refresh(shelf) {
  * Writes a served file, unless that would overwrite a change on disk. Returns whether it did.
  * @param {Shelf} shelf
  * @param {string} name
+ * @param {Given} [overwritten] The one version on disk that the user has agreed to lose.
  */
-export async function save(shelf, name, mayOverwrite = false) {
+export async function save(shelf, name, overwritten) {
   try {
-    if (!mayOverwrite) await refresh(shelf);
-    if ((mayOverwrite || !shelf.hasConflict(name)) && (await inTurn(() => write(shelf, name)))) return true;
+    if (!overwritten) await refresh(shelf);
+    if (await inTurn(() => write(shelf, name, overwritten))) return true;
     await refresh(shelf);
-    const text = `${name} is not saved, since it has changed on disk. Revert takes the file on disk.`;
-    tell(name, offer(text, { "Overwrite it": () => overwrite(shelf, name) }));
+    const onDisk = shelf.given(name);
+    const text = `${name} is not saved, since it has changed on disk${overwritten ? " again" : ""}. Revert takes the file on disk.`;
+    tell(name, offer(text, { "Overwrite it": () => onDisk && overwrite(shelf, onDisk) }));
   } catch (error) {
     tell(name, offer(`${name} is not saved. ${messageOf(error)}`, {}));
   }
@@ -75,21 +77,23 @@ export async function save(shelf, name, mayOverwrite = false) {
 
 /**
  * @param {Shelf} shelf
- * @param {string} name
+ * @param {Given} file
  */
-async function overwrite(shelf, name) {
-  const replaced = shelf.given(name);
-  if (!replaced || !(await save(shelf, name, true))) return;
-  offer(`${name} is overwritten.`, { "Keep what it had": () => keepCopy(shelf, replaced) });
+async function overwrite(shelf, file) {
+  if (!(await save(shelf, file.name, file))) return;
+  offer(`${file.name} is overwritten.`, { "Keep what it had": () => keepCopy(shelf, file) });
 }
 
 /**
  * @param {Shelf} shelf
  * @param {string} name
+ * @param {Given} [overwritten]
  */
-async function write(shelf, name) {
-  const text = shelf.text(name);
-  const { saved } = await askOnce("save", { name, text, stamp: shelf.given(name)?.stamp });
+async function write(shelf, name, overwritten) {
+  if (!overwritten && shelf.hasConflict(name)) return false;
+  const [text, stamp] = [shelf.text(name), (overwritten ?? shelf.given(name))?.stamp];
+  const bytes = overwritten || !stamp ? shelf.bytes(name) : undefined;
+  const { saved } = await askOnce("save", { name, text, stamp, bytes });
   if (!saved) return false;
   shelf.giveSaved(saved, text);
   tell(name);
@@ -125,7 +129,7 @@ function takeChanges(shelf, files) {
   }
   // A file that is gone keeps its text here, and Save makes it anew.
   for (const old of shelf.names().flatMap((name) => shelf.given(name) ?? [])) {
-    if (old.stamp && !files.some(({ name }) => name === old.name)) shelf.give({ ...old, stamp: undefined });
+    if (old.stamp && !files.some(({ name }) => name === old.name)) shelf.lose(old.name);
   }
 }
 
@@ -134,7 +138,7 @@ function takeChanges(shelf, files) {
  * @param {Given} file
  */
 function keepCopy(shelf, { name, text, bytes }) {
-  notify(`The earlier text of ${name} is now ${shelf.add(earlierName(name), text, bytes)}.`);
+  notify(`The earlier text of ${name} is now ${shelf.add(earlierName(name), text, bytes ?? "")}.`);
 }
 
 /**

@@ -2,9 +2,10 @@
 //
 // The text area does the editing, but its letters are transparent: the lines in sight are drawn behind it.
 
-import { find, fragment, html, stamp } from "../dom.js";
+import { find, fragment, html, shortcutOf, stamp } from "../dom.js";
 import { isGame, isTheory } from "./names.js";
 import { addRemarks } from "./remarks.js";
+import { historyOf } from "./undo.js";
 /** @import { Shelf } from "./shelf.js" */
 
 const RULE_TOKENS =
@@ -34,7 +35,10 @@ export class Editor {
     this.#area = find("textarea", HTMLTextAreaElement, stamp(host, "#editor"));
     this.#sheet = find(".sheet", HTMLElement, host);
     this.#gutter = find(".gutter", HTMLElement, host);
-    this.#area.addEventListener("input", () => shelf.write(this.name, this.#area.value));
+    this.#area.addEventListener("input", (event) => this.#takeInput(event));
+    this.#area.addEventListener("beforeinput", (event) => this.#takeHistoryInput(event));
+    this.#area.addEventListener("keydown", (event) => this.#takeHistoryKey(event));
+    this.#area.addEventListener("blur", () => this.#history.endGroup());
     this.#area.addEventListener("scroll", () => this.#draw());
     this.#area.addEventListener("keydown", (event) => this.#keepIndentation(event));
     new ResizeObserver(() => this.#draw()).observe(this.#area);
@@ -74,9 +78,52 @@ export class Editor {
     this.#area.focus();
   }
 
+  get #history() {
+    return historyOf(this.name, this.#shelf);
+  }
+
+  /** @param {Event} event */
+  #takeInput(event) {
+    const kind = event instanceof InputEvent ? event.inputType : "";
+    // The browser's own steps may be those of another text.
+    if (kind.startsWith("history")) return this.#load();
+    const { value, selectionEnd } = this.#area;
+    this.#history.record(value, kind, selectionEnd);
+    this.#shelf.write(this.name, value);
+  }
+
+  /** @param {InputEvent} event */
+  #takeHistoryInput(event) {
+    if (!event.inputType.startsWith("history")) return;
+    event.preventDefault();
+    // Chromium also sends this for keys that are pressed elsewhere on the page.
+    if (document.activeElement === this.#area)
+      this.#travel(event.inputType === "historyUndo" ? "undo" : "redo");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeHistoryKey(event) {
+    const letter = shortcutOf(event);
+    if (letter) this.#history.endGroup();
+    if (letter !== "z" && letter !== "y") return;
+    event.preventDefault();
+    this.#travel(letter === "z" && !event.shiftKey ? "undo" : "redo");
+  }
+
+  /** @param {"undo" | "redo"} way */
+  #travel(way) {
+    const caret = this.#history[way]();
+    if (caret === null) return;
+    const { text } = this.#history;
+    this.#shelf.write(this.name, text);
+    const lines = text.slice(0, caret).split("\n");
+    const top = (lines.length - 1) * this.#lineHeight() - this.#area.scrollTop;
+    if (top < 0 || top > this.#area.clientHeight - this.#lineHeight()) this.reveal(lines.length);
+    this.#area.setSelectionRange(caret, caret);
+  }
+
   #load() {
     const text = this.#shelf.text(this.name);
-    // Setting it forgets the undo history.
     if (this.#area.value !== text) {
       const { selectionStart, scrollLeft, scrollTop } = this.#area;
       this.#area.value = text;
@@ -93,7 +140,7 @@ export class Editor {
     const before = this.#area.value.slice(0, this.#area.selectionStart);
     const line = before.slice(before.lastIndexOf("\n") + 1);
     const indentation = line.endsWith(".") ? "" : line.match(/^[ \t]*/)?.[0];
-    // No other way to insert text can be undone.
+    // This goes the way of typed text, which also scrolls to the caret.
     if (indentation && document.execCommand("insertText", false, `\n${indentation}`)) event.preventDefault();
   }
 

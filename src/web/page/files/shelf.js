@@ -3,17 +3,21 @@
 import { notify } from "../notice.js";
 import { mergeBy } from "./backup.js";
 import { checksum } from "./hashes.js";
+import { announce } from "./local.js";
 import { baseName, firstFreeName, isAbsolute, isGame, isTheory, qualified, stem } from "./names.js";
 import { isSecured, keep, kept, move, namesOf, recall, remember, watch } from "./storage.js";
 
+/** @typedef {Given & { shown: string }} Version `text` is the one to edit, and `shown` has U+FFFD for undecoded bytes. */
+/** @typedef {{ key: string, texts: Record<string, string | null> }} Contents What is stored of a file, by kind. */
+
 const COMMENT_LINES = /^[ \t]*[%;].*/gm;
-/** The kinds of keys about a file's text. `base` is a checksum of the given text that an edit began with. */
+/** The kinds of keys about a file's text. `base` is a checksum of the text that an edit began with, and `bytes` its file. */
 const CONTENTS = ["file", "base", "bytes"];
 /** The kinds of keys about what the user did with a file. */
 const NOTES = ["place", "progress", "checking", "story", "match"];
 
 export class Shelf {
-  /** @type {Map<string, Given>} */
+  /** @type {Map<string, Version>} */
   #given = new Map();
   /** @type {((name: string) => void)[]} */
   #listeners = [];
@@ -58,11 +62,22 @@ export class Shelf {
   }
 
   /**
-   * The file that the text came from, in Base64, unless that was plain UTF-8.
+   * The file that the text came from, in Base64. It is empty if that was plain UTF-8.
    * @param {string} name
    */
   bytes(name) {
-    return this.#given.get(name)?.bytes ?? kept(`bytes:${name}`);
+    const [given, stored] = [this.#given.get(name), kept(`bytes:${this.key(name)}`)];
+    return (given && !this.hasConflict(name) ? given.bytes : (stored ?? given?.bytes)) ?? "";
+  }
+
+  /**
+   * Whether a name is that of a file other than this one.
+   * @param {string} name
+   * @param {string} text
+   * @param {string} [bytes] Of a text that came from a file.
+   */
+  hasOther(name, text, bytes = this.bytes(name)) {
+    return this.#isTaken(name) && (this.text(name) !== text || this.bytes(name) !== bytes);
   }
 
   /** @param {string} name */
@@ -93,8 +108,10 @@ export class Shelf {
    * @param {string} name
    */
   hasConflict(name) {
-    if (!this.isServed(name) || !this.isEdited(name)) return false;
-    return kept(`base:${this.key(name)}`) !== checksum(this.#given.get(name)?.text ?? "");
+    const given = this.#given.get(name);
+    if (!given?.path || !this.isEdited(name)) return false;
+    // An edit from format 1 began with the text as it is shown.
+    return ![given.text, given.shown].some((text) => checksum(text) === kept(`base:${given.path}`));
   }
 
   /**
@@ -113,9 +130,21 @@ export class Shelf {
   give(file) {
     if (file.path && file.path !== file.name && !this.#given.has(file.name))
       this.#vacate(file.name, file.path);
-    this.#given.set(file.name, file);
-    if (this.#ownText(file.name) === file.text) this.#clear(this.key(file.name), CONTENTS);
-    this.#tell(this.key(file.name));
+    this.#given.set(file.name, { ...file, text: file.editable ?? file.text, shown: file.text });
+    const key = this.key(file.name);
+    if (!this.isEdited(file.name)) this.#clear(key, CONTENTS);
+    else if (file.path && !this.hasConflict(file.name)) keep(`bytes:${key}`, file.bytes ?? "");
+    this.#tell(key);
+  }
+
+  /**
+   * Notes that a served file is gone from the disk. It keeps its text here.
+   * @param {string} name
+   */
+  lose(name) {
+    const given = this.#given.get(name);
+    if (given) this.#given.set(name, { ...given, stamp: undefined });
+    this.#tell(this.key(name));
   }
 
   /**
@@ -125,8 +154,9 @@ export class Shelf {
    */
   giveSaved(file, sent) {
     const [key, text] = [this.key(file.name), this.text(file.name)];
-    keep(`file:${key}`, text === sent ? file.text : text);
-    keep(`base:${key}`, checksum(file.text));
+    const saved = file.editable ?? file.text;
+    keep(`file:${key}`, text === sent ? saved : text);
+    keep(`base:${key}`, checksum(saved));
     this.give(file);
   }
 
@@ -139,20 +169,23 @@ export class Shelf {
     if (text === given?.text) {
       this.#clear(key, CONTENTS);
     } else {
-      if (given && !this.isEdited(name)) keep(`base:${key}`, checksum(given.text));
+      if (given && !this.isEdited(name)) {
+        keep(`base:${key}`, checksum(given.text));
+        if (given.path) keep(`bytes:${key}`, given.bytes ?? "");
+      }
       keep(`file:${key}`, text);
     }
     this.#tell(key);
   }
 
   /**
-   * Adds a file, and gives the name that was free for it or had this text already.
+   * Adds a file, and gives the name that was free for it or had this file already.
    * @param {string} wish
    * @param {string} text
-   * @param {string | null} bytes
+   * @param {string} [bytes] Of a text that came from a file.
    */
-  add(wish, text, bytes = null) {
-    const name = firstFreeName(wish, (name) => this.has(name) && this.text(name) !== text);
+  add(wish, text, bytes) {
+    const name = firstFreeName(wish, (name) => this.hasOther(name, text, bytes));
     if (!this.#given.has(name)) {
       keep(`file:${name}`, text);
       keep(`bytes:${name}`, bytes ?? this.bytes(name));
@@ -167,7 +200,7 @@ export class Shelf {
    * @param {string} wish
    */
   async rename(name, wish) {
-    const to = firstFreeName(wish, (name) => this.has(name));
+    const to = firstFreeName(wish, (name) => this.#isTaken(name));
     keep(`file:${to}`, this.text(name));
     if (!(await isSecured(`file:${to}`))) {
       keep(`file:${to}`, null);
@@ -182,23 +215,29 @@ export class Shelf {
   }
 
   /**
-   * Removes the user's file, or their changes to a given one. Gives a function that brings back what was removed,
-   * and returns the name that it has then.
+   * Removes the user's file, or their changes to a given one, and gives what was removed.
    * @param {string} name
+   * @returns {Contents}
    */
   discard(name) {
-    const [key, isGiven] = [this.key(name), this.#given.has(name)];
-    const kinds = isGiven ? CONTENTS : [...CONTENTS, ...NOTES];
-    const texts = kinds.map((kind) => kept(`${kind}:${key}`));
+    const key = this.key(name);
+    const kinds = this.#given.has(name) ? CONTENTS : [...CONTENTS, ...NOTES];
+    const texts = Object.fromEntries(kinds.map((kind) => [kind, kept(`${kind}:${key}`)]));
     this.#clear(key, kinds);
     this.#tell(key);
-    return () => {
-      const isOccupied = isGiven ? this.isEdited(name) : this.has(name);
-      const back = isOccupied ? earlierName(name) : name;
-      kinds.forEach((kind, index) => keep(`${kind}:${this.key(back)}`, texts[index]));
-      this.#tell(this.key(back));
-      return back;
-    };
+    return { key, texts };
+  }
+
+  /**
+   * Undoes `discard`, and gives the name that the file has then.
+   * @param {Contents} contents
+   */
+  bringBack({ key, texts }) {
+    const isOccupied = kept(`file:${key}`) !== null || this.key(key) !== key;
+    const back = isOccupied ? earlierName(key) : key;
+    for (const [kind, text] of Object.entries(texts)) keep(`${kind}:${back}`, text);
+    this.#tell(back);
+    return this.#namesFor(back)[0];
   }
 
   /**
@@ -239,6 +278,20 @@ export class Shelf {
   /** @param {string} name */
   #ownText(name) {
     return kept(`file:${this.key(name)}`);
+  }
+
+  /**
+   * A served file's path is no name in the list, but its edit is stored under that.
+   * @param {string} name
+   */
+  #isTaken(name) {
+    return this.has(name) || this.#isPath(name);
+  }
+
+  /** @param {string} key */
+  #namesFor(key) {
+    const served = [...this.#given.keys()].filter((name) => this.key(name) === key);
+    return served.length ? served : [key];
   }
 
   /** @param {string} key */
@@ -283,8 +336,7 @@ export class Shelf {
 
   /** @param {string} key */
   #tell(key) {
-    const served = [...this.#given.keys()].filter((name) => this.key(name) === key);
-    for (const name of served.length ? served : [key]) this.#listeners.forEach((listener) => listener(name));
+    for (const name of this.#namesFor(key)) this.#listeners.forEach((listener) => listener(name));
   }
 }
 
@@ -296,9 +348,11 @@ export function earlierName(name) {
   return firstFreeName(qualified(baseName(name), " earlier"), (name) => kept(`file:${name}`) !== null);
 }
 
-mergeBy("file", (ours, theirs, name) => {
+mergeBy("file", (ours, theirs, name, theirText) => {
   const earlier = earlierName(name);
   keep(`file:${earlier}`, theirs);
+  keep(`bytes:${earlier}`, theirText(`bytes:${name}`));
+  announce(`file:${earlier}`);
   notify(`${name} was also changed under another address. That text is now ${earlier}.`);
   return ours;
 });

@@ -137,16 +137,20 @@ function warnOfFullStorage(key) {
   notify(`The browser cannot keep ${what}: its storage is full. ${outlook} Remove files to make room.`);
 }
 
-/** @param {string} key */
-function pinned(key) {
+/**
+ * The text that this tab alone keeps.
+ * @param {string} key
+ */
+export function pinned(key) {
   return places.get(key) ?? (local.isAvailable ? sessionStorage.getItem(local.PREFIX + key) : null);
 }
 
 /**
+ * Keeps a text for this tab alone.
  * @param {string} key
  * @param {string | null} text
  */
-function pin(key, text) {
+export function pin(key, text) {
   places.set(key, text);
   try {
     if (text === null) sessionStorage.removeItem(local.PREFIX + key);

@@ -8,8 +8,10 @@ import { baseName, firstFreeName, isGame, isTheory } from "./names.js";
 import { earlierName } from "./shelf.js";
 /** @import { Shelf } from "./shelf.js" */
 
-/** @typedef {{ name: string, text: string, bytes: string | null }} Opened */
+/** @typedef {{ name: string, text: string, bytes: string }} Opened */
 
+/** As in src/undecoded.rs. */
+const UNDECODED_BYTE = /([\u{10fe80}-\u{10feff}])/u;
 const ACTION = /\b(move|push)\(/;
 
 /**
@@ -26,7 +28,8 @@ export async function decoded(files) {
           `the workbench takes files of up to ${FILE_BYTES >> 20} MB; the command line takes larger ones`,
         );
       }
-      opened.push({ name: file.name, ...(await ask("decode", new Blob([await file.arrayBuffer()]))) });
+      const { text, editable, bytes } = await ask("decode", new Blob([await file.arrayBuffer()]));
+      opened.push({ name: file.name, text: editable ?? text, bytes: bytes ?? "" });
     } catch (error) {
       notify(`${file.name}: ${messageOf(error)}`);
     }
@@ -41,7 +44,7 @@ export async function decoded(files) {
  */
 export async function shelve(files, shelf) {
   const clashes = (/** @type {string} */ folder) =>
-    files.some(({ name, text }) => shelf.has(folder + name) && shelf.text(folder + name) !== text);
+    files.some(({ name, text, bytes }) => shelf.hasOther(folder + name, text, bytes));
   let folder = "";
   if (clashes("") && files.length > 1) {
     // In a folder of their own they consult each other, and so do those that were here.
@@ -89,18 +92,25 @@ export async function hasPuzzle({ name, text }) {
  */
 export async function downloadFile(name, shelf) {
   const [text, original] = [shelf.text(name), shelf.bytes(name)];
-  if (!original) return download(baseName(name), text);
+  if (!original && !UNDECODED_BYTE.test(text)) return download(baseName(name), text);
   try {
-    const isAsGiven = text === shelf.given(name)?.text;
+    const isAsGiven = original && text === shelf.given(name)?.text;
     const { bytes } = isAsGiven ? { bytes: original } : await askOnce("encode", { bytes: original, text });
     download(
       baseName(name),
       Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0)),
     );
   } catch (error) {
-    download(baseName(name), text);
-    notify(`The download of ${name} is plain UTF-8, unlike the original. ${messageOf(error)}`);
+    download(baseName(name), new Blob(text.split(UNDECODED_BYTE).map(restored)));
+    notify(
+      `The download of ${name} may differ from the original in its encoding and line ends. ${messageOf(error)}`,
+    );
   }
+}
+
+/** @param {string} piece One undecoded byte, or a text without any. */
+function restored(piece) {
+  return UNDECODED_BYTE.test(piece) ? Uint8Array.of(Number(piece.codePointAt(0)) & 0xff) : piece;
 }
 
 /**

@@ -4,7 +4,7 @@ import { Mistake, ask } from "../api.js";
 import { ARROWS, clamp } from "../cells.js";
 import { find, html, onClick, say, svg } from "../dom.js";
 import { mergeBy } from "../files/backup.js";
-import { keep, kept, recall, remember, watch } from "../files/storage.js";
+import { kept, recall, remember, settingsIn, watch } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
 import { Board } from "../stage/board.js";
@@ -12,18 +12,32 @@ import { CRATE_NAMES, emptyRoom, isSame, painted, resized, shown, written } from
 /** @import { Drawing } from "./drawing.js" */
 
 const MOST_UNDONE = 200;
-/** The key of the drawing that was last cleared, resized or replaced. Undo brings it back even after a reload. */
+/** The key of the drawings that were last cleared, resized or replaced. Undo brings them back even after a reload. */
 const REPLACED = "replaced-drawing";
+const MOST_REPLACED = 10;
 
 mergeBy("drawing", (ours, theirs) => {
-  keep(REPLACED, theirs);
+  keepReplaced(settingsIn(theirs, emptyRoom()));
   return ours;
 });
 
+/** The latest is the last. */
+function replacedDrawings() {
+  if (!kept(REPLACED)) return [];
+  const { earlier, ...latest } = recall(REPLACED, { ...emptyRoom(), earlier: /** @type {Drawing[]} */ ([]) });
+  return [...earlier, latest];
+}
+
+/** @param {Drawing} drawing */
+function keepReplaced(drawing) {
+  const { width, ground } = drawing;
+  if (isSame(drawing, emptyRoom(width, ground.length / width))) return;
+  remember(REPLACED, { ...drawing, earlier: replacedDrawings().slice(1 - MOST_REPLACED) });
+}
+
 export class Designer {
   #drawing = recall("drawing", emptyRoom());
-  /** @type {Drawing[]} */
-  #history = kept(REPLACED) ? [recall(REPLACED, emptyRoom())] : [];
+  #history = replacedDrawings();
   /** @type {Drawing[]} */
   #undone = [];
   #isInStroke = false;
@@ -153,7 +167,7 @@ export class Designer {
   /** @param {Drawing} drawing */
   #replace(drawing) {
     if (isSame(drawing, this.#drawing)) return this.#draw();
-    remember(REPLACED, this.#drawing);
+    keepReplaced(this.#drawing);
     this.#change(drawing);
   }
 

@@ -129,7 +129,18 @@ export function written({ title, width, ground, things }) {
     .join("\n")
     .replace(/^\n+|\n+$/g, "")
     .replace(/^$/gm, "-");
-  return { name, text: `${title}\n\n${board}\n` };
+  return { name, text: `${titleLine(title.trim())}\n\n${board}\n` };
+}
+
+/**
+ * In quotes, unless it is plainly words: it could be read as a row, as moves, as a remark or as a property.
+ * @param {string} title
+ */
+function titleLine(title) {
+  const wordLetters = title.replace(/[lurdpb\d ]/gi, "");
+  const isPlain =
+    /^\p{L}[\p{L}\d ]*$/u.test(title) && !/^O.*O$/.test(title) && wordLetters.length > title.length / 10;
+  return isPlain || !title ? title : `"${title}"`;
 }
 
 /**

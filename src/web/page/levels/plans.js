@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { find, onClick, say } from "../dom.js";
 import { refresh, save } from "../files/disk.js";
 import { isTheory, stem } from "../files/names.js";
-import { download, downloadFile } from "../files/transfer.js";
+import { consultedBy, download, downloadFile } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
 import { Offers } from "../stage/offers.js";
 import { counted, planOf } from "../words.js";
@@ -111,9 +111,13 @@ export class Plans {
     return !isTheory(this.#walker.subject?.source.file ?? "") || Boolean(this.#walker.timeline?.floor?.dead);
   }
 
-  #downloadLevel() {
-    if (this.#isPlainSokoban()) this.#download([], "sok");
-    else downloadFile(this.#walker.subject?.source.file ?? "", this.#shelf);
+  async #downloadLevel() {
+    if (this.#isPlainSokoban()) return this.#download([], "sok");
+    const file = this.#walker.subject?.source.file ?? "";
+    await downloadFile(file, this.#shelf);
+    const others = await consultedBy(file, this.#shelf);
+    const note = `${file} is not the whole puzzle. Download what it consults too: ${others.join(", ")}.`;
+    say(this.#status, others.length ? note : "", "note");
   }
 
   /**

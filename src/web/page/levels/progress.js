@@ -13,16 +13,17 @@ import { BLANK, OWN, StoredBookmark, merged, withAttempt } from "../stage/attemp
 const COMMENTS_AND_SPACES = /%.*|\s/g;
 
 /**
- * A file's levels, each with the id of its content: of its board, or else of its clauses.
+ * A file's levels, each with the id of its content: of its board, or else of its clauses and those that it consults.
  * @param {string} file
  * @param {Shelf} shelf
  * @param {AbortSignal} [signal]
  */
 export async function readLevels(file, shelf, signal) {
   const source = shelf.source(file);
-  const { levels: listed, warnings } = await ask("levels", { source }, signal);
+  const { levels: listed, warnings, read } = await ask("levels", { source }, signal);
+  const clauses = () => read.map((name) => source.files[name].replace(COMMENTS_AND_SPACES, "")).join("\n");
   const levels = listed.map((level) => {
-    const content = level.rows.join("\n") || source.files[file].replace(COMMENTS_AND_SPACES, "");
+    const content = level.rows.join("\n") || clauses();
     return { ...level, id: level.error ? "" : fingerprint(content) };
   });
   await adoptProgress(shelf.key(file), levels);
