@@ -18,8 +18,7 @@
 //! # Ok::<(), sitcalc::Error>(())
 //! ```
 //!
-//! A name that ends in `.pl` holds an action theory. Checking this one finds that its axiom for `lit` has no frame,
-//! so the lamp goes out whenever anything else is done.
+//! A name that ends in `.pl` holds an action theory. This one is solved, and then checked with a name misspelled.
 //!
 //! ```
 //! use sitcalc::{CheckOptions, Outcome, SolveOptions};
@@ -27,7 +26,7 @@
 //! let theory = "
 //!     poss(light, S) :- \\+ lit(S).
 //!     poss(read, S) :- lit(S).
-//!     lit(do(A, _)) :- A = light.
+//!     lit(do(A, S)) :- A = light ; lit(S).
 //!     wise(do(A, S)) :- A = read ; wise(S).
 //!     goal(S) :- wise(S).";
 //! let puzzles = sitcalc::parse("lamp.pl", theory)?;
@@ -36,8 +35,9 @@
 //! };
 //! assert_eq!(plan.actions(), ["light", "read"]);
 //!
-//! let diagnosis = sitcalc::check(&puzzles[0], &CheckOptions::default())?;
-//! assert!(diagnosis.findings.iter().any(|finding| finding.code == "no-frame"));
+//! let misspelled = sitcalc::parse("lamp.pl", theory.replace("; wise(S)", "; wize(S)"))?;
+//! let diagnosis = sitcalc::check(&misspelled[0], &CheckOptions::default())?;
+//! assert!(diagnosis.findings.iter().any(|finding| finding.code == "undefined"));
 //! # Ok::<(), sitcalc::Error>(())
 //! ```
 //!

@@ -64,7 +64,7 @@ const GRACE_AFTER_CTRL_C: Duration = Duration::from_millis(250);
 /// Small inputs are always read, however short the time limit.
 const TIME_TO_START: Duration = Duration::from_millis(100);
 /// Stopping a job brings more of the program into memory.
-const ROOM_TO_STOP: usize = 3 << 20;
+const ROOM_TO_STOP: usize = 1536 << 10;
 /// A smaller allocation is left to the next measurement.
 const LARGE_ALLOCATION: usize = 256 << 10;
 

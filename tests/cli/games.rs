@@ -156,7 +156,7 @@ fn a_bad_rulesheet_gets_its_line_and_cause() {
         ("role(r)\nlegal(a) :-", "a.hrf:2:12: the file ends"),
         ("role(r)\nlegal(r,a)", "a.hrf:2:1: in a rulesheet, legal takes one argument"),
         ("Role(r)", "a.hrf:1:1: Role is a variable"),
-        ("(role r)", "a.hrf:1:1: a sentence cannot start with `(`"),
+        ("(player r)", "a.hrf:1:1: a sentence cannot start with `(`"),
         ("", "a.hrf: there is no role"),
         (&deep, "a.hrf:2:1005: the nesting is deeper than the limit of 500"),
         ("role(r)\nlegal(a) :- p(0)\np(N) :- p(s(N))", "a.hrf:3:"),

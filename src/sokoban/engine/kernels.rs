@@ -7,9 +7,9 @@ use super::board::{Board, CellSet, Grid, Position, Way, walk};
 use super::bound::{CrateMove, Heuristic, PatternDatabase};
 use super::deadlock::{FreezeTest, pi_corral};
 use super::fess::{FessState, MacroMoves};
-use super::{Answer, Job, Optimize, solve};
+use super::job::{Answer, Job, Optimize};
 use crate::search::{Budget, Pool};
-use crate::sokoban::formats;
+use crate::sokoban::{formats, solve};
 
 /// Gets a kernel's name, and a job that runs it once on each of so many positions.
 pub type Timer<'a> = &'a mut dyn FnMut(&str, usize, &mut dyn FnMut());

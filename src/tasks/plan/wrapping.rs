@@ -53,8 +53,10 @@ pub fn steps_among_remarks(text: &str) -> Option<Directions> {
         line.trim().is_empty()
             || is_prose && line.contains(char::is_alphabetic) && read_directions("", line).is_err()
     };
-    let is_status =
-        |line: &&str| ["solved", "success", "done", "found"].contains(&&*line.trim().to_lowercase());
+    let is_status = |line: &&str| {
+        ["solved", "success", "done", "found"]
+            .contains(&&*line.trim().trim_end_matches(['.', '!']).to_lowercase())
+    };
     let lines: Vec<&str> = text.lines().collect();
     let has_steps = |line: &&str| !is_remark(line) && !is_status(line);
     let inner = match (lines.iter().position(has_steps), lines.iter().rposition(has_steps)) {

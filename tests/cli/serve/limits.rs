@@ -99,7 +99,7 @@ fn clients_that_stall_in_their_bodies_keep_no_place_from_others() {
 fn a_route_takes_no_key_of_another() {
     let server = Server::start();
     for (route, key) in
-        [("report", "against"), ("deadlock", "reference"), ("print", "optimize"), ("think", "attempt")]
+        [("report", "states"), ("deadlock", "reference"), ("print", "optimize"), ("think", "attempt")]
     {
         let response = server.post(route, &json!({ "source": corridor(), key: "moves" })).response();
         assert_refused(response, 400, &format!("unknown field `{key}`"));
