@@ -153,6 +153,11 @@ impl<'a> Budget<'a> {
         self.spend(1)
     }
 
+    /// Records that the job was denied memory, with which it would have held this much.
+    fn note_refusal(&self, wanted: usize) {
+        self.note(|statistics| statistics.wanted = Some(wanted.min(statistics.wanted.unwrap_or(wanted))));
+    }
+
     #[inline]
     fn note(&self, change: impl FnOnce(&mut Statistics)) {
         let mut statistics = self.statistics.get();
@@ -180,6 +185,7 @@ impl<'a> Budget<'a> {
             return Err(Limit::Cancelled);
         }
         if watch::is_out_of_memory() {
+            self.note_refusal(self.held.get());
             return Err(Limit::Memory);
         }
         self.next_check.set(self.work() + WORK_BETWEEN_CHECKS);
@@ -205,9 +211,7 @@ impl Lease<'_> {
     pub fn grow(&mut self, bytes: usize) -> Result<(), Limit> {
         let Budget { pool, held, .. } = self.budget;
         if pool.take(bytes).is_err() {
-            let wanted = held.get().saturating_add(bytes);
-            self.budget
-                .note(|statistics| statistics.wanted = Some(wanted.min(statistics.wanted.unwrap_or(wanted))));
+            self.budget.note_refusal(held.get().saturating_add(bytes));
             return Err(Limit::Memory);
         }
         self.bytes += bytes;
