@@ -8,7 +8,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::{STANDARD_INPUT, Selection};
 use crate::error::Error;
-use crate::replace::{Replacement, require_replaceable};
+use crate::replace::{replace, require_replaceable};
 use crate::sokoban::formats::sok::{Insertion, with_insertions};
 use crate::tasks::File;
 use crate::text::{counted, printable};
@@ -88,9 +88,9 @@ impl<'a> SaveFile<'a> {
         let contents = with_insertions(self.original, &self.insertions);
         let path = self.copy.as_deref().unwrap_or(self.path);
         let expected = self.written.as_deref().unwrap_or(self.original);
-        if let Err(error) = put(path, Some(expected), &contents) {
+        if let Err(error) = replace(path, Some(expected), &contents) {
             let copy = self.unused_name();
-            if put(&copy, None, &contents).is_err() {
+            if replace(&copy, None, &contents).is_err() {
                 if !std::mem::replace(&mut self.has_failed, true) {
                     console.reject(&error);
                 }
@@ -125,10 +125,6 @@ impl<'a> SaveFile<'a> {
         console.remark(&format!("Saved {} in {place}.", counted(solutions, "new solution")));
         if self.copy.is_some() { Exit::BadInput } else { Exit::Yes }
     }
-}
-
-fn put(path: &Path, expected: Option<&[u8]>, contents: &[u8]) -> Result<(), Error> {
-    Replacement::prepare(path, contents)?.commit(expected)
 }
 
 /// Runs `work`, which gets a way to add to the files and a way to report. A report waits until all that was added

@@ -42,7 +42,7 @@ pub fn levels(request: &Request) -> Answer {
 
 fn listed(puzzle: &Puzzle) -> Listed<'_> {
     let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose();
-    let games = puzzle.entry().map_or(&[][..], |entry| &entry.saved);
+    let games = puzzle.saved_games();
     let playable = games.iter().filter(|game| game.foreign_kind().is_none());
     Listed {
         title: puzzle.title(),
