@@ -58,7 +58,7 @@
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
-mod error;
+mod diagnostic;
 #[cfg(feature = "games")]
 mod games;
 mod hash;
@@ -77,6 +77,7 @@ mod sokoban;
 mod splice;
 #[cfg(feature = "cli")]
 mod stamp;
+mod stop;
 mod store;
 mod syntax;
 mod tasks;
@@ -86,11 +87,11 @@ mod watch;
 #[cfg(feature = "server")]
 mod web;
 
-pub use check::{Diagnosis, Finding, NumberedGoal, Severity};
+pub use check::{Diagnosis, Finding, NumberedGoal};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use error::Error;
+pub use diagnostic::{Diagnostic, Error};
 #[cfg(feature = "kernels")]
 #[doc(hidden)]
 pub use games::trials;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 
 /// Gives the file at `path` new contents, unless it no longer holds `expected`. Its links, owner and permissions stay.
 /// With None, there must be no such file yet.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
 use crate::watch;
 

@@ -4,8 +4,10 @@ use super::draft::{Draft, Drafts, Story};
 use super::explored::Explored;
 use super::outline::Outline;
 use super::rule::{Branch, Rule, positives};
-use crate::kb::{Fault, State};
+use crate::diagnostic::Code;
+use crate::kb::State;
 use crate::logic::{Formula, Functor, Symbol, Term, Terms};
+use crate::stop::Stop;
 
 /// For each fluent, the atoms that are asked about.
 const MOST_TRIALS: usize = 1000;
@@ -21,14 +23,14 @@ struct Effect<'a> {
     pattern: Option<Term>,
 }
 
-pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
     for &fluent in outline.fluents.iter().filter(|fluent| outline.used.contains(fluent)) {
-        if drafts.wants("clash")
+        if drafts.wants(Code::Clash)
             && let Some(draft) = clash(outline, explored, fluent)?
         {
             // A thing that goes from a place to the same place has had its note.
             let is_told = |other: &Draft| {
-                other.code == "same-argument"
+                other.code() == Code::SameArgument
                     && other.story.as_ref().map(|it| &it.actions)
                         == draft.story.as_ref().map(|it| &it.actions)
             };
@@ -63,7 +65,7 @@ fn effects<'a>(outline: &'a Outline, fluent: Functor) -> (Vec<Effect<'a>>, Vec<E
     (additions, deletions)
 }
 
-fn clash(outline: &Outline, explored: &mut Explored, fluent: Functor) -> Result<Option<Draft>, Fault> {
+fn clash(outline: &Outline, explored: &mut Explored, fluent: Functor) -> Result<Option<Draft>, Stop> {
     let (additions, deletions) = effects(outline, fluent);
     let nodes = explored.graph.explored().iter().enumerate();
     let steps = nodes.flat_map(|(from, node)| node.edges.iter().map(move |&edge| (from, edge)));
@@ -95,7 +97,8 @@ fn clash(outline: &Outline, explored: &mut Explored, fluent: Functor) -> Result<
                     "{} both adds and deletes {atom}; the add wins, so {atom} holds afterwards",
                     explored.show(action)
                 );
-                let draft = Draft::note("clash", deletion.conditions.iter().find_map(Formula::span), message);
+                let draft =
+                    Draft::note(Code::Clash, deletion.conditions.iter().find_map(Formula::span), message);
                 let advice = "drop one of the two effects, or give each a condition that excludes the other";
                 return Ok(Some(draft.advise(advice).shown_by(Story::through(
                     &explored.graph,
@@ -121,7 +124,7 @@ impl Step<'_> {
         &mut self,
         effects: impl IntoIterator<Item = &'e Effect<'e>>,
         atom: Term,
-    ) -> Result<Option<&'e Effect<'e>>, Fault> {
+    ) -> Result<Option<&'e Effect<'e>>, Stop> {
         let reasoner = &mut self.explored.reasoner;
         let after = reasoner.situation_after(self.action, self.state);
         let goal = reasoner.in_situation(atom, after);
@@ -129,7 +132,7 @@ impl Step<'_> {
             match effect.rule.proves(&effect.conditions, goal, reasoner, self.state) {
                 Ok(true) => return Ok(Some(effect)),
                 // A condition need not run when it is taken out of its clause.
-                Ok(false) | Err(Fault::Input(_)) => {}
+                Ok(false) | Err(Stop::Input(_)) => {}
                 Err(other) => return Err(other),
             }
         }
@@ -137,7 +140,7 @@ impl Step<'_> {
     }
 
     /// Whether it deletes the atom whatever one of its arguments is, as `A \= go(_)` does to make way for a new value.
-    fn deletes_any_value<'e>(&mut self, deletion: &'e Effect<'e>, atom: Term) -> Result<bool, Fault> {
+    fn deletes_any_value<'e>(&mut self, deletion: &'e Effect<'e>, atom: Term) -> Result<bool, Stop> {
         let terms = &mut self.explored.reasoner.theory.terms;
         let stranger = terms.compound(Symbol::NIL, &[]);
         for other in variations(terms, atom, stranger, 2) {

@@ -1,24 +1,19 @@
 //! Findings while they are gathered, still in the theory's own terms.
 
-use super::finding::{Finding, Severity};
+use super::finding::Finding;
 use super::painter::Painter;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::hash::Map;
-use crate::kb::{Remark, Theory};
-use crate::logic::{Functor, Span, Term};
+use crate::kb::Theory;
+use crate::logic::{Functor, Term};
 use crate::planner::Graph;
 
 /// More of one kind say nothing new.
 const MOST_OF_A_KIND: usize = 8;
 
+/// A diagnostic with the story that shows it, before it is put into words and pictures as a [`Finding`].
 pub struct Draft {
-    pub severity: Severity,
-    pub code: &'static str,
-    pub span: Option<Span>,
-    /// In place of `span`, for what the prover has already placed.
-    pub placed: Option<Error>,
-    pub message: String,
-    pub advice: Option<String>,
+    pub diagnostic: Diagnostic,
     pub story: Option<Story>,
     /// The predicates and actions that it is about. It may explain, or follow from, others about the same.
     pub about: Vec<Functor>,
@@ -46,38 +41,46 @@ pub struct Suspect {
 pub struct Drafts {
     pub all: Vec<Draft>,
     pub suspects: Vec<Suspect>,
-    counts: Map<&'static str, usize>,
+    counts: Map<Code, usize>,
 }
 
 impl Draft {
-    pub fn new(
-        severity: Severity,
-        code: &'static str,
-        span: impl Into<Option<Span>>,
-        message: String,
-    ) -> Self {
-        let (placed, advice, story, about, consequences) = Default::default();
-        Self { severity, code, span: span.into(), placed, message, advice, story, about, consequences }
+    pub fn new(severity: Severity, code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
+        Diagnostic::error(code, span, message).reclassified(severity, code).into()
     }
 
-    pub fn error(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn error(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
         Self::new(Severity::Error, code, span, message)
     }
 
-    pub fn warning(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn warning(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
         Self::new(Severity::Warning, code, span, message)
     }
 
-    pub fn note(code: &'static str, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn note(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
         Self::new(Severity::Note, code, span, message)
     }
 
-    pub fn placed(severity: Severity, code: &'static str, error: Error) -> Self {
-        Self { placed: Some(error.clone()), ..Self::new(severity, code, None, error.message().to_owned()) }
+    pub fn code(&self) -> Code {
+        self.diagnostic.code()
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.diagnostic.severity()
+    }
+
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        *self.diagnostic.severity_mut() = severity;
+        self
+    }
+
+    pub fn at(mut self, span: Option<Span>) -> Self {
+        *self.diagnostic.span_mut() = span;
+        self
     }
 
     pub fn advise(self, advice: impl Into<String>) -> Self {
-        Self { advice: Some(advice.into()), ..self }
+        Self { diagnostic: self.diagnostic.advise(advice), ..self }
     }
 
     pub fn shown_by(self, story: Story) -> Self {
@@ -89,35 +92,22 @@ impl Draft {
         self
     }
 
-    /// On one line, for commands that only warn.
-    pub fn into_warning(self, theory: &Theory) -> Error {
-        theory.error(
-            self.span,
-            self.advice.iter().fold(self.message, |message, advice| format!("{message}; {advice}")),
-        )
-    }
-
     pub fn finish(self, theory: &Theory, painter: Option<&Painter>) -> Finding {
-        let Self { severity, code, span, placed, message, advice, story, consequences, .. } = self;
+        let Self { diagnostic, story, consequences, .. } = self;
         let scenes = story.iter().flat_map(|story| &story.scenes);
         Finding {
-            severity,
-            code,
-            statement: placed.unwrap_or_else(|| theory.error(span, message)),
-            advice,
             boards: scenes.filter_map(|(caption, atoms)| Some((*caption, painter?.sketch(atoms)))).collect(),
             disputed: story.as_ref().and_then(|story| Some(theory.terms.show(story.disputed?))),
             trace: story.map(|story| story.actions.iter().map(|&action| theory.terms.show(action)).collect()),
             consequences,
-            instance: None,
+            ..Finding::from(theory.locate(diagnostic))
         }
     }
 }
 
-impl From<Remark> for Draft {
-    fn from(Remark { code, is_error, span, message, cure }: Remark) -> Self {
-        Self::new(if is_error { Severity::Error } else { Severity::Warning }, code, span, message)
-            .advise(cure)
+impl From<Diagnostic> for Draft {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, story: None, about: Vec::new(), consequences: Vec::new() }
     }
 }
 
@@ -154,32 +144,32 @@ impl Drafts {
     pub fn add(&mut self, draft: Draft) {
         // The same test may come too early in several clauses, and each needs mending.
         let is_repeat = |other: &Draft| {
-            other.code == draft.code
-                && other.message == draft.message
-                && (draft.code != "prolog-order" || other.span == draft.span)
+            other.code() == draft.code()
+                && other.diagnostic.message() == draft.diagnostic.message()
+                && (draft.code() != Code::PrologOrder || other.diagnostic.span() == draft.diagnostic.span())
         };
-        if self.wants(draft.code) && !self.all.iter().any(is_repeat) {
-            *self.counts.entry(draft.code).or_default() += 1;
+        if self.wants(draft.code()) && !self.all.iter().any(is_repeat) {
+            *self.counts.entry(draft.code()).or_default() += 1;
             self.all.push(draft);
         }
     }
 
-    pub fn wants(&self, code: &str) -> bool {
-        self.counts.get(code).is_none_or(|&count| count < MOST_OF_A_KIND)
+    pub fn wants(&self, code: Code) -> bool {
+        self.counts.get(&code).is_none_or(|&count| count < MOST_OF_A_KIND)
     }
 
     /// Adds it, unless it follows from an error or a warning about the same thing. That then gets its story.
     pub fn add_or_fold(&mut self, draft: Draft) {
         let is_cause = |other: &&mut Draft| {
-            other.severity != Severity::Note
+            other.severity() != Severity::Note
                 && other.about.iter().any(|functor| draft.about.contains(functor))
         };
         match self.all.iter_mut().find(is_cause) {
             Some(cause) if cause.story.is_none() => {
                 cause.story = draft.story;
-                cause.consequences.insert(0, draft.message);
+                cause.consequences.insert(0, draft.diagnostic.message().to_owned());
             }
-            Some(cause) => cause.consequences.push(draft.message),
+            Some(cause) => cause.consequences.push(draft.diagnostic.message().to_owned()),
             None => self.add(draft),
         }
     }
@@ -195,10 +185,10 @@ impl Drafts {
 
     /// Whether something has been seen to go wrong.
     pub fn has_a_story(&self) -> bool {
-        self.all.iter().any(|draft| draft.severity != Severity::Note && draft.story.is_some())
+        self.all.iter().any(|draft| draft.severity() != Severity::Note && draft.story.is_some())
     }
 
     pub fn has_error(&self) -> bool {
-        self.all.iter().any(|draft| draft.severity == Severity::Error)
+        self.all.iter().any(|draft| draft.severity() == Severity::Error)
     }
 }

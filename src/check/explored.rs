@@ -1,13 +1,13 @@
 //! A theory together with its reachable states.
 
 use super::draft::{Draft, Story};
-use super::finding::Severity;
 use super::invariants;
-use crate::error::Error;
-use crate::kb::{Fault, Reasoner, State, Theory};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::kb::{Reasoner, State, Theory};
 use crate::logic::Term;
-use crate::planner::{Graph, Setback, Task, explore, explore_histories};
+use crate::planner::{Graph, Task, explore, explore_histories};
 use crate::search::Budget;
+use crate::stop::Stop;
 
 /// A question that takes more than this is taken to be endless.
 pub const MOST_EFFORT: u64 = 10_000_000;
@@ -20,24 +20,24 @@ pub struct Explored {
     pub start: State,
     pub graph: Graph,
     /// Why states could not be merged, if so.
-    pub remarks: Vec<Error>,
+    pub remarks: Vec<Diagnostic>,
 }
 
 impl Explored {
-    pub fn new(theory: Theory, most_states: usize, budget: &Budget) -> Result<Self, Setback> {
+    pub fn new(theory: Theory, most_states: usize, budget: &Budget) -> Result<Self, Stop> {
         let mut explored = Self::unexplored(theory, budget)?;
         explored.explore(most_states, budget)?;
         Ok(explored)
     }
 
-    pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Fault> {
+    pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Stop> {
         let mut reasoner = Reasoner::new(theory);
         reasoner.limit_effort(MOST_EFFORT);
         heed(&mut reasoner, budget);
         Ok(Self { start: reasoner.initial_state()?, reasoner, graph: Graph::default(), remarks: Vec::new() })
     }
 
-    pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Setback> {
+    pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Stop> {
         self.graph = self.survey(most_states, false, budget)?;
         heed(&mut self.reasoner, budget);
         if let Some(why) = invariants::look_back(self) {
@@ -54,7 +54,7 @@ impl Explored {
     }
 
     /// Gives every node what a call with variables finds of the fluents that cannot be listed, or else gives none.
-    fn add_unlisted_atoms(&mut self) -> Result<(), Fault> {
+    fn add_unlisted_atoms(&mut self) -> Result<(), Stop> {
         let last_effort = self.reasoner.effort() + MOST_EFFORT;
         let mut all = Vec::new();
         for node in 0..self.graph.nodes.len() {
@@ -77,12 +77,7 @@ impl Explored {
     }
 
     /// See [`explore`] for `by_fluents`.
-    pub fn survey(
-        &mut self,
-        most_states: usize,
-        by_fluents: bool,
-        budget: &Budget,
-    ) -> Result<Graph, Setback> {
+    pub fn survey(&mut self, most_states: usize, by_fluents: bool, budget: &Budget) -> Result<Graph, Stop> {
         let Self { reasoner, start, remarks, .. } = self;
         remarks.clear();
         let mut lease = budget.lease();
@@ -104,7 +99,7 @@ impl Explored {
     }
 
     /// The state at the end of a shortest way to a node.
-    pub fn state(&mut self, node: usize) -> Result<State, Fault> {
+    pub fn state(&mut self, node: usize) -> Result<State, Stop> {
         let actions = self.graph.actions_to(node);
         if !self.graph.merges_states {
             return self.after(&actions);
@@ -117,7 +112,7 @@ impl Explored {
         Ok(self.reasoner.state_with(self.graph.nodes[node].atoms.iter().copied(), situation))
     }
 
-    pub fn after(&mut self, actions: &[Term]) -> Result<State, Fault> {
+    pub fn after(&mut self, actions: &[Term]) -> Result<State, Stop> {
         let mut state = self.start.clone();
         actions.iter().try_for_each(|&action| self.reasoner.progress(&mut state, action))?;
         Ok(state)
@@ -127,18 +122,17 @@ impl Explored {
     pub fn mishaps(&self) -> impl Iterator<Item = Draft> {
         let fault = self.graph.fault.iter().map(|(error, actions)| {
             let story = Story::undrawn(actions.clone());
-            Draft::placed(Severity::Error, "cannot-run", error.clone()).shown_by(story)
+            Draft::from(error.clone().reclassified(Severity::Error, Code::CannotRun)).shown_by(story)
         });
-        let unmerged =
-            self.remarks.iter().map(|remark| Draft::placed(Severity::Note, "unmerged", remark.clone()));
+        let unmerged = self
+            .remarks
+            .iter()
+            .map(|remark| Draft::from(remark.clone().reclassified(Severity::Note, Code::Unmerged)));
         // Without a line, it is no Poss that the author wrote.
         let open = self.reasoner.open_action().filter(|open| open.line().is_some()).map(|open| {
-            Draft::placed(
-                Severity::Note,
-                "open-action",
-                open.followed_by("; only the theory's own objects were tried"),
-            )
-            .advise("say in Poss what each argument may be")
+            let open = open.followed_by("; only the theory's own objects were tried");
+            Draft::from(open.reclassified(Severity::Note, Code::OpenAction))
+                .advise("say in Poss what each argument may be")
         });
         fault.chain(unmerged).chain(open)
     }
@@ -146,5 +140,5 @@ impl Explored {
 
 pub fn heed(reasoner: &mut Reasoner, budget: &Budget) {
     let alarm = budget.alarm();
-    reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
+    reasoner.stop_when(Some(Box::new(alarm)));
 }

@@ -1,8 +1,7 @@
 //! What a check says of a theory.
 
-use super::limits::LIMIT;
 use super::sketch::Sketch;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::text::counted;
 
 /// What came of checking a theory.
@@ -62,7 +61,7 @@ pub struct Finding {
     /// Its kind, such as `two-places`.
     pub code: &'static str,
     /// The sentence, with its file and line.
-    pub statement: Error,
+    pub statement: Diagnostic,
     /// What to try.
     pub advice: Option<String>,
     /// The shortest sequence of actions that shows it, in Prolog's syntax.
@@ -77,27 +76,16 @@ pub struct Finding {
     pub(crate) disputed: Option<String>,
 }
 
-/// How sure a finding is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    /// The theory is wrong.
-    Error,
-    /// It is probably wrong, or Prolog would run it otherwise.
-    Warning,
-    /// Worth knowing.
-    Note,
-}
-
 impl Diagnosis {
     /// For a theory that was not explored: a finding for each mistake in `error`.
-    pub(crate) fn of(severity: Severity, code: &'static str, error: Error) -> Self {
+    pub(crate) fn of(severity: Severity, code: Code, error: Error) -> Self {
         let findings = error.each().into_iter().map(|error| Finding::new(severity, code, error)).collect();
         Self { findings, ..Self::default() }
     }
 
     /// For a theory of which a limit let nothing be checked. `cause` says which limit.
     pub(crate) fn unchecked(file: &str, cause: &str) -> Self {
-        Self::of(Severity::Note, LIMIT, Error::new(file, format!("nothing was checked: {cause}")))
+        Self::of(Severity::Note, Code::Limit, Error::new(file, format!("nothing was checked: {cause}")))
     }
 
     /// Adds a finding after the errors and warnings.
@@ -107,17 +95,17 @@ impl Diagnosis {
 
     /// Whether the reference that was asked for could not be made of the theory's facts.
     pub(crate) fn lacks_reference(&self) -> bool {
-        self.has("no-reference")
+        self.has(Code::NoReference)
     }
 
-    pub(crate) fn has(&self, code: &str) -> bool {
-        self.findings.iter().any(|finding| finding.code == code)
+    pub(crate) fn has(&self, code: Code) -> bool {
+        self.findings.iter().any(|finding| finding.statement.code() == code)
     }
 
     /// Whether a limit of time, memory or work ended some part of the check, which a finding `limit` then names.
     /// That it found no error then says little.
     pub fn is_cut_short(&self) -> bool {
-        self.has(LIMIT)
+        self.has(Code::Limit)
     }
 
     /// Why a lack of errors would not mean that there are none, as a clause for a summary.
@@ -156,7 +144,7 @@ impl Diagnosis {
             return self.goals.iter().all(|goal| goal.is_unsolvable);
         }
         let is_exhausted = self.is_plannable && self.complete && self.shortest_plan.is_none();
-        is_exhausted || self.has("no-plan")
+        is_exhausted || self.has(Code::NoPlan)
     }
 
     /// How many findings have this severity.
@@ -166,15 +154,23 @@ impl Diagnosis {
 }
 
 impl Finding {
-    pub(crate) fn new(severity: Severity, code: &'static str, statement: Error) -> Self {
-        let (advice, trace, consequences, instance, boards, disputed) = Default::default();
-        Self { severity, code, statement, advice, trace, consequences, instance, boards, disputed }
+    pub(crate) fn new(severity: Severity, code: Code, statement: Diagnostic) -> Self {
+        statement.reclassified(severity, code).into()
     }
 }
 
-impl Severity {
-    /// `error`, `warning` or `note`.
-    pub fn name(self) -> &'static str {
-        ["error", "warning", "note"][self as usize]
+impl From<Diagnostic> for Finding {
+    fn from(mut statement: Diagnostic) -> Self {
+        Self {
+            severity: statement.severity(),
+            code: statement.code().into(),
+            advice: statement.advice_mut().take(),
+            statement,
+            trace: None,
+            consequences: Vec::new(),
+            instance: None,
+            boards: Vec::new(),
+            disputed: None,
+        }
     }
 }

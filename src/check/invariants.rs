@@ -3,16 +3,17 @@
 use super::draft::{Draft, Drafts, Story};
 use super::explored::Explored;
 use super::outline::INVARIANT;
-use crate::error::Error;
-use crate::kb::{Fault, State};
+use crate::diagnostic::{Code, Error};
+use crate::kb::State;
 use crate::logic::{Symbol, Term};
+use crate::stop::Stop;
 
 /// The names of those that have not been seen to break.
 pub struct Invariants(Vec<Term>);
 
 impl Invariants {
     /// A name with variables stands for each instance that holds at the start.
-    pub fn declared(explored: &mut Explored) -> Result<Self, Fault> {
+    pub fn declared(explored: &mut Explored) -> Result<Self, Stop> {
         let (reasoner, start) = (&mut explored.reasoner, &explored.start);
         let mut names = Vec::new();
         for clause in reasoner.theory.rules.clauses(INVARIANT).to_vec() {
@@ -37,7 +38,7 @@ impl Invariants {
         Ok(Self(names))
     }
 
-    pub fn test_in_every_state(&mut self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+    pub fn test_in_every_state(&mut self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
         for node in 0..explored.graph.nodes.len() {
             if self.0.is_empty() {
                 break;
@@ -59,7 +60,7 @@ impl Invariants {
         plan: &[Term],
         explored: &mut Explored,
         drafts: &mut Drafts,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Stop> {
         let mut state = explored.start.clone();
         for taken in 0..=plan.len() {
             if self.0.is_empty() {
@@ -79,7 +80,7 @@ impl Invariants {
         state: &State,
         story: impl Fn(&Explored) -> Story,
         drafts: &mut Drafts,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Stop> {
         for name in self.0.clone() {
             let reasoner = &mut explored.reasoner;
             let claim = reasoner.theory.terms.compound(Symbol::INVARIANT, &[name, state.situation()]);
@@ -98,7 +99,7 @@ impl Invariants {
                 Some(&last) => format!("look at Poss and the effects of {}", explored.show(last)),
             };
             let span = failure.and_then(|failure| failure.span);
-            drafts.add(Draft::error("invariant", span, message).shown_by(story).advise(advice));
+            drafts.add(Draft::error(Code::Invariant, span, message).shown_by(story).advise(advice));
         }
         Ok(())
     }
@@ -114,8 +115,8 @@ pub fn look_back(explored: &mut Explored) -> Option<Error> {
         for &name in &names {
             match reasoner.holds(Symbol::INVARIANT, &[name, state.situation()], &state) {
                 Ok(true) => {}
-                Err(Fault::Undetermined(why)) => return Some(why),
-                Err(Fault::Refined) => {
+                Err(Stop::Undetermined(why)) => return Some(why),
+                Err(Stop::Refined) => {
                     let span = reasoner.theory.rules.clauses(INVARIANT)[0].span;
                     return Some(
                         reasoner.theory.error(span, "an invariant sees more than which fluents hold"),

@@ -2,14 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::finding::{Finding, Severity};
-use crate::error::Error;
+use super::finding::Finding;
+use crate::diagnostic::{Code, Error, Severity};
 use crate::planner::Cutoff;
 use crate::search::Limit;
 use crate::text::counted;
 use crate::watch;
-
-pub const LIMIT: &str = "limit";
 
 /// For an exploration of `subject` that a limit ended. None for the cap on states, which is what was asked for.
 pub fn cut_short(file: &str, subject: &str, states: usize, cutoff: &Cutoff) -> Option<Finding> {
@@ -34,5 +32,5 @@ pub fn unfinished(file: &str, task: &str) -> Finding {
 }
 
 fn note(file: &str, message: String) -> Finding {
-    Finding::new(Severity::Note, LIMIT, Error::new(file, message))
+    Finding::new(Severity::Note, Code::Limit, Error::new(file, message))
 }

@@ -32,7 +32,7 @@ use std::time::Duration;
 use self::against::{Comparison, Extent};
 use self::draft::{Draft, Drafts};
 pub use self::explored::{Explored, MOST_EFFORT};
-pub use self::finding::{Diagnosis, Finding, NumberedGoal, Severity};
+pub use self::finding::{Diagnosis, Finding, NumberedGoal};
 pub use self::game::Game;
 use self::grid::Grid;
 use self::invariants::Invariants;
@@ -48,11 +48,13 @@ pub use self::reading::{no_situation, wrong_start};
 pub use self::replay::{Change, Replay, fluents, without};
 pub use self::sketch::{Sketch, Tile};
 pub use self::usage::reachable;
+use crate::diagnostic::{Code, Severity};
 use crate::kb::Theory;
 use crate::logic::Functor;
-use crate::planner::{Graph, Setback};
+use crate::planner::Graph;
 use crate::search::Budget;
-use crate::syntax::prolog::{SWALLOWED_CLAUSE, numbered_goals, read_actions};
+use crate::stop::Stop;
+use crate::syntax::prolog::{numbered_goals, read_actions};
 use crate::text::listed;
 use crate::watch;
 
@@ -72,7 +74,7 @@ pub struct Scope<'a> {
     pub numbered_goal: Option<&'a str>,
 }
 
-pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Setback> {
+pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
     let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(theory, budget)?;
     let game = scope.game;
@@ -112,7 +114,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     };
     // A reference with the same names is a better judge than any guess.
     let needs_guesses =
-        matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code == "behaviour-differs");
+        matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code() == Code::BehaviourDiffers);
     if needs_guesses && game.is_none() {
         passes.read("the usual invariants were all tried", &theory.name, || {
             guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts)
@@ -145,12 +147,14 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
         });
     }
     if let Some(goal) = scope.numbered_goal {
-        for draft in drafts.all.iter_mut().filter(|draft| numbered::ABOUT_THE_GOAL.contains(&draft.code)) {
-            draft.message = format!("for {goal}, {}", draft.message);
+        for draft in drafts.all.iter_mut().filter(|draft| numbered::ABOUT_THE_GOAL.contains(&draft.code())) {
+            draft.diagnostic.message_mut().insert_str(0, &format!("for {goal}, "));
         }
     }
     // Anything may follow from a clause that is not there.
-    drafts.all.sort_by_key(|draft| (draft.code != SWALLOWED_CLAUSE, draft.severity == Severity::Note));
+    drafts
+        .all
+        .sort_by_key(|draft| (draft.code() != Code::SwallowedClause, draft.severity() == Severity::Note));
     let (graph, painter) =
         (&explored.graph, grid.and_then(|grid| Painter::new(&outline, &grid, &explored.graph)));
     let mut shortest_plan: Option<Vec<String>> = graph
@@ -178,7 +182,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
 }
 
 /// Tests the declared invariants along a plan that was found beyond the explored states.
-pub fn check_plan(mut theory: Theory, plan: &[String], schedule: &Schedule) -> Result<Vec<Finding>, Setback> {
+pub fn check_plan(mut theory: Theory, plan: &[String], schedule: &Schedule) -> Result<Vec<Finding>, Stop> {
     if theory.rules.clauses(outline::INVARIANT).is_empty() {
         return Ok(Vec::new());
     }
@@ -199,18 +203,18 @@ fn accept(explored: &Explored, extent: Extent, drafts: &mut Drafts) -> Option<bo
         return None;
     }
     let is_remark =
-        |draft: &Draft| explored.reasoner.theory.remarks.iter().any(|remark| remark.code == draft.code);
+        |draft: &Draft| explored.reasoner.theory.remarks.iter().any(|remark| remark.code() == draft.code());
     for draft in drafts.all.iter_mut().filter(|draft| extent != Extent::Part && !is_remark(draft)) {
-        draft.severity = draft.severity.max(Severity::Warning);
+        *draft.diagnostic.severity_mut() = draft.severity().max(Severity::Warning);
     }
     let (code, message) = match extent {
         Extent::Whole => return Some(true),
         Extent::Shape => (
-            "other-names",
+            Code::OtherNames,
             "the reference has other names, so only the shapes of the two state graphs were compared",
         ),
         Extent::Part | Extent::EveryState => {
-            ("partly-compared", "it agrees with the reference as far as both were explored")
+            (Code::PartlyCompared, "it agrees with the reference as far as both were explored")
         }
     };
     drafts.add(Draft::note(code, None, message.into()));
@@ -225,12 +229,12 @@ fn no_instance(outline: &Outline, explored: &Explored) -> Draft {
     parts.extend(outline.missing().into_iter().map(|functor| format!("facts for {}", outline.name(functor))));
     let message = "this is a domain without an instance, so its clauses were only read".into();
     let advice = format!("check a file that consults it and adds {}", listed(&parts));
-    Draft::note("no-instance", None, message).advise(advice)
+    Draft::note(Code::NoInstance, None, message).advise(advice)
 }
 
 fn behaviour(outline: &Outline, explored: &mut Explored, passes: &mut Passes, drafts: &mut Drafts) {
     let is_explained =
-        drafts.all.iter().any(|draft| draft.severity == Severity::Error && !draft.code.ends_with("-differs"));
+        drafts.all.iter().any(|draft| draft.severity() == Severity::Error && !draft.code().is_difference());
     explored.mishaps().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
     if !explored.has_goal() {
         let advice = match numbered_goals(outline.theory).first() {
@@ -238,7 +242,7 @@ fn behaviour(outline: &Outline, explored: &mut Explored, passes: &mut Passes, dr
             None => "add one, to say where a plan may end".into(),
         };
         let message = "there is no goal/1 clause, so no plan was looked for".into();
-        drafts.add(Draft::note("no-goal", None, message).advise(advice));
+        drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
     } else if let Some(draft) =
         reading::too_easy(outline, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
     {
@@ -274,7 +278,7 @@ fn behaviour(outline: &Outline, explored: &mut Explored, passes: &mut Passes, dr
             explored.is_exhaustive() && explored.has_goal() && explored.graph.nearest_goal().is_none();
         if has_no_plan && !drafts.has_error() {
             let span = outline.clauses(Functor::GOAL).first().and_then(|goal| goal.span);
-            drafts.add(Draft::error("no-plan", span, "there is no plan".into()));
+            drafts.add(Draft::error(Code::NoPlan, span, "there is no plan".into()));
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::finding::{Diagnosis, Finding, NumberedGoal, Severity};
+use super::finding::{Diagnosis, Finding, NumberedGoal};
+use crate::diagnostic::{Code, Severity};
 use crate::kb::Theory;
 use crate::logic::{Clause, Formula, Functor};
 
 /// The findings that are about one goal, and say which.
-pub const ABOUT_THE_GOAL: [&str; 4] = ["no-plan", "goal-at-start", "vacuous-goal", "goal-differs"];
+pub const ABOUT_THE_GOAL: [Code; 4] = [Code::NoPlan, Code::GoalAtStart, Code::VacuousGoal, Code::GoalDiffers];
 
 /// Makes a goal that only calls a numbered one stand where that is written, so that findings point there.
 pub fn place_goal(theory: &mut Theory) {
@@ -42,8 +43,7 @@ pub fn merged(diagnoses: Vec<(String, Diagnosis)>) -> Diagnosis {
         }
         whole.dot = whole.dot.or(diagnosis.dot);
         for finding in diagnosis.findings {
-            let is_same =
-                |other: &&mut Finding| other.code == finding.code && other.statement == finding.statement;
+            let is_same = |other: &&mut Finding| other.statement == finding.statement;
             match whole.findings.iter_mut().find(is_same) {
                 Some(same) => same.severity = same.severity.min(finding.severity),
                 None => whole.findings.push(finding),

@@ -4,10 +4,12 @@ use super::draft::{Draft, Drafts};
 use super::explored::Explored;
 use super::outline::{Needs, Outline};
 use super::rule::{Branch, Rule};
+use crate::diagnostic::{Code, Span};
 use crate::hash::Set;
-use crate::kb::{Failure, Fault, Reasoner};
-use crate::logic::{Clause, Functor, Span, Symbol, Term};
+use crate::kb::{Failure, Reasoner};
+use crate::logic::{Clause, Functor, Symbol, Term};
 use crate::planner::holds_in_none;
+use crate::stop::Stop;
 use crate::syntax::prolog::assumed_actions;
 use crate::text::counted;
 
@@ -19,7 +21,7 @@ const MOST_ACTIONS: usize = 8;
 const MOST_WISHES: usize = 6;
 
 /// The graph must be complete.
-pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
     let is_unsolvable = explored.has_goal() && explored.graph.nearest_goal().is_none();
     if is_unsolvable && drafts.has_error() {
         return Ok(());
@@ -41,7 +43,7 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
         if let Some(failure) = furthest(outline, explored, branches.collect(), &mut waited_for)? {
             let message = format!("{} is never possible: {}", outline.name(action), failure.for_ever(false));
             let draft = if is_unsolvable { Draft::warning } else { Draft::note };
-            idle.push(draft("never-possible", failure.span, message).about([action]));
+            idle.push(draft(Code::NeverPossible, failure.span, message).about([action]));
         }
     }
     if !is_unsolvable {
@@ -62,14 +64,15 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     let span = failure.and_then(|failure| failure.span).or(outline.clauses(Functor::GOAL)[0].span);
     let why = why + &assumed_actions(outline.theory).unwrap_or_default();
     let mut draft = if explored.is_exhaustive() {
-        Draft::error("no-plan", span, format!("there is no plan. The goal {never}{why}"))
+        Draft::error(Code::NoPlan, span, format!("there is no plan. The goal {never}{why}"))
     } else {
         let message =
             format!("no plan uses only the theory's own objects. With those, the goal {never}{why}");
-        Draft::warning("no-known-plan", span, message)
+        Draft::warning(Code::NoKnownPlan, span, message)
     };
     if let Some((span, advice)) = swapped_wishes(outline, explored) {
-        (draft.span, draft.advice) = (span.or(draft.span), Some(advice));
+        let span = span.or(draft.diagnostic.span());
+        draft = draft.at(span).advise(advice);
     }
     drafts.add(draft);
     Ok(())
@@ -81,7 +84,7 @@ fn furthest(
     explored: &mut Explored,
     branches: Vec<(&Rule, &Branch)>,
     waited_for: &mut Needs,
-) -> Result<Option<Failure>, Fault> {
+) -> Result<Option<Failure>, Stop> {
     let terms = &mut explored.reasoner.theory.terms;
     let trial = |&(rule, branch): &(&Rule, &Branch)| {
         let situation = *outline.terms.arguments(rule.clause.head).last()?;

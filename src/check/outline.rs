@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::rule::{Branch, Rule, objects};
 use super::usage::reachable;
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::kb::{Predicate, Reasoner, Theory, is_situation};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms, Variables};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Variables};
 use crate::watch;
 
 pub const DECLARATION: Functor = Functor(Symbol::PRIMITIVE_ACTION, 1);

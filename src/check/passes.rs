@@ -5,12 +5,13 @@ use std::time::Duration;
 use super::against::{Comparison, Extent, compare};
 use super::draft::{Draft, Drafts};
 use super::explored::{Explored, heed};
-use super::finding::{Finding, Severity};
+use super::finding::Finding;
 use super::limits::{cut_short, unfinished};
 use super::outline::Outline;
-use crate::kb::Fault;
-use crate::planner::{Cutoff, Setback};
+use crate::diagnostic::{Code, Severity};
+use crate::planner::Cutoff;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 use crate::watch;
 
 /// One part in so many of the time limit is kept for the passes, which read the explored states.
@@ -63,14 +64,16 @@ impl<'a> Passes<'a> {
         task: &str,
         explored: &mut Explored,
         drafts: &mut Drafts,
-        pass: impl FnOnce(&mut Explored, &mut Drafts) -> Result<(), Fault>,
+        pass: impl FnOnce(&mut Explored, &mut Drafts) -> Result<(), Stop>,
     ) -> bool {
         heed(&mut explored.reasoner, &self.schedule.next_pass());
         let outcome = pass(explored, drafts);
         explored.reasoner.stop_when(None);
         match outcome {
             Ok(()) => return true,
-            Err(Fault::Input(error)) => drafts.add(Draft::placed(Severity::Error, "cannot-run", error)),
+            Err(Stop::Input(error)) => {
+                drafts.add(Draft::from(error.reclassified(Severity::Error, Code::CannotRun)))
+            }
             Err(_) => self.limits.push(unfinished(&explored.reasoner.theory.name, task)),
         }
         false
@@ -93,13 +96,13 @@ impl<'a> Passes<'a> {
         outline: &Outline,
         ours: &mut Explored,
         theirs: &mut Explored,
-    ) -> Result<Option<Comparison>, Setback> {
+    ) -> Result<Option<Comparison>, Stop> {
         let file = &outline.theory.name;
         let budget = self.schedule.next_pass();
-        let comparison = match compare(outline, ours, theirs, &budget).map_err(|it| it.cause(&budget)) {
+        let comparison = match compare(outline, ours, theirs, &budget) {
             Ok(comparison) => Some(comparison),
-            Err(Ok(error)) => return Err(error.into()),
-            Err(Err(_)) => None,
+            Err(Stop::Limit(_)) => None,
+            Err(stop) => return Err(stop),
         };
         let is_part = matches!(comparison, Some(Comparison::Agrees(Extent::Part)));
         // Where a limit has kept actions from being compared, a difference that was found may not be the first.

@@ -6,8 +6,9 @@ use super::outline::Outline;
 use super::painter::Painter;
 use super::sketch::Sketch;
 use crate::hash::Set;
-use crate::kb::{Fault, Reasoner, State};
+use crate::kb::{Reasoner, State};
 use crate::logic::Term;
+use crate::stop::Stop;
 
 const MOST_CHANGES: usize = 200;
 const MOST_SCENES: usize = 40;
@@ -37,7 +38,7 @@ pub struct Change {
 }
 
 impl Replay {
-    pub fn new(world: &mut Explored, actions: &[Term]) -> Result<Self, Fault> {
+    pub fn new(world: &mut Explored, actions: &[Term]) -> Result<Self, Stop> {
         let (reasoner, mut state) = (&mut world.reasoner, world.start.clone());
         let grid = Grid::find(&Outline::new(&reasoner.theory, reasoner));
         let cells = grid.as_ref().map_or(1, |grid| grid.points.len().max(1));
@@ -71,10 +72,10 @@ impl Replay {
     }
 }
 
-pub fn fluents(reasoner: &mut Reasoner, state: &State) -> Result<Vec<Term>, Fault> {
+pub fn fluents(reasoner: &mut Reasoner, state: &State) -> Result<Vec<Term>, Stop> {
     match reasoner.atoms(state) {
         // A fluent may answer all that Poss and the goal ask of it, and still have no list.
-        Err(Fault::Input(_)) => Ok(Vec::new()),
+        Err(Stop::Input(_)) => Ok(Vec::new()),
         atoms => atoms,
     }
 }

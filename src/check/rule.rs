@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::kb::{Fault, Reasoner, State, situation_variable, step_of};
-use crate::logic::{Clause, Formula, Functor, Node, Span, Symbol, Term, Terms, Writer, deeper};
+use crate::diagnostic::Span;
+use crate::kb::{Reasoner, State, situation_variable, step_of};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, Writer, deeper};
+use crate::stop::Stop;
 
 /// A body with more alternatives than this is left in one piece.
 const MOST_BRANCHES: usize = 64;
@@ -104,7 +106,7 @@ impl<'t> Rule<'t> {
         goal: Term,
         reasoner: &mut Reasoner,
         state: &State,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Stop> {
         let is_head = reasoner.theory.terms.compound(Symbol::EQUALS, &[self.clause.head, goal]);
         let body = [&[Formula::Atom(is_head, Span::first(0))], &branch[..]].concat();
         let question = Clause { head: goal, ..self.narrowed(&body) };

@@ -6,12 +6,14 @@ use petgraph::graph::DiGraph;
 use super::draft::{Draft, Drafts, Story};
 use super::explored::Explored;
 use super::game::Game;
+use crate::diagnostic::Code;
 use crate::games::{Judge, Rulesheet, score};
 use crate::hash::Set;
-use crate::kb::{Fault, State};
+use crate::kb::State;
 use crate::logic::{Functor, Term, Terms};
-use crate::planner::{Graph, Setback, explore_world};
+use crate::planner::{Graph, explore_world};
 use crate::search::Budget;
+use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, LEGAL, SCORE, Sheet, TERMINAL};
 use crate::text::listed;
 
@@ -21,16 +23,16 @@ const MOST_GAMES: usize = 200;
 const LONGEST_GAME: usize = 1_000;
 
 impl Game for Rulesheet {
-    fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Setback> {
+    fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
         explore_world(&mut self.world(terms)?, most_states, budget)
     }
 
-    fn check_endings(&self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+    fn check_endings(&self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
         check(&self.sheet, explored, drafts)
     }
 }
 
-fn check(sheet: &Sheet, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Fault> {
+fn check(sheet: &Sheet, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
     let mut referee = Referee { sheet, explored, drafts };
     let ended =
         referee.explored_states().and_then(|()| referee.random_games()).and_then(|()| referee.declarations());
@@ -45,7 +47,7 @@ struct Referee<'a> {
 }
 
 impl Referee<'_> {
-    fn explored_states(&mut self) -> Result<(), Fault> {
+    fn explored_states(&mut self) -> Result<(), Stop> {
         let last_effort = self.explored.reasoner.effort() + MOST_EFFORT;
         for node in 0..self.explored.graph.explored {
             if self.explored.reasoner.effort() > last_effort {
@@ -59,7 +61,7 @@ impl Referee<'_> {
         Ok(())
     }
 
-    fn random_games(&mut self) -> Result<(), Fault> {
+    fn random_games(&mut self) -> Result<(), Stop> {
         let (last_effort, mut rng) =
             (self.explored.reasoner.effort() + MOST_EFFORT, fastrand::Rng::with_seed(0));
         for _ in 0..if self.explored.graph.is_complete() { 0 } else { MOST_GAMES } {
@@ -77,7 +79,7 @@ impl Referee<'_> {
         Ok(())
     }
 
-    fn inspect(&mut self, state: &State, has_moves: bool) -> Result<Vec<Draft>, Fault> {
+    fn inspect(&mut self, state: &State, has_moves: bool) -> Result<Vec<Draft>, Stop> {
         let sheet = self.sheet;
         let mut judge = Judge { reasoner: &mut self.explored.reasoner, sheet, state };
         let span = |relation: Functor| sheet.views_of(relation).find_map(|view| view.span);
@@ -92,7 +94,7 @@ impl Referee<'_> {
                 0 if sheet.roles.len() > 1 => {
                     let message = "a move is due, but no role is in control".into();
                     Some(
-                        Draft::error("no-control", span(CONTROL), message)
+                        Draft::error(Code::NoControl, span(CONTROL), message)
                             .advise("have init and every move add control(Role)"),
                     )
                 }
@@ -100,7 +102,7 @@ impl Referee<'_> {
                 _ => {
                     let message = format!("{} are in control at once", shown(&roles, &judge));
                     Some(
-                        Draft::error("shared-control", span(CONTROL), message)
+                        Draft::error(Code::SharedControl, span(CONTROL), message)
                             .advise("have the move delete control of the one who made it"),
                     )
                 }
@@ -108,7 +110,7 @@ impl Referee<'_> {
         } else if !judge.is_terminal()? {
             let message = "no move is legal, yet the game is not terminal".into();
             found.push(
-                Draft::error("stuck", span(LEGAL), message)
+                Draft::error(Code::Stuck, span(LEGAL), message)
                     .advise("end the game there, or allow a move that passes"),
             );
         } else {
@@ -117,18 +119,18 @@ impl Referee<'_> {
                 let (role, all) = (shown(&[role], &judge), shown(&values, &judge));
                 found.extend(match values[..] {
                     [] => Some(Draft::warning(
-                        "no-score",
+                        Code::NoScore,
                         span(SCORE),
                         format!("a game ends without a goal value for {role}, which counts as 0"),
                     )),
                     [first, ..] if score(first, judge.reasoner.terms()).is_none() => Some(Draft::error(
-                        "bad-score",
+                        Code::BadScore,
                         span(SCORE),
                         format!("{role} scores {all}, but a score is a number from 0 to 100"),
                     )),
                     [_] => None,
                     _ => Some(Draft::warning(
-                        "several-scores",
+                        Code::SeveralScores,
                         span(SCORE),
                         format!("a game ends with the goal values {all} for {role}; the first counts"),
                     )),
@@ -139,7 +141,7 @@ impl Referee<'_> {
     }
 
     /// Play never consults `base` and `action` here, but other programs trust them.
-    fn declarations(&mut self) -> Result<(), Fault> {
+    fn declarations(&mut self) -> Result<(), Stop> {
         for (name, is_about_facts) in [("base", true), ("action", false)] {
             let Explored { reasoner, graph, start, .. } = &mut *self.explored;
             let relation = Functor(reasoner.theory.terms.symbol(name), 1);
@@ -167,8 +169,10 @@ impl Referee<'_> {
             if let Some((node, term)) = missing {
                 let message =
                     format!("{name} does not list {}, which play comes to", reasoner.terms().show(term));
-                let (code, way) =
-                    (if is_about_facts { "unlisted-fact" } else { "unlisted-move" }, graph.actions_to(node));
+                let (code, way) = (
+                    if is_about_facts { Code::UnlistedFact } else { Code::UnlistedMove },
+                    graph.actions_to(node),
+                );
                 self.report(
                     Draft::note(code, view.span, message)
                         .advise("it makes no difference here, but other players rely on that list"),
@@ -193,7 +197,7 @@ impl Referee<'_> {
         if let Some(node) = cycles.flatten().min() {
             let message = "play can come back to a state, so a game need never end".into();
             let span = self.sheet.views_of(TERMINAL).find_map(|view| view.span);
-            let draft = Draft::warning("endless", span, message)
+            let draft = Draft::warning(Code::Endless, span, message)
                 .advise("count the steps, and end the game at a last one");
             self.report(draft, |graph| graph.actions_to(node.index()));
         }
@@ -201,7 +205,7 @@ impl Referee<'_> {
 
     /// The first of a kind has the shortest trace.
     fn report(&mut self, draft: Draft, way: impl FnOnce(&Graph) -> Vec<Term>) {
-        if !self.drafts.all.iter().any(|other| other.code == draft.code) {
+        if !self.drafts.all.iter().any(|other| other.code() == draft.code()) {
             self.drafts.add(draft.shown_by(Story::undrawn(way(&self.explored.graph))));
         }
     }

@@ -8,7 +8,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::Selection;
 use super::limits::{Limits, none_by_default, run_alone};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::kb::Theory;
 use crate::print::heading;
 use crate::report::axioms_page;

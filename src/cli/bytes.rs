@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::input::STANDARD_INPUT;
 use super::limits::{deadline, includes_waiting};
-use crate::error::{Error, within_limits};
+use crate::diagnostic::Error;
+use crate::stop::within_limits;
 use crate::{store, watch};
 
 const CHUNK_BYTES: usize = 64 << 10;

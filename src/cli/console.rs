@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use crossterm::style::{Color, Stylize};
 
 use super::{Exit, signals};
-use crate::error::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::print::Palette;
 use crate::watch::Limit;
 
@@ -68,7 +68,7 @@ impl Console {
         _ = writeln!(stderr(), "{text}");
     }
 
-    pub fn warn(&self, warning: &Error) {
+    pub fn warn(&self, warning: &Diagnostic) {
         self.labelled("warning", Color::Yellow, warning);
     }
 
@@ -80,9 +80,9 @@ impl Console {
         if error.limit().is_some() { Exit::Limit } else { Exit::BadInput }
     }
 
-    fn labelled(&self, label: &str, colour: Color, error: &Error) {
+    fn labelled(&self, label: &str, colour: Color, diagnostic: &Diagnostic) {
         let label =
             if self.colours_remarks { label.with(colour).bold().to_string() } else { label.to_owned() };
-        self.remark(&format!("{label}: {error:#}"));
+        self.remark(&format!("{label}: {diagnostic:#}"));
     }
 }

@@ -10,10 +10,11 @@ use super::input::Selection;
 use super::limits::{Limits, deadline_for, last_resort};
 use super::progress::Progress;
 use super::{Exit, TextOrJson};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::PLAN_STEPS;
 use crate::print::json_line;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 use crate::tasks::count;
 
 /// Count the legal action sequences of each length
@@ -64,13 +65,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
             }
         });
     }
-    match ended.map_err(|setback| setback.cause(&budget)) {
+    match ended {
         Ok(()) => Ok(Exit::Yes),
-        Err(Ok(error)) => Err(error),
-        Err(Err(Limit::Cancelled)) => Ok(Exit::Interrupted),
-        Err(Err(limit)) => {
+
+        Err(Stop::Limit(Limit::Cancelled)) => Ok(Exit::Interrupted),
+        Err(Stop::Limit(limit)) => {
             console.remark(&format!("no count for length {}: {}", counts.len() + 1, limits.reached(limit)));
             Ok(Exit::Limit)
         }
+        Err(stop) => Err(puzzle.error(stop)),
     }
 }

@@ -9,9 +9,10 @@ use super::console::Console;
 use super::input::Selection;
 use super::limits::{Limits, deadline_for, last_resort};
 use super::output::Overwrite;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::search::{Budget, Limit};
 use crate::stamp::stamped;
+use crate::stop::Stop;
 use crate::tasks::export;
 
 /// Write a level or a theory as PDDL, with one plan step for each action
@@ -46,17 +47,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let pool = limits.pool(puzzle.bytes());
     console.on_interrupt(pool.cancelled.clone());
     let budget = Budget::new(&pool, deadline_for(&puzzle));
-    let pddl = match budget
-        .run(|| export(&puzzle, arguments.goal.as_deref(), &budget))
-        .map_err(|setback| setback.cause(&budget))
-    {
+    let pddl = match budget.run(|| export(&puzzle, arguments.goal.as_deref(), &budget)) {
         Ok(pddl) => pddl,
-        Err(Ok(error)) => return Err(error),
-        Err(Err(Limit::Cancelled)) => return Ok(Exit::Interrupted),
-        Err(Err(limit)) => {
+
+        Err(Stop::Limit(Limit::Cancelled)) => return Ok(Exit::Interrupted),
+        Err(Stop::Limit(limit)) => {
             console.remark(&format!("nothing was written: {}", limits.reached(limit)));
             return Ok(Exit::Limit);
         }
+        Err(stop) => return Err(puzzle.error(stop)),
     };
     let [domain, problem] = [pddl.domain, pddl.problem].map(|text| stamped(&text, ';'));
     arguments.overwrite.save(

@@ -8,8 +8,9 @@ use clap::Arg;
 
 use super::console::Console;
 use super::{Exit, signals};
-use crate::error::{Error, within_limits};
+use crate::diagnostic::Error;
 use crate::search::{Limit, Pool};
+use crate::stop::within_limits;
 use crate::tasks::Puzzle;
 use crate::watch::{self, LastResort, Settings};
 

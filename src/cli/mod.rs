@@ -29,7 +29,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGINT;
 
 use self::console::Console;
-use crate::error::{Error, catch_fault};
+use crate::diagnostic::Error;
+use crate::stop::catch_panic;
 
 #[derive(Parser)]
 #[command(name = "sitcalc", version, after_help = EXAMPLES)]
@@ -115,7 +116,7 @@ pub fn run() -> ExitCode {
             return ExitCode::SUCCESS;
         }
     };
-    let exit = match catch_fault(|| dispatch(command, &console)) {
+    let exit = match catch_panic(|| dispatch(command, &console)) {
         Ok(ended) => ended.unwrap_or_else(|error| console.reject(&error)),
         Err(reason) => {
             console.reject(&Error::new("sitcalc", reason));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::replace::Replacement;
 use crate::stamp::is_unedited;
 use crate::store::read_file;

@@ -9,7 +9,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::Selection;
 use super::limits::{Limits, none_by_default, run_alone, work_on};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::reply::show;
 use crate::tasks::{PlanText, Reply, query};
 use crate::text::printable;

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::input::Selection;
 use super::limits::{Limits, last_resort, work_on};
 use super::output::Overwrite;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::heading;
 use crate::tasks::{CheckOptions, report};
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::Exit;
 use super::console::Console;
 use super::input::{STANDARD_INPUT, Selection};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::replace::{replace, require_replaceable};
 use crate::sokoban::formats::sok::{Insertion, with_insertions};
 use crate::tasks::File;

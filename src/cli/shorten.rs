@@ -11,11 +11,12 @@ use super::console::Console;
 use super::input::{PlanSource, Selection, only, several_levels_without_a_plan};
 use super::limits::{Limits, last_resort, work_on};
 use super::save::{SaveFile, require_place, saving};
-use crate::error::{Error, catch_fault};
+use crate::diagnostic::Error;
 use crate::print::{heading, json_line};
 use crate::search::Pool;
 use crate::sokoban::formats::sok::Insertion;
 use crate::sokoban::{Metric, Step, lurd};
+use crate::stop::catch_panic;
 use crate::tasks::{Claim, Outcome, PlanText, Puzzle, SavedSolutions, rank, shorten};
 use crate::text::{counted, printable};
 
@@ -190,7 +191,7 @@ impl Arguments {
         let complaint = |reason: &str, exit: Exit| {
             (Report::Remark(format!("{}: {}", heading(puzzle, true), printable(reason)), exit), None)
         };
-        match catch_fault(|| shorten(puzzle, given, self.metric(), (pool, self.limits.time()))) {
+        match catch_panic(|| shorten(puzzle, given, self.metric(), (pool, self.limits.time()))) {
             Ok(Ok((before, Some(Outcome::Solved(plan))))) => {
                 let steps = plan.steps.unwrap_or_default();
                 (Report::Result(self.line(puzzle, Some((before.moves, before.pushes)), &steps)), Some(steps))

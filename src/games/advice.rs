@@ -6,9 +6,10 @@ use super::game::{Advice, DRAW, Game, LOSS, Scores, Turn, WIN};
 use super::players::{AlphaBeta, Choice, Finding, Tree};
 use super::record::Record;
 use super::solvers::{Line, solve_puzzle};
-use crate::error::Error;
-use crate::planner::{Aim, Setback};
+use crate::diagnostic::Error;
+use crate::planner::Aim;
 use crate::search::{Budget, Pool};
+use crate::stop::Stop;
 use crate::text::counted;
 
 /// One part of the time in this many goes to the proof.
@@ -35,7 +36,7 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
         let (budget, mut best) = (Budget::new(pool, Some(began + time)), None);
         let ended = record.lend(|game| solve_puzzle(game, Aim::Short, &budget, &mut best))?;
         let has_searched_all = ended.is_ok();
-        until_a_limit(ended, &budget)?;
+        until_a_limit(ended)?;
         return match best {
             Some(Line { moves, score, .. }) => advice(
                 moves[0],
@@ -54,7 +55,7 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
     let budget = Budget::new(pool, Some(began + time));
     let mut tree = Tree::new(record.game(), seed, &budget);
     tree.begin(endings);
-    record.lend(|game| until_a_limit(search(&mut tree, game), &budget))??;
+    record.lend(|game| until_a_limit(search(&mut tree, game)))??;
     let Choice { choice, score, is_proven, games } = tree.choice(player, moves);
     let reason = match is_proven {
         true if is_plain && tree.is_constant_sum() => certainty(score),
@@ -89,12 +90,12 @@ fn endings(record: &mut Record) -> Result<Vec<Option<Scores>>, Error> {
 
 fn prove(game: &mut dyn Game, player: usize, budget: &Budget) -> Result<Option<(usize, u8)>, Error> {
     let (mut search, mut latest) = (AlphaBeta::new(player, budget), None);
-    until_a_limit(search.deepen(game, &mut latest), budget)?;
+    until_a_limit(search.deepen(game, &mut latest))?;
     let proven = latest.and_then(|Finding { choice, score }| Some((choice, score?)));
     Ok(proven.filter(|&(_, score)| score == WIN || search.is_constant_sum))
 }
 
-fn search(tree: &mut Tree, game: &mut dyn Game) -> Result<(), Setback> {
+fn search(tree: &mut Tree, game: &mut dyn Game) -> Result<(), Stop> {
     while !tree.is_proven() {
         tree.grow(game)?;
     }
@@ -102,8 +103,11 @@ fn search(tree: &mut Tree, game: &mut dyn Game) -> Result<(), Setback> {
 }
 
 /// For a search that is meant to run until its time is up.
-pub fn until_a_limit(ended: Result<(), Setback>, budget: &Budget) -> Result<(), Error> {
-    ended.or_else(|setback| setback.cause(budget).map_or(Ok(()), Err))
+pub fn until_a_limit(ended: Result<(), Stop>) -> Result<(), Error> {
+    match ended {
+        Ok(()) | Err(Stop::Limit(_)) => Ok(()),
+        Err(stop) => Err(stop.into_error("")),
+    }
 }
 
 fn certainty(score: u8) -> String {

@@ -2,8 +2,9 @@
 
 use super::game::Game;
 use super::positions::Positions;
-use crate::planner::{Counts, Setback};
+use crate::planner::Counts;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 
 /// Sequences that go on alike, each once with their number.
 ///
@@ -32,7 +33,7 @@ impl<'a> Layer<'a> {
 }
 
 /// Stops short of `depth` before a count that does not fit.
-pub fn count(game: &mut dyn Game, depth: usize, budget: &Budget, counts: &mut Counts) -> Result<(), Setback> {
+pub fn count(game: &mut dyn Game, depth: usize, budget: &Budget, counts: &mut Counts) -> Result<(), Stop> {
     let mut layer = Layer::new(budget);
     layer.add(game, &[], 1)?;
     while counts.len() < depth {

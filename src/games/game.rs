@@ -5,7 +5,8 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use super::picture::Picture;
-use crate::error::Error;
+use crate::diagnostic::Error;
+use crate::watch::Limit;
 
 pub const WIN: u8 = 100;
 pub const DRAW: u8 = 50;
@@ -66,8 +67,8 @@ pub trait Game {
         None
     }
 
-    /// From now on, a rule that runs for long ends in an error once `should_stop` says so.
-    fn stop_when(&mut self, _should_stop: Box<dyn Fn() -> bool>) {}
+    /// From now on, a rule that runs for long ends in an error once `alarm` says so.
+    fn stop_when(&mut self, _alarm: Box<dyn Fn() -> Option<Limit>>) {}
 
     /// What to show of a position that has no picture.
     fn remarks(&self) -> Vec<String> {

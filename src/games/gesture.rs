@@ -3,7 +3,7 @@
 use super::game::words;
 use super::picture::{Picture, Piece};
 use super::record::Record;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::{Map, Set};
 
 /// Past so many moves that have been played out to find their squares, the rest keep those that they name.

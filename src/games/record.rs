@@ -1,7 +1,7 @@
 //! A game with the moves that have been made in it.
 
 use super::game::{Game, Scores, Turn, unpunctuated, words};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::Map;
 use crate::text::listed;
 

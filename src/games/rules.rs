@@ -5,9 +5,9 @@ use std::path::Path;
 use super::game::Game;
 use super::rulesheet::Rulesheet;
 use super::zrf::Zillions;
-use crate::error::Error;
-use crate::planner::Setback;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::search::Budget;
+use crate::stop::Stop;
 use crate::store::Origin;
 use crate::text::decode;
 
@@ -41,7 +41,7 @@ impl Rules {
     /// Its errors must go through [`blame`].
     pub fn start_within(&self, budget: &Budget) -> Result<Box<dyn Game>, Error> {
         let (mut game, alarm) = (self.start()?, budget.alarm());
-        game.stop_when(Box::new(move || alarm().is_some()));
+        game.stop_when(Box::new(alarm));
         Ok(game)
     }
 
@@ -54,9 +54,9 @@ impl Rules {
         if let Self::Zillions(zillions) = self { zillions.variants() } else { &[] }
     }
 
-    pub fn warnings(&self) -> Vec<Error> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         match self {
-            Self::Sheet(it) => it.theory.remarks.iter().map(|remark| it.theory.error_for(remark)).collect(),
+            Self::Sheet(it) => it.theory.remarks.iter().map(|remark| it.theory.one_line(remark)).collect(),
             Self::Zillions(zillions) => zillions.warnings().to_vec(),
         }
     }
@@ -71,8 +71,8 @@ impl Rules {
 }
 
 /// A rule that fails once the time is up has only been stopped.
-pub fn blame(setback: impl Into<Setback>, budget: &Budget) -> Setback {
-    budget.alarm()().map_or_else(|| setback.into(), Setback::Limit)
+pub fn blame(stop: impl Into<Stop>, budget: &Budget) -> Stop {
+    budget.alarm()().map_or_else(|| stop.into(), Stop::Limit)
 }
 
 /// The name and the text of a file beside the one that includes it.

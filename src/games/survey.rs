@@ -2,8 +2,8 @@
 
 use super::game::{Game, Turn};
 use super::positions::Positions;
-use crate::planner::Setback;
 use crate::search::Budget;
+use crate::stop::Stop;
 
 pub struct Survey<'a> {
     positions: Positions<'a>,
@@ -18,7 +18,7 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// From the game's present position, which gets the number 0.
-    pub fn new(game: &dyn Game, budget: &'a Budget) -> Result<Self, Setback> {
+    pub fn new(game: &dyn Game, budget: &'a Budget) -> Result<Self, Stop> {
         let mut positions = Positions::new(budget);
         positions.number(&game.position())?;
         Ok(Self { positions, parents: vec![0], targets: Vec::new(), starts: vec![0], budget })
@@ -37,7 +37,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Explores the next position, and says whose turn it is there.
-    pub fn explore(&mut self, game: &mut dyn Game) -> Result<Turn, Setback> {
+    pub fn explore(&mut self, game: &mut dyn Game) -> Result<Turn, Stop> {
         let Self { positions, parents, targets, starts, budget } = self;
         let (from, mut after) = (starts.len() - 1, Vec::new());
         budget.count_expansion()?;

@@ -10,7 +10,7 @@ use super::game::{Game, Scores, Turn};
 use super::players::AlphaBeta;
 use super::record::Record;
 use super::rules::Rules;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::store::Origin;
 use crate::store::read_file;
@@ -82,7 +82,7 @@ impl Trial {
                     let (budget, mut latest) = (Budget::new(&pool, Some(deadline)), None);
                     let searched =
                         self.record.lend(|game| AlphaBeta::new(player, &budget).deepen(game, &mut latest))?;
-                    until_a_limit(searched, &budget).map(|()| latest.map_or(0, |found| found.choice))?
+                    until_a_limit(searched).map(|()| latest.map_or(0, |found| found.choice))?
                 }
             };
             self.record.play(choice)?;

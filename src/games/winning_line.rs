@@ -3,7 +3,7 @@
 use super::game::{Game, Turn};
 use super::picture::Picture;
 use super::record::Record;
-use crate::error::Error;
+use crate::diagnostic::Error;
 
 const SHORTEST_LINE: usize = 3;
 /// Columns to the right, and rows down.

@@ -3,7 +3,6 @@
 //! An action is possible if `poss` holds of it and, where the theory has any clause for that, `primitive_action` does.
 
 use super::effects::Fluent;
-use super::fault::Fault;
 use super::opaque::require_no_situation;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::reasoner::Reasoner;
@@ -11,6 +10,7 @@ use super::state::State;
 use super::theory::{Rules, Theory};
 use crate::hash::Set;
 use crate::logic::{Functor, Symbol, Term};
+use crate::stop::Stop;
 
 const DECLARATION: Functor = Functor(Symbol::PRIMITIVE_ACTION, 1);
 /// For those who need all the actions at once.
@@ -20,28 +20,26 @@ const EFFORT_PER_ACTION: u64 = 1000;
 const TERMS_PER_ACTION: usize = 8;
 
 impl Reasoner {
-    pub fn is_possible(&mut self, state: &State, action: Term) -> Result<bool, Fault> {
+    pub fn is_possible(&mut self, state: &State, action: Term) -> Result<bool, Stop> {
         Ok(self.is_declared(state, action)? && self.holds(Symbol::POSS, &[action, state.situation], state)?)
     }
 
-    fn is_declared(&mut self, state: &State, action: Term) -> Result<bool, Fault> {
+    fn is_declared(&mut self, state: &State, action: Term) -> Result<bool, Stop> {
         Ok(!declares_actions(&self.theory.rules) || self.holds(DECLARATION.0, &[action], state)?)
     }
 
     /// Each once, in the order of `primitive_action` where the theory has that, and else of `poss`.
-    pub fn possible_actions(&mut self, state: &State) -> Result<Vec<Term>, Fault> {
+    pub fn possible_actions(&mut self, state: &State) -> Result<Vec<Term>, Stop> {
         let actions = self.first_possible_actions(state, MOST_ACTIONS + 1)?;
         if actions.len() > MOST_ACTIONS {
             let span = self.theory.rules.clauses(Functor::POSS).first().and_then(|first| first.span);
-            return Err(Fault::TooCostly(
-                self.theory.error(span, "more than 1,000,000 actions are possible"),
-            ));
+            return Err(Stop::TooCostly(self.theory.error(span, "more than 1,000,000 actions are possible")));
         }
         Ok(actions)
     }
 
     /// The first `most` of [`Self::possible_actions`].
-    pub fn first_possible_actions(&mut self, state: &State, most: usize) -> Result<Vec<Term>, Fault> {
+    pub fn first_possible_actions(&mut self, state: &State, most: usize) -> Result<Vec<Term>, Stop> {
         let Self { theory: Theory { terms, rules, .. }, work, fluents } = self;
         let known = [state];
         let mut actions = Vec::new();
@@ -55,11 +53,11 @@ impl Reasoner {
             }
             Ok(if actions.len() < most { Flow::More } else { Flow::Stop })
         });
-        proof.map(|_| actions).map_err(|trouble| self.fault(trouble))
+        proof.map(|_| actions).map_err(|stop| self.fault(stop))
     }
 
     /// What a planner written in Prolog gets when it asks `poss` with the action unbound.
-    pub fn actions_as_prolog_lists_them(&mut self, state: &State) -> Result<Vec<Term>, Fault> {
+    pub fn actions_as_prolog_lists_them(&mut self, state: &State) -> Result<Vec<Term>, Stop> {
         let Theory { terms, rules, .. } = &mut self.theory;
         let known = [state];
         let mut actions = Vec::new();
@@ -71,7 +69,7 @@ impl Reasoner {
                 Ok(Flow::More)
             })
         });
-        proof.map(|_| actions).map_err(|trouble| self.fault(trouble))
+        proof.map(|_| actions).map_err(|stop| self.fault(stop))
     }
 }
 
@@ -101,7 +99,7 @@ impl<'a> Prover<'a> {
                 },
             )
         })
-        .map_err(|trouble| trouble.at(span))
+        .map_err(|stop| stop.at(span))
     }
 
     /// The scope has two variables: the action and the situation.

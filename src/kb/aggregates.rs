@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::{Number, evaluate};
-use super::fault::Trouble;
 use super::functions::{is_number, needs, sort_into_set};
 use super::opaque::require_no_opaque;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::state::Detail;
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Formula, Symbol, Term};
+use crate::stop::Stop;
 
 /// The instances of a template for one value of the free variables.
 #[derive(Default)]
@@ -44,8 +44,7 @@ impl<'a> Prover<'a> {
             Symbol::BAGOF | Symbol::SETOF => return self.bag_of(call, collection, result, next),
             Symbol::AGGREGATE_ALL => {
                 let mut bag = Bag::default();
-                let value =
-                    self.aggregate_all(collection, &mut bag).map_err(|trouble| trouble.at(goal.span()))?;
+                let value = self.aggregate_all(collection, &mut bag).map_err(|stop| stop.at(goal.span()))?;
                 let Some(value) = value else { return Ok(Flow::More) };
                 return self.unify_with_items(result, value, &bag, next);
             }
@@ -103,7 +102,7 @@ impl<'a> Prover<'a> {
 
     /// None where there is no answer to take the largest or the smallest of.
     /// If the result is a list of the answers, `bag` gets them.
-    fn aggregate_all(&mut self, collection: Collection<'a>, bag: &mut Bag) -> Result<Option<Term>, Trouble> {
+    fn aggregate_all(&mut self, collection: Collection<'a>, bag: &mut Bag) -> Result<Option<Term>, Stop> {
         let kind = self.work.bindings.follow(self.terms, collection.template);
         let name = self.terms.functor(kind.term).map_or("", |functor| self.terms.name(functor.0)).to_owned();
         let arguments = self.terms.arguments(kind.term).to_vec();
@@ -129,7 +128,7 @@ impl<'a> Prover<'a> {
                 self.require_comparable(&items)?;
                 let zero = self.terms.integer(0);
                 let sum = items.into_iter().fold(zero, |sum, item| self.terms.named("+", &[sum, item]));
-                Ok(Some(evaluate(sum, self.terms).map_err(Trouble::new)?.to_term(self.terms)))
+                Ok(Some(evaluate(sum, self.terms).map_err(Stop::input)?.to_term(self.terms)))
             }
             ("max" | "min", [_] | [_, _]) => {
                 let mut best = self.extremes(collection, wanted, Detail::Set)?;
@@ -141,7 +140,7 @@ impl<'a> Prover<'a> {
             }
             _ => {
                 let kind = self.value(kind)?;
-                Err(Trouble::new(format!(
+                Err(Stop::input(format!(
                     "aggregate_all/3 with {} is not supported; it takes count, sum, max, min, bag or set",
                     self.terms.show(kind)
                 )))
@@ -155,7 +154,7 @@ impl<'a> Prover<'a> {
         collection: Collection<'a>,
         wanted: Ordering,
         detail: Detail,
-    ) -> Result<Vec<Term>, Trouble> {
+    ) -> Result<Vec<Term>, Stop> {
         let mut extremes = Vec::new();
         let mut best: Option<Number> = None;
         for item in self.bag(collection, detail)?.items {
@@ -163,12 +162,12 @@ impl<'a> Prover<'a> {
             let witness = witness.first().copied();
             self.require_comparable(&[expression])?;
             if witness.is_some() && !is_number(self.terms, expression) {
-                return Err(Trouble::new(format!(
+                return Err(Stop::input(format!(
                     "aggregate_all/3 {}",
                     needs("a number", expression, self.terms)
                 )));
             }
-            let number = evaluate(expression, self.terms).map_err(Trouble::new)?;
+            let number = evaluate(expression, self.terms).map_err(Stop::input)?;
             let order = best.map_or(wanted, |best| number.compare(best));
             if order == wanted {
                 best = Some(number);
@@ -182,7 +181,7 @@ impl<'a> Prover<'a> {
         Ok(extremes)
     }
 
-    fn bag(&mut self, collection: Collection<'a>, detail: Detail) -> Result<Bag, Trouble> {
+    fn bag(&mut self, collection: Collection<'a>, detail: Detail) -> Result<Bag, Stop> {
         let no_witness = Bound::ground(self.terms.list(&[]));
         Ok(self.bags(no_witness, collection, detail)?.into_values().next().unwrap_or_default())
     }
@@ -193,7 +192,7 @@ impl<'a> Prover<'a> {
         witness: Bound,
         collection: Collection<'a>,
         detail: Detail,
-    ) -> Result<Map<Term, Bag>, Trouble> {
+    ) -> Result<Map<Term, Bag>, Stop> {
         let mut bags = Map::<Term, Bag>::default();
         let mut has_own_variables = false;
         let disequalities_before = self.disequalities.len();
@@ -223,7 +222,7 @@ impl<'a> Prover<'a> {
     }
 
     /// An opaque constant has no place in the standard order, and no value as a number.
-    fn require_comparable(&self, items: &[Term]) -> Result<(), Trouble> {
+    fn require_comparable(&self, items: &[Term]) -> Result<(), Stop> {
         items.iter().try_for_each(|&item| require_no_opaque(item, self.terms))
     }
 }

@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::{Number, evaluate};
-use super::fault::Trouble;
 use super::functions::{self, Function, is_atomic, is_number, needs};
 use super::predicate::Predicate;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::text::{self, Form, change_case, convert, parse_number};
 use super::unsupported::is_unsupported_builtin;
+use crate::diagnostic::Span;
 use crate::limits::PLAN_STEPS;
-use crate::logic::{Arguments, Bound, Functor, Node, Span, Symbol, Term, Terms};
+use crate::logic::{Arguments, Bound, Functor, Node, Symbol, Term, Terms};
+use crate::stop::Stop;
 
 /// How a predicate that has no clauses is proved.
 #[derive(Clone, Copy)]
@@ -210,12 +211,12 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the theory's files define or declare `Name/Arity`.
-    fn is_defined(&mut self, indicator: Bound) -> Result<bool, Trouble> {
+    fn is_defined(&mut self, indicator: Bound) -> Result<bool, Stop> {
         let indicator = self.value(indicator)?;
         let terms = &*self.terms;
         let refusal = || {
             let wanted = "the name and arity of a predicate that is not built in";
-            Trouble::new(format!("current_predicate/1 {}", needs(wanted, indicator, terms)))
+            Stop::input(format!("current_predicate/1 {}", needs(wanted, indicator, terms)))
         };
         let Some((Symbol::SLASH, &[name, arity])) = terms.parts(indicator) else { return Err(refusal()) };
         let (Some((symbol, [])), &Node::Integer(arity @ 0..)) = (terms.parts(name), terms.node(arity)) else {
@@ -248,21 +249,21 @@ impl<'a> Prover<'a> {
         self.work.bindings.effort += known as u64;
         let wanted = self.integer_if_bound(length, "length/2")?;
         if let Some(negative @ ..0) = wanted {
-            return Err(Trouble::new(format!("length/2 takes natural numbers, not {negative}")));
+            return Err(Stop::input(format!("length/2 takes natural numbers, not {negative}")));
         }
         if self.terms.atom_name(tail.term) == Some("[]") {
             return self.unify_number(length, known, next);
         }
         if !self.terms.is_variable(tail.term) {
             let list = self.value(list)?;
-            return Err(Trouble::new(format!("length/2 {}", needs("a list", list, self.terms))));
+            return Err(Stop::input(format!("length/2 {}", needs("a list", list, self.terms))));
         }
         let totals = wanted.map_or(known..=i64::MAX, |wanted| wanted.max(known)..=wanted);
         self.try_each(totals, |prover, total| {
             prover.check_limits()?;
             let missing = usize::try_from(total - known).ok().filter(|&missing| missing <= PLAN_STEPS);
             let missing =
-                missing.ok_or_else(|| Trouble::new("length/2 makes lists of 0 to 2,000,000 items"))?;
+                missing.ok_or_else(|| Stop::input("length/2 makes lists of 0 to 2,000,000 items"))?;
             let items: Vec<Term> = (0..missing).map(|number| prover.terms.variable(number)).collect();
             let fresh = prover.terms.list(&items);
             prover.work.bindings.effort += missing as u64;
@@ -273,12 +274,12 @@ impl<'a> Prover<'a> {
     fn succ(&mut self, before: Bound, after: Bound, next: Next<'_, 'a>) -> Proof {
         match (self.integer_if_bound(before, "succ/2")?, self.integer_if_bound(after, "succ/2")?) {
             (Some(wrong @ (..0 | i64::MAX)), _) | (_, Some(wrong @ ..0)) => {
-                Err(Trouble::new(format!("succ/2 takes natural numbers, not {wrong}")))
+                Err(Stop::input(format!("succ/2 takes natural numbers, not {wrong}")))
             }
             (Some(known), _) => self.unify_number(after, known + 1, next),
             (None, Some(0)) => Ok(Flow::More),
             (None, Some(known)) => self.unify_number(before, known - 1, next),
-            (None, None) => Err(Trouble::new("succ/2 needs a number here, but a variable is unbound")),
+            (None, None) => Err(Stop::input("succ/2 needs a number here, but a variable is unbound")),
         }
     }
 
@@ -288,7 +289,7 @@ impl<'a> Prover<'a> {
             _ => self.integer_if_bound(high, "between/3")?,
         };
         let (Some(low), Some(high)) = (self.integer_if_bound(low, "between/3")?, high) else {
-            return Err(Trouble::new("between/3 needs a number here, but a variable is unbound"));
+            return Err(Stop::input("between/3 needs a number here, but a variable is unbound"));
         };
         if let Some(value) = self.integer_if_bound(value, "between/3")? {
             return if (low..=high).contains(&value) { next(self) } else { Ok(Flow::More) };
@@ -300,19 +301,19 @@ impl<'a> Prover<'a> {
     }
 
     /// None for an unbound variable. Unlike `is`, these predicates evaluate no expression.
-    fn integer_if_bound(&mut self, argument: Bound, predicate: &str) -> Result<Option<i64>, Trouble> {
+    fn integer_if_bound(&mut self, argument: Bound, predicate: &str) -> Result<Option<i64>, Stop> {
         let term = self.value(argument)?;
         match *self.terms.node(term) {
             Node::Integer(value) => Ok(Some(value)),
             Node::Variable(_) => Ok(None),
-            _ => Err(Trouble::new(format!("{predicate} {}", needs("an integer", term, self.terms)))),
+            _ => Err(Stop::input(format!("{predicate} {}", needs("an integer", term, self.terms)))),
         }
     }
 
-    fn number(&mut self, expression: Bound) -> Result<Number, Trouble> {
+    fn number(&mut self, expression: Bound) -> Result<Number, Stop> {
         let term = self.value(expression)?;
         self.work.bindings.effort += u64::from(self.terms.size(term));
-        evaluate(term, self.terms).map_err(Trouble::new)
+        evaluate(term, self.terms).map_err(Stop::input)
     }
 
     pub(super) fn unify_number(&mut self, bound: Bound, value: i64, next: Next<'_, 'a>) -> Proof {

@@ -1,10 +1,10 @@
 //! `call/N`: goals that are put together at run time.
 
-use super::fault::Trouble;
 use super::listing::Reliance;
 use super::prover::{Next, Proof, Prover, Scope};
 use super::theory::Meaning;
 use crate::logic::{Bound, Functor, Node, Symbol, Term, Terms, deeper};
+use crate::stop::Stop;
 
 impl<'a> Prover<'a> {
     /// Proves the goal that a closure makes with these further arguments.
@@ -47,8 +47,8 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn no_goal(&self, term: Term) -> Trouble {
-        Trouble::new(match self.terms.node(term) {
+    fn no_goal(&self, term: Term) -> Stop {
+        Stop::input(match self.terms.node(term) {
             Node::Variable(_) => "this goal is a variable that nothing has bound".to_owned(),
             _ => format!("{} cannot be a goal", self.terms.show(term)),
         })
@@ -70,7 +70,7 @@ impl<'a> Prover<'a> {
     fn call_control(&mut self, goal: Bound, scope: Scope, next: Next<'_, 'a>) -> Proof {
         let (goal, variables) = self.with_variables_by_age(goal)?;
         let (name, arguments) = construct(goal, self.terms).ok_or_else(|| {
-            Trouble::new("a cut in a branch of a goal that is passed as an argument is not supported; give the goal a rule")
+            Stop::input("a cut in a branch of a goal that is passed as an argument is not supported; give the goal a rule")
         })?;
         let functor = Functor(self.terms.symbol(name), arguments.len());
         let Functor(name, _) = self.terms.find_private_functor(functor).unwrap_or(functor);
@@ -99,7 +99,7 @@ impl<'a> Prover<'a> {
         let parameters =
             self.terms.items(parameters).filter(|parameters| parameters.len() <= arguments.len());
         let parameters = parameters.ok_or_else(|| {
-            Trouble::new("a lambda needs a list of parameters before >>, and an argument for each")
+            Stop::input("a lambda needs a list of parameters before >>, and an argument for each")
         })?;
         let (given, rest) = arguments.split_at(parameters.len());
         let pattern = self.terms.compound(Symbol::LAMBDA, &parameters);
@@ -143,7 +143,7 @@ impl<'a> Prover<'a> {
 
     /// The term as it stands, and what its variables stand for. The oldest has number 0, so that two variables
     /// compare alike in every term.
-    pub(super) fn with_variables_by_age(&mut self, bound: Bound) -> Result<(Term, Vec<Bound>), Trouble> {
+    pub(super) fn with_variables_by_age(&mut self, bound: Bound) -> Result<(Term, Vec<Bound>), Stop> {
         let mut unbound = Vec::new();
         let mut term = self.work.bindings.resolve(self.terms, bound, &mut unbound)?;
         if !unbound.is_sorted() {

@@ -4,12 +4,12 @@
 //! Only then must its proofs come in Prolog's order.
 
 use super::condition::Condition;
-use super::fault::Trouble;
 use super::listing::Reliance;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::state::Detail;
 use super::symbolic::not_ground;
 use crate::logic::{Bound, Formula, Slots, Term};
+use crate::stop::Stop;
 
 /// What the cuts of a clause do. In a listing, a cut may prune only if it would for every instance of the call.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(super) enum Cuts {
 
 impl<'a> Prover<'a> {
     /// `unknown_call` is the call as it was before it met the head, if it has unknown variables.
-    pub(super) fn cuts_for(&mut self, goal: Bound, unknown_call: Option<Term>) -> Result<Cuts, Trouble> {
+    pub(super) fn cuts_for(&mut self, goal: Bound, unknown_call: Option<Term>) -> Result<Cuts, Stop> {
         Ok(match unknown_call {
             None => Cuts::Commit,
             Some(call) if self.value(goal)? == call => Cuts::CommitAfterPureTest,
@@ -81,7 +81,7 @@ impl<'a> Prover<'a> {
         guard: &[Formula],
         rest: &[Formula],
         scope: Scope,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, Stop> {
         let bindable = self.unbound_in_goals(guard, scope)?;
         if bindable.is_empty() {
             return Ok(true);
@@ -142,7 +142,7 @@ impl<'a> Prover<'a> {
         parts: &[Formula; 3],
         shared: &[u32],
         scope: Scope,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, Stop> {
         let bindable = self.unbound_in_goals(&parts[..1], scope)?;
         if bindable.is_empty() {
             return Ok(true);

@@ -4,7 +4,6 @@
 //! that has been *demanded* so far. A call that is new is noted and taken to fail, so that one step of the search
 //! notes many. That step is then thrown away, and the search starts again with states that answer those too.
 
-use super::fault::{Fault, Trouble};
 use super::opaque::require_no_situation;
 use super::prover::{Flow, Next, Proof, Prover};
 use super::reasoner::Reasoner;
@@ -13,6 +12,7 @@ use super::storage::Coverage;
 use super::theory::Theory;
 use crate::hash::Map;
 use crate::logic::{Bound, Term};
+use crate::stop::Stop;
 
 /// Regression through a counter without a bound demands new calls for ever.
 const MOST_DEMANDS: usize = 10_000;
@@ -38,8 +38,8 @@ pub(super) type Answers = Vec<(usize, Term)>;
 
 impl Reasoner {
     /// Must be asked before any answer about a merged situation is relied on.
-    pub fn require_current_states(&self) -> Result<(), Fault> {
-        if self.work.demands.is_stale { Err(Fault::Refined) } else { Ok(()) }
+    pub fn require_current_states(&self) -> Result<(), Stop> {
+        if self.work.demands.is_stale { Err(Stop::Refined) } else { Ok(()) }
     }
 
     /// From now on, states answer every call that has been demanded.
@@ -52,7 +52,7 @@ impl Reasoner {
         }
     }
 
-    pub(super) fn demanded_answers(&mut self, situation: Term, known: &[&State]) -> Result<Answers, Fault> {
+    pub(super) fn demanded_answers(&mut self, situation: Term, known: &[&State]) -> Result<Answers, Stop> {
         let mut all = Answers::new();
         for number in 0..self.work.demands.answered {
             let (atom, detail) = self.work.demands.calls[number];
@@ -68,8 +68,8 @@ impl Reasoner {
                 Ok(Flow::More)
             });
             // Prolog would meet the error only if the call were made in this very situation.
-            match proof.map_err(|trouble| self.fault(trouble)) {
-                Err(Fault::Input(error) | Fault::TooCostly(error)) => return Err(Fault::Undetermined(error)),
+            match proof.map_err(|stop| self.fault(stop)) {
+                Err(Stop::Input(error) | Stop::TooCostly(error)) => return Err(Stop::Undetermined(error)),
                 proof => _ = proof?,
             }
         }
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
             if number >= MOST_DEMANDS || demands.rounds >= MOST_ROUNDS {
                 let name =
                     self.terms.functor(goal.term).map_or_else(String::new, |it| self.terms.show_functor(it));
-                return Err(Trouble::undetermined(format!(
+                return Err(Stop::undetermined(format!(
                     "{name} cannot be listed, and regression asks it about ever more values"
                 )));
             }

@@ -1,8 +1,8 @@
 //! `dif/2`, which is tested again after every unification, and the identity of terms.
 
-use super::fault::Trouble;
 use super::prover::{Flow, Next, Proof, Prover};
 use crate::logic::{Bound, Slots, Term};
+use crate::stop::Stop;
 
 impl<'a> Prover<'a> {
     pub(super) fn dif(&mut self, goal: Bound, next: Next<'_, 'a>) -> Proof {
@@ -16,7 +16,7 @@ impl<'a> Prover<'a> {
         self.with_disequalities(&[pair], next)
     }
 
-    pub(super) fn disequalities_hold(&mut self) -> Result<bool, Trouble> {
+    pub(super) fn disequalities_hold(&mut self) -> Result<bool, Stop> {
         for index in 0..self.disequalities.len() {
             let [left, right] = self.disequalities[index];
             if self.are_identical(left, right)? {
@@ -27,7 +27,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The disequalities after the first `from` that can still be broken.
-    pub(super) fn undecided_since(&mut self, from: usize) -> Result<Vec<[Bound; 2]>, Trouble> {
+    pub(super) fn undecided_since(&mut self, from: usize) -> Result<Vec<[Bound; 2]>, Stop> {
         let mut undecided = Vec::new();
         for index in from..self.disequalities.len() {
             let pair @ [left, right] = self.disequalities[index];
@@ -39,7 +39,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The unbound variables of all disequalities.
-    pub(super) fn constrained_variables(&mut self) -> Result<Slots, Trouble> {
+    pub(super) fn constrained_variables(&mut self) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
         for &side in self.disequalities.iter().flatten() {
             self.work.bindings.note_unbound(self.terms, side, &mut slots)?;
@@ -48,15 +48,15 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the goal has a variable of a disequality, which a cut or a test in its clauses could notice.
-    pub(super) fn is_constrained(&mut self, goal: Bound) -> Result<bool, Trouble> {
+    pub(super) fn is_constrained(&mut self, goal: Bound) -> Result<bool, Stop> {
         let constrained = self.constrained_variables()?;
         Ok(!constrained.is_empty() && self.unbound_in(goal)?.iter().any(|slot| constrained.contains(slot)))
     }
 
     /// For an answer that is about to be stored without the disequalities on its variables.
-    pub(super) fn require_unconstrained(&mut self, answer: Term) -> Result<(), Trouble> {
+    pub(super) fn require_unconstrained(&mut self, answer: Term) -> Result<(), Stop> {
         if !self.terms.is_ground(answer) && !self.undecided_since(0)?.is_empty() {
-            return Err(Trouble::new("dif/2 cannot be decided here: nothing has bound its variables"));
+            return Err(Stop::input("dif/2 cannot be decided here: nothing has bound its variables"));
         }
         Ok(())
     }
@@ -70,7 +70,7 @@ impl<'a> Prover<'a> {
         flow
     }
 
-    pub(super) fn are_identical(&mut self, left: Bound, right: Bound) -> Result<bool, Trouble> {
+    pub(super) fn are_identical(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
         let mut unbound = Vec::new();
         let one = self.work.bindings.resolve(self.terms, left, &mut unbound)?;
         let other = self.work.bindings.resolve(self.terms, right, &mut unbound)?;
@@ -82,7 +82,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Leaves the bindings as they are, and heeds no disequality.
-    pub(super) fn could_unify(&mut self, left: Bound, right: Bound) -> Result<bool, Trouble> {
+    pub(super) fn could_unify(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
         let disequalities = std::mem::take(&mut self.disequalities);
         let flow = self.unify(left, right, &mut |_| Ok(Flow::Stop));
         self.disequalities = disequalities;

@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::fault::{Fault, Trouble};
 use super::prover::{Flow, Prover, Scope};
 use super::reasoner::Reasoner;
 use super::state::State;
 use super::theory::Theory;
-use crate::error::Error;
-use crate::logic::{Bound, Clause, Formula, Functor, Node, Span, Symbol, Term, Terms, Writer};
+use crate::diagnostic::{Error, Span};
+use crate::logic::{Bound, Clause, Formula, Functor, Node, Symbol, Term, Terms, Writer};
+use crate::stop::Stop;
 use crate::text::listed;
 
 const MOST_OFFENDERS: usize = 100;
@@ -79,11 +79,11 @@ struct Attempt {
 
 impl Reasoner {
     /// None if no Poss axiom is about this action.
-    pub fn why_impossible(&mut self, state: &State, action: Term) -> Result<Option<Failure>, Fault> {
+    pub fn why_impossible(&mut self, state: &State, action: Term) -> Result<Option<Failure>, Stop> {
         self.why_false(Symbol::POSS, &[action, state.situation], state)
     }
 
-    pub fn why_not_goal(&mut self, state: &State) -> Result<Option<Failure>, Fault> {
+    pub fn why_not_goal(&mut self, state: &State) -> Result<Option<Failure>, Stop> {
         self.why_false(Symbol::GOAL, &[state.situation], state)
     }
 
@@ -92,7 +92,7 @@ impl Reasoner {
         name: Symbol,
         arguments: &[Term],
         state: &State,
-    ) -> Result<Option<Failure>, Fault> {
+    ) -> Result<Option<Failure>, Stop> {
         let clauses = self.theory.rules.clauses(Functor(name, arguments.len())).to_vec();
         let goal = self.theory.terms.compound(name, arguments);
         self.furthest_failure(goal, &clauses, state)
@@ -104,12 +104,12 @@ impl Reasoner {
         goal: Term,
         clauses: &[Clause],
         state: &State,
-    ) -> Result<Option<Failure>, Fault> {
+    ) -> Result<Option<Failure>, Stop> {
         let (Theory { terms, rules, .. }, known) = (&mut self.theory, [state]);
         let mut prover = Prover::new(rules, terms, &mut self.work, &known);
-        let attempts: Result<Vec<Option<Attempt>>, Trouble> =
+        let attempts: Result<Vec<Option<Attempt>>, Stop> =
             clauses.iter().rev().map(|clause| attempt(&mut prover, clause, goal, state.situation)).collect();
-        let attempts = attempts.map_err(|trouble| self.fault(trouble))?;
+        let attempts = attempts.map_err(|stop| self.fault(stop))?;
         let best = attempts.into_iter().flatten().max_by_key(|attempt| attempt.true_conjuncts);
         Ok(best.map(|Attempt { true_conjuncts, span, condition, witness, offenders }| Failure {
             true_conjuncts,
@@ -128,7 +128,7 @@ fn attempt<'a>(
     clause: &'a Clause,
     goal: Term,
     situation: Term,
-) -> Result<Option<Attempt>, Trouble> {
+) -> Result<Option<Attempt>, Stop> {
     let (conjuncts, mut found) = (clause.conjuncts(), None);
     prover.with_clause(clause, &[], |prover, scope| {
         prover.unify(Bound::ground(goal), scope.of(clause.head), &mut |prover| {
@@ -178,7 +178,7 @@ pub(super) fn show(
     clause: &Clause,
     scope: Scope,
     situation: Term,
-) -> Result<String, Trouble> {
+) -> Result<String, Stop> {
     let values = values(prover, clause, scope)?;
     let terms: &Terms = prover.terms;
     let shorten = |term: Term| (term == situation).then(|| "S".to_owned());
@@ -193,7 +193,7 @@ pub(super) fn show(
 }
 
 /// By variable.
-pub(super) fn values(prover: &mut Prover, clause: &Clause, scope: Scope) -> Result<Vec<Term>, Trouble> {
+pub(super) fn values(prover: &mut Prover, clause: &Clause, scope: Scope) -> Result<Vec<Term>, Stop> {
     let mut values = Vec::new();
     for number in 0..clause.variables.len() {
         let variable = prover.terms.variable(number);

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::evaluate;
-use super::fault::Trouble;
 use super::prover::{Flow, Next, Proof, Prover};
 use crate::logic::{Arguments, Bound, Functor, Node, Symbol, Term, Terms};
+use crate::stop::Stop;
 
 /// Computes a built-in predicate's answer from its arguments as they stand, or says what is wrong with them.
 pub type Function = fn(&mut Terms, &[Term]) -> Result<Answer, String>;
@@ -37,7 +37,7 @@ impl<'a> Prover<'a> {
             // Where the library calls it, the user has written another predicate.
             let functor = self.terms.functor(call).filter(|&it| self.terms.written_functor(it) == it);
             let name = functor.map_or("this goal".into(), |functor| self.terms.show_functor(functor));
-            Trouble::new(format!("{name} {cause}"))
+            Stop::input(format!("{name} {cause}"))
         })?;
         self.work.bindings.effort += u64::from(self.terms.size(call)) + (self.terms.bytes() - bytes) as u64;
         match answer {

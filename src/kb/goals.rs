@@ -1,12 +1,9 @@
 //! What a theory offers in place of a `goal/1`.
 
 use super::theory::Theory;
-use crate::error::Error;
+use crate::diagnostic::{Code, Error, Span};
 use crate::hash::Set;
-use crate::logic::{Functor, Span, Term};
-
-/// The code of a remark that says why the theory was left without a goal.
-pub const UNCLEAR_GOAL: &str = "unclear-goal";
+use crate::logic::{Functor, Term};
 
 /// A goal such as `goal_state(1, S)`.
 pub struct NumberedGoal {
@@ -47,8 +44,8 @@ impl Theory {
 
     /// Why a theory without a `goal/1` clause has nothing to plan for.
     pub fn missing_goal(&self) -> Error {
-        if let Some(remark) = self.remarks.iter().find(|remark| remark.code == UNCLEAR_GOAL) {
-            return self.error_for(remark);
+        if let Some(remark) = self.remarks.iter().find(|remark| remark.code() == Code::UnclearGoal) {
+            return self.one_line(remark);
         }
         let Some(first) = self.numbered_goals().into_iter().next() else {
             return self.error(None, "there is no goal/1 clause; is this a domain without its instance?");

@@ -7,16 +7,16 @@ use std::collections::BTreeMap;
 
 use super::condition::Condition;
 use super::effects::Fluent;
-use super::fault::{Fault, Trouble};
 use super::prover::{Flow, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
 use super::storage::Coverage;
 use super::symbolic::Mode;
 use super::theory::Theory;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Clause, Symbol, Term};
+use crate::stop::Stop;
 
 /// Each round takes the actions one step further. A counter would go on for ever.
 const MOST_ROUNDS: usize = 300;
@@ -74,7 +74,7 @@ impl Proofs {
 
 impl Reasoner {
     /// The inner error says why the theory cannot be grounded within this many steps of unification.
-    pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<Ground, Error>, Fault> {
+    pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<Ground, Error>, Stop> {
         self.ground_within(start, effort, None)
     }
 
@@ -84,12 +84,12 @@ impl Reasoner {
         start: &State,
         effort: u64,
         reachable: Option<&Set<Term>>,
-    ) -> Result<Result<Ground, Error>, Fault> {
+    ) -> Result<Result<Ground, Error>, Stop> {
         let possible = State { situation: self.unnamed_situation(), ..start.clone() };
         let ground = if self.has_unlisted_fluent() {
-            Err(Trouble::new("the axioms of a fluent do not list its atoms"))
+            Err(Stop::input("the axioms of a fluent do not list its atoms"))
         } else if self.stores_views() {
-            Err(Trouble::new(MORE_THAN_A_SET))
+            Err(Stop::input(MORE_THAN_A_SET))
         } else {
             let initially = start.listed_atoms();
             let grounder = Grounder {
@@ -101,13 +101,14 @@ impl Reasoner {
             };
             grounder.run().map(|(atoms, actions, goal)| Ground { atoms, initially, actions, goal })
         };
-        let (why, span) = match ground {
+        let mut why = match ground {
             Ok(ground) => return Ok(Ok(ground)),
-            Err(Trouble::Rule(why) | Trouble::TooCostly(why) | Trouble::Undetermined(why)) => *why,
-            Err(Trouble::NeedsView(_)) => (MORE_THAN_A_SET.into(), None),
-            Err(trouble @ (Trouble::Interrupted | Trouble::OutOfMemory)) => return Err(self.fault(trouble)),
+            Err(Stop::Limit(limit)) => return Err(limit.into()),
+            Err(Stop::Refined) => self.theory.error(None, MORE_THAN_A_SET),
+            Err(stop) => self.theory.locate(stop.into_error(&self.theory.name)),
         };
-        Ok(Err(self.theory.error(span, format!("the theory cannot be grounded: {why}"))))
+        why.message_mut().insert_str(0, "the theory cannot be grounded: ");
+        Ok(Err(why))
     }
 }
 
@@ -121,7 +122,7 @@ struct Grounder<'r> {
 }
 
 impl Grounder<'_> {
-    fn run(mut self) -> Result<(Vec<Term>, Vec<Action>, Condition), Trouble> {
+    fn run(mut self) -> Result<(Vec<Term>, Vec<Action>, Condition), Stop> {
         let mut met = Set::default();
         let mut counting_rounds = 0;
         while counting_rounds < MOST_ROUNDS {
@@ -140,7 +141,7 @@ impl Grounder<'_> {
             possible.retain(|&(action, _)| met.insert(action) || is_whole);
             let known = self.atoms.len();
             let actions = possible.into_iter().map(|(term, precondition)| self.action(term, precondition));
-            let actions = actions.collect::<Result<Vec<Action>, Trouble>>()?;
+            let actions = actions.collect::<Result<Vec<Action>, Stop>>()?;
             if is_whole && self.atoms.len() == known && self.coverage() == coverage {
                 let goal = self.goal()?;
                 return Ok((self.atoms, actions, goal));
@@ -149,7 +150,7 @@ impl Grounder<'_> {
                 counting_rounds += 1;
             }
         }
-        Err(Trouble::new("new fluents keep turning up, as they do with a counter"))
+        Err(Stop::input("new fluents keep turning up, as they do with a counter"))
     }
 
     /// Look-ups that were made before this changed may not have been right.
@@ -158,14 +159,14 @@ impl Grounder<'_> {
     }
 
     /// Whether an atom after the first `known` has an argument that was computed or built.
-    fn has_new_values(&mut self, known: usize) -> Result<bool, Trouble> {
+    fn has_new_values(&mut self, known: usize) -> Result<bool, Stop> {
         let objects = self.prove(|prover, _| Ok(prover.objects()))?;
         let terms = self.reasoner.terms();
         let mut values = self.atoms[known..].iter().flat_map(|&atom| terms.arguments(atom));
         Ok(values.any(|&value| !objects.contains(value)))
     }
 
-    fn goal(&mut self) -> Result<Condition, Trouble> {
+    fn goal(&mut self) -> Result<Condition, Stop> {
         let goal = self.reasoner.theory.terms.compound(Symbol::GOAL, &[self.possible.situation]);
         let mut proofs = Vec::new();
         self.prove(|prover, _| {
@@ -177,7 +178,7 @@ impl Grounder<'_> {
         Ok(Condition::any(proofs))
     }
 
-    fn action(&mut self, term: Term, precondition: Condition) -> Result<Action, Trouble> {
+    fn action(&mut self, term: Term, precondition: Condition) -> Result<Action, Stop> {
         let after = self.reasoner.situation_after(term, &self.possible);
         let fixed: BTreeMap<Term, bool> = precondition.literals().collect();
         let mut action = Action { term, precondition, additions: Vec::new(), deletions: Vec::new() };
@@ -220,8 +221,8 @@ impl Grounder<'_> {
 
     fn prove<T>(
         &mut self,
-        question: impl for<'a> FnOnce(&mut Prover<'a>, &'a [Fluent]) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        question: impl for<'a> FnOnce(&mut Prover<'a>, &'a [Fluent]) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let Reasoner { theory: Theory { terms, rules, .. }, work, fluents, .. } = self.reasoner;
         let known = [&self.possible];
         let mut prover = Prover::new(rules, terms, work, &known);
@@ -249,12 +250,12 @@ fn effects<'a>(
     prover: &mut Prover<'a>,
     fluent: &'a Fluent,
     after: Term,
-) -> Result<(Proved, Option<Proved>), Trouble> {
+) -> Result<(Proved, Option<Proved>), Stop> {
     let whole_axiom = prover.rules.clauses(fluent.functor);
     let mut proved_by = |clauses: &'a [Clause]| {
         let mut proofs = Proofs::default();
         prover.each_atom_of(fluent, clauses, after, &mut |prover, atom| proofs.note(atom, prover))?;
-        Ok::<Proved, Trouble>(proofs.finish().collect())
+        Ok::<Proved, Stop>(proofs.finish().collect())
     };
     match &fluent.effects {
         Some(effects) => Ok((proved_by(&effects.additions)?, Some(proved_by(&effects.deletions)?))),

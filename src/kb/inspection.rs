@@ -1,6 +1,5 @@
 //! What a checker asks of a reasoner, beyond what holds.
 
-use super::fault::Fault;
 use super::predicate::Candidates;
 use super::prover::{Flow, Prover};
 use super::reasoner::Reasoner;
@@ -10,6 +9,7 @@ use super::storage::Coverage;
 use super::theory::Theory;
 use crate::hash::Set;
 use crate::logic::{Clause, Functor, Term};
+use crate::stop::Stop;
 
 impl Reasoner {
     /// The predicates that a state stores, each with its situation counted.
@@ -39,7 +39,7 @@ impl Reasoner {
 
     /// The fluents that hold, without their situation. Of one that cannot be listed: what a call with variables finds,
     /// unless the state is merged.
-    pub fn atoms(&mut self, state: &State) -> Result<Vec<Term>, Fault> {
+    pub fn atoms(&mut self, state: &State) -> Result<Vec<Term>, Stop> {
         let mut atoms = Vec::new();
         for (index, relation) in state.relations.iter().enumerate() {
             match relation {
@@ -67,7 +67,7 @@ impl Reasoner {
     }
 
     /// The distinct instances of a goal that hold. Its variables are numbered from 0.
-    pub fn instances(&mut self, goal: Term, known: &[&State]) -> Result<Vec<Term>, Fault> {
+    pub fn instances(&mut self, goal: Term, known: &[&State]) -> Result<Vec<Term>, Stop> {
         let Theory { terms, rules, .. } = &mut self.theory;
         let (mut instances, mut seen, variables) = (Vec::new(), Set::default(), terms.variable_count(goal));
         let proof = Prover::new(rules, terms, &mut self.work, known).with_variables(
@@ -81,7 +81,7 @@ impl Reasoner {
                 })
             },
         );
-        proof.map(|_| instances).map_err(|trouble| self.fault(trouble))
+        proof.map(|_| instances).map_err(|stop| self.fault(stop))
     }
 
     /// The distinct calls that trying all of a goal's clauses makes, as far as they can be run.

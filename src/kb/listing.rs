@@ -6,12 +6,12 @@
 //! Each instance that is found in doubt is then asked about by name.
 
 use super::builtins::Builtin;
-use super::fault::Trouble;
 use super::predicate::Predicate;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::symbolic::Mode;
 use crate::hash::Set;
 use crate::logic::{Bound, Formula, Slots, Term};
+use crate::stop::Stop;
 
 /// A term whose variables may have values when a ground instance is asked about.
 #[derive(Clone, Copy)]
@@ -108,7 +108,7 @@ impl<'a> Prover<'a> {
     }
 
     /// How the goal that has these unbound variables depends on the unknown ones.
-    pub(super) fn reliance(&mut self, variables: &[u32]) -> Result<Reliance, Trouble> {
+    pub(super) fn reliance(&mut self, variables: &[u32]) -> Result<Reliance, Stop> {
         if self.unknown.is_empty() || variables.is_empty() {
             return Ok(Reliance::None);
         }
@@ -123,7 +123,7 @@ impl<'a> Prover<'a> {
         Ok(variables.iter().map(of_one).max().unwrap_or(Reliance::None))
     }
 
-    pub(super) fn unknown_variables(&mut self, reliance: Reliance) -> Result<Slots, Trouble> {
+    pub(super) fn unknown_variables(&mut self, reliance: Reliance) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
         for unknown in self.unknown.iter().filter(|unknown| unknown.reliance == reliance) {
             self.work.bindings.note_unbound(self.terms, unknown.term, &mut slots)?;
@@ -132,7 +132,7 @@ impl<'a> Prover<'a> {
     }
 
     /// A variable that `dif/2` keeps apart from an unknown one has values ruled out that are not known.
-    fn add_constrained(&mut self, asked: &Slots, loose: &mut Slots) -> Result<(), Trouble> {
+    fn add_constrained(&mut self, asked: &Slots, loose: &mut Slots) -> Result<(), Stop> {
         let mut pending = self.disequalities.clone();
         let mut index = 0;
         while let Some(&[left, right]) = pending.get(index) {
@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    pub(super) fn reliance_of(&mut self, goal: Bound) -> Result<Reliance, Trouble> {
+    pub(super) fn reliance_of(&mut self, goal: Bound) -> Result<Reliance, Stop> {
         if self.unknown.is_empty() {
             return Ok(Reliance::None);
         }
@@ -156,11 +156,11 @@ impl<'a> Prover<'a> {
         self.reliance(&variables)
     }
 
-    pub(super) fn value_if_unknown(&mut self, goal: Bound) -> Result<Option<Term>, Trouble> {
+    pub(super) fn value_if_unknown(&mut self, goal: Bound) -> Result<Option<Term>, Stop> {
         if self.reliance_of(goal)? == Reliance::None { Ok(None) } else { self.value(goal).map(Some) }
     }
 
-    pub(super) fn formula_is_unknown(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Trouble> {
+    pub(super) fn formula_is_unknown(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Stop> {
         if self.unknown.is_empty() {
             return Ok(false);
         }
@@ -169,7 +169,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Its result may be unknown, since that is only unified with what the template and the goal give.
-    pub(super) fn aggregate_is_unknown(&mut self, call: Bound) -> Result<bool, Trouble> {
+    pub(super) fn aggregate_is_unknown(&mut self, call: Bound) -> Result<bool, Stop> {
         let [template, goal] = [0, 1].map(|position| call.with(self.terms.arguments(call.term)[position]));
         Ok(self.reliance_of(template)?.max(self.reliance_of(goal)?) != Reliance::None)
     }
@@ -209,7 +209,7 @@ impl<'a> Prover<'a> {
             next(prover)
         });
         match proof {
-            Err(Trouble::Rule(_)) if !has_answered => self.pass_over(goal, next),
+            Err(Stop::Input(_)) if !has_answered => self.pass_over(goal, next),
             proof => proof,
         }
     }
@@ -221,7 +221,7 @@ impl<'a> Prover<'a> {
 
     /// Whether the call would walk down a term that a goal which was passed over should have given it.
     /// It would then try every term there is.
-    pub(super) fn would_guess_a_list(&mut self, predicate: &Predicate, goal: Bound) -> Result<bool, Trouble> {
+    pub(super) fn would_guess_a_list(&mut self, predicate: &Predicate, goal: Bound) -> Result<bool, Stop> {
         if !self.may_be_unreachable() {
             return Ok(false);
         }
@@ -236,7 +236,7 @@ impl<'a> Prover<'a> {
         Ok(is_loose)
     }
 
-    fn is_in_a_mode(&mut self, builtin: Builtin, goal: Bound) -> Result<bool, Trouble> {
+    fn is_in_a_mode(&mut self, builtin: Builtin, goal: Bound) -> Result<bool, Stop> {
         'modes: for positions in builtin.modes() {
             for &position in *positions {
                 let argument = goal.with(self.terms.arguments(goal.term)[position]);

@@ -1,7 +1,6 @@
 //! Answers a call of a fluent from a state, wherever that gives just what regression through its axioms would.
 
 use super::condition::Condition;
-use super::fault::Trouble;
 use super::listing::Reliance;
 use super::predicate::Predicate;
 use super::prover::{Flow, Next, Proof, Prover};
@@ -9,6 +8,7 @@ use super::state::{Detail, Relation};
 use super::storage::{Coverage, View};
 use super::symbolic::{Mode, not_ground};
 use crate::logic::{Arguments, Bound, Functor, Node, Slots, Term, deeper};
+use crate::stop::Stop;
 
 /// What can answer a call.
 enum Source {
@@ -50,7 +50,7 @@ impl<'a> Prover<'a> {
             return match self.reliance_of(goal)? {
                 _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
                 Reliance::None => {
-                    Err(Trouble::undetermined("the axioms of this fluent may notice the dif/2 before it"))
+                    Err(Stop::undetermined("the axioms of this fluent may notice the dif/2 before it"))
                 }
                 Reliance::Asked | Reliance::Loose => self.pass_over(goal, next),
             };
@@ -61,7 +61,10 @@ impl<'a> Prover<'a> {
                 Source::Nothing => return self.pass_over(goal, next),
                 Source::View(view) => match relation.view(view) {
                     Some(answers) => return self.look_up_answers(answers, goal, next),
-                    None if is_merged => return Err(Trouble::NeedsView(Box::new((fluent, view)))),
+                    None if is_merged => {
+                        self.work.missing_view = Some((fluent, view));
+                        return Err(Stop::Refined);
+                    }
                     None => {}
                 },
                 Source::Axioms if is_merged && state.demanded.is_some() => {
@@ -76,7 +79,7 @@ impl<'a> Prover<'a> {
             Some(answers) => self.call_on_demand(answers, goal, detail, next),
             None => {
                 let name = self.terms.show_functor(predicate.functor);
-                Err(Trouble::undetermined(format!("the axioms of {name} do not list its atoms")))
+                Err(Stop::undetermined(format!("the axioms of {name} do not list its atoms")))
             }
         }
     }
@@ -88,7 +91,7 @@ impl<'a> Prover<'a> {
         relation: &'a Relation,
         goal: Bound,
         detail: Detail,
-    ) -> Result<Source, Trouble> {
+    ) -> Result<Source, Stop> {
         let atom = Functor(functor.0, functor.1 - 1);
         let coverage = self.work.storage[fluent].coverage;
         match coverage {
@@ -106,12 +109,7 @@ impl<'a> Prover<'a> {
     }
 
     /// One answer has no order, and none has no repeats.
-    fn atoms_suffice(
-        &mut self,
-        relation: &'a Relation,
-        goal: Bound,
-        detail: Detail,
-    ) -> Result<bool, Trouble> {
+    fn atoms_suffice(&mut self, relation: &'a Relation, goal: Bound, detail: Detail) -> Result<bool, Stop> {
         let most = match detail {
             Detail::Set => return Ok(true),
             Detail::Order => 1,
@@ -131,7 +129,7 @@ impl<'a> Prover<'a> {
         goal: Bound,
         detail: Detail,
         needs_objects: bool,
-    ) -> Result<Source, Trouble> {
+    ) -> Result<Source, Stop> {
         let mut asked = Slots::new();
         match self.reliance_of(goal)? {
             Reliance::None => {}
@@ -157,7 +155,7 @@ impl<'a> Prover<'a> {
         Ok(Source::View(View { atom, inputs: self.terms.list(&call.inputs), detail }))
     }
 
-    fn generalise(&mut self, part: Bound, call: &mut Generalisation) -> Result<Term, Trouble> {
+    fn generalise(&mut self, part: Bound, call: &mut Generalisation) -> Result<Term, Stop> {
         let part = self.work.bindings.follow(self.terms, part);
         let unbound = self.unbound_in(part)?;
         if unbound.iter().all(|slot| call.asked.contains(slot)) {
@@ -222,7 +220,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The goal has one more argument than the atom: its situation.
-    fn unifies_with_atom(&mut self, goal: Bound, atom: Bound) -> Result<bool, Trouble> {
+    fn unifies_with_atom(&mut self, goal: Bound, atom: Bound) -> Result<bool, Stop> {
         for position in 0..self.terms.arguments(atom.term).len() {
             let [value, wanted] = [atom, goal].map(|it| it.with(self.terms.arguments(it.term)[position]));
             if !self.unifies(value, wanted)? {

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::fault::Trouble;
 use super::prover::{Next, Proof, Prover};
 use super::recursion::ROOTS;
 use super::situation::{is_situation, step_of};
 use super::theory::Rules;
 use crate::hash::Set;
 use crate::logic::{Bound, Clause, Functor, Symbol, Term, Terms, deeper};
+use crate::stop::Stop;
 
 const MOST_INSTANCES: usize = 1_000_000;
 /// Of an atom. A fluent with more is better left unlisted.
@@ -170,11 +170,11 @@ impl<'a> Prover<'a> {
     }
 }
 
-fn require_at_most(most: usize, values: usize, variables: usize) -> Result<(), Trouble> {
+fn require_at_most(most: usize, values: usize, variables: usize) -> Result<(), Stop> {
     match values.checked_pow(variables as u32) {
         Some(instances) if instances <= most => Ok(()),
-        _ => Err(Trouble::too_costly(
-            "nothing binds the variables here, and they have too many instances to try",
-        )),
+        _ => {
+            Err(Stop::too_costly("nothing binds the variables here, and they have too many instances to try"))
+        }
     }
 }

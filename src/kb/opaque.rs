@@ -2,32 +2,32 @@
 //!
 //! One kind stands for any situation in which a given state holds. The other, a *fresh constant*, stands for any term
 //! that is neither an object nor another fresh constant. An answer about an opaque constant holds for all that it
-//! stands for, because a proof that could tell those terms apart ends in [`Trouble::Undetermined`].
+//! stands for, because a proof that could tell those terms apart ends in [`Stop::Undetermined`].
 
-use super::fault::Trouble;
 use super::prover::Prover;
 use super::situation::is_situation;
 use crate::logic::{Bound, Node, Term, Terms};
+use crate::stop::Stop;
 
 const LOOKS_BACK: &str = "this clause looks further back than one action";
 const LOOKS_INSIDE: &str = "this goal tells apart values that the theory does not name";
 
 impl Prover<'_> {
     /// For a unification that has failed at an opaque constant.
-    pub(super) fn require_distinct(&mut self, opaque: Term, other: Term) -> Result<(), Trouble> {
+    pub(super) fn require_distinct(&mut self, opaque: Term, other: Term) -> Result<(), Stop> {
         let is_other_opaque = matches!(self.terms.node(other), Node::Opaque(_));
         if self.terms.state_in(opaque).or(self.terms.state_in(other)).is_some() {
             if is_other_opaque || is_situation(other, self.work.successor, self.terms) {
-                return Err(Trouble::undetermined(LOOKS_BACK));
+                return Err(Stop::undetermined(LOOKS_BACK));
             }
         } else if !is_other_opaque && !self.objects().contains(other) {
-            return Err(Trouble::undetermined(LOOKS_INSIDE));
+            return Err(Stop::undetermined(LOOKS_INSIDE));
         }
         Ok(())
     }
 
     /// For a term that is about to be sorted, taken apart or computed with.
-    pub(super) fn require_transparent(&mut self, bound: Bound) -> Result<(), Trouble> {
+    pub(super) fn require_transparent(&mut self, bound: Bound) -> Result<(), Stop> {
         if self.work.fresh_constants.is_empty()
             && !self.known.iter().any(|it| self.terms.has_opaque(it.situation))
         {
@@ -38,13 +38,13 @@ impl Prover<'_> {
     }
 }
 
-pub(super) fn require_no_opaque(term: Term, terms: &Terms) -> Result<(), Trouble> {
+pub(super) fn require_no_opaque(term: Term, terms: &Terms) -> Result<(), Stop> {
     require_no_situation(term, terms)?;
-    if terms.has_opaque(term) { Err(Trouble::undetermined(LOOKS_INSIDE)) } else { Ok(()) }
+    if terms.has_opaque(term) { Err(Stop::undetermined(LOOKS_INSIDE)) } else { Ok(()) }
 }
 
 /// For an atom or an action, which would mean another thing in the next state.
-pub(super) fn require_no_situation(term: Term, terms: &Terms) -> Result<(), Trouble> {
+pub(super) fn require_no_situation(term: Term, terms: &Terms) -> Result<(), Stop> {
     let mut has_one = false;
     if terms.has_opaque(term) {
         terms.walk(term, |part| {
@@ -52,5 +52,5 @@ pub(super) fn require_no_situation(term: Term, terms: &Terms) -> Result<(), Trou
             terms.has_opaque(part)
         });
     }
-    if has_one { Err(Trouble::undetermined(LOOKS_BACK)) } else { Ok(()) }
+    if has_one { Err(Stop::undetermined(LOOKS_BACK)) } else { Ok(()) }
 }

@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use super::effects::Fluent;
-use super::fault::Trouble;
 use super::objects::Objects;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::reasoner::Reasoner;
 use super::storage::Coverage;
 use super::symbolic::Mode;
 use super::theory::Theory;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::Set;
 use crate::logic::{Bound, Functor, Node, Term, Writer};
+use crate::stop::Stop;
 
 /// An action that Poss allows with variables in it. It has endless instances, so only some are ever listed.
 #[derive(Clone, Copy)]
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
         let action = scope.of(self.terms.variable(0));
         let pattern = self.value(action)?;
         if self.rules.is_eager {
-            return Err(Trouble::new(format!("nothing binds the variable in {}", self.terms.show(pattern))));
+            return Err(Stop::input(format!("nothing binds the variable in {}", self.terms.show(pattern))));
         }
         self.note_open_action(pattern);
         // An action on which Poss stops with an error is left out, and then nothing can be claimed.
@@ -110,7 +110,7 @@ impl<'a> Prover<'a> {
         // cannot be put as a condition, which says nothing about the action.
         let mut attempt =
             |prover: &mut Self| match prover.try_effects(scope, fluents).and_then(|_| next(prover)) {
-                Err(Trouble::Rule(_)) if matches!(prover.mode, Mode::Actual) => {
+                Err(Stop::Input(_)) if matches!(prover.mode, Mode::Actual) => {
                     prover.work.tables.recover();
                     prover.work.open_action = Some(OpenAction { pattern, variables: None });
                     Ok(Flow::More)
@@ -208,7 +208,7 @@ impl<'a> Prover<'a> {
             })
         });
         match proof {
-            Err(Trouble::Rule(_)) if matches!(self.mode, Mode::Actual) => {
+            Err(Stop::Input(_)) if matches!(self.mode, Mode::Actual) => {
                 self.work.tables.recover();
                 Ok(Flow::More)
             }

@@ -1,12 +1,13 @@
 //! The Poss axiom that decides an action, condition by condition.
 
 use super::explain::{show, values};
-use super::fault::{Fault, Trouble};
 use super::prover::{Flow, Prover};
 use super::reasoner::Reasoner;
 use super::state::State;
 use super::theory::Theory;
-use crate::logic::{Bound, Clause, Formula, Functor, Node, Span, Symbol, Term, Writer};
+use crate::diagnostic::Span;
+use crate::logic::{Bound, Clause, Formula, Functor, Node, Symbol, Term, Writer};
+use crate::stop::Stop;
 
 pub struct Precondition {
     pub span: Option<Span>,
@@ -21,7 +22,7 @@ pub struct Precondition {
 
 impl Reasoner {
     /// The first clause that proves the action possible, or else the one that gets furthest. None if none is about it.
-    pub fn precondition(&mut self, state: &State, action: Term) -> Result<Option<Precondition>, Fault> {
+    pub fn precondition(&mut self, state: &State, action: Term) -> Result<Option<Precondition>, Stop> {
         let (Theory { terms, rules, .. }, known) = (&mut self.theory, [state]);
         let goal = terms.compound(Symbol::POSS, &[action, state.situation]);
         let (mut prover, mut best) =
@@ -35,7 +36,7 @@ impl Reasoner {
                     best = Some(it);
                 }
                 Ok(_) => {}
-                Err(trouble) => return Err(self.fault(trouble)),
+                Err(stop) => return Err(self.fault(stop)),
             }
         }
         Ok(best)
@@ -48,7 +49,7 @@ fn trial<'a>(
     clause: &'a Clause,
     goal: Term,
     situation: Term,
-) -> Result<Option<Precondition>, Trouble> {
+) -> Result<Option<Precondition>, Stop> {
     let (conjuncts, mut found) = (clause.conjuncts(), None);
     prover.with_clause(clause, &[], |prover, scope| {
         prover.unify(Bound::ground(goal), scope.of(clause.head), &mut |prover| {

@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use crate::diagnostic::Span;
 use crate::hash::Map;
-use crate::logic::{Clause, Formula, Functor, Span, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Term, Terms};
 use crate::watch;
 
 /// So few clauses are tried faster than looked up.

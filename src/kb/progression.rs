@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::effects::Fluent;
-use super::fault::{Fault, Trouble};
 use super::opaque::require_no_situation;
 use super::predicate::Candidates;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
@@ -14,6 +13,7 @@ use super::storage::{Coverage, View};
 use super::theory::Theory;
 use crate::hash::Set;
 use crate::logic::{Arguments, Bound, Clause, Term};
+use crate::stop::Stop;
 
 /// Past this, a fluent whose listing is in doubt is left unlisted.
 const MOST_EFFORT_IN_DOUBT: u64 = 1_000_000;
@@ -28,7 +28,7 @@ pub(super) enum Change {
 type Views = Vec<(View, Vec<Term>)>;
 
 impl Reasoner {
-    pub fn initial_state(&mut self) -> Result<State, Fault> {
+    pub fn initial_state(&mut self) -> Result<State, Stop> {
         let situation = self.theory.terms.compound(start_symbol(self.work.successor), &[]);
         let relations = (0..self.fluents.len()).map(|fluent| self.derive(fluent, situation, &[]));
         Ok(State { situation, relations: relations.collect::<Result<_, _>>()?, demanded: None })
@@ -39,10 +39,10 @@ impl Reasoner {
     }
 
     /// Makes `state` that of `do(action, S)`, whether or not the action is possible.
-    pub fn progress(&mut self, state: &mut State, action: Term) -> Result<(), Fault> {
+    pub fn progress(&mut self, state: &mut State, action: Term) -> Result<(), Stop> {
         let after = self.situation_after(action, state);
         let changes = (0..self.fluents.len()).map(|fluent| self.change(fluent, after, state));
-        let changes = changes.collect::<Result<SmallVec<[Change; 4]>, Fault>>()?;
+        let changes = changes.collect::<Result<SmallVec<[Change; 4]>, Stop>>()?;
         let views = if self.stores_views() { self.views(after, &[state])? } else { Vec::new() };
         if state.demanded.is_some() {
             state.demanded = Some(self.demanded_answers(after, &[state])?);
@@ -63,7 +63,7 @@ impl Reasoner {
     }
 
     /// The state of a real situation, with all that a search that merges states has turned out to need.
-    pub fn ready_for_merging(&mut self, state: &State) -> Result<State, Fault> {
+    pub fn ready_for_merging(&mut self, state: &State) -> Result<State, Stop> {
         self.meet_demands();
         let mut state = state.clone();
         for (relation, storage) in state.relations.iter_mut().zip(&self.work.storage) {
@@ -75,7 +75,7 @@ impl Reasoner {
         Ok(state)
     }
 
-    pub(super) fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Fault> {
+    pub(super) fn change(&mut self, fluent: usize, after: Term, state: &State) -> Result<Change, Stop> {
         if state.relations[fluent].is_none() || self.work.storage[fluent].coverage >= Coverage::Nothing {
             return Ok(Change::Replace(None));
         }
@@ -90,15 +90,15 @@ impl Reasoner {
             match edit {
                 Ok(edit) => return Ok(edit),
                 // A deletion runs the axiom's goals in another order, in which they may go wrong.
-                Err(Trouble::Rule(_)) if !theory.rules.is_eager => {}
-                Err(trouble) => return self.unlisted(fluent, trouble).map(Change::Replace),
+                Err(Stop::Input(_)) if !theory.rules.is_eager => {}
+                Err(stop) => return self.unlisted(fluent, stop).map(Change::Replace),
             }
         }
         self.derive(fluent, after, &[state]).map(Change::Replace)
     }
 
     /// All that the clauses of a fluent say of a situation.
-    fn derive(&mut self, index: usize, situation: Term, known: &[&State]) -> Result<Option<Relation>, Fault> {
+    fn derive(&mut self, index: usize, situation: Term, known: &[&State]) -> Result<Option<Relation>, Stop> {
         if self.work.storage[index].coverage >= Coverage::Nothing {
             return Ok(None);
         }
@@ -114,23 +114,23 @@ impl Reasoner {
                 atoms.iter().for_each(|&atom| relation.insert(atom, terms));
                 Ok(Some(relation))
             }
-            Err(trouble) => self.unlisted(index, trouble),
+            Err(stop) => self.unlisted(index, stop),
         }
     }
 
     /// A fluent whose listing fails may still answer ground questions, and if not, the question that needs it
     /// reports the cause. A rulesheet's states are lists, so there it is an error at once.
-    fn unlisted<T>(&mut self, fluent: usize, trouble: Trouble) -> Result<Option<T>, Fault> {
-        if self.theory.rules.is_eager || !trouble.is_of_a_rule() {
+    fn unlisted<T>(&mut self, fluent: usize, stop: Stop) -> Result<Option<T>, Stop> {
+        if self.theory.rules.is_eager || !stop.is_of_a_rule() {
             let clauses = self.theory.rules.clauses(self.fluents[fluent].functor);
-            return Err(self.fault(trouble.at(clauses.last().and_then(|clause| clause.span))));
+            return Err(self.fault(stop.at(clauses.last().and_then(|clause| clause.span))));
         }
         self.work.narrow(fluent, Coverage::Nothing);
         Ok(None)
     }
 
     /// By fluent.
-    fn views(&mut self, situation: Term, known: &[&State]) -> Result<Vec<Views>, Fault> {
+    fn views(&mut self, situation: Term, known: &[&State]) -> Result<Vec<Views>, Stop> {
         let mut all = Vec::new();
         for fluent in 0..self.fluents.len() {
             let mut views = Views::new();
@@ -138,7 +138,7 @@ impl Reasoner {
                 let Self { theory: Theory { terms, rules, .. }, work, fluents } = self;
                 match Prover::new(rules, terms, work, known).answers_to(&fluents[fluent], view, situation) {
                     Ok(answers) => views.push((view, answers)),
-                    Err(trouble) => _ = self.unlisted::<()>(fluent, trouble)?,
+                    Err(stop) => _ = self.unlisted::<()>(fluent, stop)?,
                 }
             }
             all.push(views);
@@ -165,7 +165,7 @@ impl<'a> Prover<'a> {
         fluent: &Fluent,
         clauses: &'a [Clause],
         situation: Term,
-    ) -> Result<Arguments, Trouble> {
+    ) -> Result<Arguments, Stop> {
         let mut atoms = Arguments::new();
         self.most_effort_in_doubt = MOST_EFFORT_IN_DOUBT;
         self.each_atom_of(fluent, clauses, situation, &mut |_, atom| atoms.push(atom))?;
@@ -213,14 +213,14 @@ impl<'a> Prover<'a> {
     ) -> Proof {
         if self.rules.is_eager {
             let atom = self.value(scope.of(fluent.atom))?;
-            return Err(Trouble::new(format!("nothing binds the variable in {}", self.terms.show(atom))));
+            return Err(Stop::input(format!("nothing binds the variable in {}", self.terms.show(atom))));
         }
         self.work.narrow(fluent.number, Coverage::GroundCallsOnObjects);
         self.each_instance(&terms.iter().map(|&term| scope.of(term)).collect::<Vec<Bound>>(), next)
     }
 
     /// Prolog's answers to every call of a view's kind, one call after another.
-    fn answers_to(&mut self, fluent: &Fluent, view: View, situation: Term) -> Result<Vec<Term>, Trouble> {
+    fn answers_to(&mut self, fluent: &Fluent, view: View, situation: Term) -> Result<Vec<Term>, Stop> {
         let arguments = [self.terms.arguments(view.atom), &[situation]].concat();
         let goal = self.terms.compound(fluent.functor.0, &arguments);
         let variables = self.terms.items(view.inputs).unwrap_or_default();
@@ -259,7 +259,7 @@ impl<'a> Prover<'a> {
         goal: Bound,
         atom: Bound,
         scope: Scope,
-    ) -> Result<Vec<Term>, Trouble> {
+    ) -> Result<Vec<Term>, Stop> {
         let mut answers = Vec::new();
         let mut seen = Set::default();
         self.call(goal, scope, &mut |prover| {

@@ -9,7 +9,6 @@
 
 use super::builtins::Builtin;
 use super::commitment::Cuts;
-use super::fault::Trouble;
 use super::listing::Unknown;
 use super::predicate::{Candidates, Predicate};
 use super::state::{Detail, State};
@@ -17,7 +16,9 @@ use super::symbolic::Mode;
 use super::theory::{Meaning, Rules};
 use super::workspace::Workspace;
 use crate::logic::{Bound, Clause, Formula, Functor, Slots, Symbol, Term, Terms, deeper};
+use crate::stop::Stop;
 use crate::watch;
+use crate::watch::Limit;
 
 /// The limits of one question.
 const MOST_DEPTH: u32 = 100_000;
@@ -33,7 +34,7 @@ pub(super) enum Flow {
     Cut(u32),
 }
 
-pub(super) type Proof = Result<Flow, Trouble>;
+pub(super) type Proof = Result<Flow, Stop>;
 pub(super) type Next<'n, 'a> = &'n mut dyn FnMut(&mut Prover<'a>) -> Proof;
 
 /// One use of a clause.
@@ -221,13 +222,13 @@ impl<'a> Prover<'a> {
                 prover.prove_now(goal, scope, next)
             }
         })
-        .map_err(|trouble| if let Formula::Atom(_, span) = goal { trouble.at(*span) } else { trouble })
+        .map_err(|stop| if let Formula::Atom(_, span) = goal { stop.at(*span) } else { stop })
     }
 
     pub fn prove_now(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
         match goal {
             Formula::Atom(term, span) => {
-                self.call(scope.of(*term), scope, next).map_err(|trouble| trouble.at(*span))
+                self.call(scope.of(*term), scope, next).map_err(|stop| stop.at(*span))
             }
             Formula::And(parts) => self.prove_all(parts, scope, next),
             Formula::Or(parts) => self.try_each(parts, |prover, part| prover.prove(part, scope, next)),
@@ -248,8 +249,8 @@ impl<'a> Prover<'a> {
         let scope = Scope { cuts: Cuts::Commit, ..scope };
         let flow = self.prove_whole(goal.conjuncts(), scope, scope.ordered, next)?;
         if self.work.tables.leaned_on_unfinished(outer) {
-            let trouble = Trouble::new("this goal depends on its own negation, so it has no meaning");
-            return Err(trouble.at(goal.span()));
+            let stop = Stop::input("this goal depends on its own negation, so it has no meaning");
+            return Err(stop.at(goal.span()));
         }
         Ok(flow)
     }
@@ -262,7 +263,7 @@ impl<'a> Prover<'a> {
     /// Proves one atom. `scope` is the caller's.
     pub fn call(&mut self, goal: Bound, scope: Scope, next: Next<'_, 'a>) -> Proof {
         let functor =
-            self.terms.functor(goal.term).ok_or_else(|| Trouble::new("a goal must start with a name"))?;
+            self.terms.functor(goal.term).ok_or_else(|| Stop::input("a goal must start with a name"))?;
         let predicate = match self.rules.meaning(functor) {
             Some(Meaning::Builtin(Builtin::Unify)) => {
                 let [left, right] = [0, 1].map(|at| goal.with(self.terms.arguments(goal.term)[at]));
@@ -327,9 +328,7 @@ impl<'a> Prover<'a> {
                         Scope { ordered: clause.ordered, detail, cuts, head: Some(clause.head), ..scope };
                     prover.leaving_open(clause, scope, |prover| prover.prove_clause(clause, scope, next))
                 })
-                .map_err(|trouble| {
-                    if let Trouble::Undetermined(_) = trouble { trouble.at(clause.span) } else { trouble }
-                })
+                .map_err(|stop| if let Stop::Undetermined(_) = stop { stop.at(clause.span) } else { stop })
         })?;
         Ok(if flow == Flow::Cut(depth) { Flow::More } else { flow })
     }
@@ -405,7 +404,7 @@ impl<'a> Prover<'a> {
         let flow = match self.unifies(left, right) {
             Ok(true) => next(self),
             Ok(false) => Ok(Flow::More),
-            Err(trouble) => Err(trouble),
+            Err(stop) => Err(stop),
         };
         self.work.bindings.undo(mark);
         flow
@@ -413,7 +412,7 @@ impl<'a> Prover<'a> {
 
     /// The caller undoes the bindings, after a failure too.
     #[inline]
-    pub fn unifies(&mut self, left: Bound, right: Bound) -> Result<bool, Trouble> {
+    pub fn unifies(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
         if self.work.bindings.unify(self.terms, left, right)? {
             return if self.disequalities.is_empty() { Ok(true) } else { self.disequalities_hold() };
         }
@@ -438,17 +437,17 @@ impl<'a> Prover<'a> {
     }
 
     /// The term as it stands, with its unbound variables numbered from 0.
-    pub fn value(&mut self, bound: Bound) -> Result<Term, Trouble> {
+    pub fn value(&mut self, bound: Bound) -> Result<Term, Stop> {
         Ok(self.work.bindings.resolve(self.terms, bound, &mut Vec::new())?)
     }
 
-    pub fn unbound_in(&mut self, bound: Bound) -> Result<Slots, Trouble> {
+    pub fn unbound_in(&mut self, bound: Bound) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
         self.work.bindings.note_unbound(self.terms, bound, &mut slots)?;
         Ok(slots)
     }
 
-    pub fn unbound_in_goals(&mut self, goals: &[Formula], scope: Scope) -> Result<Slots, Trouble> {
+    pub fn unbound_in_goals(&mut self, goals: &[Formula], scope: Scope) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
         let mut noted = Ok(());
         for goal in goals {
@@ -471,7 +470,7 @@ impl<'a> Prover<'a> {
 
     pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Proof) -> Proof {
         if self.depth >= MOST_DEPTH {
-            return Err(Trouble::new("this goal never ends, or recurses past the limit of 100,000 goals"));
+            return Err(Stop::input("this goal never ends, or recurses past the limit of 100,000 goals"));
         }
         self.check_limits()?;
         self.depth += 1;
@@ -480,19 +479,19 @@ impl<'a> Prover<'a> {
         flow
     }
 
-    pub fn check_limits(&mut self) -> Result<(), Trouble> {
+    pub fn check_limits(&mut self) -> Result<(), Stop> {
         let work = &mut *self.work;
         work.calls = work.calls.wrapping_add(1);
         work.bindings.effort += 1;
         if work.calls.is_multiple_of(1024) {
-            if work.should_stop.as_ref().is_some_and(|should_stop| should_stop()) {
-                return Err(Trouble::Interrupted);
+            if let Some(limit) = work.alarm.as_ref().and_then(|alarm| alarm()) {
+                return Err(limit.into());
             }
             let has_limit = work.most_bytes < usize::MAX;
             if self.terms.bytes() + work.tables.bytes() > work.most_bytes
                 || has_limit && watch::is_out_of_memory()
             {
-                return Err(Trouble::OutOfMemory);
+                return Err(Stop::Limit(Limit::Memory));
             }
             watch::check();
         }
@@ -502,23 +501,23 @@ impl<'a> Prover<'a> {
             || self.terms.count() > self.most_terms
         {
             let name = self.terms.show_functor(self.latest);
-            return Err(Trouble::too_costly(format!(
+            return Err(Stop::too_costly(format!(
                 "the search through {name} never ends, has endless answers, or needs more work than the limit allows"
             )));
         }
         Ok(())
     }
 
-    fn undefined(&self, functor: Functor) -> Trouble {
+    fn undefined(&self, functor: Functor) -> Stop {
         if super::is_unsupported_builtin(self.terms.name(functor.0), functor.1) {
             let name = self.terms.show_functor(functor);
-            return Trouble::new(format!("{name} is a predicate of SWI-Prolog that is not supported"));
+            return Stop::input(format!("{name} is a predicate of SWI-Prolog that is not supported"));
         }
         let mut defined = self.rules.predicates().iter().map(|predicate| predicate.functor);
         let hint = match defined.find(|other| other.0 == functor.0) {
             Some(other) => format!("; did you mean {}?", self.terms.show_functor(other)),
             None => String::new(),
         };
-        Trouble::new(format!("{} has no clauses and is not built in{hint}", self.terms.show_functor(functor)))
+        Stop::input(format!("{} has no clauses and is not built in{hint}", self.terms.show_functor(functor)))
     }
 }

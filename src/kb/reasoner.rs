@@ -3,17 +3,18 @@
 use smallvec::SmallVec;
 
 use super::effects::{Fluent, fluents};
-use super::fault::{Fault, Trouble};
 use super::prover::{Flow, Proof, Prover};
 use super::recursion::ROOTS;
 use super::state::State;
 use super::storage::Coverage;
 use super::theory::Theory;
 use super::workspace::Workspace;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::Set;
 use crate::logic::{Arguments, Bound, Clause, Functor, Symbol, Term, Terms};
+use crate::stop::Stop;
 use crate::watch;
+use crate::watch::Limit;
 
 /// A theory that is ready to answer questions and to be progressed.
 pub struct Reasoner {
@@ -42,14 +43,14 @@ impl Reasoner {
         }
     }
 
-    /// From now on, questions end in [`Fault::OutOfMemory`] once its terms and tables have grown by this much.
+    /// From now on, questions end in [`Stop::Limit`] once its terms and tables have grown by this much.
     pub fn limit_memory(&mut self, bytes: usize) {
         self.work.most_bytes = self.terms().bytes().saturating_add(bytes);
     }
 
-    /// From now on, questions end in [`Fault::Interrupted`] once `should_stop` says so.
-    pub fn stop_when(&mut self, should_stop: Option<Box<dyn Fn() -> bool>>) {
-        self.work.should_stop = should_stop;
+    /// From now on, questions end in [`Stop::Limit`] once `alarm` names one.
+    pub fn stop_when(&mut self, alarm: Option<Box<dyn Fn() -> Option<Limit>>>) {
+        self.work.alarm = alarm;
     }
 
     /// The functor that makes a situation of an action and the one before.
@@ -75,11 +76,11 @@ impl Reasoner {
         Ok(())
     }
 
-    pub fn is_goal(&mut self, state: &State) -> Result<bool, Fault> {
+    pub fn is_goal(&mut self, state: &State) -> Result<bool, Stop> {
         self.holds(Symbol::GOAL, &[state.situation], state)
     }
 
-    pub fn holds(&mut self, name: Symbol, arguments: &[Term], state: &State) -> Result<bool, Fault> {
+    pub fn holds(&mut self, name: Symbol, arguments: &[Term], state: &State) -> Result<bool, Stop> {
         let arguments: SmallVec<[Option<Term>; 4]> = arguments.iter().copied().map(Some).collect();
         Ok(self.call(name, &arguments, state, false, |_, _| Ok(Flow::Stop))?.0 == Flow::Stop)
     }
@@ -90,7 +91,7 @@ impl Reasoner {
         name: Symbol,
         arguments: &[Option<Term>],
         state: &State,
-    ) -> Result<Vec<Arguments>, Fault> {
+    ) -> Result<Vec<Arguments>, Stop> {
         Ok(self.all_answers(name, arguments, state, false)?.0)
     }
 
@@ -100,7 +101,7 @@ impl Reasoner {
         name: Symbol,
         arguments: &[Option<Term>],
         state: &State,
-    ) -> Result<(Vec<Arguments>, bool), Fault> {
+    ) -> Result<(Vec<Arguments>, bool), Stop> {
         self.all_answers(name, arguments, state, true)
     }
 
@@ -110,7 +111,7 @@ impl Reasoner {
         arguments: &[Option<Term>],
         state: &State,
         is_listing: bool,
-    ) -> Result<(Vec<Arguments>, bool), Fault> {
+    ) -> Result<(Vec<Arguments>, bool), Stop> {
         let mut solutions = Vec::new();
         let (_, is_in_doubt) = self.call(name, arguments, state, is_listing, |prover, goal| {
             let wanted = Arguments::from_slice(prover.terms.arguments(goal.term));
@@ -129,7 +130,7 @@ impl Reasoner {
         question: &Clause,
         inputs: &[(usize, Term)],
         known: &[&State],
-    ) -> Result<Vec<Term>, Fault> {
+    ) -> Result<Vec<Term>, Stop> {
         let mut answers = Vec::new();
         self.each_answer(question, inputs, known, |answer, _| answers.push(answer))?;
         Ok(answers)
@@ -142,7 +143,7 @@ impl Reasoner {
         inputs: &[(usize, Term)],
         known: &[&State],
         mut each: impl FnMut(Term, &Terms),
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Stop> {
         let mut seen = Set::default();
         let Theory { terms, rules, .. } = &mut self.theory;
         let mut prover = Prover::new(rules, terms, &mut self.work, known);
@@ -157,7 +158,7 @@ impl Reasoner {
                 Ok(if is_yes_or_no { Flow::Stop } else { Flow::More })
             })
         });
-        proof.map(drop).map_err(|trouble| self.fault(trouble))
+        proof.map(drop).map_err(|stop| self.fault(stop))
     }
 
     fn call(
@@ -167,7 +168,7 @@ impl Reasoner {
         state: &State,
         is_listing: bool,
         mut each: impl FnMut(&mut Prover, Bound) -> Proof,
-    ) -> Result<(Flow, bool), Fault> {
+    ) -> Result<(Flow, bool), Stop> {
         let Theory { terms, rules, .. } = &mut self.theory;
         let pattern = terms.most_general(Functor(name, arguments.len()));
         let given = arguments.iter().enumerate().filter_map(|(number, value)| Some((number, (*value)?)));
@@ -180,20 +181,14 @@ impl Reasoner {
             if is_listing { prover.with_unknown(goal, &mut prove) } else { prove(prover) }
         });
         let is_in_doubt = prover.is_in_doubt;
-        proof.map(|flow| (flow, is_in_doubt)).map_err(|trouble| self.fault(trouble))
+        proof.map(|flow| (flow, is_in_doubt)).map_err(|stop| self.fault(stop))
     }
 
-    pub(super) fn fault(&mut self, trouble: Trouble) -> Fault {
-        match trouble {
-            Trouble::Rule(details) => Fault::Input(self.theory.error(details.1, details.0)),
-            Trouble::TooCostly(details) => Fault::TooCostly(self.theory.error(details.1, details.0)),
-            Trouble::Undetermined(details) => Fault::Undetermined(self.theory.error(details.1, details.0)),
-            Trouble::NeedsView(need) => match self.work.storage[need.0].add(need.1) {
-                Ok(()) => Fault::Refined,
-                Err(trouble) => self.fault(trouble),
-            },
-            Trouble::Interrupted => Fault::Interrupted,
-            Trouble::OutOfMemory => Fault::OutOfMemory,
+    /// Completes what came out of a proof: an error gets its file and line, and a missing view is stored from now on.
+    pub(super) fn fault(&mut self, mut stop: Stop) -> Stop {
+        if let (Stop::Refined, Some((fluent, view))) = (&stop, self.work.missing_view.take()) {
+            stop = self.work.storage[fluent].add(view).err().unwrap_or(stop);
         }
+        stop.map_error(|error| self.theory.locate(error))
     }
 }

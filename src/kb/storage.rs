@@ -4,9 +4,9 @@
 //! repeats of their answers, or where a call with variables gets other answers than its ground instances do.
 //! A state then also stores *views*: Prolog's own answers to the kinds of call that have turned up.
 
-use super::fault::Trouble;
 use super::state::Detail;
 use crate::logic::Term;
+use crate::stop::Stop;
 
 /// A fluent that is asked about in more ways than this is left to its axioms.
 const MOST_VIEWS: usize = 32;
@@ -50,12 +50,10 @@ impl View {
 }
 
 impl Storage {
-    pub fn add(&mut self, view: View) -> Result<(), Trouble> {
+    pub fn add(&mut self, view: View) -> Result<(), Stop> {
         self.views.retain(|&old| !view.covers(old));
         if self.views.len() == MOST_VIEWS {
-            return Err(Trouble::undetermined(
-                "a fluent is asked about in too many ways to store the answers",
-            ));
+            return Err(Stop::undetermined("a fluent is asked about in too many ways to store the answers"));
         }
         self.views.push(view);
         Ok(())

@@ -5,10 +5,10 @@
 //! conditions, so recursion through fluents goes untabled, and meets the prover's limits if it has a cycle.
 
 use super::condition::Condition;
-use super::fault::Trouble;
 use super::prover::{Flow, Next, Proof, Prover, Scope};
 use super::state::Detail;
 use crate::logic::Formula;
+use crate::stop::Stop;
 
 pub(super) enum Mode {
     Actual,
@@ -69,6 +69,6 @@ impl<'a> Prover<'a> {
     }
 }
 
-pub(super) fn not_ground() -> Trouble {
-    Trouble::new("a cut, a findall or a countofall depends on a fluent")
+pub(super) fn not_ground() -> Stop {
+    Stop::input("a cut, a findall or a countofall depends on a fluent")
 }

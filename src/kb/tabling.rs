@@ -9,7 +9,6 @@
 
 use smallvec::SmallVec;
 
-use super::fault::Trouble;
 use super::listing::Reliance;
 use super::predicate::Predicate;
 use super::prover::{Flow, Next, Proof, Prover};
@@ -17,6 +16,7 @@ use super::state::Detail;
 use super::symbolic::Mode;
 use crate::hash::{Map, Set};
 use crate::logic::{Bound, Functor, Term};
+use crate::stop::Stop;
 
 /// Past this many tables and answers, the next question starts afresh.
 const MOST_KEPT: usize = 100_000;
@@ -157,13 +157,13 @@ impl<'a> Prover<'a> {
                 }
             }
             Ok(table) => self.each_answer(table, goal, next),
-            Err(trouble) if may_retry && trouble.is_of_a_rule() => {
+            Err(stop) if may_retry && stop.is_of_a_rule() => {
                 self.work.tables.recover();
                 self.most_effort = self.most_effort.saturating_add(self.work.bindings.effort - effort_before);
                 self.most_terms += self.terms.count() - terms_before;
-                self.call_untabled(predicate, goal, detail, trouble, next)
+                self.call_untabled(predicate, goal, detail, stop, next)
             }
-            Err(trouble) => Err(trouble),
+            Err(stop) => Err(stop),
         }
     }
 
@@ -173,7 +173,7 @@ impl<'a> Prover<'a> {
         predicate: &'a Predicate,
         goal: Bound,
         detail: Detail,
-        trouble: Trouble,
+        stop: Stop,
         next: Next<'_, 'a>,
     ) -> Proof {
         let endless_before = self.work.tables.endless.len();
@@ -185,7 +185,7 @@ impl<'a> Prover<'a> {
         match proof {
             Err(again) if again.is_of_a_rule() && !failed_later => {
                 self.work.tables.endless.truncate(endless_before);
-                Err(trouble)
+                Err(stop)
             }
             proof => proof,
         }
@@ -216,7 +216,7 @@ impl<'a> Prover<'a> {
         self.most_effort = most_effort;
         self.is_tabling = true;
         match proof {
-            Err(trouble) if trouble.is_of_a_rule() && !failed_later => {
+            Err(stop) if stop.is_of_a_rule() && !failed_later => {
                 self.work.tables.recover();
                 Ok(Flow::More)
             }
@@ -224,12 +224,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn table_for(
-        &mut self,
-        predicate: &'a Predicate,
-        call: Call,
-        variables: usize,
-    ) -> Result<usize, Trouble> {
+    fn table_for(&mut self, predicate: &'a Predicate, call: Call, variables: usize) -> Result<usize, Stop> {
         let tables = &mut self.work.tables;
         let table = *tables.by_call.entry(call).or_insert_with(|| {
             tables.tables.push(Table::default());
@@ -282,7 +277,7 @@ impl<'a> Prover<'a> {
         predicate: &'a Predicate,
         call: Call,
         variables: usize,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Stop> {
         let tables = &mut self.work.tables;
         let watch = tables.watch();
         let place = tables.unfinished.len();

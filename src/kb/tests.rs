@@ -23,7 +23,7 @@ fn ask_after(text: &str, plan: &str, goal: &str) -> Result<Vec<String>, String> 
         question.variables.iter().position(|name| &**name == "_S").map(|number| (number, state.situation()));
     let answers = reasoner
         .answers(&question, now.as_slice(), &[&state])
-        .map_err(|fault| fault.into_error("test.pl").to_string())?;
+        .map_err(|stop| stop.into_error("test.pl").to_string())?;
     let terms = reasoner.terms();
     let show = |&answer: &Term| {
         terms.arguments(answer).iter().map(|&value| terms.show(value)).collect::<Vec<_>>().join(" ")

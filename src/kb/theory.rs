@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::builtins::Builtin;
 use super::calculation::is_calculation;
 use super::predicate::Predicate;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
 use crate::hash::Map;
 use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::watch;
 
 pub struct Theory {
@@ -18,18 +18,8 @@ pub struct Theory {
     pub terms: Terms,
     pub rules: Rules,
     pub sources: Vec<Arc<Source>>,
-    pub remarks: Vec<Remark>,
-}
-
-/// Something in the text that was understood, though Prolog would not load it so.
-#[derive(Clone)]
-pub struct Remark {
-    pub code: &'static str,
-    /// Only a checker may go on with the guess at what was meant.
-    pub is_error: bool,
-    pub span: Option<Span>,
-    pub message: String,
-    pub cure: String,
+    /// What was understood though Prolog would not load it so. Only a checker may go on after an error among them.
+    pub remarks: Vec<Diagnostic>,
 }
 
 #[derive(Clone)]
@@ -158,22 +148,31 @@ impl Theory {
     }
 
     pub fn reject_guesses(&self) -> Result<(), Error> {
-        let errors = self.remarks.iter().filter(|remark| remark.is_error);
-        Error::first_of(errors.map(|remark| self.error_for(remark)).collect())
+        let errors = self.remarks.iter().filter(|remark| remark.severity() == Severity::Error);
+        Error::first_of(errors.map(|remark| self.one_line(remark)).collect())
     }
 
-    pub fn error_for(&self, Remark { span, message, cure, .. }: &Remark) -> Error {
-        self.error(*span, format!("{message}; {cure}"))
+    /// A diagnostic about this theory with its file and line, and with its advice in its message.
+    pub fn one_line(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        self.locate(diagnostic.clone().with_advice_in_message())
     }
 
     /// An error at a span, or about the whole theory without one.
     pub fn error(&self, span: Option<Span>, message: impl Into<String>) -> Error {
-        match span.filter(|&span| span != Span::LIBRARY) {
-            Some(Span { source, offset }) => {
-                let Source { name, text, .. } = &*self.sources[source as usize];
-                Error::new(name, message).at_offset(text, offset as usize)
+        self.locate(Error::error(Code::Unreadable, span, message))
+    }
+
+    /// Finds the file and line of a diagnostic's span, unless it already has its file.
+    pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        if !diagnostic.file().is_empty() {
+            return diagnostic;
+        }
+        match diagnostic.span().filter(|&span| span != Span::LIBRARY) {
+            Some(span) => {
+                let Source { name, text, .. } = &*self.sources[span.source as usize];
+                diagnostic.in_file(name).at_bytes(text, span.bytes())
             }
-            None => Error::new(&self.name, message),
+            None => diagnostic.in_file(&self.name),
         }
     }
 }

@@ -5,11 +5,11 @@
 //! a clause has left open, as `target(_, c)` does: there it asks, as Prolog does, whether there is no value at all.
 
 use super::builtins::Builtin;
-use super::fault::Trouble;
 use super::listing::Reliance;
 use super::prover::{Next, Proof, Prover, Scope};
 use super::theory::{Meaning, Rules};
 use crate::logic::{Formula, Slots, Terms, deeper};
+use crate::stop::Stop;
 
 /// What a goal needs bound before it can run.
 enum Needs {
@@ -29,11 +29,11 @@ impl Rules {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn must_wait(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Trouble> {
+    pub(super) fn must_wait(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Stop> {
         Ok(!self.rules.is_eager && !matches!(self.needs(goal, scope)?, Needs::Nothing))
     }
 
-    fn needs(&mut self, goal: &Formula, scope: Scope) -> Result<Needs, Trouble> {
+    fn needs(&mut self, goal: &Formula, scope: Scope) -> Result<Needs, Stop> {
         let mut unbound = Slots::new();
         let mut is_arithmetic = false;
         match goal {
@@ -72,7 +72,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Sorted.
-    fn open_variables(&mut self) -> Result<Slots, Trouble> {
+    fn open_variables(&mut self) -> Result<Slots, Stop> {
         let mut open = Slots::new();
         for &slot in &self.left_open[self.open_outside..] {
             self.work.bindings.note_unbound_in(self.terms, slot, &mut open)?;
@@ -129,7 +129,7 @@ impl<'a> Prover<'a> {
             (None, Some((slot, span))) => {
                 let flow =
                     self.nested(|prover| prover.each_object(slot, &mut |prover| prover.settle(from, next)));
-                return flow.map_err(|trouble| trouble.at(span));
+                return flow.map_err(|stop| stop.at(span));
             }
             (chosen, _) => chosen.unwrap_or(from),
         };

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::demands::Demands;
 use super::objects::Objects;
 use super::open_action::OpenAction;
-use super::storage::{Coverage, Storage};
+use super::storage::{Coverage, Storage, View};
 use super::tabling::Tables;
 use crate::logic::{Bindings, Functor, Symbol, Term};
+use crate::watch::Limit;
 
 /// The steps of unification that one question may take, unless it is given another limit.
 const MOST_EFFORT: u64 = 200_000_000;
@@ -19,7 +20,9 @@ pub(super) struct Workspace {
     /// By fluent.
     pub storage: Vec<Storage>,
     pub demands: Demands,
-    pub should_stop: Option<Box<dyn Fn() -> bool>>,
+    /// The number of a fluent and the view of it that a merged state lacked, when a proof ends in `Stop::Refined`.
+    pub missing_view: Option<(usize, View)>,
+    pub alarm: Option<Box<dyn Fn() -> Option<Limit>>>,
     pub successor: Symbol,
     /// None until a variable has had to range over them.
     pub objects: Option<Rc<Objects>>,
@@ -46,7 +49,8 @@ impl Workspace {
             tables: Tables::default(),
             storage: vec![Storage::default(); fluents],
             demands: Demands::default(),
-            should_stop: None,
+            missing_view: None,
+            alarm: None,
             successor,
             objects: None,
             fresh_constants: Vec::new(),

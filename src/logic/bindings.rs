@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::deeper;
 use super::term::{Arguments, Node, Term, Terms};
+use crate::stop::Stop;
 
 /// A term whose variable `n` is slot `frame + n` of the bindings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,12 @@ pub type Slots = SmallVec<[u32; 8]>;
 /// A term has grown too large to work with.
 #[derive(Debug)]
 pub struct Overgrown;
+
+impl From<Overgrown> for Stop {
+    fn from(_: Overgrown) -> Self {
+        Self::input("a term grows past the size limit here")
+    }
+}
 
 /// Room for the longest plan as a situation, with some to spare.
 const LARGEST_TERM: u32 = 1 << 25;

@@ -5,24 +5,8 @@ use std::sync::Arc;
 
 use super::symbol::Symbol;
 use super::term::{Functor, Term, Terms};
+use crate::diagnostic::Span;
 use crate::watch;
-
-/// A byte of one of a theory's sources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub source: u32,
-    pub offset: u32,
-}
-
-impl Span {
-    /// Of a goal in the library, which is no place that a message could give.
-    pub const LIBRARY: Self = Self { source: u32::MAX, offset: 0 };
-
-    /// In the first source.
-    pub fn first(offset: usize) -> Self {
-        Self { source: 0, offset: offset as u32 }
-    }
-}
 
 pub type Variables = BTreeSet<u32>;
 

@@ -7,8 +7,8 @@ mod symbol;
 mod term;
 mod write;
 
-pub use bindings::{Bindings, Bound, Overgrown, Slots};
-pub use formula::{Clause, Formula, Span, Variables};
+pub use bindings::{Bindings, Bound, Slots};
+pub use formula::{Clause, Formula, Variables};
 pub use symbol::Symbol;
 pub use term::{Arguments, Functor, Node, Term, Terms};
 pub use write::{Writer, quoted_if_needed};

@@ -2,11 +2,12 @@
 
 use super::bits::{Bit, Numbering, Test, each_set};
 use super::bound::Bound;
-use super::world::{Snag, Visit, World};
+use super::world::{Visit, World};
 use crate::hash::Map;
 use crate::kb::{Effect, Ground};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease};
+use crate::stop::Stop;
 
 pub struct Compiled<'a> {
     /// By bit.
@@ -35,7 +36,7 @@ struct Operator {
 const BYTES_PER_EFFECT: usize = 400;
 
 impl<'a> Compiled<'a> {
-    pub fn new(ground: &Ground, terms: &Terms, budget: &'a Budget) -> Result<Self, Snag> {
+    pub fn new(ground: &Ground, terms: &Terms, budget: &'a Budget) -> Result<Self, Stop> {
         let mut lease = budget.lease();
         let effects = ground.actions.iter().map(|action| 2 + action.additions.len() + action.deletions.len());
         lease.grow(effects.sum::<usize>() * BYTES_PER_EFFECT)?;
@@ -91,17 +92,17 @@ impl World for Compiled<'_> {
         self.start.clone()
     }
 
-    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop> {
         Ok(self.goal.holds(state))
     }
 
-    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag> {
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop> {
         let mut atoms = Vec::new();
         each_set(state.iter().copied(), |bit| atoms.push(self.atoms[bit]));
         Ok(atoms)
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
         self.candidates.clone_from(&self.untriggered);
         each_set(state.iter().copied(), |atom| self.candidates.extend(&self.triggered[atom]));
         self.budget.spend(50 + 3 * self.candidates.len())?;

@@ -1,15 +1,16 @@
 //! Counts the legal action sequences of each length.
 
-use super::world::{Snag, World};
-use super::{Setback, Task};
+use super::Task;
+use super::world::World;
 use crate::hash::Map;
 use crate::search::Budget;
+use crate::stop::Stop;
 
 /// By length, from 1.
 pub type Counts = Vec<u128>;
 
 /// Stops short of `depth` before a count that does not fit.
-pub fn count(mut task: Task, depth: usize, counts: &mut Counts) -> Result<(), Setback> {
+pub fn count(mut task: Task, depth: usize, counts: &mut Counts) -> Result<(), Stop> {
     let budget = task.budget;
     let counted = task.in_best_world(|world| by_layers(world, depth, budget, counts));
     let open = task.reasoner.open_action();
@@ -24,7 +25,7 @@ pub(super) fn by_layers(
     depth: usize,
     budget: &Budget,
     counts: &mut Counts,
-) -> Result<(), Snag> {
+) -> Result<(), Stop> {
     let mut layer = Map::from_iter([(world.start(), 1_u128)]);
     counts.clear();
     let mut _layer_lease = budget.lease();

@@ -1,9 +1,10 @@
 //! A theory that the reasoner progresses. A state's key is one term: its snapshot, or its whole history.
 
-use super::world::{Snag, Visit, World};
-use crate::kb::{Failure, Fault, Reasoner, State};
+use super::world::{Visit, World};
+use crate::kb::{Failure, Reasoner, State};
 use crate::logic::{Functor, Term};
 use crate::search::{Budget, Lease, Limit};
+use crate::stop::Stop;
 
 pub struct Direct<'a> {
     reasoner: &'a mut Reasoner,
@@ -38,7 +39,7 @@ impl<'a> Direct<'a> {
         Self::new(reasoner, start.clone(), None, budget)
     }
 
-    pub fn merging(reasoner: &'a mut Reasoner, start: &State, budget: &'a Budget) -> Result<Self, Snag> {
+    pub fn merging(reasoner: &'a mut Reasoner, start: &State, budget: &'a Budget) -> Result<Self, Stop> {
         let start = reasoner.ready_for_merging(start)?;
         let snapshot = reasoner.snapshot(&start);
         Ok(Self::new(reasoner, start, Some(snapshot), budget))
@@ -70,7 +71,7 @@ impl<'a> Direct<'a> {
         Self { expansions_left: states, ..self }
     }
 
-    fn go_to(&mut self, key: &[u32]) -> Result<(), Snag> {
+    fn go_to(&mut self, key: &[u32]) -> Result<(), Stop> {
         let term = Term::from_bits(key[0]);
         if term == self.current.situation() {
             return Ok(());
@@ -87,14 +88,12 @@ impl<'a> Direct<'a> {
         Ok(())
     }
 
-    fn key_after(&mut self, action: Term) -> Result<Term, Snag> {
+    fn key_after(&mut self, action: Term) -> Result<Term, Stop> {
         if self.reasoner.terms().size(action) > LARGEST_ACTION {
             let message =
                 "an action has grown past the limit of 10,000 symbols; does it contain its situation?";
             let theory = &self.reasoner.theory;
-            return Err(
-                Fault::from(theory.error(theory.rules.clauses(Functor::POSS)[0].span, message)).into()
-            );
+            return Err(theory.error(theory.rules.clauses(Functor::POSS)[0].span, message).into());
         }
         if !self.merges_states() {
             return Ok(self.reasoner.situation_after(action, &self.current));
@@ -103,15 +102,15 @@ impl<'a> Direct<'a> {
         Ok(self.reasoner.snapshot(&after))
     }
 
-    fn state_after(&mut self, action: Term) -> Result<State, Fault> {
+    fn state_after(&mut self, action: Term) -> Result<State, Stop> {
         let mut after = self.current.clone();
         self.reasoner.progress(&mut after, action)?;
         Ok(after)
     }
 
     /// What was worked out from merged states counts only if those have turned out to lack nothing.
-    fn if_current<T>(&self, outcome: Result<T, Snag>) -> Result<T, Snag> {
-        if self.merges_states() && !matches!(outcome, Err(Snag::Limit(_) | Snag::Fault(Fault::Interrupted))) {
+    fn if_current<T>(&self, outcome: Result<T, Stop>) -> Result<T, Stop> {
+        if self.merges_states() && !matches!(outcome, Err(Stop::Limit(_))) {
             self.reasoner.require_current_states()?;
         }
         outcome
@@ -121,8 +120,8 @@ impl<'a> Direct<'a> {
     fn each_action(
         &mut self,
         state: &[u32],
-        each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Snag>,
-    ) -> Result<(), Snag> {
+        each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
         let outcome = self.each_action_in_batches(state, each);
         self.if_current(outcome)
     }
@@ -130,9 +129,9 @@ impl<'a> Direct<'a> {
     fn each_action_in_batches(
         &mut self,
         state: &[u32],
-        mut each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Snag>,
-    ) -> Result<(), Snag> {
-        self.expansions_left = self.expansions_left.checked_sub(1).ok_or(Snag::OutOfTurn)?;
+        mut each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
+        self.expansions_left = self.expansions_left.checked_sub(1).ok_or(Stop::StateLimit)?;
         self.go_to(state)?;
         let mut done = 0;
         let mut batch = FIRST_BATCH;
@@ -174,33 +173,33 @@ impl World for Direct<'_> {
         self.first_snapshot.is_some()
     }
 
-    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop> {
         self.go_to(state)?;
         if self.watches_goal {
             let failure = self.reasoner.why_not_goal(&self.current)?;
             self.furthest = self.furthest.take().into_iter().chain(failure).reduce(Failure::furthest);
         }
         let is_goal = self.reasoner.is_goal(&self.current);
-        self.if_current(is_goal.map_err(Snag::from))
+        self.if_current(is_goal)
     }
 
-    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag> {
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop> {
         self.go_to(state)?;
         match self.reasoner.atoms(&self.current) {
             // A fluent may answer all that Poss and the goal ask of it, and still have no list.
-            Err(Fault::Input(_) | Fault::TooCostly(_)) => Ok(Vec::new()),
+            Err(Stop::Input(_) | Stop::TooCostly(_)) => Ok(Vec::new()),
             atoms => Ok(atoms?),
         }
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
         self.each_action(state, |world, action, _| {
             visit(action, &[world.key_after(action)?.to_bits()])?;
             Ok(true)
         })
     }
 
-    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
         self.pending.clear();
         self.each_action(state, |world, action, actions| {
             let successor = (action, world.key_after(action)?);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::world::{Snag, World};
-use super::{Setback, Task};
-use crate::error::Error;
+use super::Task;
+use super::world::World;
+use crate::diagnostic::Error;
 use crate::hash::Map;
-use crate::kb::Fault;
 use crate::logic::Term;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 
 /// So many states' worth of work are allowed for each that may be explored.
 const WORK_PER_STATE: u64 = 2000;
@@ -84,48 +84,48 @@ impl Graph {
 ///
 /// With `by_fluents`, a theory that looks back has only the first situation with any set of fluents explored.
 /// That gets much further, but the graph is then true only along its shortest ways and one action beyond.
-pub fn explore(mut task: Task, most_states: usize, by_fluents: bool) -> Result<Graph, Setback> {
+pub fn explore(mut task: Task, most_states: usize, by_fluents: bool) -> Result<Graph, Stop> {
     let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
     // An exploration may start again in another world, and a limit may come before it gets as far.
     let mut furthest = Graph::default();
     let explored = task.in_best_world(|world| {
-        let Exploration { graph, snag } = graph_of(world, has_goal, most_states, by_fluents, budget);
-        let Some(snag) = snag else { return Ok(graph) };
+        let Exploration { graph, stop } = graph_of(world, has_goal, most_states, by_fluents, budget);
+        let Some(stop) = stop else { return Ok(graph) };
         if graph.explored >= furthest.explored {
             furthest = graph;
         }
-        Err(snag)
+        Err(stop)
     });
-    as_far_as_it_got(explored, furthest, budget)
+    as_far_as_it_got(explored, furthest)
 }
 
 /// As [`explore`], but merges no states, for the reason given.
-pub fn explore_histories(mut task: Task, most_states: usize, why: Error) -> Result<Graph, Setback> {
+pub fn explore_histories(mut task: Task, most_states: usize, why: Error) -> Result<Graph, Stop> {
     let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
-    task.by_history(why, |world| Ok(graph_of(world, has_goal, most_states, false, budget)))?.so_far(budget)
+    task.by_history(why, |world| Ok(graph_of(world, has_goal, most_states, false, budget)))?.so_far()
 }
 
 /// As [`explore`], for a world that has a goal and always lists its fluents.
-pub fn explore_world(world: &mut dyn World, most_states: usize, budget: &Budget) -> Result<Graph, Setback> {
-    graph_of(world, true, most_states, false, budget).so_far(budget)
+pub fn explore_world(world: &mut dyn World, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
+    graph_of(world, true, most_states, false, budget).so_far()
 }
 
 /// A graph, with what broke it off. A fault of the theory and a limit of the exploration's own are in the graph.
 pub(super) struct Exploration {
     graph: Graph,
-    snag: Option<Snag>,
+    stop: Option<Stop>,
 }
 
 impl Exploration {
-    fn so_far(self, budget: &Budget) -> Result<Graph, Setback> {
-        match self.snag {
-            Some(snag) => as_far_as_it_got(Err(snag.into_setback()), self.graph, budget),
+    fn so_far(self) -> Result<Graph, Stop> {
+        match self.stop {
+            Some(stop) => as_far_as_it_got(Err(stop), self.graph),
             None => Ok(self.graph),
         }
     }
 
-    pub fn whole(self) -> Result<Graph, Snag> {
-        self.snag.map_or(Ok(self.graph), Err)
+    pub fn whole(self) -> Result<Graph, Stop> {
+        self.stop.map_or(Ok(self.graph), Err)
     }
 }
 
@@ -138,27 +138,20 @@ pub(super) fn graph_of(
 ) -> Exploration {
     let graph = Graph { merges_states: world.merges_states(), ..Graph::default() };
     let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, by_fluents, arrival: None };
-    let mut snag = None;
+    let mut stop = None;
     match explorer.run(world, most_states, budget) {
         Ok(cutoff) => explorer.graph.cutoff = cutoff,
-        Err(Snag::Fault(Fault::Input(error))) => {
-            explorer.graph.fault = Some((error, explorer.actions_so_far()))
-        }
-        Err(Snag::Fault(Fault::TooCostly(error))) => explorer.graph.cutoff = Some(Cutoff::Question(error)),
-        Err(other) => snag = Some(other),
+        Err(Stop::Input(error)) => explorer.graph.fault = Some((error, explorer.actions_so_far())),
+        Err(Stop::TooCostly(error)) => explorer.graph.cutoff = Some(Cutoff::Question(error)),
+        Err(other) => stop = Some(other),
     }
-    Exploration { graph: explorer.graph, snag }
+    Exploration { graph: explorer.graph, stop }
 }
 
-fn as_far_as_it_got(
-    explored: Result<Graph, Setback>,
-    furthest: Graph,
-    budget: &Budget,
-) -> Result<Graph, Setback> {
-    match explored.map_err(|setback| setback.cause(budget)) {
-        Err(Ok(error)) => Err(error.into()),
-        Err(Err(limit)) => Ok(Graph { cutoff: Some(Cutoff::Limit(limit)), ..furthest }),
-        Ok(graph) => Ok(graph),
+fn as_far_as_it_got(explored: Result<Graph, Stop>, furthest: Graph) -> Result<Graph, Stop> {
+    match explored {
+        Err(Stop::Limit(limit)) => Ok(Graph { cutoff: Some(Cutoff::Limit(limit)), ..furthest }),
+        explored => explored,
     }
 }
 
@@ -178,7 +171,7 @@ impl Explorer {
         world: &mut dyn World,
         most_states: usize,
         budget: &Budget,
-    ) -> Result<Option<Cutoff>, Snag> {
+    ) -> Result<Option<Cutoff>, Stop> {
         let (mut numbers, mut lease) =
             (Map::from_iter([(self.identity(&world.start(), world)?, 0)]), budget.lease());
         let last_work =
@@ -197,7 +190,7 @@ impl Explorer {
                 successors.push((action, after.to_vec()));
                 if budget.work() < last_work { budget.spend(WORK_PER_ITEM) } else { Err(Limit::Time) }
             });
-            if budget.work() >= last_work && matches!(listed, Ok(()) | Err(Snag::Limit(Limit::Time))) {
+            if budget.work() >= last_work && matches!(listed, Ok(()) | Err(Stop::Limit(Limit::Time))) {
                 return Ok(Some(Cutoff::Work));
             }
             listed?;
@@ -220,14 +213,14 @@ impl Explorer {
         Ok(None)
     }
 
-    fn identity(&self, key: &[u32], world: &mut dyn World) -> Result<Vec<u32>, Snag> {
+    fn identity(&self, key: &[u32], world: &mut dyn World) -> Result<Vec<u32>, Stop> {
         if !self.by_fluents {
             return Ok(key.to_vec());
         }
         Ok(world.atoms(key)?.into_iter().map(Term::to_bits).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
-    fn reach(&mut self, key: Vec<u32>, world: &mut dyn World) -> Result<(), Snag> {
+    fn reach(&mut self, key: Vec<u32>, world: &mut dyn World) -> Result<(), Stop> {
         let mut atoms = world.atoms(&key)?;
         atoms.sort_unstable();
         atoms.dedup();

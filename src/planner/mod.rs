@@ -21,11 +21,12 @@ pub use self::count::{Counts, count};
 use self::direct::Direct;
 pub use self::graph::{Cutoff, Graph, explore, explore_histories, explore_world};
 use self::world::Planning;
-pub use self::world::{Snag, Visit, World};
-use crate::error::Error;
-use crate::kb::{Fault, Reasoner, State};
+pub use self::world::{Visit, World};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::kb::{Reasoner, State};
 use crate::logic::Term;
 use crate::search::{Budget, Limit, Order, Outcome, Search};
+use crate::stop::Stop;
 use crate::text::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,40 +48,6 @@ pub enum Answer {
     Unknown(String),
 }
 
-/// Why there is no answer.
-#[derive(Debug)]
-pub enum Setback {
-    Fault(Fault),
-    Limit(Limit),
-}
-
-impl Setback {
-    /// The mistake in the input, or else the limit.
-    pub fn cause(self, budget: &Budget) -> Result<Error, Limit> {
-        match self {
-            Self::Fault(Fault::OutOfMemory) => Err(Limit::Memory),
-            Self::Fault(Fault::Interrupted) => Err(budget.alarm()().unwrap_or(Limit::Time)),
-            Self::Fault(fault) => {
-                let error = fault.into_error("");
-                error.limit().map_or(Ok(error), Err)
-            }
-            Self::Limit(limit) => Err(limit),
-        }
-    }
-}
-
-impl<F: Into<Fault>> From<F> for Setback {
-    fn from(fault: F) -> Self {
-        Self::Fault(fault.into())
-    }
-}
-
-impl From<Limit> for Setback {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
 /// The effort for grounding, and then the states for direct progression.
 const TURNS: [(u64, u64); 2] = [(2_000_000, 1_000), (60_000_000, u64::MAX)];
 /// Grounding keeps about this much for each step of its effort, at most.
@@ -93,10 +60,10 @@ pub struct Task<'a> {
     pub reasoner: &'a mut Reasoner,
     pub start: &'a State,
     pub budget: &'a Budget<'a>,
-    pub remarks: &'a mut Vec<Error>,
+    pub remarks: &'a mut Vec<Diagnostic>,
 }
 
-pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Setback> {
+pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Stop> {
     let (budget, mut merges_states) = (task.budget, true);
     task.reasoner.require_goal()?;
     let found = task.in_best_world(|world| {
@@ -115,7 +82,7 @@ pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Setback> {
 /// A plan and whether it is a shortest one; or the number of states that the search saw.
 type Found = Result<(Vec<Term>, bool), usize>;
 
-fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Snag> {
+fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Stop> {
     let attempts: &[(Order, u64)] = match aim {
         Aim::Shortest => &[(Order::Optimal, u64::MAX)],
         Aim::Short if world.has_bound() => &[(Order::Optimal, WORK_FOR_A_PROOF), (Order::Greedy, u64::MAX)],
@@ -139,25 +106,25 @@ fn search(
     below: Option<usize>,
     work: u64,
     budget: &Budget,
-) -> Result<Outcome, Snag> {
+) -> Result<Outcome, Stop> {
     let mut search = Search::new(Planning::new(world), order, budget)?;
     if let Some(length) = below {
         search.look_below(length as u32);
     }
-    search.run(work).map_err(|limit| search.problem.snag.take().unwrap_or(limit.into()))
+    search.run(work).map_err(|limit| search.problem.stop.take().unwrap_or(limit.into()))
 }
 
 impl Task<'_> {
     /// Runs a job on the fastest form of the theory that is true to it.
     fn in_best_world<T>(
         &mut self,
-        mut job: impl FnMut(&mut dyn World) -> Result<T, Snag>,
-    ) -> Result<T, Setback> {
+        mut job: impl FnMut(&mut dyn World) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         loop {
             match self.merging_states(&mut job) {
-                Err(Snag::Fault(Fault::Refined)) => {}
-                Err(Snag::Fault(Fault::Undetermined(why))) => return self.by_history(why, job),
-                done => return done.map_err(Snag::into_setback),
+                Err(Stop::Refined) => {}
+                Err(Stop::Undetermined(why)) => return self.by_history(why, job),
+                done => return done,
             }
         }
     }
@@ -166,19 +133,19 @@ impl Task<'_> {
     fn by_history<T>(
         &mut self,
         why: Error,
-        job: impl FnOnce(&mut dyn World) -> Result<T, Snag>,
-    ) -> Result<T, Setback> {
-        self.remarks
-            .push(why.followed_by(", so no states are merged, and the search may be slow or endless"));
-        job(&mut Direct::by_history(self.reasoner, self.start, self.budget)).map_err(Snag::into_setback)
+        job: impl FnOnce(&mut dyn World) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let why = why.followed_by(", so no states are merged, and the search may be slow or endless");
+        self.remarks.push(why.into_warning(Code::Unmerged));
+        job(&mut Direct::by_history(self.reasoner, self.start, self.budget))
     }
 
     /// Grounding may fail only after all its effort, and a small theory is done sooner without it. So they take turns.
     fn merging_states<T>(
         &mut self,
-        job: &mut impl FnMut(&mut dyn World) -> Result<T, Snag>,
-    ) -> Result<T, Snag> {
-        let mut done = Err(Snag::OutOfTurn);
+        job: &mut impl FnMut(&mut dyn World) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let mut done = Err(Stop::StateLimit);
         for (effort, states) in TURNS {
             let room = self.budget.room();
             self.reasoner.limit_memory(room);
@@ -190,7 +157,7 @@ impl Task<'_> {
                     job(&mut Direct::merging(self.reasoner, self.start, self.budget)?.for_at_most(states))
                 }
             };
-            if !matches!(done, Err(Snag::OutOfTurn)) {
+            if !matches!(done, Err(Stop::StateLimit)) {
                 break;
             }
         }

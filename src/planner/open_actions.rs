@@ -4,13 +4,12 @@
 //! Any other value behaves as a fresh constant does, as long as the theory only compares it for equality, which the
 //! prover makes sure of. So a second search, with enough fresh constants, covers every plan.
 
-use super::world::Snag;
-use super::{Aim, Answer, Setback, Task, graph, holds_in_none, search};
-use crate::error::Error;
+use super::{Aim, Answer, Task, graph, holds_in_none, search};
+use crate::diagnostic::{Code, Error};
 use crate::hash::Set;
-use crate::kb::Fault;
 use crate::logic::Term;
 use crate::search::{Limit, Order, Outcome};
+use crate::stop::Stop;
 
 /// For the second search, unless the shortest plan was asked for.
 const WORK_FOR_A_CLAIM: u64 = 100_000_000;
@@ -26,7 +25,7 @@ impl Task<'_> {
         found: Option<(Vec<Term>, bool)>,
         aim: Aim,
         open: Error,
-    ) -> Result<Answer, Setback> {
+    ) -> Result<Answer, Stop> {
         let remarks = self.remarks.len();
         let answer = match found {
             Some((actions, false)) => return Ok(Answer::Plan { actions, is_shortest: false }),
@@ -37,7 +36,9 @@ impl Task<'_> {
         self.reasoner.use_fresh_constants(0);
         let Answer::Plan { actions, is_shortest } = answer else { return Ok(answer) };
         if !is_shortest {
-            self.remarks.push(open.followed_by(", and a shorter plan is not ruled out"));
+            self.remarks.push(
+                open.followed_by(", and a shorter plan is not ruled out").into_warning(Code::OpenAction),
+            );
         }
         let actions =
             actions.into_iter().map(|action| self.reasoner.without_fresh_constants(action)).collect();
@@ -45,7 +46,7 @@ impl Task<'_> {
     }
 
     /// A shorter plan has fewer actions than this one, and so only so many values that are no objects.
-    fn shortest_of_all(&mut self, actions: Vec<Term>, aim: Aim) -> Result<Answer, Setback> {
+    fn shortest_of_all(&mut self, actions: Vec<Term>, aim: Aim) -> Result<Answer, Stop> {
         let (Some(arguments), 2..) = (self.reasoner.open_arguments(), actions.len()) else {
             return Ok(Answer::Plan { is_shortest: actions.len() <= 1, actions });
         };
@@ -55,7 +56,7 @@ impl Task<'_> {
         // None if the search is not finished, and else the shorter plan if there is one.
         let searched = self.in_best_world(|world| {
             match search(world, Order::Optimal, Some(actions.len()), work, budget)? {
-                Outcome::Found(path) => Ok::<_, Snag>(Some(Some(world.actions_along(&path)?))),
+                Outcome::Found(path) => Ok::<_, Stop>(Some(Some(world.actions_along(&path)?))),
                 Outcome::Exhausted { .. } => Ok(Some(None)),
                 Outcome::Paused => Ok(None),
             }
@@ -70,7 +71,7 @@ impl Task<'_> {
     }
 
     /// If every reachable state leaves an action's worth of the fresh constants unused, more would add nothing.
-    fn any_plan_at_all(&mut self, aim: Aim, open: &Error) -> Result<Answer, Setback> {
+    fn any_plan_at_all(&mut self, aim: Aim, open: &Error) -> Result<Answer, Stop> {
         for actions in FRESH_ACTIONS {
             let Some(arguments) = self.reasoner.open_arguments() else { break };
             let fresh = self.reasoner.use_fresh_constants(actions * arguments);
@@ -103,7 +104,7 @@ impl Task<'_> {
     }
 
     /// For a theory that looks inside the values of an open argument, and so takes no fresh constants.
-    fn plan_with_sample_values(&mut self) -> Result<Option<Vec<Term>>, Setback> {
+    fn plan_with_sample_values(&mut self) -> Result<Option<Vec<Term>>, Stop> {
         self.reasoner.use_sample_values(SAMPLE_NAMES);
         let budget = self.budget;
         let searched = self.in_best_world(|world| {
@@ -130,11 +131,9 @@ impl Task<'_> {
     }
 
     /// A second search that fails only leaves the claim unmade.
-    fn unless_cancelled<T>(&self, result: Result<T, Setback>) -> Result<Option<T>, Setback> {
+    fn unless_cancelled<T>(&self, result: Result<T, Stop>) -> Result<Option<T>, Stop> {
         match result {
-            Err(Setback::Limit(_) | Setback::Fault(Fault::Interrupted))
-                if self.budget.alarm()() == Some(Limit::Cancelled) =>
-            {
+            Err(Stop::Limit(_)) if self.budget.alarm()() == Some(Limit::Cancelled) => {
                 Err(Limit::Cancelled.into())
             }
             result => Ok(result.ok()),

@@ -1,16 +1,8 @@
 //! What the planner needs of a theory, however that is evaluated.
 
-use super::Setback;
-use crate::kb::Fault;
 use crate::logic::Term;
 use crate::search::{Expansion, Limit, Problem, Successors};
-
-pub enum Snag {
-    Fault(Fault),
-    Limit(Limit),
-    /// The world has had all the states that it was given.
-    OutOfTurn,
-}
+use crate::stop::Stop;
 
 pub type Visit<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
 
@@ -18,16 +10,16 @@ pub type Visit<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
 pub trait World {
     fn start(&self) -> Vec<u32>;
 
-    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag>;
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop>;
 
     /// The fluents that hold.
-    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag>;
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop>;
 
     /// Visits each possible action with the state after it.
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag>;
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop>;
 
     /// As [`Self::successors`], but where one of them is a goal, the others may be left out.
-    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
         self.successors(state, visit)
     }
 
@@ -45,7 +37,7 @@ pub trait World {
         self.estimate(&self.start()) != Some(0)
     }
 
-    fn actions_along(&mut self, path: &[Vec<u32>]) -> Result<Vec<Term>, Snag> {
+    fn actions_along(&mut self, path: &[Vec<u32>]) -> Result<Vec<Term>, Stop> {
         let mut actions = Vec::new();
         for (step, pair) in path.windows(2).enumerate() {
             self.successors_towards_goal(&pair[0], &mut |action, after| {
@@ -64,15 +56,15 @@ pub struct Planning<'w> {
     latest: Vec<u32>,
     key_len: usize,
     /// What stopped the search, where that is more than a limit.
-    pub snag: Option<Snag>,
+    pub stop: Option<Stop>,
 }
 
 impl<'w> Planning<'w> {
     pub fn new(world: &'w mut dyn World) -> Self {
-        Self { key_len: world.start().len(), world, latest: Vec::new(), snag: None }
+        Self { key_len: world.start().len(), world, latest: Vec::new(), stop: None }
     }
 
-    fn try_to_expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Snag> {
+    fn try_to_expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Stop> {
         if self.world.is_goal(state)? {
             return Ok(Expansion::Goal);
         }
@@ -91,35 +83,13 @@ impl Problem for Planning<'_> {
     }
 
     fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
-        self.try_to_expand(state, successors).map_err(|snag| {
-            self.snag = Some(snag);
+        self.try_to_expand(state, successors).map_err(|stop| {
+            self.stop = Some(stop);
             Limit::Cancelled
         })
     }
 
     fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
         Ok(self.world.estimate(&self.latest[successor * self.key_len..][..self.key_len]))
-    }
-}
-
-impl Snag {
-    pub fn into_setback(self) -> Setback {
-        match self {
-            Self::Fault(fault) => Setback::Fault(fault),
-            Self::Limit(limit) => Setback::Limit(limit),
-            Self::OutOfTurn => unreachable!("the last world to be tried has no end to its turn"),
-        }
-    }
-}
-
-impl From<Fault> for Snag {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl From<Limit> for Snag {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::latex::{escaped, paragraph, section as heading, some_of};
 use super::picture::{self, Size};
-use crate::check::{Diagnosis, Finding, Severity};
+use crate::check::{Diagnosis, Finding};
+use crate::diagnostic::Severity;
 use crate::text::{counted, listed};
 
 const MOST_FINDINGS: usize = 40;

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Crate, Direction, Level, Step};
-use crate::error::Error;
+use crate::diagnostic::{Error, Span};
 use crate::hash::{Map, Set};
-use crate::kb::{Fault, Predicate, Reasoner, State, Theory};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::kb::{Predicate, Reasoner, State, Theory};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
+use crate::stop::Stop;
 use crate::syntax::prolog::{Loader, names_a_goal, withdraw, withdraw_at};
 
 pub const AXIOMS: &str = include_str!("../../domains/sokoban.pl");
@@ -207,12 +208,12 @@ impl Chart {
     }
 
     /// The cells that the agent is on: one, unless the axioms are wrong.
-    pub fn agents(&self, reasoner: &mut Reasoner, state: &State) -> Result<SmallVec<[usize; 1]>, Fault> {
+    pub fn agents(&self, reasoner: &mut Reasoner, state: &State) -> Result<SmallVec<[usize; 1]>, Stop> {
         let answers = reasoner.solutions(self.words.agent, &[None, Some(state.situation())], state)?;
         Ok(answers.iter().filter_map(|answer| self.cells.get(&answer[0]).copied()).collect())
     }
 
-    pub fn has_crate(&self, cell: usize, reasoner: &mut Reasoner, state: &State) -> Result<bool, Fault> {
+    pub fn has_crate(&self, cell: usize, reasoner: &mut Reasoner, state: &State) -> Result<bool, Stop> {
         let Some(cell) = self.cell_terms[cell] else { return Ok(false) };
         Ok(!reasoner
             .solutions(self.words.crate_at, &[None, Some(cell), Some(state.situation())], state)?
@@ -220,7 +221,7 @@ impl Chart {
     }
 
     /// The level with its crates and its agent where the axioms say they are.
-    pub fn level_in(&self, reasoner: &mut Reasoner, state: &State) -> Result<Level, Fault> {
+    pub fn level_in(&self, reasoner: &mut Reasoner, state: &State) -> Result<Level, Stop> {
         let answers =
             reasoner.solutions(self.words.crate_at, &[None, None, Some(state.situation())], state)?;
         let crates = answers.iter().filter_map(|answer| {
@@ -286,7 +287,7 @@ impl Chart {
 
 /// The axioms, with the map, the start and the targets that another theory has. Without targets there is no goal.
 /// None if no agent is there at the start.
-pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Fault> {
+pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Stop> {
     let (mut reasoner, mut level) = (Reasoner::new(theory.clone()), axioms.clone());
     let (start, words) = (reasoner.initial_state()?, Vocabulary::new(&mut reasoner.theory.terms));
     let [connected, target, agent, crates] = words.functors();
@@ -327,7 +328,7 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Fau
 }
 
 /// The `target` facts that hold of the crates and cells which these facts name.
-fn targets(reasoner: &mut Reasoner, start: &State, facts: &[Term]) -> Result<Vec<Term>, Fault> {
+fn targets(reasoner: &mut Reasoner, start: &State, facts: &[Term]) -> Result<Vec<Term>, Stop> {
     let words = Vocabulary::new(&mut reasoner.theory.terms);
     let (answers, is_exact) = reasoner.listing(words.target, &[None, None], start)?;
     if is_exact {

@@ -4,11 +4,12 @@ use super::engine::out_of_reach;
 use super::facts::{Chart, Vocabulary};
 use super::level::CellNames;
 use super::{Class, Crate, Direction, Level, Terrain};
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::{Map, Set};
-use crate::kb::{Fault, Reasoner, State};
+use crate::kb::{Reasoner, State};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::logic::{Arguments, Functor, Symbol, Term};
+use crate::stop::Stop;
 
 const MOST_WARNINGS: usize = 10;
 
@@ -16,20 +17,21 @@ pub struct Layout {
     pub chart: Chart,
     /// A crate off the walkable map is also off its target, so there is no plan.
     pub stranded: Option<String>,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Diagnostic>,
 }
 
+/// Why facts could not be laid out as a level.
 pub enum Misfit {
-    Fault(Fault),
+    Stop(Stop),
     /// The facts are sound, but only the general planner can take them.
     NoGrid(Error),
 }
 
-impl From<Fault> for Misfit {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Undetermined(error) => Self::NoGrid(error),
-            fault => Self::Fault(fault),
+impl From<Stop> for Misfit {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Undetermined(error) => Self::NoGrid(error),
+            stop => Self::Stop(stop),
         }
     }
 }
@@ -96,14 +98,14 @@ struct Surveyor<'a> {
     words: Vocabulary,
     /// The cells that `connected` mentions, and those that there has been a warning about.
     mentioned: Set<Term>,
-    warnings: Vec<Error>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// By cell: each neighbour with its direction.
 type Exits = Map<Term, Vec<(Term, Term)>>;
 
 impl Surveyor<'_> {
-    fn agent(&mut self) -> Result<Term, Fault> {
+    fn agent(&mut self) -> Result<Term, Stop> {
         let functor = Functor(self.words.agent, 2);
         match self.at_start(functor)?[..] {
             [] => Err(self.error(
@@ -121,7 +123,7 @@ impl Surveyor<'_> {
     }
 
     /// Each crate with its cell.
-    fn crates(&mut self, agent: Term) -> Result<Vec<(Term, Term)>, Fault> {
+    fn crates(&mut self, agent: Term) -> Result<Vec<(Term, Term)>, Stop> {
         let functor = Functor(self.words.crate_at, 3);
         let crates = self.at_start(functor)?;
         let (mut names, mut taken) = (Set::default(), Set::from_iter([agent]));
@@ -147,7 +149,7 @@ impl Surveyor<'_> {
     }
 
     /// The first two arguments of a fluent's distinct atoms in `s0`.
-    fn at_start(&mut self, functor: Functor) -> Result<Vec<(Term, Term)>, Fault> {
+    fn at_start(&mut self, functor: Functor) -> Result<Vec<(Term, Term)>, Stop> {
         let (rules, terms) = (&self.reasoner.theory.rules, self.reasoner.terms());
         if let Some(open) = rules.clauses(functor).iter().find(|it| {
             it.body.is_none()
@@ -163,7 +165,7 @@ impl Surveyor<'_> {
         Ok(answers.map(|answer| (answer[0], answer[1])).filter(|&pair| seen.insert(pair)).collect())
     }
 
-    fn exits(&mut self) -> Result<Exits, Fault> {
+    fn exits(&mut self) -> Result<Exits, Stop> {
         let mut exits = Exits::default();
         for answer in self.ground_solutions(self.words.connected, &[None; 3])? {
             exits.entry(answer[0]).or_default().push((answer[1], answer[2]));
@@ -185,7 +187,7 @@ impl Surveyor<'_> {
     }
 
     /// Where they cannot be listed, each cell is asked about, as the goal does.
-    fn targets(&mut self, name: Term, points: &[(Term, Point)]) -> Result<Vec<Term>, Fault> {
+    fn targets(&mut self, name: Term, points: &[(Term, Point)]) -> Result<Vec<Term>, Stop> {
         if let Ok((answers, true)) = self.reasoner.listing(self.words.target, &[Some(name), None], self.start)
             && answers.iter().all(|answer| self.reasoner.terms().is_ground(answer[1]))
         {
@@ -199,22 +201,18 @@ impl Surveyor<'_> {
         Ok(targets)
     }
 
-    fn is_target(&mut self, name: Term, cell: Term) -> Result<bool, Fault> {
+    fn is_target(&mut self, name: Term, cell: Term) -> Result<bool, Stop> {
         self.reasoner.holds(self.words.target, &[name, cell], self.start)
     }
 
-    fn ground_solutions(
-        &mut self,
-        name: Symbol,
-        arguments: &[Option<Term>],
-    ) -> Result<Vec<Arguments>, Fault> {
+    fn ground_solutions(&mut self, name: Symbol, arguments: &[Option<Term>]) -> Result<Vec<Arguments>, Stop> {
         let (answers, is_exact) = self.reasoner.listing(name, arguments, self.start)?;
         if !is_exact {
             let functor = Functor(name, arguments.len());
             let name = self.reasoner.terms().show_functor(functor);
             let message =
                 format!("{name} cannot be listed: a cut or a test in its rules meets an unbound variable");
-            return Err(Fault::Undetermined(self.error(functor, &[], message).into_error("")));
+            return Err(Stop::Undetermined(self.error(functor, &[], message).into_error("")));
         }
         let terms = &mut self.reasoner.theory.terms;
         let Some(open) = answers.iter().find(|answer| !answer.iter().all(|&term| terms.is_ground(term)))
@@ -327,11 +325,11 @@ impl Surveyor<'_> {
     fn check_mentioned(&mut self, cell: Term, functor: Functor) {
         if self.warnings.len() < MOST_WARNINGS && self.mentioned.insert(cell) {
             let message = format!("no connected fact mentions the cell {}", self.show(cell));
-            self.warnings.push(self.place(functor, &[cell], message));
+            self.warnings.push(self.place(functor, &[cell], message).into_warning(Code::Level));
         }
     }
 
-    fn error(&self, functor: Functor, mentions: &[Term], message: String) -> Fault {
+    fn error(&self, functor: Functor, mentions: &[Term], message: String) -> Stop {
         self.place(functor, mentions, message).into()
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::text::decode;
 
 const REFUSAL: &str = "this is a game in KIF, the prefix form of GDL, which sitcalc does not read; rulesheets are \

@@ -7,15 +7,15 @@ use super::game::check_zillions;
 use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{self, Diagnosis, Explored, Finding, Game, Schedule, Scope, Severity};
-use crate::error::Error;
+use crate::check::{self, Diagnosis, Explored, Finding, Game, Schedule, Scope};
+use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::Rules;
-use crate::kb::{Fault, Theory};
-use crate::planner::Setback;
-use crate::search::{Budget, Limit, Pool};
+use crate::kb::Theory;
+use crate::search::{Budget, Pool};
 use crate::sokoban::Optimize;
 use crate::sokoban::facts::own_level;
+use crate::stop::Stop;
 use crate::syntax::prolog::{numbered_goals, replace_goal};
 use crate::watch;
 
@@ -25,9 +25,7 @@ use crate::watch;
 /// and so is a limit: see [`Diagnosis::is_cut_short`].
 pub fn check(puzzle: &Puzzle, options: &CheckOptions) -> Result<Diagnosis, Error> {
     let pool = Pool::new(options.memory_limit);
-    let diagnosis = Checker::new(options, &pool).check(puzzle)?;
-    Ok(diagnosis
-        .unwrap_or_else(|_| Diagnosis::unchecked(puzzle.file(), "a limit of time or memory was reached")))
+    Checker::new(options, &pool).check(puzzle)
 }
 
 /// How to check. Start from the default and set what differs.
@@ -79,30 +77,28 @@ impl<'a> Checker<'a> {
         Self { options, pool, reference: None }
     }
 
-    pub fn check(&mut self, puzzle: &Puzzle) -> Result<Result<Diagnosis, Limit>, Error> {
-        self.check_until(puzzle, watch::deadline_after(self.options.time_limit))
+    /// A limit is a finding here.
+    pub fn check(&mut self, puzzle: &Puzzle) -> Result<Diagnosis, Error> {
+        match self.check_until(puzzle, watch::deadline_after(self.options.time_limit)) {
+            Err(Stop::Limit(_)) => {
+                Ok(Diagnosis::unchecked(puzzle.file(), "a limit of time or memory was reached"))
+            }
+            checked => checked.map_err(|stop| puzzle.error(stop)),
+        }
     }
 
-    /// As [`Self::check`], where some of the time has gone to other work.
-    pub fn check_until(
-        &mut self,
-        puzzle: &Puzzle,
-        deadline: Option<Instant>,
-    ) -> Result<Result<Diagnosis, Limit>, Error> {
+    /// For a caller that has spent some of the time, and that reports a limit itself.
+    pub fn check_until(&mut self, puzzle: &Puzzle, deadline: Option<Instant>) -> Result<Diagnosis, Stop> {
         let budget = Budget::new(self.pool, deadline);
         let ended = budget.run(|| self.diagnose_each_goal(puzzle, &budget));
         // A reference that was stopped in the middle of a question cannot be asked another.
         if ended.is_err() {
             self.reference = None;
         }
-        match ended.map_err(|setback| setback.cause(&budget)) {
-            Ok(diagnosis) => Ok(Ok(diagnosis)),
-            Err(Ok(error)) => Err(error),
-            Err(Err(limit)) => Ok(Err(limit)),
-        }
+        ended
     }
 
-    fn diagnose_each_goal(&mut self, puzzle: &Puzzle, budget: &Budget) -> Result<Diagnosis, Setback> {
+    fn diagnose_each_goal(&mut self, puzzle: &Puzzle, budget: &Budget) -> Result<Diagnosis, Stop> {
         let goals = self.numbered_goals(puzzle)?;
         if goals.is_empty() {
             let goal = self.options.goal.as_deref().map_or(Goal::Own, Goal::Given);
@@ -114,11 +110,10 @@ impl<'a> Checker<'a> {
             let share = budget.part((goals.len() - index) as u32);
             self.reference = None;
             let diagnosis = match share.run(|| self.diagnose(puzzle, Goal::Numbered(goal), &share)) {
-                Ok(diagnosis) => diagnosis,
-                Err(setback) => match setback.cause(&share) {
-                    Ok(error) => return Err(error.into()),
-                    Err(_) => Diagnosis::unchecked(puzzle.file(), &format!("a limit was reached for {goal}")),
-                },
+                Err(Stop::Limit(_)) => {
+                    Diagnosis::unchecked(puzzle.file(), &format!("a limit was reached for {goal}"))
+                }
+                diagnosis => diagnosis?,
             };
             diagnoses.push((goal.clone(), diagnosis));
         }
@@ -146,7 +141,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn diagnose(&mut self, puzzle: &Puzzle, goal: Goal, budget: &Budget) -> Result<Diagnosis, Setback> {
+    fn diagnose(&mut self, puzzle: &Puzzle, goal: Goal, budget: &Budget) -> Result<Diagnosis, Stop> {
         let CheckOptions { against, most_states, wants_dot, .. } = *self.options;
         let has_other_goal = goal.text().is_some();
         #[cfg(not(feature = "games"))]
@@ -167,7 +162,7 @@ impl<'a> Checker<'a> {
         let reference = self.reference.as_mut();
         let scope = Scope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
-        let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has("partly-compared");
+        let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has(Code::PartlyCompared);
         if let (true, Some(Reference::Sokoban), Some(reference)) = (agrees, against, &self.reference) {
             let axioms = &Axioms::built_in().theory;
             let reference = &reference.reasoner.theory;
@@ -177,7 +172,7 @@ impl<'a> Checker<'a> {
         }
         check_level(puzzle, &mut diagnosis.findings);
         if let Some(warning) = puzzle.ignored_facts() {
-            diagnosis.findings.insert(0, Finding::new(Severity::Warning, "ignored-level", warning));
+            diagnosis.findings.insert(0, warning.into());
         }
         if diagnosis.is_plannable
             && game.is_none()
@@ -187,7 +182,7 @@ impl<'a> Checker<'a> {
         {
             self.look_further(puzzle, goal, schedule.next_pass().time_left(), &mut diagnosis);
             if let Some(plan) = diagnosis.shortest_plan.as_ref().or(diagnosis.unproven_plan.as_ref()) {
-                diagnosis.findings.retain(|finding| finding.code != "no-known-plan");
+                diagnosis.findings.retain(|finding| finding.statement.code() != Code::NoKnownPlan);
                 for finding in check::check_plan(theory()?, plan, &schedule)? {
                     diagnosis.add(finding);
                 }
@@ -203,15 +198,15 @@ impl<'a> Checker<'a> {
         theory: &Theory,
         goal: Goal,
         budget: &Budget,
-    ) -> Result<Option<Finding>, Setback> {
+    ) -> Result<Option<Finding>, Stop> {
         let reference = match self.options.against {
             Some(Reference::Puzzle(reference)) if self.reference.is_none() => Some(reference.theory()?.0),
             Some(Reference::Sokoban) => {
                 self.reference = None;
                 match own_level(theory, &Axioms::built_in().theory) {
                     // The theory's own findings may tell why.
-                    Err(Fault::Input(error)) => {
-                        return Ok(Some(Finding::new(Severity::Error, "no-reference", error)));
+                    Err(Stop::Input(error)) => {
+                        return Ok(Some(Finding::new(Severity::Error, Code::NoReference, error)));
                     }
                     level => level?,
                 }
@@ -247,8 +242,8 @@ impl<'a> Checker<'a> {
                 let which =
                     if let Goal::Numbered(text) = goal { format!("for {text}, ") } else { String::new() };
                 let statement = Error::new(puzzle.file(), format!("{which}there is no plan: {reason}"));
-                diagnosis.findings.retain(|finding| finding.code != "no-known-plan");
-                diagnosis.add(Finding::new(Severity::Error, "no-plan", statement));
+                diagnosis.findings.retain(|finding| finding.statement.code() != Code::NoKnownPlan);
+                diagnosis.add(Finding::new(Severity::Error, Code::NoPlan, statement));
             }
             _ => {}
         }
@@ -294,11 +289,12 @@ fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
         let severity = if instance.is_off_grid { Severity::Warning } else { Severity::Error };
         if !instance.is_off_grid {
             findings.retain(|finding| {
-                !["goal-at-start", "no-instance", "never-possible"].contains(&finding.code)
+                ![Code::GoalAtStart, Code::NoInstance, Code::NeverPossible]
+                    .contains(&finding.statement.code())
             });
-        } else if findings.iter().any(|finding| finding.code == "map") {
+        } else if findings.iter().any(|finding| finding.statement.code() == Code::Map) {
             return;
         }
-        findings.insert(0, Finding::new(severity, "level", puzzle.error(fault)));
+        findings.insert(0, Finding::new(severity, Code::Level, puzzle.error(fault)));
     }
 }

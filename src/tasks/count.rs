@@ -1,10 +1,11 @@
 //! Counts a puzzle's legal action sequences.
 
 use super::puzzle::Puzzle;
-use crate::error::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::games;
-use crate::planner::{self, Counts, Setback};
+use crate::planner::{self, Counts};
 use crate::search::Budget;
+use crate::stop::Stop;
 
 /// Adds the counts for the lengths from 1 to `depth`. Those that were finished stay after a setback.
 pub fn count(
@@ -12,12 +13,12 @@ pub fn count(
     depth: usize,
     budget: &Budget,
     counts: &mut Counts,
-    warnings: &mut Vec<Error>,
-) -> Result<(), Setback> {
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(), Stop> {
     if let Some(rules) = puzzle.rules().transpose()? {
         warnings.extend(rules.warnings());
         let counted = games::count(&mut *rules.start_within(budget)?, depth, budget, counts);
-        counted.map_err(|setback| games::blame(setback, budget))?;
+        counted.map_err(|stop| games::blame(stop, budget))?;
     } else {
         let mut instance = puzzle.instance_within(budget, None)?;
         instance.warn_of_prolog(puzzle, None);

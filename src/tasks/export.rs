@@ -2,14 +2,15 @@
 
 use super::instance::Instance;
 use super::puzzle::Puzzle;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::Set;
 use crate::kb::Ground;
 use crate::limits::FILE_BYTES;
 use crate::logic::{Term, Terms};
 use crate::planner::strips::{explicit_task, to_strips};
-use crate::planner::{BYTES_PER_EFFORT, Cutoff, Graph, Setback, explore};
+use crate::planner::{BYTES_PER_EFFORT, Cutoff, Graph, explore};
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 use crate::syntax::pddl::{self, Pddl};
 use crate::syntax::prolog::lacks_poss;
 use crate::text::counted;
@@ -30,7 +31,7 @@ enum Form {
 }
 
 /// `goal` is a goal about `S` in place of `goal(S)`.
-pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pddl, Setback> {
+pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pddl, Stop> {
     let mut instance = puzzle.instance_within(budget, goal)?;
     instance.reasoner.require_goal()?;
     instance.reasoner.limit_memory(budget.room());
@@ -71,7 +72,7 @@ fn require_listed_actions(instance: &Instance) -> Result<(), Error> {
 }
 
 /// The built-in rules can be grounded on any level that is not too large.
-fn level_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Setback> {
+fn level_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Stop> {
     // These rules keep less than a byte for each step of the effort.
     let effort = FULL_EFFORT.min(budget.room() as u64);
     match instance.reasoner.ground(&instance.start, effort)? {
@@ -81,8 +82,8 @@ fn level_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Setback>
     }
 }
 
-fn theory_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Setback> {
-    let mut refusal = Setback::Limit(Limit::Memory);
+fn theory_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Stop> {
+    let mut refusal = Stop::Limit(Limit::Memory);
     let written_terms = instance.reasoner.terms().count();
     let mut will_converge = false;
     for (modest_effort, most_states) in TURNS {
@@ -121,7 +122,7 @@ fn has_new_objects(graph: &Graph, terms: &Terms, written_terms: usize) -> bool {
 }
 
 /// `graph` is complete.
-fn finite_form(instance: &mut Instance, graph: Graph, budget: &Budget) -> Result<Form, Setback> {
+fn finite_form(instance: &mut Instance, graph: Graph, budget: &Budget) -> Result<Form, Stop> {
     if !graph.merges_states {
         return Ok(Form::Explicit(graph));
     }

@@ -5,16 +5,17 @@ use std::fmt;
 use super::plan::Script;
 use super::puzzle::{Content, Puzzle};
 use crate::check::prolog_warnings;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 #[cfg(feature = "games")]
 use crate::games::Rules;
-use crate::kb::{Fault, Reasoner, State, Theory};
+use crate::kb::{Reasoner, State, Theory};
 use crate::logic::{Clause, Symbol, Term};
 use crate::planner::Task;
 use crate::search::Budget;
 use crate::sokoban::facts::{Chart, unread_facts};
 use crate::sokoban::layout::{Misfit, lay_out};
 use crate::sokoban::{Level, Step};
+use crate::stop::Stop;
 use crate::syntax::prolog::{read_actions, replace_goal};
 use crate::text::listed;
 
@@ -29,7 +30,7 @@ pub(crate) struct Instance {
     pub is_off_grid: bool,
     /// Why there can be no plan, if laying out the map showed it.
     pub stranded: Option<String>,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// A point in a replay.
@@ -104,7 +105,7 @@ impl Puzzle {
     }
 
     /// A warning if the axioms that stand in for the built-in ones pass over this level's map or start.
-    pub(crate) fn ignored_facts(&self) -> Option<Error> {
+    pub(crate) fn ignored_facts(&self) -> Option<Diagnostic> {
         let (mut theory, _) = (!self.axioms.is_built_in).then(|| self.theory_as_meant())?.ok()?;
         let names: Vec<String> =
             unread_facts(&mut theory).into_iter().map(|it| theory.terms.show_functor(it)).collect();
@@ -112,20 +113,21 @@ impl Puzzle {
             "these axioms make no use of the level's {} facts, so they do not play the level as it is given",
             listed(&names)
         );
-        (!names.is_empty()).then(|| Error::new(&self.axioms.theory.name, message))
+        (!names.is_empty())
+            .then(|| Error::new(&self.axioms.theory.name, message).into_warning(Code::IgnoredLevel))
     }
 
     pub(crate) fn instance(&self) -> Result<Instance, Error> {
-        Instance::new(self, self.theory()?).map_err(|fault| self.error(fault))
+        Instance::new(self, self.theory()?).map_err(|stop| self.error(stop))
     }
 
     /// An instance that heeds the time limit, with this goal if one is given.
-    pub(super) fn instance_within(&self, budget: &Budget, goal: Option<&str>) -> Result<Instance, Fault> {
+    pub(super) fn instance_within(&self, budget: &Budget, goal: Option<&str>) -> Result<Instance, Stop> {
         let ((mut theory, chart), alarm) = (self.theory()?, budget.alarm());
         goal.map_or(Ok(()), |goal| replace_goal(&mut theory, "--goal", goal))?;
         let mut reasoner = Reasoner::new(theory);
         reasoner.store_only_what_plans_need();
-        reasoner.stop_when(Some(Box::new(move || alarm().is_some())));
+        reasoner.stop_when(Some(Box::new(alarm)));
         reasoner.limit_memory(budget.room());
         Instance::of(self, reasoner, chart)
     }
@@ -135,7 +137,7 @@ impl Puzzle {
         let (theory, chart) = self.theory()?;
         let mut reasoner = Reasoner::new(theory);
         reasoner.store_only_what_plans_need();
-        Instance::of(self, reasoner, chart).map_err(|fault| self.error(fault))
+        Instance::of(self, reasoner, chart).map_err(|stop| self.error(stop))
     }
 
     /// The width, the height and the number of crates, as far as they can be told; and what is wrong, if anything.
@@ -148,24 +150,24 @@ impl Puzzle {
             },
             Some(Err(error)) => Err(error),
             None => self.instance().and_then(|mut instance| {
-                instance.chart().map(|(chart, _)| size_of(&chart.level)).map_err(|fault| self.error(fault))
+                instance.chart().map(|(chart, _)| size_of(&chart.level)).map_err(|stop| self.error(stop))
             }),
         };
         (measured.as_ref().ok().copied(), measured.err())
     }
 
     /// For work that nothing interrupts.
-    pub(crate) fn error(&self, fault: Fault) -> Error {
+    pub(crate) fn error(&self, fault: Stop) -> Error {
         fault.into_error(self.file())
     }
 }
 
 impl Instance {
-    pub fn new(puzzle: &Puzzle, (theory, chart): (Theory, Option<Chart>)) -> Result<Self, Fault> {
+    pub fn new(puzzle: &Puzzle, (theory, chart): (Theory, Option<Chart>)) -> Result<Self, Stop> {
         Self::of(puzzle, Reasoner::new(theory), chart)
     }
 
-    fn of(puzzle: &Puzzle, mut reasoner: Reasoner, chart: Option<Chart>) -> Result<Self, Fault> {
+    fn of(puzzle: &Puzzle, mut reasoner: Reasoner, chart: Option<Chart>) -> Result<Self, Stop> {
         let warnings = match &puzzle.content {
             Content::Prolog(Ok(program)) => program.warnings.clone(),
             _ => Vec::new(),
@@ -189,12 +191,12 @@ impl Instance {
         }
     }
 
-    pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Fault> {
+    pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Stop> {
         let chart = match self.chart.take() {
             Some(chart) => chart,
             None => {
                 let layout = lay_out(&mut self.reasoner, &self.start).map_err(|misfit| match misfit {
-                    Misfit::Fault(fault) => fault,
+                    Misfit::Stop(fault) => fault,
                     Misfit::NoGrid(error) => {
                         self.is_off_grid = true;
                         error.into()
@@ -214,7 +216,7 @@ impl Instance {
         actions.iter().map(|&action| Some(chart.step_of(action, &mut reasoner.theory.terms)?.1)).collect()
     }
 
-    pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Error>) -> Task<'a> {
+    pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Diagnostic>) -> Task<'a> {
         Task { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
     }
 
@@ -223,7 +225,7 @@ impl Instance {
     }
 
     /// Makes the start that of the situation which these actions lead to.
-    pub fn begin_after(&mut self, actions: &[String]) -> Result<(), Fault> {
+    pub fn begin_after(&mut self, actions: &[String]) -> Result<(), Stop> {
         _ = self.chart();
         let mut now = self.beginning();
         for action in self.read_past(actions)? {
@@ -240,14 +242,14 @@ impl Instance {
         read_actions(&mut self.reasoner.theory.terms, PAST, &format!("[{}]", actions.join(",")))
     }
 
-    pub(super) fn take(&mut self, now: &mut Moment, script: &Script, index: usize) -> Result<Taken, Fault> {
+    pub(super) fn take(&mut self, now: &mut Moment, script: &Script, index: usize) -> Result<Taken, Stop> {
         match script {
             Script::Steps(steps) | Script::Directions(steps) => self.take_step(now, steps[index]),
             Script::Actions(actions) => self.take_action(now, actions[index]),
         }
     }
 
-    pub fn take_action(&mut self, now: &mut Moment, action: Term) -> Result<Taken, Fault> {
+    pub fn take_action(&mut self, now: &mut Moment, action: Term) -> Result<Taken, Stop> {
         if !self.reasoner.is_possible(&now.state, action)? {
             return self.refusal(now, action).map(Err);
         }
@@ -256,7 +258,7 @@ impl Instance {
     }
 
     /// Takes a step as a move or as a push, whichever is possible; its letter's case only says which to try first.
-    pub fn take_step(&mut self, now: &mut Moment, step: Step) -> Result<Taken, Fault> {
+    pub fn take_step(&mut self, now: &mut Moment, step: Step) -> Result<Taken, Stop> {
         let (chart, reasoner) = self.chart()?;
         let mut from = now.agent.unwrap_or(chart.level.agent);
         let other_case = Step { is_push: !step.is_push, ..step };
@@ -287,7 +289,7 @@ impl Instance {
     }
 
     /// None if the goal holds; or else a sentence that names its false condition.
-    pub fn shortfall(&mut self, now: &Moment) -> Result<Option<String>, Fault> {
+    pub fn shortfall(&mut self, now: &Moment) -> Result<Option<String>, Stop> {
         if self.reasoner.is_goal(&now.state)? {
             return Ok(None);
         }
@@ -295,7 +297,7 @@ impl Instance {
         Ok(Some(format!("the goal does not hold at the end{}", why.unwrap_or_default())))
     }
 
-    fn refusal(&mut self, now: &Moment, action: Term) -> Result<Refusal, Fault> {
+    fn refusal(&mut self, now: &Moment, action: Term) -> Result<Refusal, Stop> {
         let why = if self.reasoner.holds(Symbol::POSS, &[action, now.state.situation()], &now.state)? {
             "Poss holds, but primitive_action does not declare it".into()
         } else {

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::instance::{Instance, Moment};
 use super::puzzle::Puzzle;
-use crate::error::Error;
-use crate::kb::Fault;
+use crate::diagnostic::Error;
 use crate::search::{Budget, Limit, Pool};
 use crate::sokoban::{self, Answer, Direction, Job, Level, Optimize, Step};
+use crate::stop::Stop;
 use crate::watch;
 
 const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
@@ -36,9 +36,9 @@ struct Turn {
 impl<'a> LevelPlay<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
         let mut instance = puzzle.instance()?;
-        instance.chart().map_err(|fault| {
+        instance.chart().map_err(|stop| {
             let message = "play needs a Sokoban level or a game, and no board can be made of this";
-            Error::new(puzzle.file(), message).with_further(puzzle.error(fault))
+            Error::new(puzzle.file(), message).with_further(puzzle.error(stop))
         })?;
         let has_engine = puzzle.has_built_in_rules();
         let now =
@@ -52,7 +52,7 @@ impl<'a> LevelPlay<'a> {
     pub fn step(&mut self, direction: Direction) -> Result<Result<String, String>, Error> {
         let before = self.now.clone();
         let taken = self.instance.take_step(&mut self.now.moment, Step { direction, is_push: false });
-        let action = match taken.map_err(|fault| self.puzzle.error(fault))? {
+        let action = match taken.map_err(|stop| self.puzzle.error(stop))? {
             Ok(action) => action,
             Err(refusal) => return Ok(Err(refusal.sentence)),
         };
@@ -124,9 +124,9 @@ impl<'a> LevelPlay<'a> {
 
     fn ask<T>(
         &mut self,
-        question: impl FnOnce(&mut Instance, &Moment) -> Result<T, Fault>,
+        question: impl FnOnce(&mut Instance, &Moment) -> Result<T, Stop>,
     ) -> Result<T, Error> {
-        question(&mut self.instance, &self.now.moment).map_err(|fault| self.puzzle.error(fault))
+        question(&mut self.instance, &self.now.moment).map_err(|stop| self.puzzle.error(stop))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crate::check::{no_situation, reachable, wrong_start};
-use crate::error::{Error, within_limits};
+use crate::diagnostic::{Diagnostic, Error};
 #[cfg(feature = "games")]
 use crate::games::Rules;
 use crate::kb::Theory;
@@ -15,6 +15,7 @@ use crate::sokoban::facts::{
     AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
 use crate::sokoban::formats::{self, Entry, Format, SavedGame};
+use crate::stop::within_limits;
 use crate::store::{Origin, read_all};
 use crate::syntax::kif;
 use crate::syntax::prolog::{
@@ -63,7 +64,7 @@ pub(super) struct Program {
     pub is_theory: bool,
     /// It has Poss, a goal or successor-state axioms of its own.
     has_own_rules: bool,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Diagnostic>,
     /// Why it is neither a level nor an action theory. It can then only be queried.
     pub refusal: Option<Error>,
 }
@@ -85,7 +86,7 @@ pub(crate) struct File {
     /// The line on which the first level's heading starts.
     pub first_line: usize,
     pub puzzles: Vec<Puzzle>,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Puzzle {
@@ -167,8 +168,7 @@ impl Puzzle {
     /// Its own map, start and targets under the built-in axioms: what [`Reference::Sokoban`](super::Reference) means.
     pub(crate) fn as_sokoban(&self) -> Result<Self, Error> {
         let axioms = Axioms::built_in();
-        let level =
-            own_level(&self.theory_as_meant()?.0, &axioms.theory).map_err(|fault| self.error(fault))?;
+        let level = own_level(&self.theory_as_meant()?.0, &axioms.theory).map_err(|stop| self.error(stop))?;
         let theory = level.ok_or_else(|| Error::new(self.file(), "no agent is on the map at the start"))?;
         let program = Program::standalone(theory, None);
         Ok(Self {
@@ -344,7 +344,7 @@ impl Program {
     fn of_theory(mut theory: Theory, has_actions: bool) -> Self {
         if let Some(remark) = other_successor(&theory) {
             let has_poss = !theory.rules.clauses(Functor::POSS).is_empty();
-            let refusal = if has_poss { None } else { Some(theory.error_for(&remark)) };
+            let refusal = if has_poss { None } else { Some(theory.one_line(&remark)) };
             theory.remarks.push(remark);
             return Self::standalone(theory, refusal);
         }

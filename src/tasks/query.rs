@@ -4,9 +4,10 @@ use super::instance::{Instance, Moment};
 use super::plan::PlanText;
 use super::puzzle::Puzzle;
 use super::verify::Verifier;
-use crate::error::Error;
-use crate::kb::{Explanation, Fault};
+use crate::diagnostic::{Code, Error};
+use crate::kb::Explanation;
 use crate::logic::{Clause, Node, Symbol, Term, Terms, Writer};
+use crate::stop::Stop;
 use crate::syntax::prolog::read_question;
 
 /// The variable that stands for the present situation.
@@ -31,13 +32,13 @@ pub fn query(
 ) -> Result<(Reply, Vec<Error>), Error> {
     let (mut theory, chart) = puzzle.knowledge_base()?;
     let question = read_question(&mut theory, "goal", goal)?;
-    let instance = Instance::new(puzzle, (theory, chart)).map_err(|fault| puzzle.error(fault))?;
+    let instance = Instance::new(puzzle, (theory, chart)).map_err(|stop| puzzle.error(stop))?;
     let mut verifier = Verifier::of(puzzle, instance);
     let (verdict, now) = verifier.follow(after.unwrap_or(&PlanText { name: "plan", text: "", line: 1 }))?;
     let reply = match verdict.reason {
         Some(reason) => Reply::Rejected(reason),
         None => answer(&mut verifier.instance, &question, &now, explains, found)
-            .map_err(|fault| puzzle.error(fault))?,
+            .map_err(|stop| puzzle.error(stop))?,
     };
     verifier.instance.warn_of_prolog(puzzle, Some(&question));
     Ok((reply, verifier.instance.warnings))
@@ -49,7 +50,7 @@ fn answer(
     now: &Moment,
     explains: bool,
     found: &mut Vec<String>,
-) -> Result<Reply, Fault> {
+) -> Result<Reply, Stop> {
     let present = question.variables.iter().position(|name| &**name == NOW);
     let mut states = vec![instance.start.clone(), now.state.clone()];
     for (actions, is_after_now) in situations_in(question, present, instance) {
@@ -59,7 +60,7 @@ fn answer(
             if let Err(refusal) = instance.take_action(&mut moment, action)? {
                 if !std::mem::replace(&mut has_warned, true) {
                     let message = format!("this situation cannot be reached, since at step {step} {refusal}");
-                    instance.warnings.push(Error::new("goal", message));
+                    instance.warnings.push(Error::new("goal", message).into_warning(Code::NeverPossible));
                 }
                 instance.reasoner.progress(&mut moment.state, action)?;
             }

@@ -4,11 +4,12 @@ use super::check::{CheckOptions, Checker};
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{Diagnosis, Explored, Replay, Severity, TIME_TO_KEEP_FINDINGS};
-use crate::error::Error;
+use crate::check::{Diagnosis, Explored, Replay, TIME_TO_KEEP_FINDINGS};
+use crate::diagnostic::{Error, Severity};
 use crate::report::{Planning, Report};
 use crate::search::{Budget, Pool};
 use crate::sokoban::Metric;
+use crate::stop::Stop;
 use crate::syntax::prolog::{read_actions, replace_goal};
 use crate::watch;
 
@@ -20,7 +21,10 @@ pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Re
     let time = options.time_limit.map(|limit| limit - limit / PARTS_OF_THE_LIMIT);
     let deadline = watch::deadline_after(time);
     let halfway = watch::deadline_after(time.map(|time| time / 2));
-    let diagnosis = Checker::new(options, pool).check_until(puzzle, halfway)?.ok();
+    let diagnosis = match Checker::new(options, pool).check_until(puzzle, halfway) {
+        Err(Stop::Limit(_)) => None,
+        checked => Some(checked.map_err(|stop| puzzle.error(stop))?),
+    };
     if diagnosis.is_some() {
         watch::extend_grace(TIME_TO_KEEP_FINDINGS);
     }
@@ -32,7 +36,7 @@ pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Re
     let actions = format!("[{}]", planning.actions().join(","));
     let actions = read_actions(&mut theory.terms, puzzle.file(), &actions)?;
     let mut world = Explored::unexplored(theory, &Budget::new(pool, None)).map_err(|it| puzzle.error(it))?;
-    let replay = Replay::new(&mut world, &actions).map_err(|fault| puzzle.error(fault))?;
+    let replay = Replay::new(&mut world, &actions).map_err(|stop| puzzle.error(stop))?;
     Ok(Report { theory: world.reasoner.theory, diagnosis, planning, replay })
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::puzzle::{File, Puzzle};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::sokoban::formats::sok::{self, Insertion};
 use crate::sokoban::formats::{Entry, Format, SavedGame};
 use crate::sokoban::{Level, Metric, Optimize, Step};

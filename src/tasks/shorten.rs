@@ -7,9 +7,10 @@ use super::puzzle::Puzzle;
 use super::solution::{Outcome, Plan};
 use super::solve::confirm;
 use super::verify::{Verdict, Verifier};
-use crate::error::{Error, within_limits};
+use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};
+use crate::stop::within_limits;
 use crate::watch;
 
 /// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit includes the replays.
@@ -39,11 +40,11 @@ fn improve(
     let (verdict, end) = verifier.follow(plan)?;
     let replay_time = began.elapsed();
     let mut instance = verifier.instance;
-    let verdict = instance.judge(verdict, &end).map_err(|fault| puzzle.error(fault))?;
+    let verdict = instance.judge(verdict, &end).map_err(|stop| puzzle.error(stop))?;
     if !verdict.is_valid() {
         return Ok((verdict, None));
     }
-    let level = instance.chart().map_err(|fault| puzzle.error(fault))?.0.level.clone();
+    let level = instance.chart().map_err(|stop| puzzle.error(stop))?.0.level.clone();
     let situation = end.state.situation();
     let (actions, _) = instance.reasoner.history(situation);
     let given = instance.steps_of(&actions).ok_or_else(refusal)?;
@@ -53,7 +54,7 @@ fn improve(
     watch::extend_grace(Duration::MAX);
     let outcome = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
         Ok(Answer::Plan { steps, .. }) if steps != given => {
-            confirm(instance, &Script::Steps(steps), None, None).map_err(|fault| puzzle.error(fault))?
+            confirm(instance, &Script::Steps(steps), None, None).map_err(|stop| puzzle.error(stop))?
         }
         _ => {
             let terms = Box::new(instance.reasoner.theory.terms);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 #[cfg(feature = "games")]
 use super::game::Standing;
-use crate::error::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::logic::{Term, Terms};
 use crate::search::Statistics;
 use crate::sokoban::{self, Level, Metric, Step};
@@ -22,7 +22,7 @@ pub struct Solution {
     /// Wall time, with set-up and replay.
     pub elapsed: Duration,
     /// What is suspect in the puzzle, though not wrong.
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Diagnostic>,
     /// Where a limit ended a search for the fewest moves or pushes: the best plan known.
     pub best: Option<Plan>,
     /// And what it has proven that no plan has fewer than.

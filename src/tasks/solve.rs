@@ -10,12 +10,12 @@ use super::plan::Script;
 use super::puzzle::Puzzle;
 use super::save::{Claim, SavedSolutions};
 use super::solution::{Outcome, Plan, Solution};
-use crate::error::{Error, catch_fault};
-use crate::kb::Fault;
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::logic::Term;
-use crate::planner::{self, Aim, Setback};
+use crate::planner::{self, Aim};
 use crate::search::{Budget, Limit, Pool, Statistics};
 use crate::sokoban::{self, Level, Metric, Optimize, Step};
+use crate::stop::{Stop, catch_panic};
 use crate::syntax::prolog::assumed_actions;
 use crate::watch;
 
@@ -80,13 +80,13 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         obstacle: None,
         was_saved: false,
     };
-    let ended = catch_fault(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
-    let outcome = match ended.map_err(|setback| setback.cause(&budget)) {
+    let ended = catch_panic(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
+    let outcome = match ended {
         Ok(outcome) => outcome,
-        Err(Ok(error)) => Outcome::Invalid(error),
-        Err(Err(Limit::Time)) => Outcome::Timeout,
-        Err(Err(Limit::Memory)) => Outcome::OutOfMemory,
-        Err(Err(Limit::Cancelled)) => return None,
+        Err(Stop::Limit(Limit::Time)) => Outcome::Timeout,
+        Err(Stop::Limit(Limit::Memory)) => Outcome::OutOfMemory,
+        Err(Stop::Limit(Limit::Cancelled)) => return None,
+        Err(stop) => Outcome::Invalid(stop.into_error(puzzle.file())),
     };
     let search = job.search.unwrap_or(budget.statistics());
     Some(Solution {
@@ -110,7 +110,7 @@ struct Job<'a> {
     options: &'a SolveOptions,
     budget: &'a Budget<'a>,
     level: Option<Level>,
-    warnings: Vec<Error>,
+    warnings: Vec<Diagnostic>,
     search: Option<Statistics>,
     best: Option<Plan>,
     lower_bound: Option<usize>,
@@ -121,7 +121,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run(&mut self) -> Result<Outcome, Setback> {
+    fn run(&mut self) -> Result<Outcome, Stop> {
         let (puzzle, goal) = (self.puzzle, self.options.goal.as_deref());
         #[cfg(feature = "games")]
         if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
@@ -139,7 +139,8 @@ impl Job<'_> {
             if level.has_stray_crate() {
                 let message =
                     "this board has a crate outside its walls, which does not count, and a target to spare";
-                self.warnings.push(Error::new(puzzle.file(), message).on_line(entry.line));
+                self.warnings
+                    .push(Error::new(puzzle.file(), message).on_line(entry.line).into_warning(Code::Level));
             }
             return self.by_engine(level, None);
         }
@@ -156,8 +157,10 @@ impl Job<'_> {
             Ok(level) if suits_engine => return self.by_engine(level, Some(instance)),
             Ok(level) => self.level = Some(level),
             // On a level, a map that is no grid is more often a slip than a design.
-            Err(Fault::Input(error)) if suits_engine && instance.is_off_grid => self.warnings.push(error),
-            Err(Fault::Input(_) | Fault::TooCostly(_)) if !suits_engine => {}
+            Err(Stop::Input(error)) if suits_engine && instance.is_off_grid => {
+                self.warnings.push(error.into_warning(Code::Level))
+            }
+            Err(Stop::Input(_) | Stop::TooCostly(_)) if !suits_engine => {}
             Err(fault) => return Err(fault.into()),
         }
         self.by_planner(instance)
@@ -172,7 +175,7 @@ impl Job<'_> {
         Some(sokoban::Answer::Plan { steps, optimal: claim.map(Claim::metric) })
     }
 
-    fn by_engine(&mut self, level: Level, instance: Option<Instance>) -> Result<Outcome, Setback> {
+    fn by_engine(&mut self, level: Level, instance: Option<Instance>) -> Result<Outcome, Stop> {
         let saved = self.saved_answer();
         self.was_saved = saved.is_some();
         let (puzzle, level) = (self.puzzle, &*self.level.insert(level));
@@ -226,7 +229,7 @@ impl Job<'_> {
         }
     }
 
-    fn by_planner(&mut self, mut instance: Instance) -> Result<Outcome, Setback> {
+    fn by_planner(&mut self, mut instance: Instance) -> Result<Outcome, Stop> {
         let aim = self.aim()?;
         let (answer, known) =
             (planner::solve(instance.task(self.budget, &mut self.warnings), aim), instance.warnings.len());
@@ -260,7 +263,7 @@ fn boards_along(
     instance: &mut Instance,
     start: &Level,
     actions: &[Term],
-) -> Result<BTreeMap<usize, Level>, Fault> {
+) -> Result<BTreeMap<usize, Level>, Stop> {
     let (mut state, mut boards) = (instance.start.clone(), BTreeMap::new());
     let (chart, reasoner) = instance.chart()?;
     for (index, &action) in actions.iter().enumerate() {
@@ -279,7 +282,7 @@ pub(super) fn confirm(
     script: &Script,
     optimal: Option<Metric>,
     boards: Option<BTreeMap<usize, Level>>,
-) -> Result<Outcome, Fault> {
+) -> Result<Outcome, Stop> {
     instance.reasoner.stop_when(None);
     let (verdict, end) = instance.follow(script)?;
     let verdict = instance.judge(verdict, &end)?;

@@ -5,9 +5,10 @@ use super::game::verify_game;
 use super::instance::{Instance, Moment};
 use super::plan::{PlanText, Script};
 use super::puzzle::Puzzle;
-use crate::error::Error;
-use crate::kb::{Failure, Fault};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::kb::Failure;
 use crate::search::{Budget, Pool};
+use crate::stop::Stop;
 use crate::syntax::prolog::lacks_poss;
 
 /// Replays a plan, given as LURD, directions, a list of actions, a `do` term, or any output of `solve`.
@@ -21,7 +22,7 @@ pub(crate) fn verify_text(
     puzzle: &Puzzle,
     plan: &PlanText,
     goal: Option<&str>,
-    warnings: &mut Vec<Error>,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Verdict, Error> {
     #[cfg(feature = "games")]
     if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
@@ -98,18 +99,18 @@ impl<'a> Verifier<'a> {
         if verdict.is_valid() {
             self.instance.reasoner.require_goal()?;
         }
-        self.instance.judge(verdict, &end).map_err(|fault| self.puzzle.error(fault))
+        self.instance.judge(verdict, &end).map_err(|stop| self.puzzle.error(stop))
     }
 
     /// Takes the plan's steps as far as they are possible, and does not ask about the goal.
     pub(super) fn follow(&mut self, plan: &PlanText) -> Result<(Verdict, Moment), Error> {
         let script = self.instance.read_plan(self.puzzle, plan)?;
-        self.instance.follow(&script).map_err(|fault| self.puzzle.error(fault))
+        self.instance.follow(&script).map_err(|stop| self.puzzle.error(stop))
     }
 }
 
 impl Instance {
-    pub(super) fn follow(&mut self, script: &Script) -> Result<(Verdict, Moment), Fault> {
+    pub(super) fn follow(&mut self, script: &Script) -> Result<(Verdict, Moment), Stop> {
         let (mut now, push) = (self.beginning(), self.reasoner.theory.terms.symbol("push"));
         let mut verdict = Verdict::of(script.len());
         for index in 0..script.len() {
@@ -140,7 +141,7 @@ impl Instance {
     }
 
     /// Adds what the goal says, if every step was possible.
-    pub(super) fn judge(&mut self, verdict: Verdict, end: &Moment) -> Result<Verdict, Fault> {
+    pub(super) fn judge(&mut self, verdict: Verdict, end: &Moment) -> Result<Verdict, Stop> {
         Ok(if verdict.is_valid() { Verdict { reason: self.shortfall(end)?, ..verdict } } else { verdict })
     }
 }

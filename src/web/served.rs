@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::source::plain;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::store::{Disk, Origin, Store};
 use crate::tasks::{Axioms, File};
 

@@ -17,7 +17,7 @@ use super::routes::Route;
 use super::secret::Secret;
 use super::served::Served;
 use super::supervisor::Supervisor;
-use crate::error::Error;
+use crate::diagnostic::Error;
 
 const NO_SECRET: &str = "this route touches the disk, so it needs the whole address that sitcalc serve printed \
     when it started: http://127.0.0.1:PORT/SECRET/api/NAME";

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::sokoban::formats::without_declared_encoding;
 use crate::store::{Origin, Store};
 use crate::tasks::{Axioms, File, Puzzle};

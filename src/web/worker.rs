@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::lane::Lane;
 use super::routes::{Failure, Request, Route, failure, mistake};
 use super::served::Served;
-use crate::error::Error;
+use crate::diagnostic::Error;
 
 /// The environment variable that makes `sitcalc serve` a worker, and names its route.
 pub const WORKER: &str = "SITCALC_WORKER";

@@ -6,9 +6,11 @@
 use super::Pair;
 use super::verdict::Verdict;
 use crate::check::outline::DECLARATION;
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::kb::{Fault, State};
-use crate::logic::{Clause, Functor, Span, Symbol, Term, Terms, Writer};
+use crate::kb::State;
+use crate::logic::{Clause, Functor, Symbol, Term, Terms, Writer};
+use crate::stop::Stop;
 
 const MOST_CALLS: usize = 500;
 const MOST_DESCENTS: usize = 50;
@@ -33,7 +35,7 @@ pub struct Claim {
 }
 
 impl Scene {
-    pub fn after(pair: &mut Pair, actions: &[Term], is_about_a_fluent: bool) -> Result<Self, Fault> {
+    pub fn after(pair: &mut Pair, actions: &[Term], is_about_a_fluent: bool) -> Result<Self, Stop> {
         let (mut ours, mut theirs) = (pair.ours.start.clone(), pair.theirs.start.clone());
         let mut situations = vec![(ours.situation(), theirs.situation())];
         for (index, &action) in actions.iter().enumerate() {

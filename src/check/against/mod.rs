@@ -9,11 +9,13 @@ mod verdict;
 use super::draft::Draft;
 use super::explored::{Explored, heed};
 use super::outline::Outline;
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
-use crate::kb::{Fault, Theory};
+use crate::kb::Theory;
 use crate::logic::{Functor, Term, Terms};
-use crate::planner::{Cutoff, Graph, Setback};
+use crate::planner::{Cutoff, Graph};
 use crate::search::Budget;
+use crate::stop::Stop;
 
 pub enum Comparison {
     Agrees(Extent),
@@ -59,13 +61,13 @@ pub fn compare(
     ours: &mut Explored,
     theirs: &mut Explored,
     budget: &Budget,
-) -> Result<Comparison, Setback> {
+) -> Result<Comparison, Stop> {
     let comparison = compare_graphs(outline, ours, theirs, budget)?;
     // With more time an earlier difference might show, so the limit is what must be told.
     let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
     if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
         let message = "there is no goal/1 clause, unlike in the reference".into();
-        return Ok(Comparison::Differs(Box::new(Draft::error("goal-differs", None, message))));
+        return Ok(Comparison::Differs(Box::new(Draft::error(Code::GoalDiffers, None, message))));
     }
     if !matches!(comparison, Comparison::Agrees(Extent::Part))
         || ours.graph.merges_states
@@ -83,8 +85,10 @@ pub fn compare(
     let deep = std::mem::replace(&mut ours.graph, tree);
     let is_real = |draft: &Draft| {
         let way = draft.story.as_ref().map_or(&[][..], |story| &story.actions);
-        let before = if draft.code == "fluent-differs" { &way[..way.len().saturating_sub(1)] } else { way };
-        draft.code != "behaviour-differs" && (0..deep.nodes.len()).any(|node| deep.actions_to(node) == before)
+        let before =
+            if draft.code() == Code::FluentDiffers { &way[..way.len().saturating_sub(1)] } else { way };
+        draft.code() != Code::BehaviourDiffers
+            && (0..deep.nodes.len()).any(|node| deep.actions_to(node) == before)
     };
     Ok(match second? {
         Comparison::Differs(draft) if is_real(&draft) => Comparison::Differs(draft),
@@ -101,7 +105,7 @@ fn compare_graphs(
     ours: &mut Explored,
     theirs: &mut Explored,
     budget: &Budget,
-) -> Result<Comparison, Fault> {
+) -> Result<Comparison, Stop> {
     heed(&mut ours.reasoner, budget);
     heed(&mut theirs.reasoner, budget);
     let (mut imported, from) = (Map::default(), theirs.reasoner.terms());
@@ -193,8 +197,8 @@ fn speaks_otherwise(one: &Usage, (other, words): (&Usage, &Set<String>), terms: 
 }
 
 /// For the loops of a comparison, which ask the reasoner nothing.
-fn in_time(budget: &Budget) -> Result<(), Fault> {
-    budget.alarm()().map_or(Ok(()), |_| Err(Fault::Interrupted))
+fn in_time(budget: &Budget) -> Result<(), Stop> {
+    budget.alarm()().map_or(Ok(()), |limit| Err(limit.into()))
 }
 
 impl Pair<'_> {

@@ -4,10 +4,11 @@ use super::blame::{Claim, Scene};
 use super::{Comparison, Extent, Pair, in_time};
 use crate::check::draft::{Draft, Story};
 use crate::check::explored::Explored;
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
-use crate::kb::Fault;
 use crate::logic::{Functor, Symbol, Term};
 use crate::search::Budget;
+use crate::stop::Stop;
 
 /// A node of each graph, with the action and the visit that first led to them.
 struct Visit {
@@ -27,7 +28,7 @@ const MOST_VISITS: usize = 1_000_000;
 const VISITS_BETWEEN_CHECKS: usize = 256;
 
 impl Pair<'_> {
-    pub(super) fn by_name(&mut self, budget: &Budget) -> Result<Comparison, Fault> {
+    pub(super) fn by_name(&mut self, budget: &Budget) -> Result<Comparison, Stop> {
         let mut is_whole = self.ours.is_exhaustive() && self.theirs.is_exhaustive();
         if self.ours.graph.nodes.is_empty() || self.theirs.graph.nodes.is_empty() {
             return Ok(Comparison::agrees(is_whole, Extent::Whole));
@@ -76,7 +77,7 @@ impl Pair<'_> {
         &mut self,
         actions: Vec<(Term, bool)>,
         nodes: [usize; 2],
-    ) -> Result<Option<Difference>, Fault> {
+    ) -> Result<Option<Difference>, Stop> {
         for (action, is_ours) in actions {
             let (other, node, theirs) = self.in_the_other(action, is_ours, nodes);
             if other.reasoner.open_action().is_some() {
@@ -112,7 +113,7 @@ impl Pair<'_> {
         atoms
     }
 
-    fn fluent_difference(&mut self, ours: usize, theirs: usize) -> Result<Option<Difference>, Fault> {
+    fn fluent_difference(&mut self, ours: usize, theirs: usize) -> Result<Option<Difference>, Stop> {
         let (here, there, terms) =
             (&self.ours.graph.nodes[ours].atoms, self.their_atoms(theirs), self.ours.reasoner.terms());
         let is_shared = |atom: Term| {
@@ -139,14 +140,14 @@ impl Pair<'_> {
     }
 
     /// Whether an atom that only one has listed holds in the other all the same.
-    fn is_unlisted(&mut self, atom: Term, is_ours: bool, nodes: [usize; 2]) -> Result<bool, Fault> {
+    fn is_unlisted(&mut self, atom: Term, is_ours: bool, nodes: [usize; 2]) -> Result<bool, Stop> {
         let (other, node, atom) = self.in_the_other(atom, is_ours, nodes);
         let state = other.state(node)?;
         let goal = other.reasoner.in_situation(atom, state.situation());
         Ok(other.reasoner.instances(goal, &[&state]).is_ok_and(|instances| !instances.is_empty()))
     }
 
-    fn describe(&mut self, difference: &Difference, visits: &[Visit], index: usize) -> Result<Draft, Fault> {
+    fn describe(&mut self, difference: &Difference, visits: &[Visit], index: usize) -> Result<Draft, Stop> {
         let way = std::iter::successors(visits[index].way, |&(_, before)| visits[before].way);
         let mut actions: Vec<Term> = way.map(|step| step.0).collect();
         actions.reverse();
@@ -164,18 +165,18 @@ impl Pair<'_> {
                     ])
                     .collect();
                 (
-                    "fluent-differs",
+                    Code::FluentDiffers,
                     holds,
                     format!("{} {}", self.ours.show(atom), if holds { "holds" } else { "is false" }),
                 )
             }
             Difference::Action(action, holds) => (
-                "poss-differs",
+                Code::PossDiffers,
                 holds,
                 format!("{} is {}possible", self.ours.show(action), if holds { "" } else { "not " }),
             ),
             Difference::Goal(holds) => {
-                ("goal-differs", holds, format!("the goal {}", if holds { "holds" } else { "is false" }))
+                (Code::GoalDiffers, holds, format!("the goal {}", if holds { "holds" } else { "is false" }))
             }
         };
         let reasoner = &mut self.ours.reasoner;

@@ -5,11 +5,12 @@
 
 use super::{Comparison, Extent, Pair, in_time};
 use crate::check::draft::{Draft, Story};
+use crate::diagnostic::Code;
 use crate::hash::{Set, hash_of};
-use crate::kb::Fault;
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
 use crate::search::Budget;
+use crate::stop::Stop;
 use crate::text::{counted, listed};
 
 /// States and actions, over all rounds.
@@ -27,7 +28,7 @@ struct Colours {
 type Edge = (Term, usize);
 
 impl Pair<'_> {
-    pub(super) fn up_to_renaming(&self, budget: &Budget) -> Result<Comparison, Fault> {
+    pub(super) fn up_to_renaming(&self, budget: &Budget) -> Result<Comparison, Stop> {
         let graphs = [&self.ours.graph, &self.theirs.graph];
         let is_whole = self.ours.is_exhaustive() && self.theirs.is_exhaustive();
         let horizon =
@@ -115,7 +116,7 @@ impl Pair<'_> {
             ),
         };
         let [actions, _] = ways;
-        Draft::error("behaviour-differs", span, message).advise(advice).shown_by(Story {
+        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(Story {
             actions,
             scenes: vec![("", here.atoms.clone())],
             disputed: None,

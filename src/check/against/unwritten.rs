@@ -3,7 +3,8 @@
 use super::verdict::Verdict;
 use crate::check::outline::{DECLARATION, Outline};
 use crate::check::reading::is_misspelling;
-use crate::logic::{Functor, Span};
+use crate::diagnostic::Span;
+use crate::logic::Functor;
 
 /// For a goal about an action, of Poss or a fluent. None if the theory has an axiom that is meant for it.
 pub fn missing_axiom(outline: &Outline, goal: Functor, action: Functor) -> Option<Verdict> {
@@ -48,9 +49,9 @@ fn comment_with(outline: &Outline, names: &[&str]) -> Option<Span> {
         let mut offset = 0;
         for line in file.text.split_inclusive('\n') {
             if line.trim_start().starts_with('%') && names.iter().all(|name| has_term(line, name)) {
-                return Some(Span { source, offset });
+                return Some(Span::new(source, offset..offset + line.trim_end().len()));
             }
-            offset += line.len() as u32;
+            offset += line.len();
         }
     }
     None

@@ -5,7 +5,8 @@ use super::blame::Scene;
 use super::unwritten::missing_axiom;
 use crate::check::draft::{Draft, Story};
 use crate::check::rule::{Branch, Rule, objects};
-use crate::logic::{Clause, Functor, Span, Symbol, Term};
+use crate::diagnostic::{Code, Span};
+use crate::logic::{Clause, Functor, Symbol, Term};
 
 const MOST_SUSPECTS: usize = 500;
 
@@ -43,7 +44,7 @@ impl<'a> Pair<'a> {
         let message = format!(
             "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
         );
-        Some(Draft::error("cannot-run", span, message).shown_by(Story::undrawn(actions)))
+        Some(Draft::error(Code::CannotRun, span, message).shown_by(Story::undrawn(actions)))
     }
 
     /// Blames the branch that proves what should be false.

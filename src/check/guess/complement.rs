@@ -2,6 +2,7 @@
 
 use super::{Evidence, Step};
 use crate::check::draft::Draft;
+use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Functor, Term};
 
@@ -138,7 +139,7 @@ impl<'a> Complements<'a> {
             "see which argument of {action} is left and which is entered, in Poss and in the axioms of both"
         );
         Some(
-            Draft::warning("complement", span, message)
+            Draft::warning(Code::Complement, span, message)
                 .advise(advice)
                 .about([law.vacant])
                 .about(law.occupants.iter().map(|it| it.0)),

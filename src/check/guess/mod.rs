@@ -14,6 +14,7 @@ use self::solids::Solids;
 use super::draft::{Draft, Drafts, Story};
 use super::grid::Grid;
 use super::outline::{Needs, Outline};
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
@@ -72,7 +73,7 @@ pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut
         is_sound[step.to] = is_sound[step.to].or(Some(is_sound[step.from] == Some(true) && broken.is_none()));
         let story = || Story::through(graph, step.from, (step.action, step.to));
         match broken {
-            Some(draft) if told.insert((draft.code, draft.about[0])) => {
+            Some(draft) if told.insert((draft.code(), draft.about[0])) => {
                 let action = outline.functor(step.action);
                 let needs = evidence.needs.get(&action).into_iter().flatten().map(|need| need.0);
                 let facts = needs.filter(|&functor| outline.is_static(functor) && drafts.doubts(functor));
@@ -82,16 +83,19 @@ pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut
             None if is_sound[step.to] == Some(true) => {
                 // An argument that Poss leaves open has had its warning.
                 let is_open = |action: Functor| {
-                    drafts.all.iter().any(|it| it.code == "unbound-argument" && it.about.contains(&action))
+                    drafts
+                        .all
+                        .iter()
+                        .any(|it| it.code() == Code::UnboundArgument && it.about.contains(&action))
                 };
                 if let Some(draft) = evidence.hint(step)
-                    && told.insert((draft.code, draft.about[0]))
+                    && told.insert((draft.code(), draft.about[0]))
                     && !is_open(draft.about[0])
                 {
                     drafts.add(draft.shown_by(story()));
                 }
                 if let Some(draft) =
-                    places.loss_in(step).filter(|draft| told.insert((draft.code, draft.about[0])))
+                    places.loss_in(step).filter(|draft| told.insert((draft.code(), draft.about[0])))
                 {
                     drafts.suspect(draft.about[0], true, draft.shown_by(story()));
                 }
@@ -167,7 +171,7 @@ impl Evidence<'_> {
             format!("{} is possible: may {} have both roles?", self.show(step.action), self.show(twice));
         // Where the author wrote no Poss, every action is possible, and that says nothing.
         let span = self.outline.precondition_span(step.action)?;
-        let draft = Draft::note("same-argument", span, message);
+        let draft = Draft::note(Code::SameArgument, span, message);
         Some(
             draft
                 .advise("if not, add a test such as X \\= Y after the goals that bind them")

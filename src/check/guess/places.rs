@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::complement::Complements;
 use super::{Evidence, Step};
 use crate::check::draft::Draft;
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 
@@ -175,7 +176,7 @@ impl<'a> Places<'a> {
             );
             (outline.frame_span(*fluent), message, advice)
         };
-        Some(Draft::warning("two-places", span, message).advise(advice).about([*fluent]))
+        Some(Draft::warning(Code::TwoPlaces, span, message).advise(advice).about([*fluent]))
     }
 
     /// A named thing that loses its place to an action which moves another of its kind.
@@ -193,7 +194,7 @@ impl<'a> Places<'a> {
         let is_one_of_several = evidence.atoms_of(fluent, &step.deleted).count() > 1;
         let is_alone = !step.before.iter().any(|it| *it != atom && evidence.arguments(*it).contains(&place));
         (is_alone && (is_one_of_several || !evidence.needs(step.action, fluent)))
-            .then(|| self.vanishing("lost-place", step, atom))
+            .then(|| self.vanishing(Code::LostPlace, step, atom))
     }
 
     /// An atom that goes without a trace, and without having been asked for.
@@ -225,10 +226,10 @@ impl<'a> Places<'a> {
             given.any(|(old, new)| old == atom && self.handovers.contains(&(fluent_of(new), fluent_of(old))))
         };
         let lost = step.deleted.iter().filter(is_lost).find(|&&atom| !can_return(atom))?;
-        Some(self.vanishing("lost-fluent", step, *lost))
+        Some(self.vanishing(Code::LostFluent, step, *lost))
     }
 
-    fn vanishing(&self, code: &'static str, step: &Step, atom: Term) -> Draft {
+    fn vanishing(&self, code: Code, step: &Step, atom: Term) -> Draft {
         let (evidence, fluent) = (self.evidence, self.evidence.outline.fluent_of(atom));
         let unmentioned =
             evidence.arguments(atom).iter().find(|it| !evidence.arguments(step.action).contains(it));

@@ -4,6 +4,7 @@ use super::places::{Move, Places, Thing};
 use super::{Evidence, Step};
 use crate::check::draft::Draft;
 use crate::check::rule::positives;
+use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Functor, Term};
 
@@ -69,14 +70,14 @@ impl<'a> Solids<'a> {
             let message = format!(
                 "{action} turns a corner: from {from} to {middle} is another way than from {middle} to {to}"
             );
-            ("crooked-push", message, "give both steps the same direction")
+            (Code::CrookedPush, message, "give both steps the same direction")
         } else if let Some(jump) = moves.iter().find(|it| self.is_jump(step, it)) {
             let message = format!(
                 "{action} jumps across the map, from {} to {}",
                 evidence.show(jump.from),
                 evidence.show(jump.atom)
             );
-            ("jump", message, "see that Poss and the effect both tie the new place to the old one")
+            (Code::Jump, message, "see that Poss and the effect both tie the new place to the old one")
         } else {
             let (new, old) =
                 step.added.iter().find_map(|&atom| Some((atom, self.companion(atom, step.after)?)))?;
@@ -84,7 +85,7 @@ impl<'a> Solids<'a> {
             let message = format!(
                 "after {action}, both {new} and {old} hold: may things that push each other share a place?"
             );
-            ("shared-place", message, "let Poss test that the place is free")
+            (Code::SharedPlace, message, "let Poss test that the place is free")
         };
         let draft =
             Draft::warning(code, evidence.outline.precondition_span(step.action), message).advise(advice);

@@ -14,11 +14,13 @@ use super::grid::Grid;
 use super::limits::unfinished;
 use super::outline::Outline;
 use super::painter::Painter;
+use crate::diagnostic::Code;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor};
-use crate::planner::{Cutoff, Setback};
+use crate::planner::Cutoff;
 use crate::search::Budget;
 use crate::sokoban::facts::own_level;
+use crate::stop::Stop;
 use crate::syntax::prolog::show_clause;
 
 /// More than any of the levels has under the built-in axioms.
@@ -44,7 +46,7 @@ pub fn check(
     diagnosis: &mut Diagnosis,
 ) {
     let note =
-        |Tie(span), message: &str| Draft::note("one-instance", span, message.into()).finish(&theory, None);
+        |Tie(span), message: &str| Draft::note(Code::OneInstance, span, message.into()).finish(&theory, None);
     let mut compared = OtherLevels { count: 0, with_goal: !theory.rules.clauses(Functor::GOAL).is_empty() };
     diagnosis.other_levels = Some(compared);
     let (mut rules, goal_tie) = match separate(theory.clone(), reference) {
@@ -70,18 +72,18 @@ pub fn check(
         let facts = rules.facts_of(&level);
         work += rules.theory.terms.count() / TERMS_PER_STATE;
         let trial = try_level(rules.theory.clone(), &facts, axioms, compared.with_goal, budget, &mut work);
-        match trial.map_err(|setback| setback.cause(budget)) {
+        match trial {
             Ok(Trial::Agrees) => compared.count += 1,
             Ok(Trial::Differs(finding)) => {
                 diagnosis.matches_reference = Some(false);
                 diagnosis.findings.insert(0, *finding);
                 break;
             }
-            Ok(Trial::Undecided) | Err(Ok(_)) => {}
-            Err(Err(_)) => {
+            Err(Stop::Limit(_)) => {
                 diagnosis.findings.push(unfinished(&theory.name, "all the small levels were compared"));
                 break;
             }
+            Ok(Trial::Undecided) | Err(_) => {}
         }
     }
     diagnosis.other_levels = Some(compared);
@@ -94,7 +96,7 @@ fn try_level(
     with_goal: bool,
     budget: &Budget,
     work: &mut usize,
-) -> Result<Trial, Setback> {
+) -> Result<Trial, Stop> {
     budget.alarm()().map_or(Ok(()), Err)?;
     for fact in facts {
         theory.add(fact.clone()).map_err(|message| theory.error(None, message))?;
@@ -123,7 +125,7 @@ fn try_level(
         Comparison::Agrees(Extent::Part) => return Ok(Trial::Undecided),
         Comparison::Agrees(_) => return Ok(Trial::Agrees),
     };
-    draft.message = format!("on another level, {}", draft.message);
+    draft.diagnostic.message_mut().insert_str(0, "on another level, ");
     if let Some(story) = &mut draft.story {
         story.begin_with_the_start(&ours.graph);
     }

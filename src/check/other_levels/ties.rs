@@ -4,9 +4,10 @@ use super::rules::{Listing, Rules, Targets};
 use crate::check::outline::{DECLARATION, Outline};
 use crate::check::rule::objects;
 use crate::check::usage::reachable;
+use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::{Reasoner, Theory};
-use crate::logic::{Clause, Formula, Functor, Node, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
 use crate::sokoban::Direction;
 use crate::sokoban::facts::Vocabulary;
 

@@ -2,9 +2,9 @@
 
 use super::hidden::is_among;
 use crate::check::draft::{Draft, Story};
-use crate::check::finding::Severity;
+use crate::diagnostic::{Code, Severity, Span};
 use crate::kb::{Reasoner, State};
-use crate::logic::{Clause, Formula, Span, Term, Terms};
+use crate::logic::{Clause, Formula, Term, Terms};
 use crate::planner::Graph;
 
 /// For running the other reading of one clause, over all states.
@@ -35,9 +35,11 @@ impl Early {
     pub fn draft(&self) -> Draft {
         let Self { test, variable, .. } = self;
         let (code, readings) = match self.kind {
-            Kind::Arithmetic => ("prolog-order", "Prolog stops with an error; here the test waits.".into()),
+            Kind::Arithmetic => {
+                (Code::PrologOrder, "Prolog stops with an error; here the test waits.".into())
+            }
             Kind::Negation => (
-                "prolog-order",
+                Code::PrologOrder,
                 format!(
                     "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
                 ),
@@ -47,7 +49,7 @@ impl Early {
                     "{test} settles for the first {variable} and drops the others, here as in Prolog, though each may hold when asked about by name."
                 );
                 let advice = format!("bind {variable} first, or write the cases with ; and \\+");
-                return Draft::warning("early-cut", self.span, message).advise(advice);
+                return Draft::warning(Code::EarlyCut, self.span, message).advise(advice);
             }
         };
         Draft::warning(code, self.span, format!("{variable} is not yet bound at {test}. {readings}"))
@@ -81,10 +83,15 @@ impl Early {
             None if agreed > 0 && self.kind == Kind::Commitment => {
                 "That was not seen to change an answer".into()
             }
-            None => return Draft { message: draft.message.trim_end_matches('.').into(), ..draft },
+            None => {
+                let message = draft.diagnostic.message_mut();
+                message.truncate(message.trim_end_matches('.').len());
+                return draft;
+            }
         };
         let severity = if draft.story.is_some() { Severity::Warning } else { Severity::Note };
-        Draft { severity, message: format!("{} {outcome}", draft.message), ..draft }
+        *draft.diagnostic.message_mut() += &format!(" {outcome}");
+        draft.with_severity(severity)
     }
 }
 

@@ -5,6 +5,7 @@
 use super::early::without_commitment;
 use crate::check::draft::{Draft, Story};
 use crate::check::outline::Outline;
+use crate::diagnostic::Code;
 use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Term};
 use crate::planner::Graph;
@@ -35,7 +36,7 @@ pub fn hidden_action(
             "{} is possible, but a planner that asks Prolog for poss(A, S) never gets it, because this clause commits to its first answer",
             reasoner.terms().show(hidden)
         );
-        let draft = Draft::warning("early-cut", culprit.span, message).shown_by(Story::to(graph, node));
+        let draft = Draft::warning(Code::EarlyCut, culprit.span, message).shown_by(Story::to(graph, node));
         return Some(draft.advise("take the cut out, or write the cases with ; and \\+"));
     }
     None

@@ -6,9 +6,10 @@ use petgraph::graph::DiGraph;
 use crate::check::draft::Draft;
 use crate::check::outline::Outline;
 use crate::check::rule::Rule;
+use crate::diagnostic::{Code, Span};
 use crate::hash::Map;
 use crate::kb::Reasoner;
-use crate::logic::{Formula, Functor, Span, Term, Variables};
+use crate::logic::{Formula, Functor, Term, Variables};
 
 /// Calls are compared with heads pair by pair.
 const MOST_RULES: usize = 200;
@@ -114,5 +115,5 @@ fn endless(outline: &Outline, functor: Functor, span: Option<Span>) -> Option<Dr
     );
     let advice =
         format!("keep the facts under another name and derive {name} from that, or add `:- table {name}.`");
-    Some(Draft::warning("prolog-loops", span, message).advise(advice))
+    Some(Draft::warning(Code::PrologLoops, span, message).advise(advice))
 }

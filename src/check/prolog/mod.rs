@@ -8,17 +8,17 @@ mod order;
 use self::early::{Early, Kind};
 use super::draft::{Draft, Drafts};
 use super::outline::Outline;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::kb::{Reasoner, State};
 use crate::logic::Clause;
 use crate::planner::Graph;
 use crate::syntax::prolog::is_reserved;
 
 /// For commands other than `check`, which explore nothing. `question` is a goal that is about to be asked.
-pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Error> {
+pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnostic> {
     let (theory, mut drafts) = (&reasoner.theory, Drafts::default());
     if theory.rules.is_eager {
-        return theory.remarks.iter().map(|remark| theory.error_for(remark)).collect();
+        return theory.remarks.iter().map(|remark| theory.one_line(remark)).collect();
     }
     let outline = Outline::new(theory, reasoner);
     theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
@@ -27,11 +27,15 @@ pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Error> {
         if early.kind == Kind::Commitment {
             continue;
         }
-        let draft = early.draft();
-        let message = draft.message.clone() + " `sitcalc check` tells whether that changes an answer";
-        drafts.add(Draft { message, ..draft });
+        drafts.add(
+            early
+                .draft()
+                .diagnostic
+                .followed_by(" `sitcalc check` tells whether that changes an answer")
+                .into(),
+        );
     }
-    drafts.all.into_iter().map(|draft| draft.into_warning(theory)).collect()
+    drafts.all.iter().map(|draft| theory.one_line(&draft.diagnostic)).collect()
 }
 
 pub fn check(outline: &Outline, (reasoner, start): (&Reasoner, &State), graph: &Graph, drafts: &mut Drafts) {
@@ -51,7 +55,7 @@ fn names_and_loops(outline: &Outline, reasoner: &Reasoner, drafts: &mut Drafts) 
             && is_reserved(name, arity)
         {
             let message = format!("{name}/{arity} is built into SWI-Prolog, which refuses these clauses");
-            drafts.add(Draft::warning("reserved-name", first.span, message).advise("choose another name"));
+            drafts.add(Draft::warning(Code::ReservedName, first.span, message).advise("choose another name"));
         }
     }
     loops::left_recursion(outline)

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use super::early::{Early, Kind};
 use crate::check::outline::{DECLARATION, Outline};
 use crate::check::rule::Rule;
+use crate::diagnostic::Span;
 use crate::hash::Set;
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Variables};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Variables};
 
 /// In characters. The message points at the test anyway.
 const LONGEST_QUOTE: usize = 100;

@@ -4,6 +4,7 @@ use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::{DECLARATION, Outline};
 use crate::check::rule::{Branch, Rule, positives};
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 
@@ -16,20 +17,20 @@ pub fn check(outline: &Outline, drafts: &mut Drafts) {
     {
         for (pattern, span) in rule.patterns() {
             let functor = outline.functor(pattern);
-            if known.contains(&functor) || !drafts.wants("unknown-action") {
+            if known.contains(&functor) || !drafts.wants(Code::UnknownAction) {
                 continue;
             }
             let (name, written) = (outline.name(functor), rule.show(pattern));
             drafts.add(
                 match lookalike(outline, actions, functor) {
                     Some(meant) => Draft::error(
-                        "unknown-action",
+                        Code::UnknownAction,
                         span,
                         format!("{name} is not an action; {} is", outline.name(meant)),
                     )
                     .advise(format!("as it is, {written} matches no action: write it as Poss does")),
                     None => Draft::warning(
-                        "unknown-action",
+                        Code::UnknownAction,
                         span,
                         format!("{name} has no Poss axiom, so {written} matches no action"),
                     )
@@ -63,7 +64,7 @@ fn declarations(outline: &Outline, actions: &[Functor], known: &Set<Functor>, dr
     };
     let mut unmatched: Set<Functor> = known - &declared.iter().copied().collect();
     for (clause, &functor) in clauses.iter().zip(&declared) {
-        if !known.contains(&functor) && drafts.wants("no-precondition") {
+        if !known.contains(&functor) && drafts.wants(Code::NoPrecondition) {
             let meant = lookalike(outline, actions, functor).filter(|meant| unmatched.remove(meant));
             let hint =
                 meant.map(|meant| format!("; did you mean {}, which is not declared?", outline.name(meant)));
@@ -72,7 +73,9 @@ fn declarations(outline: &Outline, actions: &[Functor], known: &Set<Functor>, dr
                 outline.name(functor),
                 hint.unwrap_or_default()
             );
-            drafts.add(Draft::warning("no-precondition", clause.span, message).about([functor]).about(meant));
+            drafts.add(
+                Draft::warning(Code::NoPrecondition, clause.span, message).about([functor]).about(meant),
+            );
         }
     }
     for (rule, _, action) in outline.preconditions() {
@@ -86,7 +89,7 @@ fn declarations(outline: &Outline, actions: &[Functor], known: &Set<Functor>, dr
             );
             let advice = format!("add primitive_action({}{arguments}).", outline.terms.name(name));
             drafts.add(
-                Draft::warning("undeclared-action", rule.clause.span, message)
+                Draft::warning(Code::UndeclaredAction, rule.clause.span, message)
                     .advise(advice)
                     .about([functor]),
             );
@@ -111,7 +114,7 @@ fn unbound(outline: &Outline, rule: &Rule, branch: &Branch, action: Term) -> Opt
     let message =
         format!("no condition mentions {name}, so {} is possible with any object there", rule.show(action));
     let advice = format!("add a condition that says what {name} may be; Prolog would leave it unbound");
-    Some(Draft::warning("unbound-argument", rule.span_of(branch), message).advise(advice))
+    Some(Draft::warning(Code::UnboundArgument, rule.span_of(branch), message).advise(advice))
 }
 
 /// By action: each fluent that starts with one atom and that the action makes true of one of its arguments, with that argument's position.
@@ -170,6 +173,6 @@ fn unmoored(
             rule.show(to)
         );
         let advice = format!("add {name}({from}, {})", rule.show(rule.situation?));
-        Some(Draft::warning("ignored-place", rule.span_of(branch), message).advise(advice))
+        Some(Draft::warning(Code::IgnoredPlace, rule.span_of(branch), message).advise(advice))
     })
 }

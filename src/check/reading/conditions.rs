@@ -4,6 +4,7 @@ use super::contradictions::{self, LONGEST_BRANCH};
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Rule, negated_atom, positives};
+use crate::diagnostic::Code;
 use crate::logic::{Clause, Formula, Functor, Term};
 
 pub fn check(outline: &Outline, drafts: &mut Drafts) {
@@ -38,7 +39,7 @@ fn backwards(outline: &Outline, rule: &Rule) -> Option<Draft> {
     is_backwards.then(|| {
         let ([head, goal], [derived, needed]) = ([head, goal].map(|it| rule.show(it)), [derived, needed].map(|it| rule.show(it)));
         let message = format!("this rule never applies: it derives {head} from {goal}, but the facts give {derived}, not {needed}");
-        Draft::warning("backwards-rule", span, message).advise(format!("turn it round, so that {needed} follows from {derived}"))
+        Draft::warning(Code::BackwardsRule, span, message).advise(format!("turn it round, so that {needed} follows from {derived}"))
     })
 }
 
@@ -61,7 +62,7 @@ fn idle_frame_tests(outline: &Outline, fluent: Functor) -> Option<Draft> {
     let message =
         format!("every action passes {one} or {other}, so nothing ever makes {} false", outline.name(fluent));
     Some(
-        Draft::error("idle-frame-test", first.1.span(), message)
+        Draft::error(Code::IdleFrameTest, first.1.span(), message)
             .advise("join the two tests with a comma, in one branch"),
     )
 }

@@ -6,7 +6,8 @@ use super::substitution::Substitution;
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, negated_atom, positives};
-use crate::logic::{Formula, Functor, Node, Span, Symbol, Term, Terms, Variables};
+use crate::diagnostic::{Code, Span};
+use crate::logic::{Formula, Functor, Node, Symbol, Term, Terms, Variables};
 
 /// Conditions are compared pair by pair.
 pub const LONGEST_BRANCH: usize = 200;
@@ -51,7 +52,7 @@ fn dead(rule: &Rule, branch: &Branch, span: impl Into<Option<Span>>, cause: Stri
         Some(action) if rule.functor == Functor::POSS => format!("{} is never possible", rule.show(action)),
         _ => "this can never hold".into(),
     };
-    Draft::error("contradiction", span, format!("{cause}, so {outcome}"))
+    Draft::error(Code::Contradiction, span, format!("{cause}, so {outcome}"))
 }
 
 fn two_actions(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
@@ -61,7 +62,7 @@ fn two_actions(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft>
     let message =
         format!("no action is both {} and {}, so this can never hold", rule.show(first), rule.show(second));
     Some(
-        Draft::error("contradiction", span, message)
+        Draft::error(Code::Contradiction, span, message)
             .advise("join alternatives with a semicolon, and negate an action that ends the fluent"),
     )
 }

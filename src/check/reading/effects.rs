@@ -3,6 +3,7 @@
 use crate::check::draft::{Draft, Drafts, Story};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, objects, positives};
+use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::kb::step_of;
 use crate::logic::{Formula, Functor, Node, Symbol, Term};
@@ -39,12 +40,12 @@ fn missing_parts(outline: &Outline, fluent: Functor, drafts: &mut Drafts) {
         let message =
             format!("{name} has no successor-state axiom, so its facts hold in s0 and after no action");
         let advice = "say which actions make it true and which make it false; a fact that never changes needs no situation";
-        return drafts.add(Draft::warning("no-axiom", span, message).advise(advice).about([fluent]));
+        return drafts.add(Draft::warning(Code::NoAxiom, span, message).advise(advice).about([fluent]));
     }
     let (frames, effects): (Vec<_>, Vec<_>) =
         branches.iter().partition(|(rule, branch)| rule.is_frame(branch));
     if effects.is_empty() {
-        let draft = Draft::warning("no-add-effect", span, format!("no action makes {name} true"));
+        let draft = Draft::warning(Code::NoAddEffect, span, format!("no action makes {name} true"));
         drafts.suspect(
             fluent,
             true,
@@ -53,7 +54,7 @@ fn missing_parts(outline: &Outline, fluent: Functor, drafts: &mut Drafts) {
     }
     if frames.iter().any(|(rule, branch)| branch.len() == 1 && rule.action_of(branch).is_none()) {
         let draft = Draft::warning(
-            "no-delete-effect",
+            Code::NoDeleteEffect,
             outline.frame_span(fluent),
             format!("no action makes {name} false"),
         );
@@ -74,7 +75,7 @@ fn missing_parts(outline: &Outline, fluent: Functor, drafts: &mut Drafts) {
             listed(&forgotten)
         );
         let advice = "add the branch that says: it held in S, and the action did not make it false";
-        let draft = Draft::warning("no-frame", span, message).advise(advice).about([fluent]);
+        let draft = Draft::warning(Code::NoFrame, span, message).advise(advice).about([fluent]);
         // One that is false at first may be meant to tell of the last action alone.
         let is_lasting = clauses.iter().any(|clause| {
             clause.body.is_none() && step_of(clause, outline.successor, outline.terms).is_none()
@@ -110,7 +111,7 @@ fn unbound(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
         }
         (None, None) => "look at the brackets: a semicolon binds less tightly than a comma".into(),
     };
-    Some(Draft::warning("unbound-effect", rule.span_of(branch), message).advise(advice))
+    Some(Draft::warning(Code::UnboundEffect, rule.span_of(branch), message).advise(advice))
 }
 
 /// `N = M - 1`, where `N` and `M` are the new and the old value of one argument.
@@ -164,6 +165,6 @@ fn unevaluated(outline: &Outline, graph: &Graph, rule: &Rule, branch: &Branch) -
         "nothing is computed here, so {} holds a growing term in place of a number{example}",
         outline.name(rule.functor)
     );
-    let draft = Draft::warning("unevaluated", span, message).advise(advice);
+    let draft = Draft::warning(Code::Unevaluated, span, message).advise(advice);
     Some(Draft { story: found.map(|(node, _)| Story::to(graph, node)), ..draft })
 }

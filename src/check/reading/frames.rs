@@ -2,9 +2,9 @@
 
 use super::contradictions::own_variables;
 use crate::check::draft::{Draft, Drafts, Story};
-use crate::check::finding::Severity;
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, objects, positives};
+use crate::diagnostic::{Code, Severity};
 use crate::hash::Set;
 use crate::logic::{Formula, Functor, Term, Terms, Variables};
 use crate::planner::Graph;
@@ -80,7 +80,7 @@ fn carries_another(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Dr
     arguments.insert(position, rule.show(rule.situation?));
     let meant = format!("{}({})", terms.name(rule.functor.0), arguments.join(", "));
     let advice = format!("see whether {meant} is meant, with a test for each action that ends it");
-    Some(Draft::warning("wrong-frame", span, message).advise(advice))
+    Some(Draft::warning(Code::WrongFrame, span, message).advise(advice))
 }
 
 /// Whether two atoms of one fluent may be about the same objects.
@@ -142,6 +142,6 @@ fn never_lasts(outline: &Outline, graph: &Graph, fluent: Functor) -> Option<Draf
         terms.show(atom),
         terms.show(step.0)
     );
-    let draft = Draft::new(severity, "dead-frame", test.span(), message);
+    let draft = Draft::new(severity, Code::DeadFrame, test.span(), message);
     Some(draft.advise(advice).shown_by(Story::through(graph, from, step)))
 }

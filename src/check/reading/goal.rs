@@ -3,6 +3,7 @@
 use crate::check::draft::{Draft, Drafts, Story};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule, objects, positives};
+use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Formula, Functor, Term};
 use crate::planner::Graph;
@@ -21,7 +22,7 @@ pub fn too_easy(outline: &Outline, graph: &Graph) -> Option<Draft> {
     let goal = graph.nearest_goal()?;
     if goal == 0 {
         let span = outline.clauses(Functor::GOAL).first()?.span;
-        let draft = Draft::warning("goal-at-start", span, "the goal already holds at the start".into());
+        let draft = Draft::warning(Code::GoalAtStart, span, "the goal already holds at the start".into());
         return Some(draft.shown_by(Story::to(graph, 0)).about([Functor::GOAL]));
     }
     let mut conditions = outline.goal_branches().into_iter().flat_map(|(_, branch)| branch);
@@ -35,7 +36,7 @@ pub fn too_easy(outline: &Outline, graph: &Graph) -> Option<Draft> {
         let (action, name) = (outline.terms.show(way[step].0), outline.name(fluent));
         let message = format!("the shortest plan reaches the goal by losing things: after {action}, {name} holds of fewer than at the start");
         let story = Story::through(graph, way[..step].last().map_or(0, |before| before.1), way[step]);
-        let draft = Draft::warning("vacuous-goal", outline.effect_span(fluent, way[step].0), message);
+        let draft = Draft::warning(Code::VacuousGoal, outline.effect_span(fluent, way[step].0), message);
         Some(draft.advise("see that the action gives what it moves a new place").shown_by(story).about([fluent]))
     })
 }
@@ -53,7 +54,7 @@ fn unknown_objects(outline: &Outline, rule: &Rule, branch: &Branch, drafts: &mut
             let name = terms.show(name);
             let message = format!("the goal asks about {name}, but no fact and no axiom mentions it");
             let advice = format!("correct the name, or check this goal with an instance that has {name}");
-            let draft = Draft::warning("unknown-object", span, message).advise(advice);
+            let draft = Draft::warning(Code::UnknownObject, span, message).advise(advice);
             drafts.suspect(outline.functor(goal), true, draft);
         }
     }
@@ -92,7 +93,7 @@ fn some_for_every(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Dra
         let message = format!(
             "the goal holds as soon as some {fluent} has its {wish}; should it ask that of every one?"
         );
-        Draft::warning("some-for-every", rule.span_of(branch), message)
+        Draft::warning(Code::SomeForEvery, rule.span_of(branch), message)
             .advise(format!("say that none lacks it: \\+ ( {fluent}, \\+ {wish} )"))
     })
 }

@@ -3,6 +3,7 @@
 use crate::check::draft::{Draft, Drafts};
 use crate::check::grid::{Grid, Link, links};
 use crate::check::outline::Outline;
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Term};
 use crate::text::listed;
@@ -29,7 +30,9 @@ fn repeated(outline: &Outline, functor: Functor) -> Option<Draft> {
     let mut seen = Set::default();
     let fact = outline.facts(functor).find(|fact| fact.span.is_some() && !seen.insert(fact.head))?;
     let message = format!("{} is given twice; was another fact meant?", outline.terms.show(fact.head));
-    Some(Draft::note("repeated-fact", fact.span, message).advise("if not, drop one: Prolog would try both"))
+    Some(
+        Draft::note(Code::RepeatedFact, fact.span, message).advise("if not, drop one: Prolog would try both"),
+    )
 }
 
 /// A start or a target that is named like a cell, or stands where all others are cells, and is not on the map.
@@ -60,7 +63,7 @@ fn off_map(outline: &Outline, grid: &Grid, functor: Functor) -> Option<Draft> {
             terms.show(value(fact)),
             outline.name(grid.relations[0])
         );
-        Some(Draft::warning("map", fact.span?, message))
+        Some(Draft::warning(Code::Map, fact.span?, message))
     })
 }
 
@@ -77,7 +80,7 @@ fn off_grid(outline: &Outline, grid: &Grid, links: &[Link]) -> Option<Draft> {
     let facts: Vec<String> = odd.iter().map(|link| show(link.fact.head)).collect();
     let message =
         format!("{} {} not fit the map: {why}", listed(&facts), if odd.len() == 1 { "does" } else { "do" });
-    Some(Draft::warning("map", first.fact.span, message))
+    Some(Draft::warning(Code::Map, first.fact.span, message))
 }
 
 /// Two different cells that lie in one direction from a third.
@@ -93,7 +96,11 @@ fn fork(outline: &Outline, links: &[Link]) -> Option<Draft> {
             })
             .find(|(to, other)| other.0 != *to)?;
         let [fact, other] = [link.fact.head, other.1].map(|fact| outline.terms.show(fact));
-        Some(Draft::warning("map", link.fact.span, format!("{fact} and {other} put two cells in one place")))
+        Some(Draft::warning(
+            Code::Map,
+            link.fact.span,
+            format!("{fact} and {other} put two cells in one place"),
+        ))
     })
 }
 
@@ -120,7 +127,7 @@ fn one_way(outline: &Outline, functor: Functor, links: &[Link]) -> Option<Draft>
         (Some(lone), None) => format!("{name} is symmetric but for {}; is that one way only?", show(lone)),
         (None, only) => format!("{} is the only loop of {name}; is it meant?", show(only?)),
     };
-    let draft = Draft::warning("map", loops.first().or(lone.first())?.fact.span, message);
+    let draft = Draft::warning(Code::Map, loops.first().or(lone.first())?.fact.span, message);
     Some(lone.iter().fold(draft, |draft, lone| {
         draft.advise(format!(
             "see whether a fact should lead from {} back to {}",

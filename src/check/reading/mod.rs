@@ -34,7 +34,7 @@ pub fn read(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut 
     sorts::check(outline, &sorts, drafts);
     map::check(outline, grid, drafts);
     goal::check(outline, drafts);
-    drafts.all.sort_by_key(|draft| draft.severity);
+    drafts.all.sort_by_key(|draft| draft.severity());
 }
 
 /// Whether one name is likely a slip for the other.

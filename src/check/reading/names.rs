@@ -2,12 +2,12 @@
 
 use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
-use crate::check::finding::Severity;
 use crate::check::outline::{Outline, ROOTS};
 use crate::check::rule::Rule;
+use crate::diagnostic::{Code, Severity, Span};
 use crate::hash::Set;
 use crate::kb::{Predicate, is_unsupported_builtin};
-use crate::logic::{Formula, Functor, Span};
+use crate::logic::{Formula, Functor};
 
 /// Each comparison of one name with all the others costs as much as reading the theory.
 const MOST_SEARCHES: usize = 200;
@@ -59,8 +59,9 @@ fn undefined(outline: &Outline, (rule, span): (&Rule, Span), functor: Functor, d
         if outline.used.contains(&rule.functor) {
             let message = format!("{name} is built into SWI-Prolog, but is not supported here");
             let advice = "say it without that predicate, or keep it out of what Poss and the goal call";
-            drafts
-                .add(Draft::error("undefined", span, message).advise(advice).about(outline.subject_of(rule)));
+            drafts.add(
+                Draft::error(Code::Undefined, span, message).advise(advice).about(outline.subject_of(rule)),
+            );
         }
         return;
     }
@@ -88,7 +89,7 @@ fn undefined(outline: &Outline, (rule, span): (&Rule, Span), functor: Functor, d
         (true, false) => Severity::Warning,
         (false, _) => Severity::Note,
     };
-    let draft = Draft::new(severity, "undefined", span, message).about(outline.subject_of(rule));
+    let draft = Draft::new(severity, Code::Undefined, span, message).about(outline.subject_of(rule));
     let draft = match meant {
         Some(meant @ Functor(_, arity)) if outline.is_fluent(meant) && arity == functor.1 + 1 => {
             draft.advise(format!("give the situation as {}", outline.situation_place(meant)))
@@ -98,9 +99,9 @@ fn undefined(outline: &Outline, (rule, span): (&Rule, Span), functor: Functor, d
     match meant {
         // An instance may well have no facts for it.
         _ if is_declared && outline.has_instance => {
-            drafts.suspect(functor, true, Draft { severity: Severity::Warning, ..draft });
+            drafts.suspect(functor, true, draft.with_severity(Severity::Warning));
         }
-        Some(_) if is_declared => drafts.add(Draft { severity: Severity::Note, ..draft }),
+        Some(_) if is_declared => drafts.add(draft.with_severity(Severity::Note)),
         Some(_) => drafts.add(draft),
         None if severity == Severity::Error => {
             drafts.add(
@@ -124,7 +125,7 @@ fn stray(outline: &Outline, predicate: &Predicate, reported: &Set<Functor>) -> O
     let [name, meant_name] = [functor, meant].map(|functor| outline.name(functor));
     let (span, verb) = first.map_or((predicate.declared_at, "declared"), |clause| (clause.span, "defined"));
     let message = format!("{name} is {verb} here, but nothing uses it; did you mean {meant_name}?");
-    Some(Draft::warning("stray-name", span, message).about([meant]))
+    Some(Draft::warning(Code::StrayName, span, message).about([meant]))
 }
 
 fn is_alike(outline: &Outline, one: Functor, other: Functor) -> bool {
@@ -136,7 +137,7 @@ fn singletons(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
     let has_template = |body: &Formula| body.contains(&mut |part| matches!(part, Formula::FindAll(..)));
     if rule.clause.span.is_none()
         || rule.clause.body.as_deref().is_none_or(has_template)
-        || !drafts.wants("singleton")
+        || !drafts.wants(Code::Singleton)
     {
         return;
     }
@@ -165,7 +166,7 @@ fn singletons(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
                 .find(is_meant)
             {
                 Some(meant) => Draft::warning(
-                    "misspelt-variable",
+                    Code::MisspeltVariable,
                     span,
                     format!("{name} occurs only once; did you mean {meant}?"),
                 )
@@ -173,7 +174,7 @@ fn singletons(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
                 None => {
                     let message =
                         format!("{name} occurs only once in this clause of {}", outline.name(rule.functor));
-                    Draft::note("singleton", span, message).advise("write _ if any value will do")
+                    Draft::note(Code::Singleton, span, message).advise("write _ if any value will do")
                 }
             },
         );

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Rule, objects};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::{Map, Set};
-use crate::kb::{Remark, is_situation};
+use crate::kb::is_situation;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::syntax::prolog::{is_transition, other_start};
 use crate::text::listed;
@@ -38,7 +39,7 @@ pub fn check(outline: &Outline, drafts: &mut Drafts) {
         rule.each_goal(|goal, span| {
             let mistake = in_pattern(outline, rule, goal).or_else(|| in_fluent(outline, rule, goal));
             let mistake = mistake.or_else(|| in_facts(outline, rule, goal, &mut values));
-            mistakes.extend(mistake.map(|draft| Draft { span: Some(span), ..draft }));
+            mistakes.extend(mistake.map(|draft| draft.at(Some(span))));
         });
         mistakes.into_iter().for_each(|draft| drafts.add(draft.about(outline.subject_of(rule))));
     }
@@ -53,15 +54,15 @@ fn takes_a_situation(outline: &Outline, rule: &Rule) -> bool {
         || reads_a_fluent && outline.situated.contains(&rule.functor)
 }
 
-pub fn wrong_start(fact: &Clause, situation: Term, terms: &Terms) -> Remark {
+pub fn wrong_start(fact: &Clause, situation: Term, terms: &Terms) -> Diagnostic {
     let message = format!("the initial situation is s0, not {}", terms.show(situation));
-    let cure = "end each initial fact with s0".into();
-    Remark { code: "initial-situation", is_error: true, span: fact.span, message, cure }
+    let cure = "end each initial fact with s0";
+    Diagnostic::error(Code::InitialSituation, fact.span, message).advise(cure)
 }
 
-pub fn no_situation(fact: &Clause) -> Remark {
-    let (message, cure) = ("this fluent lacks its situation".into(), "add s0 as the last argument".into());
-    Remark { code: "initial-situation", is_error: true, span: fact.span, message, cure }
+pub fn no_situation(fact: &Clause) -> Diagnostic {
+    Diagnostic::error(Code::InitialSituation, fact.span, "this fluent lacks its situation")
+        .advise("add s0 as the last argument")
 }
 
 fn head(outline: &Outline, functor: Functor, clause: &Clause, needs_s0: impl Fn() -> bool) -> Option<Draft> {
@@ -72,7 +73,7 @@ fn head(outline: &Outline, functor: Functor, clause: &Clause, needs_s0: impl Fn(
             clause.body.is_none() && clause.variables.last().is_some_and(|name| &**name == "S0");
         let message = "S0 is a variable, so this fact holds in every situation";
         return is_capitalised
-            .then(|| Draft::warning("initial-situation", clause.span, message.into()).advise("write s0"));
+            .then(|| Draft::warning(Code::InitialSituation, clause.span, message.into()).advise("write s0"));
     }
     if let Some(name) = clause.variables.iter().find(|name| !name.starts_with('_'))
         && clause.body.is_none()
@@ -80,7 +81,7 @@ fn head(outline: &Outline, functor: Functor, clause: &Clause, needs_s0: impl Fn(
     {
         let message = format!("{name} is a variable, so this fact holds of every object");
         return Some(
-            Draft::warning("initial-situation", clause.span, message)
+            Draft::warning(Code::InitialSituation, clause.span, message)
                 .advise("start a name with a lower-case letter, or write _ for any"),
         );
     }
@@ -109,7 +110,7 @@ fn head(outline: &Outline, functor: Functor, clause: &Clause, needs_s0: impl Fn(
         Some(_) => format!("write {forms} there"),
         None => format!("end the head with {forms}"),
     };
-    Some(Draft::error("misplaced-situation", clause.span, message).advise(advice))
+    Some(Draft::error(Code::MisplacedSituation, clause.span, message).advise(advice))
 }
 
 fn is_like_s0(term: Term, terms: &Terms) -> bool {
@@ -133,7 +134,7 @@ fn is_meant_as_a_fluent(outline: &Outline, functor: Functor) -> bool {
 }
 
 fn misplaced(message: String) -> Draft {
-    Draft::error("misplaced-situation", None, message)
+    Draft::error(Code::MisplacedSituation, None, message)
 }
 
 fn in_head(outline: &Outline, rule: &Rule) -> Option<Draft> {
@@ -146,7 +147,7 @@ fn in_head(outline: &Outline, rule: &Rule) -> Option<Draft> {
         rule.show(situation),
         rule.show(rule.clause.head)
     );
-    Some(Draft { span: rule.clause.span, ..misplaced(message) })
+    Some(misplaced(message).at(rule.clause.span))
 }
 
 /// `X = move(…)`, where `X` is not the action; or the situation among an action's arguments.
@@ -167,7 +168,7 @@ fn in_pattern(outline: &Outline, rule: &Rule, goal: Term) -> Option<Draft> {
     (is_other && variable != action && terms.is_variable(variable)).then(|| {
         let [variable, action] = [variable, action].map(|it| rule.show(it));
         Draft::warning(
-            "misplaced-action",
+            Code::MisplacedAction,
             None,
             format!("{variable} is compared with an action, but the action here is {action}"),
         )
@@ -214,7 +215,7 @@ fn in_facts(outline: &Outline, rule: &Rule, goal: Term, values: &mut Values) -> 
     let number = outline.argument_number(callee, position);
     let clash = format!("but argument {number} of {name} is only ever {values}");
     Some(match Some(variable) == action {
-        true => Draft::warning("misplaced-action", None, format!("{written} is an action, {clash}")),
+        true => Draft::warning(Code::MisplacedAction, None, format!("{written} is an action, {clash}")),
         false => misplaced(format!("{written} is a situation, {clash}"))
             .advise(format!("{name} does not change, so it takes no situation; put a value or _ there")),
     })

@@ -9,8 +9,9 @@ use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::Outline;
 use crate::check::rule::{Branch, Rule};
+use crate::diagnostic::{Code, Span};
 use crate::hash::{Map, Set};
-use crate::logic::{Formula, Functor, Node, Span, Symbol, Term};
+use crate::logic::{Formula, Functor, Node, Symbol, Term};
 use crate::planner::Graph;
 use crate::watch;
 
@@ -62,7 +63,7 @@ pub fn check(outline: &Outline, sorts: &Sorts, drafts: &mut Drafts) {
                 sorts.clash(outline, rule, it, &uses).or_else(|| sorts.typo(outline, it, &mentions))
             })
         });
-        if drafts.wants("wrong-sort")
+        if drafts.wants(Code::WrongSort)
             && let Some(draft) = mistakes.next()
         {
             drafts.add(draft.about(outline.subject_of(rule)));
@@ -204,7 +205,7 @@ impl Sorts {
             "{} never matches: {written}{kind} is of another kind than argument {number} of {name}, which is like {example}",
             rule.show(here.goal)
         );
-        Some(Draft::warning("wrong-sort", here.span, message).advise(advice))
+        Some(Draft::warning(Code::WrongSort, here.span, message).advise(advice))
     }
 
     /// A constant that occurs nowhere else, and is nearly one that would fit.
@@ -219,6 +220,6 @@ impl Sorts {
         let meant =
             fitting.map(|&value| terms.show(value)).filter(|other| is_misspelling(&written, other)).min()?;
         let message = format!("{written} occurs nowhere else; did you mean something like {meant}?");
-        Some(Draft::warning("wrong-sort", here.span, message))
+        Some(Draft::warning(Code::WrongSort, here.span, message))
     }
 }

@@ -4,6 +4,7 @@ use super::sorts::Sorts;
 use crate::check::draft::{Draft, Drafts};
 use crate::check::outline::{Outline, ROOTS};
 use crate::check::rule::{Rule, objects};
+use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Symbol, Term};
 
@@ -39,7 +40,7 @@ pub fn check(outline: &Outline, sorts: &Sorts, drafts: &mut Drafts) {
             _ => false,
         };
         for clause in predicate.clauses() {
-            let is_told = drafts.all.iter().any(|draft| draft.span == clause.span);
+            let is_told = drafts.all.iter().any(|draft| draft.diagnostic.span() == clause.span);
             if !is_told && !start.contains(terms.arguments(clause.head)) && !is_a_type(clause) {
                 drafts.add(lacks_its_situation(outline, clause, fluent).about([functor, fluent]));
             }
@@ -57,5 +58,5 @@ fn lacks_its_situation(outline: &Outline, clause: &Clause, fluent: Functor) -> D
         outline.name(fluent)
     );
     let place = outline.situation_place(fluent);
-    Draft::warning("initial-situation", clause.span, message).advise(format!("add {start} as {place}"))
+    Draft::warning(Code::InitialSituation, clause.span, message).advise(format!("add {start} as {place}"))
 }

@@ -13,10 +13,11 @@ use super::console::Console;
 use super::input::Selection;
 use super::limits::{Limits, deadline, deadline_for, last_resort};
 use super::{Exit, TextOrJson};
-use crate::check::{Diagnosis, Severity};
-use crate::error::{Error, within_limits};
+use crate::check::Diagnosis;
+use crate::diagnostic::{Code, Error, Severity};
 use crate::print::{self, Palette};
 use crate::search::Limit;
+use crate::stop::{Stop, within_limits};
 use crate::tasks::{CheckOptions, Checker, Reference};
 
 /// Find what is wrong with a theory's axioms
@@ -85,22 +86,29 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     let (mut checker, mut exit) = (Checker::new(&options, &pool), Exit::Yes);
     for path in &arguments.files {
         let name = path.to_string_lossy();
-        let checked = arguments.selection.read_to_check(path, console).and_then(|mut puzzle| {
-            puzzle.reading_time += time_for_the_reference;
-            checker.check_until(&puzzle, deadline_for(&puzzle))
-        });
-        exit = exit.max(match checked.or_else(|error| error.limit().map(Err).ok_or(error)) {
-            Ok(Ok(diagnosis)) => arguments.print(&name, &diagnosis, console),
-            Ok(Err(Limit::Cancelled)) => Exit::Interrupted,
-            Ok(Err(limit)) => {
+        let checked =
+            arguments.selection.read_to_check(path, console).map_err(Stop::from).and_then(|mut puzzle| {
+                puzzle.reading_time += time_for_the_reference;
+                checker.check_until(&puzzle, deadline_for(&puzzle))
+            });
+        exit = exit.max(match checked {
+            Ok(diagnosis) => arguments.print(&name, &diagnosis, console),
+            Err(Stop::Limit(Limit::Cancelled)) => Exit::Interrupted,
+            Err(Stop::Limit(limit)) => {
                 let diagnosis = Diagnosis::unchecked(&name, &arguments.limits.reached(limit));
                 arguments.print(&name, &diagnosis, console)
             }
-            Err(error) if arguments.format == TextOrJson::Json || !is_alone => {
-                arguments.print(&name, &Diagnosis::of(Severity::Error, "unreadable", error.clone()), console);
+            Err(stop) => {
+                let error = stop.into_error(&name);
+                if arguments.format == TextOrJson::Json || !is_alone {
+                    arguments.print(
+                        &name,
+                        &Diagnosis::of(Severity::Error, Code::Unreadable, error.clone()),
+                        console,
+                    );
+                }
                 console.reject(&error)
             }
-            Err(error) => console.reject(&error),
         });
         if pool.cancelled.load(Relaxed) {
             return Ok(Exit::Interrupted);

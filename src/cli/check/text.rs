@@ -2,7 +2,8 @@
 
 use crossterm::style::Color;
 
-use crate::check::{Diagnosis, Finding, Severity, Sketch};
+use crate::check::{Diagnosis, Finding, Sketch};
+use crate::diagnostic::Severity;
 use crate::print::Palette;
 use crate::text::{counted, printable};
 

@@ -9,7 +9,7 @@ use crate::cli::Exit;
 use crate::cli::console::Console;
 use crate::cli::gomocup::read_line;
 use crate::cli::limits::seconds;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::{Advice, Game, Record, Turn, advise, words};
 use crate::hash::hash_of;
 use crate::print::picture;

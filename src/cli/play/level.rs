@@ -7,7 +7,7 @@ use super::screen::{Frame, Screen};
 use crate::cli::Exit;
 use crate::cli::console::Console;
 use crate::cli::limits::work_on;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::{board, heading};
 use crate::sokoban::{Direction, lurd};
 use crate::tasks::{LevelPlay, Puzzle};

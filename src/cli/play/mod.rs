@@ -12,7 +12,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::{Selection, is_built_in_gomoku, several_levels};
 use super::limits::{Limits, run_alone, work_on};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, Rule};
 
 /// Play a level or a game in the terminal

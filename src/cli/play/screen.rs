@@ -12,7 +12,7 @@ use crossterm::{cursor, execute, queue};
 
 use crate::cli::console::Console;
 use crate::cli::signals;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::board::paint;
 use crate::text::printable;
 

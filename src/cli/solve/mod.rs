@@ -19,7 +19,7 @@ use super::input::{Selection, several_levels};
 use super::limits::{Limits, deadline, last_resort};
 use super::progress::Progress;
 use super::save::{SaveFile, require_place, require_plain_rules, saving};
-use crate::error::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::hash::Set;
 use crate::print::heading;
 use crate::print::solution::{Format, Kind, Printout, Status};
@@ -82,7 +82,7 @@ struct Input<'a> {
 struct Digest {
     results: String,
     remark: Option<String>,
-    warnings: Vec<Error>,
+    warnings: Vec<Diagnostic>,
     error: Option<Error>,
     exit: Exit,
     tally: Tally,

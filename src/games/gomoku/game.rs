@@ -10,7 +10,7 @@ use super::engine::Engine;
 use super::shape::Rule;
 use super::side::{SIDES, Side};
 use super::square::Square;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::game::{Advice, DRAW, Game, LOSS, Player, Turn, WIN, words};
 use crate::games::picture::{self, Picture, Piece};
 use crate::text::printable;

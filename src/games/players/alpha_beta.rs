@@ -6,8 +6,8 @@
 use crate::games::game::{DRAW, Game, LOSS, MOVE_KINDS, Turn, WIN};
 use crate::games::positions::Positions;
 use crate::logic::deeper;
-use crate::planner::Setback;
 use crate::search::{Budget, if_it_fits};
+use crate::stop::Stop;
 
 /// A win is worth this less the moves that it takes, so that the winner hurries and the loser holds out.
 const AT_ONCE: i32 = 10_000;
@@ -57,7 +57,7 @@ impl<'a> AlphaBeta<'a> {
     }
 
     /// Searches the game's present position until its value is proven. `latest` has the last depth that was finished.
-    pub fn deepen(&mut self, game: &mut dyn Game, latest: &mut Option<Finding>) -> Result<(), Setback> {
+    pub fn deepen(&mut self, game: &mut dyn Game, latest: &mut Option<Finding>) -> Result<(), Stop> {
         let root = game.position();
         for depth in 1..DEEPEST {
             game.restore(&root);
@@ -72,13 +72,7 @@ impl<'a> AlphaBeta<'a> {
         Ok(())
     }
 
-    fn search(
-        &mut self,
-        game: &mut dyn Game,
-        depth: i32,
-        ply: i32,
-        window: [i32; 2],
-    ) -> Result<Value, Setback> {
+    fn search(&mut self, game: &mut dyn Game, depth: i32, ply: i32, window: [i32; 2]) -> Result<Value, Stop> {
         self.budget.spend(game.work())?;
         let settled = |value: i32, is_sure: bool| Ok(Value { value, is_sure, best: 0 });
         let (player, moves) = match game.turn()? {
@@ -144,7 +138,7 @@ impl<'a> AlphaBeta<'a> {
         depth: i32,
         ply: i32,
         window: [i32; 2],
-    ) -> Result<(), Setback> {
+    ) -> Result<(), Stop> {
         let value = later(found.value, -ply) as i16;
         let entry = Entry {
             lower: if found.value > window[0] { value } else { i16::MIN },

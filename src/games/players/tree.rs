@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::habits::{Habit, Habits, Mean};
 use crate::games::game::{DRAW, Game, LOSS, Scores, Turn, WIN};
-use crate::planner::Setback;
 use crate::search::{Budget, Lease};
+use crate::stop::Stop;
 
 const EXPLORATION: f32 = 0.55;
 /// More than any move that has been tried can promise.
@@ -104,7 +104,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Goes down the tree, plays on to the end, and counts the result on the way back.
-    pub fn grow(&mut self, game: &mut dyn Game) -> Result<(), Setback> {
+    pub fn grow(&mut self, game: &mut dyn Game) -> Result<(), Stop> {
         self.budget.count_expansion()?;
         game.restore(&self.root);
         self.path.clear();
@@ -129,7 +129,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The scores, and whether the line leads all the way to them.
-    fn descend(&mut self, game: &mut dyn Game) -> Result<(Scores, bool), Setback> {
+    fn descend(&mut self, game: &mut dyn Game) -> Result<(Scores, bool), Stop> {
         let mut node = 0;
         loop {
             self.budget.spend(game.work())?;
@@ -206,7 +206,7 @@ impl<'a> Tree<'a> {
         best.0
     }
 
-    fn play_out(&mut self, game: &mut dyn Game, mut turn: Turn) -> Result<(Scores, bool), Setback> {
+    fn play_out(&mut self, game: &mut dyn Game, mut turn: Turn) -> Result<(Scores, bool), Stop> {
         for _ in 0..LONGEST_PLAYOUT {
             let (player, moves) = match turn {
                 Turn::Over(scores) => return Ok((scores, true)),
@@ -234,7 +234,7 @@ impl<'a> Tree<'a> {
     }
 
     #[inline]
-    fn make(&mut self, game: &mut dyn Game, player: usize, choice: usize) -> Result<(), Setback> {
+    fn make(&mut self, game: &mut dyn Game, player: usize, choice: usize) -> Result<(), Stop> {
         self.line.push((choice, Habit::new(player, game.kind(choice))));
         Ok(game.play(choice)?)
     }

@@ -24,11 +24,12 @@ use self::play::Play;
 pub use self::reasoned::Judge;
 use self::world::GameWorld;
 use super::game::WIN;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::Map;
-use crate::kb::{Fault, Reasoner, Theory, number};
+use crate::kb::{Reasoner, Theory, number};
 use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::planner::World;
+use crate::stop::Stop;
 use crate::syntax::rulesheet::{self, LEGAL, Sheet};
 use crate::watch;
 
@@ -64,8 +65,7 @@ impl Rulesheet {
     }
 
     pub fn start(&self) -> Result<Play, Error> {
-        let compile =
-            || self.compile(true).map(Arc::new).map_err(|fault| fault.into_error(&self.theory.name));
+        let compile = || self.compile(true).map(Arc::new).map_err(|stop| stop.into_error(&self.theory.name));
         Ok(Play::new(self.sheet.clone(), self.compiled.get_or_init(compile).clone()?))
     }
 
@@ -74,7 +74,7 @@ impl Rulesheet {
         Ok(GameWorld::new(self.start()?, terms))
     }
 
-    fn compile(&self, wants_circuit: bool) -> Result<Compiled, Fault> {
+    fn compile(&self, wants_circuit: bool) -> Result<Compiled, Stop> {
         let mut reasoner = Reasoner::new(self.theory.clone());
         let start = reasoned::facts(&reasoner.initial_state()?, &reasoner)?;
         // The axioms need far less memory than a circuit.

@@ -9,14 +9,16 @@ use super::Compiled;
 use super::board::{Board, KeyLengths, measure_keys};
 use super::machine::Machine;
 use super::reasoned::{Judge, facts};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::game::{Game, MOVE_KINDS, Player, Turn, WORK_PER_POSITION, words};
 use crate::games::picture::Picture;
-use crate::kb::{Fault, Reasoner, State, named_or_number};
+use crate::kb::{Reasoner, State, named_or_number};
 use crate::logic::{Functor, Term, Terms};
+use crate::stop::Stop;
 use crate::syntax::prolog::read_actions;
 use crate::syntax::rulesheet::Sheet;
 use crate::text::listed;
+use crate::watch::Limit;
 
 /// The first word of a position.
 const IN_CIRCUIT: u32 = 0;
@@ -83,7 +85,7 @@ impl Play {
     }
 
     #[cold]
-    fn reasoned_turn(&mut self) -> Result<Turn, Fault> {
+    fn reasoned_turn(&mut self) -> Result<Turn, Stop> {
         let state = self.state();
         let (turn, moves) =
             Judge { reasoner: &mut self.reasoner, sheet: &self.sheet, state: &state }.turn()?;
@@ -92,7 +94,7 @@ impl Play {
     }
 
     #[cold]
-    fn reasoned_play(&mut self, choice: usize) -> Result<(), Fault> {
+    fn reasoned_play(&mut self, choice: usize) -> Result<(), Stop> {
         let (action, mut state) = (self.action(choice), self.state());
         self.reasoner.progress(&mut state, action)?;
         self.set_up(facts(&state, &self.reasoner)?);
@@ -188,7 +190,7 @@ impl Game for Play {
             self.reasoned_moves = None;
             return Ok(turn);
         }
-        self.reasoned_turn().map_err(|fault| fault.into_error(&self.reasoner.theory.name))
+        self.reasoned_turn().map_err(|stop| stop.into_error(&self.reasoner.theory.name))
     }
 
     #[inline]
@@ -198,7 +200,7 @@ impl Game for Play {
         {
             return Ok(());
         }
-        self.reasoned_play(choice).map_err(|fault| fault.into_error(&self.reasoner.theory.name))
+        self.reasoned_play(choice).map_err(|stop| stop.into_error(&self.reasoner.theory.name))
     }
 
     #[inline]
@@ -237,8 +239,8 @@ impl Game for Play {
         self.set_up(board.cleared(&self.facts(), squares, self.terms()));
     }
 
-    fn stop_when(&mut self, should_stop: Box<dyn Fn() -> bool>) {
-        self.reasoner.stop_when(Some(should_stop));
+    fn stop_when(&mut self, alarm: Box<dyn Fn() -> Option<Limit>>) {
+        self.reasoner.stop_when(Some(alarm));
     }
 
     fn remarks(&self) -> Vec<String> {

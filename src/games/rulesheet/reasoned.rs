@@ -1,11 +1,12 @@
 //! A rulesheet played by its axioms. That is slow, and fits every sheet and every position.
 
 use super::score;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::game::{LOSS, Scores, Turn};
 use crate::hash::Set;
-use crate::kb::{Fault, Reasoner, State};
+use crate::kb::{Reasoner, State};
 use crate::logic::{Functor, Symbol, Term};
+use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, SCORE, Sheet};
 
 /// What a game needs to know of a state.
@@ -17,7 +18,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// With the legal moves. A game that has none is over, though a puzzle scores only if it is `terminal`.
-    pub fn turn(&mut self) -> Result<(Turn, Vec<Term>), Fault> {
+    pub fn turn(&mut self) -> Result<(Turn, Vec<Term>), Stop> {
         let mut moves = self.reasoner.possible_actions(self.state)?;
         moves.sort_by(|&one, &other| self.reasoner.terms().compare(one, other));
         let turn = match moves.len() {
@@ -30,16 +31,16 @@ impl Judge<'_> {
         Ok((turn, moves))
     }
 
-    pub fn is_terminal(&mut self) -> Result<bool, Fault> {
+    pub fn is_terminal(&mut self) -> Result<bool, Stop> {
         self.reasoner.holds(Symbol::TERMINAL, &[self.state.situation()], self.state)
     }
 
     /// Every answer, each once.
-    pub fn in_control(&mut self) -> Result<Vec<Term>, Fault> {
+    pub fn in_control(&mut self) -> Result<Vec<Term>, Stop> {
         self.answers(CONTROL, None)
     }
 
-    pub fn goal_values(&mut self, role: Term) -> Result<Vec<Term>, Fault> {
+    pub fn goal_values(&mut self, role: Term) -> Result<Vec<Term>, Stop> {
         self.answers(SCORE, Some(role))
     }
 
@@ -47,7 +48,7 @@ impl Judge<'_> {
         self.reasoner.theory.error(self.sheet.views_of(relation).find_map(|view| view.span), message)
     }
 
-    fn mover(&mut self) -> Result<usize, Fault> {
+    fn mover(&mut self) -> Result<usize, Stop> {
         if self.sheet.roles.len() == 1 {
             return Ok(0);
         }
@@ -62,7 +63,7 @@ impl Judge<'_> {
         })
     }
 
-    fn scores(&mut self) -> Result<Scores, Fault> {
+    fn scores(&mut self) -> Result<Scores, Stop> {
         let roles = &self.sheet.roles;
         let score_of = |&role: &Term| {
             let Some(&value) = self.goal_values(role)?.first() else { return Ok(LOSS) };
@@ -77,7 +78,7 @@ impl Judge<'_> {
     }
 
     /// The values of a relation's last argument.
-    fn answers(&mut self, relation: Functor, first: Option<Term>) -> Result<Vec<Term>, Fault> {
+    fn answers(&mut self, relation: Functor, first: Option<Term>) -> Result<Vec<Term>, Stop> {
         let arguments: Vec<Option<Term>> =
             first.map(Some).into_iter().chain([None, Some(self.state.situation())]).collect();
         let (solutions, mut seen) =
@@ -91,7 +92,7 @@ impl Judge<'_> {
 }
 
 /// The facts of a state, in an order that depends on nothing else.
-pub fn facts(state: &State, reasoner: &Reasoner) -> Result<Vec<Term>, Fault> {
+pub fn facts(state: &State, reasoner: &Reasoner) -> Result<Vec<Term>, Stop> {
     let message = "the facts of a state cannot be listed";
     let mut facts = state.atoms().ok_or_else(|| reasoner.theory.error(None, message))?;
     facts.sort_unstable();

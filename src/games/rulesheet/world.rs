@@ -1,11 +1,11 @@
 //! A rulesheet in play as a world for the planner to explore, which is far faster than its axioms are.
 
 use super::play::Play;
-use crate::error::Error;
 use crate::games::game::{Game, LOSS, Turn};
 use crate::hash::Map;
 use crate::logic::{Term, Terms};
-use crate::planner::{Snag, Visit, World};
+use crate::planner::{Visit, World};
+use crate::stop::Stop;
 
 pub struct GameWorld<'a> {
     play: Play,
@@ -20,9 +20,9 @@ impl<'a> GameWorld<'a> {
         Self { start: play.position(), play, terms, imported: Map::default() }
     }
 
-    fn turn_in(&mut self, state: &[u32]) -> Result<Turn, Snag> {
+    fn turn_in(&mut self, state: &[u32]) -> Result<Turn, Stop> {
         self.play.restore(state);
-        self.play.turn().map_err(snag)
+        self.play.turn().map_err(Stop::from)
     }
 
     fn import(&mut self, term: Term) -> Term {
@@ -35,26 +35,22 @@ impl World for GameWorld<'_> {
         self.start.clone()
     }
 
-    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Snag> {
+    fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop> {
         Ok(matches!(self.turn_in(state)?, Turn::Over(scores) if scores[..] != [LOSS]))
     }
 
-    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Snag> {
+    fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop> {
         self.play.restore(state);
         Ok(self.play.facts().into_iter().map(|fact| self.import(fact)).collect())
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Snag> {
+    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
         let actions: Vec<Term> =
             (0..self.turn_in(state)?.moves()).map(|choice| self.play.action(choice)).collect();
         for (choice, action) in actions.into_iter().enumerate() {
-            self.play.branch(state, choice).map_err(snag)?;
+            self.play.branch(state, choice)?;
             visit(self.import(action), &self.play.position())?;
         }
         Ok(())
     }
-}
-
-fn snag(error: Error) -> Snag {
-    Snag::Fault(error.into())
 }

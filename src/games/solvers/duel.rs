@@ -6,8 +6,8 @@ use crate::games::game::{DRAW, Game, Turn};
 use crate::games::players::AlphaBeta;
 use crate::games::survey::Survey;
 use crate::hash::Set;
-use crate::planner::Setback;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 
 /// What working back takes for a position and for a move.
 const BYTES_PER_POSITION: usize = 140;
@@ -18,12 +18,12 @@ const MOST_SURVEYED: usize = 1_000_000;
 /// The line, or why no more time would give one.
 pub type Valued = Result<Line, &'static str>;
 
-pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Setback> {
+pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> {
     let (start, hero) = (game.position(), game.turn()?.player());
     match by_survey(game, hero, budget) {
-        Ok(None) | Err(Setback::Limit(Limit::Memory)) => game.restore(&start),
+        Ok(None) | Err(Stop::Limit(Limit::Memory)) => game.restore(&start),
         Ok(Some(valued)) => return Ok(valued),
-        Err(setback) => return Err(setback),
+        Err(stop) => return Err(stop),
     }
     let (mut search, mut moves, mut seen) = (AlphaBeta::new(hero, budget), Vec::new(), Set::default());
     let score = loop {
@@ -49,7 +49,7 @@ pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Setbac
 }
 
 /// None if the game has too many positions for that, or for a third of the time.
-fn by_survey(game: &mut dyn Game, hero: usize, budget: &Budget) -> Result<Option<Valued>, Setback> {
+fn by_survey(game: &mut dyn Game, hero: usize, budget: &Budget) -> Result<Option<Valued>, Stop> {
     let share = budget.part(3).alarm();
     let (mut survey, mut nodes, mut lease) = (Survey::new(game, budget)?, Vec::new(), budget.lease());
     let mut endless_is_draw = true;

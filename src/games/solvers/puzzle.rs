@@ -5,8 +5,9 @@ use crate::games::game::{Game, LOSS, Turn, WIN};
 use crate::games::players::Tree;
 use crate::games::positions::Positions;
 use crate::games::survey::Survey;
-use crate::planner::{Aim, Setback};
+use crate::planner::Aim;
 use crate::search::{Budget, Limit};
+use crate::stop::Stop;
 
 /// A puzzle is explored breadth first up to so many positions, before a deeper search takes over.
 const MOST_SURVEYED: usize = 2_000_000;
@@ -18,7 +19,7 @@ pub fn solve_puzzle(
     aim: Aim,
     budget: &Budget,
     best: &mut Option<Line>,
-) -> Result<(), Setback> {
+) -> Result<(), Stop> {
     let start = game.position();
     let most = match aim {
         Aim::Shortest => usize::MAX,
@@ -27,7 +28,7 @@ pub fn solve_puzzle(
     };
     match breadth_first(game, most, budget, best) {
         Ok(false) => {}
-        Err(Setback::Limit(Limit::Memory)) if aim != Aim::Shortest => {}
+        Err(Stop::Limit(Limit::Memory)) if aim != Aim::Shortest => {}
         ended => return ended.map(drop),
     }
     game.restore(&start);
@@ -35,7 +36,7 @@ pub fn solve_puzzle(
 }
 
 /// For a puzzle with too many positions to go through by length.
-pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Setback> {
+pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
     let start = game.position();
     for search in [by_playouts, depth_first] {
         game.restore(&start);
@@ -58,7 +59,7 @@ fn breadth_first(
     most: usize,
     budget: &Budget,
     best: &mut Option<Line>,
-) -> Result<bool, Setback> {
+) -> Result<bool, Stop> {
     let (mut survey, halfway) = (Survey::new(game, budget)?, budget.part(2));
     while !survey.is_complete() && !best.as_ref().is_some_and(|best| best.is_best) {
         if survey.reached() > most
@@ -76,7 +77,7 @@ fn breadth_first(
 
 /// Where scores come in steps, these lead to good ones far sooner than a blind search does. They get as much work as
 /// has been done so far.
-fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Setback> {
+fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
     let (start, share) = (game.position(), budget.part(2));
     let mut tree = Tree::new(game, 0, &share);
     while share.work() <= budget.work()
@@ -84,7 +85,7 @@ fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) ->
         && tree.best_line.as_ref().is_none_or(|it| it.1 < WIN)
     {
         match tree.grow(game) {
-            Err(Setback::Limit(_)) => break,
+            Err(Stop::Limit(_)) => break,
             grown => grown?,
         }
     }
@@ -97,7 +98,7 @@ fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) ->
     Ok(())
 }
 
-fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Setback> {
+fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Stop> {
     let (mut kept, mut positions) = (Vec::new(), vec![game.position()]);
     for &choice in moves {
         game.turn()?;
@@ -113,7 +114,7 @@ fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Set
 }
 
 /// Through every position once. Endings are not stored, since they are many and cheap to meet again.
-fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Setback> {
+fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
     let (mut seen, mut after) = (Positions::new(budget), Vec::new());
     // Each position of the present line, with its moves and how many of them have been tried.
     let mut line = vec![(seen.number(&game.position())?, game.turn()?.moves(), 0)];

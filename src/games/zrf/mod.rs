@@ -47,14 +47,14 @@ use self::rules::Rules;
 use self::syntax::{Include, Reader};
 use self::variants::{Parts, Variant};
 use super::game::{Game, Player, Scores};
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 
 /// One game of a rule file, ready to be played.
 pub struct Zillions {
     game: Arc<Compiled>,
     title: Option<String>,
     variants: Vec<String>,
-    warnings: Vec<Error>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// What all plays of a game share.
@@ -94,7 +94,10 @@ impl Zillions {
         let parts = variant.parts();
         let rules = Rules::read(&parts, budget).map_err(located)?;
         let start = setup::start(&rules, &parts).map_err(located)?;
-        let warnings = warnings(&rules, &parts).into_iter().map(located).collect();
+        let warnings = warnings(&rules, &parts)
+            .into_iter()
+            .map(|it| located(it).into_warning(Code::SuspectRule))
+            .collect();
         let player = |&player: &u16| Player {
             name: rules.names.players.name(player).to_owned(),
             is_random: rules.is_random(player),
@@ -114,7 +117,7 @@ impl Zillions {
         &self.variants
     }
 
-    pub fn warnings(&self) -> &[Error] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::text::counted;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

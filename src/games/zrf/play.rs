@@ -12,7 +12,7 @@ use super::options::Passing;
 use super::position::{Position, Register};
 use super::turns::TurnRule;
 use super::{Compiled, drawing, naming, refusal};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::game::{Game, Player, Repetition, Turn, WORK_PER_POSITION};
 use crate::games::picture::Picture;
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::kb::fault::Trouble;
+use crate::diagnostic::Span;
 use crate::kb::prover::{Prover, Scope};
-use crate::logic::{Formula, Node, Span, Term, Variables, deeper};
+use crate::logic::{Formula, Node, Term, Variables, deeper};
+use crate::stop::Stop;
 
 #[derive(Clone)]
 pub struct Goal {
@@ -30,7 +31,7 @@ impl Goal {
         formula: &Formula,
         names: &[Box<str>],
         ordered: bool,
-    ) -> Result<Self, Trouble> {
+    ) -> Result<Self, Stop> {
         let mut copier = Copier { prover, scope, unbound: Vec::new() };
         let formula = copier.formula(formula)?;
         let mut variables = vec![Box::<str>::from("_"); copier.unbound.len()];
@@ -72,7 +73,7 @@ struct Copier<'p, 'a> {
 }
 
 impl Copier<'_, '_> {
-    fn formula(&mut self, formula: &Formula) -> Result<Formula, Trouble> {
+    fn formula(&mut self, formula: &Formula) -> Result<Formula, Stop> {
         deeper(|| {
             Ok(match formula {
                 Formula::Atom(term, span) => Formula::Atom(self.term(*term)?, *span),
@@ -94,11 +95,11 @@ impl Copier<'_, '_> {
         })
     }
 
-    fn each(&mut self, parts: &[Formula]) -> Result<Vec<Formula>, Trouble> {
+    fn each(&mut self, parts: &[Formula]) -> Result<Vec<Formula>, Stop> {
         parts.iter().map(|part| self.formula(part)).collect()
     }
 
-    fn shared(&mut self, numbers: &[u32]) -> Result<Vec<u32>, Trouble> {
+    fn shared(&mut self, numbers: &[u32]) -> Result<Vec<u32>, Stop> {
         let mut left = Variables::new();
         for &number in numbers {
             let variable = self.prover.terms.variable(number as usize);
@@ -108,7 +109,7 @@ impl Copier<'_, '_> {
         Ok(left.into_iter().collect())
     }
 
-    fn term(&mut self, term: Term) -> Result<Term, Trouble> {
+    fn term(&mut self, term: Term) -> Result<Term, Stop> {
         Ok(self.prover.work.bindings.resolve(self.prover.terms, self.scope.of(term), &mut self.unbound)?)
     }
 }

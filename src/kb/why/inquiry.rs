@@ -3,7 +3,6 @@
 use super::goal::{Goal, Way};
 use super::timeline::Timeline;
 use crate::hash::{Map, Set};
-use crate::kb::fault::Trouble;
 use crate::kb::predicate::Predicate;
 use crate::kb::prover::{Flow, Proof, Prover, Scope};
 use crate::kb::reasoner::Reasoner;
@@ -11,6 +10,7 @@ use crate::kb::situation::situated;
 use crate::kb::state::State;
 use crate::kb::theory::Theory;
 use crate::logic::{Arguments, Bound, Clause, Formula, Functor, Symbol, Term, Terms};
+use crate::stop::Stop;
 
 const MOST_EFFORT: u64 = 100_000_000;
 /// What a question and each of its answers count as, beside the prover's own effort.
@@ -229,7 +229,7 @@ impl<'r> Inquiry<'r> {
         prover.most_effort = self.effort_left / 2;
         let proof = question(&mut prover, formula);
         self.effort_left = self.effort_left.saturating_sub(work.bindings.effort);
-        proof.map(|_| ()).map_err(|_: Trouble| Stuck)
+        proof.map(|_| ()).map_err(|_: Stop| Stuck)
     }
 }
 

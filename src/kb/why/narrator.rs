@@ -5,8 +5,9 @@ use super::inquiry::{Inquiry, Step, Stuck};
 use super::refutation::{Attempt, MOST_VALUES};
 use super::wording::{Wording, place};
 use super::{Point, Reason, Why};
+use crate::diagnostic::Span;
 use crate::hash::Set;
-use crate::logic::{Clause, Formula, Span, Symbol, Term};
+use crate::logic::{Clause, Formula, Symbol, Term};
 
 /// The bounds of one answer's tree.
 const MOST_LINES: usize = 200;

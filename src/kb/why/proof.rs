@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use super::goal::{Goal, Way, all_of};
 use super::inquiry::{Inquiry, Stuck};
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Formula, Span, Term};
+use crate::logic::{Formula, Term};
 
 /// How far the search for a proof that is not circular goes: in calls, and in proofs of each.
 const MOST_CALLS: usize = 5_000;

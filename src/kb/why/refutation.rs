@@ -2,8 +2,9 @@
 
 use super::goal::{Goal, Way, all_of};
 use super::inquiry::{Inquiry, Step, Stuck};
+use crate::diagnostic::Span;
 use crate::kb::theory::Meaning;
-use crate::logic::{Formula, Span, Symbol, Term, Variables};
+use crate::logic::{Formula, Symbol, Term, Variables};
 
 /// How many sets of values are shown for one branch.
 pub const MOST_VALUES: usize = 3;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::hash::Map;
-use crate::kb::fault::Fault;
 use crate::kb::progression::Change;
 use crate::kb::reasoner::Reasoner;
 use crate::kb::state::{Relation, State};
 use crate::logic::{Term, Terms};
+use crate::stop::Stop;
 
 /// A tree, since a goal may ask about situations off the plan.
 pub struct Timeline {
@@ -49,7 +49,7 @@ impl Timeline {
     }
 
     /// Adds a ground term and those before it, if they are situations.
-    pub fn record(&mut self, reasoner: &mut Reasoner, situation: Term) -> Result<(), Fault> {
+    pub fn record(&mut self, reasoner: &mut Reasoner, situation: Term) -> Result<(), Stop> {
         let (mut unrecorded, mut before) = (Vec::new(), situation);
         while !self.numbers.contains_key(&before) {
             match reasoner.terms().parts(before) {
@@ -141,7 +141,7 @@ impl Moment {
     }
 }
 
-fn edits(reasoner: &mut Reasoner, state: &State, after: Term) -> Result<Vec<(usize, Edit)>, Fault> {
+fn edits(reasoner: &mut Reasoner, state: &State, after: Term) -> Result<Vec<(usize, Edit)>, Stop> {
     let mut edits = Vec::new();
     for (fluent, old) in state.relations.iter().enumerate() {
         let Some(old) = old else { continue };

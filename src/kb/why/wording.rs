@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use super::Place;
 use super::goal::Goal;
 use super::inquiry::Inquiry;
-use crate::logic::{Node, Span, Symbol, Term, Writer};
+use crate::diagnostic::Span;
+use crate::logic::{Node, Symbol, Term, Writer};
 
 /// Where a text is cut off, in subterms and in characters.
 const MOST_SUBTERMS: usize = 200;

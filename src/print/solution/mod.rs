@@ -92,7 +92,7 @@ impl Status {
             "timeout" => "Out of time",
             "out-of-memory" => "Out of memory",
             "invalid" => "Invalid",
-            _ => "Fault in sitcalc",
+            _ => "Stop in sitcalc",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::named_crates::{self, Position};
 use super::run_length::expand;
 use super::{Dialect, Entry};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::hash::{Map, Set};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::sokoban::level::CellNames;

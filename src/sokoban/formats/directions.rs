@@ -2,7 +2,7 @@
 
 use super::moves::no_move;
 use super::run_length::expand;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::sokoban::Step;
 use crate::watch;

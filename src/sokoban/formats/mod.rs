@@ -23,7 +23,7 @@ pub use slc::without_declared_encoding;
 
 use std::ops::Range;
 
-use crate::error::{Error, Warnings};
+use crate::diagnostic::{Error, Warnings};
 use crate::sokoban::Step;
 use crate::text;
 

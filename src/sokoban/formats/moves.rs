@@ -1,7 +1,7 @@
 //! Plans in LURD.
 
 use super::run_length::expand;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::sokoban::Step;
 

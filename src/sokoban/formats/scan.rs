@@ -10,7 +10,7 @@ use super::run_length::expand;
 use super::strays::{MOVES_WITHOUT_LEVEL, Strays, WEIGHTS, has_weights};
 use super::titles::{Surroundings, as_title, heading, is_property, is_remark, states_titles_above};
 use super::{Collection, Dialect, Entry, Format, SavedGame, named_crates};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
 use crate::sokoban::Step;
 

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::{Collection, Entry, Format};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{LEVELS_AND_GAMES, NESTING, NESTING_TOO_DEEP, TOO_MANY_LEVELS};
 use crate::watch;
 

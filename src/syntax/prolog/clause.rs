@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Mistake;
 use super::parser::Sentence;
-use super::{Mistake, remark};
-use crate::kb::{Remark, Theory};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms, deeper};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::kb::Theory;
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
 
 /// Turns the terms of one sentence into clauses.
 pub struct Translator<'a> {
@@ -47,7 +48,7 @@ impl<'a> Translator<'a> {
     }
 
     /// One clause, unless commas join several. What was only guessed at is added to `remarks`.
-    pub fn clauses(mut self, term: Term, remarks: &mut Vec<Remark>) -> Result<Vec<Clause>, Mistake> {
+    pub fn clauses(mut self, term: Term, remarks: &mut Vec<Diagnostic>) -> Result<Vec<Clause>, Mistake> {
         let (head, body) = match self.terms.parts(term) {
             Some((Symbol::NECK, &[head, body])) => (head, Some(body)),
             _ => (term, None),
@@ -55,7 +56,7 @@ impl<'a> Translator<'a> {
         let (facts, last) = self.terms.unchain(Symbol::AND, head);
         if !facts.is_empty() {
             let (message, cure) = ("facts are joined by a comma", "end each with a full stop");
-            remarks.push(remark("joined-facts", true, self.at(self.sentence.offset), message, cure));
+            remarks.push(Diagnostic::error(Code::JoinedFacts, self.whole_span(), message).advise(cure));
         }
         let parts = facts.into_iter().map(|fact| (fact, None)).chain([(last, body)]);
         parts.map(|(head, body)| self.clause(head, body, remarks)).collect()
@@ -65,13 +66,13 @@ impl<'a> Translator<'a> {
         &mut self,
         head: Term,
         body: Option<Term>,
-        remarks: &mut Vec<Remark>,
+        remarks: &mut Vec<Diagnostic>,
     ) -> Result<Clause, Mistake> {
         if let Some((head, condition)) = self.implication(head).filter(|_| body.is_none()) {
             let span = self.span_of(head);
             let message = "a disjunction is no clause, and Prolog cannot load it";
             let cure = "write `A ; \\+ B` as the rule `A :- B.`, which is how it is read here";
-            remarks.push(remark("disjunctive-clause", true, span, message, cure));
+            remarks.push(Diagnostic::error(Code::DisjunctiveClause, span, message).advise(cure));
             return Ok(Clause { span: Some(span), ..self.rule(head, Some(condition))? });
         }
         let head = match self.terms.parts(head) {
@@ -125,7 +126,7 @@ impl<'a> Translator<'a> {
             Some(body) => Clause::rule(head, body, variables, self.terms),
             None => Clause { variables, ..Clause::fact(head) },
         };
-        Ok(Clause { span: Some(self.at(self.sentence.offset)), ..clause })
+        Ok(Clause { span: Some(self.whole_span()), ..clause })
     }
 
     fn formula(&mut self, term: Term) -> Result<Formula, Mistake> {
@@ -134,7 +135,7 @@ impl<'a> Translator<'a> {
         }
         let Some((name, arguments)) = self.terms.parts(term) else {
             return Err(Mistake::new(
-                self.span_of(term).offset as usize,
+                self.span_of(term).start as usize,
                 "a number or a string cannot be a goal",
             ));
         };
@@ -307,10 +308,10 @@ impl<'a> Translator<'a> {
         }
         let places = &mut self.sentence.places;
         let place = std::iter::from_fn(|| places.pop_front()).find(|place| place.0 == term);
-        self.at(place.map_or(self.sentence.offset, |place| place.1))
+        place.map_or(self.whole_span(), |place| Span::new(self.source, place.1))
     }
 
-    fn at(&self, offset: usize) -> Span {
-        Span { source: self.source, offset: offset as u32 }
+    fn whole_span(&self) -> Span {
+        Span::new(self.source, self.sentence.offset..self.sentence.end)
     }
 }

@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 use super::clause::Translator;
 use super::is_fixed;
 use super::statement::{Reader, Statement};
+use crate::diagnostic::Span;
 use crate::hash::Map;
 use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 
 /// The text of each section, by each name and arity in its heading.
 static SECTIONS: LazyLock<Map<(&str, usize), &str>> = LazyLock::new(|| {

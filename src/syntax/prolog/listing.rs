@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::parser::Parser;
+use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::Theory;
-use crate::logic::{Clause, Functor, Node, Span, Term, Terms, Writer, quoted_if_needed};
+use crate::logic::{Clause, Functor, Node, Term, Terms, Writer, quoted_if_needed};
 
 /// The theory as one text that needs no other file: its sources as written, then the clauses without one.
 pub fn listing(theory: &Theory) -> String {
@@ -56,15 +57,15 @@ pub fn withdraw(theory: &mut Theory, functor: Functor, sources: usize) {
 
 /// And those that are written at these places.
 pub fn withdraw_at(theory: &mut Theory, functor: Functor, spans: Vec<Span>) {
-    for &Span { source, offset } in &spans {
-        let (text, start) = (Arc::make_mut(&mut theory.sources[source as usize]), offset as usize);
+    for &Span { source, start, .. } in &spans {
+        let (text, start) = (Arc::make_mut(&mut theory.sources[source as usize]), start as usize);
         let mut parser = Parser::new(&text.text[start..], &mut theory.terms);
         parser.recover();
         text.omitted.push(start..start + parser.read_up_to);
         text.omitted.sort_by_key(|range| range.start);
     }
-    let places: Set<_> = spans.iter().map(|span| (span.source, span.offset)).collect();
+    let places = Set::from_iter(spans);
     if let Ok(predicate) = theory.declare(functor) {
-        predicate.retain(|clause| clause.span.is_none_or(|it| !places.contains(&(it.source, it.offset))));
+        predicate.retain(|clause| clause.span.is_none_or(|it| !places.contains(&it)));
     }
 }

@@ -11,18 +11,17 @@ use super::library::supply_library;
 use super::parser::Sentence;
 use super::statement::{Reader, Statement, add_source};
 use super::unfold::unfold_situation;
-use super::{Mistake, is_fixed, remark};
-use crate::error::Error;
+use super::{Mistake, is_fixed};
+use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Remark, Theory, changes_clauses, is_unsupported_builtin};
+use crate::kb::{Predicate, Theory, changes_clauses, is_unsupported_builtin};
 use crate::limits::{CLAUSES, NESTING, NESTING_TOO_DEEP, TOO_MANY_CLAUSES};
 use crate::logic::operators::is_wordlike;
-use crate::logic::{Clause, Functor, Node, Span, Symbol, Term, Terms, Writer, deeper};
+use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, Writer, deeper};
 use crate::store::Origin;
 use crate::text;
 
 const MOST_MISTAKES: usize = 50;
-const BROKEN_DECLARATION: &str = "broken-declaration";
 
 /// Adds texts to a theory. Reading goes on after a mistake, so that one run reports them all.
 ///
@@ -61,7 +60,7 @@ struct Unit<'p> {
 enum Entry {
     Clause { term: Term, sentence: Sentence, source: u32, owner: u32 },
     Declaration { kind: &'static str, indicator: Term, span: Span, owner: u32 },
-    Remark(Box<Remark>),
+    Remark(Diagnostic),
     Mistake(Span, String),
 }
 
@@ -100,7 +99,7 @@ impl<'a> Loader<'a> {
         while mistakes < MOST_MISTAKES {
             let mut remarks = Vec::new();
             let statement = reader.next(&mut self.theory.terms, &mut remarks);
-            self.entries.extend(remarks.into_iter().map(Box::new).map(Entry::Remark));
+            self.entries.extend(remarks.into_iter().map(Entry::Remark));
             match statement {
                 Ok(None) => break,
                 Ok(Some(Statement::EndOfFile(offset))) => {
@@ -118,7 +117,7 @@ impl<'a> Loader<'a> {
                     self.entries.push(Entry::Clause { term, sentence, source, owner: unit.owner });
                 }
                 Ok(Some(Statement::Directive(goal, range))) => {
-                    let span = reader.at(range.start);
+                    let span = Span::new(source, range.clone());
                     match self.obey(goal, span, unit, &mut reader) {
                         Ok(true) => omitted.push(range),
                         Ok(false) => {}
@@ -187,7 +186,7 @@ impl<'a> Loader<'a> {
                         self.fail(Some(span), message);
                     }
                 }
-                Entry::Remark(remark) => self.note(*remark),
+                Entry::Remark(remark) => self.note(remark),
                 Entry::Mistake(span, message) => self.fail(Some(span), message),
             }
         }
@@ -198,7 +197,7 @@ impl<'a> Loader<'a> {
         let clauses = match Translator::new(self.theory, sentence, source).clauses(term, &mut remarks) {
             Ok(clauses) => clauses,
             Err(Mistake { offset, message }) => {
-                return self.fail(Some(Span { source, offset: offset as u32 }), message);
+                return self.fail(Some(Span::new(source, offset..offset)), message);
             }
         };
         remarks.into_iter().for_each(|remark| self.note(remark));
@@ -266,13 +265,10 @@ impl<'a> Loader<'a> {
                 );
             } else {
                 let message = "this directive is passed over, since a theory runs no program";
-                self.note(remark(
-                    "skipped-directive",
-                    false,
-                    span,
-                    message,
-                    "ask its goal with `sitcalc query`",
-                ));
+                self.note(
+                    Diagnostic::warning(Code::SkippedDirective, span, message)
+                        .advise("ask its goal with `sitcalc query`"),
+                );
             }
         }
     }
@@ -286,7 +282,7 @@ impl<'a> Loader<'a> {
                 "in SWI-Prolog this file erases the clauses that {file} has for {listed}; here they add up"
             );
             let cure = format!("write `:- multifile {}.` at the top of {file}", names.join(", "));
-            self.note(remark("erased-clauses", false, span, message, cure));
+            self.note(Diagnostic::warning(Code::ErasedClauses, span, message).advise(cure));
         }
     }
 
@@ -297,10 +293,12 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn note(&mut self, remark: Remark) {
-        let alike = self.theory.remarks.iter().filter(|other| other.code == remark.code);
+    fn note(&mut self, remark: Diagnostic) {
+        let alike = self.theory.remarks.iter().filter(|other| other.code() == remark.code());
         if alike.count() < MOST_MISTAKES {
-            self.errors.extend(remark.is_error.then(|| self.theory.error_for(&remark)));
+            if remark.severity() == Severity::Error {
+                self.errors.push(self.theory.one_line(&remark));
+            }
             self.theory.remarks.push(remark);
         }
     }
@@ -328,15 +326,16 @@ impl<'a> Loader<'a> {
             .theory
             .remarks
             .last_mut()
-            .filter(|last| last.code == BROKEN_DECLARATION && last.span == Some(span));
+            .filter(|last| last.code() == Code::BrokenDeclaration && last.span() == Some(span))
+            .and_then(|last| last.advice_mut().as_mut());
         match (same_directive, meant) {
-            (Some(told), Some(meant)) if !told.cure.split([' ', ',']).any(|word| word == meant) => {
-                told.cure = format!("{}, {meant}", told.cure);
+            (Some(advice), Some(meant)) if !advice.split([' ', ',']).any(|word| word == meant) => {
+                *advice += &format!(", {meant}");
             }
             (Some(_), _) => {}
             (None, meant) => {
                 let cure = format!("write {}", meant.as_deref().unwrap_or("it as in agent/2"));
-                self.note(remark(BROKEN_DECLARATION, false, span, message, cure));
+                self.note(Diagnostic::warning(Code::BrokenDeclaration, span, message).advise(cure));
             }
         }
         Ok(())
@@ -369,8 +368,9 @@ impl<'a> Loader<'a> {
         if !is_name && !name.chars().all(|c| c == '/' || is_wordlike(c)) {
             let message =
                 format!("{} is loaded here, but SWI-Prolog cannot find it without quotes", path.display());
-            let remark = remark("unquoted-consult", false, span, message, format!("write '{name}'"));
-            self.entries.push(Entry::Remark(Box::new(remark)));
+            let remark =
+                Diagnostic::warning(Code::UnquotedConsult, span, message).advise(format!("write '{name}'"));
+            self.entries.push(Entry::Remark(remark));
         }
         if store.identity(&path).is_some_and(|path| self.loaded.contains(&path)) {
             return Ok(());

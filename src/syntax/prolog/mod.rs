@@ -23,13 +23,11 @@ pub use conventions::{
 };
 pub use listing::{listing, show_clause, withdraw, withdraw_at};
 pub use load::Loader;
-pub use overrun::SWALLOWED_CLAUSE;
 pub use plan::read_actions;
 pub use question::{read_question, replace_goal};
 
 use super::Mistake;
-use crate::kb::{Remark, is_listed};
-use crate::logic::Span;
+use crate::kb::is_listed;
 
 /// The predicates that a file cannot define. As in SWI-Prolog, it may define any that the ISO standard does not have.
 const FIXED: &str = "=/2 is/2 =:=/2 =\\=/2 </2 >/2 =</2 >=/2 ==/2 \\==/2 @</2 @>/2 @=</2 @>=/2 =../2 var/1 \
@@ -48,14 +46,4 @@ pub fn is_reserved(name: &str, arity: usize) -> bool {
 
 fn is_fixed(name: &str, arity: usize) -> bool {
     is_listed(FIXED, name, arity)
-}
-
-fn remark(
-    code: &'static str,
-    is_error: bool,
-    span: Span,
-    message: impl Into<String>,
-    cure: impl Into<String>,
-) -> Remark {
-    Remark { code, is_error, span: Some(span), message: message.into(), cure: cure.into() }
 }

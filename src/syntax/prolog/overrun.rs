@@ -4,8 +4,6 @@ use super::Mistake;
 use super::lexer::{Kind, Lexer, Token};
 use crate::hash::Map;
 
-/// The code of its remark.
-pub const SWALLOWED_CLAUSE: &str = "swallowed-clause";
 pub const CURE: &str = "finish this clause, and end it with a full stop";
 
 /// The sign at which a rule was left unfinished, if its last goal looks like a clause of its own.

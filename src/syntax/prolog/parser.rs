@@ -3,6 +3,7 @@
 //! Lists, conjunctions, disjunctions and `do` terms are read in loops. All other nesting is limited.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Mistake;
 use super::lexer::{Kind, Lexer, Token};
@@ -51,9 +52,10 @@ pub enum Leniency {
 #[derive(Default)]
 pub struct Sentence {
     pub offset: usize,
+    pub end: usize,
     pub variables: Vec<Box<str>>,
-    /// Where the first subterms start, in the order they were completed.
-    pub places: VecDeque<(Term, usize)>,
+    /// The bytes that the first subterms take, in the order they were completed.
+    pub places: VecDeque<(Term, Range<usize>)>,
     /// The first place at which SWI-Prolog would give up.
     pub leniency: Option<(usize, Leniency)>,
 }
@@ -90,7 +92,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let term = self.term(priority)?;
-        Ok(Some((term, Sentence { offset, ..std::mem::take(&mut self.sentence) })))
+        Ok(Some((term, Sentence { offset, end: self.read_up_to, ..std::mem::take(&mut self.sentence) })))
     }
 
     /// Moves past the full stop that ends a broken clause.
@@ -154,7 +156,7 @@ impl<'a> Parser<'a> {
         let (mut term, mut priority) = deeper(|| self.operand(most))?;
         loop {
             if self.sentence.places.len() < MOST_PLACES {
-                self.sentence.places.push_back((term, offset));
+                self.sentence.places.push_back((term, offset..self.read_up_to));
             }
             let Some((name, roles)) = self.peek_operator()?.filter(|next| Some(next.0) != stop) else {
                 break;

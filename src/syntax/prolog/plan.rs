@@ -3,7 +3,7 @@
 use super::Mistake;
 use super::lexer::Kind;
 use super::parser::Parser;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::logic::operators::ARGUMENT;
 use crate::logic::{Functor, Symbol, Term, Terms};

@@ -2,16 +2,14 @@
 
 use super::Mistake;
 use super::clause::Translator;
-use super::conventions::{
-    ASSUMED_GOAL, CallGraph, reorder_question, replace_clauses, set_goal_aside, unwrap_question,
-};
+use super::conventions::{CallGraph, reorder_question, replace_clauses, set_goal_aside, unwrap_question};
 use super::lexer::Kind;
 use super::library::supply_library;
 use super::listing::withdraw;
 use super::parser::Parser;
 use super::statement::add_source;
-use crate::error::Error;
-use crate::kb::{Theory, UNCLEAR_GOAL};
+use crate::diagnostic::{Code, Error};
+use crate::kb::Theory;
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Clause, Functor, Symbol, Term};
 
@@ -54,7 +52,7 @@ pub fn replace_goal(theory: &mut Theory, name: &str, text: &str) -> Result<(), E
     }
     withdraw(theory, Functor::GOAL, sources);
     replace_clauses(theory, Functor::GOAL, Vec::new());
-    theory.remarks.retain(|remark| ![ASSUMED_GOAL, UNCLEAR_GOAL].contains(&remark.code));
+    theory.remarks.retain(|remark| ![Code::AssumedGoal, Code::UnclearGoal].contains(&remark.code()));
     let Some(situation) = question.variables.iter().position(|variable| &**variable == "S") else {
         return Err(Error::new(
             name,

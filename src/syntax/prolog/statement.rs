@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Mistake;
 use super::lexer::Kind;
-use super::overrun::{CURE, SWALLOWED_CLAUSE, overrun};
+use super::overrun::{CURE, overrun};
 use super::parser::{DoubleQuotes, Leniency, Parser, Sentence};
-use super::{Mistake, remark};
-use crate::kb::{Remark, Source, Theory};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::kb::{Source, Theory};
 use crate::logic::operators::CLAUSE;
-use crate::logic::{Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::watch;
 
 /// What stands before a full stop.
@@ -44,7 +45,7 @@ impl<'a> Reader<'a> {
     pub fn next(
         &mut self,
         terms: &mut Terms,
-        remarks: &mut Vec<Remark>,
+        remarks: &mut Vec<Diagnostic>,
     ) -> Result<Option<Statement>, Mistake> {
         let mut parser = Parser::starting_at(self.text, self.offset, terms);
         parser.double_quotes = self.double_quotes;
@@ -59,7 +60,7 @@ impl<'a> Reader<'a> {
     fn statement(
         &self,
         parser: &mut Parser,
-        remarks: &mut Vec<Remark>,
+        remarks: &mut Vec<Diagnostic>,
     ) -> Result<Option<Statement>, Mistake> {
         let Some((term, mut sentence)) = parser.sentence(CLAUSE)? else { return Ok(None) };
         let swallowed = self.swallowed_clause(term, sentence.offset, parser)?;
@@ -87,7 +88,7 @@ impl<'a> Reader<'a> {
         term: Term,
         start: usize,
         parser: &mut Parser,
-    ) -> Result<Option<Remark>, Mistake> {
+    ) -> Result<Option<Diagnostic>, Mistake> {
         if parser.terms.functor(term) != Some(Functor(Symbol::NECK, 2)) {
             return Ok(None);
         }
@@ -98,31 +99,32 @@ impl<'a> Reader<'a> {
             return Err(Mistake::new(offset, format!("{message}; {CURE}")));
         }
         // Prolog reads a swallowed fact as a goal, and layout is too little to read it otherwise.
-        Ok(Some(remark(SWALLOWED_CLAUSE, false, self.at(offset), message, CURE)))
+        Ok(Some(Diagnostic::warning(Code::SwallowedClause, self.at(offset), message).advise(CURE)))
     }
 
     pub fn at(&self, offset: usize) -> Span {
-        Span { source: self.source, offset: offset as u32 }
+        Span::new(self.source, offset..offset)
     }
 }
 
-fn remark_on(leniency: Leniency, span: Span) -> Remark {
+fn remark_on(leniency: Leniency, span: Span) -> Diagnostic {
     let (code, cause, cure) = match leniency {
         Leniency::PrefixNot => (
-            "prefix-not",
+            Code::PrefixNot,
             "has no prefix operator `not`".to_owned(),
             "write not(Goal), with no space before the bracket, or \\+ Goal".to_owned(),
         ),
         Leniency::OperatorAsAtom(name) => (
-            "operator-clash",
+            Code::OperatorClash,
             format!("takes `{name}` for a prefix operator here"),
             format!("write ({name}) in brackets, or choose another name"),
         ),
         Leniency::PriorityClash(name) => (
-            "operator-clash",
+            Code::OperatorClash,
             format!("finds the priority of `{name}` too high for this place"),
             format!("put `{name}` and its operand in brackets"),
         ),
     };
-    remark(code, false, span, format!("SWI-Prolog {cause}, and drops this clause as a syntax error"), cure)
+    Diagnostic::warning(code, span, format!("SWI-Prolog {cause}, and drops this clause as a syntax error"))
+        .advise(cure)
 }

@@ -4,10 +4,10 @@ use super::sentence::is_built_in;
 use super::sheet::{INIT, LEGAL, Operation, ROLE, SCORE, Sheet, TERMINAL};
 use super::successors::successor_axioms;
 use super::variables::Variables;
-use crate::error::Error;
+use crate::diagnostic::{Error, Span};
 use crate::hash::Set;
 use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 
 pub const PERFORMS: Functor = Functor(Symbol::PERFORMS, 3);
 

@@ -1,8 +1,9 @@
 //! A rulesheet's theory as a text that Prolog loads.
 
 use super::variables::Variables;
+use crate::diagnostic::Span;
 use crate::kb::{Theory, is_function};
-use crate::logic::{Arguments, Clause, Formula, Functor, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Arguments, Clause, Formula, Functor, Symbol, Term, Terms, deeper};
 use crate::syntax::prolog::{is_reserved, show_clause};
 
 /// Epilog's functions, with Prolog's names for them.

@@ -20,10 +20,10 @@ use self::sheet::ROLE;
 pub use self::sheet::{CONTROL, Effect, LEGAL, SCORE, Sheet, TERMINAL};
 use self::slips::Slips;
 use super::Mistake;
-use crate::error::Error;
+use crate::diagnostic::{Error, Span};
 use crate::kb::{Reasoner, Source, Theory};
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
-use crate::logic::{Functor, Span, Term, Terms};
+use crate::logic::{Functor, Term, Terms};
 use crate::watch;
 
 const MOST_ROLES: usize = 64;
@@ -90,7 +90,7 @@ fn roles(sheet: &Sheet, theory: &mut Theory) -> Result<Vec<Term>, Error> {
     let mut reasoner = Reasoner::new(theory.clone());
     let nothing = reasoner.state_of(&[]);
     let answers =
-        reasoner.solutions(ROLE.0, &[None], &nothing).map_err(|fault| fault.into_error(&theory.name))?;
+        reasoner.solutions(ROLE.0, &[None], &nothing).map_err(|stop| stop.into_error(&theory.name))?;
     theory.terms = reasoner.theory.terms;
     let mut roles = Vec::new();
     for role in answers.into_iter().map(|answer| answer[0]) {

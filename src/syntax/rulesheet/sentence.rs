@@ -3,9 +3,10 @@
 use super::parser::Sentence;
 use super::sheet::{Effect, Operation, Sheet};
 use super::slips::Slips;
+use crate::diagnostic::{Code, Span};
 use crate::kb::{is_calculation, is_function};
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
-use crate::logic::{Clause, Formula, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Symbol, Term, Terms, deeper};
 use crate::syntax::Mistake;
 
 /// What a file cannot define, beside the calculations.
@@ -38,7 +39,7 @@ impl Reader<'_> {
             Some((Symbol::AND | Symbol::OR | Symbol::NOT, _)) => {
                 let message = "these conditions belong to no rule, and are passed over";
                 self.slips.add(
-                    "stray-text",
+                    Code::StrayText,
                     Span::first(offset),
                     message,
                     "is a `&` or a `:-` missing before them?",
@@ -47,7 +48,7 @@ impl Reader<'_> {
             None => {
                 let message = "this is no sentence, and is passed over";
                 self.slips.add(
-                    "stray-text",
+                    Code::StrayText,
                     self.span_of(term),
                     message,
                     "put `%` before a title or a remark",
@@ -147,12 +148,17 @@ impl Reader<'_> {
             ("true", []) => return Ok(()),
             ("true", [_]) => {
                 let message = "true(…) is classic GDL; a rulesheet asks for a fact by its own name, and has operations for `next`";
-                return Err(Mistake::new(span.offset as usize, message));
+                return Err(Mistake::new(span.start as usize, message));
             }
             ("false", []) => Formula::FALSE,
             _ if self.terms.is_variable(term) => {
                 let message = "a variable is no condition, so this rule never holds";
-                self.slips.add("stray-text", span, message, "a relation's name starts with a small letter");
+                self.slips.add(
+                    Code::StrayText,
+                    span,
+                    message,
+                    "a relation's name starts with a small letter",
+                );
                 Formula::FALSE
             }
             ("\\+" | "not", &[negated]) => self.formula(negated)?.negated(),
@@ -171,7 +177,7 @@ impl Reader<'_> {
             }
             _ if is_built_in(&name) && !is_calculation(&name) => {
                 return Err(Mistake::new(
-                    span.offset as usize,
+                    span.start as usize,
                     format!("{name} has the wrong number of arguments here"),
                 ));
             }
@@ -194,7 +200,7 @@ impl Reader<'_> {
         let (value, span) = (self.terms.variable(self.sentence.variables.len()), self.span_of(expression));
         if name == "choose" && arguments.len() == 2 {
             return Err(Mistake::new(
-                span.offset as usize,
+                span.start as usize,
                 "choose is not supported: it draws an answer by lot",
             ));
         }

@@ -1,8 +1,9 @@
 //! A rulesheet as it is written, and what kind of relation each of its names is.
 
 use super::sentence::is_built_in;
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
 
 pub const ROLE: Functor = Functor(Symbol::ROLE, 1);
 pub const INIT: Functor = Functor(Symbol::INIT, 1);

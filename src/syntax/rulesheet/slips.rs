@@ -3,37 +3,37 @@
 use super::pasted;
 use super::sentence::is_built_in;
 use super::sheet::{SCORE, Sheet, TERMINAL};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::hash::{Map, Set};
-use crate::kb::Remark;
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Terms};
+use crate::logic::{Clause, Formula, Functor, Symbol, Terms};
 
 const MOST_OF_A_KIND: usize = 8;
 
 #[derive(Default)]
-pub struct Slips(pub Vec<Remark>);
+pub struct Slips(pub Vec<Diagnostic>);
 
 impl Slips {
     pub fn add(
         &mut self,
-        code: &'static str,
+        code: Code,
         span: impl Into<Option<Span>>,
         message: impl Into<String>,
         cure: impl Into<String>,
     ) {
         let message = message.into();
-        if self.wants(code) && !self.0.iter().any(|other| other.message == message) {
-            self.0.push(Remark { code, is_error: false, span: span.into(), message, cure: cure.into() });
+        if self.wants(code) && !self.0.iter().any(|other| other.message() == message) {
+            self.0.push(Diagnostic::warning(code, span, message).advise(cure));
         }
     }
 
-    fn wants(&self, code: &str) -> bool {
-        self.0.iter().filter(|other| other.code == code).count() < MOST_OF_A_KIND
+    fn wants(&self, code: Code) -> bool {
+        self.0.iter().filter(|other| other.code() == code).count() < MOST_OF_A_KIND
     }
 
     /// Adds those that show only in the whole sheet.
     pub fn review(&mut self, sheet: &Sheet, text: &str, terms: &Terms) {
         if let Some(comment) = pasted::swallowing_comment(text) {
-            self.add("lost-line-breaks", Span::first(comment), pasted::CAUSE, pasted::CURE);
+            self.add(Code::LostLineBreaks, Span::first(comment), pasted::CAUSE, pasted::CURE);
         }
         let mut review = Review { sheet, terms, slips: self };
         review.missing_rules();
@@ -60,11 +60,11 @@ impl Review<'_> {
         let fluents = self.sheet.fluents.iter().copied().collect();
         if !self.is_known(TERMINAL, &fluents) {
             let message = "there is no rule for terminal, so the game ends only where no move is legal";
-            self.slips.add("no-terminal", None, message, "add one");
+            self.slips.add(Code::NoTerminal, None, message, "add one");
         }
         if !self.is_known(SCORE, &fluents) {
             self.slips.add(
-                "no-score",
+                Code::NoScore,
                 None,
                 "there is no rule for goal(Role,Score), so all score 0",
                 "add one",
@@ -75,7 +75,7 @@ impl Review<'_> {
     /// Without its `&`, a condition ends the rule, and the next one is read as a fact that holds of anything.
     fn severed_conditions(&mut self, text: &str) {
         let indent = |clause: &Clause| {
-            let before = clause.span.map_or("", |span| &text[..span.offset as usize]);
+            let before = clause.span.map_or("", |span| &text[..span.start as usize]);
             before.bytes().rev().take(200).take_while(|&byte| byte != b'\n').count()
         };
         let mut sentences: Vec<&Clause> = self.sheet.rules().collect();
@@ -83,7 +83,7 @@ impl Review<'_> {
         for pair in sentences.windows(2).filter(|pair| pair[0].body.is_some() && pair[1].body.is_none()) {
             if !self.terms.is_ground(pair[1].head) && indent(pair[1]) > indent(pair[0]) {
                 let message = "this is read as a fact of its own, which holds whatever its variables are";
-                self.slips.add("stray-text", pair[1].span, message, "is a `&` missing before it?");
+                self.slips.add(Code::StrayText, pair[1].span, message, "is a `&` missing before it?");
             }
         }
     }
@@ -96,7 +96,7 @@ impl Review<'_> {
             if is_built_in(name)
                 || self.is_known(relation, &fluents)
                 || !seen.insert(relation)
-                || !self.slips.wants("undefined")
+                || !self.slips.wants(Code::Undefined)
             {
                 continue;
             }
@@ -117,7 +117,7 @@ impl Review<'_> {
                 };
             let message =
                 format!("nothing defines or adds {}, so it is always false", terms.show_functor(relation));
-            self.slips.add("undefined", Some(span), message, cure);
+            self.slips.add(Code::Undefined, Some(span), message, cure);
         }
     }
 
@@ -133,7 +133,7 @@ impl Review<'_> {
                 "{} is built in, so the sheet's own sentences for it are never used",
                 terms.name(*name)
             );
-            self.slips.add("built-in", view.span, message, "choose another name");
+            self.slips.add(Code::BuiltIn, view.span, message, "choose another name");
         }
         for (atom, clause) in sheet.stored(terms) {
             if let Some((name, _)) = terms.parts(atom).filter(|(name, _)| defined.contains_key(name)) {
@@ -141,7 +141,7 @@ impl Review<'_> {
                 let message = format!(
                     "{name} is added to the state here, but only the sheet's own sentences answer for that name"
                 );
-                self.slips.add("hidden-fact", clause.span, message, "rename the one or the other");
+                self.slips.add(Code::HiddenFact, clause.span, message, "rename the one or the other");
             }
         }
     }
@@ -158,7 +158,7 @@ impl Review<'_> {
                     "this test runs before anything has bound {name}, so it fails if any value would make it fail"
                 );
                 self.slips.add(
-                    "early-test",
+                    Code::EarlyTest,
                     conjunct.span(),
                     message,
                     format!("move it behind the condition that binds {name}"),
@@ -177,7 +177,12 @@ impl Review<'_> {
                 if let Some(&free) = self.terms.variables(effect.atom).difference(&bound).next() {
                     let name = &operation.rule.variables[free as usize];
                     let message = format!("neither the move nor a condition binds {name} in this effect");
-                    self.slips.add("unbound-effect", Some(effect.span), message, "add a condition that does");
+                    self.slips.add(
+                        Code::UnboundEffect,
+                        Some(effect.span),
+                        message,
+                        "add a condition that does",
+                    );
                 }
             }
         }

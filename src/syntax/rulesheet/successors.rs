@@ -5,8 +5,9 @@
 use super::axioms::{PERFORMS, situated_body};
 use super::sheet::{Effect, Sheet};
 use super::variables::Variables;
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Node, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
 
 /// An axiom copies the conditions of each of its effects, and names their variables apart.
 const MOST_VARIABLES: usize = 2_000;

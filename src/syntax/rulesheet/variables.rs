@@ -1,6 +1,7 @@
 //! The variables of a clause that is being put together.
 
-use crate::logic::{Clause, Formula, Functor, Span, Term, Terms};
+use crate::diagnostic::Span;
+use crate::logic::{Clause, Formula, Functor, Term, Terms};
 
 #[derive(Default)]
 pub struct Variables(Vec<Box<str>>);

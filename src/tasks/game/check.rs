@@ -1,20 +1,22 @@
 //! Checks a Zillions file: its reader's warnings, and whether its rules run in the positions that play comes to.
 
-use crate::check::{Diagnosis, Finding, Severity, cut_short};
-use crate::error::Error;
+use crate::check::{Diagnosis, Finding, cut_short};
+use crate::diagnostic::{Code, Error, Severity};
 use crate::games::{LOSS, Record, Rules, Survey, Turn};
-use crate::planner::{Cutoff, Setback};
+use crate::planner::Cutoff;
 use crate::search::Budget;
+use crate::stop::Stop;
 
 pub fn check_zillions(
     file: &str,
     rules: &Rules,
     most_states: usize,
     budget: &Budget,
-) -> Result<Diagnosis, Setback> {
-    let warning = |statement: Error| Finding::new(Severity::Warning, "suspect-rule", statement);
-    let mut diagnosis =
-        Diagnosis { findings: rules.warnings().into_iter().map(warning).collect(), ..Diagnosis::default() };
+) -> Result<Diagnosis, Stop> {
+    let mut diagnosis = Diagnosis {
+        findings: rules.warnings().into_iter().map(Finding::from).collect(),
+        ..Diagnosis::default()
+    };
     let mut game = rules.start()?;
     let (mut survey, is_puzzle) = (Survey::new(&*game, budget)?, game.players().len() == 1);
     let names = |moves: Vec<usize>| {
@@ -24,27 +26,28 @@ pub fn check_zillions(
     };
     while !survey.is_complete() && survey.explored() < most_states {
         let position = survey.explored();
-        match survey.explore(&mut *game).map_err(|setback| setback.cause(budget)) {
+        match survey.explore(&mut *game) {
             Ok(Turn::Over(scores))
                 if diagnosis.shortest_plan.is_none() && !(is_puzzle && scores[0] == LOSS) =>
             {
                 diagnosis.shortest_plan = Some(names(survey.way_to(position))?);
             }
             Ok(_) => {}
-            Err(Ok(error)) => {
-                let trace = names(survey.way_to(position)).ok();
-                diagnosis
-                    .findings
-                    .insert(0, Finding { trace, ..Finding::new(Severity::Error, "cannot-run", error) });
-                break;
-            }
-            Err(Err(limit)) => {
+            Err(Stop::Limit(limit)) => {
                 diagnosis.findings.extend(cut_short(
                     file,
                     "the game",
                     survey.explored(),
                     &Cutoff::Limit(limit),
                 ));
+                break;
+            }
+            Err(stop) => {
+                let error = stop.into_error(file);
+                let trace = names(survey.way_to(position)).ok();
+                diagnosis
+                    .findings
+                    .insert(0, Finding { trace, ..Finding::new(Severity::Error, Code::CannotRun, error) });
                 break;
             }
         }

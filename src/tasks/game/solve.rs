@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::{Scoreboard, verify_game};
 use crate::games::{DRAW, Line, Picture, Record, Rules, advise, blame, is_duel, solve_duel, solve_puzzle};
 use crate::logic::{Symbol, Terms};
-use crate::planner::{Aim, Setback};
+use crate::planner::Aim;
 use crate::search::{Budget, Limit};
 use crate::sokoban::Metric;
+use crate::stop::Stop;
 use crate::syntax::prolog::read_actions;
 use crate::tasks::plan::PlanText;
 use crate::tasks::puzzle::Puzzle;
@@ -56,8 +57,8 @@ pub fn solve_game(
     aim: Aim,
     budget: &Budget,
     standing: &mut Standing,
-) -> Result<Outcome, Setback> {
-    let found = search(rules, aim, budget, standing).map_err(|setback| blame(setback, budget))?;
+) -> Result<Outcome, Stop> {
+    let found = search(rules, aim, budget, standing).map_err(|stop| blame(stop, budget))?;
     let line = match found {
         Ok(line) => line,
         Err(outcome) => return Ok(outcome),
@@ -72,7 +73,7 @@ pub fn solve_game(
 /// A line, or the outcome without one.
 type Found = Result<Line, Outcome>;
 
-fn search(rules: &Rules, aim: Aim, budget: &Budget, standing: &mut Standing) -> Result<Found, Setback> {
+fn search(rules: &Rules, aim: Aim, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
     let mut game = rules.start_within(budget)?;
     let (hero, players) = (game.turn()?.player(), game.players());
     (standing.players, standing.first) = (players.len(), players[hero].name.clone());
@@ -91,20 +92,18 @@ fn search(rules: &Rules, aim: Aim, budget: &Budget, standing: &mut Standing) -> 
         _ => {}
     }
     let mut best = None;
-    let ended = solve_puzzle(&mut *game, aim, budget, &mut best).map_err(|setback| blame(setback, budget));
+    let ended = solve_puzzle(&mut *game, aim, budget, &mut best).map_err(|stop| blame(stop, budget));
     standing.score = best.as_ref().map(|best| best.score);
     match (ended, best) {
         (Ok(()), best) => {
             Ok(best.ok_or(Outcome::Unsolvable("no way of playing wins, or scores more than 0".into())))
         }
-        (Err(Setback::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => {
-            Ok(Ok(best))
-        }
+        (Err(Stop::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => Ok(Ok(best)),
         (Err(setback), _) => Err(setback),
     }
 }
 
-fn contest(mut record: Record, budget: &Budget, standing: &mut Standing) -> Result<Found, Setback> {
+fn contest(mut record: Record, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
     let has_value = is_duel(record.game());
     let (time, part) = if has_value { (TIME_FOR_ADVICE, 10) } else { (TIME_FOR_ADVICE_ALONE, 2) };
     let advice =
@@ -122,7 +121,7 @@ fn confirm(
     record: &Record,
     line: &Line,
     standing: &mut Standing,
-) -> Result<Outcome, Setback> {
+) -> Result<Outcome, Stop> {
     let (game, names) =
         (record.game(), record.past().iter().map(|step| &step.name[..]).collect::<Vec<&str>>());
     let text = format!("[{}]", names.join(","));

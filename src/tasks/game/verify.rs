@@ -1,9 +1,9 @@
 //! Replays a game: a rulesheet through its axioms, and a Zillions file move by move.
 
 use super::{Scoreboard, scoreboard};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::{Judge, LOSS, Record, Rules, Rulesheet, Turn};
-use crate::kb::Fault;
+use crate::stop::Stop;
 use crate::tasks::plan::{PlanText, read_game_moves};
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::verify::Verdict;
@@ -11,7 +11,7 @@ use crate::tasks::verify::Verdict;
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
 pub fn verify_game(puzzle: &Puzzle, rules: &Rules, plan: &PlanText) -> Result<Verdict, Error> {
     let mut verdict = match rules {
-        Rules::Sheet(rulesheet) => by_axioms(puzzle, rulesheet, plan).map_err(|fault| puzzle.error(fault))?,
+        Rules::Sheet(rulesheet) => by_axioms(puzzle, rulesheet, plan).map_err(|stop| puzzle.error(stop))?,
         Rules::Zillions(_) => by_moves(Record::new(rules.start()?)?, &read_game_moves(puzzle, plan)?)?,
     };
     if let (None, Some([(_, LOSS)])) = (&verdict.reason, verdict.scores.as_deref()) {
@@ -20,11 +20,7 @@ pub fn verify_game(puzzle: &Puzzle, rules: &Rules, plan: &PlanText) -> Result<Ve
     Ok(verdict)
 }
 
-fn by_axioms(
-    puzzle: &Puzzle,
-    Rulesheet { sheet, .. }: &Rulesheet,
-    plan: &PlanText,
-) -> Result<Verdict, Fault> {
+fn by_axioms(puzzle: &Puzzle, Rulesheet { sheet, .. }: &Rulesheet, plan: &PlanText) -> Result<Verdict, Stop> {
     let mut instance = puzzle.instance()?;
     let script = instance.read_plan(puzzle, plan)?;
     let (verdict, end) = instance.follow(&script)?;

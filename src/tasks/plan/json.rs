@@ -3,7 +3,7 @@
 use serde_json::{Deserializer, Value};
 
 use super::section::Section;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::watch;
 
 /// Where an object may have its plan. The first that has a text or a list counts.

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use self::wrapping::{as_prolog, steps_among_remarks, without_labels};
 use super::instance::Instance;
 use super::puzzle::Puzzle;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::kb::Theory;
 use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::sokoban::formats::{Directions, looks_like_moves, read_directions, read_moves, read_saved_moves};

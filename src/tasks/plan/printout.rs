@@ -11,7 +11,7 @@ const FAILURES: [&str; 7] = [
     "Out of memory: ",
     "No answer: ",
     "Invalid.",
-    "Fault in sitcalc: ",
+    "Stop in sitcalc: ",
 ];
 const SUCCESSES: [&str; 5] =
     [SKIPPED, "Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::tasks::Puzzle;
 
 pub struct Section {

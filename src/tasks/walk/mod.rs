@@ -13,10 +13,11 @@ use super::puzzle::Puzzle;
 use super::solution::{Plan, Solution};
 use super::solve::{confirm, steps_for};
 use crate::check::{MOST_EFFORT, fluents, without};
-use crate::error::Error;
-use crate::kb::{Fault, Precondition, State};
+use crate::diagnostic::Error;
+use crate::kb::{Precondition, State};
 use crate::logic::{Term, Terms, Writer};
 use crate::sokoban::{Level, Step};
+use crate::stop::Stop;
 
 /// Of a situation's term, so many of the latest actions are spelled out.
 const ACTIONS_IN_A_TERM: usize = 24;
@@ -56,7 +57,7 @@ pub(crate) enum Journey {
 
 impl<'a> Walk<'a> {
     /// Begins where some actions lead, which must be possible.
-    pub fn after(puzzle: &'a Puzzle, past: &[String]) -> Result<Self, Fault> {
+    pub fn after(puzzle: &'a Puzzle, past: &[String]) -> Result<Self, Stop> {
         let mut instance = Instance::new(puzzle, puzzle.theory_as_meant()?)?;
         instance.reasoner.limit_effort(MOST_EFFORT);
         let level = instance.chart().ok().map(|(chart, _)| chart.level.clone());
@@ -81,7 +82,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Takes the steps of a plan, in any form that `verify` reads, as far as they are possible.
-    pub fn follow(&mut self, text: &str) -> Result<(), Fault> {
+    pub fn follow(&mut self, text: &str) -> Result<(), Stop> {
         let script = self.instance.read_plan(self.puzzle, &PlanText { name: "plan", text, line: 1 })?;
         for index in 0..script.len() {
             if !self.take(|instance, now| instance.take(now, &script, index))? {
@@ -94,8 +95,8 @@ impl<'a> Walk<'a> {
     /// Returns whether the action was possible.
     fn take(
         &mut self,
-        act: impl FnOnce(&mut Instance, &mut Moment) -> Result<Taken, Fault>,
-    ) -> Result<bool, Fault> {
+        act: impl FnOnce(&mut Instance, &mut Moment) -> Result<Taken, Stop>,
+    ) -> Result<bool, Stop> {
         let before = self.now.state.clone();
         let taken = act(&mut self.instance, &mut self.now)?;
         self.tried = taken.as_ref().map_or_else(|it| it.action, |&it| Some(it)).map(|it| (it, before));
@@ -110,7 +111,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Where axioms leave the agent behind, the keys go on moving the one that came last.
-    fn follow_agent(&mut self, action: Term) -> Result<Option<Step>, Fault> {
+    fn follow_agent(&mut self, action: Term) -> Result<Option<Step>, Stop> {
         if self.level.is_none() {
             return Ok(None);
         }
@@ -134,7 +135,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The latest action that was tried, the Poss axiom that decided it, and where that is written.
-    pub fn precondition(&mut self) -> Result<Option<(Term, Precondition, Error)>, Fault> {
+    pub fn precondition(&mut self) -> Result<Option<(Term, Precondition, Error)>, Stop> {
         let (Some((action, state)), reasoner) = (&self.tried, &mut self.instance.reasoner) else {
             return Ok(None);
         };
@@ -144,17 +145,17 @@ impl<'a> Walk<'a> {
         }))
     }
 
-    pub fn possible_actions(&mut self) -> Result<Vec<Term>, Fault> {
+    pub fn possible_actions(&mut self) -> Result<Vec<Term>, Stop> {
         self.instance.reasoner.possible_actions(&self.now.state)
     }
 
-    pub fn is_at_goal(&mut self) -> Result<bool, Fault> {
+    pub fn is_at_goal(&mut self) -> Result<bool, Stop> {
         Ok(self.instance.reasoner.require_goal().is_ok()
             && self.instance.reasoner.is_goal(&self.now.state)?)
     }
 
     /// Why no plan leads on from here, if the engine knows the rules and proves that at once.
-    pub fn deadlock(&mut self) -> Result<Option<String>, Fault> {
+    pub fn deadlock(&mut self) -> Result<Option<String>, Stop> {
         if self.level.is_none() || !self.puzzle.has_built_in_rules() {
             return Ok(None);
         }
@@ -164,7 +165,7 @@ impl<'a> Walk<'a> {
         Ok(stranded.or_else(|| deadlock_in(&level)))
     }
 
-    pub fn into_journey(mut self) -> Result<Journey, Fault> {
+    pub fn into_journey(mut self) -> Result<Journey, Stop> {
         let situation = self.now.state.situation();
         let actions = self.instance.reasoner.history(situation).0;
         if !self.is_at_goal()? {

@@ -3,10 +3,10 @@
 use super::Walk;
 use crate::check::{Painter, Sketch};
 use crate::hash::Map;
-use crate::kb::Fault;
 use crate::limits::BOARD_SIDE;
 use crate::logic::Term;
 use crate::sokoban::{Level, Terrain, dead_squares};
+use crate::stop::Stop;
 
 /// Cells are numbered row by row from the top left.
 pub(crate) struct Scene {
@@ -33,12 +33,12 @@ pub(crate) struct Thing {
 
 impl Walk<'_> {
     /// With the things of all the strides. None if the map is no grid.
-    pub fn scene(&mut self) -> Result<Option<Scene>, Fault> {
+    pub fn scene(&mut self) -> Result<Option<Scene>, Stop> {
         self.scene_with(&self.made())
     }
 
     /// Where the strides put things, without the cost of a level's floor.
-    pub fn things(&mut self) -> Result<Map<Term, Thing>, Fault> {
+    pub fn things(&mut self) -> Result<Map<Term, Thing>, Stop> {
         match self.things_on_level(&self.made().concat())? {
             Some(things) => Ok(things),
             None => Ok(self.scene()?.map(|scene| scene.things).unwrap_or_default()),
@@ -50,7 +50,7 @@ impl Walk<'_> {
     }
 
     /// With the things that stand there now, and those that these groups of atoms place.
-    pub(super) fn scene_with(&mut self, groups: &[Vec<Term>]) -> Result<Option<Scene>, Fault> {
+    pub(super) fn scene_with(&mut self, groups: &[Vec<Term>]) -> Result<Option<Scene>, Stop> {
         let start = crate::check::fluents(&mut self.instance.reasoner, &self.instance.start)?;
         let (first, now) = (self.first.clone(), self.fluents.clone());
         let groups: Vec<&[Term]> =
@@ -73,7 +73,7 @@ impl Walk<'_> {
 
     /// None where a painter is needed, which draws whatever a theory puts on a cell, such as keys, but knows
     /// nothing of a board's look.
-    fn things_on_level(&mut self, atoms: &[Term]) -> Result<Option<Map<Term, Thing>>, Fault> {
+    fn things_on_level(&mut self, atoms: &[Term]) -> Result<Option<Map<Term, Thing>>, Stop> {
         let is_drawn_as_level = self.puzzle.has_built_in_rules() || self.puzzle.entry().is_some();
         let Some(level) = self.level.as_ref().filter(|_| is_drawn_as_level) else { return Ok(None) };
         let (chart, reasoner) = self.instance.chart()?;

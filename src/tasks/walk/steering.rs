@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use super::Walk;
 use crate::check::{fluents, without};
 use crate::hash::{Map, Set};
-use crate::kb::{Fault, State};
+use crate::kb::State;
 use crate::logic::Term;
 use crate::sokoban::{Direction, Step};
+use crate::stop::Stop;
 use crate::tasks::instance::Refusal;
 
 const MOST_ACTIONS_TO_TRY: usize = 100;
@@ -15,7 +16,7 @@ const MOST_ACTIONS_TO_TRY: usize = 100;
 impl Walk<'_> {
     /// Takes a move or a push, or in another vocabulary the first action that takes the agent that way.
     /// Returns whether there is one.
-    pub fn steer(&mut self, direction: Direction) -> Result<bool, Fault> {
+    pub fn steer(&mut self, direction: Direction) -> Result<bool, Stop> {
         let step = Step { direction, is_push: false };
         if self.level.is_some() && self.take(|instance, now| instance.take_step(now, step))? {
             return Ok(true);
@@ -31,7 +32,7 @@ impl Walk<'_> {
     }
 
     /// Steps to the next cell, whatever is there, or else takes the shortest way that is free of crates.
-    pub fn go_to(&mut self, name: &str) -> Result<(), Fault> {
+    pub fn go_to(&mut self, name: &str) -> Result<(), Stop> {
         let Some(way) = self.way_to(name)? else {
             self.refuse(format!("no free way leads to {name}; to push a crate, stand next to it"));
             return Ok(());
@@ -48,7 +49,7 @@ impl Walk<'_> {
         (self.tried, self.refusal) = (None, Some(Refusal { action: None, sentence }));
     }
 
-    fn action_towards(&mut self, direction: Direction) -> Result<Option<Term>, Fault> {
+    fn action_towards(&mut self, direction: Direction) -> Result<Option<Term>, Stop> {
         if self.puzzle.has_built_in_rules() {
             return Ok(None);
         }
@@ -63,7 +64,7 @@ impl Walk<'_> {
     }
 
     /// The first actions that are possible in a state, and what each of them would make true.
-    pub(super) fn prospects(&mut self, state: &State) -> Result<(Vec<Term>, Vec<Vec<Term>>), Fault> {
+    pub(super) fn prospects(&mut self, state: &State) -> Result<(Vec<Term>, Vec<Vec<Term>>), Stop> {
         let reasoner = &mut self.instance.reasoner;
         let (before, mut arrivals) = (fluents(reasoner, state)?, Vec::new());
         let mut actions = reasoner.possible_actions(state).unwrap_or_default();
@@ -76,7 +77,7 @@ impl Walk<'_> {
         Ok((actions, arrivals))
     }
 
-    fn way_to(&mut self, name: &str) -> Result<Option<Vec<Direction>>, Fault> {
+    fn way_to(&mut self, name: &str) -> Result<Option<Vec<Direction>>, Stop> {
         let Some(scene) = self.scene_with(&[])? else { return Ok(None) };
         let cell_of = |name: &str| scene.names.iter().position(|it| it.as_deref() == Some(name));
         let things = || self.fluents.iter().filter_map(|atom| scene.things.get(atom));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Answer, Request, digest};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::json_line;
 use crate::replace::replace;
 

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Answer, Request, sentences};
-use crate::check::{Diagnosis, Severity};
-use crate::error::Error;
+use crate::check::Diagnosis;
+use crate::diagnostic::{Code, Error, Severity};
 use crate::print::{self, heading, json_line};
 use crate::tasks::{self, CheckOptions, Checker, PlanText, Puzzle, Reference, Reply};
 use crate::web::lane::Lane;
@@ -53,11 +53,9 @@ pub fn check(request: &Request) -> Answer {
             time_limit: Some(Lane::Thought.time(seconds.unwrap_or(5.0))),
             ..defaults
         };
-        let diagnosis = Checker::new(&options, &Lane::Thought.pool()).check(&puzzle)?;
-        Ok(diagnosis
-            .unwrap_or_else(|_| Diagnosis::unchecked(&source.file, "a limit of time or memory was reached")))
+        Checker::new(&options, &Lane::Thought.pool()).check(&puzzle)
     });
-    let diagnosis = diagnosis.unwrap_or_else(|error| Diagnosis::of(Severity::Error, "unreadable", error));
+    let diagnosis = diagnosis.unwrap_or_else(|error| Diagnosis::of(Severity::Error, Code::Unreadable, error));
     Ok(json_line(&json!({
         "result": print::diagnosis::row(&source.file, &diagnosis),
         "plan": diagnosis.shortest_plan,

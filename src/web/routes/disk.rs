@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::files::{Decoded, edited, example_entries, from_base64};
 use super::{Answer, Request, digest, sentences};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::json_line;
 use crate::replace::replace;
 use crate::store::read_file;

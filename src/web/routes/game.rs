@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Request, sentences};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, Rule};
 use crate::games::{Gesture, Picture, Record, Rules, Turn, advise, gestures, winning_line};
 use crate::hash::hash_of;

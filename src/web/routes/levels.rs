@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Answer, Request, sentences};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::json_line;
 use crate::sokoban::formats::{SavedGame, read_moves};
 use crate::tasks::Puzzle;

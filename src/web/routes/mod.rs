@@ -16,7 +16,7 @@ use serde_json::json;
 use super::lane::Lane;
 use super::served::Served;
 use super::source::Source;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::json_line;
 
 pub struct Route {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Place, Request, sentences};
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::print::solution::{Format, Kind, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
 use crate::search::Limit;

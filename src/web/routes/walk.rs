@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Answer, Place, Request};
-use crate::kb::Fault;
 use crate::logic::Term;
 use crate::print::json_line;
 use crate::sokoban::Direction;
+use crate::stop::Stop;
 use crate::tasks::{Scene, Thing, Walk};
 use crate::web::source::Source;
 
@@ -81,10 +81,10 @@ pub fn deadlock(request: &Request) -> Answer {
     Ok(json_line(&json!({ "deadlock": deadlock.map_err(|fault| puzzle.error(fault))? })))
 }
 
-fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Fault> {
+fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Stop> {
     // A rule that cannot be run here does not take away the steps that led here.
     let mut trouble = None;
-    let mut note = |fault: Fault| _ = trouble.get_or_insert_with(|| fault.into_error("walk").to_string());
+    let mut note = |fault: Stop| _ = trouble.get_or_insert_with(|| fault.into_error("walk").to_string());
     let possible = walk.possible_actions().map_err(&mut note).unwrap_or_default();
     let goal = walk.is_at_goal().map_err(&mut note).unwrap_or_default();
     let precondition = precondition(walk).map_err(&mut note).unwrap_or_default();
@@ -128,7 +128,7 @@ fn board(Scene { width, names, walls, targets, dead, .. }: &Scene) -> Value {
     json!({ "width": width, "names": names, "walls": walls, "targets": targets, "dead": dead })
 }
 
-fn precondition(walk: &mut Walk) -> Result<Option<Value>, Fault> {
+fn precondition(walk: &mut Walk) -> Result<Option<Value>, Stop> {
     let Some((action, axiom, place)) = walk.precondition()? else { return Ok(None) };
     let condition = |(index, (written, filled)): (usize, &(String, String))| {
         let holds = (index <= axiom.true_conditions).then_some(index < axiom.true_conditions);

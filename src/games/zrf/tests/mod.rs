@@ -6,7 +6,7 @@ mod interface;
 mod turns;
 
 use super::Zillions;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::games::game::{Game, Turn};
 
 /// Four by four, with `far` the last row as each player sees it.

@@ -2,16 +2,14 @@
 
 use super::calls::{CallGraph, atoms, is_own, own_predicates, spelled};
 use super::positions::Positions;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::Set;
-use crate::kb::{Predicate, Remark, Theory, step_of};
+use crate::kb::{Predicate, Theory, step_of};
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Writer, deeper};
 use crate::text::listed;
 
 const PRECONDITION_NAMES: [&str; 8] =
     ["possible", "pos", "posss", "precond", "precondition", "preconditions", "executable", "can"];
-
-const ASSUMED_POSS: &str = "assumed-poss";
 
 /// Whether the theory has no Poss under any name. Every action that it names is then always possible, and one
 /// whose conditions fail leaves the fluents without a value.
@@ -21,7 +19,7 @@ pub fn lacks_poss(theory: &Theory) -> bool {
         |it: &Predicate| it.functor.1 == 2 && terms.name(it.functor.0) == "poss" && !it.is_supplied();
     !rules.is_eager
         && !rules.predicates().iter().any(is_written_poss)
-        && !remarks.iter().any(|remark| remark.code == ASSUMED_POSS)
+        && !remarks.iter().any(|remark| remark.code() == Code::AssumedPoss)
 }
 
 /// For a theory without Poss, the words to put after the reason that it has no plan. They name the actions tried.
@@ -48,8 +46,8 @@ pub fn supply_poss(theory: &mut Theory) -> Result<(), Error> {
         let span = theory.rules.clauses(precondition)[0].span;
         let name = theory.terms.show_functor(precondition);
         let message = format!("there is no poss/2 clause, so {name}, which no axiom calls, is taken as Poss");
-        let cure = "name it poss/2".into();
-        theory.remarks.push(Remark { code: ASSUMED_POSS, is_error: false, span, message, cure });
+        let advice = "name it poss/2";
+        theory.remarks.push(Diagnostic::warning(Code::AssumedPoss, span, message).advise(advice));
         let call = theory.terms.most_general(precondition);
         add_rule(theory, call);
         return Ok(());

@@ -10,10 +10,10 @@ use super::path::{Path, Undecided};
 use super::programs::hide;
 use super::reorder::replace_clauses;
 use super::residue::residual_clause;
-use crate::error::Error;
+use crate::diagnostic::{Code, Diagnostic, Error, Span};
 use crate::hash::{Map, Set};
-use crate::kb::{Remark, Theory, UNCLEAR_GOAL};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term, Terms};
+use crate::kb::Theory;
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::syntax::prolog::library::supply_library;
 
 /// Returns whether there was a wrapper. One that cannot be reduced leaves a remark in place of the goal.
@@ -35,7 +35,7 @@ pub fn unwrap_goal(theory: &mut Theory) -> bool {
             replace_clauses(theory, Functor::GOAL, vec![reduction.clause]);
         }
         Err(remark) => {
-            theory.remarks.push(*remark);
+            theory.remarks.push(remark);
             replace_clauses(theory, Functor::GOAL, Vec::new());
         }
     }
@@ -50,7 +50,7 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
     let situation = question.variables.iter().position(|name| &**name == "S");
     let situation = situation.map(|number| theory.terms.variable(number));
     let graph = CallGraph::new(theory);
-    let is_unclear = theory.remarks.iter().any(|remark| remark.code == UNCLEAR_GOAL);
+    let is_unclear = theory.remarks.iter().any(|remark| remark.code() == Code::UnclearGoal);
     if (is_unclear || !theory.numbered_goals().is_empty()) && graph.reaches(&question, Functor::GOAL, theory)
     {
         return Err(theory.missing_goal());
@@ -58,7 +58,7 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
     match reduce(theory, &graph, &question, situation) {
         Ok(None) => Ok(question),
         Ok(Some(reduction)) => Ok(reduction.clause),
-        Err(remark) => Err(theory.error_for(&remark)),
+        Err(remark) => Err(theory.one_line(&remark)),
     }
 }
 
@@ -84,7 +84,7 @@ fn reduce(
     graph: &CallGraph,
     question: &Clause,
     situation: Option<Term>,
-) -> Result<Option<Reduction>, Box<Remark>> {
+) -> Result<Option<Reduction>, Diagnostic> {
     let called = called_by(question, theory);
     let limit = Functor(theory.terms.symbol(DEPTH_LIMIT), 3);
     let reached = graph.below(called);
@@ -92,7 +92,7 @@ fn reduce(
         let search = limited(theory, graph);
         return match evaluate(theory, &search, question, situation) {
             Ok(reduction) => Ok(Some(reduction)),
-            Err(obstacle) => Err(Box::new(obstacle.remark(question.span))),
+            Err(obstacle) => Err(obstacle.remark(question.span)),
         };
     }
     let search = counting(theory, graph, &reached);
@@ -195,8 +195,8 @@ impl From<Undecided> for Obstacle {
 }
 
 impl Obstacle {
-    fn remark(self, goal: Option<Span>) -> Remark {
-        let (span, message, cure) = match self {
+    fn remark(self, goal: Option<Span>) -> Diagnostic {
+        let (span, message, advice) = match self {
             Self::UntestedResult(span) => (
                 Some(span),
                 format!(
@@ -214,7 +214,7 @@ impl Obstacle {
                 "give the goal inside it with --goal".into(),
             ),
         };
-        Remark { code: UNCLEAR_GOAL, is_error: false, span, message, cure }
+        Diagnostic::warning(Code::UnclearGoal, span, message).advise(advice)
     }
 }
 

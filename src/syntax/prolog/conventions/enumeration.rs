@@ -5,7 +5,8 @@ use super::counters::{Uncounted, first_number, integer};
 use super::evaluation::Evaluation;
 use super::limits::computed_from;
 use super::path::{Path, Undecided};
-use crate::logic::{Formula, Node, Span, Symbol, Term, Terms};
+use crate::diagnostic::Span;
+use crate::logic::{Formula, Node, Symbol, Term, Terms};
 
 /// The most actions that a plan can be made to start with, by a counter that does not start at zero.
 const MOST_SKIPPED: i64 = 50;

@@ -7,9 +7,10 @@ use super::counters::{Uncounted, integer};
 use super::enumeration::counter_from;
 use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit, reached_depth, some_number};
 use super::path::{Path, Undecided, substituted};
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Span, Term, deeper};
+use crate::logic::{Clause, Formula, Functor, Term, deeper};
 use crate::syntax::prolog::clause::Translator;
 use crate::syntax::prolog::parser::Sentence;
 
@@ -230,7 +231,8 @@ impl<'a> Evaluation<'a> {
     }
 
     fn call_term(&mut self, goal: Term, span: Span, path: Path, agenda: Agenda) -> Outcome {
-        let sentence = Sentence { offset: span.offset as usize, ..Sentence::default() };
+        let sentence =
+            Sentence { offset: span.start as usize, end: span.end as usize, ..Sentence::default() };
         let head = self.theory.terms.list(&[]);
         let clause = Translator::new(self.theory, sentence, span.source).rule(head, Some(goal));
         let goal = Formula::And(clause.map_err(|_| Undecided)?.conjuncts().to_vec());

@@ -3,8 +3,9 @@
 use super::calls::{CallGraph, own_predicates};
 use super::positions::Positions;
 use super::reorder::{replace_clauses, set_goal_aside};
-use crate::kb::{Remark, Theory, UNCLEAR_GOAL, is_situation};
-use crate::logic::{Clause, Formula, Functor, Span, Symbol, Term};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::kb::{Theory, is_situation};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term};
 use crate::syntax::prolog::withdraw;
 use crate::text::listed;
 
@@ -46,14 +47,14 @@ pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &Positions
     let names: Vec<String> = candidates.iter().map(|it| format!("{}(S)", theory.terms.name(it.0))).collect();
     if candidates.len() > 1 {
         let message = format!("there is no goal/1 clause, and {} could each be the goal", listed(&names));
-        let cure = format!("choose one, as with --goal '{}'", names[0]);
-        return theory.remarks.push(Remark { code: UNCLEAR_GOAL, is_error: false, span, message, cure });
+        let advice = format!("choose one, as with --goal '{}'", names[0]);
+        return theory.remarks.push(Diagnostic::warning(Code::UnclearGoal, span, message).advise(advice));
     }
     if !has_usual_name {
         let message =
             format!("there is no goal/1 clause, so {}, which no axiom uses, is taken as the goal", names[0]);
-        let cure = format!("write `goal(S) :- {}.`, or give another with --goal", names[0]);
-        theory.remarks.push(Remark { code: ASSUMED_GOAL, is_error: false, span, message, cure });
+        let advice = format!("write `goal(S) :- {}.`, or give another with --goal", names[0]);
+        theory.remarks.push(Diagnostic::warning(Code::AssumedGoal, span, message).advise(advice));
     }
     let call = theory.terms.compound(first.0, &[situation]);
     define_goal(theory, call, span);
@@ -87,9 +88,6 @@ pub fn adopt_goal_of_level(theory: &mut Theory, shared: usize) -> bool {
     define_goal(theory, call, Some(span));
     true
 }
-
-/// The code of a remark that says which predicate was taken as the goal.
-pub const ASSUMED_GOAL: &str = "assumed-goal";
 
 fn adopt_goal_state(theory: &mut Theory) {
     for clause in theory.rules.clauses(Functor(Symbol::GOAL_STATE, 1)).to_vec() {

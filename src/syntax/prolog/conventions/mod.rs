@@ -18,7 +18,7 @@ mod successor;
 
 pub use actions::{assumed_actions, lacks_poss};
 pub use deepening::{unwrap_goal, unwrap_question};
-pub use goals::{ASSUMED_GOAL, adopt_goal_of_level, names_a_goal};
+pub use goals::{adopt_goal_of_level, names_a_goal};
 pub use programs::is_transition;
 pub use reorder::{reorder_question, replace_clauses, set_goal_aside};
 pub use successor::{other_start, other_successor};
@@ -26,7 +26,7 @@ pub use successor::{other_start, other_successor};
 pub(super) use calls::CallGraph;
 
 use self::positions::Positions;
-use crate::error::Error;
+use crate::diagnostic::Error;
 use crate::kb::Theory;
 use crate::logic::{Functor, Symbol};
 

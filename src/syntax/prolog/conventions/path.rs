@@ -1,7 +1,8 @@
 //! One branch of the partial evaluation of a goal.
 
+use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Formula, Node, Span, Symbol, Term, Terms, deeper};
+use crate::logic::{Formula, Node, Symbol, Term, Terms, deeper};
 
 /// The evaluation met something whose effect on the answer it cannot tell.
 pub struct Undecided;

@@ -1,8 +1,9 @@
 //! What the branches of a partial evaluation leave to prove, as one clause.
 
 use super::path::{Path, Undecided, substituted};
+use crate::diagnostic::Span;
 use crate::hash::Map;
-use crate::logic::{Clause, Formula, Span, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Symbol, Term, Terms};
 
 /// A clause with the answers of the question. `variables` names those of the evaluation, the question's first.
 ///

@@ -2,8 +2,9 @@
 
 use super::calls::{atoms, own_predicates};
 use super::positions::handed_situations;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::Set;
-use crate::kb::{Remark, Theory, is_situation, step_of};
+use crate::kb::{Theory, is_situation, step_of};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 
 /// `do` or `result`, if a clause is about a situation made with it.
@@ -41,7 +42,7 @@ pub fn equated(clause: &Clause, terms: &Terms) -> Vec<(Term, Term)> {
 }
 
 /// An error if the theory's frame clauses are about `s(A, S)`, `do(S, A)` or the like.
-pub fn other_successor(theory: &Theory) -> Option<Remark> {
+pub fn other_successor(theory: &Theory) -> Option<Diagnostic> {
     let terms = &theory.terms;
     let handed = match named_successor(theory) {
         None => handed_situations(theory),
@@ -67,8 +68,8 @@ pub fn other_successor(theory: &Theory) -> Option<Remark> {
     }
     let (span, written) = other?;
     let message = format!("situations of the form {written} are not understood");
-    let cure = "write do(A, S) or result(A, S), starting from s0".into();
-    Some(Remark { code: "misplaced-situation", is_error: true, span, message, cure })
+    let advice = "write do(A, S) or result(A, S), starting from s0";
+    Some(Diagnostic::error(Code::MisplacedSituation, span, message).advise(advice))
 }
 
 /// Whether the clause calls its own predicate with this variable at this position.
