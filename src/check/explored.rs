@@ -5,7 +5,7 @@ use super::invariants;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::kb::{Reasoner, State, Theory};
 use crate::logic::Term;
-use crate::planner::{Graph, Task, explore, explore_histories};
+use crate::planner::{Graph, PlanningTask, explore, explore_histories};
 use crate::search::Budget;
 use crate::stop::Stop;
 
@@ -42,7 +42,8 @@ impl Explored {
         heed(&mut self.reasoner, budget);
         if let Some(why) = invariants::look_back(self) {
             let Self { reasoner, start, remarks, .. } = self;
-            self.graph = explore_histories(Task { reasoner, start, budget, remarks }, most_states, why)?;
+            self.graph =
+                explore_histories(PlanningTask { reasoner, start, budget, remarks }, most_states, why)?;
         } else if self.graph.merges_states && self.reasoner.has_unlisted_fluent() {
             self.graph.merges_states = false;
             // The atoms only serve guesses and pictures.
@@ -83,7 +84,7 @@ impl Explored {
         let mut lease = budget.lease();
         lease.grow(budget.room() / PARTS_OF_MEMORY)?;
         heed(reasoner, budget);
-        let graph = explore(Task { reasoner, start, budget, remarks }, most_states, by_fluents);
+        let graph = explore(PlanningTask { reasoner, start, budget, remarks }, most_states, by_fluents);
         // What has been explored is explained whatever the time.
         self.reasoner.stop_when(None);
         self.reasoner.limit_memory(usize::MAX);

@@ -11,7 +11,7 @@ use crate::games::{Judge, Rulesheet, score};
 use crate::hash::Set;
 use crate::kb::State;
 use crate::logic::{Functor, Term, Terms};
-use crate::planner::{Graph, explore_world};
+use crate::planner::{Graph, explore_space};
 use crate::search::Budget;
 use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, LEGAL, SCORE, Sheet, TERMINAL};
@@ -24,7 +24,7 @@ const LONGEST_GAME: usize = 1_000;
 
 impl Game for Rulesheet {
     fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
-        explore_world(&mut self.world(terms)?, most_states, budget)
+        explore_space(&mut self.space(terms)?, most_states, budget)
     }
 
     fn check_endings(&self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {

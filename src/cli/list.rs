@@ -11,7 +11,7 @@ use super::input::{Selection, several_levels};
 use super::limits::{Limits, deadline, last_resort, none_by_default};
 use super::{Exit, TextOrJson};
 use crate::diagnostic::Error;
-use crate::games::Rules;
+use crate::games::GameRules;
 use crate::print::json_line;
 use crate::stop::within_limits;
 use crate::tasks::{Axioms, Puzzle};
@@ -107,7 +107,7 @@ fn list(path: &Path, axioms: &Arc<Axioms>, arguments: &Arguments, console: &Cons
     Ok(exit)
 }
 
-fn list_variants(file: &str, rules: &Rules, format: TextOrJson, console: &Console) {
+fn list_variants(file: &str, rules: &GameRules, format: TextOrJson, console: &Console) {
     let titles = rules.variants();
     for level in 1..=titles.len().max(1) {
         let title = titles.get(level - 1).map(String::as_str);

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::game::{Advice, DRAW, Game, LOSS, Scores, Turn, WIN};
-use super::players::{AlphaBeta, Choice, Finding, Tree};
+use super::players::{AlphaBeta, AlphaBetaResult, MonteCarloTree, TreeChoice};
 use super::record::Record;
-use super::solvers::{Line, solve_puzzle};
+use super::solvers::{LineOfPlay, solve_puzzle};
 use crate::diagnostic::Error;
 use crate::planner::Aim;
 use crate::search::{Budget, Pool};
@@ -38,7 +38,7 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
         let has_searched_all = ended.is_ok();
         until_a_limit(ended)?;
         return match best {
-            Some(Line { moves, score, .. }) => advice(
+            Some(LineOfPlay { moves, score, .. }) => advice(
                 moves[0],
                 &format!("it starts a way to the score {score} in {}", counted(moves.len(), "move")),
             ),
@@ -53,10 +53,10 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
         return advice(choice, &certainty(score));
     }
     let budget = Budget::new(pool, Some(began + time));
-    let mut tree = Tree::new(record.game(), seed, &budget);
+    let mut tree = MonteCarloTree::new(record.game(), seed, &budget);
     tree.begin(endings);
     record.lend(|game| until_a_limit(search(&mut tree, game)))??;
-    let Choice { choice, score, is_proven, games } = tree.choice(player, moves);
+    let TreeChoice { choice, score, is_proven, games } = tree.choice(player, moves);
     let reason = match is_proven {
         true if is_plain && tree.is_constant_sum() => certainty(score),
         true if !record.may_repeat() => format!("it scores {score} if all play for their own scores"),
@@ -91,11 +91,11 @@ fn endings(record: &mut Record) -> Result<Vec<Option<Scores>>, Error> {
 fn prove(game: &mut dyn Game, player: usize, budget: &Budget) -> Result<Option<(usize, u8)>, Error> {
     let (mut search, mut latest) = (AlphaBeta::new(player, budget), None);
     until_a_limit(search.deepen(game, &mut latest))?;
-    let proven = latest.and_then(|Finding { choice, score }| Some((choice, score?)));
+    let proven = latest.and_then(|AlphaBetaResult { choice, score }| Some((choice, score?)));
     Ok(proven.filter(|&(_, score)| score == WIN || search.is_constant_sum))
 }
 
-fn search(tree: &mut Tree, game: &mut dyn Game) -> Result<(), Stop> {
+fn search(tree: &mut MonteCarloTree, game: &mut dyn Game) -> Result<(), Stop> {
     while !tree.is_proven() {
         tree.grow(game)?;
     }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use smallvec::SmallVec;
 
-use super::picture::Picture;
+use super::picture::GamePicture;
 use crate::diagnostic::Error;
 use crate::watch::Limit;
 
@@ -12,23 +12,22 @@ pub const WIN: u8 = 100;
 pub const DRAW: u8 = 50;
 pub const LOSS: u8 = 0;
 
-/// From [`LOSS`] to [`WIN`], by player. They need not add up to anything.
+/// The score of each player, from [`LOSS`] to [`WIN`]. The scores need not have a constant sum.
 pub type Scores = SmallVec<[u8; 16]>;
 
-/// The rules, and one position: at first the start.
-///
-/// A move is a place in the position's list of moves, which is the same whenever that position comes up.
-/// [`Self::turn`] must come between a change of position and any use of a move.
+/// The rules of a game together with one position, which at first is the start. A move is an index into the
+/// position's list of moves, which is the same whenever that position comes up. [`Self::turn`] must be called
+/// between a change of position and any use of a move.
 pub trait Game {
-    /// Those who take turns.
+    /// The players, in the order of their scores.
     fn players(&self) -> &[Player];
 
-    /// Appends the position. All that the future depends on is in it, but for [`Self::repetition`].
+    /// Appends the position to `position`. It has all that the future depends on, except for [`Self::repetition`].
     fn save(&self, position: &mut Vec<u32>);
 
     fn restore(&mut self, position: &[u32]);
 
-    /// The error is for a rule that cannot be run.
+    /// Finds who moves and the legal moves. It fails if a rule cannot be run.
     fn turn(&mut self) -> Result<Turn, Error>;
 
     fn play(&mut self, choice: usize) -> Result<(), Error>;
@@ -52,7 +51,7 @@ pub trait Game {
     /// Why this is no move here. It is a term, or only the arguments of one, as `e2 e5`.
     fn refusal(&mut self, attempt: &str) -> String;
 
-    fn picture(&self) -> Option<Picture>;
+    fn picture(&self) -> Option<GamePicture>;
 
     /// Takes the pieces off these squares of the picture, to learn what the result depends on.
     fn clear(&mut self, _squares: &[&str]) {}
@@ -91,10 +90,12 @@ pub trait Game {
     }
 }
 
+/// The number of kinds into which [`Game::kind`] sorts moves.
 pub const MOVE_KINDS: usize = 1 << 14;
-/// In a small game.
+/// The work of one move and the next turn in a small game.
 pub const WORK_PER_POSITION: usize = 200;
 
+/// One of those who take turns in a game.
 #[derive(Clone, Debug)]
 pub struct Player {
     pub name: String,
@@ -102,6 +103,7 @@ pub struct Player {
     pub is_random: bool,
 }
 
+/// Whose turn it is in a position and how many moves there are, or the scores if the game is over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Turn {
     /// There is at least one move.
@@ -113,7 +115,7 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// In a game that is over, the first.
+    /// The player to move, or 0 if the game is over.
     pub fn player(&self) -> usize {
         if let Self::To { player, .. } = self { *player } else { 0 }
     }
@@ -129,6 +131,7 @@ pub struct Repetition {
     pub scores: Scores,
 }
 
+/// A recommended move, with the reason for it.
 pub struct Advice {
     pub choice: usize,
     /// A clause without a full stop, such as "it blocks the open three at h8, i8 and j8".

@@ -1,7 +1,7 @@
 //! The squares that a person points at to make a move.
 
 use super::game::words;
-use super::picture::{Picture, Piece};
+use super::picture::{GamePicture, Piece};
 use super::record::Record;
 use crate::diagnostic::Error;
 use crate::hash::{Map, Set};
@@ -11,6 +11,7 @@ const MOST_TO_TRY: usize = 250;
 /// Of a square's name, as in `mark(1,2,3,1)`.
 const MOST_ARGUMENTS: usize = 4;
 
+/// A move's name, and the squares that a person points at to make the move.
 pub struct Gesture {
     pub name: String,
     /// Places in the picture, in order. Empty for a move that cannot be pointed at, such as a pass.
@@ -26,7 +27,7 @@ pub struct Gesture {
 
 /// By move: the squares that it names. If those are fewer than two, the way of the piece that it moves, or else the
 /// only square that it changes.
-pub fn gestures(record: &mut Record, picture: Option<&Picture>) -> Result<Vec<Gesture>, Error> {
+pub fn gestures(record: &mut Record, picture: Option<&GamePicture>) -> Result<Vec<Gesture>, Error> {
     let squares = picture.iter().flat_map(|picture| picture.squares.iter().enumerate());
     let places: Map<&str, usize> =
         squares.filter_map(|(place, it)| Some((&it.as_ref()?.name[..], place))).collect();
@@ -95,15 +96,15 @@ fn named(mut arguments: &[&str], places: &Map<&str, usize>) -> Vec<usize> {
 
 /// What a move does to the board.
 struct Change<'a> {
-    before: &'a Picture,
-    after: &'a Picture,
+    before: &'a GamePicture,
+    after: &'a GamePicture,
     /// Where the two differ. Empty if they are not of the same board.
     places: Vec<usize>,
 }
 
 impl<'a> Change<'a> {
-    fn between(before: &'a Picture, after: &'a Picture) -> Self {
-        let sign = |picture: &'a Picture, place: usize| picture.piece(place).map(|piece| &piece.sign);
+    fn between(before: &'a GamePicture, after: &'a GamePicture) -> Self {
+        let sign = |picture: &'a GamePicture, place: usize| picture.piece(place).map(|piece| &piece.sign);
         let is_same_board = before.columns == after.columns && before.rows == after.rows;
         let places =
             (0..before.squares.len()).filter(|&it| is_same_board && sign(before, it) != sign(after, it));
@@ -127,7 +128,7 @@ impl<'a> Change<'a> {
     }
 
     /// Among the squares that change.
-    fn only_place(&self, picture: &Picture, is_it: &dyn Fn(&Piece) -> bool) -> Option<usize> {
+    fn only_place(&self, picture: &GamePicture, is_it: &dyn Fn(&Piece) -> bool) -> Option<usize> {
         let mut places = self.places.iter().copied().filter(|&place| picture.piece(place).is_some_and(is_it));
         places.next().filter(|_| places.next().is_none())
     }

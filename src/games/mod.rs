@@ -7,12 +7,12 @@ mod gesture;
 pub mod gomoku;
 mod picture;
 mod players;
+mod position_graph;
 mod positions;
 mod record;
 mod rules;
 mod rulesheet;
 mod solvers;
-mod survey;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "kernels")]
@@ -24,10 +24,10 @@ pub use advice::{advise, is_duel};
 pub use count::count;
 pub use game::{Advice, DRAW, Game, LOSS, Turn, WIN, words};
 pub use gesture::{Gesture, gestures};
-pub use picture::{Picture, Square};
+pub use picture::{GamePicture, PictureSquare};
+pub use position_graph::PositionGraph;
 pub use record::Record;
-pub use rules::{Rules, blame};
+pub use rules::{GameRules, blame};
 pub use rulesheet::{Judge, Rulesheet, score};
-pub use solvers::{Line, solve_duel, solve_puzzle};
-pub use survey::Survey;
+pub use solvers::{LineOfPlay, solve_duel, solve_puzzle};
 pub use winning_line::winning_line;

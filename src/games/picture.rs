@@ -1,28 +1,31 @@
 //! A position as a grid, for a terminal or a page to draw.
 
-pub struct Picture {
+/// A game's position as a grid of squares with labels.
+pub struct GamePicture {
     /// The labels from left to right. They are empty where the squares' names are not made of labels.
     pub columns: Vec<String>,
-    /// And from top to bottom.
+    /// The labels from top to bottom.
     pub rows: Vec<String>,
     /// Row by row. None where the board has no square.
-    pub squares: Vec<Option<Square>>,
+    pub squares: Vec<Option<PictureSquare>>,
     /// What the position has beside the board, such as a reserve.
     pub notes: Vec<String>,
 }
 
-impl Picture {
+impl GamePicture {
     pub fn piece(&self, place: usize) -> Option<&Piece> {
         self.squares.get(place)?.as_ref()?.piece.as_ref()
     }
 }
 
-pub struct Square {
+/// One square of a game's picture, with the piece on it.
+pub struct PictureSquare {
     /// As a move names it.
     pub name: String,
     pub piece: Option<Piece>,
 }
 
+/// A piece as it is drawn in a game's picture.
 #[derive(Clone)]
 pub struct Piece {
     /// One or two characters that no other kind of piece in the game has, whoever owns it.

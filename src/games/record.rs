@@ -5,15 +5,17 @@ use crate::diagnostic::Error;
 use crate::hash::Map;
 use crate::text::listed;
 
+/// A game together with its history, which allows undo and applies the rule about repetition.
 pub struct Record {
     game: Box<dyn Game>,
     turn: Turn,
-    past: Vec<Step>,
+    past: Vec<RecordedMove>,
     /// How often each earlier position has come up, by its key of repetition.
     occurrences: Map<u64, usize>,
 }
 
-pub struct Step {
+/// A move in a game's history, with what is needed to take it back.
+pub struct RecordedMove {
     pub player: usize,
     pub name: String,
     before: Vec<u32>,
@@ -33,7 +35,7 @@ impl Record {
         &self.turn
     }
 
-    pub fn past(&self) -> &[Step] {
+    pub fn past(&self) -> &[RecordedMove] {
         &self.past
     }
 
@@ -44,7 +46,12 @@ impl Record {
     pub fn play(&mut self, choice: usize) -> Result<(), Error> {
         let Turn::To { player, .. } = self.turn else { return Ok(()) };
         let key = self.game.repetition().map(|repetition| repetition.key);
-        self.past.push(Step { player, name: self.game.name(choice), before: self.game.position(), key });
+        self.past.push(RecordedMove {
+            player,
+            name: self.game.name(choice),
+            before: self.game.position(),
+            key,
+        });
         key.inspect(|&key| *self.occurrences.entry(key).or_default() += 1);
         self.game.play(choice)?;
         self.turn = self.game.turn()?;
@@ -55,7 +62,7 @@ impl Record {
     }
 
     /// The move that is taken back, if there is one.
-    pub fn undo(&mut self) -> Result<Option<Step>, Error> {
+    pub fn undo(&mut self) -> Result<Option<RecordedMove>, Error> {
         let Some(step) = self.past.pop() else { return Ok(None) };
         step.key.inspect(|&key| *self.occurrences.entry(key).or_default() -= 1);
         self.game.restore(&step.before);

@@ -11,12 +11,13 @@ use crate::stop::Stop;
 use crate::store::Origin;
 use crate::text::decode;
 
-pub enum Rules {
+/// The rules of a game, read from a Gamemaster rulesheet or a Zillions file.
+pub enum GameRules {
     Sheet(Box<Rulesheet>),
     Zillions(Box<Zillions>),
 }
 
-impl Rules {
+impl GameRules {
     /// A name that ends in `.zrf` is a Zillions file, and any other a rulesheet. Only a text with an origin can include.
     pub fn read(
         name: &str,
@@ -38,7 +39,7 @@ impl Rules {
         })
     }
 
-    /// Its errors must go through [`blame`].
+    /// Starts a game whose rules stop at the budget's limits. Its errors must go through [`blame`].
     pub fn start_within(&self, budget: &Budget) -> Result<Box<dyn Game>, Error> {
         let (mut game, alarm) = (self.start()?, budget.alarm());
         game.stop_when(Box::new(alarm));
@@ -49,7 +50,7 @@ impl Rules {
         if let Self::Zillions(zillions) = self { zillions.title() } else { None }
     }
 
-    /// Their titles.
+    /// The titles of the file's variants.
     pub fn variants(&self) -> &[String] {
         if let Self::Zillions(zillions) = self { zillions.variants() } else { &[] }
     }
@@ -61,7 +62,7 @@ impl Rules {
         }
     }
 
-    /// About how much memory they take.
+    /// About how much memory the rules take.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Sheet(rulesheet) => 3 * rulesheet.theory.bytes(),
@@ -70,7 +71,7 @@ impl Rules {
     }
 }
 
-/// A rule that fails once the time is up has only been stopped.
+/// Why a game stopped. A rule that fails after a limit has been reached was interrupted, and is not at fault.
 pub fn blame(stop: impl Into<Stop>, budget: &Budget) -> Stop {
     budget.alarm()().map_or_else(|| stop.into(), Stop::Limit)
 }

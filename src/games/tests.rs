@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::players::{AlphaBeta, Tree};
+use super::players::{AlphaBeta, MonteCarloTree};
 use super::*;
 use crate::planner::Aim;
 use crate::search::{Budget, Pool};
@@ -13,7 +13,7 @@ const TICTACTOE: [(&str, &str); 2] = [
 ];
 
 fn start(name: &str, text: &str) -> Record {
-    Record::new(Rules::read(name, text, None, None).unwrap().start().unwrap()).unwrap()
+    Record::new(GameRules::read(name, text, None, None).unwrap().start().unwrap()).unwrap()
 }
 
 /// How many games there are, against every line of play.
@@ -141,7 +141,7 @@ fn alpha_beta_and_the_tree_prove_the_value_of_minimax() {
         let (maze, budget, mut found) = (Maze::random(&mut rng, 2, false), Budget::new(&pool, None), None);
         let (values, mut record) = (maze.values(100, DRAW), maze.record(2));
         record.lend(|game| AlphaBeta::new(0, &budget).deepen(game, &mut found)).unwrap().unwrap();
-        let (mut tree, moves) = (Tree::new(record.game(), seed, &budget), record.turn().moves());
+        let (mut tree, moves) = (MonteCarloTree::new(record.game(), seed, &budget), record.turn().moves());
         tree.begin(vec![None; moves]);
         for _ in 0..100_000 {
             if !tree.is_proven() {

@@ -9,7 +9,7 @@ use super::advice::{advise, until_a_limit};
 use super::game::{Game, Scores, Turn};
 use super::players::AlphaBeta;
 use super::record::Record;
-use super::rules::Rules;
+use super::rules::GameRules;
 use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::store::Origin;
@@ -38,7 +38,7 @@ pub struct Trial {
 impl Trial {
     /// Reads and compiles a rule file.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let rules = Rules::read(
+        let rules = GameRules::read(
             &path.to_string_lossy(),
             &decode(&read_file(path)?),
             Some(Origin::on_disk(path)),

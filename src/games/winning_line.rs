@@ -1,7 +1,7 @@
 //! The pieces in a row that have ended a game. The rules are asked, since a row may also come about by chance.
 
 use super::game::{Game, Turn};
-use super::picture::Picture;
+use super::picture::GamePicture;
 use super::record::Record;
 use crate::diagnostic::Error;
 
@@ -11,7 +11,7 @@ const DIRECTIONS: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 /// The places in the picture of each row that gives the result without any other piece of its kind, while no
 /// single piece of it would.
-pub fn winning_line(record: &mut Record, picture: &Picture) -> Result<Vec<usize>, Error> {
+pub fn winning_line(record: &mut Record, picture: &GamePicture) -> Result<Vec<usize>, Error> {
     let result @ Turn::Over(_) = record.turn().clone() else { return Ok(Vec::new()) };
     let position = record.game().position();
     let suffices = |game: &mut dyn Game, kept: &[usize]| {
@@ -34,7 +34,7 @@ pub fn winning_line(record: &mut Record, picture: &Picture) -> Result<Vec<usize>
 }
 
 /// Each as long as it can be.
-fn rows_of_a_kind(picture: &Picture) -> Vec<Vec<usize>> {
+fn rows_of_a_kind(picture: &GamePicture) -> Vec<Vec<usize>> {
     let width = picture.columns.len();
     let next_alike = |place: usize, (right, down): (isize, isize)| {
         let column = (place % width).checked_add_signed(right).filter(|&column| column < width)?;
@@ -55,6 +55,6 @@ fn rows_of_a_kind(picture: &Picture) -> Vec<Vec<usize>> {
     rows
 }
 
-fn sign(picture: &Picture, place: usize) -> Option<&str> {
+fn sign(picture: &GamePicture, place: usize) -> Option<&str> {
     picture.piece(place).map(|piece| &piece.sign[..])
 }

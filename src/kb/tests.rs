@@ -1,7 +1,7 @@
 use super::*;
 use crate::logic::{Symbol, Term};
 use crate::sokoban::facts::AXIOMS;
-use crate::sokoban::oracle::{World, cases};
+use crate::sokoban::oracle::{RandomLevel, cases};
 use crate::syntax::prolog::{Loader, read_actions, read_question};
 
 fn theory(text: &str) -> Theory {
@@ -213,7 +213,7 @@ fn progression_agrees_with_regression_even_after_impossible_actions() {
     let roundabout = AXIOMS.replace("S),\n        \\+", "S), A = A,\n        \\+");
     assert_ne!(roundabout, AXIOMS);
     for (seed, axioms) in cases(60).zip([AXIOMS, &roundabout].into_iter().cycle()) {
-        let (world, mut rng) = (World::random(seed), fastrand::Rng::with_seed(seed));
+        let (world, mut rng) = (RandomLevel::random(seed), fastrand::Rng::with_seed(seed));
         let mut theory = theory(&format!("{axioms}\n{}", world.facts()));
         let fluents =
             ["agent(X, _S)", "crate(C, X, _S)"].map(|goal| read_question(&mut theory, "goal", goal).unwrap());

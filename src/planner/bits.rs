@@ -4,9 +4,10 @@ use crate::hash::Map;
 use crate::kb::Condition;
 use crate::logic::Term;
 
-/// By atom, the number of its bit.
+/// The number of each atom's bit in a state.
 pub type Numbering = Map<Term, usize>;
 
+/// The place of one atom in a state: a word, and a mask within it.
 #[derive(Clone, Copy)]
 pub struct Bit {
     pub word: usize,
@@ -30,15 +31,15 @@ pub fn each_set(words: impl Iterator<Item = u32>, mut visit: impl FnMut(usize)) 
     }
 }
 
-/// A conjunction. A disjunction is the negation of one.
-pub struct Test {
+/// A ground condition, compiled to masks on the words of a state. It is a conjunction or the negation of one.
+pub struct BitCondition {
     is_negated: bool,
     /// A word, the bits of it that matter, and their values.
     words: Vec<(usize, u32, u32)>,
-    parts: Vec<Test>,
+    parts: Vec<BitCondition>,
 }
 
-impl Test {
+impl BitCondition {
     pub fn new(condition: &Condition, numbers: &Numbering) -> Self {
         if let Condition::Any(_) = condition {
             return Self { is_negated: true, ..Self::new(&condition.clone().negated(), numbers) };

@@ -1,18 +1,18 @@
 //! Counts the legal action sequences of each length.
 
-use super::Task;
-use super::world::World;
+use super::PlanningTask;
+use super::state_space::StateSpace;
 use crate::hash::Map;
 use crate::search::Budget;
 use crate::stop::Stop;
 
-/// By length, from 1.
+/// The number of legal action sequences of each length, from length 1.
 pub type Counts = Vec<u128>;
 
 /// Stops short of `depth` before a count that does not fit.
-pub fn count(mut task: Task, depth: usize, counts: &mut Counts) -> Result<(), Stop> {
+pub fn count(mut task: PlanningTask, depth: usize, counts: &mut Counts) -> Result<(), Stop> {
     let budget = task.budget;
-    let counted = task.in_best_world(|world| by_layers(world, depth, budget, counts));
+    let counted = task.in_fastest_space(|space| by_layers(space, depth, budget, counts));
     let open = task.reasoner.open_action();
     task.remarks
         .extend(open.map(|open| open.followed_by(", and only those on the theory's objects are counted")));
@@ -21,19 +21,19 @@ pub fn count(mut task: Task, depth: usize, counts: &mut Counts) -> Result<(), St
 
 /// Sequences that end in the same state go on alike, so each layer keeps a state once, with their number.
 pub(super) fn by_layers(
-    world: &mut dyn World,
+    space: &mut dyn StateSpace,
     depth: usize,
     budget: &Budget,
     counts: &mut Counts,
 ) -> Result<(), Stop> {
-    let mut layer = Map::from_iter([(world.start(), 1_u128)]);
+    let mut layer = Map::from_iter([(space.start(), 1_u128)]);
     counts.clear();
     let mut _layer_lease = budget.lease();
     while counts.len() < depth {
         let (mut next, mut lease) = (Map::<Vec<u32>, u128>::default(), budget.lease());
         for (state, &ways) in &layer {
             budget.count_expansion()?;
-            world.successors(state, &mut |_, after| {
+            space.successors(state, &mut |_, after| {
                 let before = next.len();
                 let total = next.entry(after.to_vec()).or_default();
                 *total = total.saturating_add(ways);

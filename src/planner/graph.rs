@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Task;
-use super::world::World;
+use super::PlanningTask;
+use super::state_space::StateSpace;
 use crate::diagnostic::Error;
 use crate::hash::Map;
 use crate::logic::Term;
@@ -15,10 +15,11 @@ const WORK_PER_STATE: u64 = 2000;
 /// What each of a state's atoms and actions costs those who read the graph.
 const WORK_PER_ITEM: usize = 10;
 
+/// The reachable states of a theory and the actions between them, as far as they have been explored.
 #[derive(Default)]
 pub struct Graph {
     /// The first is the start, and none comes before one that is nearer to it.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<StateNode>,
     /// This many nodes have their actions. The rest have only been reached.
     pub explored: usize,
     /// Situations with the same fluents are one node.
@@ -42,7 +43,8 @@ pub enum Cutoff {
     Question(Error),
 }
 
-pub struct Node {
+/// One state of a state graph, with the actions that lead out of it.
+pub struct StateNode {
     /// The fluents that hold, sorted.
     pub atoms: Vec<Term>,
     pub is_goal: bool,
@@ -57,7 +59,7 @@ impl Graph {
         self.explored == self.nodes.len() && self.explored > 0
     }
 
-    pub fn explored(&self) -> &[Node] {
+    pub fn explored(&self) -> &[StateNode] {
         &self.nodes[..self.explored]
     }
 
@@ -84,12 +86,12 @@ impl Graph {
 ///
 /// With `by_fluents`, a theory that looks back has only the first situation with any set of fluents explored.
 /// That gets much further, but the graph is then true only along its shortest ways and one action beyond.
-pub fn explore(mut task: Task, most_states: usize, by_fluents: bool) -> Result<Graph, Stop> {
+pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> Result<Graph, Stop> {
     let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
-    // An exploration may start again in another world, and a limit may come before it gets as far.
+    // An exploration may start again in another state space, and a limit may come before it gets as far.
     let mut furthest = Graph::default();
-    let explored = task.in_best_world(|world| {
-        let Exploration { graph, stop } = graph_of(world, has_goal, most_states, by_fluents, budget);
+    let explored = task.in_fastest_space(|space| {
+        let Exploration { graph, stop } = graph_of(space, has_goal, most_states, by_fluents, budget);
         let Some(stop) = stop else { return Ok(graph) };
         if graph.explored >= furthest.explored {
             furthest = graph;
@@ -100,14 +102,14 @@ pub fn explore(mut task: Task, most_states: usize, by_fluents: bool) -> Result<G
 }
 
 /// As [`explore`], but merges no states, for the reason given.
-pub fn explore_histories(mut task: Task, most_states: usize, why: Error) -> Result<Graph, Stop> {
+pub fn explore_histories(mut task: PlanningTask, most_states: usize, why: Error) -> Result<Graph, Stop> {
     let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
-    task.by_history(why, |world| Ok(graph_of(world, has_goal, most_states, false, budget)))?.so_far()
+    task.by_history(why, |space| Ok(graph_of(space, has_goal, most_states, false, budget)))?.so_far()
 }
 
-/// As [`explore`], for a world that has a goal and always lists its fluents.
-pub fn explore_world(world: &mut dyn World, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
-    graph_of(world, true, most_states, false, budget).so_far()
+/// As [`explore`], for a state space that has a goal and always lists its fluents.
+pub fn explore_space(space: &mut dyn StateSpace, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
+    graph_of(space, true, most_states, false, budget).so_far()
 }
 
 /// A graph, with what broke it off. A fault of the theory and a limit of the exploration's own are in the graph.
@@ -130,16 +132,16 @@ impl Exploration {
 }
 
 pub(super) fn graph_of(
-    world: &mut dyn World,
+    space: &mut dyn StateSpace,
     has_goal: bool,
     most_states: usize,
     by_fluents: bool,
     budget: &Budget,
 ) -> Exploration {
-    let graph = Graph { merges_states: world.merges_states(), ..Graph::default() };
+    let graph = Graph { merges_states: space.merges_states(), ..Graph::default() };
     let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, by_fluents, arrival: None };
     let mut stop = None;
-    match explorer.run(world, most_states, budget) {
+    match explorer.run(space, most_states, budget) {
         Ok(cutoff) => explorer.graph.cutoff = cutoff,
         Err(Stop::Input(error)) => explorer.graph.fault = Some((error, explorer.actions_so_far())),
         Err(Stop::TooCostly(error)) => explorer.graph.cutoff = Some(Cutoff::Question(error)),
@@ -168,15 +170,15 @@ struct Explorer {
 impl Explorer {
     fn run(
         &mut self,
-        world: &mut dyn World,
+        space: &mut dyn StateSpace,
         most_states: usize,
         budget: &Budget,
     ) -> Result<Option<Cutoff>, Stop> {
         let (mut numbers, mut lease) =
-            (Map::from_iter([(self.identity(&world.start(), world)?, 0)]), budget.lease());
+            (Map::from_iter([(self.identity(&space.start(), space)?, 0)]), budget.lease());
         let last_work =
             budget.work().saturating_add(WORK_PER_STATE.saturating_mul(most_states.max(50_000) as u64));
-        self.reach(world.start(), world)?;
+        self.reach(space.start(), space)?;
         while self.graph.explored < self.keys.len() {
             if self.graph.explored == most_states {
                 return Ok(Some(Cutoff::States));
@@ -185,7 +187,7 @@ impl Explorer {
             self.arrival = self.graph.nodes[from].parent;
             budget.count_expansion()?;
             let mut successors_lease = budget.lease();
-            let listed = world.successors(&self.keys[from], &mut |action, after| {
+            let listed = space.successors(&self.keys[from], &mut |action, after| {
                 successors_lease.grow(100 + size_of_val(after))?;
                 successors.push((action, after.to_vec()));
                 if budget.work() < last_work { budget.spend(WORK_PER_ITEM) } else { Err(Limit::Time) }
@@ -197,10 +199,10 @@ impl Explorer {
             let mut edges = Vec::new();
             for (action, key) in successors {
                 self.arrival = Some((action, from));
-                let to = *numbers.entry(self.identity(&key, world)?).or_insert(self.keys.len());
+                let to = *numbers.entry(self.identity(&key, space)?).or_insert(self.keys.len());
                 if to == self.keys.len() {
                     lease.grow(200 + 2 * size_of_val(&key[..]))?;
-                    self.reach(key, world)?;
+                    self.reach(key, space)?;
                     lease.grow(size_of_val(&self.graph.nodes[to].atoms[..]))?;
                 }
                 budget.spend(WORK_PER_ITEM * self.graph.nodes[to].atoms.len())?;
@@ -213,19 +215,19 @@ impl Explorer {
         Ok(None)
     }
 
-    fn identity(&self, key: &[u32], world: &mut dyn World) -> Result<Vec<u32>, Stop> {
+    fn identity(&self, key: &[u32], space: &mut dyn StateSpace) -> Result<Vec<u32>, Stop> {
         if !self.by_fluents {
             return Ok(key.to_vec());
         }
-        Ok(world.atoms(key)?.into_iter().map(Term::to_bits).collect::<BTreeSet<_>>().into_iter().collect())
+        Ok(space.atoms(key)?.into_iter().map(Term::to_bits).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
-    fn reach(&mut self, key: Vec<u32>, world: &mut dyn World) -> Result<(), Stop> {
-        let mut atoms = world.atoms(&key)?;
+    fn reach(&mut self, key: Vec<u32>, space: &mut dyn StateSpace) -> Result<(), Stop> {
+        let mut atoms = space.atoms(&key)?;
         atoms.sort_unstable();
         atoms.dedup();
-        let is_goal = self.has_goal && world.is_goal(&key)?;
-        self.graph.nodes.push(Node { atoms, is_goal, edges: Vec::new(), parent: self.arrival });
+        let is_goal = self.has_goal && space.is_goal(&key)?;
+        self.graph.nodes.push(StateNode { atoms, is_goal, edges: Vec::new(), parent: self.arrival });
         self.keys.push(key);
         Ok(())
     }

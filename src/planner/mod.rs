@@ -4,31 +4,32 @@
 //! Any other is progressed by the reasoner, state by state.
 
 mod bits;
-mod bound;
-mod compiled;
 mod count;
-mod direct;
 mod graph;
-mod groups;
+mod ground_space;
+mod heuristic;
+mod mutex_groups;
 mod open_actions;
+mod progression;
+mod state_space;
 pub mod strips;
 #[cfg(test)]
 mod tests;
-mod world;
 
-use self::compiled::Compiled;
 pub use self::count::{Counts, count};
-use self::direct::Direct;
-pub use self::graph::{Cutoff, Graph, explore, explore_histories, explore_world};
-use self::world::Planning;
-pub use self::world::{Visit, World};
+pub use self::graph::{Cutoff, Graph, explore, explore_histories, explore_space};
+use self::ground_space::GroundSpace;
+use self::progression::ProgressionSpace;
+use self::state_space::UnitCostProblem;
+pub use self::state_space::{StateSpace, SuccessorVisitor};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::kb::{Reasoner, State};
 use crate::logic::Term;
-use crate::search::{Budget, Limit, Order, Outcome, Search};
+use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::stop::Stop;
 use crate::text::counted;
 
+/// How short a plan has to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
     Shortest,
@@ -37,8 +38,9 @@ pub enum Aim {
     Any,
 }
 
+/// What the general planner has found for a theory.
 #[derive(Debug)]
-pub enum Answer {
+pub enum PlannerAnswer {
     Plan {
         actions: Vec<Term>,
         is_shortest: bool,
@@ -48,52 +50,56 @@ pub enum Answer {
     Unknown(String),
 }
 
-/// The effort for grounding, and then the states for direct progression.
+/// For each attempt, the effort allowed for grounding and, if that fails, the states allowed for progression.
 const TURNS: [(u64, u64); 2] = [(2_000_000, 1_000), (60_000_000, u64::MAX)];
 /// Grounding keeps about this much for each step of its effort, at most.
 pub const BYTES_PER_EFFORT: usize = 8;
 const WORK_FOR_A_PROOF: u64 = 600_000_000;
 const WORK_FOR_A_REASON: u64 = 100_000_000;
 
-/// A theory with its first state, and the remarks on how it had to be searched.
-pub struct Task<'a> {
+/// A theory with its initial state and a budget. It collects remarks on how the theory had to be searched.
+pub struct PlanningTask<'a> {
     pub reasoner: &'a mut Reasoner,
     pub start: &'a State,
     pub budget: &'a Budget<'a>,
     pub remarks: &'a mut Vec<Diagnostic>,
 }
 
-pub fn solve(mut task: Task, aim: Aim) -> Result<Answer, Stop> {
+pub fn solve(mut task: PlanningTask, aim: Aim) -> Result<PlannerAnswer, Stop> {
     let (budget, mut merges_states) = (task.budget, true);
     task.reasoner.require_goal()?;
-    let found = task.in_best_world(|world| {
-        merges_states = world.merges_states();
-        find(world, aim, budget)
+    let found = task.in_fastest_space(|space| {
+        merges_states = space.merges_states();
+        find(space, aim, budget)
     })?;
     if let Some(open) = task.reasoner.open_action() {
         return task.with_open_actions(found.ok(), aim, open);
     }
     Ok(match found {
-        Ok((actions, is_shortest)) => Answer::Plan { actions, is_shortest },
-        Err(states) => Answer::Unsolvable(task.why_unsolvable(states, merges_states)),
+        Ok((actions, is_shortest)) => PlannerAnswer::Plan { actions, is_shortest },
+        Err(states) => PlannerAnswer::Unsolvable(task.why_unsolvable(states, merges_states)),
     })
 }
 
 /// A plan and whether it is a shortest one; or the number of states that the search saw.
 type Found = Result<(Vec<Term>, bool), usize>;
 
-fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Stop> {
+fn find(space: &mut dyn StateSpace, aim: Aim, budget: &Budget) -> Result<Found, Stop> {
     let attempts: &[(Order, u64)] = match aim {
         Aim::Shortest => &[(Order::Optimal, u64::MAX)],
-        Aim::Short if world.has_bound() => &[(Order::Optimal, WORK_FOR_A_PROOF), (Order::Greedy, u64::MAX)],
-        Aim::Any if world.has_bound() => &[(Order::Greedy, u64::MAX)],
+        Aim::Short if space.has_heuristic() => {
+            &[(Order::Optimal, WORK_FOR_A_PROOF), (Order::Greedy, u64::MAX)]
+        }
+        Aim::Any if space.has_heuristic() => &[(Order::Greedy, u64::MAX)],
         _ => &[(Order::Optimal, u64::MAX)],
     };
     for &(order, work) in attempts {
-        match search(world, order, None, work, budget)? {
-            Outcome::Found(path) => return Ok(Ok((world.actions_along(&path)?, order == Order::Optimal))),
-            Outcome::Exhausted { states } => return Ok(Err(states)),
-            Outcome::Paused => {}
+        match search(space, order, None, work, budget)? {
+            SearchOutcome::Found(path) => {
+                return Ok(Ok((space.actions_along(&path)?, order == Order::Optimal)));
+            }
+            SearchOutcome::Exhausted { states } => return Ok(Err(states)),
+            SearchOutcome::Paused => {}
         }
     }
     Err(Limit::Time.into())
@@ -101,24 +107,24 @@ fn find(world: &mut dyn World, aim: Aim, budget: &Budget) -> Result<Found, Stop>
 
 /// With `below`, looks only for plans with fewer actions than that.
 fn search(
-    world: &mut dyn World,
+    space: &mut dyn StateSpace,
     order: Order,
     below: Option<usize>,
     work: u64,
     budget: &Budget,
-) -> Result<Outcome, Stop> {
-    let mut search = Search::new(Planning::new(world), order, budget)?;
+) -> Result<SearchOutcome, Stop> {
+    let mut search = BestFirstSearch::new(UnitCostProblem::new(space), order, budget)?;
     if let Some(length) = below {
         search.look_below(length as u32);
     }
     search.run(work).map_err(|limit| search.problem.stop.take().unwrap_or(limit.into()))
 }
 
-impl Task<'_> {
+impl PlanningTask<'_> {
     /// Runs a job on the fastest form of the theory that is true to it.
-    fn in_best_world<T>(
+    fn in_fastest_space<T>(
         &mut self,
-        mut job: impl FnMut(&mut dyn World) -> Result<T, Stop>,
+        mut job: impl FnMut(&mut dyn StateSpace) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         loop {
             match self.merging_states(&mut job) {
@@ -133,17 +139,17 @@ impl Task<'_> {
     fn by_history<T>(
         &mut self,
         why: Error,
-        job: impl FnOnce(&mut dyn World) -> Result<T, Stop>,
+        job: impl FnOnce(&mut dyn StateSpace) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let why = why.followed_by(", so no states are merged, and the search may be slow or endless");
         self.remarks.push(why.into_warning(Code::Unmerged));
-        job(&mut Direct::by_history(self.reasoner, self.start, self.budget))
+        job(&mut ProgressionSpace::by_history(self.reasoner, self.start, self.budget))
     }
 
     /// Grounding may fail only after all its effort, and a small theory is done sooner without it. So they take turns.
     fn merging_states<T>(
         &mut self,
-        job: &mut impl FnMut(&mut dyn World) -> Result<T, Stop>,
+        job: &mut impl FnMut(&mut dyn StateSpace) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let mut done = Err(Stop::StateLimit);
         for (effort, states) in TURNS {
@@ -152,10 +158,9 @@ impl Task<'_> {
             let effort = effort.min((room / BYTES_PER_EFFORT) as u64);
             // If the theory is at fault, progressing it will show that, where it really matters.
             done = match self.reasoner.ground(self.start, effort)? {
-                Ok(ground) => job(&mut Compiled::new(&ground, self.reasoner.terms(), self.budget)?),
-                Err(_) => {
-                    job(&mut Direct::merging(self.reasoner, self.start, self.budget)?.for_at_most(states))
-                }
+                Ok(ground) => job(&mut GroundSpace::new(&ground, self.reasoner.terms(), self.budget)?),
+                Err(_) => job(&mut ProgressionSpace::merging(self.reasoner, self.start, self.budget)?
+                    .for_at_most(states)),
             };
             if !matches!(done, Err(Stop::StateLimit)) {
                 break;
@@ -167,18 +172,18 @@ impl Task<'_> {
     /// Looks again without pruning, if that is quick, to see how far the goal's conjuncts ever get.
     fn why_unsolvable(&mut self, seen: usize, merges_states: bool) -> String {
         let budget = self.budget;
-        let mut world = match merges_states {
-            true => Direct::merging(self.reasoner, self.start, budget).ok(),
-            false => Some(Direct::by_history(self.reasoner, self.start, budget)),
+        let mut space = match merges_states {
+            true => ProgressionSpace::merging(self.reasoner, self.start, budget).ok(),
+            false => Some(ProgressionSpace::by_history(self.reasoner, self.start, budget)),
         };
-        let surveyed = world.as_mut().and_then(|world| {
-            world.watches_goal = true;
-            let Ok(Outcome::Exhausted { states }) =
-                search(world, Order::Optimal, None, WORK_FOR_A_REASON, budget)
+        let surveyed = space.as_mut().and_then(|space| {
+            space.watches_goal = true;
+            let Ok(SearchOutcome::Exhausted { states }) =
+                search(space, Order::Optimal, None, WORK_FOR_A_REASON, budget)
             else {
                 return None;
             };
-            Some((states, world.furthest.take()))
+            Some((states, space.furthest.take()))
         });
         let Some((states, furthest)) = surveyed else {
             return format!(

@@ -4,11 +4,11 @@
 //! Any other value behaves as a fresh constant does, as long as the theory only compares it for equality, which the
 //! prover makes sure of. So a second search, with enough fresh constants, covers every plan.
 
-use super::{Aim, Answer, Task, graph, holds_in_none, search};
+use super::{Aim, PlannerAnswer, PlanningTask, graph, holds_in_none, search};
 use crate::diagnostic::{Code, Error};
 use crate::hash::Set;
 use crate::logic::Term;
-use crate::search::{Limit, Order, Outcome};
+use crate::search::{Limit, Order, SearchOutcome};
 use crate::stop::Stop;
 
 /// For the second search, unless the shortest plan was asked for.
@@ -18,23 +18,23 @@ const FRESH_ACTIONS: [usize; 2] = [2, 4];
 const SAMPLE_NAMES: usize = 2;
 const MOST_STATES: usize = 100_000;
 
-impl Task<'_> {
+impl PlanningTask<'_> {
     /// `found` is the first search's plan, and whether no plan on the objects is shorter. `open` names the action.
     pub(super) fn with_open_actions(
         &mut self,
         found: Option<(Vec<Term>, bool)>,
         aim: Aim,
         open: Error,
-    ) -> Result<Answer, Stop> {
+    ) -> Result<PlannerAnswer, Stop> {
         let remarks = self.remarks.len();
         let answer = match found {
-            Some((actions, false)) => return Ok(Answer::Plan { actions, is_shortest: false }),
+            Some((actions, false)) => return Ok(PlannerAnswer::Plan { actions, is_shortest: false }),
             Some((actions, true)) => self.shortest_of_all(actions, aim)?,
             None => self.any_plan_at_all(aim, &open)?,
         };
         self.remarks.truncate(remarks);
         self.reasoner.use_fresh_constants(0);
-        let Answer::Plan { actions, is_shortest } = answer else { return Ok(answer) };
+        let PlannerAnswer::Plan { actions, is_shortest } = answer else { return Ok(answer) };
         if !is_shortest {
             self.remarks.push(
                 open.followed_by(", and a shorter plan is not ruled out").into_warning(Code::OpenAction),
@@ -42,42 +42,42 @@ impl Task<'_> {
         }
         let actions =
             actions.into_iter().map(|action| self.reasoner.without_fresh_constants(action)).collect();
-        Ok(Answer::Plan { actions, is_shortest })
+        Ok(PlannerAnswer::Plan { actions, is_shortest })
     }
 
     /// A shorter plan has fewer actions than this one, and so only so many values that are no objects.
-    fn shortest_of_all(&mut self, actions: Vec<Term>, aim: Aim) -> Result<Answer, Stop> {
+    fn shortest_of_all(&mut self, actions: Vec<Term>, aim: Aim) -> Result<PlannerAnswer, Stop> {
         let (Some(arguments), 2..) = (self.reasoner.open_arguments(), actions.len()) else {
-            return Ok(Answer::Plan { is_shortest: actions.len() <= 1, actions });
+            return Ok(PlannerAnswer::Plan { is_shortest: actions.len() <= 1, actions });
         };
         self.reasoner.use_fresh_constants((actions.len() - 1) * arguments);
         let budget = self.budget;
         let work = if aim == Aim::Shortest { u64::MAX } else { WORK_FOR_A_CLAIM };
         // None if the search is not finished, and else the shorter plan if there is one.
-        let searched = self.in_best_world(|world| {
-            match search(world, Order::Optimal, Some(actions.len()), work, budget)? {
-                Outcome::Found(path) => Ok::<_, Stop>(Some(Some(world.actions_along(&path)?))),
-                Outcome::Exhausted { .. } => Ok(Some(None)),
-                Outcome::Paused => Ok(None),
+        let searched = self.in_fastest_space(|space| {
+            match search(space, Order::Optimal, Some(actions.len()), work, budget)? {
+                SearchOutcome::Found(path) => Ok::<_, Stop>(Some(Some(space.actions_along(&path)?))),
+                SearchOutcome::Exhausted { .. } => Ok(Some(None)),
+                SearchOutcome::Paused => Ok(None),
             }
         });
         Ok(match self.unless_cancelled(searched)?.flatten() {
             Some(shorter) => {
                 let is_shortest = self.reasoner.open_arguments() == Some(arguments);
-                Answer::Plan { actions: shorter.unwrap_or(actions), is_shortest }
+                PlannerAnswer::Plan { actions: shorter.unwrap_or(actions), is_shortest }
             }
-            None => Answer::Plan { actions, is_shortest: false },
+            None => PlannerAnswer::Plan { actions, is_shortest: false },
         })
     }
 
     /// If every reachable state leaves an action's worth of the fresh constants unused, more would add nothing.
-    fn any_plan_at_all(&mut self, aim: Aim, open: &Error) -> Result<Answer, Stop> {
+    fn any_plan_at_all(&mut self, aim: Aim, open: &Error) -> Result<PlannerAnswer, Stop> {
         for actions in FRESH_ACTIONS {
             let Some(arguments) = self.reasoner.open_arguments() else { break };
             let fresh = self.reasoner.use_fresh_constants(actions * arguments);
             let budget = self.budget;
-            let explored =
-                self.in_best_world(|world| graph::graph_of(world, true, MOST_STATES, false, budget).whole());
+            let explored = self
+                .in_fastest_space(|space| graph::graph_of(space, true, MOST_STATES, false, budget).whole());
             let Some(graph) = self.unless_cancelled(explored)? else { break };
             if let Some(goal) = graph.nearest_goal() {
                 return self.shortest_of_all(graph.actions_to(goal), aim);
@@ -92,13 +92,13 @@ impl Task<'_> {
                 .is_some_and(|needed| most_used <= fresh.len().checked_sub(needed))
             {
                 let states = holds_in_none(graph.nodes.len());
-                return Ok(Answer::Unsolvable(format!("the goal {states}, up to renaming")));
+                return Ok(PlannerAnswer::Unsolvable(format!("the goal {states}, up to renaming")));
             }
         }
         if let Some(actions) = self.plan_with_sample_values()? {
-            return Ok(Answer::Plan { is_shortest: actions.len() <= 1, actions });
+            return Ok(PlannerAnswer::Plan { is_shortest: actions.len() <= 1, actions });
         }
-        Ok(Answer::Unknown(format!(
+        Ok(PlannerAnswer::Unknown(format!(
             "no plan uses only the theory's own objects, but another may exist: {open}"
         )))
     }
@@ -107,10 +107,10 @@ impl Task<'_> {
     fn plan_with_sample_values(&mut self) -> Result<Option<Vec<Term>>, Stop> {
         self.reasoner.use_sample_values(SAMPLE_NAMES);
         let budget = self.budget;
-        let searched = self.in_best_world(|world| {
-            match search(world, Order::Optimal, None, WORK_FOR_A_CLAIM, budget)? {
-                Outcome::Found(path) => world.actions_along(&path).map(Some),
-                Outcome::Exhausted { .. } | Outcome::Paused => Ok(None),
+        let searched = self.in_fastest_space(|space| {
+            match search(space, Order::Optimal, None, WORK_FOR_A_CLAIM, budget)? {
+                SearchOutcome::Found(path) => space.actions_along(&path).map(Some),
+                SearchOutcome::Exhausted { .. } | SearchOutcome::Paused => Ok(None),
             }
         });
         Ok(self.unless_cancelled(searched)?.flatten())

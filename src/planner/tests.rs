@@ -2,7 +2,7 @@ use super::*;
 use crate::kb::Theory;
 use crate::search::Pool;
 use crate::sokoban::facts::AXIOMS;
-use crate::sokoban::oracle::{World as RandomLevel, cases};
+use crate::sokoban::oracle::{RandomLevel, cases};
 use crate::syntax::prolog::Loader;
 
 #[derive(Debug, PartialEq)]
@@ -17,17 +17,22 @@ fn both_ways(text: &str) -> [Option<Behaviour>; 2] {
     Loader::new(&mut theory).load("test.pl", text, None).unwrap();
     let (mut reasoner, pool) = (Reasoner::new(theory), Pool::new(3 << 20));
     let (start, budget) = (reasoner.initial_state().unwrap(), Budget::new(&pool, None));
-    let observe = |world: &mut dyn World| {
+    let observe = |space: &mut dyn StateSpace| {
         let (shortest_plan, mut counts) =
-            (find(world, Aim::Shortest, &budget).ok()?.ok().map(|found| found.0.len()), Vec::new());
-        assert_eq!(find(world, Aim::Any, &budget).ok()?.is_ok(), shortest_plan.is_some(), "{text}");
-        count::by_layers(world, 6, &budget, &mut counts).ok()?;
+            (find(space, Aim::Shortest, &budget).ok()?.ok().map(|found| found.0.len()), Vec::new());
+        assert_eq!(find(space, Aim::Any, &budget).ok()?.is_ok(), shortest_plan.is_some(), "{text}");
+        count::by_layers(space, 6, &budget, &mut counts).ok()?;
         Some(Behaviour { shortest_plan, counts })
     };
     let ground = reasoner.ground(&start, TURNS[1].0).unwrap().ok();
     let compiled =
-        ground.and_then(|ground| observe(&mut Compiled::new(&ground, reasoner.terms(), &budget).ok()?));
-    [compiled, Direct::merging(&mut reasoner, &start, &budget).ok().and_then(|mut world| observe(&mut world))]
+        ground.and_then(|ground| observe(&mut GroundSpace::new(&ground, reasoner.terms(), &budget).ok()?));
+    [
+        compiled,
+        ProgressionSpace::merging(&mut reasoner, &start, &budget)
+            .ok()
+            .and_then(|mut space| observe(&mut space)),
+    ]
 }
 
 #[test]
@@ -131,8 +136,8 @@ fn the_bound_knows_push_distances_and_dead_squares_from_the_axioms_alone() {
         let (ground, pool) =
             (instance.reasoner.ground(&instance.start, u64::MAX).unwrap().unwrap(), Pool::new(usize::MAX));
         let budget = Budget::new(&pool, None);
-        let world = Compiled::new(&ground, instance.reasoner.terms(), &budget).ok().unwrap();
-        world.estimate(&world.start())
+        let space = GroundSpace::new(&ground, instance.reasoner.terms(), &budget).ok().unwrap();
+        space.estimate(&space.start())
     };
     assert_eq!(estimate("########\n#@     #\n# $  . #\n#  $ . #\n#      #\n########"), Some(5));
     assert_eq!(estimate("########\n#@ $   #\n# $  . #\n#    . #\n#      #\n########"), None);

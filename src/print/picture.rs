@@ -3,18 +3,18 @@
 use crossterm::style::Color;
 
 use super::Palette;
-use crate::games::{DRAW, Picture, Square};
+use crate::games::{DRAW, GamePicture, PictureSquare};
 use crate::text::{listed, printable};
 
 /// By player. The signs differ as well, so nothing rests on these.
 const COLOURS: [Color; 4] = [Color::Yellow, Color::Cyan, Color::Magenta, Color::Green];
 const MOST_NOTES: usize = 12;
 
-pub fn draw(picture: &Picture, palette: Palette) -> String {
+pub fn draw(picture: &GamePicture, palette: Palette) -> String {
     let pieces = || picture.squares.iter().flatten().filter_map(|square| square.piece.as_ref());
     let has_labels = picture.columns.iter().any(|label| !label.is_empty());
     // Without labels, a square has to show its name.
-    let text_of = |square: &Square| match (&square.piece, has_labels) {
+    let text_of = |square: &PictureSquare| match (&square.piece, has_labels) {
         (Some(piece), true) => piece.sign.clone(),
         (Some(piece), false) => format!("{}:{}", square.name, piece.sign),
         (None, true) => ".".into(),
@@ -30,8 +30,8 @@ pub fn draw(picture: &Picture, palette: Palette) -> String {
     for (label, squares) in picture.rows.iter().zip(picture.squares.chunks(picture.columns.len().max(1))) {
         let cells = squares.iter().map(|square| match square {
             None => " ".repeat(width),
-            Some(square @ Square { piece: None, .. }) => faint(&text_of(square), width),
-            Some(square @ Square { piece: Some(piece), .. }) => cell(
+            Some(square @ PictureSquare { piece: None, .. }) => faint(&text_of(square), width),
+            Some(square @ PictureSquare { piece: Some(piece), .. }) => cell(
                 &text_of(square),
                 width,
                 piece.owner.map_or(Color::Reset, |owner| COLOURS[owner % COLOURS.len()]),

@@ -1,10 +1,11 @@
 //! A*, and the same search made greedy.
 
 use super::budget::{Budget, Limit};
+use super::open_list::OpenList;
 use super::problem::{Expansion, Problem, Successors};
-use super::queue::Queue;
-use super::store::{self, Link, Lookup, StateId, Store};
+use super::store::{self, Lookup, ParentLink, StateId, StateStore};
 
+/// The order in which a best-first search expands its states.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
     /// By cost plus estimate, so the first path found is a cheapest one.
@@ -12,17 +13,18 @@ pub enum Order {
     /// By estimate. Every other turn goes to each kind of state in rotation, by estimate and cost, so that
     /// a vast dead end near the goal cannot hold the search.
     Greedy,
-    /// By cost plus estimate, plus what the estimate back has missed: one half of a [`TwoWay`](super::TwoWay) search.
+    /// By cost plus estimate, plus what the estimate back has missed: one half of a [`BidirectionalSearch`](super::BidirectionalSearch) search.
     Balanced,
 }
 
-/// The keys of its states.
-pub type Path = Vec<Vec<u32>>;
+/// The keys of the states along a path.
+pub type StatePath = Vec<Vec<u32>>;
 
+/// How a run of a search has ended.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SearchOutcome {
     /// The states from the start to a goal.
-    Found(Path),
+    Found(StatePath),
     /// There is no path, or none below the ceiling.
     Exhausted { states: usize },
     /// The work allowed is done. The search can go on.
@@ -34,7 +36,8 @@ const CLOSED: u32 = 1 << 31;
 /// The first state stored.
 const ROOT: StateId = 0;
 
-pub(super) enum Turn {
+/// How one turn of a search, which expands at most one state, has ended.
+pub(super) enum TurnEnd {
     Taken,
     Goal(StateId),
     Exhausted,
@@ -47,11 +50,12 @@ pub(super) struct Meeting {
     theirs: StateId,
 }
 
-pub struct Search<'a, P> {
+/// A best-first search that can be paused and resumed.
+pub struct BestFirstSearch<'a, P> {
     pub problem: P,
     order: Order,
-    store: Store<'a>,
-    queue: Queue<'a>,
+    store: StateStore<'a>,
+    open: OpenList<'a>,
     successors: Successors<'a>,
     hashes: Vec<u64>,
     /// The successors of the latest expansion that were new or newly cheaper, each with its hash.
@@ -63,19 +67,20 @@ pub struct Search<'a, P> {
     budget: &'a Budget<'a>,
 }
 
-impl<'a, P: Problem> Search<'a, P> {
+impl<'a, P: Problem> BestFirstSearch<'a, P> {
     pub fn new(mut problem: P, order: Order, budget: &'a Budget<'a>) -> Result<Self, Limit> {
         let start = problem.start();
-        let (mut store, mut queue) = (Store::new(start.len(), budget.lease()), Queue::new(budget.lease()));
+        let (mut store, mut open) =
+            (StateStore::new(start.len(), budget.lease()), OpenList::new(budget.lease()));
         store.make_room(1)?;
-        store.find_or_add(&start, store::hash(&start), Link { parent: ROOT, cost: 0 });
-        queue.push(0, ROOT)?;
+        store.find_or_add(&start, store::hash(&start), ParentLink { parent: ROOT, cost: 0 });
+        open.push(0, ROOT)?;
         let successors = Successors::new(budget);
         Ok(Self {
             problem,
             order,
             store,
-            queue,
+            open,
             successors,
             hashes: Vec::new(),
             improved: Vec::new(),
@@ -89,70 +94,78 @@ impl<'a, P: Problem> Search<'a, P> {
     pub fn look_below(&mut self, cost: u32) {
         self.ceiling = cost.min(CLOSED);
         if self.order == Order::Optimal {
-            self.queue.drop_from(priority(self.ceiling, 0));
+            self.open.drop_from(priority(self.ceiling, 0));
         }
     }
 
     /// In optimal order: no path costs less.
     pub fn lower_bound(&self) -> u32 {
-        (self.queue.reached >> 32) as u32
+        (self.open.reached >> 32) as u32
     }
 
     /// Searches for about this much work. After an error the search must not be used again.
-    pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
+    pub fn run(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
         self.run_until(work, |_| None)
     }
 
     /// As [`Self::run`], but a state that a search from the other end has is a goal too.
     /// The path then goes on to that search's start.
-    pub fn run_towards<Q: Problem>(&mut self, other: &Search<Q>, work: u64) -> Result<Outcome, Limit> {
+    pub fn run_towards<Q: Problem>(
+        &mut self,
+        other: &BestFirstSearch<Q>,
+        work: u64,
+    ) -> Result<SearchOutcome, Limit> {
         self.run_until(work, |search| Some(search.path_through(&search.meeting(other)?, other)))
     }
 
-    fn run_until(&mut self, work: u64, joined: impl Fn(&Self) -> Option<Path>) -> Result<Outcome, Limit> {
+    fn run_until(
+        &mut self,
+        work: u64,
+        joined: impl Fn(&Self) -> Option<StatePath>,
+    ) -> Result<SearchOutcome, Limit> {
         let until = self.budget.work().saturating_add(work);
         while self.budget.work() < until {
             let path = match self.take_turn()? {
-                Turn::Exhausted => return Ok(Outcome::Exhausted { states: self.store.count() }),
-                Turn::Goal(state) => Some(self.path_to(state)),
-                Turn::Taken => joined(self),
+                TurnEnd::Exhausted => return Ok(SearchOutcome::Exhausted { states: self.store.count() }),
+                TurnEnd::Goal(state) => Some(self.path_to(state)),
+                TurnEnd::Taken => joined(self),
             };
             if let Some(path) = path {
-                return Ok(Outcome::Found(path));
+                return Ok(SearchOutcome::Found(path));
             }
         }
-        Ok(Outcome::Paused)
+        Ok(SearchOutcome::Paused)
     }
 
     /// Expands the next state, unless it has turned out not to be worth that, or not yet.
-    pub(super) fn take_turn(&mut self) -> Result<Turn, Limit> {
+    pub(super) fn take_turn(&mut self) -> Result<TurnEnd, Limit> {
         self.improved.clear();
         self.explores = self.order == Order::Greedy && !self.explores;
-        let popped = if self.explores { self.queue.pop_in_rotation() } else { self.queue.pop() };
-        let Some((priority, state)) = popped else { return Ok(Turn::Exhausted) };
+        let popped = if self.explores { self.open.pop_in_rotation() } else { self.open.pop() };
+        let Some((priority, state)) = popped else { return Ok(TurnEnd::Exhausted) };
         let (link, expected) = (self.store.link(state), priority as u32);
         if link.cost & CLOSED != 0 || self.order == Order::Balanced && link.cost + expected >= self.ceiling {
-            return Ok(Turn::Taken);
+            return Ok(TurnEnd::Taken);
         }
         let estimate = self.problem.reassess(self.store.key(state))?;
         if let Some(estimate) = estimate.filter(|&it| self.order == Order::Optimal && it > expected) {
-            return self.enqueue(state, link.cost, estimate, 0).map(|()| Turn::Taken);
+            return self.enqueue(state, link.cost, estimate, 0).map(|()| TurnEnd::Taken);
         }
-        self.store.set_link(state, Link { cost: link.cost | CLOSED, ..link });
+        self.store.set_link(state, ParentLink { cost: link.cost | CLOSED, ..link });
         if estimate.is_none() {
-            return Ok(Turn::Taken);
+            return Ok(TurnEnd::Taken);
         }
         self.successors.clear();
         if self.problem.expand(self.store.key(state), &mut self.successors)? == Expansion::Goal {
-            return Ok(Turn::Goal(state));
+            return Ok(TurnEnd::Goal(state));
         }
         self.budget.count_expansion()?;
-        self.file_successors(state, link.cost).map(|()| Turn::Taken)
+        self.store_successors(state, link.cost).map(|()| TurnEnd::Taken)
     }
 
     /// The cheapest among the states that the latest turn has improved. None of those is a dead end to the other search,
     /// which has no true cost for such a state.
-    pub(super) fn meeting<Q>(&self, other: &Search<Q>) -> Option<Meeting> {
+    pub(super) fn meeting<Q>(&self, other: &BestFirstSearch<Q>) -> Option<Meeting> {
         std::hint::black_box(self.improved.iter().fold(0, |all, &(_, hash)| all ^ other.store.touch(hash)));
         let meetings = self.improved.iter().filter_map(|&(ours, hash)| {
             let theirs = other.store.find(self.store.key(ours), hash).ok()?;
@@ -163,7 +176,11 @@ impl<'a, P: Problem> Search<'a, P> {
     }
 
     /// From this search's start to the other's.
-    pub(super) fn path_through<Q: Problem>(&self, meeting: &Meeting, other: &Search<Q>) -> Path {
+    pub(super) fn path_through<Q: Problem>(
+        &self,
+        meeting: &Meeting,
+        other: &BestFirstSearch<Q>,
+    ) -> StatePath {
         let rest = other.path_to(meeting.theirs).into_iter().rev().skip(1);
         self.path_to(meeting.ours).into_iter().chain(rest).collect()
     }
@@ -174,10 +191,10 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// How many states wait, and the first part of the lowest priority among them.
     pub(super) fn frontier(&self) -> (usize, u32) {
-        (self.queue.len(), (self.queue.lowest() >> 32) as u32)
+        (self.open.len(), (self.open.lowest() >> 32) as u32)
     }
 
-    fn file_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {
+    fn store_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {
         let Self { store, successors, hashes, .. } = self;
         store.make_room(successors.iter().len())?;
         hashes.clear();
@@ -186,7 +203,7 @@ impl<'a, P: Problem> Search<'a, P> {
         for index in 0..self.hashes.len() {
             let (store, (key, cost), hash) =
                 (&mut self.store, self.successors.get(index), self.hashes[index]);
-            let link = Link { parent, cost: cost_so_far + cost };
+            let link = ParentLink { parent, cost: cost_so_far + cost };
             let state = match store.find_or_add(key, hash, link) {
                 Lookup::Added(new) => new,
                 Lookup::Known(old)
@@ -199,7 +216,7 @@ impl<'a, P: Problem> Search<'a, P> {
             };
             let Some(estimate) = self.problem.estimate(index)? else {
                 // No path is cheaper than nothing, so a dead end is never looked at again.
-                store.set_link(state, Link { parent, cost: CLOSED });
+                store.set_link(state, ParentLink { parent, cost: CLOSED });
                 continue;
             };
             if link.cost.saturating_add(estimate) < self.ceiling {
@@ -220,14 +237,14 @@ impl<'a, P: Problem> Search<'a, P> {
             Order::Greedy => priority(estimate, cost),
             Order::Balanced => priority(total + (cost - back), estimate),
         };
-        if total < self.ceiling { self.queue.push(priority, state) } else { Ok(()) }
+        if total < self.ceiling { self.open.push(priority, state) } else { Ok(()) }
     }
 
-    fn path_to(&self, goal: StateId) -> Path {
+    fn path_to(&self, goal: StateId) -> StatePath {
         let ancestors = std::iter::successors(Some(goal), |&state| {
             (state != ROOT).then(|| self.store.link(state).parent)
         });
-        let mut path: Path = ancestors.map(|state| self.store.key(state).to_vec()).collect();
+        let mut path: StatePath = ancestors.map(|state| self.store.key(state).to_vec()).collect();
         path.reverse();
         path
     }

@@ -13,7 +13,7 @@ pub fn if_it_fits<T>(result: Result<T, Limit>) -> Result<Option<T>, Limit> {
     result.map(Some).or_else(|limit| if limit == Limit::Memory { Ok(None) } else { Err(limit) })
 }
 
-/// What all the searches of a process share.
+/// The memory limit, the idle threads and the flag for cancelling, which all searches of a process share.
 pub struct Pool {
     limit: usize,
     used: AtomicUsize,
@@ -51,6 +51,7 @@ impl Pool {
     }
 }
 
+/// How many states and how much memory a job has used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub expanded: u64,
@@ -58,15 +59,15 @@ pub struct Statistics {
     pub stored: usize,
     /// The most memory leased at once.
     pub bytes: usize,
-    /// The least that it would have held with a lease that was refused.
+    /// If memory was refused, the least that the job would have held had it been granted.
     pub wanted: Option<usize>,
 }
 
-/// The allowance of one job, on one thread.
+/// The deadline, the memory and the count of work of one job on one thread.
 pub struct Budget<'a> {
     pub(super) pool: &'a Pool,
     pub(super) deadline: Option<Instant>,
-    /// Shared by the runners of a race, and set when that is over.
+    /// The threads of a race share this flag, and it is set when the race is over.
     pub(super) is_over: Arc<AtomicBool>,
     work: Cell<u64>,
     next_check: Cell<u64>,

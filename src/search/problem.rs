@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Lease, Limit};
 
-/// States are keys of one fixed length. Equal states must have equal keys.
+/// A search problem. Its states are keys of one fixed length, and equal states must have equal keys.
 pub trait Problem {
     fn start(&mut self) -> Vec<u32>;
 
@@ -18,18 +18,20 @@ pub trait Problem {
         Ok(Some(0))
     }
 
-    /// For a [`TwoWay`](super::TwoWay) search: a lower bound on the cost from the start to that successor.
+    /// For a [`BidirectionalSearch`](super::BidirectionalSearch) search: a lower bound on the cost from the start to that successor.
     fn estimate_back(&mut self, _successor: usize) -> Result<u32, Limit> {
         Ok(0)
     }
 }
 
+/// Whether a state turned out to be a goal or has had its successors listed.
 #[derive(PartialEq, Eq)]
 pub enum Expansion {
     Goal,
     Expanded,
 }
 
+/// The successors of one state: the key of each, and the cost of the edge to it.
 pub struct Successors<'a> {
     keys: Vec<u32>,
     key_len: usize,

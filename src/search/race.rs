@@ -6,8 +6,9 @@ use std::thread::{Builder, Scope, ScopedJoinHandle};
 use super::budget::{Budget, Limit, Statistics};
 
 /// A thread helps only if the limit has this much memory for it.
-const BYTES_PER_RUNNER: usize = 128 << 20;
+const BYTES_PER_THREAD: usize = 128 << 20;
 
+/// The helper threads that work on one job beside its own thread, until one of them succeeds.
 pub struct Race<'scope, 'a, T> {
     scope: &'scope Scope<'scope, 'a>,
     budget: &'a Budget<'a>,
@@ -15,24 +16,24 @@ pub struct Race<'scope, 'a, T> {
 }
 
 /// Ends the race when it is dropped, so that a panic does not wait for the helpers.
-struct Whistle<'a>(&'a AtomicBool);
+struct CancelOnDrop<'a>(&'a AtomicBool);
 
-impl Drop for Whistle<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
 }
 
-/// Runs `lead` on this thread, and waits for the helpers that it enters. One that succeeds cancels it.
+/// Runs `lead` on this thread, and waits for the helpers that it spawns. A helper that succeeds cancels it.
 pub fn race<'a, T: Send + 'a>(
     budget: &'a Budget<'a>,
     lead: impl for<'scope> FnOnce(&mut Race<'scope, 'a, T>) -> Result<Option<T>, Limit>,
 ) -> Result<Option<T>, Limit> {
     std::thread::scope(|scope| {
         let mut race = Race { scope, budget, helpers: Vec::new() };
-        let whistle = Whistle(&budget.is_over);
+        let cancel_helpers = CancelOnDrop(&budget.is_over);
         let mut result = lead(&mut race);
-        drop(whistle);
+        drop(cancel_helpers);
         for helper in race.helpers {
             let (found, statistics) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             budget.add_help(statistics);
@@ -50,17 +51,17 @@ impl<'a, T: Send + 'a> Race<'_, 'a, T> {
         self.helpers.len()
     }
 
-    /// Takes idle threads, up to so many helpers in all. Each must then be entered.
-    pub fn hire(&self, most: usize) -> usize {
+    /// Reserves idle threads, up to `most` helpers in all, and returns how many. Each must then be spawned.
+    pub fn reserve_threads(&self, most: usize) -> usize {
         let pool = self.budget.pool;
         let wanted =
-            most.min((pool.limit() / BYTES_PER_RUNNER).saturating_sub(1)).saturating_sub(self.helpers());
+            most.min((pool.limit() / BYTES_PER_THREAD).saturating_sub(1)).saturating_sub(self.helpers());
         let idle = pool.idle.fetch_update(Relaxed, Relaxed, |idle| Some(idle.saturating_sub(wanted)));
         idle.unwrap_or(0).min(wanted)
     }
 
     /// A helper that gives up, reaches a limit or cannot be started leaves the job to the others.
-    pub fn enter(&mut self, help: impl FnOnce(&Budget) -> Result<Option<T>, Limit> + Send + 'a) {
+    pub fn spawn(&mut self, help: impl FnOnce(&Budget) -> Result<Option<T>, Limit> + Send + 'a) {
         let (pool, deadline, is_over) = (self.budget.pool, self.budget.deadline, self.budget.is_over.clone());
         let helper = Builder::new().spawn_scoped(self.scope, move || {
             let mut budget = Budget::new(pool, deadline);

@@ -13,7 +13,7 @@ pub type StateId = u32;
 
 const EMPTY: u32 = u32::MAX;
 
-pub struct Store<'a> {
+pub struct StateStore<'a> {
     key_len: usize,
     records: Vec<u32>,
     count: usize,
@@ -23,7 +23,7 @@ pub struct Store<'a> {
 
 /// How a state was reached.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct ParentLink {
     pub parent: StateId,
     pub cost: u32,
 }
@@ -39,7 +39,7 @@ pub fn hash(key: &[u32]) -> u64 {
     hasher.finish()
 }
 
-impl<'a> Store<'a> {
+impl<'a> StateStore<'a> {
     pub fn new(key_len: usize, lease: Lease<'a>) -> Self {
         Self { key_len, records: Vec::new(), count: 0, slots: Vec::new(), lease }
     }
@@ -52,12 +52,12 @@ impl<'a> Store<'a> {
         &self.records[self.start_of(state)..][..self.key_len]
     }
 
-    pub fn link(&self, state: StateId) -> Link {
+    pub fn link(&self, state: StateId) -> ParentLink {
         let at = self.start_of(state) + self.key_len;
-        Link { parent: self.records[at], cost: self.records[at + 1] }
+        ParentLink { parent: self.records[at], cost: self.records[at + 1] }
     }
 
-    pub fn set_link(&mut self, state: StateId, link: Link) {
+    pub fn set_link(&mut self, state: StateId, link: ParentLink) {
         let at = self.start_of(state) + self.key_len;
         self.records[at..at + 2].copy_from_slice(&[link.parent, link.cost]);
     }
@@ -90,7 +90,7 @@ impl<'a> Store<'a> {
     }
 
     /// A new state gets this link.
-    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: Link) -> Lookup {
+    pub fn find_or_add(&mut self, key: &[u32], hash: u64, link: ParentLink) -> Lookup {
         let (slot, tag) = match self.find(key, hash) {
             Ok(state) => return Lookup::Known(state),
             Err(slot) => (slot, self.mask_and_tag(hash).1),

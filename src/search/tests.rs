@@ -57,18 +57,18 @@ impl Problem for Maze {
 fn cost_found(seed: u64, order: Order, ceiling: u32) -> Option<u32> {
     let pool = Pool::new(usize::MAX);
     let budget = Budget::new(&pool, None);
-    let mut search = Search::new(Maze::random(seed).0, order, &budget).unwrap();
+    let mut search = BestFirstSearch::new(Maze::random(seed).0, order, &budget).unwrap();
     // The ceiling may come after dearer paths are already in the queue.
-    let mut early = Some(search.run(seed * 10).unwrap()).filter(|outcome| *outcome != Outcome::Paused);
+    let mut early = Some(search.run(seed * 10).unwrap()).filter(|outcome| *outcome != SearchOutcome::Paused);
     if early.take_if(|_| ceiling != u32::MAX).is_some() {
-        search = Search::new(Maze::random(seed).0, order, &budget).unwrap();
+        search = BestFirstSearch::new(Maze::random(seed).0, order, &budget).unwrap();
     }
     search.look_below(ceiling);
     loop {
         match early.take().unwrap_or_else(|| search.run(50).unwrap()) {
-            Outcome::Found(path) => return Some(search.problem.cost(&path)),
-            Outcome::Exhausted { .. } => return None,
-            Outcome::Paused => {}
+            SearchOutcome::Found(path) => return Some(search.problem.cost(&path)),
+            SearchOutcome::Exhausted { .. } => return None,
+            SearchOutcome::Paused => {}
         }
     }
 }
@@ -147,13 +147,13 @@ fn a_two_way_search_ends_on_what_dijkstra_finds() {
     for seed in 0..500 {
         let ([forwards, backwards], (maze, cheapest), mut best) =
             (Side::both(seed), Maze::random(seed), None);
-        let mut search = TwoWay::new(forwards, backwards, &budget).unwrap();
+        let mut search = BidirectionalSearch::new(forwards, backwards, &budget).unwrap();
         loop {
             assert!(cheapest.is_none_or(|cheapest| search.lower_bound() <= cheapest));
             match search.run(1).unwrap() {
-                Outcome::Found(path) => best = Some(maze.cost(&path[..path.len() - 1])),
-                Outcome::Exhausted { .. } => break,
-                Outcome::Paused => {}
+                SearchOutcome::Found(path) => best = Some(maze.cost(&path[..path.len() - 1])),
+                SearchOutcome::Exhausted { .. } => break,
+                SearchOutcome::Paused => {}
             }
         }
         assert_eq!(best, cheapest);
@@ -173,8 +173,8 @@ fn a_race_ends_with_its_first_success_and_gives_its_threads_back() {
             if runner == winner { Ok(Some(runner)) } else { endless(budget) }
         };
         let result = race(&budget, |race| {
-            assert_eq!([race.hire(5), race.hire(5)], [2, 0]);
-            (1..3).for_each(|runner| race.enter(move |budget| run(runner, budget)));
+            assert_eq!([race.reserve_threads(5), race.reserve_threads(5)], [2, 0]);
+            (1..3).for_each(|runner| race.spawn(move |budget| run(runner, budget)));
             run(0, &budget)
         });
         assert_eq!((result, budget.spend(1_000_000)), (Ok(Some(winner)), Ok(())));
@@ -203,7 +203,8 @@ fn each_limit_ends_an_endless_search_and_memory_comes_back() {
     let pool = Pool::new(1 << 20);
     let run = |deadline| {
         let budget = Budget::new(&pool, deadline);
-        let ended = Search::new(Endless, Order::Optimal, &budget).and_then(|mut search| search.run(u64::MAX));
+        let ended = BestFirstSearch::new(Endless, Order::Optimal, &budget)
+            .and_then(|mut search| search.run(u64::MAX));
         (ended, budget.statistics().stored)
     };
     let first = run(None);

@@ -4,6 +4,7 @@ use super::Step;
 use crate::hash::Map;
 use crate::watch;
 
+/// A Sokoban level: a rectangle of cells, with the agent, the crates and their targets.
 #[derive(Clone, Debug)]
 pub struct Level {
     pub width: usize,
@@ -17,6 +18,7 @@ pub struct Level {
     pub cell_names: CellNames,
 }
 
+/// What a cell of a level is, apart from anything that stands on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Terrain {
     Outside,
@@ -27,6 +29,7 @@ pub enum Terrain {
     Sealed,
 }
 
+/// A crate of a level, with the cell that it starts on and the index of its class.
 #[derive(Clone, Debug)]
 pub struct Crate {
     pub name: String,
@@ -43,6 +46,7 @@ pub struct Class {
     pub targets: Vec<usize>,
 }
 
+/// How the cells of a level are named in facts and plans.
 #[derive(Clone, Debug)]
 pub enum CellNames {
     /// `locCOLUMN-ROW`, where this cell is `loc0-0`.

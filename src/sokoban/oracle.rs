@@ -9,16 +9,18 @@ use crate::Puzzle;
 /// Column and row, counted eastwards and northwards.
 pub type Spot = (i32, i32);
 
+/// Where the agent and each crate are in a random level.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Layout {
+pub struct OraclePosition {
     pub agent: Spot,
     pub crates: Vec<Spot>,
 }
 
+/// A small level for tests, with rules that share no code with the engine or the axioms.
 #[derive(Clone, Debug)]
-pub struct World {
+pub struct RandomLevel {
     pub floor: BTreeSet<Spot>,
-    pub start: Layout,
+    pub start: OraclePosition,
     /// By crate.
     pub targets: Vec<BTreeSet<Spot>>,
 }
@@ -34,7 +36,7 @@ pub fn name((column, row): Spot) -> String {
     format!("at({column},{row})")
 }
 
-impl World {
+impl RandomLevel {
     /// Plain, named, or with target sets that overlap. Most are made solvable by pulling crates off targets.
     pub fn random(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
@@ -58,7 +60,7 @@ impl World {
         if rng.u8(..5) == 0 {
             rng.shuffle(&mut spots);
         }
-        let start = Layout { agent: spots[count], crates: spots[..count].to_vec() };
+        let start = OraclePosition { agent: spots[count], crates: spots[..count].to_vec() };
         let mut world =
             Self { floor, start, targets: (0..count).map(|index| sets[index % kinds].clone()).collect() };
         (0..200).for_each(|_| world.wander_back(&mut rng));
@@ -93,13 +95,13 @@ impl World {
                 crates.len() == targets.len() && crates.len() <= 4 && floor.len() <= 21 && crates != targets
             }) {
                 let (targets, crates) = (vec![targets; crates.len()], crates.into_iter().collect());
-                return Self { floor, start: Layout { agent, crates }, targets };
+                return Self { floor, start: OraclePosition { agent, crates }, targets };
             }
         }
     }
 
     fn wander_back(&mut self, rng: &mut Rng) {
-        let (Layout { agent, crates }, (_, (east, north))) = (&mut self.start, WAYS[rng.usize(..4)]);
+        let (OraclePosition { agent, crates }, (_, (east, north))) = (&mut self.start, WAYS[rng.usize(..4)]);
         let (ahead, behind) = ((agent.0 + east, agent.1 + north), (agent.0 - east, agent.1 - north));
         if self.floor.contains(&ahead) && !crates.contains(&ahead) {
             crates
@@ -130,27 +132,27 @@ impl World {
         crate::parse("random.pl", self.facts()).unwrap().remove(0)
     }
 
-    pub fn is_solved(&self, layout: &Layout) -> bool {
+    pub fn is_solved(&self, layout: &OraclePosition) -> bool {
         layout.crates.iter().zip(&self.targets).all(|(spot, targets)| targets.contains(spot))
     }
 
     /// Each legal step, by its LURD letter.
-    pub fn successors(&self, layout: &Layout) -> Vec<(char, Layout)> {
+    pub fn successors(&self, layout: &OraclePosition) -> Vec<(char, OraclePosition)> {
         let step = |(letter, (east, north)): (char, Spot)| {
             let agent = (layout.agent.0 + east, layout.agent.1 + north);
             let (beyond, mut crates) = ((agent.0 + east, agent.1 + north), layout.crates.clone());
             let Some(pushed) = crates.iter().position(|&spot| spot == agent) else {
-                return self.floor.contains(&agent).then_some((letter, Layout { agent, crates }));
+                return self.floor.contains(&agent).then_some((letter, OraclePosition { agent, crates }));
             };
             let is_free = self.floor.contains(&beyond) && !crates.contains(&beyond);
             crates[pushed] = beyond;
-            is_free.then_some((letter.to_ascii_uppercase(), Layout { agent, crates }))
+            is_free.then_some((letter.to_ascii_uppercase(), OraclePosition { agent, crates }))
         };
         WAYS.into_iter().filter_map(step).collect()
     }
 
     /// The least cost of a plan, by a search that prunes nothing.
-    pub fn optimum(&self, from: &Layout, counts_walks: bool) -> Option<usize> {
+    pub fn optimum(&self, from: &OraclePosition, counts_walks: bool) -> Option<usize> {
         let is_plain = self.targets.iter().all(|targets| *targets == self.targets[0]);
         let (mut best, mut frontier) =
             (HashMap::from([(from.clone(), 0)]), VecDeque::from([(from.clone(), 0)]));
@@ -177,7 +179,7 @@ impl World {
     }
 
     pub fn accepts(&self, lurd: &str) -> bool {
-        let take = |layout: Layout, letter: char| {
+        let take = |layout: OraclePosition, letter: char| {
             Some(self.successors(&layout).into_iter().find(|step| step.0 == letter)?.1)
         };
         lurd.chars().try_fold(self.start.clone(), take).is_some_and(|end| self.is_solved(&end))

@@ -1,5 +1,6 @@
 //! The four directions, and a plan's steps as LURD has them.
 
+/// A direction in which the agent can step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     North,
@@ -26,6 +27,7 @@ impl Direction {
     }
 }
 
+/// One step of the agent, which may push a crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub direction: Direction,

@@ -10,7 +10,7 @@ use super::solve::{SolveOptions, attempt};
 use crate::check::{self, Diagnosis, Explored, Finding, Game, Schedule, Scope};
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
-use crate::games::Rules;
+use crate::games::GameRules;
 use crate::kb::Theory;
 use crate::search::{Budget, Pool};
 use crate::sokoban::Optimize;
@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
         let game: Option<&dyn Game> = None;
         #[cfg(feature = "games")]
         let game: Option<&dyn Game> = match puzzle.rules().transpose()? {
-            Some(Rules::Sheet(rulesheet)) => Some(&**rulesheet),
+            Some(GameRules::Sheet(rulesheet)) => Some(&**rulesheet),
             Some(rules) if against.is_none() && !wants_dot && !has_other_goal => {
                 return check_zillions(puzzle.file(), rules, most_states, budget);
             }

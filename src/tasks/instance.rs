@@ -7,10 +7,10 @@ use super::puzzle::{Content, Puzzle};
 use crate::check::prolog_warnings;
 use crate::diagnostic::{Code, Diagnostic, Error};
 #[cfg(feature = "games")]
-use crate::games::Rules;
+use crate::games::GameRules;
 use crate::kb::{Reasoner, State, Theory};
 use crate::logic::{Clause, Symbol, Term};
-use crate::planner::Task;
+use crate::planner::PlanningTask;
 use crate::search::Budget;
 use crate::sokoban::facts::{Chart, unread_facts};
 use crate::sokoban::layout::{Misfit, lay_out};
@@ -92,8 +92,8 @@ impl Puzzle {
             }
             #[cfg(feature = "games")]
             Content::Game(rules) => match rules.as_ref().map_err(Error::clone)? {
-                Rules::Sheet(rulesheet) => Ok((rulesheet.theory.clone(), None)),
-                Rules::Zillions(_) => Err(Error::new(self.file(), NO_AXIOMS)),
+                GameRules::Sheet(rulesheet) => Ok((rulesheet.theory.clone(), None)),
+                GameRules::Zillions(_) => Err(Error::new(self.file(), NO_AXIOMS)),
             },
         }
     }
@@ -216,8 +216,8 @@ impl Instance {
         actions.iter().map(|&action| Some(chart.step_of(action, &mut reasoner.theory.terms)?.1)).collect()
     }
 
-    pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Diagnostic>) -> Task<'a> {
-        Task { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
+    pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Diagnostic>) -> PlanningTask<'a> {
+        PlanningTask { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
     }
 
     pub fn beginning(&self) -> Moment {

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use crate::check::{no_situation, reachable, wrong_start};
 use crate::diagnostic::{Diagnostic, Error};
 #[cfg(feature = "games")]
-use crate::games::Rules;
+use crate::games::GameRules;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{
     AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
-use crate::sokoban::formats::{self, Entry, Format, SavedGame};
+use crate::sokoban::formats::{self, LevelEntry, LevelFormat, SavedGame};
 use crate::stop::within_limits;
 use crate::store::{Origin, read_all};
 use crate::syntax::kif;
@@ -52,10 +52,10 @@ pub struct Puzzle {
 }
 
 pub(super) enum Content {
-    Board(Entry),
+    Board(LevelEntry),
     Prolog(Result<Box<Program>, Error>),
     #[cfg(feature = "games")]
-    Game(Result<Rules, Error>),
+    Game(Result<GameRules, Error>),
 }
 
 /// A `.pl` file, loaded beside the axioms unless it has its own.
@@ -82,7 +82,7 @@ pub(crate) struct Axioms {
 pub(crate) struct File {
     pub notes: String,
     /// None unless it is a collection of levels.
-    pub format: Option<Format>,
+    pub format: Option<LevelFormat>,
     /// The line on which the first level's heading starts.
     pub first_line: usize,
     pub puzzles: Vec<Puzzle>,
@@ -125,7 +125,7 @@ impl Puzzle {
 
     /// None unless it is a game.
     #[cfg(feature = "games")]
-    pub(crate) fn rules(&self) -> Option<Result<&Rules, Error>> {
+    pub(crate) fn rules(&self) -> Option<Result<&GameRules, Error>> {
         if let Content::Game(rules) = &self.content {
             Some(rules.as_ref().map_err(Error::clone))
         } else {
@@ -134,7 +134,7 @@ impl Puzzle {
     }
 
     /// None unless it is a board.
-    pub(crate) fn entry(&self) -> Option<&Entry> {
+    pub(crate) fn entry(&self) -> Option<&LevelEntry> {
         if let Content::Board(entry) = &self.content { Some(entry) } else { None }
     }
 
@@ -187,7 +187,7 @@ impl Puzzle {
             Content::Board(entry) => entry.bytes(),
             Content::Prolog(program) => program.as_ref().map_or(0, |program| program.theory.bytes()),
             #[cfg(feature = "games")]
-            Content::Game(rules) => rules.as_ref().map_or(0, Rules::bytes),
+            Content::Game(rules) => rules.as_ref().map_or(0, GameRules::bytes),
         }
     }
 }
@@ -279,7 +279,7 @@ impl File {
             Some("hrf" | "zrf") => (
                 String::new(),
                 vec![Content::Game(within_limits(name, None, || {
-                    Rules::read(name, &decode(bytes), origin, variant)
+                    GameRules::read(name, &decode(bytes), origin, variant)
                 }))],
             ),
             _ => {

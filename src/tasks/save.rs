@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::puzzle::{File, Puzzle};
 use crate::diagnostic::Error;
 use crate::sokoban::formats::sok::{self, Insertion};
-use crate::sokoban::formats::{Entry, Format, SavedGame};
+use crate::sokoban::formats::{LevelEntry, LevelFormat, SavedGame};
 use crate::sokoban::{Level, Metric, Optimize, Step};
 use crate::watch;
 
@@ -62,7 +62,7 @@ pub(crate) fn rank(steps: &[Step], metric: Metric) -> (usize, usize) {
 
 /// The saved games of a level that solve it.
 pub(crate) struct SavedSolutions<'a> {
-    entry: &'a Entry,
+    entry: &'a LevelEntry,
     level: Level,
     /// Each has fewer moves, or fewer pushes, than all before it.
     solutions: Vec<(&'a SavedGame, Vec<Step>)>,
@@ -129,10 +129,10 @@ impl File {
     /// Refuses a file whose format has no place for solutions, with the way to convert it.
     pub fn require_place_for_solutions(&self, name: &str) -> Result<(), Error> {
         let format = match self.format {
-            Some(Format::Sok) => return Ok(()),
-            Some(Format::Mf8) => "MF8",
-            Some(Format::Sokomind) => "Sokomind",
-            Some(Format::Slc) => "SLC",
+            Some(LevelFormat::Sok) => return Ok(()),
+            Some(LevelFormat::Mf8) => "MF8",
+            Some(LevelFormat::Sokomind) => "Sokomind",
+            Some(LevelFormat::Slc) => "SLC",
             None if self.puzzles.iter().any(Puzzle::is_game) => {
                 return Err(Error::new(
                     name,

@@ -233,18 +233,18 @@ impl Job<'_> {
         let aim = self.aim()?;
         let (answer, known) =
             (planner::solve(instance.task(self.budget, &mut self.warnings), aim), instance.warnings.len());
-        if matches!(answer, Ok(planner::Answer::Plan { .. })) {
+        if matches!(answer, Ok(planner::PlannerAnswer::Plan { .. })) {
             watch::extend_grace(Duration::MAX);
         }
         instance.warn_of_prolog(self.puzzle, None);
         self.warnings.extend(instance.warnings.drain(known..));
         let (actions, is_shortest) = match answer? {
-            planner::Answer::Plan { actions, is_shortest } => (actions, is_shortest),
-            planner::Answer::Unsolvable(reason) => {
+            planner::PlannerAnswer::Plan { actions, is_shortest } => (actions, is_shortest),
+            planner::PlannerAnswer::Unsolvable(reason) => {
                 let assumed = assumed_actions(&instance.reasoner.theory).unwrap_or_default();
                 return Ok(Outcome::Unsolvable(reason + &assumed));
             }
-            planner::Answer::Unknown(reason) => {
+            planner::PlannerAnswer::Unknown(reason) => {
                 self.obstacle = Some(reason);
                 return Ok(Outcome::Timeout);
             }

@@ -13,7 +13,7 @@ use super::console::Console;
 use super::input::{Selection, is_built_in_gomoku, several_levels};
 use super::limits::{Limits, run_alone, work_on};
 use crate::diagnostic::Error;
-use crate::games::gomoku::{Gomoku, Rule};
+use crate::games::gomoku::{Gomoku, WinRule};
 
 /// Play a level or a game in the terminal
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     if is_built_in_gomoku(file) {
         let (size, rule) = (
             size.unwrap_or(15),
-            if let Some(Five::Exact) = rule { Rule::ExactFive } else { Rule::Freestyle },
+            if let Some(Five::Exact) = rule { WinRule::ExactFive } else { WinRule::Freestyle },
         );
         let gomoku = Gomoku::new(size, size, rule).map_err(|message| Error::new("--size", message))?;
         return game::play("Gomoku", Box::new(gomoku), seats, console);

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stdout};
 use super::Input;
 use crate::cli::console::Console;
 use crate::print::solution::as_sok;
-use crate::sokoban::formats::Format;
+use crate::sokoban::formats::LevelFormat;
 use crate::sokoban::formats::sok::{Insertion, copy_level, header};
 use crate::splice::Splicer;
 use crate::tasks::Puzzle;
@@ -30,7 +30,7 @@ pub struct SokPrinter<'a> {
 
 impl Input<'_> {
     pub fn is_copied(&self) -> bool {
-        self.file.format.is_some_and(|format| format != Format::Slc)
+        self.file.format.is_some_and(|format| format != LevelFormat::Slc)
     }
 }
 

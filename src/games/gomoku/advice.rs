@@ -2,21 +2,25 @@
 
 use std::time::Instant;
 
-use super::board::Board;
+use super::board::GomokuBoard;
 use super::clock::share;
-use super::engine::Engine;
+use super::engine::GomokuEngine;
 use super::moves::is_threatened;
-use super::proof::{Means, Verdict};
+use super::proof::{ThreatKinds, ThreatVerdict};
 use super::rating::Threat;
 use super::shape::Shape;
-use super::square::{DIRECTIONS, Square, Squares};
+use super::square::{DIRECTIONS, GomokuSquare, SquareSet};
 use crate::text::listed;
 
 /// One of so many parts of the time is kept for finding the reason.
 const REASON_PARTS: u32 = 8;
 
 /// None if the game is over.
-pub fn advise(engine: &mut Engine, board: &Board, deadline: Instant) -> Option<(Square, String)> {
+pub fn advise(
+    engine: &mut GomokuEngine,
+    board: &GomokuBoard,
+    deadline: Instant,
+) -> Option<(GomokuSquare, String)> {
     let kept = deadline.saturating_duration_since(Instant::now()) / REASON_PARTS;
     let decision = engine.decide(board, deadline - kept)?;
     let square = decision.square;
@@ -33,19 +37,19 @@ pub fn advise(engine: &mut Engine, board: &Board, deadline: Instant) -> Option<(
 }
 
 struct Reasons<'a> {
-    engine: &'a mut Engine,
-    board: &'a Board,
-    square: Square,
-    next: Board,
+    engine: &'a mut GomokuEngine,
+    board: &'a GomokuBoard,
+    square: GomokuSquare,
+    next: GomokuBoard,
     deadline: Instant,
 }
 
 impl Reasons<'_> {
-    fn win(&mut self, means: Means) -> String {
+    fn win(&mut self, means: ThreatKinds) -> String {
         let (board, own) = (self.board, self.board.mover);
         let made = board.rating(own, self.square).threat;
         if made == Threat::Five {
-            let five = run(board, self.square) | Squares::from_iter([self.square]);
+            let five = run(board, self.square) | SquareSet::from_iter([self.square]);
             return format!("wins with the line {}", self.names(five));
         }
         if made == Threat::OpenFour {
@@ -53,13 +57,13 @@ impl Reasons<'_> {
             return format!("wins: there is five to be made at each of {fives}");
         }
         let win = match means {
-            Means::Fours => match self.line_of_fours() {
+            ThreatKinds::Fours => match self.line_of_fours() {
                 Some(line) => format!("wins by continuous fours: {}", line.join(", ")),
                 None => "wins by continuous fours".to_owned(),
             },
-            Means::Threats => "wins by continuous threats against every defence".to_owned(),
+            ThreatKinds::Threats => "wins by continuous threats against every defence".to_owned(),
         };
-        let first = self.block().or_else(|| self.attack().filter(|_| means == Means::Threats));
+        let first = self.block().or_else(|| self.attack().filter(|_| means == ThreatKinds::Threats));
         first.map_or(win.clone(), |first| format!("{first}, and {win}"))
     }
 
@@ -68,7 +72,9 @@ impl Reasons<'_> {
         let (mut line, mut board) = (vec![self.board.name(self.square)], self.next.clone());
         while board.winner().is_none() {
             board = board.after(board.find(!board.mover, Threat::Five)?);
-            let Verdict::Won(four) = self.engine.prover(Means::Fours, self.deadline).prove(&board) else {
+            let ThreatVerdict::Won(four) =
+                self.engine.prover(ThreatKinds::Fours, self.deadline).prove(&board)
+            else {
                 return None;
             };
             line.push(board.name(four));
@@ -106,16 +112,20 @@ impl Reasons<'_> {
             return None;
         }
         let (passed, name) = (self.board.passed(), self.next.mover.name());
-        [(Means::Fours, "fours"), (Means::Threats, "threats")].into_iter().find_map(|(means, noun)| {
-            let mut prove = |board: &Board| self.engine.prover(means, share(self.deadline, 2)).prove(board);
-            let Verdict::Won(start) = prove(&passed) else { return None };
-            let win = |start: Square| format!("win by continuous {noun} from {}", passed.name(start));
-            Some(match prove(&self.next) {
-                Verdict::Refuted => format!("stops {name}'s {}", win(start)),
-                Verdict::Open => format!("defends against {name}'s {}", win(start)),
-                Verdict::Won(start) => format!("plays on, though {name} has a {}", win(start)),
-            })
-        })
+        [(ThreatKinds::Fours, "fours"), (ThreatKinds::Threats, "threats")].into_iter().find_map(
+            |(means, noun)| {
+                let mut prove =
+                    |board: &GomokuBoard| self.engine.prover(means, share(self.deadline, 2)).prove(board);
+                let ThreatVerdict::Won(start) = prove(&passed) else { return None };
+                let win =
+                    |start: GomokuSquare| format!("win by continuous {noun} from {}", passed.name(start));
+                Some(match prove(&self.next) {
+                    ThreatVerdict::Refuted => format!("stops {name}'s {}", win(start)),
+                    ThreatVerdict::Open => format!("defends against {name}'s {}", win(start)),
+                    ThreatVerdict::Won(start) => format!("plays on, though {name} has a {}", win(start)),
+                })
+            },
+        )
     }
 
     fn attack(&self) -> Option<String> {
@@ -137,13 +147,13 @@ impl Reasons<'_> {
     fn plan(&self) -> String {
         let (board, square, own) = (self.board, self.square, self.board.mover);
         let (at, name) = (board.name(square), (!own).name());
-        let forks = |board: &Board| {
-            let is_fork = |at: &Square| {
+        let forks = |board: &GomokuBoard| {
+            let is_fork = |at: &GomokuSquare| {
                 matches!(board.rating(own, *at).threat, Threat::DoubleThree | Threat::FourThree)
             };
-            board.empty().iter().filter(is_fork).collect::<Squares>()
+            board.empty().iter().filter(is_fork).collect::<SquareSet>()
         };
-        let new_forks: Squares =
+        let new_forks: SquareSet =
             forks(&self.next).iter().filter(|&fork| !forks(board).contains(fork)).collect();
         let (ours, theirs) = (board.rating(own, square), board.rating(!own, square));
         if theirs.crossing > ours.crossing {
@@ -161,19 +171,20 @@ impl Reasons<'_> {
         }
     }
 
-    fn names(&self, squares: Squares) -> String {
-        let mut squares: Vec<Square> = squares.iter().collect();
+    fn names(&self, squares: SquareSet) -> String {
+        let mut squares: Vec<GomokuSquare> = squares.iter().collect();
         squares.sort_by_key(|square| (square.column(), std::cmp::Reverse(square.row())));
         listed(&squares.into_iter().map(|square| self.board.name(square)).collect::<Vec<_>>())
     }
 }
 
 /// The mover's stones that make five with this empty square.
-fn run(board: &Board, five: Square) -> Squares {
+fn run(board: &GomokuBoard, five: GomokuSquare) -> SquareSet {
     let is_five = |direction: &usize| board.shape(board.mover, five, *direction) == Shape::Five;
-    let Some(direction) = DIRECTIONS.into_iter().find(is_five) else { return Squares::default() };
-    let line_of = |square: Square| square.places()[direction].0;
-    let line: Vec<Square> = board.squares().filter(|&square| line_of(square) == line_of(five)).collect();
+    let Some(direction) = DIRECTIONS.into_iter().find(is_five) else { return SquareSet::default() };
+    let line_of = |square: GomokuSquare| square.places()[direction].0;
+    let line: Vec<GomokuSquare> =
+        board.squares().filter(|&square| line_of(square) == line_of(five)).collect();
     let runs = line.split(|&square| square != five && board.owner(square) != Some(board.mover));
     runs.filter(|run| run.contains(&five)).flatten().copied().filter(|&square| square != five).collect()
 }

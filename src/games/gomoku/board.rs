@@ -3,15 +3,16 @@
 //! A stone changes only the squares within reach on its four lines. Nothing is ever taken back: a search
 //! plays on a copy.
 
-use super::rating::{Rating, Ratings, Star, THREATS, Threat};
-use super::shape::{MAX_REACH, Rule, Shape, Shapes};
+use super::rating::{Rating, Ratings, ShapeQuad, THREATS, Threat};
+use super::shape::{MAX_REACH, Shape, Shapes, WinRule};
 use super::side::{SIDES, Side};
-use super::square::{DIRECTIONS, LINES, MAX_SIDE, SQUARES, Square, Squares};
+use super::square::{DIRECTIONS, GomokuSquare, LINES, MAX_SIDE, SQUARES, SquareSet};
 use super::weights::PRESENCE;
 use crate::hash::{hash_of, scrambled};
 
+/// A gomoku position, with what a stone of either side would make on each empty square.
 #[derive(Clone)]
-pub struct Board {
+pub struct GomokuBoard {
     pub width: usize,
     pub height: usize,
     pub mover: Side,
@@ -19,18 +20,18 @@ pub struct Board {
     ratings: &'static Ratings,
     /// By direction, in the form that [`Shapes`] reads.
     lines: [[u64; LINES]; 4],
-    empty: Squares,
+    empty: SquareSet,
     stones: usize,
     hash: u64,
     prospects: [Prospects; 2],
 }
 
-/// What one side could make. A square that is not empty has a dead star.
+/// What one side could make on each square. A square that is not empty has only dead shapes.
 #[derive(Clone)]
 struct Prospects {
-    stars: [Star; SQUARES],
+    quads: [ShapeQuad; SQUARES],
     /// The squares of each threat, and how many they are. Those of [`Threat::None`] mean nothing.
-    squares: [Squares; THREATS],
+    squares: [SquareSet; THREATS],
     counts: [i16; THREATS],
     /// The sum over the squares, for when the side is to move and for when it waits.
     worth: [i32; 2],
@@ -38,9 +39,9 @@ struct Prospects {
 
 impl Prospects {
     #[inline]
-    fn set(&mut self, square: Square, star: Star, ratings: &Ratings) {
-        let old = ratings.of(std::mem::replace(&mut self.stars[square.index()], star));
-        let new = ratings.of(star);
+    fn set(&mut self, square: GomokuSquare, quad: ShapeQuad, ratings: &Ratings) {
+        let old = ratings.of(std::mem::replace(&mut self.quads[square.index()], quad));
+        let new = ratings.of(quad);
         self.worth = [0, 1].map(|role| self.worth[role] + i32::from(new.worth[role] - old.worth[role]));
         if old.threat != new.threat {
             for (threat, change) in [(old.threat, -1), (new.threat, 1)] {
@@ -51,17 +52,17 @@ impl Prospects {
     }
 }
 
-impl Board {
+impl GomokuBoard {
     /// An empty board, with Black to move.
-    pub fn new(width: usize, height: usize, rule: Rule) -> Result<Self, String> {
+    pub fn new(width: usize, height: usize, rule: WinRule) -> Result<Self, String> {
         if [width, height].iter().any(|side| !(5..=MAX_SIDE).contains(side)) {
             return Err(format!(
                 "a gomoku board has 5 to {MAX_SIDE} squares a side, not {width} by {height}"
             ));
         }
         let prospects = Prospects {
-            stars: [Star::default(); SQUARES],
-            squares: [Squares::default(); THREATS],
+            quads: [ShapeQuad::default(); SQUARES],
+            squares: [SquareSet::default(); THREATS],
             counts: [0; THREATS],
             worth: [0; 2],
         };
@@ -72,7 +73,7 @@ impl Board {
             shapes: Shapes::of(rule),
             ratings: Ratings::get(),
             lines: [[u64::MAX; LINES]; 4],
-            empty: Squares::default(),
+            empty: SquareSet::default(),
             stones: 0,
             hash: hash_of((width, height, rule as usize)),
             prospects: [prospects.clone(), prospects],
@@ -92,17 +93,17 @@ impl Board {
     }
 
     /// Row by row from the top.
-    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+    pub fn squares(&self) -> impl Iterator<Item = GomokuSquare> + use<> {
         let width = self.width;
-        (0..self.height).flat_map(move |row| (0..width).map(move |column| Square::new(column, row)))
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| GomokuSquare::new(column, row)))
     }
 
     /// As a person names it: `a1` is at the bottom left.
-    pub fn name(&self, square: Square) -> String {
+    pub fn name(&self, square: GomokuSquare) -> String {
         format!("{}{}", char::from(b'a' + square.column() as u8), self.height - square.row())
     }
 
-    pub fn empty(&self) -> Squares {
+    pub fn empty(&self) -> SquareSet {
         self.empty
     }
 
@@ -119,7 +120,7 @@ impl Board {
         self.hash ^ self.mover as u64
     }
 
-    pub fn owner(&self, square: Square) -> Option<Side> {
+    pub fn owner(&self, square: GomokuSquare) -> Option<Side> {
         let cell = self.lines[0][square.row()] >> (2 * (square.column() + MAX_REACH)) & 3;
         SIDES.into_iter().find(|&side| cell == 1 << side as usize)
     }
@@ -136,12 +137,14 @@ impl Board {
     }
 
     /// Puts a stone on an empty square, and gives the move to the other side.
-    pub fn put(&mut self, square: Square, side: Side) {
+    pub fn put(&mut self, square: GomokuSquare, side: Side) {
         self.mover = !side;
         self.stones += 1;
         self.empty.toggle(square);
         self.hash ^= scrambled((2 * square.index() + side as usize) as u64);
-        self.prospects.iter_mut().for_each(|prospects| prospects.set(square, Star::default(), self.ratings));
+        self.prospects
+            .iter_mut()
+            .for_each(|prospects| prospects.set(square, ShapeQuad::default(), self.ratings));
         let places = square.places();
         for direction in DIRECTIONS {
             let (line, place) = places[direction];
@@ -160,7 +163,7 @@ impl Board {
 
     /// The position after the mover's stone.
     #[inline(always)]
-    pub fn after(&self, square: Square) -> Self {
+    pub fn after(&self, square: GomokuSquare) -> Self {
         let mut next = self.clone();
         next.put(square, self.mover);
         next
@@ -171,12 +174,12 @@ impl Board {
         Self { mover: !self.mover, ..self.clone() }
     }
 
-    pub fn shape(&self, side: Side, square: Square, direction: usize) -> Shape {
-        self.prospects[side as usize].stars[square.index()].shape(direction)
+    pub fn shape(&self, side: Side, square: GomokuSquare, direction: usize) -> Shape {
+        self.prospects[side as usize].quads[square.index()].shape(direction)
     }
 
-    pub fn rating(&self, side: Side, square: Square) -> &'static Rating {
-        self.ratings.of(self.prospects[side as usize].stars[square.index()])
+    pub fn rating(&self, side: Side, square: GomokuSquare) -> &'static Rating {
+        self.ratings.of(self.prospects[side as usize].quads[square.index()])
     }
 
     /// How many squares make just this threat.
@@ -185,7 +188,7 @@ impl Board {
     }
 
     /// A square that makes just this threat.
-    pub fn find(&self, side: Side, threat: Threat) -> Option<Square> {
+    pub fn find(&self, side: Side, threat: Threat) -> Option<GomokuSquare> {
         if self.count(side, threat) == 0 {
             None
         } else {
@@ -195,14 +198,18 @@ impl Board {
 
     /// The squares that make this threat or a greater one.
     #[inline]
-    pub fn at_least(&self, side: Side, threat: Threat) -> Squares {
+    pub fn at_least(&self, side: Side, threat: Threat) -> SquareSet {
         self.prospects[side as usize].squares[threat as usize..]
             .iter()
-            .fold(Squares::default(), |all, &set| all | set)
+            .fold(SquareSet::default(), |all, &set| all | set)
     }
 
     /// The empty squares of a line that could share a five with this one.
-    pub fn along(&self, square: Square, direction: usize) -> impl Iterator<Item = Square> + use<> {
+    pub fn along(
+        &self,
+        square: GomokuSquare,
+        direction: usize,
+    ) -> impl Iterator<Item = GomokuSquare> + use<> {
         let (line, place) = square.places()[direction];
         empty_cells(self.lines[direction][line], place, 4).map(move |steps| square.moved(direction, steps))
     }
@@ -219,9 +226,9 @@ impl Board {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, square: Square, direction: usize, cells: u64, place: usize) {
+    fn refresh(&mut self, square: GomokuSquare, direction: usize, cells: u64, place: usize) {
         for (prospects, shape) in self.prospects.iter_mut().zip(self.shapes.at(cells, place)) {
-            prospects.set(square, prospects.stars[square.index()].with(direction, shape), self.ratings);
+            prospects.set(square, prospects.quads[square.index()].with(direction, shape), self.ratings);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::board::Board;
-use super::engine::Engine;
-use super::settings::Settings;
-use super::shape::Rule;
+use super::board::GomokuBoard;
+use super::engine::GomokuEngine;
+use super::settings::GomocupSettings;
+use super::shape::WinRule;
 use super::side::{SIDES, Side};
-use super::square::Square;
+use super::square::GomokuSquare;
 use crate::text::printable;
 
 /// The supported rules treat both colours alike, so the brain takes its stones for black ones.
@@ -15,12 +15,12 @@ const OWN: Side = Side::Black;
 const THEIRS: Side = Side::White;
 const ECHOED_CHARACTERS: usize = 40;
 
-type Stones = Vec<(Square, Side)>;
+type Stones = Vec<(GomokuSquare, Side)>;
 
 /// A gomoku player that speaks the Gomocup protocol. It does no input or output of its own.
 pub struct Brain {
-    settings: Settings,
-    engine: Engine,
+    settings: GomocupSettings,
+    engine: GomokuEngine,
     /// The width and height, once a game has started.
     size: Option<(usize, usize)>,
     stones: Stones,
@@ -43,7 +43,7 @@ impl Default for Brain {
 impl Brain {
     /// A brain that waits for `START`.
     pub fn new() -> Self {
-        let (settings, engine) = (Settings::new(), Engine::new());
+        let (settings, engine) = (GomocupSettings::new(), GomokuEngine::new());
         Self { settings, engine, size: None, stones: Vec::new(), listing: None, has_ended: false }
     }
 
@@ -111,8 +111,8 @@ impl Brain {
 
     fn start(&mut self, size: (usize, usize)) -> Result<String, String> {
         // This also works out the tables of shapes while no move's time is running. The rule may come later.
-        for rule in [Rule::Freestyle, Rule::ExactFive] {
-            Board::new(size.0, size.1, rule)?;
+        for rule in [WinRule::Freestyle, WinRule::ExactFive] {
+            GomokuBoard::new(size.0, size.1, rule)?;
         }
         self.size = Some(size);
         self.stones.clear();
@@ -124,21 +124,25 @@ impl Brain {
         self.size.ok_or_else(|| "there is no board before START".to_owned())
     }
 
-    fn square(&self, [x, y]: [usize; 2]) -> Result<Square, String> {
+    fn square(&self, [x, y]: [usize; 2]) -> Result<GomokuSquare, String> {
         let (width, height) = self.size()?;
-        if x < width && y < height { Ok(Square::new(x, y)) } else { Err(format!("{x},{y} is off the board")) }
+        if x < width && y < height {
+            Ok(GomokuSquare::new(x, y))
+        } else {
+            Err(format!("{x},{y} is off the board"))
+        }
     }
 
     /// The position, with the brain to move.
-    fn board(&self) -> Result<Board, String> {
+    fn board(&self) -> Result<GomokuBoard, String> {
         let (width, height) = self.size()?;
-        let mut board = Board::new(width, height, self.settings.rule()?)?;
+        let mut board = GomokuBoard::new(width, height, self.settings.rule()?)?;
         self.stones.iter().for_each(|&(square, side)| board.put(square, side));
         board.mover = OWN;
         Ok(board)
     }
 
-    fn add_stone(&mut self, text: &str, side: Side) -> Result<Square, String> {
+    fn add_stone(&mut self, text: &str, side: Side) -> Result<GomokuSquare, String> {
         let square = self.square(numbers(text, "x,y")?)?;
         if self.board()?.winner().is_some() {
             return Err(GAME_OVER.to_owned());
@@ -176,7 +180,7 @@ impl Brain {
     /// Runs the engine on the position, within the limits.
     fn think<T>(
         &mut self,
-        task: impl FnOnce(&mut Engine, &Board, Instant) -> Option<T>,
+        task: impl FnOnce(&mut GomokuEngine, &GomokuBoard, Instant) -> Option<T>,
     ) -> Result<T, String> {
         let start = Instant::now();
         let board = self.board()?;
@@ -188,7 +192,7 @@ impl Brain {
     }
 
     fn make_move(&mut self, may_swap: bool) -> Result<String, String> {
-        let decision = self.think(Engine::decide)?;
+        let decision = self.think(GomokuEngine::decide)?;
         if may_swap && decision.score < 0 {
             self.stones.iter_mut().for_each(|stone| stone.1 = !stone.1);
             return Ok("SWAP".to_owned());
@@ -199,7 +203,7 @@ impl Brain {
 
     /// The manager sends the whole board once the opponent has chosen a colour.
     fn offer_opening(&mut self) -> Result<String, String> {
-        let opening = self.think(Engine::even_opening)?;
+        let opening = self.think(GomokuEngine::even_opening)?;
         self.stones = opening.into_iter().zip([OWN, THEIRS, OWN]).collect();
         Ok(opening.map(coordinates).join(" "))
     }
@@ -207,7 +211,7 @@ impl Brain {
 
 const GAME_OVER: &str = "the game is over";
 
-fn add(stones: &mut Stones, square: Square, side: Side) -> Result<(), String> {
+fn add(stones: &mut Stones, square: GomokuSquare, side: Side) -> Result<(), String> {
     if stones.iter().any(|stone| stone.0 == square) {
         return Err(format!("{} is taken", coordinates(square)));
     }
@@ -226,7 +230,7 @@ fn numbers<const N: usize>(text: &str, expected: &str) -> Result<[usize; N], Str
         .ok_or_else(|| format!("expected {expected}, found {}", quoted(text)))
 }
 
-fn coordinates(square: Square) -> String {
+fn coordinates(square: GomokuSquare) -> String {
     format!("{},{}", square.column(), square.row())
 }
 

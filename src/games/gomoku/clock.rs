@@ -5,6 +5,7 @@ use std::time::Instant;
 /// The time is read once in so many positions.
 const STRIDE: u32 = 128;
 
+/// A deadline that reads the system's clock only now and then, so that a search can ask at every node.
 pub struct Clock {
     deadline: Instant,
     ticks: u32,

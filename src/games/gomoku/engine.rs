@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use super::board::Board;
+use super::board::GomokuBoard;
 use super::clock::{Clock, share};
-use super::proof::{Means, Proofs, Prover, Verdict};
+use super::proof::{ProofTable, ThreatKinds, ThreatProver, ThreatVerdict};
 use super::rating::Threat;
-use super::search::{Entry, Search};
-use super::square::Square;
-use super::table::Table;
+use super::search::{GomokuSearch, SearchEntry};
+use super::square::GomokuSquare;
+use super::table::TranspositionTable;
 use super::tactics::WIN;
 use crate::watch;
 
@@ -19,51 +19,60 @@ const BYTES_PER_MILLISECOND: usize = 24 << 10;
 /// Each kind of proof gets one of so many parts of the time.
 const PROOF_PARTS: u32 = 16;
 
-pub struct Engine {
+/// The gomoku player, with the tables that it keeps from move to move.
+pub struct GomokuEngine {
     pub uses_delay_rule: bool,
     pub table_bytes: usize,
-    scores: Table<Entry>,
-    proofs: Proofs,
+    scores: TranspositionTable<SearchEntry>,
+    proofs: ProofTable,
 }
 
+/// The move that the gomoku player has chosen, and how good it thinks the move is.
 pub struct Decision {
-    pub square: Square,
+    pub square: GomokuSquare,
     /// For the mover. It is 0 if the move needed no search.
     pub score: i32,
     /// How the move wins, if that is proven.
-    pub proof: Option<Means>,
+    pub proof: Option<ThreatKinds>,
 }
 
-impl Engine {
+impl GomokuEngine {
     pub fn new() -> Self {
         let table_bytes = TABLE_BYTES.min(watch::room() / 2);
-        Self { uses_delay_rule: true, table_bytes, scores: Table::new(), proofs: Table::new() }
+        Self {
+            uses_delay_rule: true,
+            table_bytes,
+            scores: TranspositionTable::new(),
+            proofs: TranspositionTable::new(),
+        }
     }
 
     /// None if the game is over.
-    pub fn decide(&mut self, board: &Board, deadline: Instant) -> Option<Decision> {
+    pub fn decide(&mut self, board: &GomokuBoard, deadline: Instant) -> Option<Decision> {
         if board.winner().is_some() {
             return None;
         }
         self.fit_tables(deadline);
-        for means in [Means::Fours, Means::Threats] {
-            if let Verdict::Won(square) = self.prover(means, share(deadline, PROOF_PARTS)).prove(board) {
+        for means in [ThreatKinds::Fours, ThreatKinds::Threats] {
+            if let ThreatVerdict::Won(square) = self.prover(means, share(deadline, PROOF_PARTS)).prove(board)
+            {
                 return Some(Decision { square, score: WIN, proof: Some(means) });
             }
         }
-        let centre = (board.stones() == 0).then(|| Square::new(board.width / 2, board.height / 2));
+        let centre = (board.stones() == 0).then(|| GomokuSquare::new(board.width / 2, board.height / 2));
         let (square, score) = match board.find(!board.mover, Threat::Five).or(centre) {
             Some(square) => (square, 0),
-            None => Search::new(&mut self.scores, Clock::until(deadline), self.uses_delay_rule).run(board)?,
+            None => GomokuSearch::new(&mut self.scores, Clock::until(deadline), self.uses_delay_rule)
+                .run(board)?,
         };
         Some(Decision { square, score, proof: None })
     }
 
     /// Three stones for an empty board, the mover's first and last, that leave neither side much better off.
-    pub fn even_opening(&mut self, board: &Board, deadline: Instant) -> Option<[Square; 3]> {
-        let (first, second) = (Square::new(1, 1), Square::new(board.width / 2, board.height / 2));
+    pub fn even_opening(&mut self, board: &GomokuBoard, deadline: Instant) -> Option<[GomokuSquare; 3]> {
+        let (first, second) = (GomokuSquare::new(1, 1), GomokuSquare::new(board.width / 2, board.height / 2));
         let board = board.after(first).after(second);
-        let thirds: Vec<Square> = board.along(second, 0).chain(board.along(second, 1)).collect();
+        let thirds: Vec<GomokuSquare> = board.along(second, 0).chain(board.along(second, 1)).collect();
         let mut parts = thirds.len() as u32;
         let third = thirds.into_iter().min_by_key(|&third| {
             let decision = self.decide(&board.after(third), share(deadline, parts));
@@ -73,8 +82,8 @@ impl Engine {
         Some([first, second, third])
     }
 
-    pub fn prover(&mut self, means: Means, deadline: Instant) -> Prover<'_> {
-        Prover { means, proofs: &mut self.proofs, clock: Clock::until(deadline) }
+    pub fn prover(&mut self, means: ThreatKinds, deadline: Instant) -> ThreatProver<'_> {
+        ThreatProver { means, proofs: &mut self.proofs, clock: Clock::until(deadline) }
     }
 
     fn fit_tables(&mut self, deadline: Instant) {

@@ -5,33 +5,33 @@ use std::time::Instant;
 use smallvec::smallvec;
 
 use super::advice::advise;
-use super::board::Board;
-use super::engine::Engine;
-use super::shape::Rule;
+use super::board::GomokuBoard;
+use super::engine::GomokuEngine;
+use super::shape::WinRule;
 use super::side::{SIDES, Side};
-use super::square::Square;
+use super::square::GomokuSquare;
 use crate::diagnostic::Error;
 use crate::games::game::{Advice, DRAW, Game, LOSS, Player, Turn, WIN, words};
-use crate::games::picture::{self, Picture, Piece};
+use crate::games::picture::{GamePicture, PictureSquare, Piece};
 use crate::text::printable;
 
 /// A game of gomoku. Black moves first.
 pub struct Gomoku {
     players: [Player; 2],
-    start: Board,
-    board: Board,
-    engine: Engine,
+    start: GomokuBoard,
+    board: GomokuBoard,
+    engine: GomokuEngine,
 }
 
 impl Gomoku {
     /// An empty board. The error is for a side that is not from 5 to 20.
-    pub fn new(width: usize, height: usize, rule: Rule) -> Result<Self, String> {
-        let board = Board::new(width, height, rule)?;
+    pub fn new(width: usize, height: usize, rule: WinRule) -> Result<Self, String> {
+        let board = GomokuBoard::new(width, height, rule)?;
         let players = SIDES.map(|side| Player { name: side.name().to_owned(), is_random: false });
-        Ok(Self { players, start: board.clone(), board, engine: Engine::new() })
+        Ok(Self { players, start: board.clone(), board, engine: GomokuEngine::new() })
     }
 
-    fn square(&self, choice: usize) -> Square {
+    fn square(&self, choice: usize) -> GomokuSquare {
         self.board.empty().iter().nth(choice).expect("a move is one of the empty squares")
     }
 }
@@ -93,8 +93,10 @@ impl Game for Gomoku {
             None if board.is_full() => return "the game is over: the board is full".to_owned(),
             None => {}
         }
-        let (first, last) =
-            (board.name(Square::new(0, board.height - 1)), board.name(Square::new(board.width - 1, 0)));
+        let (first, last) = (
+            board.name(GomokuSquare::new(0, board.height - 1)),
+            board.name(GomokuSquare::new(board.width - 1, 0)),
+        );
         let form = format!("a move names one square from {first} to {last}, as in place({first})");
         let (["place", name] | [name]) = words(attempt)[..] else { return form };
         let digits = name.strip_prefix(|c: char| c.is_ascii_lowercase()).unwrap_or_default();
@@ -108,16 +110,17 @@ impl Game for Gomoku {
         }
     }
 
-    fn picture(&self) -> Option<Picture> {
+    fn picture(&self) -> Option<GamePicture> {
         let board = &self.board;
         let piece = |side: Side| Piece {
             sign: ["X", "O"][side as usize].to_owned(),
             name: format!("{} stone", side.name()),
             owner: Some(side as usize),
         };
-        let square =
-            |at: Square| Some(picture::Square { name: board.name(at), piece: board.owner(at).map(piece) });
-        Some(Picture {
+        let square = |at: GomokuSquare| {
+            Some(PictureSquare { name: board.name(at), piece: board.owner(at).map(piece) })
+        };
+        Some(GamePicture {
             columns: ('a'..).take(board.width).map(String::from).collect(),
             rows: (1..=board.height).rev().map(|row| row.to_string()).collect(),
             squares: board.squares().map(square).collect(),

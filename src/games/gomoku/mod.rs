@@ -26,4 +26,4 @@ mod weights;
 
 pub use brain::Brain;
 pub use game::Gomoku;
-pub use shape::Rule;
+pub use shape::WinRule;

@@ -2,88 +2,90 @@
 //!
 //! The attacker's moves are few, but every defence is tried: each block, and each four of the defender's own.
 
-use super::board::Board;
+use super::board::GomokuBoard;
 use super::clock::Clock;
-use super::moves::{Moves, candidates, is_threatened};
+use super::moves::{MoveQueue, candidates, is_threatened};
 use super::rating::Threat;
-use super::square::Square;
-use super::table::Table;
+use super::square::GomokuSquare;
+use super::table::TranspositionTable;
 use crate::hash::scrambled;
 
 const MOST_THREATS: u8 = 60;
 
-/// What the attacker may play.
+/// The forcing moves that the attacker may play in a proof of a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Means {
+pub enum ThreatKinds {
     Fours,
     /// Fours and open threes.
     Threats,
 }
 
+/// The result of a search for a forced win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ThreatVerdict {
     /// This move wins against every defence.
-    Won(Square),
+    Won(GomokuSquare),
     /// These means do not win, at any length.
     Refuted,
     /// The time or the depth ran out.
     Open,
 }
 
-/// A verdict, and the depth that it was reached with.
-pub type Proofs = Table<(Verdict, u8)>;
+/// The verdicts on positions, each with the depth that it was reached with.
+pub type ProofTable = TranspositionTable<(ThreatVerdict, u8)>;
 
-pub struct Prover<'a> {
-    pub means: Means,
-    pub proofs: &'a mut Proofs,
+/// A search for a win in which every move of the attacker forces a reply.
+pub struct ThreatProver<'a> {
+    pub means: ThreatKinds,
+    pub proofs: &'a mut ProofTable,
     pub clock: Clock,
 }
 
-impl Prover<'_> {
+impl ThreatProver<'_> {
     /// Whether the mover wins. Short wins are found first.
-    pub fn prove(&mut self, board: &Board) -> Verdict {
+    pub fn prove(&mut self, board: &GomokuBoard) -> ThreatVerdict {
         for depth in 0..=MOST_THREATS {
             let verdict = self.attack(board, depth);
-            if verdict != Verdict::Open || self.clock.has_expired() {
+            if verdict != ThreatVerdict::Open || self.clock.has_expired() {
                 return verdict;
             }
         }
-        Verdict::Open
+        ThreatVerdict::Open
     }
 
     /// The attacker is to move, and may make `depth` more threats of his choice.
-    pub fn attack(&mut self, board: &Board, depth: u8) -> Verdict {
+    pub fn attack(&mut self, board: &GomokuBoard, depth: u8) -> ThreatVerdict {
         let attacker = board.mover;
         if let Some(five) = board.find(attacker, Threat::Five) {
-            return Verdict::Won(five);
+            return ThreatVerdict::Won(five);
         }
         let must_block = board.count(!attacker, Threat::Five) > 0;
         let threats = match (self.means, board.find(attacker, Threat::OpenFour)) {
             _ if must_block => board.at_least(!attacker, Threat::Five),
-            (_, Some(open_four)) => return Verdict::Won(open_four),
-            (Means::Fours, _) => board.at_least(attacker, Threat::Four),
+            (_, Some(open_four)) => return ThreatVerdict::Won(open_four),
+            (ThreatKinds::Fours, _) => board.at_least(attacker, Threat::Four),
             // An open three is too slow against an open three, unless it also blocks.
             _ if is_threatened(board) => board.at_least(attacker, Threat::OpenThree) & candidates(board),
             _ => board.at_least(attacker, Threat::OpenThree),
         };
         if threats.is_empty() {
-            return Verdict::Refuted;
+            return ThreatVerdict::Refuted;
         }
         // A block costs no depth, or the defender could hide a loss behind his fours.
-        let Some(rest) = depth.checked_sub(u8::from(!must_block)) else { return Verdict::Open };
+        let Some(rest) = depth.checked_sub(u8::from(!must_block)) else { return ThreatVerdict::Open };
         if self.clock.tick() {
-            return Verdict::Open;
+            return ThreatVerdict::Open;
         }
         let hash = board.hash() ^ scrambled(!(self.means as u64));
         match self.proofs.get(hash) {
-            Some((verdict, known)) if verdict != Verdict::Open || known >= depth => return verdict,
+            Some((verdict, known)) if verdict != ThreatVerdict::Open || known >= depth => return verdict,
             _ => {}
         }
-        let mut verdict = Verdict::Refuted;
-        for (_, threat) in Moves::new(board, threats) {
+        let mut verdict = ThreatVerdict::Refuted;
+        for (_, threat) in MoveQueue::new(board, threats) {
             match self.try_move(board, threat, rest) {
-                Verdict::Refuted => {}
-                Verdict::Open => verdict = Verdict::Open,
+                ThreatVerdict::Refuted => {}
+                ThreatVerdict::Open => verdict = ThreatVerdict::Open,
                 won => {
                     verdict = won;
                     break;
@@ -96,17 +98,19 @@ impl Prover<'_> {
         verdict
     }
 
-    fn try_move(&mut self, board: &Board, square: Square, depth: u8) -> Verdict {
+    fn try_move(&mut self, board: &GomokuBoard, square: GomokuSquare, depth: u8) -> ThreatVerdict {
         let (attacker, next) = (board.mover, board.after(square));
         if next.count(!attacker, Threat::Five) > 0 {
-            return Verdict::Refuted;
+            return ThreatVerdict::Refuted;
         }
         let defences = match next.count(attacker, Threat::Five) {
-            0 if self.means == Means::Threats && is_threatened(&next) => candidates(&next),
-            0 => return Verdict::Refuted,
+            0 if self.means == ThreatKinds::Threats && is_threatened(&next) => candidates(&next),
+            0 => return ThreatVerdict::Refuted,
             _ => next.at_least(attacker, Threat::Five),
         };
         let mut verdicts = defences.iter().map(|defence| self.attack(&next.after(defence), depth));
-        verdicts.find(|verdict| !matches!(verdict, Verdict::Won(_))).unwrap_or(Verdict::Won(square))
+        verdicts
+            .find(|verdict| !matches!(verdict, ThreatVerdict::Won(_)))
+            .unwrap_or(ThreatVerdict::Won(square))
     }
 }

@@ -6,11 +6,11 @@ use super::shape::Shape;
 use super::square::DIRECTIONS;
 use super::weights::{Pairs, URGENCY, WORTH};
 
-/// A shape for each direction, in four bits each.
+/// The shapes that a stone makes on its four lines, in four bits each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Star(u16);
+pub struct ShapeQuad(u16);
 
-impl Star {
+impl ShapeQuad {
     pub fn shape(self, direction: usize) -> Shape {
         Shape::ALL[usize::from(self.0 >> (4 * direction) & 15)]
     }
@@ -40,7 +40,7 @@ pub enum Threat {
 
 pub const THREATS: usize = Threat::Five as usize + 1;
 
-/// The pairs are for the side to move and for the side that waits.
+/// The value of a square to one side. Each pair has the value when that side is to move, and then when it waits.
 #[derive(Clone, Copy, Default)]
 pub struct Rating {
     pub threat: Threat,
@@ -52,6 +52,7 @@ pub struct Rating {
     pub urgency: [i16; 2],
 }
 
+/// The rating of every combination of four shapes.
 pub struct Ratings(Box<[Rating; 1 << 16]>);
 
 impl Ratings {
@@ -60,8 +61,8 @@ impl Ratings {
         &RATINGS
     }
 
-    pub fn of(&self, star: Star) -> &Rating {
-        &self.0[usize::from(star.0)]
+    pub fn of(&self, quad: ShapeQuad) -> &Rating {
+        &self.0[usize::from(quad.0)]
     }
 
     fn new() -> Self {

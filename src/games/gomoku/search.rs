@@ -2,12 +2,12 @@
 //!
 //! It leaves out unlikely moves, so its wins are judgements and not proofs.
 
-use super::board::Board;
+use super::board::GomokuBoard;
 use super::clock::Clock;
-use super::moves::{Moves, candidates, delays, is_threatened};
+use super::moves::{MoveQueue, candidates, delays, is_threatened};
 use super::rating::Threat;
-use super::square::{SQUARES, Square, Squares};
-use super::table::Table;
+use super::square::{GomokuSquare, SQUARES, SquareSet};
+use super::table::TranspositionTable;
 use super::tactics::{DECIDED, WIN, chain_of_fours, estimate, evident, settle};
 
 /// Depths are in fractions of a move, since a forced move uses up less than a free one.
@@ -30,15 +30,16 @@ enum Bound {
     AtMost,
 }
 
+/// What the gomoku search remembers of a position that it has searched.
 #[derive(Clone, Copy)]
-pub struct Entry {
-    best: Square,
+pub struct SearchEntry {
+    best: GomokuSquare,
     score: i16,
     depth: u8,
     bound: Bound,
 }
 
-impl Entry {
+impl SearchEntry {
     /// Whether it tells on which side of `beta` the score lies. A win or a loss holds at any depth.
     fn settles(&self, depth: i32, beta: i32) -> bool {
         let (score, is_deep) = (i32::from(self.score), i32::from(self.depth) >= depth);
@@ -50,40 +51,41 @@ impl Entry {
     }
 }
 
-pub struct Search<'a> {
-    table: &'a mut Table<Entry>,
+/// An iteratively deepened alpha-beta search for one move of gomoku.
+pub struct GomokuSearch<'a> {
+    table: &'a mut TranspositionTable<SearchEntry>,
     clock: Clock,
     uses_delay_rule: bool,
-    killers: [Square; SQUARES],
+    killers: [GomokuSquare; SQUARES],
     /// The number of stones at the root, and its best move and score so far.
     root: usize,
-    choice: Option<(Square, i32)>,
+    choice: Option<(GomokuSquare, i32)>,
     /// The root's moves that the delay rule names.
-    preferred: Squares,
+    preferred: SquareSet,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(table: &'a mut Table<Entry>, clock: Clock, uses_delay_rule: bool) -> Self {
+impl<'a> GomokuSearch<'a> {
+    pub fn new(table: &'a mut TranspositionTable<SearchEntry>, clock: Clock, uses_delay_rule: bool) -> Self {
         Self {
             table,
             clock,
             uses_delay_rule,
-            killers: [Square::default(); SQUARES],
+            killers: [GomokuSquare::default(); SQUARES],
             root: 0,
             choice: None,
-            preferred: Squares::default(),
+            preferred: SquareSet::default(),
         }
     }
 
     /// The best move and its score. Neither side may have a four. None if the board is full.
-    pub fn run(mut self, board: &Board) -> Option<(Square, i32)> {
+    pub fn run(mut self, board: &GomokuBoard) -> Option<(GomokuSquare, i32)> {
         self.root = board.stones();
         self.choice = Some((self.moves(board).next()?.1, 0));
         let mut confirmations = 0;
         for depth in (PLY..=MAX_DEPTH).step_by(PLY as usize) {
             // Among wins, or among losses, only the length counts.
             self.preferred =
-                if self.uses_delay_rule && confirmations == 0 { delays(board) } else { Squares::default() };
+                if self.uses_delay_rule && confirmations == 0 { delays(board) } else { SquareSet::default() };
             let score = self.expand(board, depth, -WIN, WIN, self.choice.map(|choice| choice.0));
             confirmations = if score.abs() > DECIDED { confirmations + 1 } else { 0 };
             if self.clock.has_expired() || confirmations == CONFIRMATIONS {
@@ -94,7 +96,7 @@ impl<'a> Search<'a> {
     }
 
     /// The mover's score, or a bound on it if it is outside the window. It means nothing once time is up.
-    fn score(&mut self, board: &Board, depth: i32, alpha: i32, beta: i32) -> i32 {
+    fn score(&mut self, board: &GomokuBoard, depth: i32, alpha: i32, beta: i32) -> i32 {
         if depth <= 0 {
             return settle(board, alpha, beta, &mut self.clock);
         }
@@ -131,19 +133,23 @@ impl<'a> Search<'a> {
     /// Tries the moves, the `favourite` first.
     fn expand(
         &mut self,
-        board: &Board,
+        board: &GomokuBoard,
         depth: i32,
         mut alpha: i32,
         beta: i32,
-        favourite: Option<Square>,
+        favourite: Option<GomokuSquare>,
     ) -> i32 {
         let (is_root, is_scout, is_forced) =
             (board.stones() == self.root, beta - alpha == 1, is_threatened(board));
         let mut moves = self.moves(board);
         let favourite = favourite.filter(|&square| moves.remove(square));
         let moves = favourite.into_iter().chain(moves.map(|(_, square)| square));
-        let mut best =
-            Entry { best: Square::default(), score: -WIN as i16, depth: depth as u8, bound: Bound::AtMost };
+        let mut best = SearchEntry {
+            best: GomokuSquare::default(),
+            score: -WIN as i16,
+            depth: depth as u8,
+            bound: Bound::AtMost,
+        };
         for (rank, square) in moves.enumerate() {
             // A loss is accepted only when every move has been tried.
             if !is_root && i32::from(best.score) > -DECIDED && rank >= breadth(depth) {
@@ -190,13 +196,13 @@ impl<'a> Search<'a> {
         best.score.into()
     }
 
-    fn moves(&self, board: &Board) -> Moves {
+    fn moves(&self, board: &GomokuBoard) -> MoveQueue {
         let mut squares = candidates(board);
         // The root leaves out nothing but sure losses, and needs a move even then.
         if board.stones() == self.root && (squares.is_empty() || !is_threatened(board)) {
             squares = board.empty();
         }
-        let mut moves = Moves::new(board, squares);
+        let mut moves = MoveQueue::new(board, squares);
         if self.uses_delay_rule {
             moves.apply_delay_rule(board);
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::engine::TABLE_BYTES;
-use super::shape::Rule;
+use super::shape::WinRule;
 
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A move takes at most one of so many parts of the time left for the game.
@@ -13,7 +13,8 @@ const TIME_MARGIN: Duration = Duration::from_millis(25);
 /// For the program itself, its stack and the tables of shapes.
 const RESERVED_BYTES: usize = 12 << 20;
 
-pub struct Settings {
+/// The limits and rules that a Gomocup manager has set with `INFO` commands.
+pub struct GomocupSettings {
     turn: Duration,
     /// Zero if the manager has said that there is no limit.
     game: Option<Duration>,
@@ -23,7 +24,7 @@ pub struct Settings {
     pub uses_delay_rule: bool,
 }
 
-impl Settings {
+impl GomocupSettings {
     pub fn new() -> Self {
         Self {
             turn: DEFAULT_TURN,
@@ -53,10 +54,10 @@ impl Settings {
         }
     }
 
-    pub fn rule(&self) -> Result<Rule, String> {
+    pub fn rule(&self) -> Result<WinRule, String> {
         let name = match self.rule {
-            0 => return Ok(Rule::Freestyle),
-            1 => return Ok(Rule::ExactFive),
+            0 => return Ok(WinRule::Freestyle),
+            1 => return Ok(WinRule::ExactFive),
             2..4 => " (continuous game)",
             4..8 => " (renju)",
             8..16 => " (caro)",

@@ -4,16 +4,16 @@
 
 use std::sync::LazyLock;
 
-/// What wins.
+/// The line of stones that wins a game of gomoku.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
+pub enum WinRule {
     /// Five or more in a line.
     Freestyle,
     /// Five in a line. A longer line does not end the game.
     ExactFive,
 }
 
-/// Only fives that would hold the stone count.
+/// What a stone makes on one line, from weakest to strongest. Only fives that would hold the stone count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     /// There is no room for a five.
@@ -76,12 +76,12 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub fn of(rule: Rule) -> &'static Self {
-        static FREESTYLE: LazyLock<Shapes> = LazyLock::new(|| Shapes::new(Rule::Freestyle));
-        static EXACT_FIVE: LazyLock<Shapes> = LazyLock::new(|| Shapes::new(Rule::ExactFive));
+    pub fn of(rule: WinRule) -> &'static Self {
+        static FREESTYLE: LazyLock<Shapes> = LazyLock::new(|| Shapes::new(WinRule::Freestyle));
+        static EXACT_FIVE: LazyLock<Shapes> = LazyLock::new(|| Shapes::new(WinRule::ExactFive));
         match rule {
-            Rule::Freestyle => &FREESTYLE,
-            Rule::ExactFive => &EXACT_FIVE,
+            WinRule::Freestyle => &FREESTYLE,
+            WinRule::ExactFive => &EXACT_FIVE,
         }
     }
 
@@ -94,8 +94,8 @@ impl Shapes {
         self.table[window & mask | window >> 2 & mask << half]
     }
 
-    fn new(rule: Rule) -> Self {
-        let reach = if rule == Rule::ExactFive { MAX_REACH } else { MAX_REACH - 1 };
+    fn new(rule: WinRule) -> Self {
+        let reach = if rule == WinRule::ExactFive { MAX_REACH } else { MAX_REACH - 1 };
         let mut shapes = Self { reach, table: vec![[Shape::Dead; 2]; 1 << (4 * reach)] };
         // One more stone makes a larger index, whose shape is then known.
         for cells in (0..shapes.table.len()).rev() {
@@ -104,12 +104,12 @@ impl Shapes {
         shapes
     }
 
-    fn work_out(&self, cells: usize, side: usize, rule: Rule) -> Shape {
+    fn work_out(&self, cells: usize, side: usize, rule: WinRule) -> Shape {
         let cell = |at: usize| cells >> (2 * at) & 3;
         let is_own = |at: &usize| cell(*at) == 1 << side;
         let (before, after) = ((0..self.reach).rev(), self.reach..2 * self.reach);
         let run = before.take_while(is_own).count() + 1 + after.take_while(is_own).count();
-        if run == 5 || run > 5 && rule == Rule::Freestyle {
+        if run == 5 || run > 5 && rule == WinRule::Freestyle {
             return Shape::Five;
         }
         let (mut best, mut second) = (Shape::Dead, Shape::Dead);

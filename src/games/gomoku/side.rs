@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+/// One of the two players of gomoku. Black moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Black,

@@ -11,11 +11,11 @@ pub const DIRECTIONS: std::ops::Range<usize> = 0..STEPS.len();
 /// The most lines that run in one direction.
 pub const LINES: usize = 2 * MAX_SIDE - 1;
 
-/// Columns count from the left and rows from the top, both from 0.
+/// A square of a gomoku board. Columns count from the left and rows from the top, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Square(u16);
+pub struct GomokuSquare(u16);
 
-impl Square {
+impl GomokuSquare {
     pub fn new(column: usize, row: usize) -> Self {
         Self((row * MAX_SIDE + column) as u16)
     }
@@ -46,16 +46,16 @@ impl Square {
 
 const WORDS: usize = SQUARES.div_ceil(64);
 
-/// A set, which gives up its squares row by row.
+/// A set of gomoku squares as bits. It is iterated row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Squares([u64; WORDS]);
+pub struct SquareSet([u64; WORDS]);
 
-impl Squares {
-    pub fn toggle(&mut self, square: Square) {
+impl SquareSet {
+    pub fn toggle(&mut self, square: GomokuSquare) {
         self.0[square.index() / 64] ^= 1 << (square.index() % 64);
     }
 
-    pub fn contains(&self, square: Square) -> bool {
+    pub fn contains(&self, square: GomokuSquare) -> bool {
         self.0[square.index() / 64] >> (square.index() % 64) & 1 == 1
     }
 
@@ -63,7 +63,7 @@ impl Squares {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Square> {
+    pub fn iter(self) -> impl Iterator<Item = GomokuSquare> {
         let (mut at, mut word) = (0, self.0[0]);
         std::iter::from_fn(move || {
             while word == 0 {
@@ -72,16 +72,16 @@ impl Squares {
             }
             let bit = word.trailing_zeros() as usize;
             word &= word - 1;
-            Some(Square((at * 64 + bit) as u16))
+            Some(GomokuSquare((at * 64 + bit) as u16))
         })
     }
 
-    pub fn first(self) -> Option<Square> {
+    pub fn first(self) -> Option<GomokuSquare> {
         self.iter().next()
     }
 }
 
-impl BitOr for Squares {
+impl BitOr for SquareSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -89,7 +89,7 @@ impl BitOr for Squares {
     }
 }
 
-impl BitAnd for Squares {
+impl BitAnd for SquareSet {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -97,8 +97,8 @@ impl BitAnd for Squares {
     }
 }
 
-impl FromIterator<Square> for Squares {
-    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+impl FromIterator<GomokuSquare> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = GomokuSquare>>(squares: I) -> Self {
         let mut set = Self::default();
         squares.into_iter().for_each(|square| set.0[square.index() / 64] |= 1 << (square.index() % 64));
         set

@@ -1,8 +1,9 @@
 //! What is known of positions, by their hashes. A new entry pushes out the old one in its slot.
 
-pub struct Table<T>(Vec<Option<(u64, T)>>);
+/// A table of what is known of positions, by their hashes. A new entry replaces the old one in its slot.
+pub struct TranspositionTable<T>(Vec<Option<(u64, T)>>);
 
-impl<T: Copy> Table<T> {
+impl<T: Copy> TranspositionTable<T> {
     pub fn new() -> Self {
         Self(vec![None])
     }

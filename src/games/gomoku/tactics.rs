@@ -1,11 +1,11 @@
 //! Scores, and the short forced lines that are played out before a position is estimated.
 
-use super::board::Board;
+use super::board::GomokuBoard;
 use super::clock::Clock;
 use super::moves::{blocks, is_threatened};
 use super::rating::Threat;
 use super::shape::Shape;
-use super::square::{DIRECTIONS, SQUARES, Square, Squares};
+use super::square::{DIRECTIONS, GomokuSquare, SQUARES, SquareSet};
 
 /// Less the number of stones when the five is made, so that a sooner win is better by any path.
 pub const WIN: i32 = 30_000;
@@ -15,16 +15,16 @@ pub const DECIDED: i32 = WIN - 2 * SQUARES as i32;
 const HOPELESS: i32 = 12_000;
 const LONGEST_CHAIN: u32 = 12;
 
-fn win_in(board: &Board, plies: usize) -> i32 {
+fn win_in(board: &GomokuBoard, plies: usize) -> i32 {
     WIN - (board.stones() + plies) as i32
 }
 
-pub fn estimate(board: &Board) -> i32 {
+pub fn estimate(board: &GomokuBoard) -> i32 {
     board.estimate().clamp(-HOPELESS, HOPELESS)
 }
 
 /// The mover's score, if it shows without a move being played.
-pub fn evident(board: &Board) -> Option<i32> {
+pub fn evident(board: &GomokuBoard) -> Option<i32> {
     let (own, theirs) = (board.mover, !board.mover);
     match board.count(theirs, Threat::Five) {
         _ if board.count(own, Threat::Five) > 0 => Some(win_in(board, 1)),
@@ -39,7 +39,7 @@ pub fn evident(board: &Board) -> Option<i32> {
 }
 
 /// The mover's score, once fours and open threes are answered.
-pub fn settle(board: &Board, mut alpha: i32, beta: i32, clock: &mut Clock) -> i32 {
+pub fn settle(board: &GomokuBoard, mut alpha: i32, beta: i32, clock: &mut Clock) -> i32 {
     if let Some(score) = evident(board) {
         return score;
     }
@@ -71,11 +71,11 @@ pub fn settle(board: &Board, mut alpha: i32, beta: i32, clock: &mut Clock) -> i3
 
 /// The score of a win by fours that each build on the one before, up to an evident win. Most wins by fours
 /// are such, and they are far cheaper to look for. The opponent must have no four.
-pub fn chain_of_fours(board: &Board, clock: &mut Clock) -> Option<i32> {
+pub fn chain_of_fours(board: &GomokuBoard, clock: &mut Clock) -> Option<i32> {
     extend_chain(board, board.at_least(board.mover, Threat::FourPlus), LONGEST_CHAIN, clock)
 }
 
-fn extend_chain(board: &Board, fours: Squares, length: u32, clock: &mut Clock) -> Option<i32> {
+fn extend_chain(board: &GomokuBoard, fours: SquareSet, length: u32, clock: &mut Clock) -> Option<i32> {
     let own = board.mover;
     fours.iter().find_map(|four| {
         if length == 0 || clock.tick() {
@@ -98,7 +98,7 @@ fn extend_chain(board: &Board, fours: Squares, length: u32, clock: &mut Clock) -
 }
 
 /// The squares where the mover makes a four in line with his stone.
-fn fours_through(board: &Board, stone: Square) -> Squares {
+fn fours_through(board: &GomokuBoard, stone: GomokuSquare) -> SquareSet {
     let fours = |at: usize| {
         board.along(stone, at).filter(move |&square| board.shape(board.mover, square, at) >= Shape::Four)
     };

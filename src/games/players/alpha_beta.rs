@@ -10,14 +10,15 @@ use crate::search::{Budget, if_it_fits};
 use crate::stop::Stop;
 
 /// A win is worth this less the moves that it takes, so that the winner hurries and the loser holds out.
-const AT_ONCE: i32 = 10_000;
+const IMMEDIATE_WIN: i32 = 10_000;
 const DEEPEST: i32 = 2_000;
 /// The depth of an entry that no deeper search can change.
 const SURE: i32 = i32::MAX;
 
+/// An iteratively deepened alpha-beta search for two players, with a transposition table.
 pub struct AlphaBeta<'a> {
     /// Whose score it is about. The other player keeps it down.
-    hero: usize,
+    maximiser: usize,
     positions: Positions<'a>,
     entries: Vec<Entry>,
     /// By kind of move, how much it has cut off.
@@ -35,14 +36,15 @@ struct Entry {
     best: u32,
 }
 
+/// The best move that an alpha-beta search has found at one depth.
 #[derive(Clone, Copy)]
-pub struct Finding {
+pub struct AlphaBetaResult {
     pub choice: usize,
-    /// The hero's, if it is proven.
+    /// The maximiser's score, if it is proven.
     pub score: Option<u8>,
 }
 
-/// For the hero, with a draw at 0.
+/// The value of a position for the maximiser, with a draw at 0, and the move that gives it.
 #[derive(Clone, Copy)]
 struct Value {
     value: i32,
@@ -51,20 +53,21 @@ struct Value {
 }
 
 impl<'a> AlphaBeta<'a> {
-    pub fn new(hero: usize, budget: &'a Budget) -> Self {
+    pub fn new(maximiser: usize, budget: &'a Budget) -> Self {
         let (positions, history) = (Positions::new(budget), vec![0; MOVE_KINDS]);
-        Self { hero, positions, entries: Vec::new(), history, is_constant_sum: true, budget }
+        Self { maximiser, positions, entries: Vec::new(), history, is_constant_sum: true, budget }
     }
 
     /// Searches the game's present position until its value is proven. `latest` has the last depth that was finished.
-    pub fn deepen(&mut self, game: &mut dyn Game, latest: &mut Option<Finding>) -> Result<(), Stop> {
+    pub fn deepen(&mut self, game: &mut dyn Game, latest: &mut Option<AlphaBetaResult>) -> Result<(), Stop> {
         let root = game.position();
         for depth in 1..DEEPEST {
             game.restore(&root);
-            let Value { value, is_sure, best } = self.search(game, depth, 0, [-AT_ONCE, AT_ONCE])?;
-            let is_proven = is_sure || AT_ONCE - value.abs() <= depth;
+            let Value { value, is_sure, best } =
+                self.search(game, depth, 0, [-IMMEDIATE_WIN, IMMEDIATE_WIN])?;
+            let is_proven = is_sure || IMMEDIATE_WIN - value.abs() <= depth;
             let score = (value + i32::from(DRAW)).clamp(LOSS.into(), WIN.into()) as u8;
-            *latest = Some(Finding { choice: best, score: is_proven.then_some(score) });
+            *latest = Some(AlphaBetaResult { choice: best, score: is_proven.then_some(score) });
             if is_proven {
                 break;
             }
@@ -80,7 +83,7 @@ impl<'a> AlphaBeta<'a> {
             Turn::To { .. } if depth == 0 => return settled(0, false),
             Turn::To { player, moves } => (player, moves),
         };
-        let (soonest, position) = (AT_ONCE - ply - 1, game.position());
+        let (soonest, position) = (IMMEDIATE_WIN - ply - 1, game.position());
         if soonest <= window[0] || -soonest >= window[1] {
             return settled(if soonest <= window[0] { soonest } else { -soonest }, true);
         }
@@ -97,8 +100,9 @@ impl<'a> AlphaBeta<'a> {
         order.sort_by_key(|&(choice, kind)| {
             (known.is_none_or(|it| it.best as usize != choice), !self.history[kind])
         });
-        let (side, sign) = if player == self.hero { (0, 1) } else { (1, -1) };
-        let (mut narrowed, mut found) = (window, Value { value: -sign * AT_ONCE, is_sure: true, best: 0 });
+        let (side, sign) = if player == self.maximiser { (0, 1) } else { (1, -1) };
+        let (mut narrowed, mut found) =
+            (window, Value { value: -sign * IMMEDIATE_WIN, is_sure: true, best: 0 });
         for (tried, (choice, kind)) in order.into_iter().enumerate() {
             if tried > 0 {
                 game.restore(&position);
@@ -123,9 +127,9 @@ impl<'a> AlphaBeta<'a> {
 
     fn ending(&mut self, scores: &[u8], ply: i32) -> i32 {
         self.is_constant_sum &= scores[0] + scores[1] == WIN;
-        match scores[self.hero] {
-            WIN => AT_ONCE - ply,
-            LOSS => ply - AT_ONCE,
+        match scores[self.maximiser] {
+            WIN => IMMEDIATE_WIN - ply,
+            LOSS => ply - IMMEDIATE_WIN,
             score => i32::from(score) - i32::from(DRAW),
         }
     }

@@ -1,8 +1,8 @@
 //! The two searches for a move in any game.
 
 mod alpha_beta;
-mod habits;
+mod move_statistics;
 mod tree;
 
-pub use self::alpha_beta::{AlphaBeta, Finding};
-pub use self::tree::{Choice, Tree};
+pub use self::alpha_beta::{AlphaBeta, AlphaBetaResult};
+pub use self::tree::{MonteCarloTree, TreeChoice};

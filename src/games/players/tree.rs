@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use super::habits::{Habit, Habits, Mean};
+use super::move_statistics::{MeanScore, MoveKey, MoveStatistics};
 use crate::games::game::{DRAW, Game, LOSS, Scores, Turn, WIN};
 use crate::search::{Budget, Lease};
 use crate::stop::Stop;
@@ -12,22 +12,23 @@ use crate::stop::Stop;
 const EXPLORATION: f32 = 0.55;
 /// More than any move that has been tried can promise.
 const UNTRIED: f32 = 10.0;
-/// A playout takes the best of two moves drawn by lot, and of one more for so many that there are.
+/// A playout takes the best of two random moves, and draws one more for every so many legal moves.
 const MOVES_PER_CANDIDATE: usize = 12;
 const MOST_CANDIDATES: usize = 5;
-/// One that gets this long is taken never to end.
+/// A playout of this many moves is taken never to end.
 const LONGEST_PLAYOUT: usize = 600;
 
-pub struct Tree<'a> {
+/// A Monte Carlo search tree, in which a node can also be proven to lead to certain scores.
+pub struct MonteCarloTree<'a> {
     root: Vec<u32>,
     nodes: Vec<Node>,
     proofs: Vec<Scores>,
-    habits: Habits,
+    statistics: MoveStatistics,
     is_random: Vec<bool>,
     /// The present playout, as far as it is in the tree.
     path: Vec<Step>,
-    /// All its moves.
-    line: Vec<(usize, Habit)>,
+    /// All the moves of the present playout.
+    line: Vec<(usize, MoveKey)>,
     /// The playout with the best score for the first player, and that score.
     pub best_line: Option<(Vec<usize>, u8)>,
     rng: Rng,
@@ -38,7 +39,7 @@ pub struct Tree<'a> {
 #[derive(Clone, Copy, Default)]
 struct Node {
     /// For the player who moved here.
-    mean: Mean,
+    mean: MeanScore,
     /// Where its children start, in the order of the moves. 0 while it has none.
     children: u32,
     /// One more than its place among the proofs, or 0.
@@ -53,7 +54,7 @@ struct Step {
 }
 
 /// The move to make, with its score for the mover: proven, or else the mean of its playouts.
-pub struct Choice {
+pub struct TreeChoice {
     pub choice: usize,
     pub score: u8,
     pub is_proven: bool,
@@ -61,13 +62,13 @@ pub struct Choice {
     pub games: usize,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> MonteCarloTree<'a> {
     pub fn new(game: &dyn Game, seed: u64, budget: &'a Budget) -> Self {
         let is_random: Vec<bool> = game.players().iter().map(|player| player.is_random).collect();
-        let (root, habits) = (game.position(), Habits::new(is_random.len()));
+        let (root, statistics) = (game.position(), MoveStatistics::new(is_random.len()));
         let (nodes, (proofs, path, line, best_line)) = (vec![Node::default()], Default::default());
         let (rng, lease) = (Rng::with_seed(seed), budget.lease());
-        Self { root, nodes, proofs, habits, is_random, path, line, best_line, rng, lease, budget }
+        Self { root, nodes, proofs, statistics, is_random, path, line, best_line, rng, lease, budget }
     }
 
     /// Gives the root its moves, with the scores of those that are known to end the game.
@@ -91,16 +92,16 @@ impl<'a> Tree<'a> {
     }
 
     /// The move that was searched most, unless one is proven to be as good.
-    pub fn choice(&self, player: usize, moves: usize) -> Choice {
+    pub fn choice(&self, player: usize, moves: usize) -> TreeChoice {
         let children = self.children(0, moves);
         let open =
             (0..moves).filter(|&it| children[it].proof == 0).max_by_key(|&it| children[it].mean.count as u64);
-        let hope =
+        let mean_score =
             open.map(|choice| (choice, (children[choice].mean.value * f32::from(WIN)).ceil().max(1.0) as u8));
         let proven = self.best_proven(0, player, moves).map(|(choice, scores)| (choice, scores[player]));
         let (choice, score) =
-            hope.into_iter().chain(proven).max_by_key(|candidate| candidate.1).unwrap_or_default();
-        Choice { choice, score, is_proven: self.is_proven(), games: children[choice].mean.count as usize }
+            mean_score.into_iter().chain(proven).max_by_key(|candidate| candidate.1).unwrap_or_default();
+        TreeChoice { choice, score, is_proven: self.is_proven(), games: children[choice].mean.count as usize }
     }
 
     /// Goes down the tree, plays on to the end, and counts the result on the way back.
@@ -118,11 +119,11 @@ impl<'a> Tree<'a> {
         {
             self.best_line = Some((self.line.iter().map(|step| step.0).collect(), scores[0]));
         }
-        self.habits.learn(self.line.iter().map(|step| step.1), &scores);
+        self.statistics.learn(self.line.iter().map(|step| step.1), &scores);
         for Step { node, player, instead } in self.path.drain(..).rev() {
             self.nodes[node].mean.add(scores[player]);
-            let hope = self.nodes[node].mean.value * f32::from(WIN);
-            scores = instead.filter(|instead| f32::from(instead[player]) > hope).unwrap_or(scores);
+            let mean_score = self.nodes[node].mean.value * f32::from(WIN);
+            scores = instead.filter(|instead| f32::from(instead[player]) > mean_score).unwrap_or(scores);
         }
         self.nodes[0].mean.add(scores[0]);
         Ok(())
@@ -179,7 +180,7 @@ impl<'a> Tree<'a> {
         &self.nodes[self.nodes[node].children as usize..][..moves]
     }
 
-    /// Of like ones, that which took the longest to prove: if it loses, it is the hardest to refute.
+    /// The best proven move. Ties go to the one that took longest to prove, since it is the hardest to refute.
     fn best_proven(&self, node: usize, player: usize, moves: usize) -> Option<(usize, &Scores)> {
         let children = self.children(node, moves);
         let proven =
@@ -192,16 +193,16 @@ impl<'a> Tree<'a> {
         if self.is_random[player] {
             return Some(self.rng.usize(..moves));
         }
-        let curiosity = EXPLORATION * self.nodes[node].mean.count.max(1.0).ln().sqrt();
+        let exploration = EXPLORATION * self.nodes[node].mean.count.max(1.0).ln().sqrt();
         let mut best = (None, f32::MIN);
         for (choice, child) in
             self.children(node, moves).iter().enumerate().filter(|child| child.1.proof == 0)
         {
-            let promise = match child.mean {
-                Mean { count: 0.0, .. } => UNTRIED + self.promise(game, player, choice),
-                Mean { value, count } => value + curiosity / count.sqrt(),
+            let priority = match child.mean {
+                MeanScore { count: 0.0, .. } => UNTRIED + self.priority(game, player, choice),
+                MeanScore { value, count } => value + exploration / count.sqrt(),
             };
-            best = if promise > best.1 { (Some(choice), promise) } else { best };
+            best = if priority > best.1 { (Some(choice), priority) } else { best };
         }
         best.0
     }
@@ -216,7 +217,7 @@ impl<'a> Tree<'a> {
             let candidates = MOST_CANDIDATES.min(2 + moves / MOVES_PER_CANDIDATE);
             for _ in 0..if self.is_random[player] { 1 } else { candidates } {
                 let choice = self.rng.usize(..moves);
-                let value = self.promise(game, player, choice);
+                let value = self.priority(game, player, choice);
                 best = if value > best.1 { (choice, value) } else { best };
             }
             self.budget.spend(game.work())?;
@@ -228,14 +229,14 @@ impl<'a> Tree<'a> {
     }
 
     #[inline]
-    fn promise(&self, game: &dyn Game, player: usize, choice: usize) -> f32 {
-        let before = self.line.last().map_or(Habit::default(), |step| step.1);
-        self.habits.promise(before, Habit::new(player, game.kind(choice)))
+    fn priority(&self, game: &dyn Game, player: usize, choice: usize) -> f32 {
+        let before = self.line.last().map_or(MoveKey::default(), |step| step.1);
+        self.statistics.priority(before, MoveKey::new(player, game.kind(choice)))
     }
 
     #[inline]
     fn make(&mut self, game: &mut dyn Game, player: usize, choice: usize) -> Result<(), Stop> {
-        self.line.push((choice, Habit::new(player, game.kind(choice))));
+        self.line.push((choice, MoveKey::new(player, game.kind(choice))));
         Ok(game.play(choice)?)
     }
 

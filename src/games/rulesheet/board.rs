@@ -7,18 +7,19 @@
 use std::collections::BTreeMap;
 
 use super::pieces::{is_blank, pieces};
-use crate::games::picture::{Picture, Piece, Square};
+use crate::games::picture::{GamePicture, PictureSquare, Piece};
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Node, Symbol, Term, Terms};
 
 const WIDEST: usize = 40;
 const MOST_COORDINATES: usize = 4;
 
-/// By relation: how many of its first values it takes to tell apart the facts that hold at once.
+/// For each relation, how many of its first values it takes to tell apart the facts that hold at once.
 pub type KeyLengths = Map<Functor, usize>;
 
+/// The relation of a rulesheet that stands for its board, with that board's squares and pieces.
 #[derive(Clone)]
-pub struct Board {
+pub struct BoardLayout {
     relation: Functor,
     /// The labels of each coordinate, in order.
     axes: Vec<Vec<Term>>,
@@ -32,7 +33,7 @@ pub struct Board {
 /// A column or a row: its label on a small board, after that of the small board if there are several.
 type Line = Vec<Term>;
 
-impl Board {
+impl BoardLayout {
     /// `known` has the facts that may ever hold. `key_length` is asked only where their shape leaves a doubt.
     pub fn find(
         known: &[Term],
@@ -72,7 +73,7 @@ impl Board {
     }
 
     /// The notes have every other fact, and any piece that shares its square with one that is drawn.
-    pub fn draw(&self, facts: &[Term], terms: &Terms) -> Picture {
+    pub fn draw(&self, facts: &[Term], terms: &Terms) -> GamePicture {
         let mut placed = Map::<Vec<Term>, (Term, &Piece)>::default();
         let mut notes = Vec::new();
         for &fact in facts {
@@ -92,10 +93,11 @@ impl Board {
         let square = |column: &Option<Line>, row: &Option<Line>| {
             let place = coordinates(column.as_ref()?, row.as_ref()?);
             let piece = placed.get(&place).map(|it| it.1.clone());
-            (is_full || self.squares.contains(&place)).then(|| Square { name: name(&place, terms), piece })
+            (is_full || self.squares.contains(&place))
+                .then(|| PictureSquare { name: name(&place, terms), piece })
         };
         let label = |line: &Option<Line>| name(line.as_deref().unwrap_or_default(), terms).replace(',', ".");
-        Picture {
+        GamePicture {
             squares: rows.iter().flat_map(|row| columns.iter().map(|column| square(column, row))).collect(),
             columns: columns.iter().map(label).collect(),
             rows: rows.iter().map(label).collect(),

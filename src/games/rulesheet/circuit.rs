@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::gates::{FALSE, Gate, Gates, TRUE, atom_node};
-use super::network::{Change, Conjunction, Definition, Literal, Network};
+use super::network::{NodeConjunction, NodeDefinition, NodeLiteral, PropositionalNetwork, StateChange};
 use super::score;
-use super::values::Unfit;
+use super::values::Ungroundable;
 use crate::hash::Map;
 use crate::logic::{Term, Terms, deeper};
 use crate::watch;
@@ -17,6 +17,7 @@ use crate::watch;
 const DEEPEST: usize = 400;
 const MOST_WIRES: usize = 20_000_000;
 
+/// The threshold gates that compute a grounded rulesheet's legal moves, effects and scores from a position.
 pub struct Circuit {
     pub gates: Vec<Gate>,
     /// How many words of bits a position has.
@@ -24,35 +25,35 @@ pub struct Circuit {
     /// By node: it is kept up to date as the facts change. The others are worked out when they are needed.
     pub is_live: Vec<bool>,
     /// By node, the live gates that it feeds: negated where they take its negation.
-    pub outputs: Lists<Literal>,
+    pub outputs: FlatLists<NodeLiteral>,
     pub phases: Vec<Phase>,
 }
 
 /// The rules as they stand while one role is in control, or for any state.
 pub struct Phase {
     /// The fact that must hold, while no other phase's does.
-    pub control: Literal,
+    pub control: NodeLiteral,
     /// By role.
-    pub is_mover: Vec<Literal>,
-    pub terminal: Literal,
+    pub is_mover: Vec<NodeLiteral>,
+    pub terminal: NodeLiteral,
     /// Words of bits, with a bit for each of `actions` that says whether it is legal.
     pub legal: Range<usize>,
     pub actions: Vec<u32>,
     /// By role, and by rule for `goal`. None for a term that is no score.
-    pub scores: Vec<Lists<(Literal, Option<u8>)>>,
+    pub scores: Vec<FlatLists<(NodeLiteral, Option<u8>)>>,
     /// By action, and after those by operation.
-    pub changes: Lists<(Literal, Change)>,
+    pub changes: FlatLists<(NodeLiteral, StateChange)>,
     /// By action, what holds after it, if it has the same effects in every state. Most have.
-    pub outcomes: Lists<Literal>,
+    pub outcomes: FlatLists<NodeLiteral>,
 }
 
-/// Lists that lie end to end.
-pub struct Lists<T> {
+/// A list of lists, whose items lie end to end in one vector.
+pub struct FlatLists<T> {
     items: Vec<T>,
     starts: Vec<u32>,
 }
 
-impl<T> Lists<T> {
+impl<T> FlatLists<T> {
     fn new(lists: Vec<Vec<T>>) -> Self {
         let (mut items, mut starts) = (Vec::new(), vec![0]);
         for list in lists {
@@ -73,9 +74,9 @@ impl<T> Lists<T> {
 }
 
 impl Circuit {
-    pub fn new(network: &Network, start: &[Term], terms: &Terms) -> Result<Self, Unfit> {
-        let fact = |control: &Literal| match network.nodes[control.node()] {
-            Definition::Fact(atom) => Some((atom, *network.atom_numbers.get(&atom)?)),
+    pub fn new(network: &PropositionalNetwork, start: &[Term], terms: &Terms) -> Result<Self, Ungroundable> {
+        let fact = |control: &NodeLiteral| match network.nodes[control.node()] {
+            NodeDefinition::Fact(atom) => Some((atom, *network.atom_numbers.get(&atom)?)),
             _ => None,
         };
         let controls: Vec<(Term, u32)> = network.control.iter().filter_map(fact).collect();
@@ -87,7 +88,8 @@ impl Circuit {
         let mut compiler =
             Compiler { network, gates, controls: &controls, in_control: None, compiled, rows, wires };
         let cases = controls.iter().copied().map(Some).chain((!takes_turns).then_some(None));
-        let phases = cases.map(|case| compiler.phase(case, terms)).collect::<Result<Vec<Phase>, Unfit>>()?;
+        let phases =
+            cases.map(|case| compiler.phase(case, terms)).collect::<Result<Vec<Phase>, Ungroundable>>()?;
         Ok(Self::wired(compiler.gates, phases))
     }
 
@@ -102,26 +104,26 @@ impl Circuit {
         for (node, gate) in gates.iter().enumerate().rev() {
             for input in if is_live[node] { &gate.inputs[..] } else { &[] } {
                 is_live[input.node()] = true;
-                outputs[input.node()].push(Literal::of(node).negated_if(input.is_negated()));
+                outputs[input.node()].push(NodeLiteral::of(node).negated_if(input.is_negated()));
             }
         }
-        Self { gates, position_words: first / 32, is_live, outputs: Lists::new(outputs), phases }
+        Self { gates, position_words: first / 32, is_live, outputs: FlatLists::new(outputs), phases }
     }
 }
 
 struct Compiler<'a> {
-    network: &'a Network,
+    network: &'a PropositionalNetwork,
     gates: Gates,
     controls: &'a [u32],
     in_control: Option<u32>,
     /// By node of the network, in the present phase: its literal, and how many gates deep that may be.
-    compiled: Vec<Option<(Literal, usize)>>,
-    rows: Map<Vec<Literal>, Range<usize>>,
+    compiled: Vec<Option<(NodeLiteral, usize)>>,
+    rows: Map<Vec<NodeLiteral>, Range<usize>>,
     wires: usize,
 }
 
 impl Compiler<'_> {
-    fn phase(&mut self, in_control: Option<u32>, terms: &Terms) -> Result<Phase, Unfit> {
+    fn phase(&mut self, in_control: Option<u32>, terms: &Terms) -> Result<Phase, Ungroundable> {
         let network = self.network;
         (self.in_control, self.compiled) = (in_control, vec![None; network.nodes.len()]);
         let (mut actions, mut legal) = (Vec::new(), Vec::new());
@@ -133,19 +135,20 @@ impl Compiler<'_> {
         let row = self.rows.entry(legal).or_insert_with_key(|legal| self.gates.row(legal)).clone();
         let mut scores = Vec::new();
         for rules in &network.scores {
-            let mut answer = |&(holds, value): &(Literal, Term)| Ok((self.root(holds)?, score(value, terms)));
+            let mut answer =
+                |&(holds, value): &(NodeLiteral, Term)| Ok((self.root(holds)?, score(value, terms)));
             let rules = rules.iter().map(|answers| answers.iter().map(&mut answer).collect());
-            scores.push(Lists::new(rules.collect::<Result<_, Unfit>>()?));
+            scores.push(FlatLists::new(rules.collect::<Result<_, Ungroundable>>()?));
         }
         let changes = self.changes()?;
         Ok(Phase {
-            control: in_control.map_or(TRUE, |atom| Literal::of(atom_node(atom))),
+            control: in_control.map_or(TRUE, |atom| NodeLiteral::of(atom_node(atom))),
             is_mover: network.control.iter().map(|&control| self.root(control)).collect::<Result<_, _>>()?,
             terminal: network.terminal.map_or(Ok(FALSE), |terminal| self.root(terminal))?,
             legal: row.start / 32..row.end / 32,
             actions,
             scores,
-            outcomes: Lists::new(
+            outcomes: FlatLists::new(
                 (0..network.actions.len())
                     .map(|action| outcome(changes.get(action)).unwrap_or_default())
                     .collect(),
@@ -154,7 +157,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn changes(&mut self) -> Result<Lists<(Literal, Change)>, Unfit> {
+    fn changes(&mut self) -> Result<FlatLists<(NodeLiteral, StateChange)>, Ungroundable> {
         let (network, mut operations) = (self.network, Vec::new());
         for firings in &network.operations {
             let mut changes = Vec::new();
@@ -165,8 +168,8 @@ impl Compiler<'_> {
                 // To delete a fact if it holds is to delete it.
                 let deletion = |&atom: &u32| {
                     (
-                        if condition == Literal::of(atom_node(atom)) { TRUE } else { condition },
-                        Change::Delete(atom),
+                        if condition == NodeLiteral::of(atom_node(atom)) { TRUE } else { condition },
+                        StateChange::Delete(atom),
                     )
                 };
                 let all =
@@ -176,40 +179,44 @@ impl Compiler<'_> {
             operations.push(changes);
         }
         let own = network.actions.iter().map(|action| match action.change {
-            Some(Change::Perform(operation)) => operations[operation as usize].clone(),
+            Some(StateChange::Perform(operation)) => operations[operation as usize].clone(),
             other => other.map(|change| (TRUE, change)).into_iter().collect(),
         });
-        Ok(Lists::new([own.collect(), operations].into_iter().flatten().collect()))
+        Ok(FlatLists::new([own.collect(), operations].into_iter().flatten().collect()))
     }
 
-    fn root(&mut self, literal: Literal) -> Result<Literal, Unfit> {
+    fn root(&mut self, literal: NodeLiteral) -> Result<NodeLiteral, Ungroundable> {
         Ok(self.all(&[literal], 0)?.0[0])
     }
 
-    fn all(&mut self, literals: &[Literal], depth: usize) -> Result<(Conjunction, usize), Unfit> {
-        let (mut inputs, mut height) = (Conjunction::new(), 0);
+    fn all(
+        &mut self,
+        literals: &[NodeLiteral],
+        depth: usize,
+    ) -> Result<(NodeConjunction, usize), Ungroundable> {
+        let (mut inputs, mut height) = (NodeConjunction::new(), 0);
         self.wires += literals.len();
         watch::tick();
         for literal in literals {
             let compiled = match self.compiled[literal.node()] {
                 Some(known) => known,
-                None if depth > DEEPEST || self.wires > MOST_WIRES => return Err(Unfit),
+                None if depth > DEEPEST || self.wires > MOST_WIRES => return Err(Ungroundable),
                 None => deeper(|| self.node(literal.node(), depth + 1))?,
             };
             self.compiled[literal.node()] = Some(compiled);
             inputs.push(compiled.0.negated_if(literal.is_negated()));
             height = height.max(compiled.1);
         }
-        if height > DEEPEST { Err(Unfit) } else { Ok((inputs, height)) }
+        if height > DEEPEST { Err(Ungroundable) } else { Ok((inputs, height)) }
     }
 
-    fn node(&mut self, node: usize, depth: usize) -> Result<(Literal, usize), Unfit> {
+    fn node(&mut self, node: usize, depth: usize) -> Result<(NodeLiteral, usize), Ungroundable> {
         let network = self.network;
         match &network.nodes[node] {
-            Definition::Fact(atom) => {
+            NodeDefinition::Fact(atom) => {
                 Ok((network.atom_numbers.get(atom).map_or(FALSE, |&atom| self.fact(atom)), 0))
             }
-            Definition::Any(proofs) => {
+            NodeDefinition::Any(proofs) => {
                 let (mut alternatives, mut tallest) = (Vec::new(), 0);
                 for proof in proofs {
                     let (inputs, height) = self.all(proof, depth)?;
@@ -218,7 +225,7 @@ impl Compiler<'_> {
                 }
                 Ok((self.gates.or(alternatives.into_iter()), tallest + 1))
             }
-            &Definition::Exactly { tally, count } => {
+            &NodeDefinition::Exactly { tally, count } => {
                 let (instances, height) = self.all(&network.tallies[&tally], depth)?;
                 let [enough, too_many] =
                     [count, count + 1].map(|count| self.gates.at_least(count, instances.clone()));
@@ -227,21 +234,21 @@ impl Compiler<'_> {
         }
     }
 
-    fn fact(&self, atom: u32) -> Literal {
+    fn fact(&self, atom: u32) -> NodeLiteral {
         match self.controls.contains(&atom) {
             true => FALSE.negated_if(self.in_control == Some(atom)),
-            false => Literal::of(atom_node(atom)),
+            false => NodeLiteral::of(atom_node(atom)),
         }
     }
 }
 
-fn outcome(changes: &[(Literal, Change)]) -> Option<Vec<Literal>> {
-    let literal = |&(condition, change): &(Literal, Change)| match change {
-        Change::Add(atom) if condition == TRUE => Some(Literal::of(atom_node(atom))),
-        Change::Delete(atom) if condition == TRUE => Some(Literal::of(atom_node(atom)).negated()),
+fn outcome(changes: &[(NodeLiteral, StateChange)]) -> Option<Vec<NodeLiteral>> {
+    let literal = |&(condition, change): &(NodeLiteral, StateChange)| match change {
+        StateChange::Add(atom) if condition == TRUE => Some(NodeLiteral::of(atom_node(atom))),
+        StateChange::Delete(atom) if condition == TRUE => Some(NodeLiteral::of(atom_node(atom)).negated()),
         _ => None,
     };
-    let mut literals: Vec<Literal> = changes.iter().map(literal).collect::<Option<_>>()?;
+    let mut literals: Vec<NodeLiteral> = changes.iter().map(literal).collect::<Option<_>>()?;
     // An addition sorts before the deletion of the same atom, and wins.
     literals.sort_unstable();
     literals.dedup_by_key(|literal| literal.node());

@@ -1,23 +1,24 @@
 //! Threshold gates, each made once, with constants folded away.
 
-use super::network::{Conjunction, Literal};
+use super::network::{NodeConjunction, NodeLiteral};
 use crate::hash::Map;
 
-pub const TRUE: Literal = Literal::of(0);
-pub const FALSE: Literal = TRUE.negated();
+pub const TRUE: NodeLiteral = NodeLiteral::of(0);
+pub const FALSE: NodeLiteral = TRUE.negated();
 
-/// It holds if at least `threshold` of its inputs do.
+/// A threshold gate, which holds if at least `threshold` of its inputs do.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Gate {
     pub threshold: usize,
-    pub inputs: Conjunction,
+    pub inputs: NodeConjunction,
 }
 
-/// Node 0 is the constant, and the atoms follow it. Every gate comes after its inputs.
+/// The gates of a circuit that is being built. Node 0 is the constant, the atoms follow it, and every gate comes
+/// after its inputs.
 pub struct Gates {
     pub all: Vec<Gate>,
     first: usize,
-    made: Map<Gate, Literal>,
+    made: Map<Gate, NodeLiteral>,
 }
 
 pub fn atom_node(atom: u32) -> usize {
@@ -27,7 +28,7 @@ pub fn atom_node(atom: u32) -> usize {
 impl Gates {
     pub fn new(atoms: usize) -> Self {
         let first = atom_node(atoms as u32).next_multiple_of(32);
-        let mut all = vec![Gate { threshold: 1, inputs: Conjunction::new() }; first];
+        let mut all = vec![Gate { threshold: 1, inputs: NodeConjunction::new() }; first];
         all[TRUE.node()].threshold = 0;
         Self { all, first, made: Map::default() }
     }
@@ -37,7 +38,7 @@ impl Gates {
         self.first
     }
 
-    pub fn and(&mut self, mut inputs: Conjunction) -> Literal {
+    pub fn and(&mut self, mut inputs: NodeConjunction) -> NodeLiteral {
         inputs.sort_unstable();
         inputs.dedup();
         if inputs.windows(2).any(|pair| pair[0] == pair[1].negated()) {
@@ -46,11 +47,11 @@ impl Gates {
         self.at_least(inputs.len(), inputs)
     }
 
-    pub fn or(&mut self, inputs: impl Iterator<Item = Literal>) -> Literal {
-        self.and(inputs.map(Literal::negated).collect()).negated()
+    pub fn or(&mut self, inputs: impl Iterator<Item = NodeLiteral>) -> NodeLiteral {
+        self.and(inputs.map(NodeLiteral::negated).collect()).negated()
     }
 
-    pub fn at_least(&mut self, count: usize, mut inputs: Conjunction) -> Literal {
+    pub fn at_least(&mut self, count: usize, mut inputs: NodeConjunction) -> NodeLiteral {
         let threshold = count.saturating_sub(inputs.iter().filter(|&&input| input == TRUE).count());
         inputs.retain(|input| input.node() != TRUE.node());
         match inputs[..] {
@@ -59,13 +60,13 @@ impl Gates {
             [only] => only,
             _ => *self.made.entry(Gate { threshold, inputs }).or_insert_with_key(|gate| {
                 self.all.push(gate.clone());
-                Literal::of(self.all.len() - 1)
+                NodeLiteral::of(self.all.len() - 1)
             }),
         }
     }
 
     /// Gates that equal these literals, side by side from a whole word on, so that they can be read as a set.
-    pub fn row(&mut self, literals: &[Literal]) -> std::ops::Range<usize> {
+    pub fn row(&mut self, literals: &[NodeLiteral]) -> std::ops::Range<usize> {
         let start = self.pad();
         for &literal in literals {
             let Gate { threshold, inputs } = &self.all[literal.node()];
@@ -84,8 +85,10 @@ impl Gates {
     }
 
     fn pad(&mut self) -> usize {
-        self.all
-            .resize(self.all.len().next_multiple_of(32), Gate { threshold: 1, inputs: Conjunction::new() });
+        self.all.resize(
+            self.all.len().next_multiple_of(32),
+            Gate { threshold: 1, inputs: NodeConjunction::new() },
+        );
         self.all.len()
     }
 }

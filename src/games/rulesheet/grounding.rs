@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::network::{Action, Change, Conjunction, Firing, Literal, Network};
-use super::program::{Program, Question, Rule, Rules, Step};
-use super::tables::Tables;
-use super::values::{Unfit, Values};
+use super::network::{Firing, GroundAction, NodeConjunction, NodeLiteral, PropositionalNetwork, StateChange};
+use super::program::{FlatProgram, FlatRule, RuleIndex, RuleStep, StaticCondition};
+use super::tables::AnswerTables;
+use super::values::{Ungroundable, VariableValues};
 use crate::hash::{Map, Set};
 use crate::kb::Reasoner;
 use crate::logic::{Clause, Formula, Term, Terms, deeper};
@@ -22,12 +22,16 @@ const MOST_WORK: usize = 5_000_000;
 const MOST_REASONING: u64 = 30_000_000;
 const MOST_REASONING_AT_ONCE: u64 = 10_000_000;
 
-pub fn ground(sheet: &Sheet, reasoner: &mut Reasoner, start: &[Term]) -> Result<Network, Unfit> {
+pub fn ground(
+    sheet: &Sheet,
+    reasoner: &mut Reasoner,
+    start: &[Term],
+) -> Result<PropositionalNetwork, Ungroundable> {
     reasoner.limit_effort(MOST_REASONING_AT_ONCE);
     let terms = &mut reasoner.theory.terms;
-    let (program, mut tables) = (Program::new(sheet, terms), Tables::new(&sheet.fluents, terms));
-    if start.iter().any(|&atom| !matches!(tables.store(atom, terms), Some(Change::Add(_)))) {
-        return Err(Unfit);
+    let (program, mut tables) = (FlatProgram::new(sheet, terms), AnswerTables::new(&sheet.fluents, terms));
+    if start.iter().any(|&atom| !matches!(tables.store(atom, terms), Some(StateChange::Add(_)))) {
+        return Err(Ungroundable);
     }
     let alone =
         |view: &Clause| if let [Formula::Atom(atom, _)] = view.conjuncts() { Some(*atom) } else { None };
@@ -38,9 +42,9 @@ pub fn ground(sheet: &Sheet, reasoner: &mut Reasoner, start: &[Term]) -> Result<
 }
 
 struct Grounder<'a> {
-    program: &'a Program,
+    program: &'a FlatProgram,
     reasoner: &'a mut Reasoner,
-    tables: Tables,
+    tables: AnswerTables,
     /// Each ends the game on its own, so no operation meets it.
     final_atoms: Set<Term>,
     /// The latest comes first, so a call is worked through before a rule that has made way for it goes on.
@@ -57,16 +61,16 @@ type Inputs = SmallVec<[Option<Term>; 4]>;
 /// A rule that has got as far as `step`, under these conditions.
 #[derive(Clone)]
 struct Proof<'a> {
-    rule: &'a Rule,
+    rule: &'a FlatRule,
     step: usize,
-    values: Values,
-    condition: Conjunction,
+    values: VariableValues,
+    condition: NodeConjunction,
     /// The table that it answers, or the number of the operation.
     owner: usize,
 }
 
 impl<'a> Grounder<'a> {
-    fn run(mut self, roles: &[Term]) -> Result<Network, Unfit> {
+    fn run(mut self, roles: &[Term]) -> Result<PropositionalNetwork, Ungroundable> {
         let [legal, control, terminal] = [LEGAL, CONTROL, TERMINAL].map(|it| self.terms().most_general(it));
         let (legal, control, terminal) =
             (self.table(legal)?, self.table(control)?, (self.table(terminal)?, terminal));
@@ -96,7 +100,7 @@ impl<'a> Grounder<'a> {
     }
 
     /// False once nothing is left to do.
-    fn take_a_step(&mut self, legal: usize) -> Result<bool, Unfit> {
+    fn take_a_step(&mut self, legal: usize) -> Result<bool, Ungroundable> {
         self.spend(1)?;
         if let Some(table) = self.tables.take_news(self.reasoner.terms()) {
             let answer = self.tables.answers[table].len() - 1;
@@ -110,31 +114,31 @@ impl<'a> Grounder<'a> {
         {
             let term = self.terms().arguments(atom)[0];
             let change = self.carry_out(term)?;
-            self.tables.network.actions.push(Action { term, is_legal, change });
+            self.tables.network.actions.push(GroundAction { term, is_legal, change });
         } else {
             return Ok(self.tables.release(&mut self.reasoner.theory.terms).is_some());
         }
         Ok(true)
     }
 
-    fn advance(&mut self, proof: Proof<'a>) -> Result<(), Unfit> {
+    fn advance(&mut self, proof: Proof<'a>) -> Result<(), Ungroundable> {
         self.spend(1 + proof.condition.len() / 16)?;
         let Some(step) = proof.rule.steps.get(proof.step) else { return self.conclude(proof) };
         deeper(|| match *step {
-            Step::Unfit => Err(Unfit),
-            Step::Ask(ref question) => {
+            RuleStep::Unfit => Err(Ungroundable),
+            RuleStep::Ask(ref question) => {
                 let replies = self.ask(question, &proof.values)?;
                 replies
                     .iter()
                     .try_for_each(|&reply| self.go_on(proof.clone(), question.clause.head, reply, None))
             }
-            Step::Fails(pattern) => self.negation(proof, pattern),
-            Step::Holds(atom) | Step::Count { atom, .. } => {
+            RuleStep::Fails(pattern) => self.negation(proof, pattern),
+            RuleStep::Holds(atom) | RuleStep::Count { atom, .. } => {
                 let call = proof.values.call(atom, self.terms())?;
                 let table = self.table(call)?;
-                if let Step::Count { given, result, .. } = *step {
+                if let RuleStep::Count { given, result, .. } = *step {
                     let terms = self.reasoner.terms();
-                    Unfit::unless(
+                    Ungroundable::unless(
                         terms.arguments(call)[..given].iter().all(|&input| terms.is_ground(input)),
                     )?;
                     self.count(proof.clone(), result, table, 0)?;
@@ -146,7 +150,7 @@ impl<'a> Grounder<'a> {
         })
     }
 
-    fn negation(&mut self, mut proof: Proof<'a>, pattern: Term) -> Result<(), Unfit> {
+    fn negation(&mut self, mut proof: Proof<'a>, pattern: Term) -> Result<(), Ungroundable> {
         let (call, jobs) = (proof.values.call(pattern, self.terms())?, self.agenda.len());
         let (table, terms) = (self.table(call)?, self.reasoner.terms());
         // The call may turn out to hold in every state, and then this rule need not go on.
@@ -156,7 +160,7 @@ impl<'a> Grounder<'a> {
         }
         let open: Vec<Term> =
             terms.arguments(call).iter().copied().filter(|&it| !terms.is_ground(it)).collect();
-        Unfit::unless(terms.are_distinct_variables(&open))?;
+        Ungroundable::unless(terms.are_distinct_variables(&open))?;
         let holds = if open.is_empty() {
             self.tables.node(table, call, terms)
         } else {
@@ -170,17 +174,23 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    fn resume(&mut self, proof: Proof<'a>, table: usize, answer: usize) -> Result<(), Unfit> {
+    fn resume(&mut self, proof: Proof<'a>, table: usize, answer: usize) -> Result<(), Ungroundable> {
         let (atom, holds) = self.tables.answers[table][answer];
         match proof.rule.steps[proof.step] {
-            Step::Count { result, .. } => self.count(proof, result, table, answer + 1),
+            RuleStep::Count { result, .. } => self.count(proof, result, table, answer + 1),
             _ if proof.rule.effects.is_some() && self.final_atoms.contains(&atom) => Ok(()),
-            Step::Holds(pattern) => self.go_on(proof, pattern, atom, Some(holds)),
-            _ => Err(Unfit),
+            RuleStep::Holds(pattern) => self.go_on(proof, pattern, atom, Some(holds)),
+            _ => Err(Ungroundable),
         }
     }
 
-    fn count(&mut self, proof: Proof<'a>, result: Term, tally: usize, count: usize) -> Result<(), Unfit> {
+    fn count(
+        &mut self,
+        proof: Proof<'a>,
+        result: Term,
+        tally: usize,
+        count: usize,
+    ) -> Result<(), Ungroundable> {
         let (holds, value) = (self.tables.exactly(tally, count), self.terms().integer(count as i64));
         self.go_on(proof, result, value, Some(holds))
     }
@@ -190,8 +200,8 @@ impl<'a> Grounder<'a> {
         mut proof: Proof<'a>,
         pattern: Term,
         value: Term,
-        given: Option<Literal>,
-    ) -> Result<(), Unfit> {
+        given: Option<NodeLiteral>,
+    ) -> Result<(), Ungroundable> {
         self.spend(1 + proof.rule.variables / 16)?;
         if !proof.values.fit(pattern, value, self.reasoner.terms())? {
             return Ok(());
@@ -200,7 +210,10 @@ impl<'a> Grounder<'a> {
         self.advance(Proof { step: proof.step + 1, ..proof })
     }
 
-    fn conclude(&mut self, Proof { rule, values, condition, owner, .. }: Proof<'a>) -> Result<(), Unfit> {
+    fn conclude(
+        &mut self,
+        Proof { rule, values, condition, owner, .. }: Proof<'a>,
+    ) -> Result<(), Ungroundable> {
         let Some(effects) = &rule.effects else {
             let atom = values.ground(rule.head, self.terms())?;
             self.tables.add_proof(owner, atom, condition, self.reasoner.terms());
@@ -221,39 +234,40 @@ impl<'a> Grounder<'a> {
 
     fn ask(
         &mut self,
-        Question { clause, inputs, number }: &Question,
-        values: &Values,
-    ) -> Result<Rc<[Term]>, Unfit> {
+        StaticCondition { clause, inputs, number }: &StaticCondition,
+        values: &VariableValues,
+    ) -> Result<Rc<[Term]>, Ungroundable> {
         let key = (*number, inputs.iter().map(|&input| values.get(input)).collect());
         if let Some(replies) = self.replies.get(&key) {
             return Ok(replies.clone());
         }
         let given: Vec<(usize, Term)> =
             inputs.iter().filter_map(|&it| Some((it as usize, values.get(it)?))).collect();
-        let replies: Rc<[Term]> = self.reasoner.answers(clause, &given, &[]).map_err(|_| Unfit)?.into();
+        let replies: Rc<[Term]> =
+            self.reasoner.answers(clause, &given, &[]).map_err(|_| Ungroundable)?.into();
         let are_ground = replies.iter().all(|&reply| self.reasoner.terms().is_ground(reply));
-        Unfit::unless(are_ground && self.reasoner.effort() < MOST_REASONING)?;
+        Ungroundable::unless(are_ground && self.reasoner.effort() < MOST_REASONING)?;
         self.replies.insert(key, replies.clone());
         self.spend(4).map(|()| replies)
     }
 
-    fn table(&mut self, call: Term) -> Result<usize, Unfit> {
+    fn table(&mut self, call: Term) -> Result<usize, Ungroundable> {
         let (table, is_new) = self.tables.table(call, &mut self.reasoner.theory.terms);
         if is_new {
             let (terms, mut occurrences) = (self.reasoner.terms(), 0);
             terms.each_variable(call, &mut |_| occurrences += 1);
             // Matching cannot hand down that two arguments are the same unknown.
-            Unfit::unless(occurrences == terms.variable_count(call))?;
+            Ungroundable::unless(occurrences == terms.variable_count(call))?;
             self.begin(&self.program.views, call, table)?;
         }
         Ok(table)
     }
 
     /// Whether the head of any of the rules fits.
-    fn begin(&mut self, rules: &'a Rules, call: Term, owner: usize) -> Result<bool, Unfit> {
+    fn begin(&mut self, rules: &'a RuleIndex, call: Term, owner: usize) -> Result<bool, Ungroundable> {
         let before = self.agenda.len();
         for rule in rules.for_call(call, self.reasoner.terms()) {
-            let mut values = Values::new(rule.variables);
+            let mut values = VariableValues::new(rule.variables);
             self.spend(1 + rule.variables / 16)?;
             if values.fit(rule.head, call, self.reasoner.terms())? {
                 self.agenda.push(Proof { rule, step: 0, values, condition: SmallVec::new(), owner });
@@ -263,7 +277,7 @@ impl<'a> Grounder<'a> {
     }
 
     /// What a move or an added effect does: it is an operation if one fits, and else a fact.
-    fn carry_out(&mut self, term: Term) -> Result<Option<Change>, Unfit> {
+    fn carry_out(&mut self, term: Term) -> Result<Option<StateChange>, Ungroundable> {
         let fresh = self.tables.network.operations.len();
         if !self.operations.contains_key(&term) {
             if !self.begin(&self.program.operations, term, fresh)? {
@@ -271,13 +285,13 @@ impl<'a> Grounder<'a> {
             }
             self.tables.network.operations.push(Vec::new());
         }
-        Ok(Some(Change::Perform(*self.operations.entry(term).or_insert(fresh as u32))))
+        Ok(Some(StateChange::Perform(*self.operations.entry(term).or_insert(fresh as u32))))
     }
 
-    fn spend(&mut self, work: usize) -> Result<(), Unfit> {
+    fn spend(&mut self, work: usize) -> Result<(), Ungroundable> {
         watch::tick();
         self.work += work;
-        Unfit::unless(self.work <= MOST_WORK)
+        Ungroundable::unless(self.work <= MOST_WORK)
     }
 
     fn terms(&mut self) -> &mut Terms {

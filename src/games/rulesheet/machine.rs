@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::circuit::{Circuit, Lists, Phase};
+use super::circuit::{Circuit, FlatLists, Phase};
 use super::gates::atom_node;
-use super::network::{Change, Literal};
+use super::network::{NodeLiteral, StateChange};
 use crate::games::game::{LOSS, Scores, Turn};
 
-pub struct Machine {
+/// A circuit with one position loaded into it, which is updated move by move.
+pub struct CircuitState {
     circuit: Arc<Circuit>,
     actions: usize,
     signals: Signals,
@@ -20,8 +21,8 @@ pub struct Machine {
     /// By action and operation, when it was last carried out.
     performed: Vec<u64>,
     pending: Vec<usize>,
-    added: Vec<Literal>,
-    deleted: Vec<Literal>,
+    added: Vec<NodeLiteral>,
+    deleted: Vec<NodeLiteral>,
 }
 
 #[derive(Clone)]
@@ -40,7 +41,7 @@ struct Memo {
 /// Changing an atom costs about as much as copying this many gates.
 const GATES_PER_CHANGE: usize = 100;
 
-impl Machine {
+impl CircuitState {
     /// No atom holds in it yet.
     pub fn new(circuit: Arc<Circuit>, actions: usize) -> Self {
         let nodes = circuit.gates.len();
@@ -82,7 +83,7 @@ impl Machine {
             return signals.copy(anchor);
         }
         for (word, &new) in position.iter().enumerate() {
-            let literal = |bit: usize| Literal::of(32 * word + bit).negated_if(new >> bit & 1 == 0);
+            let literal = |bit: usize| NodeLiteral::of(32 * word + bit).negated_if(new >> bit & 1 == 0);
             signals.bring_about(ones(&[new ^ signals.bits[word]]).map(literal), circuit);
         }
         if is_far {
@@ -133,15 +134,15 @@ impl Machine {
             for &(condition, change) in changes.get(list) {
                 match change {
                     _ if !memo.holds(condition, signals, circuit) => {}
-                    Change::Add(atom) => added.push(Literal::of(atom_node(atom))),
-                    Change::Delete(atom) => deleted.push(Literal::of(atom_node(atom)).negated()),
-                    Change::Perform(operation) => {
+                    StateChange::Add(atom) => added.push(NodeLiteral::of(atom_node(atom))),
+                    StateChange::Delete(atom) => deleted.push(NodeLiteral::of(atom_node(atom)).negated()),
+                    StateChange::Perform(operation) => {
                         let list = self.actions + operation as usize;
                         pending.extend(
                             (std::mem::replace(&mut performed[list], memo.now) != memo.now).then_some(list),
                         );
                     }
-                    Change::Escape => {
+                    StateChange::Escape => {
                         pending.clear();
                         return false;
                     }
@@ -157,13 +158,13 @@ impl Machine {
 
 impl Signals {
     #[inline]
-    fn holds(&self, literal: Literal) -> bool {
+    fn holds(&self, literal: NodeLiteral) -> bool {
         (self.bits[literal.node() / 32] >> (literal.node() % 32) & 1 == 1) != literal.is_negated()
     }
 
     /// Makes each of these atoms hold or fail, and has the gates follow.
     #[inline]
-    fn bring_about(&mut self, literals: impl Iterator<Item = Literal>, circuit: &Circuit) {
+    fn bring_about(&mut self, literals: impl Iterator<Item = NodeLiteral>, circuit: &Circuit) {
         for literal in literals {
             if !self.holds(literal) {
                 spread(literal, &mut self.bits, &mut self.slack, &circuit.outputs);
@@ -178,7 +179,7 @@ impl Signals {
 }
 
 /// Sets a node that has just come to hold, or if it is negated, to fail.
-fn spread(change: Literal, bits: &mut [u32], slack: &mut [i32], outputs: &Lists<Literal>) {
+fn spread(change: NodeLiteral, bits: &mut [u32], slack: &mut [i32], outputs: &FlatLists<NodeLiteral>) {
     bits[change.node() / 32] ^= 1 << (change.node() % 32);
     for &output in outputs.get(change.node()) {
         let (gate, is_loss) = (output.node(), output.is_negated() != change.is_negated());
@@ -186,7 +187,7 @@ fn spread(change: Literal, bits: &mut [u32], slack: &mut [i32], outputs: &Lists<
         if slack[gate] == -i32::from(is_loss) {
             match outputs.get(gate) {
                 [] => bits[gate / 32] ^= 1 << (gate % 32),
-                _ => spread(Literal::of(gate).negated_if(is_loss), bits, slack, outputs),
+                _ => spread(NodeLiteral::of(gate).negated_if(is_loss), bits, slack, outputs),
             }
         }
     }
@@ -194,7 +195,7 @@ fn spread(change: Literal, bits: &mut [u32], slack: &mut [i32], outputs: &Lists<
 
 impl Memo {
     #[inline]
-    fn holds(&mut self, literal: Literal, signals: &Signals, circuit: &Circuit) -> bool {
+    fn holds(&mut self, literal: NodeLiteral, signals: &Signals, circuit: &Circuit) -> bool {
         match circuit.is_live[literal.node()] {
             true => signals.holds(literal),
             false => self.work_out(literal.node(), signals, circuit) != literal.is_negated(),
@@ -212,7 +213,7 @@ impl Memo {
     }
 
     fn scores(&mut self, phase: &Phase, signals: &Signals, circuit: &Circuit) -> Option<Scores> {
-        let score = |rules: &Lists<(Literal, Option<u8>)>| {
+        let score = |rules: &FlatLists<(NodeLiteral, Option<u8>)>| {
             for rule in 0..rules.count() {
                 let mut holding =
                     rules.get(rule).iter().filter(|answer| self.holds(answer.0, signals, circuit));

@@ -10,29 +10,30 @@ mod pieces;
 mod play;
 mod program;
 mod reasoned;
+mod state_space;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod values;
-mod world;
 
 use std::sync::{Arc, OnceLock};
 
-use self::board::{Board, KeyLengths};
+use self::board::{BoardLayout, KeyLengths};
 use self::circuit::Circuit;
-use self::play::Play;
+use self::play::RulesheetGame;
 pub use self::reasoned::Judge;
-use self::world::GameWorld;
+use self::state_space::RulesheetSpace;
 use super::game::WIN;
 use crate::diagnostic::Error;
 use crate::hash::Map;
 use crate::kb::{Reasoner, Theory, number};
 use crate::logic::{Functor, Symbol, Term, Terms};
-use crate::planner::World;
+use crate::planner::StateSpace;
 use crate::stop::Stop;
 use crate::syntax::rulesheet::{self, LEGAL, Sheet};
 use crate::watch;
 
+/// A Gamemaster rulesheet, both as an action theory and as a game that can be played.
 pub struct Rulesheet {
     pub sheet: Arc<Sheet>,
     pub theory: Theory,
@@ -46,7 +47,7 @@ struct Compiled {
     start: Vec<Term>,
     wiring: Option<Wiring>,
     /// For the positions that the circuit holds. It and the next are made when a position is first drawn.
-    board: OnceLock<Option<Board>>,
+    board: OnceLock<Option<BoardLayout>>,
     key_lengths: OnceLock<KeyLengths>,
 }
 
@@ -64,14 +65,14 @@ impl Rulesheet {
         Ok(Self { sheet: Arc::new(sheet), theory, compiled: OnceLock::new() })
     }
 
-    pub fn start(&self) -> Result<Play, Error> {
+    pub fn start(&self) -> Result<RulesheetGame, Error> {
         let compile = || self.compile(true).map(Arc::new).map_err(|stop| stop.into_error(&self.theory.name));
-        Ok(Play::new(self.sheet.clone(), self.compiled.get_or_init(compile).clone()?))
+        Ok(RulesheetGame::new(self.sheet.clone(), self.compiled.get_or_init(compile).clone()?))
     }
 
     /// Its facts and moves are made in `terms`.
-    pub fn world<'a>(&self, terms: &'a mut Terms) -> Result<impl World + use<'a>, Error> {
-        Ok(GameWorld::new(self.start()?, terms))
+    pub fn space<'a>(&self, terms: &'a mut Terms) -> Result<impl StateSpace + use<'a>, Error> {
+        Ok(RulesheetSpace::new(self.start()?, terms))
     }
 
     fn compile(&self, wants_circuit: bool) -> Result<Compiled, Stop> {

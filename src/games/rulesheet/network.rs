@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use crate::hash::Map;
 use crate::logic::Term;
 
-/// A node's number, twice, plus one if it is negated.
+/// A node of a network or circuit, or its negation. It is twice the node's number, plus one if it is negated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Literal(u32);
+pub struct NodeLiteral(u32);
 
-impl Literal {
+impl NodeLiteral {
     pub const fn of(node: usize) -> Self {
         Self(2 * node as u32)
     }
@@ -31,12 +31,14 @@ impl Literal {
     }
 }
 
-pub type Conjunction = SmallVec<[Literal; 4]>;
+/// Nodes or their negations, all of which must hold.
+pub type NodeConjunction = SmallVec<[NodeLiteral; 4]>;
 
-pub enum Definition {
+/// When a node of a propositional network holds.
+pub enum NodeDefinition {
     /// A fact of the state. It is false if it is not among the atoms.
     Fact(Term),
-    Any(Vec<Conjunction>),
+    Any(Vec<NodeConjunction>),
     /// So many of the instances of this tally hold.
     Exactly {
         tally: usize,
@@ -44,8 +46,9 @@ pub enum Definition {
     },
 }
 
+/// One effect of a ground operation: it adds or deletes an atom, or performs another operation.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Change {
+pub enum StateChange {
     Add(u32),
     Delete(u32),
     Perform(u32),
@@ -55,38 +58,40 @@ pub enum Change {
 
 /// An instance of an operation. Deletions are terms, since an atom may turn up after its deletion does.
 pub struct Firing {
-    pub condition: Conjunction,
+    pub condition: NodeConjunction,
     pub deleted: SmallVec<[Term; 2]>,
-    pub changes: SmallVec<[Change; 2]>,
+    pub changes: SmallVec<[StateChange; 2]>,
 }
 
+/// A grounded rulesheet: each fact and view that play may come to is a node, defined by other nodes.
 #[derive(Default)]
-pub struct Network {
+pub struct PropositionalNetwork {
     /// The facts that a state may have.
     pub atoms: Vec<Term>,
     pub atom_numbers: Map<Term, u32>,
-    pub nodes: Vec<Definition>,
-    pub tallies: Map<usize, Vec<Literal>>,
+    pub nodes: Vec<NodeDefinition>,
+    pub tallies: Map<usize, Vec<NodeLiteral>>,
     pub operations: Vec<Vec<Firing>>,
-    pub actions: Vec<Action>,
-    pub terminal: Option<Literal>,
+    pub actions: Vec<GroundAction>,
+    pub terminal: Option<NodeLiteral>,
     /// By role: when it is in control.
-    pub control: Vec<Literal>,
+    pub control: Vec<NodeLiteral>,
     /// `control` may have an answer that is no role.
     pub has_other_control: bool,
     /// By role, and by rule for `goal`: when that gives each score.
-    pub scores: Vec<Vec<Vec<(Literal, Term)>>>,
+    pub scores: Vec<Vec<Vec<(NodeLiteral, Term)>>>,
 }
 
-impl Network {
-    pub fn add(&mut self, definition: Definition) -> Literal {
+impl PropositionalNetwork {
+    pub fn add(&mut self, definition: NodeDefinition) -> NodeLiteral {
         self.nodes.push(definition);
-        Literal::of(self.nodes.len() - 1)
+        NodeLiteral::of(self.nodes.len() - 1)
     }
 }
 
-pub struct Action {
+/// A move without variables, with the node that says when it is legal, and its effect.
+pub struct GroundAction {
     pub term: Term,
-    pub is_legal: Literal,
-    pub change: Option<Change>,
+    pub is_legal: NodeLiteral,
+    pub change: Option<StateChange>,
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::Compiled;
-use super::board::{Board, KeyLengths, measure_keys};
-use super::machine::Machine;
+use super::board::{BoardLayout, KeyLengths, measure_keys};
+use super::machine::CircuitState;
 use super::reasoned::{Judge, facts};
 use crate::diagnostic::Error;
 use crate::games::game::{Game, MOVE_KINDS, Player, Turn, WORK_PER_POSITION, words};
-use crate::games::picture::Picture;
+use crate::games::picture::GamePicture;
 use crate::kb::{Reasoner, State, named_or_number};
 use crate::logic::{Functor, Term, Terms};
 use crate::stop::Stop;
@@ -26,11 +26,12 @@ const AS_FACTS: u32 = 1;
 const WORK_OF_REASONING: usize = 100 * WORK_PER_POSITION;
 const SAMPLED_POSITIONS: usize = 60;
 
-pub struct Play {
+/// A rulesheet with one position. The circuit plays it where it can, and the reasoner does otherwise.
+pub struct RulesheetGame {
     sheet: Arc<Sheet>,
     compiled: Arc<Compiled>,
     players: Vec<Player>,
-    machine: Option<Machine>,
+    machine: Option<CircuitState>,
     reasoner: Reasoner,
     /// The position, unless it is the machine's.
     outside: Option<Vec<Term>>,
@@ -38,12 +39,13 @@ pub struct Play {
     reasoned_moves: Option<Vec<Term>>,
 }
 
-impl Play {
+impl RulesheetGame {
     pub(super) fn new(sheet: Arc<Sheet>, compiled: Arc<Compiled>) -> Self {
         let reasoner = Reasoner::new(compiled.theory.clone());
         let player = |&role: &Term| Player { name: reasoner.terms().show(role), is_random: false };
         let players = sheet.roles.iter().map(player).collect();
-        let machine = compiled.wiring.as_ref().map(|it| Machine::new(it.circuit.clone(), it.actions.len()));
+        let machine =
+            compiled.wiring.as_ref().map(|it| CircuitState::new(it.circuit.clone(), it.actions.len()));
         let start = compiled.start.clone();
         let mut play =
             Self { sheet, compiled, players, machine, reasoner, outside: None, reasoned_moves: None };
@@ -101,13 +103,18 @@ impl Play {
         Ok(())
     }
 
-    fn board(&self) -> Cow<'_, Option<Board>> {
+    fn board(&self) -> Cow<'_, Option<BoardLayout>> {
         let Compiled { start, wiring, board, key_lengths, .. } = &*self.compiled;
         let find = || {
             let possible = wiring.as_ref().map_or(start, |wiring| &wiring.atoms);
             let key_length =
                 |relation| key_lengths.get_or_init(|| self.sample_keys()).get(&relation).copied();
-            Board::find(&[possible, &self.facts()[..]].concat(), &self.sheet.roles, self.terms(), key_length)
+            BoardLayout::find(
+                &[possible, &self.facts()[..]].concat(),
+                &self.sheet.roles,
+                self.terms(),
+                key_length,
+            )
         };
         if self.outside.is_none() { Cow::Borrowed(board.get_or_init(find)) } else { Cow::Owned(find()) }
     }
@@ -162,7 +169,7 @@ impl Play {
     }
 }
 
-impl Game for Play {
+impl Game for RulesheetGame {
     fn players(&self) -> &[Player] {
         &self.players
     }
@@ -230,7 +237,7 @@ impl Game for Play {
         })
     }
 
-    fn picture(&self) -> Option<Picture> {
+    fn picture(&self) -> Option<GamePicture> {
         Some(self.board().as_ref().as_ref()?.draw(&self.facts(), self.terms()))
     }
 

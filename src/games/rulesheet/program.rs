@@ -6,24 +6,26 @@ use crate::hash::Map;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Variables, deeper};
 use crate::syntax::rulesheet::{Effect, SCORE, Sheet};
 
+/// A rulesheet's views and operations, with each rule's body flattened into steps for grounding.
 #[derive(Default)]
-pub struct Program {
-    pub views: Rules,
-    pub operations: Rules,
+pub struct FlatProgram {
+    pub views: RuleIndex,
+    pub operations: RuleIndex,
     /// A view for each rule of `goal`, since the first rule to answer decides. Or `goal` itself, if states have it.
     pub scorers: Vec<Symbol>,
 }
 
+/// Flattened rules, indexed by their heads.
 #[derive(Default)]
-pub struct Rules {
-    all: Vec<Rule>,
+pub struct RuleIndex {
+    all: Vec<FlatRule>,
     by_relation: Map<Functor, Vec<usize>>,
     /// A sheet that a program has written may have thousands of ground heads. Under None are the others.
     by_head: Map<(Functor, Option<Term>), Vec<usize>>,
 }
 
-impl Rules {
-    fn add(&mut self, rule: Rule, terms: &Terms) {
+impl RuleIndex {
+    fn add(&mut self, rule: FlatRule, terms: &Terms) {
         let Some(relation) = terms.functor(rule.head) else { return };
         self.by_relation.entry(relation).or_default().push(self.all.len());
         self.by_head
@@ -34,7 +36,7 @@ impl Rules {
     }
 
     /// Those whose heads may fit.
-    pub fn for_call(&self, call: Term, terms: &Terms) -> impl Iterator<Item = &Rule> + use<'_> {
+    pub fn for_call(&self, call: Term, terms: &Terms) -> impl Iterator<Item = &FlatRule> + use<'_> {
         let lists = terms.functor(call).map(|relation| match terms.is_ground(call) {
             true => [Some(call), None].map(|head| self.by_head.get(&(relation, head))),
             false => [self.by_relation.get(&relation), None],
@@ -43,16 +45,18 @@ impl Rules {
     }
 }
 
-pub struct Rule {
+/// A view's or an operation's rule, whose body is a list of steps.
+pub struct FlatRule {
     pub head: Term,
     pub variables: usize,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RuleStep>,
     /// None for a view.
     pub effects: Option<Vec<Effect>>,
 }
 
-pub enum Step {
-    Ask(Question),
+/// One condition in the body of a flattened rule.
+pub enum RuleStep {
+    Ask(StaticCondition),
     Holds(Term),
     Fails(Term),
     /// How many instances an atom has, of which the first so many arguments are given.
@@ -66,13 +70,13 @@ pub enum Step {
 }
 
 /// A condition that is the same in every state. The clause's head has the variables that it binds.
-pub struct Question {
+pub struct StaticCondition {
     pub clause: Clause,
     pub inputs: Vec<u32>,
     pub number: usize,
 }
 
-impl Program {
+impl FlatProgram {
     pub fn new(sheet: &Sheet, terms: &mut Terms) -> Self {
         let mut builder = Builder { sheet, terms, program: Self::default(), questions: 0, helpers: 0 };
         for &relation in &sheet.situated {
@@ -102,14 +106,20 @@ impl Program {
 struct Builder<'a> {
     sheet: &'a Sheet,
     terms: &'a mut Terms,
-    program: Program,
+    program: FlatProgram,
     questions: usize,
     helpers: usize,
 }
 
 impl Builder<'_> {
     /// The variables are those of `clause`.
-    fn rule(&mut self, head: Term, body: &[Formula], clause: &Clause, effects: Option<Vec<Effect>>) -> Rule {
+    fn rule(
+        &mut self,
+        head: Term,
+        body: &[Formula],
+        clause: &Clause,
+        effects: Option<Vec<Effect>>,
+    ) -> FlatRule {
         let mut earlier = self.terms.variables(head);
         let mut later: Vec<Variables> =
             vec![effects.iter().flatten().flat_map(|it| self.terms.variables(it.atom)).collect()];
@@ -122,7 +132,7 @@ impl Builder<'_> {
             step
         };
         let steps = body.iter().zip(later.into_iter().rev()).map(step).collect();
-        Rule { head, variables: clause.variables.len(), steps, effects }
+        FlatRule { head, variables: clause.variables.len(), steps, effects }
     }
 
     fn step(
@@ -131,38 +141,38 @@ impl Builder<'_> {
         earlier: &Variables,
         outside: &Variables,
         clause: &Clause,
-    ) -> Step {
+    ) -> RuleStep {
         let mentioned = condition.mentioned(self.terms);
         if !self.sheet.depends_on_state(condition, self.terms) {
             let head = self.atom_of(Symbol::STATE, &condition.bindable(self.terms) & outside);
             let body = condition.mapped(&mut |goal| self.sheet.in_situation(goal, goal, self.terms));
             let clause = Clause { head, body: Some(Arc::new(body)), ..clause.clone() };
             self.questions += 1;
-            return Step::Ask(Question {
+            return RuleStep::Ask(StaticCondition {
                 clause,
                 inputs: (&mentioned & earlier).into_iter().collect(),
                 number: self.questions,
             });
         }
         match condition {
-            Formula::Atom(atom, _) => Step::Holds(*atom),
+            Formula::Atom(atom, _) => RuleStep::Holds(*atom),
             Formula::Not(inner, _) => match **inner {
-                Formula::Atom(atom, _) if mentioned.is_subset(earlier) => Step::Fails(atom),
-                _ => Step::Fails(self.helper(&mentioned & earlier, inner, clause)),
+                Formula::Atom(atom, _) if mentioned.is_subset(earlier) => RuleStep::Fails(atom),
+                _ => RuleStep::Fails(self.helper(&mentioned & earlier, inner, clause)),
             },
             Formula::And(_) | Formula::Or(_) => {
-                Step::Holds(self.helper(&mentioned & outside, condition, clause))
+                RuleStep::Holds(self.helper(&mentioned & outside, condition, clause))
             }
             Formula::FindAll(call, inner, _) => {
                 let Some((Symbol::COUNT_OF_ALL, &[template, _, result])) = self.terms.parts(*call) else {
-                    return Step::Unfit;
+                    return RuleStep::Unfit;
                 };
                 let counted = self.terms.variables(template);
                 let given = &(&inner.mentioned(self.terms) & earlier) - &counted;
                 let atom = self.helper(given.iter().chain(&counted).copied(), inner, clause);
-                Step::Count { atom, given: given.len(), result }
+                RuleStep::Count { atom, given: given.len(), result }
             }
-            Formula::If(..) | Formula::Cut => Step::Unfit,
+            Formula::If(..) | Formula::Cut => RuleStep::Unfit,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::logic::{Functor, Symbol, Term};
 use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, SCORE, Sheet};
 
-/// What a game needs to know of a state.
+/// Asks a rulesheet's axioms about one state: who moves, which moves are legal, and what the scores are.
 pub struct Judge<'a> {
     pub reasoner: &'a mut Reasoner,
     pub sheet: &'a Sheet,

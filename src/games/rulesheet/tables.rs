@@ -1,6 +1,6 @@
 //! A table of answers for each distinct call, and the network's node for each answer.
 
-use super::network::{Change, Conjunction, Definition, Literal, Network};
+use super::network::{NodeConjunction, NodeDefinition, NodeLiteral, PropositionalNetwork, StateChange};
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Node, Term, Terms};
 
@@ -8,19 +8,20 @@ use crate::logic::{Functor, Node, Term, Terms};
 const MOST_COMPUTED_ATOMS: usize = 400;
 const LARGE_ATOM: u32 = 40;
 
+/// The answers that grounding has found for each distinct call, and the network that is built from them.
 #[derive(Default)]
-pub struct Tables {
-    pub network: Network,
+pub struct AnswerTables {
+    pub network: PropositionalNetwork,
     /// By table: those that have been taken from `news`.
-    pub answers: Vec<Vec<(Term, Literal)>>,
+    pub answers: Vec<Vec<(Term, NodeLiteral)>>,
     news: Vec<(usize, Term)>,
     answered: Set<(usize, Term)>,
     calls: Map<Term, usize>,
     /// A view's node belongs to its table, since a negation inside it may depend on what the call has bound.
-    nodes: Map<(Option<usize>, Term), Literal>,
-    counts: Map<(usize, usize), Literal>,
+    nodes: Map<(Option<usize>, Term), NodeLiteral>,
+    counts: Map<(usize, usize), NodeLiteral>,
     /// What holds in every state.
-    certain: Set<Literal>,
+    certain: Set<NodeLiteral>,
     fluents: Map<Functor, Fluent>,
     /// How many of the network's atoms are in the tables.
     released: usize,
@@ -36,7 +37,7 @@ struct Fluent {
     indices: Vec<Vec<bool>>,
 }
 
-impl Tables {
+impl AnswerTables {
     pub fn new(fluents: &[Functor], terms: &Terms) -> Self {
         let fluents = fluents.iter().map(|&fluent| (fluent, Fluent::default())).collect();
         Self { fluents, written: terms.count(), ..Self::default() }
@@ -59,30 +60,34 @@ impl Tables {
         (self.shelf(call, &given, terms), false)
     }
 
-    pub fn node(&mut self, table: usize, atom: Term, terms: &Terms) -> Literal {
+    pub fn node(&mut self, table: usize, atom: Term, terms: &Terms) -> NodeLiteral {
         let is_fact = terms.functor(atom).is_some_and(|relation| self.fluents.contains_key(&relation));
         *self.nodes.entry(((!is_fact).then_some(table), atom)).or_insert_with(|| {
-            self.network.add(if is_fact { Definition::Fact(atom) } else { Definition::Any(Vec::new()) })
+            self.network.add(if is_fact {
+                NodeDefinition::Fact(atom)
+            } else {
+                NodeDefinition::Any(Vec::new())
+            })
         })
     }
 
     /// That so many of a table's answers hold.
-    pub fn exactly(&mut self, tally: usize, count: usize) -> Literal {
+    pub fn exactly(&mut self, tally: usize, count: usize) -> NodeLiteral {
         self.network.tallies.entry(tally).or_default();
         *self
             .counts
             .entry((tally, count))
-            .or_insert_with(|| self.network.add(Definition::Exactly { tally, count }))
+            .or_insert_with(|| self.network.add(NodeDefinition::Exactly { tally, count }))
     }
 
-    pub fn is_certain(&self, literal: Literal) -> bool {
+    pub fn is_certain(&self, literal: NodeLiteral) -> bool {
         self.certain.contains(&literal)
     }
 
-    pub fn add_proof(&mut self, table: usize, atom: Term, condition: Conjunction, terms: &Terms) {
+    pub fn add_proof(&mut self, table: usize, atom: Term, condition: NodeConjunction, terms: &Terms) {
         let holds = self.node(table, atom, terms);
         self.certain.extend(condition.is_empty().then_some(holds));
-        if let Definition::Any(proofs) = &mut self.network.nodes[holds.node()] {
+        if let NodeDefinition::Any(proofs) = &mut self.network.nodes[holds.node()] {
             proofs.push(condition);
         }
         self.announce(table, atom);
@@ -97,9 +102,9 @@ impl Tables {
     }
 
     /// Makes a fact one of the network's atoms. None if nothing can read it.
-    pub fn store(&mut self, atom: Term, terms: &Terms) -> Option<Change> {
+    pub fn store(&mut self, atom: Term, terms: &Terms) -> Option<StateChange> {
         if let Some(&number) = self.network.atom_numbers.get(&atom) {
-            return Some(Change::Add(number));
+            return Some(StateChange::Add(number));
         }
         self.fluents.get(&terms.functor(atom)?)?;
         let mut is_computed = terms.size(atom) > LARGE_ATOM;
@@ -110,12 +115,12 @@ impl Tables {
         });
         self.computed_atoms += usize::from(is_computed);
         if is_computed && self.computed_atoms > MOST_COMPUTED_ATOMS {
-            return Some(Change::Escape);
+            return Some(StateChange::Escape);
         }
         let number = self.network.atoms.len() as u32;
         self.network.atom_numbers.insert(atom, number);
         self.network.atoms.push(atom);
-        Some(Change::Add(number))
+        Some(StateChange::Add(number))
     }
 
     /// Puts the next stored atom in the tables, if there is one. The oldest come first, so those that are left out
@@ -129,7 +134,7 @@ impl Tables {
         Some(())
     }
 
-    pub fn finish(mut self) -> Network {
+    pub fn finish(mut self) -> PropositionalNetwork {
         for (&tally, instances) in &mut self.network.tallies {
             instances.extend(self.answers[tally].iter().map(|answer| answer.1));
         }

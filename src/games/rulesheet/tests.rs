@@ -8,7 +8,10 @@ fn both(text: &str) -> (bool, [Record; 2]) {
     let rulesheet = Rulesheet::read("a.hrf", text).unwrap();
     let compiled = [true, false].map(|wants_circuit| Arc::new(rulesheet.compile(wants_circuit).unwrap()));
     let has_circuit = compiled[0].wiring.is_some();
-    (has_circuit, compiled.map(|it| Record::new(Box::new(Play::new(rulesheet.sheet.clone(), it))).unwrap()))
+    (
+        has_circuit,
+        compiled.map(|it| Record::new(Box::new(RulesheetGame::new(rulesheet.sheet.clone(), it))).unwrap()),
+    )
 }
 
 fn sorted_facts(game: &dyn Game) -> String {

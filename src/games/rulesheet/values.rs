@@ -4,10 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::logic::{Node, Term, Terms};
 
-/// The sheet cannot be grounded, and is left to the reasoner.
-pub struct Unfit;
+/// The error for a rulesheet that cannot be grounded, and is left to the reasoner.
+pub struct Ungroundable;
 
-impl Unfit {
+impl Ungroundable {
     pub fn unless(condition: bool) -> Result<(), Self> {
         if condition { Ok(()) } else { Err(Self) }
     }
@@ -16,10 +16,11 @@ impl Unfit {
 /// Keeps every recursion over a term shallow.
 const LARGEST_TERM: u32 = 400;
 
+/// The ground value of each variable of a rule, where it has one so far.
 #[derive(Clone)]
-pub struct Values(SmallVec<[Option<Term>; 8]>);
+pub struct VariableValues(SmallVec<[Option<Term>; 8]>);
 
-impl Values {
+impl VariableValues {
     pub fn new(variables: usize) -> Self {
         Self(smallvec![None; variables])
     }
@@ -29,10 +30,10 @@ impl Values {
     }
 
     /// Binds the variables of `pattern` so that it agrees with all that is ground in `term`, if that can be.
-    pub fn fit(&mut self, pattern: Term, term: Term, terms: &Terms) -> Result<bool, Unfit> {
+    pub fn fit(&mut self, pattern: Term, term: Term, terms: &Terms) -> Result<bool, Ungroundable> {
         match (terms.node(pattern), terms.node(term)) {
             (_, Node::Variable(_)) => Ok(true),
-            (Node::Variable(_), _) if !terms.is_ground(term) => Err(Unfit),
+            (Node::Variable(_), _) if !terms.is_ground(term) => Err(Ungroundable),
             (Node::Variable(number), _) => Ok(*self.0[*number as usize].get_or_insert(term) == term),
             _ if terms.is_ground(pattern) && terms.is_ground(term) => Ok(pattern == term),
             (Node::Compound(f, patterns), Node::Compound(g, parts))
@@ -47,15 +48,15 @@ impl Values {
         }
     }
 
-    pub fn ground(&self, pattern: Term, terms: &mut Terms) -> Result<Term, Unfit> {
-        self.call(pattern, terms).ok().filter(|&term| terms.is_ground(term)).ok_or(Unfit)
+    pub fn ground(&self, pattern: Term, terms: &mut Terms) -> Result<Term, Ungroundable> {
+        self.call(pattern, terms).ok().filter(|&term| terms.is_ground(term)).ok_or(Ungroundable)
     }
 
     /// The pattern with these values. Its other variables are numbered from 0, so that like calls are equal.
-    pub fn call(&self, pattern: Term, terms: &mut Terms) -> Result<Term, Unfit> {
+    pub fn call(&self, pattern: Term, terms: &mut Terms) -> Result<Term, Ungroundable> {
         let is_small = terms.size(pattern) <= LARGEST_TERM;
         let call = is_small.then(|| self.filled(pattern, &mut SmallVec::new(), terms));
-        call.filter(|&call| terms.size(call) <= LARGEST_TERM).ok_or(Unfit)
+        call.filter(|&call| terms.size(call) <= LARGEST_TERM).ok_or(Ungroundable)
     }
 
     fn filled(&self, pattern: Term, unbound: &mut SmallVec<[u32; 8]>, terms: &mut Terms) -> Term {

@@ -1,10 +1,10 @@
 //! The value of a game for two: the score that the first to move can be sure of, with a line of best play.
 
-use super::Line;
-use super::retrograde::{self, Node};
+use super::LineOfPlay;
+use super::retrograde::{self, PositionKind};
 use crate::games::game::{DRAW, Game, Turn};
 use crate::games::players::AlphaBeta;
-use crate::games::survey::Survey;
+use crate::games::position_graph::PositionGraph;
 use crate::hash::Set;
 use crate::search::{Budget, Limit};
 use crate::stop::Stop;
@@ -13,23 +13,23 @@ use crate::stop::Stop;
 const BYTES_PER_POSITION: usize = 140;
 const BYTES_PER_MOVE: usize = 8;
 /// Alpha-beta gets further, but it cannot prove a draw by endless play.
-const MOST_SURVEYED: usize = 1_000_000;
+const MOST_POSITIONS: usize = 1_000_000;
 
 /// The line, or why no more time would give one.
-pub type Valued = Result<Line, &'static str>;
+pub type Valued = Result<LineOfPlay, &'static str>;
 
 pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> {
-    let (start, hero) = (game.position(), game.turn()?.player());
-    match by_survey(game, hero, budget) {
+    let (start, maximiser) = (game.position(), game.turn()?.player());
+    match by_retrograde_analysis(game, maximiser, budget) {
         Ok(None) | Err(Stop::Limit(Limit::Memory)) => game.restore(&start),
         Ok(Some(valued)) => return Ok(valued),
         Err(stop) => return Err(stop),
     }
-    let (mut search, mut moves, mut seen) = (AlphaBeta::new(hero, budget), Vec::new(), Set::default());
+    let (mut search, mut moves, mut seen) = (AlphaBeta::new(maximiser, budget), Vec::new(), Set::default());
     let score = loop {
         let (position, mut latest) = (game.position(), None);
         match game.turn()? {
-            Turn::Over(scores) => break scores[hero],
+            Turn::Over(scores) => break scores[maximiser],
             Turn::To { .. } => search.deepen(game, &mut latest)?,
         }
         let Some((choice, score)) = latest.and_then(|found| Some((found.choice, found.score?))) else {
@@ -45,26 +45,30 @@ pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> 
         game.turn()?;
         game.play(choice)?;
     };
-    Ok(Ok(Line { moves, score, is_best: true, is_shortest: false }))
+    Ok(Ok(LineOfPlay { moves, score, is_best: true, is_shortest: false }))
 }
 
 /// None if the game has too many positions for that, or for a third of the time.
-fn by_survey(game: &mut dyn Game, hero: usize, budget: &Budget) -> Result<Option<Valued>, Stop> {
+fn by_retrograde_analysis(
+    game: &mut dyn Game,
+    maximiser: usize,
+    budget: &Budget,
+) -> Result<Option<Valued>, Stop> {
     let share = budget.part(3).alarm();
-    let (mut survey, mut nodes, mut lease) = (Survey::new(game, budget)?, Vec::new(), budget.lease());
+    let (mut graph, mut nodes, mut lease) = (PositionGraph::new(game, budget)?, Vec::new(), budget.lease());
     let mut endless_is_draw = true;
-    while !survey.is_complete() {
-        if survey.reached() > MOST_SURVEYED || nodes.len() % 64 == 0 && share().is_some() {
+    while !graph.is_complete() {
+        if graph.reached() > MOST_POSITIONS || nodes.len() % 64 == 0 && share().is_some() {
             return Ok(None);
         }
-        let (turn, repetition) = (survey.explore(game)?, game.repetition());
+        let (turn, repetition) = (graph.explore(game)?, game.repetition());
         lease.grow(BYTES_PER_POSITION + BYTES_PER_MOVE * turn.moves())?;
-        endless_is_draw &= repetition.is_none_or(|repetition| repetition.scores[hero] == DRAW);
+        endless_is_draw &= repetition.is_none_or(|repetition| repetition.scores[maximiser] == DRAW);
         nodes.push(match turn {
-            Turn::To { player, .. } => Node::Move(player == hero),
-            Turn::Over(scores) => Node::End(scores[hero]),
+            Turn::To { player, .. } => PositionKind::Move(player == maximiser),
+            Turn::Over(scores) => PositionKind::End(scores[maximiser]),
         });
     }
     let unsettled = "neither side can force an end, so the value rests on the rule about repetition, which the solver does not follow";
-    Ok(Some(retrograde::value(&survey, &nodes, endless_is_draw).ok_or(unsettled)))
+    Ok(Some(retrograde::value(&graph, &nodes, endless_is_draw).ok_or(unsettled)))
 }

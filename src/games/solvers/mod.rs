@@ -9,9 +9,9 @@ pub use self::duel::solve_duel;
 pub use self::puzzle::in_depth;
 pub use self::puzzle::solve_puzzle;
 
-/// Moves from the start, and the score that they stand for.
+/// A sequence of moves from the start of a game, and the score that it stands for.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct LineOfPlay {
     pub moves: Vec<usize>,
     /// For the player who moves first.
     pub score: u8,

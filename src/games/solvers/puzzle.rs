@@ -1,30 +1,30 @@
 //! The shortest way to the best score of a one-player game.
 
-use super::Line;
+use super::LineOfPlay;
 use crate::games::game::{Game, LOSS, Turn, WIN};
-use crate::games::players::Tree;
+use crate::games::players::MonteCarloTree;
+use crate::games::position_graph::PositionGraph;
 use crate::games::positions::Positions;
-use crate::games::survey::Survey;
 use crate::planner::Aim;
 use crate::search::{Budget, Limit};
 use crate::stop::Stop;
 
 /// A puzzle is explored breadth first up to so many positions, before a deeper search takes over.
-const MOST_SURVEYED: usize = 2_000_000;
-const SURVEYED_FOR_ANY_PLAN: usize = 20_000;
+const MOST_POSITIONS: usize = 2_000_000;
+const POSITIONS_FOR_ANY_PLAN: usize = 20_000;
 
 /// `best` always has the best line so far, so a limit loses nothing. It stays None if no play scores at all.
 pub fn solve_puzzle(
     game: &mut dyn Game,
     aim: Aim,
     budget: &Budget,
-    best: &mut Option<Line>,
+    best: &mut Option<LineOfPlay>,
 ) -> Result<(), Stop> {
     let start = game.position();
     let most = match aim {
         Aim::Shortest => usize::MAX,
-        Aim::Short => MOST_SURVEYED,
-        Aim::Any => SURVEYED_FOR_ANY_PLAN,
+        Aim::Short => MOST_POSITIONS,
+        Aim::Any => POSITIONS_FOR_ANY_PLAN,
     };
     match breadth_first(game, most, budget, best) {
         Ok(false) => {}
@@ -35,8 +35,8 @@ pub fn solve_puzzle(
     in_depth(game, budget, best)
 }
 
-/// For a puzzle with too many positions to go through by length.
-pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
+/// Searches by playouts and then depth first, for a puzzle that is too large to search breadth first.
+pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
     let start = game.position();
     for search in [by_playouts, depth_first] {
         game.restore(&start);
@@ -47,39 +47,39 @@ pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -
     Ok(())
 }
 
-fn offer(best: &mut Option<Line>, score: u8, moves: impl FnOnce() -> Vec<usize>, is_shortest: bool) {
+fn offer(best: &mut Option<LineOfPlay>, score: u8, moves: impl FnOnce() -> Vec<usize>, is_shortest: bool) {
     if score > best.as_ref().map_or(LOSS, |best| best.score) {
-        *best = Some(Line { moves: moves(), score, is_best: score == WIN, is_shortest });
+        *best = Some(LineOfPlay { moves: moves(), score, is_best: score == WIN, is_shortest });
     }
 }
 
-/// Whether that settled it. A time limit leaves half of the time to the deeper searches.
+/// Returns whether the search settled the puzzle. It leaves half of a time limit to the deeper searches.
 fn breadth_first(
     game: &mut dyn Game,
     most: usize,
     budget: &Budget,
-    best: &mut Option<Line>,
+    best: &mut Option<LineOfPlay>,
 ) -> Result<bool, Stop> {
-    let (mut survey, halfway) = (Survey::new(game, budget)?, budget.part(2));
-    while !survey.is_complete() && !best.as_ref().is_some_and(|best| best.is_best) {
-        if survey.reached() > most
-            || most < usize::MAX && survey.explored() % 64 == 0 && halfway.alarm()().is_some()
+    let (mut graph, halfway) = (PositionGraph::new(game, budget)?, budget.part(2));
+    while !graph.is_complete() && !best.as_ref().is_some_and(|best| best.is_best) {
+        if graph.reached() > most
+            || most < usize::MAX && graph.explored() % 64 == 0 && halfway.alarm()().is_some()
         {
             return Ok(false);
         }
-        if let Turn::Over(scores) = survey.explore(game)? {
-            offer(best, scores[0], || survey.way_to(survey.explored() - 1), true);
+        if let Turn::Over(scores) = graph.explore(game)? {
+            offer(best, scores[0], || graph.way_to(graph.explored() - 1), true);
         }
     }
     best.iter_mut().for_each(|best| best.is_best = true);
     Ok(true)
 }
 
-/// Where scores come in steps, these lead to good ones far sooner than a blind search does. They get as much work as
-/// has been done so far.
-fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
+/// Where there are partial scores, playouts find good ones far sooner than a blind search does. They get as much
+/// work as has been done so far.
+fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
     let (start, share) = (game.position(), budget.part(2));
-    let mut tree = Tree::new(game, 0, &share);
+    let mut tree = MonteCarloTree::new(game, 0, &share);
     while share.work() <= budget.work()
         && !tree.is_proven()
         && tree.best_line.as_ref().is_none_or(|it| it.1 < WIN)
@@ -113,8 +113,8 @@ fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Sto
     Ok(kept)
 }
 
-/// Through every position once. Endings are not stored, since they are many and cheap to meet again.
-fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<Line>) -> Result<(), Stop> {
+/// Visits every position once. Endings are not stored, since they are many and cheap to meet again.
+fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
     let (mut seen, mut after) = (Positions::new(budget), Vec::new());
     // Each position of the present line, with its moves and how many of them have been tried.
     let mut line = vec![(seen.number(&game.position())?, game.turn()?.moves(), 0)];

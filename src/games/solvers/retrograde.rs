@@ -5,18 +5,19 @@
 
 use std::collections::VecDeque;
 
-use super::Line;
+use super::LineOfPlay;
 use crate::games::game::DRAW;
-use crate::games::survey::Survey;
+use crate::games::position_graph::PositionGraph;
 
+/// What retrograde analysis needs to know of a position: who moves in it, or the score that it ends with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Node {
+pub enum PositionKind {
     /// Whether it is the turn of the player whose score counts.
     Move(bool),
     End(u8),
 }
 
-/// A score that one side can force a position to end with, at least for the hero or at most for the other.
+/// A score that one side can force a position to end with, at least for the maximiser or at most for the other.
 #[derive(Clone, Copy)]
 struct Forced {
     score: u8,
@@ -25,12 +26,12 @@ struct Forced {
 }
 
 /// Play without end counts as a draw. Unless `endless_is_draw`, a value that rests on that is not given.
-pub fn value(survey: &Survey, nodes: &[Node], endless_is_draw: bool) -> Option<Line> {
+pub fn value(graph: &PositionGraph, nodes: &[PositionKind], endless_is_draw: bool) -> Option<LineOfPlay> {
     let mut sources = vec![Vec::new(); nodes.len()];
     for from in 0..nodes.len() {
-        survey.targets(from).iter().for_each(|&to| sources[to as usize].push(from as u32));
+        graph.targets(from).iter().for_each(|&to| sources[to as usize].push(from as u32));
     }
-    let [least, most] = [true, false].map(|is_hero| forced(survey, nodes, &sources, is_hero));
+    let [least, most] = [true, false].map(|is_maximiser| forced(graph, nodes, &sources, is_maximiser));
     let decisive =
         |at: usize| least[at].filter(|it| it.score > DRAW).or(most[at].filter(|it| it.score < DRAW));
     let (score, way) = match decisive(0) {
@@ -41,19 +42,25 @@ pub fn value(survey: &Survey, nodes: &[Node], endless_is_draw: bool) -> Option<L
         None if endless_is_draw
             || [least[0], most[0]].iter().all(|it| it.is_some_and(|it| it.score == DRAW)) =>
         {
-            (DRAW, drawn_way(survey, nodes, |at| decisive(at).is_none()))
+            (DRAW, drawn_way(graph, nodes, |at| decisive(at).is_none()))
         }
         None => return None,
     };
-    Some(Line { moves: survey.moves_along(&way), score, is_best: true, is_shortest: false })
+    Some(LineOfPlay { moves: graph.moves_along(&way), score, is_best: true, is_shortest: false })
 }
 
-fn forced(survey: &Survey, nodes: &[Node], sources: &[Vec<u32>], is_hero: bool) -> Vec<Option<Forced>> {
-    let ending =
-        |(at, node): (usize, &Node)| if let Node::End(score) = *node { Some((score, at)) } else { None };
+fn forced(
+    graph: &PositionGraph,
+    nodes: &[PositionKind],
+    sources: &[Vec<u32>],
+    is_maximiser: bool,
+) -> Vec<Option<Forced>> {
+    let ending = |(at, node): (usize, &PositionKind)| {
+        if let PositionKind::End(score) = *node { Some((score, at)) } else { None }
+    };
     let mut endings: Vec<(u8, usize)> = nodes.iter().enumerate().filter_map(ending).collect();
-    endings.sort_by_key(|&(score, _)| if is_hero { !score } else { score });
-    let mut escapes: Vec<usize> = (0..nodes.len()).map(|at| survey.targets(at).len()).collect();
+    endings.sort_by_key(|&(score, _)| if is_maximiser { !score } else { score });
+    let mut escapes: Vec<usize> = (0..nodes.len()).map(|at| graph.targets(at).len()).collect();
     let mut forced = vec![None; nodes.len()];
     for alike in endings.chunk_by(|one, other| one.0 == other.0) {
         let (score, mut queue) =
@@ -62,7 +69,9 @@ fn forced(survey: &Survey, nodes: &[Node], sources: &[Vec<u32>], is_hero: bool) 
         while let Some(next) = queue.pop_front() {
             for from in sources[next].iter().map(|&from| from as usize) {
                 escapes[from] -= 1;
-                if forced[from].is_none() && (nodes[from] == Node::Move(is_hero) || escapes[from] == 0) {
+                if forced[from].is_none()
+                    && (nodes[from] == PositionKind::Move(is_maximiser) || escapes[from] == 0)
+                {
                     forced[from] = Some(Forced { score, next });
                     queue.push_back(from);
                 }
@@ -73,11 +82,11 @@ fn forced(survey: &Survey, nodes: &[Node], sources: &[Vec<u32>], is_hero: bool) 
 }
 
 /// A shortest way through drawn positions to an ending, or if there is none, until a position comes up a third time.
-fn drawn_way(survey: &Survey, nodes: &[Node], is_drawn: impl Fn(usize) -> bool) -> Vec<usize> {
-    let drawn_after = |at: usize| survey.targets(at).iter().map(|&to| to as usize).filter(|&to| is_drawn(to));
+fn drawn_way(graph: &PositionGraph, nodes: &[PositionKind], is_drawn: impl Fn(usize) -> bool) -> Vec<usize> {
+    let drawn_after = |at: usize| graph.targets(at).iter().map(|&to| to as usize).filter(|&to| is_drawn(to));
     let (mut parents, mut queue) = (vec![None; nodes.len()], VecDeque::from([0]));
     while let Some(at) = queue.pop_front() {
-        if matches!(nodes[at], Node::End(_)) {
+        if matches!(nodes[at], PositionKind::End(_)) {
             let back: Vec<usize> = std::iter::successors(Some(at), |&at| parents[at]).collect();
             return back.into_iter().rev().collect();
         }

@@ -1,44 +1,46 @@
 //! The squares, the steps between them, and the zones.
 
-use super::grid::{Grid, middle};
-use super::names::Names;
-use super::node::{Node, Origin, Outcome};
+use super::grid::{ZrfGrid, middle};
+use super::names::NameTable;
+use super::node::{SExpr, SourceLine, ZrfResult};
 use crate::hash::{Map, Set};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::watch;
 
-pub type Square = u16;
-pub const NOWHERE: Square = Square::MAX;
+/// The number of a square of a Zillions board.
+pub type SquareId = u16;
+pub const NOWHERE: SquareId = SquareId::MAX;
 
-/// Twice the number of its name, plus one for its opposite.
-pub type Direction = u16;
+/// A direction on a Zillions board: twice the number of its name, plus one for its opposite.
+pub type DirectionId = u16;
 
 /// For any table with an entry for each square and each direction, piece, flag or test of a goal.
 const MOST_ENTRIES: usize = 8_000_000;
 
-pub struct Board {
-    pub squares: Names,
-    pub directions: Names,
-    pub zone_names: Names,
+/// The board of a Zillions game: its squares, the steps between them, and its zones.
+pub struct ZrfBoard {
+    pub squares: NameTable,
+    pub directions: NameTable,
+    pub zone_names: NameTable,
     /// The squares that are neither killed nor `dummy`, in order.
-    pub real: Vec<Square>,
+    pub real: Vec<SquareId>,
     /// By square. None if it is not real.
     pub pixels: Vec<Option<[i64; 2]>>,
-    pub grids: Vec<Grid>,
+    pub grids: Vec<ZrfGrid>,
     /// By direction, then square.
-    steps: Vec<Vec<Square>>,
+    steps: Vec<Vec<SquareId>>,
     /// By player, then the number of a direction's name.
     symmetry: Vec<Vec<u16>>,
     /// By zone and player. The squares are sorted.
-    zones: Map<(u16, u16), Vec<Square>>,
+    zones: Map<(u16, u16), Vec<SquareId>>,
 }
 
-impl Board {
-    pub fn read(form: &Node, players: &Names) -> Outcome<Self> {
+impl ZrfBoard {
+    pub fn read(form: &SExpr, players: &NameTable) -> ZrfResult<Self> {
         let mut board = Self {
-            squares: Names::new("square", NOWHERE),
-            directions: Names::new("direction", 2000),
-            zone_names: Names::new("zone", 10_000),
+            squares: NameTable::new("square", NOWHERE),
+            directions: NameTable::new("direction", 2000),
+            zone_names: NameTable::new("zone", 10_000),
             real: Vec::new(),
             pixels: Vec::new(),
             grids: Vec::new(),
@@ -47,7 +49,7 @@ impl Board {
             zones: Map::default(),
         };
         let parts =
-            |head: &'static str| form.arguments().iter().filter(move |part: &&Node| part.head() == head);
+            |head: &'static str| form.arguments().iter().filter(move |part: &&SExpr| part.head() == head);
         let mut cells = 0;
         for part in form.arguments() {
             board.add_squares(part, &mut cells)?;
@@ -55,17 +57,17 @@ impl Board {
         for (index, part) in parts("grid").enumerate() {
             board.link_grid(index, part)?;
         }
-        parts("links").try_for_each(|part: &Node| board.link(part))?;
-        board.unlink(parts("unlink").chain(parts("kill-positions")).flat_map(Node::arguments))?;
-        for name in parts("kill-positions").chain(parts("dummy")).flat_map(Node::arguments) {
+        parts("links").try_for_each(|part: &SExpr| board.link(part))?;
+        board.unlink(parts("unlink").chain(parts("kill-positions")).flat_map(SExpr::arguments))?;
+        for name in parts("kill-positions").chain(parts("dummy")).flat_map(SExpr::arguments) {
             board.pixels[usize::from(board.squares.known(name)?)] = None;
         }
         board.real =
-            board.all().filter(|&square: &Square| board.pixels[usize::from(square)].is_some()).collect();
+            board.all().filter(|&square: &SquareId| board.pixels[usize::from(square)].is_some()).collect();
         board.add_opposites();
         board.symmetry = vec![(0..board.directions.count() as u16).collect(); players.count()];
-        parts("symmetry").try_for_each(|part: &Node| board.add_symmetry(part, players))?;
-        parts("zone").try_for_each(|part: &Node| board.add_zone(part, players))?;
+        parts("symmetry").try_for_each(|part: &SExpr| board.add_symmetry(part, players))?;
+        parts("zone").try_for_each(|part: &SExpr| board.add_zone(part, players))?;
         Ok(board)
     }
 
@@ -73,35 +75,35 @@ impl Board {
         self.squares.count()
     }
 
-    pub fn all(&self) -> std::ops::Range<Square> {
-        0..self.size() as Square
+    pub fn all(&self) -> std::ops::Range<SquareId> {
+        0..self.size() as SquareId
     }
 
     /// As the player's `symmetry` reads the direction.
     #[inline]
-    pub fn step(&self, from: Square, direction: Direction, player: u16) -> Square {
+    pub fn step(&self, from: SquareId, direction: DirectionId, player: u16) -> SquareId {
         let named = self.symmetry[usize::from(player)][usize::from(direction / 2)];
         self.steps[usize::from(named * 2 + direction % 2)][usize::from(from)]
     }
 
-    pub fn neighbours(&self, of: Square) -> impl Iterator<Item = Square> {
-        let ends = self.steps.iter().step_by(2).map(move |steps: &Vec<Square>| steps[usize::from(of)]);
-        ends.filter(|&end: &Square| end != NOWHERE)
+    pub fn neighbours(&self, of: SquareId) -> impl Iterator<Item = SquareId> {
+        let ends = self.steps.iter().step_by(2).map(move |steps: &Vec<SquareId>| steps[usize::from(of)]);
+        ends.filter(|&end: &SquareId| end != NOWHERE)
     }
 
-    pub fn zone(&self, zone: u16, player: u16) -> &[Square] {
+    pub fn zone(&self, zone: u16, player: u16) -> &[SquareId] {
         self.zones.get(&(zone, player)).map_or(&[], Vec::as_slice)
     }
 
     /// Reads `n` or `(opposite n)`.
-    pub fn direction(&self, node: &Node) -> Outcome<Direction> {
+    pub fn direction(&self, node: &SExpr) -> ZrfResult<DirectionId> {
         match node.call() {
             ("opposite", [direction]) => Ok(self.direction(direction)? ^ 1),
             _ => Ok(self.directions.known(node)? * 2),
         }
     }
 
-    pub fn check_room(&self, count: usize, things: &str, at: Origin) -> Outcome<()> {
+    pub fn check_room(&self, count: usize, things: &str, at: SourceLine) -> ZrfResult<()> {
         if count * self.size() <= MOST_ENTRIES {
             return Ok(());
         }
@@ -109,11 +111,11 @@ impl Board {
     }
 
     pub fn bytes(&self) -> usize {
-        self.size() * (150 + self.steps.len() * size_of::<Square>())
+        self.size() * (150 + self.steps.len() * size_of::<SquareId>())
     }
 
     /// `cells` counts a square each time it is defined.
-    fn add_squares(&mut self, part: &Node, cells: &mut usize) -> Outcome<()> {
+    fn add_squares(&mut self, part: &SExpr, cells: &mut usize) -> ZrfResult<()> {
         let mut add = |name: &str, pixel: Option<[i64; 2]>| {
             *cells += 1;
             watch::tick();
@@ -126,24 +128,24 @@ impl Board {
         };
         match part.call() {
             ("grid", _) => {
-                let grid = Grid::read(part)?;
+                let grid = ZrfGrid::read(part)?;
                 (0..grid.cells())
                     .try_for_each(|cell: usize| add(&grid.name(cell), Some(grid.pixel(cell))))?;
                 self.grids.push(grid);
                 Ok(())
             }
-            ("positions", squares) => squares.iter().try_for_each(|square: &Node| match square.call() {
+            ("positions", squares) => squares.iter().try_for_each(|square: &SExpr| match square.call() {
                 ("", _) => Err(square.unexpected("a square and its rectangle")),
                 (name, rectangle) => add(name, Some(middle(rectangle))),
             }),
-            ("dummy", names) => names.iter().try_for_each(|name: &Node| add(name.name()?, None)),
+            ("dummy", names) => names.iter().try_for_each(|name: &SExpr| add(name.name()?, None)),
             ("links" | "unlink" | "kill-positions" | "symmetry" | "zone" | "image", _) => Ok(()),
             _ => Err(part.unexpected("a part of a board")),
         }
     }
 
     /// The index of the direction's steps.
-    fn declare_direction(&mut self, name: &Node) -> Outcome<usize> {
+    fn declare_direction(&mut self, name: &SExpr) -> ZrfResult<usize> {
         let named = self.directions.declare(name)?;
         self.check_room(self.directions.count(), "directions", name.at)?;
         let size = self.size();
@@ -151,14 +153,14 @@ impl Board {
         Ok(usize::from(named) * 2)
     }
 
-    fn link_grid(&mut self, index: usize, form: &Node) -> Outcome<()> {
+    fn link_grid(&mut self, index: usize, form: &SExpr) -> ZrfResult<()> {
         let grid = &self.grids[index];
-        let squares: Vec<Square> =
+        let squares: Vec<SquareId> =
             (0..grid.cells()).filter_map(|cell: usize| self.squares.get(&grid.name(cell))).collect();
-        let lists = form.arguments().iter().filter(|part: &&Node| part.head() == "directions");
-        for (count, entry) in lists.flat_map(Node::arguments).enumerate() {
+        let lists = form.arguments().iter().filter(|part: &&SExpr| part.head() == "directions");
+        for (count, entry) in lists.flat_map(SExpr::arguments).enumerate() {
             let [name, offsets @ ..] = entry.list()? else { return Err(entry.unexpected("a direction")) };
-            let offsets: Vec<i32> = offsets.iter().map(Node::number).collect::<Outcome<_>>()?;
+            let offsets: Vec<i32> = offsets.iter().map(SExpr::number).collect::<ZrfResult<_>>()?;
             self.check_room(count, "directions", entry.at)?;
             let direction = self.declare_direction(name)?;
             for (cell, &square) in squares.iter().enumerate() {
@@ -171,7 +173,7 @@ impl Board {
         Ok(())
     }
 
-    fn link(&mut self, form: &Node) -> Outcome<()> {
+    fn link(&mut self, form: &SExpr) -> ZrfResult<()> {
         let [name, pairs @ ..] = form.arguments() else { return Err(form.unexpected("a direction to link")) };
         let direction = self.declare_direction(name)?;
         for pair in pairs {
@@ -183,7 +185,7 @@ impl Board {
 
     /// A square loses every step to and from it, two squares those between them, and a square with a
     /// direction that one step.
-    fn unlink<'a>(&mut self, entries: impl Iterator<Item = &'a Node>) -> Outcome<()> {
+    fn unlink<'a>(&mut self, entries: impl Iterator<Item = &'a SExpr>) -> ZrfResult<()> {
         let (mut isolated, mut pairs) = (vec![false; self.size()], Set::default());
         for entry in entries {
             match entry.list() {
@@ -201,8 +203,9 @@ impl Board {
                 Ok(_) => return Err(entry.unexpected("a square, two squares, or a square and a direction")),
             }
         }
-        for (from, to) in self.steps.iter_mut().flat_map(|steps: &mut Vec<Square>| (0..NOWHERE).zip(steps)) {
-            let is_isolated = |square: Square| isolated[usize::from(square)];
+        for (from, to) in self.steps.iter_mut().flat_map(|steps: &mut Vec<SquareId>| (0..NOWHERE).zip(steps))
+        {
+            let is_isolated = |square: SquareId| isolated[usize::from(square)];
             if *to != NOWHERE && (is_isolated(from) || is_isolated(*to) || pairs.contains(&(from, *to))) {
                 *to = NOWHERE;
             }
@@ -221,7 +224,7 @@ impl Board {
         }
     }
 
-    fn add_symmetry(&mut self, form: &Node, players: &Names) -> Outcome<()> {
+    fn add_symmetry(&mut self, form: &SExpr, players: &NameTable) -> ZrfResult<()> {
         let [player, pairs @ ..] = form.arguments() else {
             return Err(form.unexpected("a player's symmetry"));
         };
@@ -233,7 +236,7 @@ impl Board {
         Ok(())
     }
 
-    fn add_zone(&mut self, form: &Node, players: &Names) -> Outcome<()> {
+    fn add_zone(&mut self, form: &SExpr, players: &NameTable) -> ZrfResult<()> {
         let (mut owners, mut squares) = (Set::default(), Vec::new());
         for part in form.arguments() {
             for name in part.arguments() {

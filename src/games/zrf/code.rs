@@ -1,47 +1,50 @@
 //! What a move block is compiled to: a graph of small operations.
 
-use super::board::{Board, Direction, NOWHERE, Square};
-use super::node::Origin;
+use super::board::{DirectionId, NOWHERE, SquareId, ZrfBoard};
+use super::node::SourceLine;
 
-/// An index into [`Code::ops`].
+/// An index into [`MoveCode::ops`].
 pub type Label = u32;
 pub const END: Label = Label::MAX;
 
+/// The compiled operations of all the move blocks of a Zillions game.
 #[derive(Default)]
-pub struct Code {
+pub struct MoveCode {
     pub ops: Vec<Op>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<OpSource>,
 }
 
+/// One operation of compiled move code: an instruction, the square that it is about, and where to go on.
 #[derive(Clone, Copy)]
 pub struct Op {
-    pub action: Action,
-    pub place: Place,
+    pub action: Instruction,
+    pub place: SquareRef,
     pub next: Label,
     /// Where to go on if a test fails, or the place is off the board.
     pub otherwise: Label,
-    /// An index into [`Code::sites`].
+    /// An index into [`MoveCode::sites`].
     pub site: u32,
 }
 
 /// Where an operation was written.
 #[derive(Clone, Copy, Default)]
-pub struct Site {
-    pub at: Origin,
+pub struct OpSource {
+    pub at: SourceLine,
     /// How many loops are around it, and the innermost of them, or else the block.
-    pub within: (u32, Origin),
+    pub within: (u32, SourceLine),
 }
 
+/// What an operation of compiled move code does.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum Instruction {
     Geometry(Geometry),
-    Test(Test),
+    Test(SquareTest),
     SetFlag(u16, bool),
     From,
     To,
     Cascade,
-    Queue(Effect),
-    Add(Add),
+    Queue(MoveEffect),
+    Add(AddMove),
     /// A `verify` has failed.
     Fail,
 }
@@ -53,12 +56,13 @@ pub enum Geometry {
     Mark,
     OnBoard,
     InZone(u16),
-    Is(Square),
+    Is(SquareId),
     IsMarked,
 }
 
+/// A condition of a move block that depends on the position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Test {
+pub enum SquareTest {
     Empty,
     Friend,
     Enemy,
@@ -75,8 +79,9 @@ pub enum Test {
     Defended(Option<u16>),
 }
 
+/// A change to the board that a move block queues, and that happens when the move is made.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum MoveEffect {
     Capture,
     Flip,
     ChangeOwner,
@@ -88,12 +93,13 @@ pub enum Effect {
     SetAttribute(u16, bool),
     /// A part of the move that `cascade` has closed.
     Carry {
-        from: Square,
+        from: SquareId,
     },
 }
 
+/// The `add` instruction in all its forms, which completes a move or one leg of it.
 #[derive(Clone, Copy, Default)]
-pub struct Add {
+pub struct AddMove {
     pub promotion: Option<u16>,
     pub is_copy: bool,
     pub sequel: Sequel,
@@ -110,11 +116,12 @@ pub enum Sequel {
     OfType(u16),
 }
 
+/// How an operation names the square that it is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Square(Square),
+pub enum SquareRef {
+    Square(SquareId),
     Here,
-    Step(Direction),
+    Step(DirectionId),
     Mark,
     From,
     To,
@@ -122,28 +129,29 @@ pub enum Place {
     LastTo,
 }
 
+/// The current square and the marked square while a move block runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cursor {
-    pub here: Square,
-    pub mark: Square,
+    pub here: SquareId,
+    pub mark: SquareId,
 }
 
 impl Cursor {
     /// None for a place that only a run of the block can know.
     #[inline]
-    pub fn locate(self, place: Place, board: &Board, side: u16) -> Option<Square> {
+    pub fn locate(self, place: SquareRef, board: &ZrfBoard, side: u16) -> Option<SquareId> {
         match place {
-            Place::Square(square) => Some(square),
-            Place::Here => Some(self.here),
-            Place::Step(direction) => Some(board.step(self.here, direction, side)),
-            Place::Mark => Some(self.mark),
-            Place::From | Place::To | Place::LastFrom | Place::LastTo => None,
+            SquareRef::Square(square) => Some(square),
+            SquareRef::Here => Some(self.here),
+            SquareRef::Step(direction) => Some(board.step(self.here, direction, side)),
+            SquareRef::Mark => Some(self.mark),
+            SquareRef::From | SquareRef::To | SquareRef::LastFrom | SquareRef::LastTo => None,
         }
     }
 
     /// Whether it succeeds.
     #[inline]
-    pub fn perform(&mut self, geometry: Geometry, square: Square, board: &Board, side: u16) -> bool {
+    pub fn perform(&mut self, geometry: Geometry, square: SquareId, board: &ZrfBoard, side: u16) -> bool {
         debug_assert_ne!(square, NOWHERE);
         match geometry {
             Geometry::Go => self.here = square,
@@ -157,12 +165,12 @@ impl Cursor {
     }
 }
 
-impl Code {
+impl MoveCode {
     pub fn any(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
         self.ops.iter().any(is_wanted)
     }
 
-    pub fn tests(&self, test: Test) -> bool {
-        self.any(|op: &Op| matches!(op.action, Action::Test(made) if made == test))
+    pub fn tests(&self, test: SquareTest) -> bool {
+        self.any(|op: &Op| matches!(op.action, Instruction::Test(made) if made == test))
     }
 }

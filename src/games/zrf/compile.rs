@@ -2,29 +2,32 @@
 //!
 //! Everything is compiled from its end backwards, so that each operation knows where to go on.
 
-use super::board::{Board, Square};
-use super::code::{Action, Add, Code, END, Effect, Geometry, Label, Op, Place, Sequel, Site};
-use super::names::Names;
-use super::node::{Node, Origin, Outcome};
+use super::board::{SquareId, ZrfBoard};
+use super::code::{
+    AddMove, END, Geometry, Instruction, Label, MoveCode, MoveEffect, Op, OpSource, Sequel, SquareRef,
+};
+use super::names::NameTable;
+use super::node::{SExpr, SourceLine, ZrfResult};
 use super::program::Block;
-use super::rules::Vocabulary;
+use super::rules::ZrfNames;
 use crate::logic::deeper;
 use crate::watch;
 
-pub struct Compiler<'a> {
-    pub code: Code,
-    pub board: &'a Board,
-    pub names: &'a mut Vocabulary,
+/// Compiles the move blocks of a Zillions game to operations that run from any square.
+pub struct BlockCompiler<'a> {
+    pub code: MoveCode,
+    pub board: &'a ZrfBoard,
+    pub names: &'a mut ZrfNames,
     /// The zones and squares that an `absolute-config` names.
     pub goal_places: &'a [Geometry],
-    pub site: Site,
+    pub site: OpSource,
 }
 
 const MOST_OPS: usize = 3_000_000;
 
-impl Compiler<'_> {
+impl BlockCompiler<'_> {
     /// Reads `(moves ...)` or `(drops ...)`.
-    pub fn blocks(&mut self, form: &Node) -> Outcome<Vec<Block>> {
+    pub fn blocks(&mut self, form: &SExpr) -> ZrfResult<Vec<Block>> {
         let mut move_type = self.names.move_types.add("").map_err(|cause: String| form.at.fault(cause))?;
         let mut blocks = Vec::new();
         for block in form.arguments() {
@@ -32,19 +35,19 @@ impl Compiler<'_> {
                 move_type = self.names.move_types.declare(name)?;
                 continue;
             }
-            self.site = Site { at: block.at, within: (0, block.at) };
+            self.site = OpSource { at: block.at, within: (0, block.at) };
             let statements = block.list()?;
             let first = self.code.ops.len();
             let restriction = statements.first().filter(|_| form.head() == "drops");
-            let start = match restriction.and_then(|name: &Node| self.area(name)) {
+            let start = match restriction.and_then(|name: &SExpr| self.area(name)) {
                 Some(area) => {
                     let body = self.statements(&statements[1..], END)?;
-                    self.emit(Action::Geometry(area), Place::Here, body, END)?
+                    self.emit(Instruction::Geometry(area), SquareRef::Here, body, END)?
                 }
                 None => self.statements(statements, END)?,
             };
             let reads_mark = |op: &Op| {
-                op.place == Place::Mark || matches!(op.action, Action::Geometry(Geometry::IsMarked))
+                op.place == SquareRef::Mark || matches!(op.action, Instruction::Geometry(Geometry::IsMarked))
             };
             blocks.push(Block {
                 start,
@@ -57,8 +60,8 @@ impl Compiler<'_> {
     }
 
     /// A zone, or a square that the drop would otherwise jump to from every other.
-    fn area(&self, name: &Node) -> Option<Geometry> {
-        let is_real = |&square: &Square| self.board.real.binary_search(&square).is_ok();
+    fn area(&self, name: &SExpr) -> Option<Geometry> {
+        let is_real = |&square: &SquareId| self.board.real.binary_search(&square).is_ok();
         match self.board.squares.find(name) {
             _ if self.board.directions.find(name).is_some() => None,
             Some(square) => Some(square).filter(is_real).map(Geometry::Is),
@@ -66,7 +69,13 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn emit(&mut self, action: Action, place: Place, next: Label, otherwise: Label) -> Outcome<Label> {
+    pub fn emit(
+        &mut self,
+        action: Instruction,
+        place: SquareRef,
+        next: Label,
+        otherwise: Label,
+    ) -> ZrfResult<Label> {
         watch::tick();
         if self.code.ops.len() == MOST_OPS {
             return Err(self.site.at.fault("the moves have more than the limit of 3,000,000 instructions"));
@@ -76,20 +85,20 @@ impl Compiler<'_> {
         Ok(self.code.ops.len() as Label - 1)
     }
 
-    fn statements(&mut self, nodes: &[Node], next: Label) -> Outcome<Label> {
-        deeper(|| nodes.iter().rev().try_fold(next, |next: Label, node: &Node| self.statement(node, next)))
+    fn statements(&mut self, nodes: &[SExpr], next: Label) -> ZrfResult<Label> {
+        deeper(|| nodes.iter().rev().try_fold(next, |next: Label, node: &SExpr| self.statement(node, next)))
     }
 
-    fn statement(&mut self, node: &Node, next: Label) -> Outcome<Label> {
+    fn statement(&mut self, node: &SExpr, next: Label) -> ZrfResult<Label> {
         self.site.at = node.at;
-        let go = Action::Geometry(Geometry::Go);
+        let go = Instruction::Geometry(Geometry::Go);
         let (action, place) = match node.call() {
             ("verify", [condition]) => {
-                let fail = self.emit(Action::Fail, Place::Here, END, END)?;
+                let fail = self.emit(Instruction::Fail, SquareRef::Here, END, END)?;
                 return self.condition(condition, next, fail);
             }
             ("if", [condition, body @ ..]) => {
-                let split = body.iter().position(|node: &Node| node.is_word("else"));
+                let split = body.iter().position(|node: &SExpr| node.is_word("else"));
                 let otherwise =
                     self.statements(split.map_or(&[], |split: usize| &body[split + 1..]), next)?;
                 let then = self.statements(&body[..split.unwrap_or(body.len())], next)?;
@@ -98,26 +107,26 @@ impl Compiler<'_> {
             ("while", [condition, body @ ..]) => return self.repeat(node.at, condition, body, next),
             ("add" | "add-copy" | "add-partial" | "add-copy-partial", _) => return self.add(node, next),
             ("set-flag" | "set-position-flag" | "set-attribute", _) => return self.set(node, next),
-            ("back", []) => return self.emit(go, Place::Mark, next, END),
+            ("back", []) => return self.emit(go, SquareRef::Mark, next, END),
             ("go", [target]) => return self.emit(go, self.destination(target)?, next, END),
-            ("mark", place) => (Action::Geometry(Geometry::Mark), place),
-            ("from", place) => (Action::From, place),
-            ("to", place) => (Action::To, place),
-            ("cascade", place @ []) => (Action::Cascade, place),
-            ("capture", place) => (Action::Queue(Effect::Capture), place),
-            ("flip", place) => (Action::Queue(Effect::Flip), place),
-            ("change-owner", place) => (Action::Queue(Effect::ChangeOwner), place),
+            ("mark", place) => (Instruction::Geometry(Geometry::Mark), place),
+            ("from", place) => (Instruction::From, place),
+            ("to", place) => (Instruction::To, place),
+            ("cascade", place @ []) => (Instruction::Cascade, place),
+            ("capture", place) => (Instruction::Queue(MoveEffect::Capture), place),
+            ("flip", place) => (Instruction::Queue(MoveEffect::Flip), place),
+            ("change-owner", place) => (Instruction::Queue(MoveEffect::ChangeOwner), place),
             ("change-type", [piece, place @ ..]) => {
-                (Action::Queue(Effect::ChangeType(self.names.pieces.known(piece)?)), place)
+                (Instruction::Queue(MoveEffect::ChangeType(self.names.pieces.known(piece)?)), place)
             }
             ("create", mut place) => {
                 let owner = take_name(&mut place, &self.names.players);
                 let piece = take_name(&mut place, &self.names.pieces);
                 if let (None, [name, ..]) = (piece, place) {
                     self.place(&place[..1])
-                        .or_else(|_| self.names.pieces.known(name).map(|_| Place::Here))?;
+                        .or_else(|_| self.names.pieces.known(name).map(|_| SquareRef::Here))?;
                 }
-                (Action::Queue(Effect::Create { owner, piece }), place)
+                (Instruction::Queue(MoveEffect::Create { owner, piece }), place)
             }
             _ => {
                 let place = self.place(std::slice::from_ref(node));
@@ -126,16 +135,17 @@ impl Compiler<'_> {
                 return self.emit(go, place, next, END);
             }
         };
-        let off_board = if matches!(action, Action::Queue(_)) { next } else { END };
+        let off_board = if matches!(action, Instruction::Queue(_)) { next } else { END };
         self.emit(action, self.place(place)?, next, off_board)
     }
 
-    fn repeat(&mut self, at: Origin, condition: &Node, body: &[Node], next: Label) -> Outcome<Label> {
+    fn repeat(&mut self, at: SourceLine, condition: &SExpr, body: &[SExpr], next: Label) -> ZrfResult<Label> {
         let around = self.site.within;
         self.site.within = (around.0 + 1, at);
-        let top = self.emit(Action::Geometry(Geometry::OnBoard), Place::Here, END, END)?;
+        let top = self.emit(Instruction::Geometry(Geometry::OnBoard), SquareRef::Here, END, END)?;
         let body = self.statements(body, top)?;
-        let may_leave = |op: &Op| matches!(op.action, Action::Geometry(Geometry::Go) | Action::Fail);
+        let may_leave =
+            |op: &Op| matches!(op.action, Instruction::Geometry(Geometry::Go) | Instruction::Fail);
         let has_exit = self.code.ops[top as usize..].iter().any(may_leave);
         let test = self.condition(condition, body, next)?;
         if test == body && !has_exit {
@@ -146,9 +156,9 @@ impl Compiler<'_> {
         Ok(top)
     }
 
-    fn add(&mut self, node: &Node, mut next: Label) -> Outcome<Label> {
+    fn add(&mut self, node: &SExpr, mut next: Label) -> ZrfResult<Label> {
         let (keyword, mut pieces) = node.call();
-        let mut add = Add { is_copy: keyword.contains("copy"), ..Add::default() };
+        let mut add = AddMove { is_copy: keyword.contains("copy"), ..AddMove::default() };
         if keyword.ends_with("partial") {
             add.sequel = Sequel::AnyType;
             if let [rest @ .., last] = pieces
@@ -158,17 +168,17 @@ impl Compiler<'_> {
             }
         }
         if pieces.is_empty() {
-            return self.emit(Action::Add(add), Place::Here, next, END);
+            return self.emit(Instruction::Add(add), SquareRef::Here, next, END);
         }
         for piece in pieces.iter().rev() {
             add.promotion = Some(self.names.pieces.known(piece)?);
-            next = self.emit(Action::Add(add), Place::Here, next, END)?;
+            next = self.emit(Instruction::Add(add), SquareRef::Here, next, END)?;
             add.keeps_queue = true;
         }
         Ok(next)
     }
 
-    fn set(&mut self, node: &Node, next: Label) -> Outcome<Label> {
+    fn set(&mut self, node: &SExpr, next: Label) -> ZrfResult<Label> {
         let (keyword, [name, condition, place @ ..]) = node.call() else {
             return Err(node.unexpected("a name and a condition to set it to"));
         };
@@ -176,44 +186,44 @@ impl Compiler<'_> {
         let (actions, place) = if keyword == "set-attribute" {
             let attribute = self.names.attributes.known(name)?;
             (
-                values.map(|value: bool| Action::Queue(Effect::SetAttribute(attribute, value))),
+                values.map(|value: bool| Instruction::Queue(MoveEffect::SetAttribute(attribute, value))),
                 self.place(place)?,
             )
         } else {
             let (flag, place) = self.flag(keyword == "set-flag", name, place)?;
-            (values.map(|value: bool| Action::SetFlag(flag, value)), place)
+            (values.map(|value: bool| Instruction::SetFlag(flag, value)), place)
         };
         let (on, off) =
             (self.emit(actions[0], place, next, next)?, self.emit(actions[1], place, next, next)?);
         self.condition(condition, on, off)
     }
 
-    pub fn flag(&mut self, is_plain: bool, name: &Node, place: &[Node]) -> Outcome<(u16, Place)> {
+    pub fn flag(&mut self, is_plain: bool, name: &SExpr, place: &[SExpr]) -> ZrfResult<(u16, SquareRef)> {
         // The two sorts may share a name.
         let flag = self.names.flags.add(&format!("{is_plain} {}", name.name()?));
         let flag = flag.map_err(|cause: String| name.at.fault(cause))?;
         self.board.check_room(self.names.flags.count(), "flags", name.at)?;
-        Ok((flag, if is_plain { Place::Square(0) } else { self.place(place)? }))
+        Ok((flag, if is_plain { SquareRef::Square(0) } else { self.place(place)? }))
     }
 
-    fn destination(&self, target: &Node) -> Outcome<Place> {
+    fn destination(&self, target: &SExpr) -> ZrfResult<SquareRef> {
         Ok(match target.head() {
-            "from" => Place::From,
-            "to" => Place::To,
-            "mark" => Place::Mark,
-            "last-from" => Place::LastFrom,
-            "last-to" => Place::LastTo,
+            "from" => SquareRef::From,
+            "to" => SquareRef::To,
+            "mark" => SquareRef::Mark,
+            "last-from" => SquareRef::LastFrom,
+            "last-to" => SquareRef::LastTo,
             _ => self.place(std::slice::from_ref(target))?,
         })
     }
 
     /// Reads the direction or square that may end a test or an effect.
-    pub fn place(&self, nodes: &[Node]) -> Outcome<Place> {
+    pub fn place(&self, nodes: &[SExpr]) -> ZrfResult<SquareRef> {
         match nodes {
-            [] => Ok(Place::Here),
-            [node] if node.is_list() => self.board.direction(node).map(Place::Step),
-            [node] => (self.board.directions.find(node).map(|named: u16| Place::Step(named * 2)))
-                .or_else(|| self.board.squares.find(node).map(Place::Square))
+            [] => Ok(SquareRef::Here),
+            [node] if node.is_list() => self.board.direction(node).map(SquareRef::Step),
+            [node] => (self.board.directions.find(node).map(|named: u16| SquareRef::Step(named * 2)))
+                .or_else(|| self.board.squares.find(node).map(SquareRef::Square))
                 .ok_or_else(|| node.at.fault(format!("there is no direction or square `{}`", node.head()))),
             [_, extra, ..] => Err(extra.unexpected("`)`")),
         }
@@ -221,7 +231,7 @@ impl Compiler<'_> {
 }
 
 /// Takes the first of the nodes if it is one of these names.
-fn take_name(nodes: &mut &[Node], names: &Names) -> Option<u16> {
+fn take_name(nodes: &mut &[SExpr], names: &NameTable) -> Option<u16> {
     let number = names.find(nodes.first()?)?;
     *nodes = &nodes[1..];
     Some(number)

@@ -1,13 +1,13 @@
 //! From the conditions of a move block to tests that branch.
 
-use super::code::{Action, Geometry, Label, Place, Test};
-use super::compile::Compiler;
-use super::node::{Node, Outcome};
+use super::code::{Geometry, Instruction, Label, SquareRef, SquareTest};
+use super::compile::BlockCompiler;
+use super::node::{SExpr, ZrfResult};
 use crate::logic::deeper;
 
-impl Compiler<'_> {
+impl BlockCompiler<'_> {
     /// Code that goes on at `yes` or at `no`.
-    pub fn condition(&mut self, node: &Node, yes: Label, no: Label) -> Outcome<Label> {
+    pub fn condition(&mut self, node: &SExpr, yes: Label, no: Label) -> ZrfResult<Label> {
         let keyword = node.head();
         let negated = keyword.strip_prefix("not-").filter(|_| self.names.attributes.get(keyword).is_none());
         deeper(|| match negated {
@@ -16,32 +16,34 @@ impl Compiler<'_> {
         })
     }
 
-    fn positive(&mut self, keyword: &str, node: &Node, yes: Label, no: Label) -> Outcome<Label> {
-        let (test, geometry) = (Action::Test, Action::Geometry);
+    fn positive(&mut self, keyword: &str, node: &SExpr, yes: Label, no: Label) -> ZrfResult<Label> {
+        let (test, geometry) = (Instruction::Test, Instruction::Geometry);
         let (action, place) = match (keyword, node.arguments()) {
             ("true", []) => return Ok(yes),
             ("false", []) => return Ok(no),
             ("", [inner]) => return self.condition(inner, yes, no),
             ("not", [inner]) => return self.condition(inner, no, yes),
             ("and", all) => {
-                return all.iter().try_rfold(yes, |yes: Label, it: &Node| self.condition(it, yes, no));
+                return all.iter().try_rfold(yes, |yes: Label, it: &SExpr| self.condition(it, yes, no));
             }
             ("or", any) => {
-                return any.iter().try_rfold(no, |no: Label, it: &Node| self.condition(it, yes, no));
+                return any.iter().try_rfold(no, |no: Label, it: &SExpr| self.condition(it, yes, no));
             }
             ("flag?" | "position-flag?", [name, place @ ..]) => {
                 let (flag, place) = self.flag(keyword == "flag?", name, place)?;
-                return self.emit(test(Test::Flag(flag)), place, yes, no);
+                return self.emit(test(SquareTest::Flag(flag)), place, yes, no);
             }
             ("goal-position?", place) => return self.goal_position(self.place(place)?, yes, no),
-            ("empty?", place) => (test(Test::Empty), place),
-            ("friend?", place) => (test(Test::Friend), place),
-            ("enemy?", place) => (test(Test::Enemy), place),
-            ("neutral?", place) => (test(Test::Neutral), place),
-            ("last-from?", place) => (test(Test::LastFrom), place),
-            ("last-to?", place) => (test(Test::LastTo), place),
-            ("adjacent-to-enemy?", place) => (test(Test::AdjacentToEnemy), place),
-            ("piece?", [piece, place @ ..]) => (test(Test::Piece(self.names.pieces.known(piece)?)), place),
+            ("empty?", place) => (test(SquareTest::Empty), place),
+            ("friend?", place) => (test(SquareTest::Friend), place),
+            ("enemy?", place) => (test(SquareTest::Enemy), place),
+            ("neutral?", place) => (test(SquareTest::Neutral), place),
+            ("last-from?", place) => (test(SquareTest::LastFrom), place),
+            ("last-to?", place) => (test(SquareTest::LastTo), place),
+            ("adjacent-to-enemy?", place) => (test(SquareTest::AdjacentToEnemy), place),
+            ("piece?", [piece, place @ ..]) => {
+                (test(SquareTest::Piece(self.names.pieces.known(piece)?)), place)
+            }
             ("attacked?" | "defended?", arguments) => {
                 let (move_type, place) = match arguments {
                     [name, place @ ..] if self.place(&arguments[..1]).is_err() => {
@@ -49,7 +51,7 @@ impl Compiler<'_> {
                     }
                     _ => (None, arguments),
                 };
-                let threat = if keyword == "attacked?" { Test::Attacked } else { Test::Defended };
+                let threat = if keyword == "attacked?" { SquareTest::Attacked } else { SquareTest::Defended };
                 (test(threat(move_type)), place)
             }
             ("on-board?", place) => (geometry(Geometry::OnBoard), place),
@@ -61,16 +63,16 @@ impl Compiler<'_> {
                 (geometry(Geometry::Is(self.board.squares.known(square)?)), place)
             }
             (name, place) => match self.names.attributes.get(name) {
-                Some(attribute) => (test(Test::Attribute(attribute)), place),
+                Some(attribute) => (test(SquareTest::Attribute(attribute)), place),
                 None => return Err(node.unexpected("a condition, an attribute or a macro")),
             },
         };
         self.emit(action, self.place(place)?, yes, no)
     }
 
-    fn goal_position(&mut self, place: Place, yes: Label, no: Label) -> Outcome<Label> {
+    fn goal_position(&mut self, place: SquareRef, yes: Label, no: Label) -> ZrfResult<Label> {
         let goal_places = self.goal_places;
-        let test = |no: Label, goal: Geometry| self.emit(Action::Geometry(goal), place, yes, no);
+        let test = |no: Label, goal: Geometry| self.emit(Instruction::Geometry(goal), place, yes, no);
         goal_places.iter().copied().try_fold(no, test)
     }
 }

@@ -1,10 +1,10 @@
 //! A position as rows and columns, which are worked out from the squares' pixels.
 
-use super::board::{Board, Square};
-use super::grid::{Dimension, Grid};
-use super::position::Position;
-use super::rules::Rules;
-use crate::games::picture::{self, Picture, Piece};
+use super::board::{SquareId, ZrfBoard};
+use super::grid::{Dimension, ZrfGrid};
+use super::position::ZrfPosition;
+use super::rules::ZrfRules;
+use crate::games::picture::{GamePicture, PictureSquare, Piece};
 use crate::hash::Set;
 use crate::limits::BOARD_SIDE;
 
@@ -12,14 +12,14 @@ use crate::limits::BOARD_SIDE;
 struct Plan {
     columns: Vec<String>,
     rows: Vec<String>,
-    squares: Vec<Option<Square>>,
+    squares: Vec<Option<SquareId>>,
 }
 
-pub fn picture(rules: &Rules, position: &Position) -> Option<Picture> {
+pub fn picture(rules: &ZrfRules, position: &ZrfPosition) -> Option<GamePicture> {
     let board = &rules.board;
     let plan = by_labels(board).or_else(|| by_pixels(board)).or_else(|| in_rows(board))?;
     let signs = signs(rules);
-    let piece = |square: Square| {
+    let piece = |square: SquareId| {
         let cell = position.cell(square);
         let (owner, piece) = (rules.cells.owner(cell)?, rules.cells.piece(cell));
         let (player, kind) = (rules.names.players.name(owner), rules.names.pieces.name(piece));
@@ -29,34 +29,34 @@ pub fn picture(rules: &Rules, position: &Position) -> Option<Picture> {
             owner: rules.order.movers.iter().position(|&mover: &u16| mover == owner),
         })
     };
-    let drawn = |square: Square| picture::Square {
+    let drawn = |square: SquareId| PictureSquare {
         name: board.squares.name(square).to_owned(),
         piece: piece(square),
     };
-    let squares = plan.squares.iter().map(|square: &Option<Square>| square.map(drawn)).collect();
+    let squares = plan.squares.iter().map(|square: &Option<SquareId>| square.map(drawn)).collect();
     let mut notes = Vec::new();
     for (owner, piece) in kinds(rules) {
         let count = position.reserve(rules.cells.kind(owner, piece));
         let (owner, piece) = (rules.names.players.name(owner), rules.names.pieces.name(piece));
         notes.extend((count > 0).then(|| format!("in the reserve of {owner}: {count} × {piece}")));
     }
-    let shown: Set<Square> = plan.squares.iter().flatten().copied().collect();
-    for square in board.all().filter(|square: &Square| !shown.contains(square)) {
+    let shown: Set<SquareId> = plan.squares.iter().flatten().copied().collect();
+    for square in board.all().filter(|square: &SquareId| !shown.contains(square)) {
         notes.extend(
             piece(square).map(|it: Piece| format!("{} is on {}", it.name, board.squares.name(square))),
         );
     }
-    Some(Picture { columns: plan.columns, rows: plan.rows, squares, notes })
+    Some(GamePicture { columns: plan.columns, rows: plan.rows, squares, notes })
 }
 
-fn kinds(rules: &Rules) -> impl Iterator<Item = (u16, u16)> {
+fn kinds(rules: &ZrfRules) -> impl Iterator<Item = (u16, u16)> {
     let pieces = rules.pieces.len() as u16;
     (0..rules.names.players.count() as u16)
         .flat_map(move |owner: u16| (0..pieces).map(move |it: u16| (owner, it)))
 }
 
 /// By owner and piece. Shorter names choose first, so a King gets K and a Knight N.
-fn signs(rules: &Rules) -> Vec<String> {
+fn signs(rules: &ZrfRules) -> Vec<String> {
     let characters = || ('0'..='ʯ').filter(|c: &char| c.is_alphanumeric());
     let mut spare =
         characters().flat_map(|first: char| characters().map(move |it: char| format!("{first}{it}")));
@@ -72,7 +72,7 @@ fn signs(rules: &Rules) -> Vec<String> {
 
 /// A game with one piece shows a letter of the player's name. Others show one of the piece's: in upper case
 /// for the first player, in lower case for the second, and with a number for the rest.
-fn liked_signs(rules: &Rules, owner: u16, piece: u16) -> Vec<String> {
+fn liked_signs(rules: &ZrfRules, owner: u16, piece: u16) -> Vec<String> {
     let is_by_player = rules.pieces.len() == 1 && rules.names.players.count() > 1;
     let name = if is_by_player { rules.names.players.name(owner) } else { rules.names.pieces.name(piece) };
     let sign = |letter: char| match owner {
@@ -84,7 +84,7 @@ fn liked_signs(rules: &Rules, owner: u16, piece: u16) -> Vec<String> {
 }
 
 /// For a board that is mainly one flat grid. Any other squares are left to the notes.
-fn by_labels(board: &Board) -> Option<Plan> {
+fn by_labels(board: &ZrfBoard) -> Option<Plan> {
     let [grid] = &board.grids[..] else { return None };
     let [first, second] = &grid.dimensions[..] else { return None };
     let slope = |Dimension { pixels: [x, y], .. }: &Dimension| y.abs() - x.abs();
@@ -99,7 +99,7 @@ fn by_labels(board: &Board) -> Option<Plan> {
         let (major, minor) = if is_turned { (row, column) } else { (column, row) };
         real_square(board, grid, major * second.labels.len() + minor)
     };
-    let squares: Vec<Option<Square>> = rows
+    let squares: Vec<Option<SquareId>> = rows
         .iter()
         .flat_map(|&row: &usize| columns.iter().map(move |&column: &usize| square(column, row)))
         .collect();
@@ -116,12 +116,15 @@ fn bare_label(Dimension { labels, .. }: &Dimension, index: usize) -> &str {
     Some(labels[index].trim_matches(is_separator)).filter(|bare| !bare.is_empty()).unwrap_or(&labels[index])
 }
 
-fn real_square(board: &Board, grid: &Grid, cell: usize) -> Option<Square> {
-    board.squares.get(&grid.name(cell)).filter(|&square: &Square| board.pixels[usize::from(square)].is_some())
+fn real_square(board: &ZrfBoard, grid: &ZrfGrid, cell: usize) -> Option<SquareId> {
+    board
+        .squares
+        .get(&grid.name(cell))
+        .filter(|&square: &SquareId| board.pixels[usize::from(square)].is_some())
 }
 
 /// Takes the coarsest lines that keep all squares apart.
-fn by_pixels(board: &Board) -> Option<Plan> {
+fn by_pixels(board: &ZrfBoard) -> Option<Plan> {
     let pixels: Vec<[i64; 2]> = board.pixels.iter().flatten().copied().collect();
     [24, 12, 6, 3, 0].into_iter().find_map(|tolerance: i64| {
         let [xs, ys] =
@@ -148,8 +151,8 @@ fn lines(mut pixels: Vec<i64>, tolerance: i64) -> Vec<i64> {
 }
 
 /// For squares that lie on top of each other.
-fn in_rows(board: &Board) -> Option<Plan> {
-    let last = board.grids.first().and_then(|grid: &Grid| grid.dimensions.last());
+fn in_rows(board: &ZrfBoard) -> Option<Plan> {
+    let last = board.grids.first().and_then(|grid: &ZrfGrid| grid.dimensions.last());
     let width = last.map_or(0, |it: &Dimension| it.labels.len()).max(board.real.len().isqrt());
     let height = (!board.real.is_empty()).then(|| board.real.len().div_ceil(width))?;
     let squares = (0..width * height).map(|index: usize| board.real.get(index).copied()).collect();

@@ -1,14 +1,14 @@
 //! Whether a position ends the game, and with what scores.
 
-use super::board::{NOWHERE, Square};
-use super::goals::{Condition, Goal, Occupant, Owner, Verdict};
-use super::position::{Position, Register, squares_in};
-use super::rules::Rules;
+use super::board::{NOWHERE, SquareId};
+use super::goals::{EndCondition, EndResult, EndTest, Occupant, Owner};
+use super::position::{Register, ZrfPosition, squares_in};
+use super::rules::ZrfRules;
 use crate::games::game::{DRAW, LOSS, Scores, WIN};
 
-/// What the board alone does not tell.
+/// What the end conditions need to know beyond the pieces on the board.
 #[derive(Clone, Copy, Default)]
-pub struct Facts {
+pub struct EndFacts {
     /// The player to move has no move. None while the moves are not known.
     pub is_stuck: Option<bool>,
     /// Being stuck counts as `checkmated`, and not as `stalemated`.
@@ -16,9 +16,9 @@ pub struct Facts {
     pub is_repeated: bool,
 }
 
-impl Rules {
+impl ZrfRules {
     /// By the first condition that holds. Within one, the player who has just moved comes first.
-    pub fn judge(&self, position: &Position, facts: Facts) -> Option<Scores> {
+    pub fn judge(&self, position: &ZrfPosition, facts: EndFacts) -> Option<Scores> {
         self.judge_if(|_| true, position, facts)
     }
 
@@ -30,17 +30,17 @@ impl Rules {
 
     pub fn judge_if(
         &self,
-        applies: impl Fn(&Condition) -> bool,
-        position: &Position,
-        facts: Facts,
+        applies: impl Fn(&EndCondition) -> bool,
+        position: &ZrfPosition,
+        facts: EndFacts,
     ) -> Option<Scores> {
         let played = position.register(Register::Played) as usize;
         let last = self.order.turns[played.saturating_sub(1)].player;
         let to_move = self.order.turns[self.order.after(played)].player;
-        self.goals.conditions.iter().filter(|it: &&Condition| applies(it)).find_map(
-            |Condition { verdict, players, goal, .. }: &Condition| {
+        self.goals.conditions.iter().filter(|it: &&EndCondition| applies(it)).find_map(
+            |EndCondition { verdict, players, goal, .. }: &EndCondition| {
                 let holds = |&player: &u16| {
-                    Judge { rules: self, position, facts, player, to_move }.holds(goal) == Some(true)
+                    EndJudge { rules: self, position, facts, player, to_move }.holds(goal) == Some(true)
                 };
                 let others = players.iter().copied().filter(|&player: &u16| player != last);
                 let player = players.contains(&last).then_some(last).into_iter().chain(others).find(holds)?;
@@ -49,13 +49,13 @@ impl Rules {
         )
     }
 
-    fn scores(&self, verdict: Verdict, player: u16, position: &Position) -> Scores {
+    fn scores(&self, verdict: EndResult, player: u16, position: &ZrfPosition) -> Scores {
         let movers = self.order.movers.iter().copied();
         match verdict {
-            Verdict::Win => movers.map(|mover: u16| if mover == player { WIN } else { LOSS }).collect(),
-            Verdict::Loss => movers.map(|mover: u16| if mover == player { LOSS } else { WIN }).collect(),
-            Verdict::Draw => self.draw(),
-            Verdict::Count => {
+            EndResult::Win => movers.map(|mover: u16| if mover == player { WIN } else { LOSS }).collect(),
+            EndResult::Loss => movers.map(|mover: u16| if mover == player { LOSS } else { WIN }).collect(),
+            EndResult::Draw => self.draw(),
+            EndResult::Count => {
                 let count = |mover: u16| (!self.is_random(mover)).then(|| self.count(position, mover, None));
                 let most = movers.clone().map(count).max();
                 let leads = |&mover: &u16| Some(count(mover)) == most;
@@ -65,7 +65,7 @@ impl Rules {
         }
     }
 
-    fn count(&self, position: &Position, owner: u16, piece: Option<u16>) -> u64 {
+    fn count(&self, position: &ZrfPosition, owner: u16, piece: Option<u16>) -> u64 {
         let pieces = piece.map_or(0..self.pieces.len() as u16, |piece: u16| piece..piece + 1);
         let count = |piece: u16| {
             let kind = self.cells.kind(owner, piece);
@@ -77,51 +77,51 @@ impl Rules {
     }
 }
 
-struct Judge<'a> {
-    rules: &'a Rules,
-    position: &'a Position,
-    facts: Facts,
+struct EndJudge<'a> {
+    rules: &'a ZrfRules,
+    position: &'a ZrfPosition,
+    facts: EndFacts,
     player: u16,
     to_move: u16,
 }
 
-impl Judge<'_> {
+impl EndJudge<'_> {
     /// None if that depends on the moves, which are not known yet.
-    fn holds(&self, goal: &Goal) -> Option<bool> {
+    fn holds(&self, goal: &EndTest) -> Option<bool> {
         let Self { rules, position, facts, player, to_move } = *self;
         Some(match goal {
-            Goal::All(goals) => !self.any_is(false, goals)?,
-            Goal::Any(goals) => self.any_is(true, goals)?,
-            Goal::Not(goal) => !self.holds(goal)?,
-            Goal::Stalemated => player == to_move && facts.is_stuck? && !facts.is_in_check,
-            Goal::Checkmated => player == to_move && facts.is_stuck? && facts.is_in_check,
-            Goal::Repetition => facts.is_repeated,
-            Goal::Captured(watched) => {
+            EndTest::All(goals) => !self.any_is(false, goals)?,
+            EndTest::Any(goals) => self.any_is(true, goals)?,
+            EndTest::Not(goal) => !self.holds(goal)?,
+            EndTest::Stalemated => player == to_move && facts.is_stuck? && !facts.is_in_check,
+            EndTest::Checkmated => player == to_move && facts.is_stuck? && facts.is_in_check,
+            EndTest::Repetition => facts.is_repeated,
+            EndTest::Captured(watched) => {
                 let taken = position.register(Register::Taken);
                 watched.iter().any(|&(owner, index)| owner == player && taken >> index & 1 == 1)
             }
-            &Goal::Pieces { count, piece, of_all_players } => {
+            &EndTest::Pieces { count, piece, of_all_players } => {
                 let owners =
                     if of_all_players { 0..rules.names.players.count() as u16 } else { player..player + 1 };
                 owners.map(|owner: u16| rules.count(position, owner, piece)).sum::<u64>() == count
             }
-            Goal::Absolute { occupants, squares, zones } => {
+            EndTest::Absolute { occupants, squares, zones } => {
                 let is_held =
-                    |&square: &Square| occupants.iter().any(|&it: &Occupant| self.is_on(it, square));
+                    |&square: &SquareId| occupants.iter().any(|&it: &Occupant| self.is_on(it, square));
                 squares.iter().all(is_held)
                     && zones.iter().all(|&zone: &u16| rules.board.zone(zone, player).iter().any(is_held))
             }
-            Goal::Relative { first, rest } => {
-                let follow = |square: Square, &(direction, occupant): &(u16, Occupant)| {
+            EndTest::Relative { first, rest } => {
+                let follow = |square: SquareId, &(direction, occupant): &(u16, Occupant)| {
                     let next = rules.board.step(square, direction, player);
                     (next != NOWHERE && self.is_on(occupant, next)).then_some(next)
                 };
-                self.any_square(*first, |start: Square| rest.iter().try_fold(start, follow).is_some())
+                self.any_square(*first, |start: SquareId| rest.iter().try_fold(start, follow).is_some())
             }
         })
     }
 
-    fn any_is(&self, wanted: bool, goals: &[Goal]) -> Option<bool> {
+    fn any_is(&self, wanted: bool, goals: &[EndTest]) -> Option<bool> {
         let mut otherwise = Some(false);
         for goal in goals {
             match self.holds(goal) {
@@ -134,7 +134,7 @@ impl Judge<'_> {
     }
 
     #[inline]
-    fn is_on(&self, occupant: Occupant, square: Square) -> bool {
+    fn is_on(&self, occupant: Occupant, square: SquareId) -> bool {
         let (cells, cell) = (self.rules.cells, self.position.cell(square));
         let is_there = match occupant.owner {
             Owner::Player => cells.kind_of(cell) == cells.kind(self.player, occupant.piece),
@@ -145,14 +145,14 @@ impl Judge<'_> {
     }
 
     /// Among those with this occupant.
-    fn any_square(&self, occupant: Occupant, is_wanted: impl Fn(Square) -> bool) -> bool {
+    fn any_square(&self, occupant: Occupant, is_wanted: impl Fn(SquareId) -> bool) -> bool {
         if occupant.is_negated || occupant.owner != Owner::Player {
             return self
                 .rules
                 .board
                 .real
                 .iter()
-                .any(|&it: &Square| self.is_on(occupant, it) && is_wanted(it));
+                .any(|&it: &SquareId| self.is_on(occupant, it) && is_wanted(it));
         }
         let holders = self.position.holders(self.rules.cells.kind(self.player, occupant.piece));
         holders.iter().enumerate().any(|(index, &word)| squares_in(index, word).any(&is_wanted))

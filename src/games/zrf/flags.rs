@@ -1,8 +1,9 @@
 //! The flags of one run of a block.
 
-use super::board::Square;
-use super::rules::Rules;
+use super::board::SquareId;
+use super::rules::ZrfRules;
 
+/// The flags that one run of a move block has set.
 #[derive(Default)]
 pub struct Flags {
     /// By square and flag, the run that set it, so that clearing them all costs nothing.
@@ -15,11 +16,11 @@ impl Flags {
         self.run += 1;
     }
 
-    pub fn get(&self, rules: &Rules, flag: u16, square: Square) -> bool {
+    pub fn get(&self, rules: &ZrfRules, flag: u16, square: SquareId) -> bool {
         self.stamps.get(index(rules, flag, square)) == Some(&self.run)
     }
 
-    pub fn set(&mut self, rules: &Rules, flag: u16, square: Square, value: bool) {
+    pub fn set(&mut self, rules: &ZrfRules, flag: u16, square: SquareId, value: bool) {
         let index = index(rules, flag, square);
         if index >= self.stamps.len() {
             self.stamps.resize(index + 1, 0);
@@ -28,6 +29,6 @@ impl Flags {
     }
 }
 
-fn index(rules: &Rules, flag: u16, square: Square) -> usize {
+fn index(rules: &ZrfRules, flag: u16, square: SquareId) -> usize {
     usize::from(square) * rules.names.flags.count() + usize::from(flag)
 }

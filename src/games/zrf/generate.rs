@@ -5,12 +5,12 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::code::Sequel;
-use super::leg::{Leg, Way};
-use super::node::Outcome;
-use super::position::{Position, Register};
-use super::program::Filter;
-use super::rules::Rules;
-use super::run::{Actor, Runner};
+use super::leg::{FromTo, Leg};
+use super::node::ZrfResult;
+use super::position::{Register, ZrfPosition};
+use super::program::BlockFilter;
+use super::rules::ZrfRules;
+use super::run::{Actor, Interpreter};
 use super::turns::TurnRule;
 use crate::games::game::MOVE_KINDS;
 use crate::hash::{Set, hash_of};
@@ -23,8 +23,9 @@ const REPLAY_STEPS: usize = 8;
 /// The legs of one move, from the first.
 pub type Chain<'a> = SmallVec<[&'a Leg; 8]>;
 
-pub struct Generator {
-    pub runner: Runner,
+/// Finds the legal moves of a turn in a Zillions game, and holds them until the next turn.
+pub struct MoveGenerator {
+    pub runner: Interpreter,
     /// The last leg of each legal move.
     pub moves: Vec<u32>,
     /// The last legs of those that leave a piece in check, with that piece.
@@ -42,9 +43,9 @@ pub struct Generator {
 }
 
 /// What stays the same while a turn's moves are found.
-struct Scene<'a> {
-    rules: &'a Rules,
-    position: &'a mut Position,
+struct TurnContext<'a> {
+    rules: &'a ZrfRules,
+    position: &'a mut ZrfPosition,
     turn: TurnRule,
 }
 
@@ -56,19 +57,19 @@ struct Progress {
 }
 
 /// The move types to try, best first.
-fn ranks(rules: &Rules, only: Option<u16>) -> impl Iterator<Item = Filter> + use<> {
+fn ranks(rules: &ZrfRules, only: Option<u16>) -> impl Iterator<Item = BlockFilter> + use<> {
     let listed = rules.priorities;
     let ranks = only.map_or(0..listed + 1, |only: u16| only..only + 1);
     ranks.map(move |rank: u16| {
         let end = if only.is_none() && rank == listed { u16::MAX } else { rank + 1 };
-        Filter { move_types: rank..end, reach: 0 }
+        BlockFilter { move_types: rank..end, reach: 0 }
     })
 }
 
-impl Generator {
+impl MoveGenerator {
     pub fn new() -> Self {
         Self {
-            runner: Runner::with_probe(),
+            runner: Interpreter::with_probe(),
             moves: Vec::new(),
             exposing: Vec::new(),
             trail: Vec::new(),
@@ -81,14 +82,19 @@ impl Generator {
     }
 
     /// Finds all moves but a pass.
-    pub fn generate(&mut self, rules: &Rules, position: &mut Position, turn: TurnRule) -> Outcome<()> {
+    pub fn generate(
+        &mut self,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        turn: TurnRule,
+    ) -> ZrfResult<()> {
         self.runner.clear();
         self.moves.clear();
         self.exposing.clear();
         self.captures.clear();
         self.trail.clear();
         self.circling = None;
-        let scene = &mut Scene { rules, position, turn };
+        let scene = &mut TurnContext { rules, position, turn };
         for filter in ranks(rules, turn.move_type) {
             let first = self.runner.legs.len();
             self.runner.run_side(rules, scene.position, turn.side, &filter)?;
@@ -108,10 +114,15 @@ impl Generator {
     }
 
     /// Adds a pass, unless the player is in check.
-    pub fn allow_pass(&mut self, rules: &Rules, position: &mut Position, turn: TurnRule) -> Outcome<()> {
+    pub fn allow_pass(
+        &mut self,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        turn: TurnRule,
+    ) -> ZrfResult<()> {
         self.runner.legs.push(Leg::default());
         let pass = self.runner.legs.len() - 1;
-        self.follow(&mut Scene { rules, position, turn }, pass..pass + 1, Progress::default())
+        self.follow(&mut TurnContext { rules, position, turn }, pass..pass + 1, Progress::default())
     }
 
     pub fn chain(&self, last: u32) -> Chain<'_> {
@@ -122,7 +133,7 @@ impl Generator {
         chain
     }
 
-    pub fn apply(&self, last: u32, rules: &Rules, side: u16, position: &mut Position) {
+    pub fn apply(&self, last: u32, rules: &ZrfRules, side: u16, position: &mut ZrfPosition) {
         let leg = &self.runner.legs[last as usize];
         match leg.parent {
             Some(parent) => deeper(|| self.apply(parent, rules, side, position)),
@@ -132,8 +143,8 @@ impl Generator {
     }
 
     /// Moves with different numbers here are different moves.
-    pub fn kind(&self, last: u32, rules: &Rules) -> usize {
-        let Leg { first: Way { from, to }, piece, .. } = self.runner.legs[last as usize];
+    pub fn kind(&self, last: u32, rules: &ZrfRules) -> usize {
+        let Leg { first: FromTo { from, to }, piece, .. } = self.runner.legs[last as usize];
         let squares = rules.board.size();
         let source =
             if usize::from(from) < squares { usize::from(from) } else { squares + usize::from(piece) };
@@ -141,7 +152,7 @@ impl Generator {
     }
 
     /// Makes moves of these legs, or of the chains that go on from them.
-    fn follow(&mut self, scene: &mut Scene, legs: Range<usize>, before: Progress) -> Outcome<()> {
+    fn follow(&mut self, scene: &mut TurnContext, legs: Range<usize>, before: Progress) -> ZrfResult<()> {
         let rules = scene.rules;
         let needs_result = rules.options.maximal_captures || !rules.goals.royal.is_empty();
         for index in legs {
@@ -169,7 +180,7 @@ impl Generator {
     }
 
     /// Follows the chains after a partial leg, which has been applied. True if the move may also stop here.
-    fn go_on(&mut self, scene: &mut Scene, index: usize, progress: Progress) -> Outcome<bool> {
+    fn go_on(&mut self, scene: &mut TurnContext, index: usize, progress: Progress) -> ZrfResult<bool> {
         let (rules, leg) = (scene.rules, self.runner.legs[index]);
         let (square, side) = (leg.first.to, scene.turn.side);
         let state = hash_of((
@@ -209,7 +220,7 @@ impl Generator {
     }
 
     /// The move has been applied.
-    fn finish(&mut self, scene: &mut Scene, last: u32, progress: Progress) -> Outcome<()> {
+    fn finish(&mut self, scene: &mut TurnContext, last: u32, progress: Progress) -> ZrfResult<()> {
         match self.runner.checked_piece(scene.rules, scene.position, scene.turn.player)? {
             Some(piece) => self.exposing.push((last, piece)),
             None => {
@@ -228,7 +239,7 @@ impl Generator {
     }
 
     /// Of moves with the same squares and the same result, keeps the first.
-    fn drop_duplicates(&mut self, scene: &mut Scene) {
+    fn drop_duplicates(&mut self, scene: &mut TurnContext) {
         // A stale mark only costs the closer look.
         self.calls = self.calls.wrapping_add(1);
         let mut may_have_any = false;

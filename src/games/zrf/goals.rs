@@ -1,36 +1,39 @@
 //! The end conditions, as they are written.
 
-use super::board::{Board, Direction, Square};
+use super::board::{DirectionId, SquareId, ZrfBoard};
 use super::code::Geometry;
-use super::node::{Node, Outcome};
-use super::rules::Vocabulary;
+use super::node::{SExpr, ZrfResult};
+use super::rules::ZrfNames;
 use crate::logic::deeper;
 
-pub struct Condition {
-    pub verdict: Verdict,
+/// A win, loss, draw or count condition of a Zillions game, with the players that it is for.
+pub struct EndCondition {
+    pub verdict: EndResult,
     pub players: Vec<u16>,
-    pub goal: Goal,
+    pub goal: EndTest,
     /// It cannot be judged before the moves are known.
     pub needs_moves: bool,
     pub is_about_repetition: bool,
 }
 
+/// What it means for a player when an end condition holds.
 #[derive(Clone, Copy)]
-pub enum Verdict {
+pub enum EndResult {
     Win,
     Loss,
     Draw,
     Count,
 }
 
-pub enum Goal {
-    All(Vec<Goal>),
-    Any(Vec<Goal>),
-    Not(Box<Goal>),
+/// The formula of an end condition.
+pub enum EndTest {
+    All(Vec<EndTest>),
+    Any(Vec<EndTest>),
+    Not(Box<EndTest>),
     Stalemated,
     Checkmated,
     Repetition,
-    /// An index into [`Goals::watched`], for each player.
+    /// An index into [`EndConditions::watched`], for each player.
     Captured(Vec<(u16, usize)>),
     Pieces {
         count: u64,
@@ -39,15 +42,16 @@ pub enum Goal {
     },
     Absolute {
         occupants: Vec<Occupant>,
-        squares: Vec<Square>,
+        squares: Vec<SquareId>,
         zones: Vec<u16>,
     },
     Relative {
         first: Occupant,
-        rest: Vec<(Direction, Occupant)>,
+        rest: Vec<(DirectionId, Occupant)>,
     },
 }
 
+/// The piece that a configuration in an end condition requires, or forbids, on a square.
 #[derive(Clone, Copy)]
 pub struct Occupant {
     pub piece: u16,
@@ -55,6 +59,7 @@ pub struct Occupant {
     pub is_negated: bool,
 }
 
+/// Whose piece a configuration in an end condition asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
     Player,
@@ -62,32 +67,36 @@ pub enum Owner {
     Anyone,
 }
 
+/// All the end conditions of a Zillions game, with the pieces and places that they mention.
 #[derive(Default)]
-pub struct Goals {
-    pub conditions: Vec<Condition>,
+pub struct EndConditions {
+    pub conditions: Vec<EndCondition>,
     /// The owners and pieces that `checkmated` protects.
     pub royal: Vec<(u16, u16)>,
-    /// And those that `captured` asks about.
+    /// The owners and pieces that `captured` asks about.
     pub watched: Vec<(u16, u16)>,
-    /// Those of every `absolute-config`.
+    /// The zones and squares of every `absolute-config`.
     pub places: Vec<Geometry>,
     /// How many times over they may have to look at the whole board.
     scans: usize,
 }
 
-impl Goals {
-    pub fn add(&mut self, form: &Node, board: &Board, names: &Vocabulary) -> Outcome<()> {
+impl EndConditions {
+    pub fn add(&mut self, form: &SExpr, board: &ZrfBoard, names: &ZrfNames) -> ZrfResult<()> {
         let verdict = match form.head() {
-            "win-condition" => Verdict::Win,
-            "loss-condition" => Verdict::Loss,
-            "draw-condition" => Verdict::Draw,
-            _ => Verdict::Count,
+            "win-condition" => EndResult::Win,
+            "loss-condition" => EndResult::Loss,
+            "draw-condition" => EndResult::Draw,
+            _ => EndResult::Count,
         };
         let (listed, goal): (Vec<u16>, _) = match (verdict, form.arguments()) {
-            (Verdict::Count, [goal]) => ((0..names.players.count() as u16).collect(), goal),
+            (EndResult::Count, [goal]) => ((0..names.players.count() as u16).collect(), goal),
             (_, [players, goal]) => {
                 let players = players.as_list();
-                (players.iter().map(|name: &Node| names.players.known(name)).collect::<Outcome<_>>()?, goal)
+                (
+                    players.iter().map(|name: &SExpr| names.players.known(name)).collect::<ZrfResult<_>>()?,
+                    goal,
+                )
             }
             _ => return Err(form.unexpected("a list of players and one goal")),
         };
@@ -104,7 +113,7 @@ impl Goals {
         let goal = reader.goal(goal)?;
         let Reader { needs_moves, is_about_repetition, .. } = reader;
         board.check_room(self.scans, "tests of the end conditions", form.at)?;
-        self.conditions.push(Condition { verdict, players, goal, needs_moves, is_about_repetition });
+        self.conditions.push(EndCondition { verdict, players, goal, needs_moves, is_about_repetition });
         Ok(())
     }
 }
@@ -118,29 +127,29 @@ fn index_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
 }
 
 struct Reader<'a> {
-    goals: &'a mut Goals,
-    board: &'a Board,
-    names: &'a Vocabulary,
+    goals: &'a mut EndConditions,
+    board: &'a ZrfBoard,
+    names: &'a ZrfNames,
     players: &'a [u16],
     needs_moves: bool,
     is_about_repetition: bool,
 }
 
 impl Reader<'_> {
-    fn goal(&mut self, node: &Node) -> Outcome<Goal> {
+    fn goal(&mut self, node: &SExpr) -> ZrfResult<EndTest> {
         self.needs_moves |= matches!(node.head(), "stalemated" | "checkmated");
         self.is_about_repetition |= node.head() == "repetition";
         Ok(match node.call() {
-            ("and", goals) => Goal::All(self.each(goals)?),
-            ("or", goals) => Goal::Any(self.each(goals)?),
-            ("not", goal @ [_]) => Goal::Not(Box::new(Goal::All(self.each(goal)?))),
-            ("stalemated", []) => Goal::Stalemated,
-            ("repetition", []) => Goal::Repetition,
+            ("and", goals) => EndTest::All(self.each(goals)?),
+            ("or", goals) => EndTest::Any(self.each(goals)?),
+            ("not", goal @ [_]) => EndTest::Not(Box::new(EndTest::All(self.each(goal)?))),
+            ("stalemated", []) => EndTest::Stalemated,
+            ("repetition", []) => EndTest::Repetition,
             ("checkmated", pieces @ [_, ..]) => {
                 self.owned(pieces)?
                     .into_iter()
                     .for_each(|it: (u16, u16)| _ = index_in(&mut self.goals.royal, it));
-                Goal::Checkmated
+                EndTest::Checkmated
             }
             ("captured", pieces @ [_, ..]) => {
                 let owned = self.owned(pieces)?.into_iter();
@@ -151,37 +160,41 @@ impl Reader<'_> {
                         .at
                         .fault("`captured` names more than the limit of 32 pieces of all players"));
                 }
-                Goal::Captured(indexes)
+                EndTest::Captured(indexes)
             }
             (keyword @ ("pieces-remaining" | "total-piece-count"), [count, piece @ ..])
                 if piece.len() < 2 =>
             {
-                let piece = piece.first().map(|name: &Node| self.names.pieces.known(name)).transpose()?;
-                Goal::Pieces { count: count.number()?, piece, of_all_players: keyword == "total-piece-count" }
+                let piece = piece.first().map(|name: &SExpr| self.names.pieces.known(name)).transpose()?;
+                EndTest::Pieces {
+                    count: count.number()?,
+                    piece,
+                    of_all_players: keyword == "total-piece-count",
+                }
             }
             ("absolute-config", [occupants @ .., places]) if !occupants.is_empty() => {
                 self.absolute(occupants, places.as_list())?
             }
             ("relative-config", [first, rest @ ..]) if rest.len() % 2 == 0 => {
                 self.goals.scans += 1 + rest.len() / 2;
-                let link = |pair: &[Node]| Ok((self.board.direction(&pair[0])?, self.occupant(&pair[1])?));
-                Goal::Relative {
+                let link = |pair: &[SExpr]| Ok((self.board.direction(&pair[0])?, self.occupant(&pair[1])?));
+                EndTest::Relative {
                     first: self.occupant(first)?,
-                    rest: rest.chunks(2).map(link).collect::<Outcome<_>>()?,
+                    rest: rest.chunks(2).map(link).collect::<ZrfResult<_>>()?,
                 }
             }
             _ => return Err(node.unexpected("a goal, such as `stalemated` or `(pieces-remaining 0)`")),
         })
     }
 
-    fn each(&mut self, nodes: &[Node]) -> Outcome<Vec<Goal>> {
-        deeper(|| nodes.iter().map(|node: &Node| self.goal(node)).collect())
+    fn each(&mut self, nodes: &[SExpr]) -> ZrfResult<Vec<EndTest>> {
+        deeper(|| nodes.iter().map(|node: &SExpr| self.goal(node)).collect())
     }
 
     /// Each of these pieces with each of the condition's players.
-    fn owned(&self, names: &[Node]) -> Outcome<Vec<(u16, u16)>> {
+    fn owned(&self, names: &[SExpr]) -> ZrfResult<Vec<(u16, u16)>> {
         let mut pieces: Vec<u16> =
-            names.iter().map(|name: &Node| self.names.pieces.known(name)).collect::<Outcome<_>>()?;
+            names.iter().map(|name: &SExpr| self.names.pieces.known(name)).collect::<ZrfResult<_>>()?;
         pieces.sort_unstable();
         pieces.dedup();
         Ok(self
@@ -191,9 +204,9 @@ impl Reader<'_> {
             .collect())
     }
 
-    fn absolute(&mut self, occupants: &[Node], places: &[Node]) -> Outcome<Goal> {
+    fn absolute(&mut self, occupants: &[SExpr], places: &[SExpr]) -> ZrfResult<EndTest> {
         let occupants: Vec<Occupant> =
-            occupants.iter().map(|node: &Node| self.occupant(node)).collect::<Outcome<_>>()?;
+            occupants.iter().map(|node: &SExpr| self.occupant(node)).collect::<ZrfResult<_>>()?;
         let (mut squares, mut zones) = (Vec::new(), Vec::new());
         for place in places {
             match self.board.zone_names.find(place).filter(|_| self.board.squares.find(place).is_none()) {
@@ -204,10 +217,10 @@ impl Reader<'_> {
         self.goals.scans += occupants.len() * (zones.len() + squares.len() / self.board.size());
         self.goals.places.extend(squares.iter().copied().map(Geometry::Is));
         self.goals.places.extend(zones.iter().copied().map(Geometry::InZone));
-        Ok(Goal::Absolute { occupants, squares, zones })
+        Ok(EndTest::Absolute { occupants, squares, zones })
     }
 
-    fn occupant(&self, node: &Node) -> Outcome<Occupant> {
+    fn occupant(&self, node: &SExpr) -> ZrfResult<Occupant> {
         Ok(match node.call() {
             ("not", [inner]) => {
                 let inner = self.occupant(inner)?;

@@ -1,17 +1,18 @@
 //! A `grid`: squares named by one label of each dimension.
 
-use super::node::{Node, Outcome};
+use super::node::{SExpr, ZrfResult};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 
 const MOST_DIMENSIONS: usize = 16;
 
-/// Its cells are numbered with the last dimension running fastest.
-pub struct Grid {
+/// A `grid` of a Zillions board. Its cells are numbered with the last dimension running fastest.
+pub struct ZrfGrid {
     pub dimensions: Vec<Dimension>,
     /// The pixel at the middle of the first cell.
     start: [i64; 2],
 }
 
+/// One axis of a grid, with its labels.
 pub struct Dimension {
     pub labels: Vec<String>,
     /// From one label to the next.
@@ -19,22 +20,22 @@ pub struct Dimension {
 }
 
 /// The middle of a rectangle given by its left, top, right and bottom.
-pub fn middle(rectangle: &[Node]) -> [i64; 2] {
+pub fn middle(rectangle: &[SExpr]) -> [i64; 2] {
     [0, 1].map(|axis: usize| (pixel(rectangle, axis) + pixel(rectangle, axis + 2)) / 2)
 }
 
 /// Pixels are no part of the rules, so a bad one is no error.
-fn pixel(numbers: &[Node], index: usize) -> i64 {
-    numbers.get(index).and_then(|number: &Node| number.number::<i32>().ok()).unwrap_or(0).into()
+fn pixel(numbers: &[SExpr], index: usize) -> i64 {
+    numbers.get(index).and_then(|number: &SExpr| number.number::<i32>().ok()).unwrap_or(0).into()
 }
 
-impl Grid {
-    pub fn read(form: &Node) -> Outcome<Self> {
+impl ZrfGrid {
+    pub fn read(form: &SExpr) -> ZrfResult<Self> {
         let mut grid = Self { dimensions: Vec::new(), start: [0, 0] };
         for part in form.arguments() {
             match part.call() {
                 ("start-rectangle", rectangle) => grid.start = middle(rectangle),
-                ("dimensions", dimensions) => dimensions.iter().try_for_each(|it: &Node| grid.extend(it))?,
+                ("dimensions", dimensions) => dimensions.iter().try_for_each(|it: &SExpr| grid.extend(it))?,
                 ("directions", _) => {}
                 _ => return Err(part.unexpected("`start-rectangle`, `dimensions` or `directions`")),
             }
@@ -42,7 +43,7 @@ impl Grid {
         if grid.dimensions.is_empty() { Err(form.at.fault("the grid has no `dimensions`")) } else { Ok(grid) }
     }
 
-    fn extend(&mut self, dimension: &Node) -> Outcome<()> {
+    fn extend(&mut self, dimension: &SExpr) -> ZrfResult<()> {
         let [labels, rest @ ..] = dimension.list()? else { return Err(dimension.unexpected("labels")) };
         let labels: Vec<String> = labels.name()?.split('/').take(BOARD_SIDE + 1).map(str::to_owned).collect();
         if labels.len() > BOARD_SIDE || self.cells() * labels.len() > BOARD_SIDE * BOARD_SIDE {
@@ -51,7 +52,7 @@ impl Grid {
         if self.dimensions.len() == MOST_DIMENSIONS {
             return Err(dimension.at.fault("the grid has more than the limit of 16 dimensions"));
         }
-        let offsets = rest.first().and_then(|offsets: &Node| offsets.list().ok()).unwrap_or_default();
+        let offsets = rest.first().and_then(|offsets: &SExpr| offsets.list().ok()).unwrap_or_default();
         self.dimensions.push(Dimension { labels, pixels: [pixel(offsets, 0), pixel(offsets, 1)] });
         Ok(())
     }

@@ -2,21 +2,22 @@
 
 use smallvec::SmallVec;
 
-use super::board::{NOWHERE, Square};
-use super::cell::{Cell, EMPTY};
-use super::code::{Add, Effect};
-use super::position::{Position, Register};
-use super::rules::Rules;
+use super::board::{NOWHERE, SquareId};
+use super::cell::{EMPTY, PackedCell};
+use super::code::{AddMove, MoveEffect};
+use super::position::{Register, ZrfPosition};
+use super::rules::ZrfRules;
 
+/// A move, or one part of a move that goes on, as one `add` describes it. It is not yet applied to a position.
 #[derive(Clone, Copy, Default)]
 pub struct Leg {
-    /// The way of the first piece that moves, which names the leg. A drop comes from nowhere.
-    pub first: Way,
-    /// And of the last. They differ only after a `cascade`.
-    pub last: Way,
+    /// The squares of the first piece that moves, which name the leg. A drop comes from nowhere.
+    pub first: FromTo,
+    /// The squares of the last piece that moves. They differ from the first only after a `cascade`.
+    pub last: FromTo,
     /// The piece whose block this is.
     pub piece: u16,
-    pub add: Add,
+    pub add: AddMove,
     /// A stretch of a list that the legs share.
     pub effects: (u32, u32),
     /// The leg before it in a chain.
@@ -24,21 +25,22 @@ pub struct Leg {
     pub site: u32,
 }
 
+/// The square that a piece leaves and the square that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Way {
-    pub from: Square,
-    pub to: Square,
+pub struct FromTo {
+    pub from: SquareId,
+    pub to: SquareId,
 }
 
 /// That of a pass.
-impl Default for Way {
+impl Default for FromTo {
     fn default() -> Self {
         Self { from: NOWHERE, to: NOWHERE }
     }
 }
 
 /// The squares on which a leg took a piece.
-pub type Victims = SmallVec<[Square; 8]>;
+pub type Victims = SmallVec<[SquareId; 8]>;
 
 impl Leg {
     pub fn is_pass(&self) -> bool {
@@ -48,22 +50,22 @@ impl Leg {
     /// All pieces are lifted, then all are put down. The effects follow in their order, attributes last.
     pub fn apply(
         &self,
-        effects: &[(Effect, Square)],
-        rules: &Rules,
+        effects: &[(MoveEffect, SquareId)],
+        rules: &ZrfRules,
         side: u16,
-        position: &mut Position,
+        position: &mut ZrfPosition,
     ) -> Victims {
         position.set_square(Register::LastFrom, self.first.from);
         position.set_square(Register::LastTo, self.first.to);
-        let mut hand = Hand { rules, side, piece: self.piece, position, victims: Victims::new() };
+        let mut hand = LegApplier { rules, side, piece: self.piece, position, victims: Victims::new() };
         if self.is_pass() {
             return hand.victims;
         }
         let effects = &effects[self.effects.0 as usize..self.effects.1 as usize];
         let mut last = hand.lift(self.last.from, self.add.is_copy);
-        let mut carried = SmallVec::<[(Square, Cell); 8]>::new();
+        let mut carried = SmallVec::<[(SquareId, PackedCell); 8]>::new();
         for &(effect, to) in effects {
-            if let Effect::Carry { from } = effect {
+            if let MoveEffect::Carry { from } = effect {
                 // Two parts may start on one square, and then the piece goes both ways.
                 carried.push((
                     to,
@@ -76,7 +78,8 @@ impl Leg {
         }
         carried.iter().for_each(|&(to, cell)| hand.put_down(to, cell));
         hand.put_down(self.last.to, last);
-        let is_attribute = |(effect, _): &&(Effect, Square)| matches!(effect, Effect::SetAttribute(..));
+        let is_attribute =
+            |(effect, _): &&(MoveEffect, SquareId)| matches!(effect, MoveEffect::SetAttribute(..));
         for &(effect, square) in
             effects.iter().filter(|it| !is_attribute(it)).chain(effects.iter().filter(is_attribute))
         {
@@ -86,16 +89,16 @@ impl Leg {
     }
 }
 
-struct Hand<'a> {
-    rules: &'a Rules,
+struct LegApplier<'a> {
+    rules: &'a ZrfRules,
     side: u16,
     piece: u16,
-    position: &'a mut Position,
+    position: &'a mut ZrfPosition,
     victims: Victims,
 }
 
-impl Hand<'_> {
-    fn lift(&mut self, from: Square, is_copy: bool) -> Cell {
+impl LegApplier<'_> {
+    fn lift(&mut self, from: SquareId, is_copy: bool) -> PackedCell {
         if from == NOWHERE {
             self.position.add_to_reserve(self.rules.cells.kind(self.side, self.piece), -1);
             return self.rules.fresh(self.side, self.piece);
@@ -107,15 +110,15 @@ impl Hand<'_> {
         cell
     }
 
-    fn put_down(&mut self, to: Square, cell: Cell) {
+    fn put_down(&mut self, to: SquareId, cell: PackedCell) {
         if cell != EMPTY {
             self.replace(to, cell);
         }
     }
 
     /// Takes whatever is on the square.
-    fn replace(&mut self, square: Square, cell: Cell) {
-        let Rules { cells, options, goals, .. } = self.rules;
+    fn replace(&mut self, square: SquareId, cell: PackedCell) {
+        let ZrfRules { cells, options, goals, .. } = self.rules;
         let victim = self.position.cell(square);
         self.position.put(square, cell);
         let Some(owner) = cells.owner(victim) else { return };
@@ -131,24 +134,24 @@ impl Hand<'_> {
     }
 
     /// A piece of a new type starts with that type's attributes.
-    fn changed(&self, cell: Cell, piece: u16) -> Cell {
+    fn changed(&self, cell: PackedCell, piece: u16) -> PackedCell {
         let owner = self.rules.cells.owner(cell).filter(|_| self.rules.cells.piece(cell) != piece);
         owner.map_or(cell, |owner: u16| self.rules.fresh(owner, piece))
     }
 
-    fn perform(&mut self, effect: Effect, square: Square) {
+    fn perform(&mut self, effect: MoveEffect, square: SquareId) {
         let (rules, cell) = (self.rules, self.position.cell(square));
         let changed = match (effect, rules.cells.owner(cell)) {
-            (Effect::Create { owner, piece }, _) => {
+            (MoveEffect::Create { owner, piece }, _) => {
                 return self
                     .replace(square, rules.fresh(owner.unwrap_or(self.side), piece.unwrap_or(self.piece)));
             }
-            (Effect::Carry { .. }, _) | (_, None) => return,
-            (Effect::Capture, _) => return self.replace(square, EMPTY),
-            (Effect::Flip, Some(owner)) => rules.cells.with_owner(cell, rules.next_player(owner)),
-            (Effect::ChangeOwner, _) => rules.cells.with_owner(cell, self.side),
-            (Effect::ChangeType(piece), _) => self.changed(cell, piece),
-            (Effect::SetAttribute(attribute, value), _) => {
+            (MoveEffect::Carry { .. }, _) | (_, None) => return,
+            (MoveEffect::Capture, _) => return self.replace(square, EMPTY),
+            (MoveEffect::Flip, Some(owner)) => rules.cells.with_owner(cell, rules.next_player(owner)),
+            (MoveEffect::ChangeOwner, _) => rules.cells.with_owner(cell, self.side),
+            (MoveEffect::ChangeType(piece), _) => self.changed(cell, piece),
+            (MoveEffect::SetAttribute(attribute, value), _) => {
                 let bit = rules.attribute_bits[usize::from(attribute)];
                 if value { cell | bit } else { cell & !bit }
             }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::node::{Fault, Item, Node, Origin, Outcome};
+use super::node::{SExpr, SExprKind, SourceLine, ZrfError, ZrfResult};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::deeper;
@@ -15,18 +15,18 @@ use crate::watch;
 const MOST_ITEMS: usize = 8_000_000;
 
 /// The file without its definitions, and with every call replaced.
-pub fn expand(nodes: &[Node]) -> Outcome<Vec<Node>> {
+pub fn expand(nodes: &[SExpr]) -> ZrfResult<Vec<SExpr>> {
     walk(nodes, false)?;
     walk(nodes, true)
 }
 
-fn walk(nodes: &[Node], builds: bool) -> Outcome<Vec<Node>> {
+fn walk(nodes: &[SExpr], builds: bool) -> ZrfResult<Vec<SExpr>> {
     let mut expander = Expander { macros: Map::default(), builds, size: 0, output: Vec::new() };
     // A call above every definition of its name takes the first; any other takes the latest.
-    for node in nodes.iter().rev().filter(|node: &&Node| node.is_list() && node.head() == "define") {
+    for node in nodes.iter().rev().filter(|node: &&SExpr| node.is_list() && node.head() == "define") {
         expander.define(node)?;
     }
-    for node in nodes.iter().filter(|node: &&Node| node.is_list()) {
+    for node in nodes.iter().filter(|node: &&SExpr| node.is_list()) {
         match node.head() {
             "define" => expander.define(node)?,
             _ => expander.expand(node, None, 0)?,
@@ -36,16 +36,16 @@ fn walk(nodes: &[Node], builds: bool) -> Outcome<Vec<Node>> {
 }
 
 struct Expander<'a> {
-    macros: Map<&'a str, &'a [Node]>,
+    macros: Map<&'a str, &'a [SExpr]>,
     builds: bool,
     size: usize,
-    output: Vec<Node>,
+    output: Vec<SExpr>,
 }
 
 struct Call<'a> {
     name: &'a str,
-    at: Origin,
-    arguments: &'a [Node],
+    at: SourceLine,
+    arguments: &'a [SExpr],
     /// The call in whose body this one is written.
     caller: Scope<'a>,
 }
@@ -57,7 +57,7 @@ fn calls(scope: Scope<'_>) -> impl Iterator<Item = &Call<'_>> {
 }
 
 impl<'a> Expander<'a> {
-    fn define(&mut self, definition: &'a Node) -> Outcome<()> {
+    fn define(&mut self, definition: &'a SExpr) -> ZrfResult<()> {
         let [name, body @ ..] = definition.arguments() else {
             return Err(definition.unexpected("`(define name ...)`"));
         };
@@ -65,13 +65,13 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn expand(&mut self, node: &Node, scope: Scope, depth: usize) -> Outcome<()> {
+    fn expand(&mut self, node: &SExpr, scope: Scope, depth: usize) -> ZrfResult<()> {
         let Some((node, scope)) = self.resolved(node, scope)? else { return Ok(()) };
         let item = match &node.item {
-            Item::Word(word) => Item::Word(self.filled(word, node.at, scope)?),
-            Item::Text(text) => Item::Text(self.filled(text, node.at, scope)?),
-            Item::List(_) if depth >= NESTING => return Err(too_deep(node.at, scope)),
-            Item::List(items) => {
+            SExprKind::Word(word) => SExprKind::Word(self.filled(word, node.at, scope)?),
+            SExprKind::Text(text) => SExprKind::Text(self.filled(text, node.at, scope)?),
+            SExprKind::List(_) if depth >= NESTING => return Err(too_deep(node.at, scope)),
+            SExprKind::List(items) => {
                 if let Some((name, body)) = self.macro_called(items, scope)? {
                     let call = Call { name, at: node.at, arguments: &items[1..], caller: scope };
                     return self.expand_all(body, Some(&call), depth + 1);
@@ -81,22 +81,22 @@ impl<'a> Expander<'a> {
                 if !self.builds {
                     return Ok(());
                 }
-                Item::List(self.output.drain(start..).collect())
+                SExprKind::List(self.output.drain(start..).collect())
             }
         };
         if self.builds {
-            self.output.push(Node { at: node.at, item });
+            self.output.push(SExpr { at: node.at, item });
         }
         Ok(())
     }
 
-    fn expand_all(&mut self, nodes: &[Node], scope: Scope, depth: usize) -> Outcome<()> {
-        deeper(|| nodes.iter().try_for_each(|node: &Node| self.expand(node, scope, depth)))
+    fn expand_all(&mut self, nodes: &[SExpr], scope: Scope, depth: usize) -> ZrfResult<()> {
+        deeper(|| nodes.iter().try_for_each(|node: &SExpr| self.expand(node, scope, depth)))
     }
 
-    fn macro_called(&mut self, items: &[Node], scope: Scope) -> Outcome<Option<(&'a str, &'a [Node])>> {
+    fn macro_called(&mut self, items: &[SExpr], scope: Scope) -> ZrfResult<Option<(&'a str, &'a [SExpr])>> {
         let Some(head) = items.first() else { return Ok(None) };
-        let Some((Node { item: Item::Word(word), at }, scope)) = self.resolved(head, scope)? else {
+        let Some((SExpr { item: SExprKind::Word(word), at }, scope)) = self.resolved(head, scope)? else {
             return Ok(None);
         };
         let name = self.filled(word, *at, scope)?;
@@ -106,12 +106,12 @@ impl<'a> Expander<'a> {
     /// What a node stands for if it is a parameter. One that got no argument stands for nothing.
     fn resolved<'n>(
         &mut self,
-        mut node: &'n Node,
+        mut node: &'n SExpr,
         mut scope: Scope<'n>,
-    ) -> Outcome<Option<(&'n Node, Scope<'n>)>> {
+    ) -> ZrfResult<Option<(&'n SExpr, Scope<'n>)>> {
         loop {
             self.grow(1, node.at, scope)?;
-            let (Item::Word(word), Some(call)) = (&node.item, scope) else { break };
+            let (SExprKind::Word(word), Some(call)) = (&node.item, scope) else { break };
             let Some(("", index, "")) = word.starts_with('$').then(|| parameter(word)).flatten() else {
                 break;
             };
@@ -122,7 +122,7 @@ impl<'a> Expander<'a> {
     }
 
     /// A call that leaves an argument out hands on that of the call around it.
-    fn argument<'n>(&mut self, call: &'n Call, index: usize) -> Outcome<Option<(&'n Node, Scope<'n>)>> {
+    fn argument<'n>(&mut self, call: &'n Call, index: usize) -> ZrfResult<Option<(&'n SExpr, Scope<'n>)>> {
         for call in calls(Some(call)) {
             if let Some(argument) = call.arguments.get(index) {
                 return Ok(Some((argument, call.caller)));
@@ -133,7 +133,7 @@ impl<'a> Expander<'a> {
     }
 
     /// The name or string with the parameters inside it replaced.
-    fn filled(&mut self, text: &Rc<str>, at: Origin, scope: Scope) -> Outcome<Rc<str>> {
+    fn filled(&mut self, text: &Rc<str>, at: SourceLine, scope: Scope) -> ZrfResult<Rc<str>> {
         let Some(call) = scope else { return Ok(text.clone()) };
         self.grow(text.len() / 32, at, scope)?;
         let (mut filled, mut rest) = (String::new(), &**text);
@@ -149,14 +149,14 @@ impl<'a> Expander<'a> {
         Ok(if rest.len() == text.len() { text.clone() } else { (filled + rest).into() })
     }
 
-    fn spelled(&mut self, argument: &Node, scope: Scope) -> Outcome<Rc<str>> {
+    fn spelled(&mut self, argument: &SExpr, scope: Scope) -> ZrfResult<Rc<str>> {
         match &argument.item {
-            Item::Word(text) | Item::Text(text) => self.filled(text, argument.at, scope),
-            Item::List(_) => Err(argument.unexpected("an argument that can be part of a name")),
+            SExprKind::Word(text) | SExprKind::Text(text) => self.filled(text, argument.at, scope),
+            SExprKind::List(_) => Err(argument.unexpected("an argument that can be part of a name")),
         }
     }
 
-    fn grow(&mut self, items: usize, at: Origin, scope: Scope) -> Outcome<()> {
+    fn grow(&mut self, items: usize, at: SourceLine, scope: Scope) -> ZrfResult<()> {
         self.size += items;
         watch::tick();
         if self.size <= MOST_ITEMS {
@@ -179,12 +179,12 @@ fn parameter(text: &str) -> Option<(&str, usize, &str)> {
     })
 }
 
-fn too_deep(at: Origin, scope: Scope) -> Fault {
+fn too_deep(at: SourceLine, scope: Scope) -> ZrfError {
     recursion(scope).unwrap_or_else(|| at.fault(NESTING_TOO_DEEP))
 }
 
 /// A macro may come up inside itself through an argument and still end, so this only explains a limit.
-fn recursion(scope: Scope) -> Option<Fault> {
+fn recursion(scope: Scope) -> Option<ZrfError> {
     let mut chain: Vec<&Call> = calls(scope).collect();
     chain.reverse();
     chain.iter().enumerate().find_map(|(index, call)| {

@@ -38,14 +38,14 @@ mod variants;
 
 use std::sync::Arc;
 
-use self::generate::Generator;
-use self::goals::{Condition, Verdict};
-use self::node::{Fault, Node};
-use self::play::Play;
-use self::position::Position;
-use self::rules::Rules;
-use self::syntax::{Include, Reader};
-use self::variants::{Parts, Variant};
+use self::generate::MoveGenerator;
+use self::goals::{EndCondition, EndResult};
+use self::node::{SExpr, ZrfError};
+use self::play::ZrfGame;
+use self::position::ZrfPosition;
+use self::rules::ZrfRules;
+use self::syntax::{Include, SExprReader};
+use self::variants::{GameParts, Variant};
 use super::game::{Game, Player, Scores};
 use crate::diagnostic::{Code, Diagnostic, Error};
 
@@ -59,8 +59,8 @@ pub struct Zillions {
 
 /// What all plays of a game share.
 struct Compiled {
-    rules: Rules,
-    start: Position,
+    rules: ZrfRules,
+    start: ZrfPosition,
     files: Vec<String>,
     players: Vec<Player>,
     may_repeat: bool,
@@ -81,10 +81,10 @@ impl Zillions {
         include: Include,
         budget: usize,
     ) -> Result<Self, Error> {
-        let mut reader = Reader::new(include);
-        let nodes = reader.read(name, text, 0).and_then(|nodes: Vec<Node>| macros::expand(&nodes));
+        let mut reader = SExprReader::new(include);
+        let nodes = reader.read(name, text, 0).and_then(|nodes: Vec<SExpr>| macros::expand(&nodes));
         let files = reader.files;
-        let located = |fault: Fault| fault.in_files(&files);
+        let located = |fault: ZrfError| fault.in_files(&files);
         let nodes = nodes.map_err(located)?;
         let all = variants::variants(&nodes).map_err(located)?;
         let title = |variant: &Variant| variant.title.clone().unwrap_or_else(|| "untitled".to_owned());
@@ -92,7 +92,7 @@ impl Zillions {
         let index = wanted.map_or(Ok(0), |wanted: &str| variants::find(&variants, wanted));
         let variant = &all[index.map_err(|cause: String| Error::new(name, cause))?];
         let parts = variant.parts();
-        let rules = Rules::read(&parts, budget).map_err(located)?;
+        let rules = ZrfRules::read(&parts, budget).map_err(located)?;
         let start = setup::start(&rules, &parts).map_err(located)?;
         let warnings = warnings(&rules, &parts)
             .into_iter()
@@ -127,13 +127,13 @@ impl Zillions {
 
     /// For a puzzle. Its player also wins when a side that takes no turns loses.
     pub fn is_won_by_repetition(&self) -> bool {
-        let Rules { goals, order, .. } = &self.game.rules;
-        let may_win = |condition: &Condition| match condition.verdict {
-            Verdict::Win | Verdict::Count => true,
-            Verdict::Loss => condition.players.iter().any(|player: &u16| !order.movers.contains(player)),
-            Verdict::Draw => false,
+        let ZrfRules { goals, order, .. } = &self.game.rules;
+        let may_win = |condition: &EndCondition| match condition.verdict {
+            EndResult::Win | EndResult::Count => true,
+            EndResult::Loss => condition.players.iter().any(|player: &u16| !order.movers.contains(player)),
+            EndResult::Draw => false,
         };
-        goals.conditions.iter().any(|it: &Condition| it.is_about_repetition && may_win(it))
+        goals.conditions.iter().any(|it: &EndCondition| it.is_about_repetition && may_win(it))
     }
 
     /// About how much memory the rules take.
@@ -142,16 +142,20 @@ impl Zillions {
     }
 
     pub fn start(&self) -> impl Game + Send + use<> {
-        Play { game: self.game.clone(), position: self.game.start.clone(), generator: Generator::new() }
+        ZrfGame {
+            game: self.game.clone(),
+            position: self.game.start.clone(),
+            generator: MoveGenerator::new(),
+        }
     }
 }
 
-fn warnings(rules: &Rules, parts: &Parts) -> Vec<Fault> {
+fn warnings(rules: &ZrfRules, parts: &GameParts) -> Vec<ZrfError> {
     let mut warnings = Vec::new();
     if rules.goals.conditions.is_empty() {
         warnings.push(parts.at.fault("the game has no end condition, so nobody can win it"));
     }
-    if parts.each("board-setup").all(|setup: &Node| setup.arguments().is_empty()) {
+    if parts.each("board-setup").all(|setup: &SExpr| setup.arguments().is_empty()) {
         warnings.push(parts.at.fault("the game has no `board-setup`, so there is no piece to move or drop"));
     }
     for (name, at) in &rules.options.unknown {

@@ -1,18 +1,19 @@
 //! The things of one sort that the rules name, numbered from 0.
 
-use super::node::{Node, Outcome};
+use super::node::{SExpr, ZrfResult};
 use crate::hash::Map;
 
 const LONGEST: usize = 200;
 
-pub struct Names {
+/// The names of one sort of thing in a Zillions game, such as its pieces, numbered from 0.
+pub struct NameTable {
     sort: &'static str,
     limit: usize,
     names: Vec<String>,
     numbers: Map<String, u16>,
 }
 
-impl Names {
+impl NameTable {
     pub fn new(sort: &'static str, limit: u16) -> Self {
         Self { sort, limit: limit.into(), names: Vec::new(), numbers: Map::default() }
     }
@@ -35,11 +36,11 @@ impl Names {
         self.get(name).or_else(|| self.names.iter().position(is_alike).map(|number: usize| number as u16))
     }
 
-    pub fn find(&self, node: &Node) -> Option<u16> {
+    pub fn find(&self, node: &SExpr) -> Option<u16> {
         self.get(node.name().ok()?)
     }
 
-    pub fn known(&self, node: &Node) -> Outcome<u16> {
+    pub fn known(&self, node: &SExpr) -> ZrfResult<u16> {
         let name = node.name()?;
         self.get(name).ok_or_else(|| {
             let other =
@@ -49,7 +50,7 @@ impl Names {
     }
 
     /// The number of the node's name, which may be new.
-    pub fn declare(&mut self, node: &Node) -> Outcome<u16> {
+    pub fn declare(&mut self, node: &SExpr) -> ZrfResult<u16> {
         self.add(node.name()?).map_err(|cause: String| node.at.fault(cause))
     }
 

@@ -1,14 +1,14 @@
 //! Moves as Prolog terms.
 
 use super::board::NOWHERE;
-use super::generate::Generator;
+use super::generate::MoveGenerator;
 use super::leg::Leg;
-use super::rules::Rules;
+use super::rules::ZrfRules;
 use crate::hash::Map;
 use crate::logic::quoted_if_needed;
 
 /// By move. Those that would share a name are numbered from 1 in a last argument.
-pub fn names(rules: &Rules, generator: &Generator) -> Vec<String> {
+pub fn names(rules: &ZrfRules, generator: &MoveGenerator) -> Vec<String> {
     let spellings: Vec<_> =
         generator.moves.iter().map(|&last: &u32| spelling(rules, generator, last)).collect();
     // By spelling: how many moves have it, and how many of those are named.
@@ -30,7 +30,11 @@ pub fn names(rules: &Rules, generator: &Generator) -> Vec<String> {
 }
 
 /// The functor, and the arguments without quotes.
-pub fn spelling<'a>(rules: &'a Rules, generator: &Generator, last: u32) -> (&'static str, Vec<&'a str>) {
+pub fn spelling<'a>(
+    rules: &'a ZrfRules,
+    generator: &MoveGenerator,
+    last: u32,
+) -> (&'static str, Vec<&'a str>) {
     let (chain, squares, pieces) = (generator.chain(last), &rules.board.squares, &rules.names.pieces);
     let (functor, source) = match chain[0] {
         first if first.is_pass() => return ("pass", Vec::new()),

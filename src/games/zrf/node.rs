@@ -5,52 +5,56 @@ use std::rc::Rc;
 use crate::diagnostic::Error;
 use crate::text::counted;
 
+/// A line of one of the files that make up a Zillions game.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Origin {
+pub struct SourceLine {
     /// Its place among the files that were read.
     pub file: u32,
     pub line: u32,
 }
 
 /// An [`Error`] that does not know its file's name yet. It is boxed to keep results small.
-pub struct Fault(Box<(Origin, String)>);
+pub struct ZrfError(Box<(SourceLine, String)>);
 
-pub type Outcome<T> = Result<T, Fault>;
+/// The result of reading, compiling or running a part of a Zillions file.
+pub type ZrfResult<T> = Result<T, ZrfError>;
 
-impl Origin {
-    pub fn fault(self, message: impl Into<String>) -> Fault {
-        Fault(Box::new((self, message.into())))
+impl SourceLine {
+    pub fn fault(self, message: impl Into<String>) -> ZrfError {
+        ZrfError(Box::new((self, message.into())))
     }
 }
 
-impl Fault {
+impl ZrfError {
     pub fn in_files(self, files: &[String]) -> Error {
         let (at, message) = *self.0;
         Error::new(&files[at.file as usize], message).on_line(at.line as usize)
     }
 }
 
+/// A word, string or list of a Zillions file, with the line on which it starts.
 #[derive(Clone)]
-pub struct Node {
-    pub at: Origin,
-    pub item: Item,
+pub struct SExpr {
+    pub at: SourceLine,
+    pub item: SExprKind,
 }
 
+/// The content of an S-expression.
 #[derive(Clone)]
-pub enum Item {
+pub enum SExprKind {
     Word(Rc<str>),
     Text(Rc<str>),
-    List(Rc<[Node]>),
+    List(Rc<[SExpr]>),
 }
 
-impl Node {
+impl SExpr {
     /// The first word and what follows it. A bare word has no arguments, and anything else no first word.
     pub fn call(&self) -> (&str, &[Self]) {
         match &self.item {
-            Item::Word(word) => (word, &[]),
-            Item::Text(_) => ("", &[]),
-            Item::List(items) => match &items[..] {
-                [Self { item: Item::Word(head), .. }, rest @ ..] => (head, rest),
+            SExprKind::Word(word) => (word, &[]),
+            SExprKind::Text(_) => ("", &[]),
+            SExprKind::List(items) => match &items[..] {
+                [Self { item: SExprKind::Word(head), .. }, rest @ ..] => (head, rest),
                 _ => ("", items),
             },
         }
@@ -65,7 +69,7 @@ impl Node {
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.item, Item::List(_))
+        matches!(self.item, SExprKind::List(_))
     }
 
     pub fn is_word(&self, word: &str) -> bool {
@@ -73,16 +77,16 @@ impl Node {
     }
 
     /// A name, which may be in quotes.
-    pub fn name(&self) -> Outcome<&str> {
+    pub fn name(&self) -> ZrfResult<&str> {
         match &self.item {
-            Item::Word(name) | Item::Text(name) => Ok(name),
-            Item::List(_) => Err(self.unexpected("a name")),
+            SExprKind::Word(name) | SExprKind::Text(name) => Ok(name),
+            SExprKind::List(_) => Err(self.unexpected("a name")),
         }
     }
 
-    pub fn list(&self) -> Outcome<&[Self]> {
+    pub fn list(&self) -> ZrfResult<&[Self]> {
         match &self.item {
-            Item::List(items) => Ok(items),
+            SExprKind::List(items) => Ok(items),
             _ => Err(self.unexpected("a list in brackets")),
         }
     }
@@ -90,32 +94,32 @@ impl Node {
     /// Anything but a list counts as a list of one.
     pub fn as_list(&self) -> &[Self] {
         match &self.item {
-            Item::List(items) => items,
+            SExprKind::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
-    pub fn number<T: std::str::FromStr>(&self) -> Outcome<T> {
+    pub fn number<T: std::str::FromStr>(&self) -> ZrfResult<T> {
         self.name().ok().and_then(|word: &str| word.parse().ok()).ok_or_else(|| self.unexpected("a number"))
     }
 
     /// The one argument of the part of this list that starts with `head`, as in `(name King)`.
-    pub fn field(&self, head: &str) -> Outcome<&Self> {
+    pub fn field(&self, head: &str) -> ZrfResult<&Self> {
         match self.arguments().iter().find(|part: &&Self| part.head() == head).map(Self::arguments) {
             Some([value]) => Ok(value),
             _ => Err(self.at.fault(format!("this `{}` needs `({head} ...)` with one value", self.head()))),
         }
     }
 
-    pub fn unexpected(&self, wanted: &str) -> Fault {
+    pub fn unexpected(&self, wanted: &str) -> ZrfError {
         let head: String = self.head().chars().take(60).collect();
         let found = match &self.item {
-            Item::Word(_) => format!("`{head}`"),
-            Item::Text(_) => "a string".to_owned(),
-            Item::List(items) if items.is_empty() => "`()`".to_owned(),
-            Item::List(_) if head.is_empty() => "a list that starts with no keyword".to_owned(),
-            Item::List(items) if items.len() == 1 => format!("`({head})`"),
-            Item::List(items) => format!("`({head} ...)` with {}", counted(items.len() - 1, "argument")),
+            SExprKind::Word(_) => format!("`{head}`"),
+            SExprKind::Text(_) => "a string".to_owned(),
+            SExprKind::List(items) if items.is_empty() => "`()`".to_owned(),
+            SExprKind::List(_) if head.is_empty() => "a list that starts with no keyword".to_owned(),
+            SExprKind::List(items) if items.len() == 1 => format!("`({head})`"),
+            SExprKind::List(items) => format!("`({head} ...)` with {}", counted(items.len() - 1, "argument")),
         };
         let hint = if head.contains(char::is_uppercase) { " (keywords are in lower case)" } else { "" };
         self.at.fault(format!("expected {wanted}, found {found}{hint}"))

@@ -1,9 +1,10 @@
 //! The options that change the rules.
 
-use super::node::{Node, Origin, Outcome};
+use super::node::{SExpr, SourceLine, ZrfResult};
 
+/// The options of a Zillions game that change its rules.
 #[derive(Default)]
-pub struct Options {
+pub struct ZrfOptions {
     pub passing: Passing,
     pub pass_partial: bool,
     pub maximal_captures: bool,
@@ -11,9 +12,10 @@ pub struct Options {
     pub include_off_pieces: bool,
     pub discard_cascades: bool,
     /// The options that Zillions does not have. Its language says that they are ignored.
-    pub unknown: Vec<(String, Origin)>,
+    pub unknown: Vec<(String, SourceLine)>,
 }
 
+/// When a player may pass.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Passing {
     #[default]
@@ -23,14 +25,14 @@ pub enum Passing {
     Always,
 }
 
-impl Options {
+impl ZrfOptions {
     /// Reads `(option "pass turn" true)` or the older `(pass-turn true)`. False if the part is neither.
-    pub fn set(&mut self, part: &Node) -> Outcome<bool> {
+    pub fn set(&mut self, part: &SExpr) -> ZrfResult<bool> {
         let (name, values) = match part.call() {
             ("option", [name, values @ ..]) => (name.name()?.to_lowercase(), values),
             (name, values) => (name.to_owned(), values),
         };
-        let value = values.first().map_or("true", Node::head).to_lowercase();
+        let value = values.first().map_or("true", SExpr::head).to_lowercase();
         let is_on = || match value.as_str() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),

@@ -4,25 +4,26 @@ use std::sync::Arc;
 
 use super::board::NOWHERE;
 use super::cell::EMPTY;
-use super::ending::Facts;
-use super::generate::Generator;
-use super::goals::Condition;
-use super::node::{Fault, Outcome};
+use super::ending::EndFacts;
+use super::generate::MoveGenerator;
+use super::goals::EndCondition;
+use super::node::{ZrfError, ZrfResult};
 use super::options::Passing;
-use super::position::{Position, Register};
+use super::position::{Register, ZrfPosition};
 use super::turns::TurnRule;
 use super::{Compiled, drawing, naming, refusal};
 use crate::diagnostic::Error;
 use crate::games::game::{Game, Player, Repetition, Turn, WORK_PER_POSITION};
-use crate::games::picture::Picture;
+use crate::games::picture::GamePicture;
 
-pub struct Play {
+/// The compiled rules of a Zillions game, with one position.
+pub struct ZrfGame {
     pub game: Arc<Compiled>,
-    pub position: Position,
-    pub generator: Generator,
+    pub position: ZrfPosition,
+    pub generator: MoveGenerator,
 }
 
-impl Play {
+impl ZrfGame {
     fn played(&self) -> usize {
         self.position.register(Register::Played) as usize
     }
@@ -32,9 +33,9 @@ impl Play {
         order.turns[order.after(self.played())]
     }
 
-    fn find_turn(&mut self) -> Outcome<Turn> {
+    fn find_turn(&mut self) -> ZrfResult<Turn> {
         let (turn, is_setup) = (self.turn_rule(), self.played() == 0);
-        if !is_setup && let Some(scores) = self.game.rules.judge(&self.position, Facts::default()) {
+        if !is_setup && let Some(scores) = self.game.rules.judge(&self.position, EndFacts::default()) {
             return Ok(Turn::Over(scores));
         }
         self.generator.runner.steps = 0;
@@ -49,11 +50,11 @@ impl Play {
         if may_pass {
             generator.allow_pass(rules, position, turn)?;
         }
-        let is_late = |condition: &Condition| condition.needs_moves;
-        let facts = Facts { is_stuck: Some(generator.moves.is_empty()), ..Facts::default() };
+        let is_late = |condition: &EndCondition| condition.needs_moves;
+        let facts = EndFacts { is_stuck: Some(generator.moves.is_empty()), ..EndFacts::default() };
         if generator.moves.is_empty() {
             let is_in_check = generator.runner.checked_piece(rules, position, turn.player)?.is_some();
-            let scores = rules.judge_if(is_late, position, Facts { is_in_check, ..facts });
+            let scores = rules.judge_if(is_late, position, EndFacts { is_in_check, ..facts });
             return Ok(Turn::Over(
                 scores
                     .or_else(|| rules.judge_if(is_late, position, facts))
@@ -68,7 +69,7 @@ impl Play {
     }
 
     /// Whether passing would lead to a turn with a move. If not, the player is stalemated. Leaves no moves.
-    fn can_anyone_move(&mut self) -> Outcome<bool> {
+    fn can_anyone_move(&mut self) -> ZrfResult<bool> {
         let (rules, checkpoint) = (&self.game.rules, self.position.checkpoint());
         let mut index = rules.order.after(self.played());
         self.position.set_square(Register::LastFrom, NOWHERE);
@@ -89,7 +90,7 @@ impl Play {
     }
 }
 
-impl Game for Play {
+impl Game for ZrfGame {
     fn players(&self) -> &[Player] {
         &self.game.players
     }
@@ -103,7 +104,7 @@ impl Game for Play {
     }
 
     fn turn(&mut self) -> Result<Turn, Error> {
-        self.find_turn().map_err(|fault: Fault| fault.in_files(&self.game.files))
+        self.find_turn().map_err(|fault: ZrfError| fault.in_files(&self.game.files))
     }
 
     fn play(&mut self, choice: usize) -> Result<(), Error> {
@@ -147,18 +148,18 @@ impl Game for Play {
         refusal::explain(self, attempt)
     }
 
-    fn picture(&self) -> Option<Picture> {
+    fn picture(&self) -> Option<GamePicture> {
         drawing::picture(&self.game.rules, &self.position)
     }
 
     fn repetition(&self) -> Option<Repetition> {
         let rules = &self.game.rules;
         self.game.may_repeat.then(|| {
-            let facts = Facts { is_stuck: Some(false), is_in_check: false, is_repeated: true };
+            let facts = EndFacts { is_stuck: Some(false), is_in_check: false, is_repeated: true };
             Repetition {
                 key: self.position.key(rules.order.after(self.played()) as u64),
                 scores: rules
-                    .judge_if(|it: &Condition| it.is_about_repetition, &self.position, facts)
+                    .judge_if(|it: &EndCondition| it.is_about_repetition, &self.position, facts)
                     .unwrap_or_else(|| self.game.draw.clone()),
             }
         })

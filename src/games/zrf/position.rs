@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use super::board::Square;
-use super::cell::{Cell, Cells, mask_of};
+use super::board::SquareId;
+use super::cell::{CellCodec, PackedCell, mask_of};
 use crate::hash::scrambled;
 
-/// The slots between the squares' and the reserves'. None of them counts for a repetition.
+/// The parts of a position that record the turn and the last move. None of them counts for a repetition.
 #[derive(Clone, Copy)]
 pub enum Register {
     /// How much of the turn order has been played.
@@ -23,13 +23,13 @@ pub enum Register {
 
 const REGISTERS: usize = 4;
 
-/// The squares in one word of [`Position::holders`].
+/// The squares in one word of [`ZrfPosition::holders`].
 #[inline]
-pub fn squares_in(index: usize, mut word: u64) -> impl Iterator<Item = Square> {
+pub fn squares_in(index: usize, mut word: u64) -> impl Iterator<Item = SquareId> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros())?;
         word &= word - 1;
-        Some(index as Square * 64 + bit as Square)
+        Some(index as SquareId * 64 + bit as SquareId)
     })
 }
 
@@ -48,10 +48,11 @@ struct Layout {
     lasting: Vec<u32>,
 }
 
+/// A position of a Zillions game, with a log of changes so that a move can be tried and taken back.
 #[derive(Clone)]
-pub struct Position {
+pub struct ZrfPosition {
     layout: Arc<Layout>,
-    cells: Cells,
+    cells: CellCodec,
     squares: usize,
     values: Vec<u32>,
     words: Vec<u32>,
@@ -61,10 +62,10 @@ pub struct Position {
     log: Vec<[u32; 3]>,
 }
 
-impl Position {
+impl ZrfPosition {
     /// An empty board. The numbers are widths in bits, those of the reserves by kind.
     pub fn new(
-        cells: Cells,
+        cells: CellCodec,
         squares: usize,
         cell: u32,
         registers: [u32; REGISTERS],
@@ -90,11 +91,11 @@ impl Position {
     }
 
     #[inline]
-    pub fn cell(&self, square: Square) -> Cell {
+    pub fn cell(&self, square: SquareId) -> PackedCell {
         self.values[usize::from(square)]
     }
 
-    pub fn put(&mut self, square: Square, cell: Cell) {
+    pub fn put(&mut self, square: SquareId, cell: PackedCell) {
         self.set(square.into(), cell);
     }
 
@@ -107,25 +108,25 @@ impl Position {
     }
 
     /// For the two registers that hold a square.
-    pub fn square(&self, register: Register) -> Square {
-        (self.register(register) as Square).wrapping_sub(1)
+    pub fn square(&self, register: Register) -> SquareId {
+        (self.register(register) as SquareId).wrapping_sub(1)
     }
 
-    pub fn set_square(&mut self, register: Register, square: Square) {
+    pub fn set_square(&mut self, register: Register, square: SquareId) {
         self.set_register(register, square.wrapping_add(1).into());
     }
 
-    pub fn reserve(&self, kind: Cell) -> u32 {
+    pub fn reserve(&self, kind: PackedCell) -> u32 {
         self.values[self.squares + REGISTERS + kind as usize]
     }
 
-    pub fn add_to_reserve(&mut self, kind: Cell, more: i32) {
+    pub fn add_to_reserve(&mut self, kind: PackedCell, more: i32) {
         self.set(self.squares + REGISTERS + kind as usize, self.reserve(kind).saturating_add_signed(more));
     }
 
     /// The squares with this kind of piece, as words of 64 bits.
     #[inline]
-    pub fn holders(&self, kind: Cell) -> &[u64] {
+    pub fn holders(&self, kind: PackedCell) -> &[u64] {
         let length = self.squares.div_ceil(64);
         &self.holders[kind as usize * length..][..length]
     }

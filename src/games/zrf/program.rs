@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::board::{Board, NOWHERE, Square};
-use super::code::{Action, Code, Cursor, END, Effect, Label, Op, Place};
+use super::board::{NOWHERE, SquareId, ZrfBoard};
+use super::code::{Cursor, END, Instruction, Label, MoveCode, MoveEffect, Op, SquareRef};
 use crate::hash::Map;
 use crate::watch;
 
@@ -15,6 +15,7 @@ use crate::watch;
 const PROGRAM_BUDGET: usize = 500_000;
 pub const BUDGET: usize = 3_000_000;
 
+/// One move block of a piece, compiled to run from any square.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub start: Label,
@@ -22,47 +23,54 @@ pub struct Block {
     pub reads_mark: bool,
 }
 
-/// Where a block starts.
+/// Where the code of a block starts for one square, and where it may capture.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct BlockEntry {
     pub start: Label,
     pub move_type: u16,
     /// Has the [`bit`] of every square on which it may take a piece.
     pub reach: u64,
 }
 
-pub fn bit(square: Square) -> u64 {
+pub fn bit(square: SquareId) -> u64 {
     1 << (square % 64)
 }
 
-/// The blocks to run.
-pub struct Filter {
+/// Chooses which of a piece's blocks to run.
+pub struct BlockFilter {
     pub move_types: Range<u16>,
     /// The [`bit`] of a square on which they must be able to take a piece, or else 0.
     pub reach: u64,
 }
 
-impl Filter {
+impl BlockFilter {
     #[inline]
-    pub fn admits(&self, entry: &Entry) -> bool {
+    pub fn admits(&self, entry: &BlockEntry) -> bool {
         self.reach & !entry.reach == 0 && self.move_types.contains(&entry.move_type)
     }
 }
 
-/// The moves or the drops of one side's piece.
-pub struct Program {
-    entries: Vec<Entry>,
+/// The blocks for the moves or the drops of one side's piece, specialised to each square.
+pub struct SpecialisedBlocks {
+    entries: Vec<BlockEntry>,
     /// By square, a range of entries and the reach of them all. Empty if all share the general code.
     squares: Vec<(Range<u32>, u64)>,
 }
 
-impl Program {
+impl SpecialisedBlocks {
     pub fn general(blocks: &[Block]) -> Self {
-        let entry = |&Block { start, move_type, .. }: &Block| Entry { start, move_type, reach: u64::MAX };
+        let entry =
+            |&Block { start, move_type, .. }: &Block| BlockEntry { start, move_type, reach: u64::MAX };
         Self { entries: blocks.iter().map(entry).collect(), squares: Vec::new() }
     }
 
-    pub fn special(blocks: &[Block], side: u16, board: &Board, code: &mut Code, budget: &mut usize) -> Self {
+    pub fn special(
+        blocks: &[Block],
+        side: u16,
+        board: &ZrfBoard,
+        code: &mut MoveCode,
+        budget: &mut usize,
+    ) -> Self {
         let (first, fuel) = (code.ops.len(), PROGRAM_BUDGET.min(*budget));
         if blocks.is_empty() || blocks.len() * board.size() > fuel {
             return Self::general(blocks);
@@ -91,7 +99,7 @@ impl Program {
 
     /// The square's entries, or none if the filter's square is out of reach for all.
     #[inline]
-    pub fn at(&self, square: Square, filter: &Filter) -> &[Entry] {
+    pub fn at(&self, square: SquareId, filter: &BlockFilter) -> &[BlockEntry] {
         match self.squares.get(usize::from(square)) {
             Some((_, reach)) if filter.reach & !reach != 0 => &[],
             Some((range, _)) => &self.entries[range.start as usize..range.end as usize],
@@ -106,7 +114,7 @@ impl Program {
 
 /// Its methods give None when the general code has to do.
 struct Specialiser<'a> {
-    board: &'a Board,
+    board: &'a ZrfBoard,
     side: u16,
     ops: &'a mut Vec<Op>,
     fuel: usize,
@@ -117,8 +125,8 @@ struct Specialiser<'a> {
 }
 
 impl Specialiser<'_> {
-    fn program(&mut self, blocks: &[Block]) -> Option<Program> {
-        let mut program = Program { entries: Vec::new(), squares: Vec::new() };
+    fn program(&mut self, blocks: &[Block]) -> Option<SpecialisedBlocks> {
+        let mut program = SpecialisedBlocks { entries: Vec::new(), squares: Vec::new() };
         for here in self.board.all() {
             let first = program.entries.len() as u32;
             for block in blocks {
@@ -128,12 +136,12 @@ impl Specialiser<'_> {
                 while let Some((label, cursor)) = self.open.pop() {
                     let op = self.ops[label as usize];
                     let next = self.copy(op.next, cursor)?;
-                    let is_test = matches!(op.action, Action::Test(_));
+                    let is_test = matches!(op.action, Instruction::Test(_));
                     let otherwise = if is_test { self.copy(op.otherwise, cursor)? } else { END };
                     self.ops[label as usize] = Op { next, otherwise, ..op };
                 }
                 if start != END {
-                    program.entries.push(Entry { start, move_type: block.move_type, reach: 0 });
+                    program.entries.push(BlockEntry { start, move_type: block.move_type, reach: 0 });
                 }
             }
             program.squares.push((first..program.entries.len() as u32, 0));
@@ -150,13 +158,13 @@ impl Specialiser<'_> {
             let square = cursor.locate(op.place, self.board, self.side)?;
             label = match op.action {
                 _ if square == NOWHERE => op.otherwise,
-                Action::Fail => END,
-                Action::Geometry(it) if cursor.perform(it, square, self.board, self.side) => op.next,
-                Action::Geometry(_) => op.otherwise,
+                Instruction::Fail => END,
+                Instruction::Geometry(it) if cursor.perform(it, square, self.board, self.side) => op.next,
+                Instruction::Geometry(_) => op.otherwise,
                 _ => {
                     return Some(*self.known.entry((label, cursor)).or_insert_with(|| {
                         self.open.push((self.ops.len() as Label, cursor));
-                        self.ops.push(Op { place: Place::Square(square), ..op });
+                        self.ops.push(Op { place: SquareRef::Square(square), ..op });
                         self.ops.len() as Label - 1
                     }));
                 }
@@ -166,12 +174,14 @@ impl Specialiser<'_> {
     }
 }
 
-/// The [`Entry::reach`] of each operation from `first` on. Bits spread backwards along the code.
+/// The [`BlockEntry::reach`] of each operation from `first` on. Bits spread backwards along the code.
 fn reaches(ops: &[Op], first: usize) -> Vec<u64> {
     let ops = &ops[first..];
     let own = |op: &Op| match (op.action, op.place) {
-        (Action::Add(_) | Action::To | Action::Cascade, Place::Square(square))
-        | (Action::Queue(Effect::Capture | Effect::Create { .. }), Place::Square(square)) => bit(square),
+        (Instruction::Add(_) | Instruction::To | Instruction::Cascade, SquareRef::Square(square))
+        | (Instruction::Queue(MoveEffect::Capture | MoveEffect::Create { .. }), SquareRef::Square(square)) => {
+            bit(square)
+        }
         _ => 0,
     };
     let mut reaches: Vec<u64> = ops.iter().map(own).collect();

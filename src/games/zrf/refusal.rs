@@ -1,17 +1,17 @@
 //! Why something that a person typed is no move.
 
-use super::board::{NOWHERE, Square};
-use super::leg::{Leg, Way};
+use super::board::{NOWHERE, SquareId};
+use super::leg::{FromTo, Leg};
 use super::naming::spelling;
 use super::options::Passing;
-use super::play::Play;
+use super::play::ZrfGame;
 use super::program::Block;
-use super::rules::Rules;
-use super::run::{Actor, Runner};
+use super::rules::ZrfRules;
+use super::run::{Actor, Interpreter};
 use crate::games::game::{Game, Turn, unpunctuated, words};
 use crate::text::listed;
 
-pub fn explain(play: &mut Play, attempt: &str) -> String {
+pub fn explain(play: &mut ZrfGame, attempt: &str) -> String {
     match play.turn() {
         Ok(Turn::To { .. }) => {}
         Ok(Turn::Over(_)) => return "the game is over".to_owned(),
@@ -31,7 +31,7 @@ pub fn explain(play: &mut Play, attempt: &str) -> String {
     }
 }
 
-fn no_pass(play: &Play) -> &'static str {
+fn no_pass(play: &ZrfGame) -> &'static str {
     match play.game.rules.options.passing {
         Passing::Never => "this game has no passing",
         Passing::Forced => "a player may pass only when there is no move",
@@ -41,17 +41,17 @@ fn no_pass(play: &Play) -> &'static str {
 
 /// The piece, and the first square it is to go to. A lone square is a drop of the first piece in reserve;
 /// or without one, any move from there.
-fn attempted(play: &Play, words: &[&str]) -> Result<(Actor, Option<Square>), String> {
+fn attempted(play: &ZrfGame, words: &[&str]) -> Result<(Actor, Option<SquareId>), String> {
     let (rules, side) = (&play.game.rules, play.turn_rule().side);
     let owner = rules.names.players.name(side);
     let square = |name: &str| {
         let (squares, typed) = (&rules.board.squares, name.to_lowercase());
-        let by_labels = || rules.board.all().find(|&it: &Square| unpunctuated(squares.name(it)) == typed);
+        let by_labels = || rules.board.all().find(|&it: &SquareId| unpunctuated(squares.name(it)) == typed);
         squares.get_in_any_case(name).or_else(by_labels).ok_or_else(|| format!("there is no square {name}"))
     };
     let in_reserve = |&piece: &u16| play.position.reserve(rules.cells.kind(side, piece)) > 0;
     let dropped =
-        |piece: u16, square: Square| Ok((Actor { side, piece, square, is_dropped: true }, Some(square)));
+        |piece: u16, square: SquareId| Ok((Actor { side, piece, square, is_dropped: true }, Some(square)));
     match *words {
         [] => Err("a move is written move(From,To) or drop(Piece,Square)".to_owned()),
         [only] => match (0..rules.pieces.len() as u16).find(in_reserve) {
@@ -71,7 +71,7 @@ fn attempted(play: &Play, words: &[&str]) -> Result<(Actor, Option<Square>), Str
     }
 }
 
-fn own_piece(play: &Play, square: Square) -> Result<Actor, String> {
+fn own_piece(play: &ZrfGame, square: SquareId) -> Result<Actor, String> {
     let (rules, cell) = (&play.game.rules, play.position.cell(square));
     let side =
         rules.cells.owner(cell).ok_or_else(|| format!("{} is empty", rules.board.squares.name(square)))?;
@@ -83,17 +83,17 @@ fn own_piece(play: &Play, square: Square) -> Result<Actor, String> {
 }
 
 /// As "the Knight on b1".
-fn called(rules: &Rules, Actor { piece, square, .. }: Actor) -> String {
+fn called(rules: &ZrfRules, Actor { piece, square, .. }: Actor) -> String {
     format!("the {} on {}", rules.names.pieces.name(piece), rules.board.squares.name(square))
 }
 
-fn starts_so(leg: &Leg, actor: Actor, to: Option<Square>) -> bool {
+fn starts_so(leg: &Leg, actor: Actor, to: Option<SquareId>) -> bool {
     let from = if actor.is_dropped { NOWHERE } else { actor.square };
-    leg.piece == actor.piece && leg.first == Way { from, to: to.unwrap_or(leg.first.to) }
+    leg.piece == actor.piece && leg.first == FromTo { from, to: to.unwrap_or(leg.first.to) }
 }
 
 /// The reason, if the generator came across a move that starts in this way.
-fn near_miss(play: &Play, words: &[&str], actor: Actor, to: Option<Square>) -> Option<String> {
+fn near_miss(play: &ZrfGame, words: &[&str], actor: Actor, to: Option<SquareId>) -> Option<String> {
     let (rules, generator) = (&play.game.rules, &play.generator);
     let starts_alike = |last: u32| starts_so(generator.chain(last)[0], actor, to);
     let legal: Vec<usize> =
@@ -116,10 +116,10 @@ fn near_miss(play: &Play, words: &[&str], actor: Actor, to: Option<Square>) -> O
 }
 
 /// Runs the piece's general code, which still has its `verify`s.
-fn by_the_blocks(play: &mut Play, actor: Actor, to: Option<Square>) -> String {
+fn by_the_blocks(play: &mut ZrfGame, actor: Actor, to: Option<SquareId>) -> String {
     let (rules, only) = (&play.game.rules, play.turn_rule().move_type);
     let of_piece = &rules.pieces[usize::from(actor.piece)];
-    let (mut runner, mut failure) = (Runner::with_probe(), None);
+    let (mut runner, mut failure) = (Interpreter::with_probe(), None);
     for &Block { start, move_type, .. } in
         if actor.is_dropped { &of_piece.drops.blocks } else { &of_piece.moves.blocks }
     {
@@ -149,9 +149,9 @@ fn by_the_blocks(play: &mut Play, actor: Actor, to: Option<Square>) -> String {
 }
 
 /// Priorities are mostly there to force captures, and a player knows them by that name.
-fn higher_priority(play: &mut Play) -> String {
+fn higher_priority(play: &mut ZrfGame) -> String {
     let (side, example) = (play.turn_rule().side, play.name(0));
-    let Play { game, position, generator } = play;
+    let ZrfGame { game, position, generator } = play;
     let captures = |&last: &u32| {
         let checkpoint = position.checkpoint();
         let victims = generator.chain(last)[0].apply(&generator.runner.effects, &game.rules, side, position);

@@ -1,73 +1,77 @@
 //! One game of a file, compiled.
 
-use super::board::Board;
-use super::cell::{Cell, Cells};
-use super::code::{Action, Code, Op, Site, Test};
-use super::compile::Compiler;
-use super::goals::Goals;
-use super::names::Names;
-use super::node::{Node, Outcome};
-use super::options::{Options, Passing};
-use super::program::{Block, Program};
+use super::board::ZrfBoard;
+use super::cell::{CellCodec, PackedCell};
+use super::code::{Instruction, MoveCode, Op, OpSource, SquareTest};
+use super::compile::BlockCompiler;
+use super::goals::EndConditions;
+use super::names::NameTable;
+use super::node::{SExpr, ZrfResult};
+use super::options::{Passing, ZrfOptions};
+use super::program::{Block, SpecialisedBlocks};
 use super::turns::{TurnOrder, TurnRule};
-use super::variants::{Parts, is_end_condition};
+use super::variants::{GameParts, is_end_condition};
 
-pub struct Rules {
-    pub names: Vocabulary,
-    pub board: Board,
+/// The compiled rules of one game of a Zillions file.
+pub struct ZrfRules {
+    pub names: ZrfNames,
+    pub board: ZrfBoard,
     pub order: TurnOrder,
-    pub options: Options,
-    pub goals: Goals,
+    pub options: ZrfOptions,
+    pub goals: EndConditions,
     pub pieces: Vec<PieceRules>,
-    pub code: Code,
-    pub cells: Cells,
+    pub code: MoveCode,
+    pub cells: CellCodec,
     /// The bit of each attribute in a cell, or 0 if nothing tests it.
     pub attribute_bits: Vec<u32>,
     /// How many move types `move-priorities` lists. They have the lowest numbers, in its order.
     pub priorities: u16,
 }
 
-pub struct Vocabulary {
-    pub players: Names,
-    pub pieces: Names,
-    pub attributes: Names,
-    pub flags: Names,
-    pub move_types: Names,
+/// The names that a Zillions game gives to everything but the parts of its board.
+pub struct ZrfNames {
+    pub players: NameTable,
+    pub pieces: NameTable,
+    pub attributes: NameTable,
+    pub flags: NameTable,
+    pub move_types: NameTable,
 }
 
+/// How one type of piece moves and is dropped.
 #[derive(Default)]
 pub struct PieceRules {
-    pub moves: Moves,
-    pub drops: Moves,
+    pub moves: MoveBlocks,
+    pub drops: MoveBlocks,
     /// The bits of those that a new piece has.
     attributes: u32,
 }
 
+/// The blocks for a piece's moves or for its drops, both general and specialised.
 #[derive(Default)]
-pub struct Moves {
+pub struct MoveBlocks {
     pub blocks: Vec<Block>,
     /// By side.
-    pub programs: Vec<Program>,
+    pub programs: Vec<SpecialisedBlocks>,
 }
 
-impl Rules {
+impl ZrfRules {
     /// `budget` is for specialising the code to squares.
-    pub fn read(parts: &Parts, budget: usize) -> Outcome<Self> {
+    pub fn read(parts: &GameParts, budget: usize) -> ZrfResult<Self> {
         let options = options(parts)?;
-        let mut names = Vocabulary::read(parts)?;
+        let mut names = ZrfNames::read(parts)?;
         let priorities = names.move_types.count() as u16;
-        let board = Board::read(parts.required("board")?, &names.players)?;
+        let board = ZrfBoard::read(parts.required("board")?, &names.players)?;
         if board.size() == 0 {
             return Err(parts.required("board")?.at.fault("the board has no squares"));
         }
         board.check_room(names.players.count() * names.pieces.count(), "players' pieces", parts.at)?;
         let order = TurnOrder::read(parts.required("turn-order")?, &names.players, &mut names.move_types)?;
-        let mut goals = Goals::default();
-        for part in parts.all.iter().filter(|part: &&&Node| is_end_condition(part)) {
+        let mut goals = EndConditions::default();
+        for part in parts.all.iter().filter(|part: &&&SExpr| is_end_condition(part)) {
             goals.add(part, &board, &names)?;
         }
         let (code, pieces) = compile(parts, &board, &mut names, &goals)?;
-        let cells = Cells::new(names.players.count(), names.pieces.count());
+        let cells = CellCodec::new(names.players.count(), names.pieces.count());
         let attribute_bits = Vec::new();
         let mut rules =
             Self { names, board, order, options, goals, pieces, code, cells, attribute_bits, priorities };
@@ -77,7 +81,7 @@ impl Rules {
     }
 
     /// A piece with the attributes it is declared with.
-    pub fn fresh(&self, owner: u16, piece: u16) -> Cell {
+    pub fn fresh(&self, owner: u16, piece: u16) -> PackedCell {
         self.cells.kind(owner, piece) | self.pieces[usize::from(piece)].attributes
     }
 
@@ -100,20 +104,21 @@ impl Rules {
         self.options.passing == Passing::Always
             || self.options.recycle_captures
             || self.pieces.iter().any(|piece: &PieceRules| !piece.moves.blocks.is_empty())
-            || self.code.any(|op: &Op| matches!(op.action, Action::From))
+            || self.code.any(|op: &Op| matches!(op.action, Instruction::From))
     }
 
     pub fn bytes(&self) -> usize {
         let moves = self.pieces.iter().flat_map(|piece: &PieceRules| [&piece.moves, &piece.drops]);
-        let programs: usize = moves.flat_map(|moves: &Moves| &moves.programs).map(Program::bytes).sum();
+        let programs: usize =
+            moves.flat_map(|moves: &MoveBlocks| &moves.programs).map(SpecialisedBlocks::bytes).sum();
         programs + self.board.bytes() + size_of_val(&self.code.ops[..]) + size_of_val(&self.code.sites[..])
     }
 
-    fn place_attributes(&mut self, parts: &Parts) -> Outcome<()> {
+    fn place_attributes(&mut self, parts: &GameParts) -> ZrfResult<()> {
         self.attribute_bits = vec![0; self.names.attributes.count()];
         let mut free = self.cells.kind_bits()..u32::BITS;
         for op in &self.code.ops {
-            if let Action::Test(Test::Attribute(attribute)) = op.action
+            if let Instruction::Test(SquareTest::Attribute(attribute)) = op.action
                 && self.attribute_bits[usize::from(attribute)] == 0
             {
                 let limit = u32::BITS - self.cells.kind_bits();
@@ -146,7 +151,13 @@ impl Rules {
                 self.pieces.iter_mut().flat_map(|piece: &mut PieceRules| [&mut piece.moves, &mut piece.drops])
             {
                 let blocks = if is_moved { &moves.blocks[..] } else { &[] };
-                moves.programs.push(Program::special(blocks, side, &self.board, &mut self.code, &mut budget));
+                moves.programs.push(SpecialisedBlocks::special(
+                    blocks,
+                    side,
+                    &self.board,
+                    &mut self.code,
+                    &mut budget,
+                ));
             }
         }
         self.code.ops.shrink_to_fit();
@@ -154,8 +165,8 @@ impl Rules {
 }
 
 /// Also refuses any part that nothing else would read.
-fn options(parts: &Parts) -> Outcome<Options> {
-    let mut options = Options::default();
+fn options(parts: &GameParts) -> ZrfResult<ZrfOptions> {
+    let mut options = ZrfOptions::default();
     for part in &parts.all {
         match part.head() {
             "players" | "turn-order" | "board" | "board-setup" | "piece" | "move-priorities"
@@ -168,21 +179,21 @@ fn options(parts: &Parts) -> Outcome<Options> {
     Ok(options)
 }
 
-impl Vocabulary {
-    fn read(parts: &Parts) -> Outcome<Self> {
+impl ZrfNames {
+    fn read(parts: &GameParts) -> ZrfResult<Self> {
         let mut names = Self {
-            players: Names::new("player", 32),
-            pieces: Names::new("piece", 2000),
-            attributes: Names::new("attribute", 1000),
-            flags: Names::new("flag", 10_000),
-            move_types: Names::new("move type", 1000),
+            players: NameTable::new("player", 32),
+            pieces: NameTable::new("piece", 2000),
+            attributes: NameTable::new("attribute", 1000),
+            flags: NameTable::new("flag", 10_000),
+            move_types: NameTable::new("move type", 1000),
         };
         let players = parts.required("players")?;
-        players.arguments().iter().try_for_each(|name: &Node| names.players.declare(name).map(drop))?;
+        players.arguments().iter().try_for_each(|name: &SExpr| names.players.declare(name).map(drop))?;
         if names.players.count() == 0 {
             return Err(players.unexpected("at least one player"));
         }
-        for name in parts.each("move-priorities").last().into_iter().flat_map(Node::arguments) {
+        for name in parts.each("move-priorities").last().into_iter().flat_map(SExpr::arguments) {
             names.move_types.declare(name)?;
         }
         parts.required("piece")?;
@@ -202,20 +213,25 @@ impl Vocabulary {
 }
 
 fn compile(
-    parts: &Parts,
-    board: &Board,
-    names: &mut Vocabulary,
-    goals: &Goals,
-) -> Outcome<(Code, Vec<PieceRules>)> {
+    parts: &GameParts,
+    board: &ZrfBoard,
+    names: &mut ZrfNames,
+    goals: &EndConditions,
+) -> ZrfResult<(MoveCode, Vec<PieceRules>)> {
     // A test may name a move type ahead of its blocks.
-    for block in parts.each("piece").flat_map(Node::arguments).flat_map(Node::arguments) {
+    for block in parts.each("piece").flat_map(SExpr::arguments).flat_map(SExpr::arguments) {
         if let ("move-type", [name]) = block.call() {
             names.move_types.declare(name)?;
         }
     }
     let mut pieces: Vec<PieceRules> = (0..names.pieces.count()).map(|_| PieceRules::default()).collect();
-    let mut compiler =
-        Compiler { code: Code::default(), board, names, goal_places: &goals.places, site: Site::default() };
+    let mut compiler = BlockCompiler {
+        code: MoveCode::default(),
+        board,
+        names,
+        goal_places: &goals.places,
+        site: OpSource::default(),
+    };
     for form in parts.each("piece") {
         let piece = &mut pieces[usize::from(compiler.names.pieces.known(form.field("name")?)?)];
         *piece = PieceRules::default();

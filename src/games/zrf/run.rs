@@ -1,14 +1,14 @@
 //! The interpreter of move blocks.
 
-use super::board::{NOWHERE, Square};
-use super::cell::{Cell, EMPTY};
-use super::code::{Action, Add, Cursor, END, Effect, Label, Op, Place, Test};
+use super::board::{NOWHERE, SquareId};
+use super::cell::{EMPTY, PackedCell};
+use super::code::{AddMove, Cursor, END, Instruction, Label, MoveEffect, Op, SquareRef, SquareTest};
 use super::flags::Flags;
-use super::leg::{Leg, Way};
-use super::node::{Origin, Outcome};
-use super::position::{Position, Register, squares_in};
-use super::program::{Entry, Filter, Program};
-use super::rules::Rules;
+use super::leg::{FromTo, Leg};
+use super::node::{SourceLine, ZrfResult};
+use super::position::{Register, ZrfPosition, squares_in};
+use super::program::{BlockEntry, BlockFilter, SpecialisedBlocks};
+use super::rules::ZrfRules;
 
 /// Operations in one run of a block, and in all the runs for one position.
 const RUN_STEPS: usize = 4_000_000;
@@ -18,17 +18,18 @@ const ADD_STEPS: usize = 16;
 const MOST_LEGS: usize = 500_000;
 const MOST_EFFECTS: usize = 10_000_000;
 
+/// Runs compiled move blocks on a position, and collects the legs that they add.
 #[derive(Default)]
-pub struct Runner {
+pub struct Interpreter {
     pub legs: Vec<Leg>,
-    pub effects: Vec<(Effect, Square)>,
+    pub effects: Vec<(MoveEffect, SquareId)>,
     /// The work done for this position.
     pub steps: usize,
     /// Runs the opponent's blocks for a test in the middle of a run. It has none of its own.
-    pub probe: Option<Box<Runner>>,
+    pub probe: Option<Box<Interpreter>>,
     /// The site of the last `verify` that failed in general code, and the square of the cursor.
-    pub failure: Option<(u32, Square)>,
-    queue: Vec<(Effect, Square)>,
+    pub failure: Option<(u32, SquareId)>,
+    queue: Vec<(MoveEffect, SquareId)>,
     flags: Flags,
 }
 
@@ -37,11 +38,11 @@ pub struct Runner {
 pub struct Actor {
     pub side: u16,
     pub piece: u16,
-    pub square: Square,
+    pub square: SquareId,
     pub is_dropped: bool,
 }
 
-impl Runner {
+impl Interpreter {
     pub fn with_probe() -> Self {
         Self { probe: Some(Box::default()), ..Self::default() }
     }
@@ -54,11 +55,11 @@ impl Runner {
     /// Adds the legs of all a side's pieces, on the board and in reserve.
     pub fn run_side(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
         side: u16,
-        filter: &Filter,
-    ) -> Outcome<()> {
+        filter: &BlockFilter,
+    ) -> ZrfResult<()> {
         for (piece, of_piece) in (0..).zip(&rules.pieces) {
             let kind = rules.cells.kind(side, piece);
             let (moves, drops) =
@@ -92,15 +93,15 @@ impl Runner {
     #[inline(always)]
     pub fn run_piece(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
-        program: &Program,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        program: &SpecialisedBlocks,
         actor: Actor,
-        filter: &Filter,
-    ) -> Outcome<()> {
+        filter: &BlockFilter,
+    ) -> ZrfResult<()> {
         let entries = program.at(actor.square, filter);
         self.steps += 1 + entries.len();
-        for entry in entries.iter().filter(|entry: &&Entry| filter.admits(entry)) {
+        for entry in entries.iter().filter(|entry: &&BlockEntry| filter.admits(entry)) {
             self.run(rules, position, entry.start, actor)?;
         }
         Ok(())
@@ -108,9 +109,15 @@ impl Runner {
 
     /// Most runs end at their first test, and a call would cost more than that.
     #[inline(always)]
-    pub fn run(&mut self, rules: &Rules, position: &mut Position, start: Label, actor: Actor) -> Outcome<()> {
+    pub fn run(
+        &mut self,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        start: Label,
+        actor: Actor,
+    ) -> ZrfResult<()> {
         let mut cursor = Cursor { here: actor.square, mark: actor.square };
-        let mut way = Way { from: if actor.is_dropped { NOWHERE } else { actor.square }, to: NOWHERE };
+        let mut way = FromTo { from: if actor.is_dropped { NOWHERE } else { actor.square }, to: NOWHERE };
         let (mut label, mut steps, mut endless) = (start, 0, None);
         self.queue.clear();
         self.flags.clear();
@@ -121,47 +128,47 @@ impl Runner {
                 watch(rules, op, steps, &mut endless)?;
             }
             let square = match op.place {
-                Place::Square(square) => square,
-                Place::From => {
+                SquareRef::Square(square) => square,
+                SquareRef::From => {
                     if way.from == NOWHERE {
                         actor.square
                     } else {
                         way.from
                     }
                 }
-                Place::To => {
+                SquareRef::To => {
                     if way.to == NOWHERE {
                         cursor.here
                     } else {
                         way.to
                     }
                 }
-                Place::LastFrom => position.square(Register::LastFrom),
-                Place::LastTo => position.square(Register::LastTo),
+                SquareRef::LastFrom => position.square(Register::LastFrom),
+                SquareRef::LastTo => position.square(Register::LastTo),
                 place => cursor.locate(place, &rules.board, actor.side).unwrap_or(NOWHERE),
             };
             let mut succeeds = true;
             match op.action {
                 _ if square == NOWHERE => succeeds = false,
-                Action::Test(test) => succeeds = self.test(rules, position, test, square, actor)?,
-                Action::Geometry(it) => succeeds = cursor.perform(it, square, &rules.board, actor.side),
-                Action::SetFlag(flag, value) => self.flags.set(rules, flag, square, value),
-                Action::From => way.from = square,
-                Action::To => way.to = square,
-                Action::Cascade => {
+                Instruction::Test(test) => succeeds = self.test(rules, position, test, square, actor)?,
+                Instruction::Geometry(it) => succeeds = cursor.perform(it, square, &rules.board, actor.side),
+                Instruction::SetFlag(flag, value) => self.flags.set(rules, flag, square, value),
+                Instruction::From => way.from = square,
+                Instruction::To => way.to = square,
+                Instruction::Cascade => {
                     let to = if way.to == NOWHERE { square } else { way.to };
-                    self.queue.push((Effect::Carry { from: way.from }, to));
-                    way = Way { from: square, to: NOWHERE };
+                    self.queue.push((MoveEffect::Carry { from: way.from }, to));
+                    way = FromTo { from: square, to: NOWHERE };
                 }
-                Action::Queue(effect) => self.queue.push((effect, square)),
+                Instruction::Queue(effect) => self.queue.push((effect, square)),
                 // There is nothing to move.
-                Action::Add(_)
+                Instruction::Add(_)
                     if self.queue.is_empty() && way.from != NOWHERE && position.cell(way.from) == EMPTY => {}
-                Action::Add(add) => {
+                Instruction::Add(add) => {
                     steps += ADD_STEPS + self.queue.len();
                     self.add(rules, add, &mut way, square, actor.piece, op.site);
                 }
-                Action::Fail => self.failure = Some((op.site, square)),
+                Instruction::Fail => self.failure = Some((op.site, square)),
             }
             label = if succeeds { op.next } else { op.otherwise };
         }
@@ -170,7 +177,7 @@ impl Runner {
     }
 
     #[inline]
-    pub fn check_limits(&self, rules: &Rules, site: u32) -> Outcome<()> {
+    pub fn check_limits(&self, rules: &ZrfRules, site: u32) -> ZrfResult<()> {
         let message = if self.legs.len() > MOST_LEGS || self.effects.len() > MOST_EFFECTS {
             "a position has more than the limit of 500,000 moves and partial moves, or 10,000,000 effects"
         } else if self.steps > POSITION_STEPS {
@@ -182,12 +189,20 @@ impl Runner {
     }
 
     #[inline]
-    fn add(&mut self, rules: &Rules, add: Add, way: &mut Way, here: Square, piece: u16, site: u32) {
-        let last = Way { from: way.from, to: if way.to == NOWHERE { here } else { way.to } };
+    fn add(
+        &mut self,
+        rules: &ZrfRules,
+        add: AddMove,
+        way: &mut FromTo,
+        here: SquareId,
+        piece: u16,
+        site: u32,
+    ) {
+        let last = FromTo { from: way.from, to: if way.to == NOWHERE { here } else { way.to } };
         let mut leg = Leg { first: last, last, piece, add, effects: (0, 0), parent: None, site };
         if !self.queue.is_empty() {
-            let carry = |&(effect, to): &(Effect, Square)| match effect {
-                Effect::Carry { from } => Some(Way { from, to }),
+            let carry = |&(effect, to): &(MoveEffect, SquareId)| match effect {
+                MoveEffect::Carry { from } => Some(FromTo { from, to }),
                 _ => None,
             };
             leg.first = self.queue.iter().find_map(carry).unwrap_or(last);
@@ -197,7 +212,7 @@ impl Runner {
                 self.queue.clear();
                 way.from = leg.first.from;
             } else if !add.keeps_queue {
-                self.queue.retain(|queued: &(Effect, Square)| carry(queued).is_some());
+                self.queue.retain(|queued: &(MoveEffect, SquareId)| carry(queued).is_some());
             }
         }
         if !add.keeps_queue {
@@ -209,38 +224,40 @@ impl Runner {
     #[inline(always)]
     fn test(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
-        test: Test,
-        square: Square,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        test: SquareTest,
+        square: SquareId,
         actor: Actor,
-    ) -> Outcome<bool> {
+    ) -> ZrfResult<bool> {
         let (cells, cell) = (rules.cells, position.cell(square));
-        let is_enemy = |cell: Cell| cells.owner(cell).is_some_and(|owner: u16| owner != actor.side);
+        let is_enemy = |cell: PackedCell| cells.owner(cell).is_some_and(|owner: u16| owner != actor.side);
         Ok(match test {
-            Test::Empty => cell == EMPTY,
-            Test::Friend => cells.owner(cell) == Some(actor.side),
-            Test::Enemy => is_enemy(cell),
-            Test::Neutral => cells.owner(cell).is_some_and(|owner: u16| !rules.order.movers.contains(&owner)),
-            Test::Piece(piece) => cells.piece(cell) == piece,
-            Test::Attribute(attribute) => cell & rules.attribute_bits[usize::from(attribute)] != 0,
-            Test::Flag(flag) => self.flags.get(rules, flag, square),
-            Test::LastFrom => position.square(Register::LastFrom) == square,
-            Test::LastTo => position.square(Register::LastTo) == square,
-            Test::AdjacentToEnemy => {
-                rules.board.neighbours(square).any(|it: Square| is_enemy(position.cell(it)))
+            SquareTest::Empty => cell == EMPTY,
+            SquareTest::Friend => cells.owner(cell) == Some(actor.side),
+            SquareTest::Enemy => is_enemy(cell),
+            SquareTest::Neutral => {
+                cells.owner(cell).is_some_and(|owner: u16| !rules.order.movers.contains(&owner))
             }
-            Test::Attacked(move_type) => self.is_attacked(rules, position, square, actor, move_type)?,
-            Test::Defended(move_type) => self.is_defended(rules, position, square, actor, move_type)?,
+            SquareTest::Piece(piece) => cells.piece(cell) == piece,
+            SquareTest::Attribute(attribute) => cell & rules.attribute_bits[usize::from(attribute)] != 0,
+            SquareTest::Flag(flag) => self.flags.get(rules, flag, square),
+            SquareTest::LastFrom => position.square(Register::LastFrom) == square,
+            SquareTest::LastTo => position.square(Register::LastTo) == square,
+            SquareTest::AdjacentToEnemy => {
+                rules.board.neighbours(square).any(|it: SquareId| is_enemy(position.cell(it)))
+            }
+            SquareTest::Attacked(move_type) => self.is_attacked(rules, position, square, actor, move_type)?,
+            SquareTest::Defended(move_type) => self.is_defended(rules, position, square, actor, move_type)?,
         })
     }
 }
 
 /// Follows the second half of a run that is too long. The outermost loop that it goes round is to blame.
 #[cold]
-fn watch(rules: &Rules, op: &Op, steps: usize, endless: &mut Option<(u32, Origin)>) -> Outcome<()> {
+fn watch(rules: &ZrfRules, op: &Op, steps: usize, endless: &mut Option<(u32, SourceLine)>) -> ZrfResult<()> {
     let within = rules.code.sites[op.site as usize].within;
-    match *endless.insert(endless.map_or(within, |outer: (u32, Origin)| outer.min(within))) {
+    match *endless.insert(endless.map_or(within, |outer: (u32, SourceLine)| outer.min(within))) {
         _ if steps <= RUN_STEPS => Ok(()),
         (0, block) => Err(block.fault("this block runs past the limit of 4,000,000 steps")),
         (_, at) => Err(at.fault("this `while` does not end within the limit of 4,000,000 steps")),

@@ -1,27 +1,27 @@
 //! The first position, with just the slots that the rules can read.
 
-use super::board::Square;
-use super::cell::{Cell, bits_for};
-use super::code::{Action, Add, Effect, Op, Place, Test};
-use super::ending::Facts;
-use super::node::{Node, Outcome};
-use super::position::{Position, Register};
-use super::rules::Rules;
-use super::variants::Parts;
+use super::board::SquareId;
+use super::cell::{PackedCell, bits_for};
+use super::code::{AddMove, Instruction, MoveEffect, Op, SquareRef, SquareTest};
+use super::ending::EndFacts;
+use super::node::{SExpr, ZrfResult};
+use super::position::{Register, ZrfPosition};
+use super::rules::ZrfRules;
+use super::variants::GameParts;
 
-pub fn start(rules: &Rules, parts: &Parts) -> Outcome<Position> {
+pub fn start(rules: &ZrfRules, parts: &GameParts) -> ZrfResult<ZrfPosition> {
     let mut setup = Setup { placed: Vec::new(), reserves: vec![0; 1 << rules.cells.kind_bits()] };
-    for army in parts.each("board-setup").last().into_iter().flat_map(Node::arguments) {
+    for army in parts.each("board-setup").last().into_iter().flat_map(SExpr::arguments) {
         let [owner, groups @ ..] = army.list()? else { return Err(army.unexpected("a player's pieces")) };
         let owner = rules.names.players.known(owner)?;
-        groups.iter().try_for_each(|group: &Node| setup.add(rules, owner, group))?;
+        groups.iter().try_for_each(|group: &SExpr| setup.add(rules, owner, group))?;
     }
     let mut position = setup.empty_position(rules);
     setup.placed.iter().for_each(|&(square, cell)| position.put(square, cell));
     (0..).zip(&setup.reserves).for_each(|(kind, &count)| position.add_to_reserve(kind, count));
     // The start is told apart from a return to it only if a goal would hold then.
     let turns = rules.order.turns.len();
-    let with_moves = Facts { is_stuck: Some(false), ..Facts::default() };
+    let with_moves = EndFacts { is_stuck: Some(false), ..EndFacts::default() };
     if rules.order.after(turns) == 0 && rules.judge(&position, with_moves).is_none() {
         position.set_register(Register::Played, turns as u32);
     }
@@ -30,14 +30,14 @@ pub fn start(rules: &Rules, parts: &Parts) -> Outcome<Position> {
 }
 
 struct Setup {
-    placed: Vec<(Square, Cell)>,
+    placed: Vec<(SquareId, PackedCell)>,
     /// By kind.
     reserves: Vec<i32>,
 }
 
 impl Setup {
     /// Reads `(Man a1 b1 off 5)`.
-    fn add(&mut self, rules: &Rules, owner: u16, group: &Node) -> Outcome<()> {
+    fn add(&mut self, rules: &ZrfRules, owner: u16, group: &SExpr) -> ZrfResult<()> {
         let [piece, places @ ..] = group.list()? else {
             return Err(group.unexpected("a piece and its squares"));
         };
@@ -56,26 +56,30 @@ impl Setup {
         Ok(())
     }
 
-    fn empty_position(&self, rules: &Rules) -> Position {
-        let Rules { code, cells, options, .. } = rules;
+    fn empty_position(&self, rules: &ZrfRules) -> ZrfPosition {
+        let ZrfRules { code, cells, options, .. } = rules;
         let squares = rules.board.size();
-        let square_bits = |test: Test, place: Place| {
+        let square_bits = |test: SquareTest, place: SquareRef| {
             let is_read = code.tests(test) || code.any(|op: &Op| op.place == place);
             if is_read { bits_for(squares as u64) } else { 0 }
         };
         let registers = [
             bits_for(rules.order.turns.len() as u64),
-            square_bits(Test::LastFrom, Place::LastFrom),
-            square_bits(Test::LastTo, Place::LastTo),
+            square_bits(SquareTest::LastFrom, SquareRef::LastFrom),
+            square_bits(SquareTest::LastTo, SquareRef::LastTo),
             rules.goals.watched.len() as u32,
         ];
         let multiplies = code.any(|op: &Op| {
-            matches!(op.action, Action::Queue(Effect::Create { .. }) | Action::Add(Add { is_copy: true, .. }))
+            matches!(
+                op.action,
+                Instruction::Queue(MoveEffect::Create { .. })
+                    | Instruction::Add(AddMove { is_copy: true, .. })
+            )
         });
         let in_reserve: u64 = self.reserves.iter().map(|&count: &i32| count as u64).sum();
         let most = if multiplies { u64::MAX } else { in_reserve + self.placed.len() as u64 };
         let reserve_bits =
-            |(kind, &count): (Cell, &i32)| match rules.pieces.get(usize::from(cells.piece(kind))) {
+            |(kind, &count): (PackedCell, &i32)| match rules.pieces.get(usize::from(cells.piece(kind))) {
                 Some(piece) if options.include_off_pieces || !piece.drops.blocks.is_empty() => {
                     bits_for(if options.recycle_captures { most } else { count as u64 })
                 }
@@ -83,6 +87,6 @@ impl Setup {
             };
         let reserves: Vec<u32> = (0..).zip(&self.reserves).map(reserve_bits).collect();
         let attributes = rules.attribute_bits.iter().filter(|&&bit: &&u32| bit != 0).count() as u32;
-        Position::new(*cells, squares, cells.kind_bits() + attributes, registers, &reserves)
+        ZrfPosition::new(*cells, squares, cells.kind_bits() + attributes, registers, &reserves)
     }
 }

@@ -1,6 +1,6 @@
 //! From text to nodes, with included files in their place.
 
-use super::node::{Fault, Item, Node, Origin, Outcome};
+use super::node::{SExpr, SExprKind, SourceLine, ZrfError, ZrfResult};
 use crate::limits::{FILE_BYTES, NESTING, NESTING_TOO_DEEP};
 use crate::logic::deeper;
 use crate::watch;
@@ -8,10 +8,11 @@ use crate::watch;
 const MOST_ITEMS: usize = 3_000_000;
 const MOST_FILES: usize = 200;
 
-/// From a path to that file's name and text, or else the cause.
+/// Gets the name and text of an included file from its path, or else the reason why it cannot be read.
 pub type Include<'a> = &'a dyn Fn(&str) -> Result<(String, String), String>;
 
-pub struct Reader<'a> {
+/// Reads a Zillions file and the files that it includes into S-expressions.
+pub struct SExprReader<'a> {
     /// The names of all files read so far.
     pub files: Vec<String>,
     include: Include<'a>,
@@ -23,27 +24,27 @@ pub struct Reader<'a> {
 /// A list whose closing bracket is still to come.
 #[derive(Default)]
 struct Open {
-    at: Origin,
+    at: SourceLine,
     indent: usize,
-    items: Vec<Node>,
+    items: Vec<SExpr>,
 }
 
 /// Where the layout first disagrees with the brackets and quotes. It counts only if those do not balance.
 #[derive(Default)]
 struct Suspects {
-    left_open: Option<Origin>,
-    closed_early: Option<Origin>,
-    string: Option<Origin>,
+    left_open: Option<SourceLine>,
+    closed_early: Option<SourceLine>,
+    string: Option<SourceLine>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SExprReader<'a> {
     pub fn new(include: Include<'a>) -> Self {
         Self { files: Vec::new(), include, being_read: Vec::new(), items: 0, bytes: 0 }
     }
 
     /// `depth` is the number of lists around the file.
-    pub fn read(&mut self, name: &str, text: &str, depth: usize) -> Outcome<Vec<Node>> {
-        let at = Origin { file: self.files.len() as u32, line: 1 };
+    pub fn read(&mut self, name: &str, text: &str, depth: usize) -> ZrfResult<Vec<SExpr>> {
+        let at = SourceLine { file: self.files.len() as u32, line: 1 };
         self.files.push(name.to_owned());
         self.being_read.push(name.to_owned());
         self.bytes += text.len() as u64;
@@ -52,11 +53,11 @@ impl<'a> Reader<'a> {
         nodes
     }
 
-    fn nodes(&mut self, mut tokens: Tokens, depth: usize) -> Outcome<Vec<Node>> {
+    fn nodes(&mut self, mut tokens: Tokens, depth: usize) -> ZrfResult<Vec<SExpr>> {
         let (mut outer, mut open) = (Vec::<Open>::new(), Open::default());
         let mut suspects = Suspects::default();
         // The indent of the list that the last token closed, and where.
-        let mut closed: Option<(usize, Origin)> = None;
+        let mut closed: Option<(usize, SourceLine)> = None;
         while let Some(Token { text, at, starts_line }) = tokens.next() {
             let indent = tokens.indent;
             if starts_line && !outer.is_empty() && indent < open.indent + usize::from(text != ")") {
@@ -88,7 +89,7 @@ impl<'a> Reader<'a> {
                     };
                     let list = std::mem::replace(&mut open, around);
                     closed = Some((list.indent, at));
-                    let node = Node { at: list.at, item: Item::List(list.items.into()) };
+                    let node = SExpr { at: list.at, item: SExprKind::List(list.items.into()) };
                     match node.call() {
                         ("include", [path]) => open.items.extend(self.included(path, depth + outer.len())?),
                         _ => open.items.push(node),
@@ -101,9 +102,9 @@ impl<'a> Reader<'a> {
                     if tokens.at != at && tokens.rest.starts_with(|c: char| !ends_word(c)) {
                         suspects.string.get_or_insert(at);
                     }
-                    open.items.push(Node { at, item: Item::Text(string.into()) });
+                    open.items.push(SExpr { at, item: SExprKind::Text(string.into()) });
                 }
-                _ => open.items.push(Node { at, item: Item::Word(text.into()) }),
+                _ => open.items.push(SExpr { at, item: SExprKind::Word(text.into()) }),
             }
         }
         let Some(outermost) = outer.get(1).or(outer.first().map(|_| &open)) else { return Ok(open.items) };
@@ -112,7 +113,7 @@ impl<'a> Reader<'a> {
         Err(suspects.blame(suspects.left_open.unwrap_or(open.at), message))
     }
 
-    fn included(&mut self, path: &Node, depth: usize) -> Outcome<Vec<Node>> {
+    fn included(&mut self, path: &SExpr, depth: usize) -> ZrfResult<Vec<SExpr>> {
         let written = path.name()?.replace('\\', "/");
         let refusal = |cause: &str| path.at.fault(format!("cannot include \"{written}\": {cause}"));
         let (name, text) = (self.include)(&written).map_err(|cause: String| refusal(&cause))?;
@@ -130,14 +131,14 @@ const UNCLOSED_STRING: &str = "the string that starts here is not closed";
 
 impl Suspects {
     /// A lost quote turns the rest of the file inside out, so it explains any other trouble.
-    fn blame(&self, at: Origin, message: String) -> Fault {
-        self.string.map_or_else(|| at.fault(message), |start: Origin| start.fault(UNCLOSED_STRING))
+    fn blame(&self, at: SourceLine, message: String) -> ZrfError {
+        self.string.map_or_else(|| at.fault(message), |start: SourceLine| start.fault(UNCLOSED_STRING))
     }
 }
 
 struct Tokens<'a> {
     rest: &'a str,
-    at: Origin,
+    at: SourceLine,
     /// That of the current line.
     indent: usize,
     is_line_new: bool,
@@ -146,7 +147,7 @@ struct Tokens<'a> {
 /// A bracket, a word, or the quote that opens a string.
 struct Token<'a> {
     text: &'a str,
-    at: Origin,
+    at: SourceLine,
     starts_line: bool,
 }
 

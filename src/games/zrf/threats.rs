@@ -1,23 +1,23 @@
 //! Whether a piece could be taken: `attacked?`, `defended?` and check.
 
-use super::board::Square;
-use super::node::Outcome;
-use super::position::{Position, squares_in};
-use super::program::{Filter, bit};
-use super::rules::Rules;
-use super::run::{Actor, Runner};
+use super::board::SquareId;
+use super::node::ZrfResult;
+use super::position::{ZrfPosition, squares_in};
+use super::program::{BlockFilter, bit};
+use super::rules::ZrfRules;
+use super::run::{Actor, Interpreter};
 
-impl Runner {
+impl Interpreter {
     /// Whether an opponent could take a piece of the actor's side on this square.
     #[inline(never)]
     pub fn is_attacked(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
-        square: Square,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        square: SquareId,
         actor: Actor,
         move_type: Option<u16>,
-    ) -> Outcome<bool> {
+    ) -> ZrfResult<bool> {
         let checkpoint = position.checkpoint();
         if rules.cells.owner(position.cell(square)) != Some(actor.side) {
             position.put(square, rules.fresh(actor.side, actor.piece));
@@ -31,12 +31,12 @@ impl Runner {
     #[inline(never)]
     pub fn is_defended(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
-        square: Square,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
+        square: SquareId,
         actor: Actor,
         move_type: Option<u16>,
-    ) -> Outcome<bool> {
+    ) -> ZrfResult<bool> {
         let (checkpoint, cell) = (position.checkpoint(), position.cell(square));
         let opponent = rules.next_player(actor.side);
         match rules.cells.owner(cell) {
@@ -54,10 +54,10 @@ impl Runner {
     /// A piece of the player's that `checkmated` protects and an opponent could take.
     pub fn checked_piece(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
         player: u16,
-    ) -> Outcome<Option<u16>> {
+    ) -> ZrfResult<Option<u16>> {
         for &(_, piece) in rules.goals.royal.iter().filter(|(owner, _)| *owner == player) {
             let kind = rules.cells.kind(player, piece);
             for index in 0..position.holders(kind).len() {
@@ -74,15 +74,15 @@ impl Runner {
     /// Always false in a probe, or two pieces that ask about each other would never get an answer.
     fn can_take(
         &mut self,
-        rules: &Rules,
-        position: &mut Position,
+        rules: &ZrfRules,
+        position: &mut ZrfPosition,
         sides: impl Iterator<Item = u16>,
-        target: Square,
+        target: SquareId,
         move_type: Option<u16>,
-    ) -> Outcome<bool> {
+    ) -> ZrfResult<bool> {
         let Some(probe) = &mut self.probe else { return Ok(false) };
         let move_types = move_type.map_or(0..u16::MAX, |only: u16| only..only + 1);
-        let filter = Filter { move_types, reach: bit(target) };
+        let filter = BlockFilter { move_types, reach: bit(target) };
         for side in sides {
             probe.clear();
             probe.steps = self.steps + rules.pieces.len();
@@ -102,6 +102,6 @@ impl Runner {
     }
 }
 
-fn opponents(rules: &Rules, of: u16) -> impl Iterator<Item = u16> {
+fn opponents(rules: &ZrfRules, of: u16) -> impl Iterator<Item = u16> {
     rules.order.movers.iter().copied().filter(move |&player: &u16| player != of)
 }

@@ -1,10 +1,11 @@
 //! Who moves when.
 
-use super::names::Names;
-use super::node::{Node, Outcome};
+use super::names::NameTable;
+use super::node::{SExpr, ZrfResult};
 
 const MOST_TURNS: usize = 10_000;
 
+/// The sequence of turns in a Zillions game, part of which repeats.
 pub struct TurnOrder {
     pub turns: Vec<TurnRule>,
     /// Those who take turns, in the order of `players`.
@@ -13,6 +14,7 @@ pub struct TurnOrder {
     repeat: usize,
 }
 
+/// One turn of a turn order: who moves, with whose pieces, and by which type of move.
 #[derive(Clone, Copy)]
 pub struct TurnRule {
     pub player: u16,
@@ -22,7 +24,7 @@ pub struct TurnRule {
 }
 
 impl TurnOrder {
-    pub fn read(form: &Node, players: &Names, move_types: &mut Names) -> Outcome<Self> {
+    pub fn read(form: &SExpr, players: &NameTable, move_types: &mut NameTable) -> ZrfResult<Self> {
         let (mut turns, mut repeat) = (Vec::new(), 0);
         for entry in form.arguments() {
             if entry.is_word("repeat") {
@@ -36,7 +38,7 @@ impl TurnOrder {
                 [player, side, move_type] => (player, side, Some(move_type)),
                 _ => return Err(entry.unexpected("a player, with a side or a move type or both")),
             };
-            let move_type = move_type.map(|name: &Node| move_types.declare(name)).transpose()?;
+            let move_type = move_type.map(|name: &SExpr| move_types.declare(name)).transpose()?;
             turns.push(TurnRule { player: players.known(player)?, side: players.known(side)?, move_type });
         }
         if repeat == turns.len() {

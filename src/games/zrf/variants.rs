@@ -1,32 +1,33 @@
 //! The games of a file, and what a variant inherits.
 
-use super::node::{Fault, Node, Origin, Outcome};
+use super::node::{SExpr, SourceLine, ZrfError, ZrfResult};
 use crate::hash::Set;
 
+/// One `game` or `variant` form of a Zillions file, with the game that it inherits from.
 pub struct Variant<'a> {
     pub title: Option<String>,
-    form: &'a Node,
-    base: Option<&'a Node>,
+    form: &'a SExpr,
+    base: Option<&'a SExpr>,
 }
 
 /// The parts of one game, inherited or its own.
-pub struct Parts<'a> {
-    pub at: Origin,
-    pub all: Vec<&'a Node>,
+pub struct GameParts<'a> {
+    pub at: SourceLine,
+    pub all: Vec<&'a SExpr>,
 }
 
 /// The `game` form, then the others in their order.
-pub fn variants(nodes: &[Node]) -> Outcome<Vec<Variant<'_>>> {
-    let mut base = nodes.iter().find(|node: &&Node| node.head() == "game");
+pub fn variants(nodes: &[SExpr]) -> ZrfResult<Vec<Variant<'_>>> {
+    let mut base = nodes.iter().find(|node: &&SExpr| node.head() == "game");
     let first = base;
     let mut variants = Vec::new();
     for form in nodes {
-        let title = form.field("title").and_then(Node::name).ok();
+        let title = form.field("title").and_then(SExpr::name).ok();
         let title = title.map(|title: &str| title.split_whitespace().collect::<Vec<_>>().join(" "));
         match form.head() {
             "game" => {
                 base = Some(form);
-                let is_first = first.is_some_and(|first: &Node| std::ptr::eq(first, form));
+                let is_first = first.is_some_and(|first: &SExpr| std::ptr::eq(first, form));
                 variants
                     .insert(if is_first { 0 } else { variants.len() }, Variant { title, form, base: None });
             }
@@ -34,14 +35,14 @@ pub fn variants(nodes: &[Node]) -> Outcome<Vec<Variant<'_>>> {
             "variant" => variants.push(Variant { title, form, base }),
             _ if form.is_presentation() => {}
             // A remark in brackets, as prose above the rules may have. A form has lists in it.
-            _ if form.arguments().iter().all(|word: &Node| word.name().is_ok())
-                && base.is_none_or(|base: &Node| form.at.line < base.at.line) => {}
+            _ if form.arguments().iter().all(|word: &SExpr| word.name().is_ok())
+                && base.is_none_or(|base: &SExpr| form.at.line < base.at.line) => {}
             _ => return Err(form.unexpected("`game`, `variant`, `define` or `include` outside the rules")),
         }
     }
     first
         .map(|_| variants)
-        .ok_or_else(|| Origin { file: 0, line: 1 }.fault("there is no `(game ...)` in the file"))
+        .ok_or_else(|| SourceLine { file: 0, line: 1 }.fault("there is no `(game ...)` in the file"))
 }
 
 /// By title, else by title in any case, else by number.
@@ -63,35 +64,35 @@ pub fn find(titles: &[String], wanted: &str) -> Result<usize, String> {
 }
 
 impl<'a> Variant<'a> {
-    pub fn parts(&self) -> Parts<'a> {
+    pub fn parts(&self) -> GameParts<'a> {
         let restated: Set<_> = self.form.arguments().iter().map(subject).collect();
-        let inherited = self.base.into_iter().flat_map(Node::arguments);
-        let kept = inherited.filter(|part: &&Node| !restated.contains(&subject(part)));
-        Parts { at: self.form.at, all: kept.chain(self.form.arguments()).collect() }
+        let inherited = self.base.into_iter().flat_map(SExpr::arguments);
+        let kept = inherited.filter(|part: &&SExpr| !restated.contains(&subject(part)));
+        GameParts { at: self.form.at, all: kept.chain(self.form.arguments()).collect() }
     }
 }
 
 /// A part of a variant replaces the game's parts with the same subject. Options just come later.
-fn subject(part: &Node) -> (&str, Option<&str>) {
+fn subject(part: &SExpr) -> (&str, Option<&str>) {
     match part.head() {
-        "piece" => ("piece", part.field("name").and_then(Node::name).ok()),
-        "option" => ("option", part.arguments().first().and_then(|name: &Node| name.name().ok())),
+        "piece" => ("piece", part.field("name").and_then(SExpr::name).ok()),
+        "option" => ("option", part.arguments().first().and_then(|name: &SExpr| name.name().ok())),
         _ if is_end_condition(part) => ("win-condition", None),
         head => (head, None),
     }
 }
 
-pub fn is_end_condition(part: &Node) -> bool {
+pub fn is_end_condition(part: &SExpr) -> bool {
     matches!(part.head(), "win-condition" | "loss-condition" | "draw-condition" | "count-condition")
 }
 
-impl<'a> Parts<'a> {
-    pub fn each(&self, head: &str) -> impl Iterator<Item = &'a Node> {
-        self.all.iter().copied().filter(move |part: &&Node| part.head() == head)
+impl<'a> GameParts<'a> {
+    pub fn each(&self, head: &str) -> impl Iterator<Item = &'a SExpr> {
+        self.all.iter().copied().filter(move |part: &&SExpr| part.head() == head)
     }
 
-    pub fn required(&self, head: &str) -> Outcome<&'a Node> {
-        let missing = || -> Fault { self.at.fault(format!("the game has no `({head} ...)`")) };
+    pub fn required(&self, head: &str) -> ZrfResult<&'a SExpr> {
+        let missing = || -> ZrfError { self.at.fault(format!("the game has no `({head} ...)`")) };
         self.each(head).last().ok_or_else(missing)
     }
 }

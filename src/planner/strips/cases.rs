@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::always;
 use crate::kb::{Action, Condition, Effect};
 use crate::logic::Term;
-use crate::planner::groups::{Groups, Knowledge};
+use crate::planner::mutex_groups::{KnownLiterals, MutexGroups};
 use crate::search::{Budget, Limit};
 
 /// An action may have this many variants, and one more for each literal in it.
@@ -20,8 +20,8 @@ const LEAST_VISITS: usize = 20_000;
 const WORK_PER_VISIT: usize = 30;
 
 /// Splits the actions of one task.
-pub struct Splitter<'a> {
-    groups: &'a Groups,
+pub struct CaseSplitter<'a> {
+    groups: &'a MutexGroups,
     pub budget: &'a Budget<'a>,
     most_visits: usize,
 }
@@ -35,8 +35,8 @@ struct Case {
     changes: Vec<(Term, Condition)>,
 }
 
-impl<'a> Splitter<'a> {
-    pub fn new(groups: &'a Groups, budget: &'a Budget) -> Self {
+impl<'a> CaseSplitter<'a> {
+    pub fn new(groups: &'a MutexGroups, budget: &'a Budget) -> Self {
         Self { groups, budget, most_visits: MOST_VISITS }
     }
 
@@ -91,7 +91,7 @@ impl Case {
     }
 
     /// Without what the precondition's literals decide. None if no reachable state is in this case.
-    fn simplified(mut self, groups: &Groups) -> Option<Self> {
+    fn simplified(mut self, groups: &MutexGroups) -> Option<Self> {
         loop {
             let known = groups.knowing([&self.precondition]);
             if known.is_contradictory || self.precondition == Condition::FALSE {
@@ -145,7 +145,7 @@ impl Case {
 }
 
 /// A literal is itself a source of what is known, so it goes only if another atom of its group holds.
-fn simplified_conjunct(part: &Condition, groups: &Groups, known: &Knowledge) -> Condition {
+fn simplified_conjunct(part: &Condition, groups: &MutexGroups, known: &KnownLiterals) -> Condition {
     match *part {
         Condition::Is(atom, false) if groups.of(atom).any(|group| known.holder(group).is_some()) => {
             Condition::TRUE

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cases::Splitter;
+use super::cases::CaseSplitter;
 use super::{Strips, bytes};
 use crate::hash::{Map, Set};
 use crate::kb::{Action, Condition, Effect};
@@ -12,7 +12,7 @@ use crate::search::{Lease, Limit};
 /// The task's effects must be unconditional, and stay so. If that takes too many variants, nothing changes.
 pub fn remove_disjunctions(
     task: &mut Strips,
-    splitter: &mut Splitter,
+    splitter: &mut CaseSplitter,
     terms: &mut Terms,
     lease: &mut Lease,
 ) -> Result<(), Limit> {
@@ -52,7 +52,7 @@ pub fn remove_disjunctions(
 fn maintaining(
     parts: &[(Term, Condition)],
     actions: &[Action],
-    splitter: &mut Splitter,
+    splitter: &mut CaseSplitter,
     lease: &mut Lease,
 ) -> Result<Option<Vec<Action>>, Limit> {
     let mut readers: Map<Term, BTreeSet<usize>> = Map::default();

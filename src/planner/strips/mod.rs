@@ -10,7 +10,7 @@ mod goal;
 mod mutexes;
 mod negations;
 
-use self::cases::Splitter;
+use self::cases::CaseSplitter;
 pub use self::explicit::explicit_task;
 use super::Graph;
 use crate::hash::Set;
@@ -18,7 +18,7 @@ use crate::kb::{Action, Condition, Effect, Ground};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease, Limit};
 
-/// A task with atoms that the theory does not have.
+/// A ground task in or near STRIPS form, which may have atoms that the theory does not have.
 pub struct Strips {
     pub ground: Ground,
     /// Each new atom, with the condition that it is equivalent to in every reachable state.
@@ -34,7 +34,7 @@ pub fn to_strips(
     lease: &mut Lease,
 ) -> Result<Strips, Limit> {
     let groups = mutexes::find(&ground, graph, terms, budget)?;
-    let mut splitter = Splitter::new(&groups, budget);
+    let mut splitter = CaseSplitter::new(&groups, budget);
     let mut task = Strips { ground, definitions: Vec::new() };
     for action in std::mem::take(&mut task.ground.actions) {
         let variants = splitter.split(&action)?.unwrap_or_else(|| vec![action]);

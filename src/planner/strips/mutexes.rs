@@ -6,12 +6,17 @@ use crate::hash::Set;
 use crate::kb::Ground;
 use crate::logic::{Term, Terms};
 use crate::planner::Graph;
-use crate::planner::groups::Groups;
+use crate::planner::mutex_groups::MutexGroups;
 use crate::search::{Budget, Limit};
 
 /// They are read off the reachable states if those are known, and else proven by induction.
-pub fn find(ground: &Ground, graph: Option<&Graph>, terms: &Terms, budget: &Budget) -> Result<Groups, Limit> {
-    let mut groups = Groups::new(candidates(&ground.atoms, terms));
+pub fn find(
+    ground: &Ground,
+    graph: Option<&Graph>,
+    terms: &Terms,
+    budget: &Budget,
+) -> Result<MutexGroups, Limit> {
+    let mut groups = MutexGroups::new(candidates(&ground.atoms, terms));
     let Some(graph) = graph else { return groups.proven(ground, budget) };
     let mut seen = Set::default();
     for node in &graph.nodes {

@@ -10,7 +10,7 @@ use super::{Strips, always};
 use crate::hash::{Map, Set};
 use crate::kb::{Action, Condition, Effect};
 use crate::logic::{Term, Terms};
-use crate::planner::groups::Groups;
+use crate::planner::mutex_groups::MutexGroups;
 use crate::search::{Budget, Lease, Limit};
 
 const WORK_PER_LITERAL: usize = 30;
@@ -18,7 +18,7 @@ const WORK_PER_LITERAL: usize = 30;
 /// The task's effects must be unconditional.
 pub fn remove(
     task: &mut Strips,
-    groups: &Groups,
+    groups: &MutexGroups,
     terms: &mut Terms,
     budget: &Budget,
     lease: &mut Lease,
@@ -58,7 +58,7 @@ pub fn remove(
 ///
 /// A deleted atom is alone in its set, or else the precondition says whether it holds. If it does, it is the
 /// only one of the set that does.
-fn maintain(action: &mut Action, sets_with: &Map<Term, Vec<Term>>, groups: &Groups) -> usize {
+fn maintain(action: &mut Action, sets_with: &Map<Term, Vec<Term>>, groups: &MutexGroups) -> usize {
     let known = groups.knowing([&action.precondition]);
     let sets_of = |effect: &Effect| sets_with.get(&effect.atom).into_iter().flatten().copied();
     let filled: BTreeSet<Term> = action.additions.iter().flat_map(sets_of).collect();
@@ -70,7 +70,7 @@ fn maintain(action: &mut Action, sets_with: &Map<Term, Vec<Term>>, groups: &Grou
 }
 
 /// The groups from which some action deletes an atom without knowing whether it holds.
-fn untracked_groups(actions: &[Action], groups: &Groups, budget: &Budget) -> Result<Set<usize>, Limit> {
+fn untracked_groups(actions: &[Action], groups: &MutexGroups, budget: &Budget) -> Result<Set<usize>, Limit> {
     let mut untracked = Set::default();
     for action in actions {
         budget.spend(WORK_PER_LITERAL * action.precondition.size())?;
@@ -84,7 +84,7 @@ fn untracked_groups(actions: &[Action], groups: &Groups, budget: &Budget) -> Res
 
 /// The sets that have been needed so far.
 struct Sets<'a> {
-    groups: &'a Groups,
+    groups: &'a MutexGroups,
     untracked: Set<usize>,
     predicate: String,
     /// By the sorted members of a set, the atom which says that none of them holds.

@@ -53,16 +53,17 @@ fn with_fess<'a, const N: usize>(
                 // An easy level gets the same plan on any number of threads.
                 0 => Vec::new(),
                 1 => {
-                    let mut assignments = Strategy::assign(1 + race.hire(MOST_HELPERS), greedy_shares);
+                    let mut assignments =
+                        Strategy::assign(1 + race.reserve_threads(MOST_HELPERS), greedy_shares);
                     own = assignments.remove(0);
                     assignments
                 }
                 // A thread that falls idle later would have to repeat all that a strategy has done.
-                _ => vec![vec![Strategy::RandomRestart]; race.hire(MOST_HELPERS)],
+                _ => vec![vec![Strategy::RandomRestart]; race.reserve_threads(MOST_HELPERS)],
             };
             for strategies in assignments {
                 let seed = 1 + race.helpers() as u64;
-                race.enter(move |budget| help(tables, meetings, strategies, seed, budget));
+                race.spawn(move |budget| help(tables, meetings, strategies, seed, budget));
             }
             if let Some(steps) = portfolio.round(&own, share)? {
                 return Ok(Some(unproven(steps)));

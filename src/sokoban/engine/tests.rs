@@ -14,20 +14,22 @@ use super::{strategy, unsolvable};
 use crate::kb::State;
 use crate::logic::Symbol;
 use crate::search::{Budget, Pool};
-use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
+use crate::sokoban::oracle::{OraclePosition, RandomLevel, Spot, cases, name};
 use crate::sokoban::{Direction, Level, Step, Terrain, lurd};
 use crate::tasks::Instance;
 use crate::{Outcome, SolveOptions};
 
-fn solve(world: &World, optimize: Optimize) -> Outcome {
+fn solve(world: &RandomLevel, optimize: Optimize) -> Outcome {
     crate::solve(&world.puzzle(), &SolveOptions { optimize, ..SolveOptions::default() }).outcome
 }
 
-fn assert_modes_agree_with_the_oracle(world: &World) -> bool {
+fn assert_modes_agree_with_the_oracle(world: &RandomLevel) -> bool {
     let (moves, pushes) = (world.optimum(&world.start, true), world.optimum(&world.start, false));
     for optimize in [Optimize::Moves, Optimize::Pushes, Optimize::None, Optimize::Auto] {
         match (solve(world, optimize), optimize) {
-            (Outcome::Unsolvable(_), _) => assert_eq!(moves, None, "{optimize:?} on\n{}", world.facts()),
+            (Outcome::Unsolvable(_), _) => {
+                assert_eq!(moves, None, "{optimize:?} on\n{}", world.facts())
+            }
             (Outcome::Solved(plan), _) if !world.accepts(&plan.lurd().unwrap()) => panic!("{plan:?}"),
             (Outcome::Solved(plan), Optimize::None) => assert_eq!(plan.optimal(), None),
             (Outcome::Solved(plan), Optimize::Pushes) => {
@@ -55,7 +57,7 @@ fn assert_modes_agree_with_the_oracle(world: &World) -> bool {
 #[test]
 fn every_mode_agrees_with_a_search_that_prunes_nothing() {
     let mut kinds = BTreeMap::new();
-    for world in cases(1200).map(World::random) {
+    for world in cases(1200).map(RandomLevel::random) {
         let is_named = world.targets.iter().any(|targets| *targets != world.targets[0]);
         *kinds.entry((is_named, assert_modes_agree_with_the_oracle(&world))).or_insert(0) += 1;
     }
@@ -66,7 +68,7 @@ fn every_mode_agrees_with_a_search_that_prunes_nothing() {
 fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
     let pool = Pool::new(usize::MAX);
     let budget = Budget::new(&pool, None);
-    for world in cases(400).map(World::random) {
+    for world in cases(400).map(RandomLevel::random) {
         let Some(fewest) = world.optimum(&world.start, true) else { continue };
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
@@ -85,7 +87,7 @@ fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
 fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
     let pool = Pool::new(usize::MAX);
     let (budget, mut gains) = (Budget::new(&pool, None), 0);
-    for world in cases(400).map(World::random) {
+    for world in cases(400).map(RandomLevel::random) {
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
         for metric in [Metric::Moves, Metric::Pushes] {
@@ -119,9 +121,9 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
 }
 
 /// Random levels and symmetric ones, with every pattern database built.
-fn in_workshops(count: u64, mut test: impl FnMut(&World, &SolverContext<2>)) {
+fn in_workshops(count: u64, mut test: impl FnMut(&RandomLevel, &SolverContext<2>)) {
     let pool = Pool::new(usize::MAX);
-    for world in cases(count).map(World::random).chain(cases(300).map(World::symmetric)) {
+    for world in cases(count).map(RandomLevel::random).chain(cases(300).map(RandomLevel::symmetric)) {
         let (level, budget) = (Bench::new(&world).level, Budget::new(&pool, None));
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
         if unsolvable::by_counting(&level).is_none() && !world.is_solved(&world.start) {
@@ -133,7 +135,7 @@ fn in_workshops(count: u64, mut test: impl FnMut(&World, &SolverContext<2>)) {
     }
 }
 
-fn steps_of(world: &World, answer: Answer) -> Option<Vec<Step>> {
+fn steps_of(world: &RandomLevel, answer: Answer) -> Option<Vec<Step>> {
     let Answer::Plan { steps, .. } = answer else { return None };
     assert!(world.accepts(&lurd(&steps)), "{}", world.facts());
     Some(steps)
@@ -233,8 +235,8 @@ fn vector_instructions_change_neither_plans_nor_work() {
 #[test]
 fn every_size_of_cell_set_gives_the_same_optima() {
     for (west, south) in [(15, 3), (25, 8), (30, 16), (70, 1), (50, 50), (110, 55), (240, 240)] {
-        let has_few_crates = |world: &World| world.start.crates.len() <= 2;
-        for mut world in (1000 * west as u64..).map(World::random).filter(has_few_crates).take(5) {
+        let has_few_crates = |world: &RandomLevel| world.start.crates.len() <= 2;
+        for mut world in (1000 * west as u64..).map(RandomLevel::random).filter(has_few_crates).take(5) {
             // A corridor with bends stretches the grid, and no crate gets far into it.
             world.floor.insert((0, 1));
             world
@@ -253,20 +255,22 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(world: &World) -> Self {
+    fn new(world: &RandomLevel) -> Self {
         let mut instance = world.puzzle().instance().unwrap();
         let level = instance.chart().unwrap().0.level.clone();
         Self { instance, level, spots: world.floor.iter().map(|&spot| (name(spot), spot)).collect() }
     }
 
-    fn layout_in(&mut self, state: &State) -> (Level, Layout) {
+    fn layout_in(&mut self, state: &State) -> (Level, OraclePosition) {
         let (chart, reasoner) = self.instance.chart().unwrap();
         let level = chart.level_in(reasoner, state).unwrap();
         let mut crates = level.crates.clone();
         crates.sort_by(|a, b| a.name.cmp(&b.name));
         let spot = |cell: usize| self.spots[&level.cell_name(cell)];
-        let layout =
-            Layout { agent: spot(level.agent), crates: crates.iter().map(|item| spot(item.cell)).collect() };
+        let layout = OraclePosition {
+            agent: spot(level.agent),
+            crates: crates.iter().map(|item| spot(item.cell)).collect(),
+        };
         (level, layout)
     }
 
@@ -288,7 +292,7 @@ impl Bench {
     }
 }
 
-fn outline(layout: &Layout) -> (Spot, BTreeSet<Spot>) {
+fn outline(layout: &OraclePosition) -> (Spot, BTreeSet<Spot>) {
     (layout.agent, layout.crates.iter().copied().collect())
 }
 
@@ -297,7 +301,7 @@ fn the_engine_steps_exactly_as_the_axioms_do() {
     let pool = Pool::new(usize::MAX);
     let budget = Budget::new(&pool, None);
     for seed in cases(200) {
-        let (world, mut rng) = (World::random(seed), Rng::with_seed(seed));
+        let (world, mut rng) = (RandomLevel::random(seed), Rng::with_seed(seed));
         let mut bench = Bench::new(&world);
         let mut state = bench.instance.start.clone();
         for _ in 0..25 {
@@ -314,7 +318,8 @@ fn the_engine_steps_exactly_as_the_axioms_do() {
                 }));
             }
             let next = bench.by_axioms(&state);
-            let by_axioms: BTreeSet<Layout> = next.iter().map(|state| bench.layout_in(state).1).collect();
+            let by_axioms: BTreeSet<OraclePosition> =
+                next.iter().map(|state| bench.layout_in(state).1).collect();
             assert_eq!(by_engine, by_axioms.iter().map(outline).collect(), "seed {seed}");
             assert_eq!(
                 by_axioms,
@@ -334,7 +339,7 @@ fn the_engine_steps_exactly_as_the_axioms_do() {
 fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
     let pool = Pool::new(usize::MAX);
     let (budget, mut compared) = (Budget::new(&pool, None), 0);
-    for world in cases(400).map(World::random).filter(|world| !world.is_solved(&world.start)) {
+    for world in cases(400).map(RandomLevel::random).filter(|world| !world.is_solved(&world.start)) {
         let mut bench = Bench::new(&world);
         let board = Board::<2>::new(&bench.level, Grid::new(&bench.level), &budget).unwrap();
         let edges = SolverContext::open(&board, false, &budget, |context| {
@@ -370,7 +375,11 @@ fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
 }
 
 /// Pushes on while the agent and the crate are both between walls. None if the way is blocked.
-fn through_tunnel(world: &World, from: Spot, mut layout: Layout) -> (Option<Layout>, u32) {
+fn through_tunnel(
+    world: &RandomLevel,
+    from: Spot,
+    mut layout: OraclePosition,
+) -> (Option<OraclePosition>, u32) {
     let (east, north) = (layout.agent.0 - from.0, layout.agent.1 - from.1);
     let is_narrow = |(x, y): Spot| {
         !world.floor.contains(&(x + north, y + east)) && !world.floor.contains(&(x - north, y - east))
@@ -393,7 +402,7 @@ fn through_tunnel(world: &World, from: Spot, mut layout: Layout) -> (Option<Layo
 fn the_bound_never_exceeds_the_fewest_pushes() {
     let pool = Pool::new(usize::MAX);
     let (budget, mut exact) = (Budget::new(&pool, None), 0);
-    for world in cases(600).map(World::random) {
+    for world in cases(600).map(RandomLevel::random) {
         let Some(fewest) = world.optimum(&world.start, false) else { continue };
         let level = Bench::new(&world).level;
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
@@ -415,7 +424,7 @@ fn the_bound_after_a_push_is_the_bound_from_scratch() {
     let (budget, mut compared) = (Budget::new(&pool, None), 0);
     // So much work has paid for every table.
     budget.spend(usize::MAX / 2).unwrap();
-    for (seed, mut world) in cases(600).map(|seed| (seed, World::random(seed))) {
+    for (seed, mut world) in cases(600).map(|seed| (seed, RandomLevel::random(seed))) {
         if seed % 4 == 0 {
             // With far more targets than crates, each crate counts its nearest one.
             let corridor: Vec<Spot> = (-40..=0).map(|column| (column, 1)).collect();

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::named_crates::{self, Position};
+use super::named_crates::{self, RowAndColumn};
 use super::run_length::expand;
-use super::{Dialect, Entry};
+use super::{Dialect, LevelEntry};
 use crate::diagnostic::Error;
 use crate::hash::{Map, Set};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
@@ -17,15 +17,16 @@ type Letter = Option<char>;
 /// The crates and the targets of each class. The number tells apart classes that have no letter.
 type Members = BTreeMap<(Letter, usize), (Vec<usize>, Vec<usize>)>;
 
+/// What one sign of a board stands for: a wall, or floor with any agent, crate and target on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Tile {
+pub struct BoardTile {
     is_wall: bool,
     has_agent: bool,
     target: Option<Letter>,
     item: Option<Letter>,
 }
 
-impl Tile {
+impl BoardTile {
     pub const FLOOR: Self = Self { is_wall: false, has_agent: false, target: None, item: None };
 
     pub fn of(sign: char, dialect: Dialect) -> Option<Self> {
@@ -87,10 +88,10 @@ impl Dialect {
 }
 
 /// The tiles of a board, without the empty columns at either side.
-pub struct Picture<'a> {
+pub struct TileGrid<'a> {
     pub width: usize,
     pub height: usize,
-    tiles: Vec<Tile>,
+    tiles: Vec<BoardTile>,
     /// Each row's line and text, and how many columns of it were dropped on the left.
     rows: Vec<(usize, String)>,
     indent: usize,
@@ -99,21 +100,21 @@ pub struct Picture<'a> {
     file: &'a str,
 }
 
-impl Entry {
-    pub fn picture<'a>(&'a self, file: &'a str) -> Result<Picture<'a>, Error> {
+impl LevelEntry {
+    pub fn picture<'a>(&'a self, file: &'a str) -> Result<TileGrid<'a>, Error> {
         self.damage.clone().map_or(Ok(()), Err)?;
         let rows = self.expanded_rows(file)?;
-        let mut tiles: Vec<Vec<Tile>> = Vec::new();
+        let mut tiles: Vec<Vec<BoardTile>> = Vec::new();
         for (line, row) in &rows {
             let tile = |(column, sign): (usize, char)| {
-                Tile::of(sign, self.dialect).ok_or_else(|| {
+                BoardTile::of(sign, self.dialect).ok_or_else(|| {
                     let message = format!("{sign:?} is not a sign of a board: {}", self.dialect.legend());
                     Error::new(file, message).on_line(*line).at_column(row, column)
                 })
             };
             tiles.push(row.chars().enumerate().map(tile).collect::<Result<_, _>>()?);
         }
-        let is_drawn = |tile: &Tile| *tile != Tile::FLOOR;
+        let is_drawn = |tile: &BoardTile| *tile != BoardTile::FLOOR;
         let indent = tiles.iter().filter_map(|row| row.iter().position(is_drawn)).min().unwrap_or(0);
         let width = tiles
             .iter()
@@ -123,9 +124,10 @@ impl Entry {
         if width > BOARD_SIDE {
             return Err(Error::new(file, BOARD_TOO_LARGE).on_line(self.line));
         }
-        let padded =
-            |row: Vec<Tile>| row.into_iter().chain(std::iter::repeat(Tile::FLOOR)).skip(indent).take(width);
-        Ok(Picture {
+        let padded = |row: Vec<BoardTile>| {
+            row.into_iter().chain(std::iter::repeat(BoardTile::FLOOR)).skip(indent).take(width)
+        };
+        Ok(TileGrid {
             width,
             height: rows.len(),
             tiles: tiles.into_iter().flat_map(padded).collect(),
@@ -160,7 +162,7 @@ impl Entry {
     }
 }
 
-impl Picture<'_> {
+impl TileGrid<'_> {
     pub fn crates(&self) -> usize {
         self.tiles.iter().filter(|tile| tile.item.is_some()).count()
     }
@@ -195,7 +197,7 @@ impl Picture<'_> {
     }
 
     fn terrain(&self, agent: usize) -> Result<Vec<Terrain>, Error> {
-        let of_tile = |tile: &Tile| if tile.is_wall { Terrain::Wall } else { Terrain::Outside };
+        let of_tile = |tile: &BoardTile| if tile.is_wall { Terrain::Wall } else { Terrain::Outside };
         let (mut terrain, mut seen): (Vec<Terrain>, _) =
             (self.tiles.iter().map(of_tile).collect(), vec![false; self.tiles.len()]);
         let crates = (0..self.tiles.len()).filter(|&cell| self.tiles[cell].item.is_some());
@@ -264,7 +266,7 @@ impl Picture<'_> {
                 error("expected a letter, crates and targets by row and column: Named crates A: 2,3 -> 2,5")
             })?;
             let key = (class.letter, if class.letter.is_some() { 0 } else { number });
-            let missing = |what: &str, (row, column): Position| {
+            let missing = |what: &str, (row, column): RowAndColumn| {
                 error(&format!(
                     "this note names a {what} in row {row}, column {column}, where the board has none"
                 ))
@@ -283,7 +285,7 @@ impl Picture<'_> {
         }
         let mut members = Members::new();
         for cell in inside {
-            let Tile { item, target, .. } = self.tiles[cell];
+            let BoardTile { item, target, .. } = self.tiles[cell];
             if let Some(letter) = item {
                 members.entry(named_crates.remove(&cell).unwrap_or((letter, 0))).or_default().0.push(cell);
             }
@@ -296,7 +298,7 @@ impl Picture<'_> {
         Ok(members)
     }
 
-    fn cell_at(&self, (row, column): Position) -> Option<usize> {
+    fn cell_at(&self, (row, column): RowAndColumn) -> Option<usize> {
         let is_on_board = (1..=self.height).contains(&row) && (1..=self.width).contains(&column);
         is_on_board.then(|| (row - 1) * self.width + column - 1)
     }

@@ -7,6 +7,7 @@ use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
 use crate::sokoban::Step;
 use crate::watch;
 
+/// The steps of a plan that was written as directions.
 pub struct Directions {
     pub steps: Vec<Step>,
     /// They are all LURD letters, whose case tells a push from a move.
@@ -47,12 +48,12 @@ const PUNCTUATION: &str = ",;:.|/-_[]{}'\"`‘’“”\u{fe0f}";
 type Mistake = (usize, String);
 
 pub fn read_directions(name: &str, text: &str) -> Result<Directions, Error> {
-    let mut reader = Reader { text, rest: text, ..Reader::default() };
+    let mut reader = DirectionReader { text, rest: text, ..DirectionReader::default() };
     reader.read().map_err(|(offset, message)| Error::new(name, message).at_offset(text, offset))
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct DirectionReader<'a> {
     text: &'a str,
     rest: &'a str,
     /// Run-length LURD, each sign with its offset.
@@ -64,7 +65,7 @@ struct Reader<'a> {
     has_words_or_arrows: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DirectionReader<'a> {
     fn read(&mut self) -> Result<Directions, Mistake> {
         // In `up → left` the arrow is no step. In `↑ → v` it is one.
         let has_names = self.text.split(|sign: char| !sign.is_alphabetic()).any(names_a_direction);

@@ -3,15 +3,16 @@
 use std::cell::LazyCell;
 
 use super::Dialect;
-use super::board::Tile;
+use super::board::BoardTile;
 use super::directions::read_directions;
-use super::run_length::{Flaw, expand};
+use super::run_length::{RunLengthError, expand};
 use crate::hash::Set;
 use crate::sokoban::Step;
 use crate::watch;
 
+/// The part that a line plays in a level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LineKind {
     Blank,
     /// A board row, or with `|` several.
     Row(Dialect),
@@ -30,31 +31,32 @@ pub enum Kind {
     Hidden,
 }
 
+/// A line of a level file, with its place in the file and its kind.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub text: &'a str,
     pub number: usize,
     /// Where its text starts in the file.
     offset: usize,
-    pub kind: Kind,
+    pub kind: LineKind,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TextLine<'a> {
     pub fn as_note(self) -> Self {
-        Self { kind: Kind::Note, ..self }
+        Self { kind: LineKind::Note, ..self }
     }
 
     pub fn is_blank(&self) -> bool {
-        self.kind == Kind::Blank
+        self.kind == LineKind::Blank
     }
 
     pub fn is_row(&self) -> bool {
-        matches!(self.kind, Kind::Row(_))
+        matches!(self.kind, LineKind::Row(_))
     }
 
     /// The value of a note such as `Title: Corners`.
     pub fn stated_title(&self) -> Option<&'a str> {
-        value_of(self.text, "Title").filter(|title| self.kind == Kind::Note && !title.is_empty())
+        value_of(self.text, "Title").filter(|title| self.kind == LineKind::Note && !title.is_empty())
     }
 
     /// Adds it to a run. Only the ends of a long run are ever looked at line by line, so its middle becomes one.
@@ -65,14 +67,14 @@ impl<'a> Line<'a> {
             let middle = END..run.len() - END;
             let (first, last) = (run[middle.start], run[middle.end - 1]);
             let mut kinds = run[middle.clone()].iter().map(|line| line.kind);
-            let kind = kinds.find(|kind| !matches!(kind, Kind::InnerRow | Kind::Blank));
+            let kind = kinds.find(|kind| !matches!(kind, LineKind::InnerRow | LineKind::Blank));
             let text = &file[first.offset..last.offset + last.text.len()];
-            run.splice(middle, [Self { text, kind: kind.unwrap_or(Kind::InnerRow), ..first }]);
+            run.splice(middle, [Self { text, kind: kind.unwrap_or(LineKind::InnerRow), ..first }]);
         }
     }
 }
 
-pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub fn classify(text: &str) -> impl Iterator<Item = TextLine<'_>> {
     let has_wall_of = |wall: char| text.lines().any(|line| is_wall_of(wall, line));
     let is_sokomind = text.contains("OOO") && has_wall_of('O') && !has_wall_of('#');
     let dialect = if is_sokomind { Dialect::Sokomind } else { Dialect::Xsb };
@@ -87,31 +89,31 @@ pub fn classify(text: &str) -> impl Iterator<Item = Line<'_>> {
         let trimmed = text.trim_start();
         let kind = if in_comment || starts_comment(text) && closed_comments.contains(&number) {
             in_comment = !ends_comment(text);
-            Kind::Comment
+            LineKind::Comment
         } else if starts_with(trimmed, "[soko=") {
             let row = text.split_once(']').map_or("", |(_, row)| row);
             (offset, text, in_mf8) = (offset + text.len() - row.len(), row, true);
-            if row.is_empty() { Kind::OpeningTag } else { Kind::Row(Dialect::Mf8) }
+            if row.is_empty() { LineKind::OpeningTag } else { LineKind::Row(Dialect::Mf8) }
         } else if let Some(at) = in_mf8.then(|| text.to_ascii_lowercase().find("[/soko]")).flatten() {
             in_mf8 = false;
             if !text[..at].trim().is_empty() {
                 text = &text[..at];
-                Kind::Row(Dialect::Mf8)
+                LineKind::Row(Dialect::Mf8)
             } else if trimmed.len() == "[/soko]".len() {
-                Kind::ClosingTag
+                LineKind::ClosingTag
             } else {
-                Kind::Comment
+                LineKind::Comment
             }
         } else if trimmed.is_empty() {
-            Kind::Blank
+            LineKind::Blank
         } else if in_mf8 {
-            Kind::Row(Dialect::Mf8)
+            LineKind::Row(Dialect::Mf8)
         } else if trimmed.starts_with("::") {
-            Kind::Hidden
+            LineKind::Hidden
         } else {
             kind_of(trimmed, dialect)
         };
-        Line { text, number, offset, kind }
+        TextLine { text, number, offset, kind }
     })
 }
 
@@ -132,38 +134,39 @@ fn closed_comments(text: &str) -> Set<usize> {
     closed
 }
 
-pub fn kind_of(line: &str, dialect: Dialect) -> Kind {
-    let is_tile = |sign: char| Tile::of(sign, dialect).is_some();
+pub fn kind_of(line: &str, dialect: Dialect) -> LineKind {
+    let is_tile = |sign: char| BoardTile::of(sign, dialect).is_some();
     let is_syntax = |sign: char| dialect == Dialect::Xsb && (sign.is_ascii_digit() || "()|".contains(sign));
-    let first = line.chars().filter_map(|sign| Tile::of(sign, dialect)).find(|tile| *tile != Tile::FLOOR);
+    let first =
+        line.chars().filter_map(|sign| BoardTile::of(sign, dialect)).find(|tile| *tile != BoardTile::FLOOR);
     let is_walled = line.starts_with(dialect.wall()) && line.ends_with(dialect.wall());
     let slips = line.chars().filter(|&sign| !is_tile(sign) && !is_syntax(sign)).take(3).count();
     let can_be_row = || match dialect {
         Dialect::Sokomind => is_walled,
         _ => {
-            (first.is_some_and(Tile::can_border) || has_wall_after_decoration(line))
+            (first.is_some_and(BoardTile::can_border) || has_wall_after_decoration(line))
                 && !is_numbered_title(line)
         }
     };
     if line.starts_with('"') {
-        Kind::Note
+        LineKind::Note
     } else if slips == 0 && can_be_row()
         || slips <= 2
             && line.matches(dialect.wall()).count() >= 3
             && line.matches('|').count() >= 2
             && !line.contains(' ')
     {
-        Kind::Row(dialect)
+        LineKind::Row(dialect)
     } else if is_walled && slips <= 2 && line.len() > 2
         || dialect == Dialect::Xsb && (line.chars().all(is_tile) || is_mistyped_row(line))
     {
-        Kind::InnerRow
+        LineKind::InnerRow
     } else if unlabelled_moves(line).is_some() {
-        Kind::Moves
+        LineKind::Moves
     } else if labelled_moves(line).is_some() {
-        Kind::LabelledMoves
+        LineKind::LabelledMoves
     } else {
-        Kind::Note
+        LineKind::Note
     }
 }
 
@@ -194,7 +197,7 @@ fn is_numbered_title(line: &str) -> bool {
         && !line.contains('|')
         && (line.ends_with(|sign: char| sign.is_ascii_digit()) || {
             let uncounted = line.chars().map(|sign| ((), if sign.is_ascii_digit() { '1' } else { sign }));
-            expand(uncounted, 10_000) == Err(((), Flaw::Dangling))
+            expand(uncounted, 10_000) == Err(((), RunLengthError::Dangling))
         })
 }
 
@@ -276,6 +279,6 @@ pub fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     starts_with(line, key).then(|| line[key.len()..].trim_start().strip_prefix(':')).flatten().map(str::trim)
 }
 
-pub fn joined(lines: &[Line]) -> String {
+pub fn joined(lines: &[TextLine]) -> String {
     lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
 }

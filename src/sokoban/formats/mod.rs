@@ -1,6 +1,6 @@
 //! Level files: XSB and .sok, run-length rows, SLC, MF8 and Sokomind.
 //!
-//! Reading has two stages. The file is cut into [`Entry`]s, which never fails over a single level; each
+//! Reading has two stages. The file is cut into [`LevelEntry`]s, which never fails over a single level; each
 //! entry's rows become a [`Level`](super::Level) only when it is needed.
 
 mod board;
@@ -12,7 +12,7 @@ mod run_length;
 mod scan;
 mod slc;
 pub mod sok;
-mod strays;
+mod suspect_notes;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -27,17 +27,19 @@ use crate::diagnostic::{Error, Warnings};
 use crate::sokoban::Step;
 use crate::text;
 
+/// A level file that has been cut into its levels.
 #[derive(Debug, Default)]
 pub struct Collection {
     /// The text before the first level.
     pub notes: String,
-    pub entries: Vec<Entry>,
-    pub format: Format,
+    pub entries: Vec<LevelEntry>,
+    pub format: LevelFormat,
     pub warnings: Warnings,
 }
 
+/// The file format of a collection of levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
+pub enum LevelFormat {
     /// XSB and .sok, which alone have a place for solutions.
     #[default]
     Sok,
@@ -46,8 +48,9 @@ pub enum Format {
     Slc,
 }
 
+/// One level of a collection as it is written, with its title, notes and saved games.
 #[derive(Debug, Default)]
-pub struct Entry {
+pub struct LevelEntry {
     pub title: Option<String>,
     dialect: Dialect,
     /// As written, a line each.
@@ -70,7 +73,7 @@ pub struct Entry {
     damage: Option<Error>,
 }
 
-/// A solution or a snapshot. Only replay tells which.
+/// Moves that are stored with a level. Only a replay tells whether they solve it.
 #[derive(Debug, Default)]
 pub struct SavedGame {
     pub title: Option<String>,
@@ -110,7 +113,7 @@ pub fn read_saved_moves(name: &str, text: &str, first_line: usize) -> Result<Dir
     })
 }
 
-impl Entry {
+impl LevelEntry {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let games =

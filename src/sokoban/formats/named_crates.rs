@@ -8,14 +8,14 @@ use crate::sokoban::Level;
 const KEY: &str = "Named crates";
 
 /// A row and a column, from 1. The first column is the leftmost in which anything is drawn.
-pub type Position = (usize, usize);
+pub type RowAndColumn = (usize, usize);
 
 /// Crates that share their targets, as a note has them.
 pub struct NamedClass {
     /// Lower case.
     pub letter: Option<char>,
-    pub crates: Vec<Position>,
-    pub targets: Vec<Position>,
+    pub crates: Vec<RowAndColumn>,
+    pub targets: Vec<RowAndColumn>,
 }
 
 pub fn is_note(line: &str) -> bool {
@@ -34,7 +34,7 @@ pub fn read(note: &str) -> Option<NamedClass> {
     Some(NamedClass { letter, crates: positions(crates)?, targets: positions(targets)? })
 }
 
-fn positions(text: &str) -> Option<Vec<Position>> {
+fn positions(text: &str) -> Option<Vec<RowAndColumn>> {
     let position = |word: &str| {
         let (row, column) = word.split_once(',')?;
         Some((row.parse().ok()?, column.parse().ok()?))

@@ -2,8 +2,9 @@
 
 use crate::limits::NESTING;
 
+/// Why a run-length text cannot be expanded.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum RunLengthError {
     Unbalanced,
     /// A count with nothing to repeat.
     Dangling,
@@ -13,7 +14,10 @@ pub enum Flaw {
 
 /// Expands signs that come with their positions. A flaw has the position where it shows.
 /// Each repetition is measured before it is made, so the result never grows past `most`.
-pub fn expand<P: Copy>(signs: impl Iterator<Item = (P, char)>, most: usize) -> Result<Vec<char>, (P, Flaw)> {
+pub fn expand<P: Copy>(
+    signs: impl Iterator<Item = (P, char)>,
+    most: usize,
+) -> Result<Vec<char>, (P, RunLengthError)> {
     let mut expanded = Vec::new();
     // For each open group: its position, where it starts in `expanded`, and its count.
     let mut groups: Vec<(P, usize, usize)> = Vec::new();
@@ -26,14 +30,14 @@ pub fn expand<P: Copy>(signs: impl Iterator<Item = (P, char)>, most: usize) -> R
         }
         let (position, start, times) = match (sign, count.take()) {
             (')' | '|', Some((position, _))) | (_, Some((position, 0))) => {
-                return Err((position, Flaw::Dangling));
+                return Err((position, RunLengthError::Dangling));
             }
-            ('(', _) if groups.len() >= NESTING => return Err((position, Flaw::TooDeep)),
+            ('(', _) if groups.len() >= NESTING => return Err((position, RunLengthError::TooDeep)),
             ('(', count) => {
                 groups.push((position, expanded.len(), count.map_or(1, |count| count.1)));
                 continue;
             }
-            (')', None) => groups.pop().ok_or((position, Flaw::Unbalanced))?,
+            (')', None) => groups.pop().ok_or((position, RunLengthError::Unbalanced))?,
             (_, count) => {
                 expanded.push(sign);
                 let (position, times) = count.unwrap_or((position, 1));
@@ -42,20 +46,20 @@ pub fn expand<P: Copy>(signs: impl Iterator<Item = (P, char)>, most: usize) -> R
         };
         let length = expanded.len() - start;
         if length.saturating_mul(times) > most - start {
-            return Err((position, Flaw::TooLong));
+            return Err((position, RunLengthError::TooLong));
         }
         for _ in 1..if length == 0 { 1 } else { times } {
             expanded.extend_from_within(start..start + length);
         }
     }
     match (groups.first(), count) {
-        (Some(group), _) => Err((group.0, Flaw::Unbalanced)),
-        (_, Some(count)) => Err((count.0, Flaw::Dangling)),
+        (Some(group), _) => Err((group.0, RunLengthError::Unbalanced)),
+        (_, Some(count)) => Err((count.0, RunLengthError::Dangling)),
         _ => Ok(expanded),
     }
 }
 
-impl Flaw {
+impl RunLengthError {
     /// `too_long` names the limit that applies.
     pub fn message(&self, too_long: &'static str) -> &'static str {
         match self {

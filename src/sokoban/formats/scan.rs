@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use super::lines::{
-    Kind, Line, announced_moves, classify, joined, labelled_moves, names_a_game, unlabelled_moves,
+    LineKind, TextLine, announced_moves, classify, joined, labelled_moves, names_a_game, unlabelled_moves,
     without_remark,
 };
 use super::run_length::expand;
-use super::strays::{MOVES_WITHOUT_LEVEL, Strays, WEIGHTS, has_weights};
-use super::titles::{Surroundings, as_title, heading, is_property, is_remark, states_titles_above};
-use super::{Collection, Dialect, Entry, Format, SavedGame, named_crates};
+use super::suspect_notes::{MOVES_WITHOUT_LEVEL, SuspectNotes, WEIGHTS, has_weights};
+use super::titles::{HeadingContext, as_title, heading, is_property, is_remark, states_titles_above};
+use super::{Collection, Dialect, LevelEntry, LevelFormat, SavedGame, named_crates};
 use crate::diagnostic::Error;
 use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
 use crate::sokoban::Step;
@@ -26,25 +26,25 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
     let mut scanner = Scanner { name, text, ..Scanner::default() };
     let (mut lines, mut run) = (classify(text).peekable(), Vec::new());
     while let Some(first) = lines.next() {
-        let continues = |line: &Line| match first.kind {
-            Kind::Row(_) => line.kind == first.kind || line.kind == Kind::InnerRow,
-            Kind::Moves | Kind::LabelledMoves => line.kind == Kind::Moves,
+        let continues = |line: &TextLine| match first.kind {
+            LineKind::Row(_) => line.kind == first.kind || line.kind == LineKind::InnerRow,
+            LineKind::Moves | LineKind::LabelledMoves => line.kind == LineKind::Moves,
             _ => false,
         };
         run.clear();
         run.push(first);
         std::iter::from_fn(|| lines.next_if(continues)).for_each(|line| line.join(&mut run, text));
         match first.kind {
-            Kind::Row(dialect) => scanner.rows(&run, dialect),
-            Kind::Moves | Kind::LabelledMoves => {
-                let blank = std::iter::from_fn(|| lines.next_if(Line::is_blank)).last();
-                let precedes_board = lines.peek().is_some_and(Line::is_row);
+            LineKind::Row(dialect) => scanner.rows(&run, dialect),
+            LineKind::Moves | LineKind::LabelledMoves => {
+                let blank = std::iter::from_fn(|| lines.next_if(TextLine::is_blank)).last();
+                let precedes_board = lines.peek().is_some_and(TextLine::is_row);
                 scanner.moves(&run, precedes_board, precedes_board && blank.is_none());
                 blank.into_iter().for_each(|line| scanner.note(line));
             }
-            Kind::OpeningTag => scanner.opening_tag = Some(first.number),
-            Kind::ClosingTag => scanner.closing_tag(first.number),
-            Kind::Hidden => {}
+            LineKind::OpeningTag => scanner.opening_tag = Some(first.number),
+            LineKind::ClosingTag => scanner.closing_tag(first.number),
+            LineKind::Hidden => {}
             _ => scanner.note(first),
         }
         if scanner.collection.entries.len() + scanner.games > LEVELS_AND_GAMES {
@@ -55,7 +55,8 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
 }
 
 fn no_level(name: &str, text: &str) -> Error {
-    let is_row = |line: &Line| line.is_row() || line.kind == Kind::InnerRow && line.text.contains("###");
+    let is_row =
+        |line: &TextLine| line.is_row() || line.kind == LineKind::InnerRow && line.text.contains("###");
     match classify(text).find(|line| is_row(line) && line.text.len() >= 3) {
         Some(line) => Error::new(
             name,
@@ -79,12 +80,12 @@ struct Scanner<'a> {
     collection: Collection,
     games: usize,
     /// The lines since the last board or moves, with never two blank ones in a row.
-    pending: Vec<Line<'a>>,
+    pending: Vec<TextLine<'a>>,
     /// The line of the latest tag that opens an MF8 board.
     opening_tag: Option<usize>,
     /// How many lines have been replayed on the latest level.
     replays: usize,
-    strays: Strays,
+    suspect_notes: SuspectNotes,
     states_titles_above: OnceCell<bool>,
 }
 
@@ -103,8 +104,8 @@ impl<'a> Scanner<'a> {
         if entries.is_empty() { Err(no_level(self.name, self.text)) } else { Ok(self.collection) }
     }
 
-    fn rows(&mut self, run: &[Line<'a>], dialect: Dialect) {
-        let end = run.iter().rposition(|line| line.kind != Kind::InnerRow).map_or(0, |last| last + 1);
+    fn rows(&mut self, run: &[TextLine<'a>], dialect: Dialect) {
+        let end = run.iter().rposition(|line| line.kind != LineKind::InnerRow).map_or(0, |last| last + 1);
         let rows = run[..end].iter().map(|line| line.text.trim_end_matches('|').matches('|').count() + 1);
         let is_board = dialect == Dialect::Mf8 || rows.sum::<usize>() >= FEWEST_ROWS;
         let (board, after) = run.split_at(if is_board { end } else { 0 });
@@ -114,7 +115,7 @@ impl<'a> Scanner<'a> {
         after.iter().for_each(|&line| self.note(line));
     }
 
-    fn board(&mut self, rows: &[Line<'a>], dialect: Dialect) {
+    fn board(&mut self, rows: &[TextLine<'a>], dialect: Dialect) {
         let (line, last_line) = (rows[0].number, rows[rows.len() - 1].number);
         let first_line = self.opening_tag.take().filter(|tag| tag + 1 == line).unwrap_or(line);
         let (start, title) = heading(&self.pending, self.surroundings());
@@ -126,10 +127,10 @@ impl<'a> Scanner<'a> {
         self.replays = 0;
         match dialect {
             Dialect::Xsb => {}
-            Dialect::Mf8 => self.collection.format = Format::Mf8,
-            Dialect::Sokomind => self.collection.format = Format::Sokomind,
+            Dialect::Mf8 => self.collection.format = LevelFormat::Mf8,
+            Dialect::Sokomind => self.collection.format = LevelFormat::Sokomind,
         }
-        self.collection.entries.push(Entry {
+        self.collection.entries.push(LevelEntry {
             title,
             dialect,
             rows: joined(rows),
@@ -138,7 +139,7 @@ impl<'a> Scanner<'a> {
             board_lines: first_line..last_line + 1,
             last_line,
             notes: joined(&heading),
-            ..Entry::default()
+            ..LevelEntry::default()
         });
     }
 
@@ -149,9 +150,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn surroundings(&self) -> Surroundings {
+    fn surroundings(&self) -> HeadingContext {
         let has_title = self.pending.iter().any(|line| line.stated_title().is_some());
-        Surroundings {
+        HeadingContext {
             is_first: self.collection.entries.is_empty(),
             is_under_board: self.collection.entries.last().is_some_and(|entry| entry.saved.is_empty()),
             states_titles_above: has_title
@@ -159,8 +160,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn moves(&mut self, run: &[Line<'a>], precedes_board: bool, touches_board: bool) {
-        let is_announced = run[0].kind == Kind::LabelledMoves || self.announces_moves();
+    fn moves(&mut self, run: &[TextLine<'a>], precedes_board: bool, touches_board: bool) {
+        let is_announced = run[0].kind == LineKind::LabelledMoves || self.announces_moves();
         if self.collection.entries.is_empty() {
             if is_announced {
                 self.warn(MOVES_WITHOUT_LEVEL, run[0].number);
@@ -168,7 +169,7 @@ impl<'a> Scanner<'a> {
             return run.iter().for_each(|&line| self.note(line.as_note()));
         }
         // Moves cannot end in a count, so `L2` is a title.
-        let ends_in_count = |line: &&Line| {
+        let ends_in_count = |line: &&TextLine| {
             line.text.len() <= LONGEST_TITLE_OF_MOVES
                 && line.text.ends_with(|sign: char| sign.is_ascii_digit())
         };
@@ -190,7 +191,7 @@ impl<'a> Scanner<'a> {
         let is_word = text.starts_with(char::is_uppercase)
             && text.len() > 1
             && text.chars().skip(1).all(char::is_lowercase);
-        let stands_apart = self.pending.last().is_none_or(Line::is_blank);
+        let stands_apart = self.pending.last().is_none_or(TextLine::is_blank);
         let heads_board = touches_board || precedes_board && entry.title.is_some();
         let could_be_title = is_short && (is_word || stands_apart && heads_board);
         if !could_be_title || self.replays == MOST_REPLAYS {
@@ -206,8 +207,8 @@ impl<'a> Scanner<'a> {
         solution().is_none()
     }
 
-    fn game(&mut self, run: &[Line<'a>]) {
-        let labelled = labelled_moves(run[0].text).filter(|_| run[0].kind == Kind::LabelledMoves);
+    fn game(&mut self, run: &[TextLine<'a>]) {
+        let labelled = labelled_moves(run[0].text).filter(|_| run[0].kind == LineKind::LabelledMoves);
         let title = match labelled {
             Some((label, _)) => Some(as_title(label)),
             None => self.take_game_title(),
@@ -227,18 +228,18 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn note(&mut self, line: Line<'a>) {
-        if let Some(warning) = self.strays.warning(&line) {
+    fn note(&mut self, line: TextLine<'a>) {
+        if let Some(warning) = self.suspect_notes.warning(&line) {
             self.warn(warning, line.number);
         }
         let previous = self.pending.last();
-        let is_mistyped_game = line.kind == Kind::Note
+        let is_mistyped_game = line.kind == LineKind::Note
             && !self.collection.entries.is_empty()
             && announced_moves(line.text).is_some()
-            && previous.is_some_and(|above| above.kind == Kind::Note && names_a_game(above.text));
+            && previous.is_some_and(|above| above.kind == LineKind::Note && names_a_game(above.text));
         if is_mistyped_game {
             self.game(&[line]);
-        } else if !line.is_blank() || !previous.is_some_and(Line::is_blank) {
+        } else if !line.is_blank() || !previous.is_some_and(TextLine::is_blank) {
             line.join(&mut self.pending, self.text);
         }
     }
@@ -256,7 +257,7 @@ impl<'a> Scanner<'a> {
         let at = self.pending.iter().rposition(|line| !line.is_blank())?;
         let line = self.pending[at];
         let stands_apart = at == 0 || self.pending[at - 1].is_blank();
-        let is_title = line.kind == Kind::Note && (names_a_game(line.text) || !is_property(line.text));
+        let is_title = line.kind == LineKind::Note && (names_a_game(line.text) || !is_property(line.text));
         (stands_apart && is_title).then(|| as_title(self.pending.remove(at).text.trim_end_matches(':')))
     }
 
@@ -275,13 +276,14 @@ impl<'a> Scanner<'a> {
             return;
         }
         // A single `;` line right under a board, with a blank after it, is that board's title.
-        if entry.title.is_none() && is_remark(&lines[0]) && lines.get(1).is_none_or(Line::is_blank) {
+        if entry.title.is_none() && is_remark(&lines[0]) && lines.get(1).is_none_or(TextLine::is_blank) {
             entry.title = Some(as_title(lines.remove(0).text));
         }
-        if let Some(title) = lines.iter().find_map(Line::stated_title) {
+        if let Some(title) = lines.iter().find_map(TextLine::stated_title) {
             entry.title = Some(title.into());
         }
-        let names = lines.extract_if(.., |line| line.kind == Kind::Note && named_crates::is_note(line.text));
+        let names =
+            lines.extract_if(.., |line| line.kind == LineKind::Note && named_crates::is_note(line.text));
         entry.named_crates = names.map(|line| (line.number, line.text.into())).collect();
         entry.notes =
             format!("{}\n{}", entry.notes, joined(&lines).trim_matches('\n')).trim_matches('\n').into();

@@ -7,7 +7,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Collection, Entry, Format};
+use super::{Collection, LevelEntry, LevelFormat};
 use crate::diagnostic::Error;
 use crate::limits::{LEVELS_AND_GAMES, NESTING, NESTING_TOO_DEEP, TOO_MANY_LEVELS};
 use crate::watch;
@@ -18,7 +18,7 @@ const MOST_MISTAKES: usize = 100;
 /// A mistake in the XML costs the level that it is in, which stays as an invalid one. Reading goes on at the next.
 pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
     let mut document = Document { name, rest: text, line: 1, ..Document::default() };
-    document.collection.format = Format::Slc;
+    document.collection.format = LevelFormat::Slc;
     if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
         let warning = Error::new(name, "a byte here is not in the file's encoding, and is shown as \u{fffd}");
         document.collection.warnings.add(warning.at_offset(text, offset));
@@ -86,7 +86,7 @@ struct Document<'a> {
     line: usize,
     collection: Collection,
     /// The level being read, its rows so far, and the text since the last opening tag.
-    level: Option<Entry>,
+    level: Option<LevelEntry>,
     rows: Vec<String>,
     text: String,
 }
@@ -103,7 +103,7 @@ impl Document<'_> {
                     (start, reader, depth) = (self.rest, reader_of(self.rest), 0);
                 }
                 // This comes before the tag is read, so that a level whose tag is damaged still has its place.
-                self.level = Some(Entry::default());
+                self.level = Some(LevelEntry::default());
             }
             watch::tick();
             let event = reader.read_event();
@@ -150,7 +150,7 @@ impl Document<'_> {
     fn add_damaged_level(&mut self, error: Error) {
         let rows = std::mem::take(&mut self.rows).join("\n");
         let level = self.level.take().unwrap_or_default();
-        self.collection.entries.push(Entry { damage: Some(error), rows, ..level });
+        self.collection.entries.push(LevelEntry { damage: Some(error), rows, ..level });
     }
 
     fn open(&mut self, tag: &BytesStart) -> Result<(), Box<dyn Cause>> {
@@ -160,12 +160,13 @@ impl Document<'_> {
         match (tag.local_name().as_ref(), &mut self.level) {
             ("Level", _) => {
                 let title = attribute(tag, "Id")?;
-                self.level = Some(Entry { title, notes: author, line: self.line, ..Entry::default() });
+                self.level =
+                    Some(LevelEntry { title, notes: author, line: self.line, ..LevelEntry::default() });
             }
             ("LevelCollection", _) => self.collection.notes += &author,
             ("L", Some(level)) if self.rows.is_empty() => level.line = self.line,
             ("L" | "l", None) => {
-                self.level = Some(Entry::default());
+                self.level = Some(LevelEntry::default());
                 return Err("this row is in no Level element".into());
             }
             _ => {}
@@ -179,7 +180,7 @@ impl Document<'_> {
             "L" => self.rows.push(text.replace('\n', "")),
             "Level" => {
                 let rows = std::mem::take(&mut self.rows).join("\n");
-                self.collection.entries.extend(self.level.take().map(|level| Entry { rows, ..level }));
+                self.collection.entries.extend(self.level.take().map(|level| LevelEntry { rows, ..level }));
             }
             _ if !text.trim().is_empty() && self.level.is_some() => {
                 let Some(level) = &mut self.level else { return };

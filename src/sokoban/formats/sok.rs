@@ -1,8 +1,8 @@
 //! Writes levels and their solutions in the .sok format, which other Sokoban programs open.
 
-use super::lines::{Kind, kind_of};
+use super::lines::{LineKind, kind_of};
 use super::titles::is_property;
-use super::{Dialect, Entry, SavedGame, named_crates};
+use super::{Dialect, LevelEntry, SavedGame, named_crates};
 use crate::sokoban::{Level, Step, lurd};
 use crate::splice::Splicer;
 use crate::text::printable;
@@ -22,18 +22,18 @@ pub struct Insertion {
 
 impl Insertion {
     /// A solution, after all that the level has, and with a note under it if one is given.
-    pub fn solution(entry: &Entry, steps: &[Step], note: Option<&str>) -> Self {
+    pub fn solution(entry: &LevelEntry, steps: &[Step], note: Option<&str>) -> Self {
         let text = solution(steps) + note.unwrap_or_default();
         Self { after: entry.last_line, text, is_solution: true, may_precede_title: true }
     }
 
     /// A game that is no solution, after all that the level has.
-    pub fn snapshot(entry: &Entry, steps: &[Step]) -> Self {
+    pub fn snapshot(entry: &LevelEntry, steps: &[Step]) -> Self {
         Self { after: entry.last_line, text: snapshot(steps), is_solution: false, may_precede_title: true }
     }
 
     /// A further note on one of the level's saved games.
-    pub fn note(entry: &Entry, game: &SavedGame, note: &str) -> Self {
+    pub fn note(entry: &LevelEntry, game: &SavedGame, note: &str) -> Self {
         let may_precede_title = entry.saved.iter().all(|next| next.line != game.last_line + 1);
         Self { after: game.last_line, text: note.into(), is_solution: false, may_precede_title }
     }
@@ -56,7 +56,7 @@ pub fn with_insertions(file: &[u8], insertions: &[Insertion]) -> Vec<u8> {
 }
 
 /// Copies the lines of the next chosen level of a text file, with lines added. A board in other signs is redrawn in XSB.
-pub fn copy_level(splicer: &mut Splicer, entry: &Entry, insertions: &[Insertion]) {
+pub fn copy_level(splicer: &mut Splicer, entry: &LevelEntry, insertions: &[Insertion]) {
     if splicer.skip_until(entry.lines.start) {
         splicer.insert("\n");
     }
@@ -77,7 +77,12 @@ pub fn header(notes: &str) -> String {
 }
 
 /// A level written afresh, with all that its `entry` had and a new solution. Without a `level`, the rows stay as written.
-pub fn level(title: &str, level: Option<&Level>, entry: Option<&Entry>, steps: Option<&[Step]>) -> String {
+pub fn level(
+    title: &str,
+    level: Option<&Level>,
+    entry: Option<&LevelEntry>,
+    steps: Option<&[Step]>,
+) -> String {
     let mut text = format!("\n{}\n\n", title_line(title));
     text += &level.map_or_else(|| header(entry.map_or("", |entry| &entry.rows)), board);
     text += &header(entry.map_or("", |entry| &entry.notes));
@@ -120,6 +125,6 @@ fn game(title: &str, steps: &[Step]) -> String {
 fn title_line(title: &str) -> String {
     let title = printable(title);
     let is_plain =
-        kind_of(title.trim(), Dialect::Xsb) == Kind::Note && !title.starts_with([';', ':', '"', '[']);
+        kind_of(title.trim(), Dialect::Xsb) == LineKind::Note && !title.starts_with([';', ':', '"', '[']);
     if is_plain && !is_property(&title) { title } else { format!("\"{title}\"") }
 }

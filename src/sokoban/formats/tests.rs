@@ -3,7 +3,7 @@ use crate::sokoban::{Level, lurd};
 
 const BOARD: &str = "######\n#@$ .#\n# *  #\n######";
 
-fn entries(text: &str) -> Vec<Entry> {
+fn entries(text: &str) -> Vec<LevelEntry> {
     read("f", text.as_bytes()).unwrap().entries
 }
 
@@ -281,7 +281,7 @@ fn a_mistake_in_xml_costs_only_the_level_that_has_it() {
         ("<L>", "<!--"),
     ] {
         let text = format!("<SokobanLevels>{level}{}{level}</SokobanLevels>", level.replacen(from, to, 1));
-        let is_whole = |entry: &Entry| entry.picture("f").is_ok();
+        let is_whole = |entry: &LevelEntry| entry.picture("f").is_ok();
         assert_eq!(Vec::from_iter(entries(&text).iter().map(is_whole)), [true, false, true], "{to}");
     }
 }
@@ -314,7 +314,7 @@ fn added_solutions_and_notes_change_nothing_else_in_any_file() {
         "5#|#@$.#|5#",
     ];
     let steps = read_moves("f", "duRR", 1).unwrap();
-    let summary = |entry: &Entry| {
+    let summary = |entry: &LevelEntry| {
         let games = entry.saved.iter().filter(|game| game.moves != "duRR");
         (
             entry.title.clone(),

@@ -1,6 +1,6 @@
 //! Which of the lines above a board are its heading, and which one is its title.
 
-use super::lines::{Kind, Line, classify, value_of};
+use super::lines::{LineKind, TextLine, classify, value_of};
 
 /// The first words of the keys that Sokoban programs and collections use.
 const KEYS: &[&str] = &[
@@ -46,7 +46,7 @@ const KEYS: &[&str] = &[
 
 /// What is known of the lines between a board and whatever is above them.
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct HeadingContext {
     /// No board is above them.
     pub is_first: bool,
     /// A board is right above them, and no saved game.
@@ -56,9 +56,9 @@ pub struct Surroundings {
 }
 
 /// Where the heading of the next board starts among `lines`, and where its title is.
-pub fn heading(lines: &[Line], surroundings: Surroundings) -> (usize, Option<usize>) {
+pub fn heading(lines: &[TextLine], surroundings: HeadingContext) -> (usize, Option<usize>) {
     let Some(last) = lines.iter().rposition(|line| !line.is_blank()) else { return (lines.len(), None) };
-    let paragraph = lines[..last].iter().rposition(Line::is_blank).map_or(0, |blank| blank + 1);
+    let paragraph = lines[..last].iter().rposition(TextLine::is_blank).map_or(0, |blank| blank + 1);
     let stands_apart = paragraph > 0 || surroundings.is_first;
     let stated = (paragraph..=last).find(|&at| lines[at].stated_title().is_some());
     if stated.is_some() && stands_apart && surroundings.states_titles_above {
@@ -82,10 +82,10 @@ pub fn heading(lines: &[Line], surroundings: Surroundings) -> (usize, Option<usi
     }
     let text = lines[last].text;
     let is_note = if stands_apart { has_known_key(text) } else { is_property(text) };
-    if paragraph == last && lines[last].kind == Kind::Note && !is_note {
+    if paragraph == last && lines[last].kind == LineKind::Note && !is_note {
         return (last, Some(last));
     }
-    let is_plain = stated.is_none() && lines[paragraph..].iter().all(|line| line.kind == Kind::Note);
+    let is_plain = stated.is_none() && lines[paragraph..].iter().all(|line| line.kind == LineKind::Note);
     let is_heading = touches_board && is_plain && paragraph > 0 && !surroundings.is_first;
     (if is_heading { paragraph } else { lines.len() }, None)
 }
@@ -94,7 +94,7 @@ pub fn heading(lines: &[Line], surroundings: Surroundings) -> (usize, Option<usi
 /// board and none after the last; and unless there is only one board, it is not the only one, which names a collection.
 pub fn states_titles_above(text: &str) -> bool {
     let (mut titles, mut boards, mut is_open, mut was_row) = (0, 0, false, false);
-    for line in classify(text).filter(|line| line.kind != Kind::InnerRow) {
+    for line in classify(text).filter(|line| line.kind != LineKind::InnerRow) {
         if line.stated_title().is_some() {
             titles += 1;
             is_open = true;
@@ -110,8 +110,8 @@ pub fn states_titles_above(text: &str) -> bool {
     !is_open && titles >= boards.min(2)
 }
 
-pub fn is_remark(line: &Line) -> bool {
-    line.kind == Kind::Note && line.text.trim_start().starts_with(';')
+pub fn is_remark(line: &TextLine) -> bool {
+    line.kind == LineKind::Note && line.text.trim_start().starts_with(';')
 }
 
 /// A title line without its `;` or its quotes.

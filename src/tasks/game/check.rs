@@ -2,14 +2,14 @@
 
 use crate::check::{Diagnosis, Finding, cut_short};
 use crate::diagnostic::{Code, Error, Severity};
-use crate::games::{LOSS, Record, Rules, Survey, Turn};
+use crate::games::{GameRules, LOSS, PositionGraph, Record, Turn};
 use crate::planner::Cutoff;
 use crate::search::Budget;
 use crate::stop::Stop;
 
 pub fn check_zillions(
     file: &str,
-    rules: &Rules,
+    rules: &GameRules,
     most_states: usize,
     budget: &Budget,
 ) -> Result<Diagnosis, Stop> {
@@ -18,7 +18,7 @@ pub fn check_zillions(
         ..Diagnosis::default()
     };
     let mut game = rules.start()?;
-    let (mut survey, is_puzzle) = (Survey::new(&*game, budget)?, game.players().len() == 1);
+    let (mut survey, is_puzzle) = (PositionGraph::new(&*game, budget)?, game.players().len() == 1);
     let names = |moves: Vec<usize>| {
         let mut record = Record::new(rules.start()?)?;
         moves.into_iter().try_for_each(|choice| record.play(choice))?;
@@ -53,7 +53,8 @@ pub fn check_zillions(
         }
     }
     // The survey meets each position once, so it sees no such win.
-    let is_won_by_repetition = matches!(rules, Rules::Zillions(zillions) if zillions.is_won_by_repetition());
+    let is_won_by_repetition =
+        matches!(rules, GameRules::Zillions(zillions) if zillions.is_won_by_repetition());
     Ok(Diagnosis {
         states: survey.explored(),
         complete: survey.is_complete(),

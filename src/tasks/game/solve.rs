@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::{Scoreboard, verify_game};
-use crate::games::{DRAW, Line, Picture, Record, Rules, advise, blame, is_duel, solve_duel, solve_puzzle};
+use crate::games::{
+    DRAW, GamePicture, GameRules, LineOfPlay, Record, advise, blame, is_duel, solve_duel, solve_puzzle,
+};
 use crate::logic::{Symbol, Terms};
 use crate::planner::Aim;
 use crate::search::{Budget, Limit};
@@ -32,7 +34,7 @@ pub(crate) struct Standing {
     pub movers: Vec<String>,
     /// At the end of the plan. A drawn line may have no end.
     pub scores: Option<Scoreboard>,
-    pub picture: Option<Picture>,
+    pub picture: Option<GamePicture>,
     /// Without a plan: the general player's first move, and why.
     pub advice: Option<(String, String)>,
     /// Why there is no answer, where more time would not help.
@@ -53,7 +55,7 @@ impl std::fmt::Debug for Standing {
 }
 
 pub fn solve_game(
-    (puzzle, rules): (&Puzzle, &Rules),
+    (puzzle, rules): (&Puzzle, &GameRules),
     aim: Aim,
     budget: &Budget,
     standing: &mut Standing,
@@ -71,9 +73,9 @@ pub fn solve_game(
 }
 
 /// A line, or the outcome without one.
-type Found = Result<Line, Outcome>;
+type Found = Result<LineOfPlay, Outcome>;
 
-fn search(rules: &Rules, aim: Aim, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
+fn search(rules: &GameRules, aim: Aim, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
     let mut game = rules.start_within(budget)?;
     let (hero, players) = (game.turn()?.player(), game.players());
     (standing.players, standing.first) = (players.len(), players[hero].name.clone());
@@ -81,10 +83,10 @@ fn search(rules: &Rules, aim: Aim, budget: &Budget, standing: &mut Standing) -> 
         return contest(Record::new(game)?, budget, standing);
     }
     match rules {
-        Rules::Zillions(zillions) if !zillions.has_end_condition() => {
+        GameRules::Zillions(zillions) if !zillions.has_end_condition() => {
             return Ok(Err(Outcome::Unsolvable("the puzzle has no win condition".into())));
         }
-        Rules::Zillions(zillions) if zillions.is_won_by_repetition() => {
+        GameRules::Zillions(zillions) if zillions.is_won_by_repetition() => {
             return Ok(Err(
                 standing.give_up("the puzzle is won by repetition, which the solver does not follow")
             ));
@@ -117,9 +119,9 @@ fn contest(mut record: Record, budget: &Budget, standing: &mut Standing) -> Resu
 }
 
 fn confirm(
-    (puzzle, rules): (&Puzzle, &Rules),
+    (puzzle, rules): (&Puzzle, &GameRules),
     record: &Record,
-    line: &Line,
+    line: &LineOfPlay,
     standing: &mut Standing,
 ) -> Result<Outcome, Stop> {
     let (game, names) =

@@ -2,17 +2,19 @@
 
 use super::{Scoreboard, scoreboard};
 use crate::diagnostic::Error;
-use crate::games::{Judge, LOSS, Record, Rules, Rulesheet, Turn};
+use crate::games::{GameRules, Judge, LOSS, Record, Rulesheet, Turn};
 use crate::stop::Stop;
 use crate::tasks::plan::{PlanText, read_game_moves};
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::verify::Verdict;
 
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
-pub fn verify_game(puzzle: &Puzzle, rules: &Rules, plan: &PlanText) -> Result<Verdict, Error> {
+pub fn verify_game(puzzle: &Puzzle, rules: &GameRules, plan: &PlanText) -> Result<Verdict, Error> {
     let mut verdict = match rules {
-        Rules::Sheet(rulesheet) => by_axioms(puzzle, rulesheet, plan).map_err(|stop| puzzle.error(stop))?,
-        Rules::Zillions(_) => by_moves(Record::new(rules.start()?)?, &read_game_moves(puzzle, plan)?)?,
+        GameRules::Sheet(rulesheet) => {
+            by_axioms(puzzle, rulesheet, plan).map_err(|stop| puzzle.error(stop))?
+        }
+        GameRules::Zillions(_) => by_moves(Record::new(rules.start()?)?, &read_game_moves(puzzle, plan)?)?,
     };
     if let (None, Some([(_, LOSS)])) = (&verdict.reason, verdict.scores.as_deref()) {
         verdict.reason = Some("the game ends with the score 0".into());

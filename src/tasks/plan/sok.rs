@@ -3,7 +3,7 @@
 use super::printout::is_printout;
 use super::section::Section;
 use crate::sokoban::Level;
-use crate::sokoban::formats::{self, Entry, SavedGame};
+use crate::sokoban::formats::{self, LevelEntry, SavedGame};
 use crate::tasks::Puzzle;
 
 /// None unless the text is a collection. Those with the puzzle's board are its own, wherever they stand.
@@ -12,15 +12,16 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>>
         return None;
     }
     let entries = formats::read(name, text.as_bytes()).ok()?.entries;
-    let level_of = |entry: &Entry| entry.picture(name).and_then(|picture| picture.level()).ok();
+    let level_of = |entry: &LevelEntry| entry.picture(name).and_then(|picture| picture.level()).ok();
     let has_games = entries.iter().any(|entry| !entry.saved.is_empty());
     if !has_games && is_printout(text) || entries.iter().all(|entry| level_of(entry).is_none()) {
         return None;
     }
-    let board_of = |entry: &Entry| level_of(entry).map(|level| level.without_names().draw(&[level.agent]));
+    let board_of =
+        |entry: &LevelEntry| level_of(entry).map(|level| level.without_names().draw(&[level.agent]));
     let own_board = puzzle.entry().and_then(board_of);
-    let is_own = |entry: &Entry| own_board.is_none() || board_of(entry) == own_board;
-    let section = |entry: &Entry| {
+    let is_own = |entry: &LevelEntry| own_board.is_none() || board_of(entry) == own_board;
+    let section = |entry: &LevelEntry| {
         let game = latest_solution(entry, level_of(entry));
         let plan = match game {
             Some(game) => Ok(game.moves.clone()),
@@ -37,7 +38,7 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>>
 }
 
 /// Or else the latest saved game.
-fn latest_solution(entry: &Entry, level: Option<Level>) -> Option<&SavedGame> {
+fn latest_solution(entry: &LevelEntry, level: Option<Level>) -> Option<&SavedGame> {
     let mut games = entry.saved.iter().filter(|game| game.foreign_kind().is_none());
     let solution = |game: &SavedGame| level.as_ref()?.as_solution(&game.steps()?);
     games.clone().rfind(|game| solution(game).is_some()).or_else(|| games.next_back())

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{Answer, Request, sentences};
 use crate::diagnostic::Error;
-use crate::games::gomoku::{Gomoku, Rule};
-use crate::games::{Gesture, Picture, Record, Rules, Turn, advise, gestures, winning_line};
+use crate::games::gomoku::{Gomoku, WinRule};
+use crate::games::{GamePicture, GameRules, Gesture, Record, Turn, advise, gestures, winning_line};
 use crate::hash::hash_of;
 use crate::print::{json_line, picture};
 use crate::tasks::{Puzzle, scoreboard};
@@ -67,9 +67,9 @@ pub fn game(request: &Request) -> Answer {
     let line = drawn.as_ref().map(|drawn| winning_line(&mut record, drawn)).transpose()?;
     let players = record.game().players().iter().map(|it| json!({ "name": it.name, "random": it.is_random }));
     Ok(json_line(&json!({
-        "title": rules.and_then(Rules::title),
-        "variants": rules.map_or(&[][..], Rules::variants),
-        "warnings": sentences(&rules.map(Rules::warnings).unwrap_or_default()),
+        "title": rules.and_then(GameRules::title),
+        "variants": rules.map_or(&[][..], GameRules::variants),
+        "warnings": sentences(&rules.map(GameRules::warnings).unwrap_or_default()),
         "players": players.collect::<Vec<Value>>(),
         "record": Vec::from_iter(record.past().iter().map(|step| json!({ "player": step.player, "name": step.name }))),
         "turn": if let Turn::To { player, .. } = record.turn() { Some(player) } else { None },
@@ -100,7 +100,7 @@ fn start(source: Option<Source>, gomoku: Option<GomokuBoard>) -> Result<(Option<
     let record = Record::new(match (puzzle.as_ref().map(Puzzle::rules), gomoku) {
         (Some(Some(rules)), None) => rules?.start()?,
         (None, Some(GomokuBoard { size, exact })) => {
-            let rule = if exact { Rule::ExactFive } else { Rule::Freestyle };
+            let rule = if exact { WinRule::ExactFive } else { WinRule::Freestyle };
             Box::new(Gomoku::new(size, size, rule).map_err(|message| Error::new("gomoku", message))?)
         }
         _ => {
@@ -128,7 +128,7 @@ fn offer(Gesture { name, squares, origin, names_column, needs_button }: &Gesture
     json!({ "name": name, "squares": squares, "origin": origin, "column": names_column, "button": needs_button })
 }
 
-fn board(Picture { columns, rows, squares, .. }: &Picture) -> Value {
+fn board(GamePicture { columns, rows, squares, .. }: &GamePicture) -> Value {
     let squares = squares.iter().map(|square| {
         let (name, piece) = square.as_ref().map(|square| (&square.name, square.piece.as_ref()))?;
         let piece = piece.map(|it| json!({ "sign": it.sign, "name": it.name, "owner": it.owner }));

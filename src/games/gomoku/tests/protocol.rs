@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::games::gomoku::Brain;
-use crate::games::gomoku::settings::Settings;
+use crate::games::gomoku::settings::GomocupSettings;
 
 /// The answers to lines that `;` separates, from a brain that moves at once.
 fn answers(lines: &str) -> Vec<String> {
@@ -90,7 +90,7 @@ fn swap2_offers_three_stones_and_takes_the_better_colour() {
 
 #[test]
 fn the_limits_leave_a_margin() {
-    let mut settings = Settings::new();
+    let mut settings = GomocupSettings::new();
     let mut milliseconds = |key, value| {
         settings.set(key, value);
         settings.time_for_move().as_millis()

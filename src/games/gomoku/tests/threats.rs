@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::plain::{Plain, RULES};
-use crate::games::gomoku::board::Board;
+use super::plain::{RULES, ReferenceBoard};
+use crate::games::gomoku::board::GomokuBoard;
 use crate::games::gomoku::clock::Clock;
 use crate::games::gomoku::moves::{candidates, is_threatened};
-use crate::games::gomoku::proof::{Means, Proofs, Prover, Verdict};
+use crate::games::gomoku::proof::{ProofTable, ThreatKinds, ThreatProver, ThreatVerdict};
 use crate::games::gomoku::rating::Threat;
 use crate::games::gomoku::shape::Shape;
 use crate::games::gomoku::side::SIDES;
 use crate::games::gomoku::side::Side::{Black, White};
-use crate::games::gomoku::square::{DIRECTIONS, Square, Squares};
+use crate::games::gomoku::square::{DIRECTIONS, GomokuSquare, SquareSet};
 use crate::games::gomoku::tactics::{chain_of_fours, evident};
 use crate::sokoban::oracle::cases;
 
@@ -21,19 +21,19 @@ fn endless() -> Clock {
     Clock::until(Instant::now() + Duration::from_secs(86_400))
 }
 
-fn proofs() -> Proofs {
-    let mut proofs = Proofs::new();
+fn proofs() -> ProofTable {
+    let mut proofs = ProofTable::new();
     proofs.fit(1 << 20, 1 << 20);
     proofs
 }
 
 /// A small position in which Black is to move and has no five to make.
-fn position(seed: u64) -> (Plain, Board) {
+fn position(seed: u64) -> (ReferenceBoard, GomokuBoard) {
     let mut rng = Rng::with_seed(seed);
     loop {
         let size = (rng.usize(7..=9), rng.usize(7..=9));
         let stones = rng.usize(12..28);
-        let plain = Plain::random(&mut rng, size, stones, 50, RULES[seed as usize % 2]);
+        let plain = ReferenceBoard::random(&mut rng, size, stones, 50, RULES[seed as usize % 2]);
         if plain.fives(Black).is_empty() {
             let board = plain.board(&mut rng);
             return (plain, board);
@@ -49,7 +49,7 @@ fn the_tables_agree_with_the_definitions() {
         let size =
             [(20, 5), (5, 20), (9, 9), (20, 20), (rng.usize(5..12), rng.usize(5..12))][seed as usize % 5];
         let (stones, black) = (size.0 * size.1 * rng.usize(25..70) / 100, rng.u32(10..90));
-        let mut plain = Plain::random(&mut rng, size, stones, black, RULES[seed as usize % 2]);
+        let mut plain = ReferenceBoard::random(&mut rng, size, stones, black, RULES[seed as usize % 2]);
         let (board, again) = (plain.board(&mut rng), plain.board(&mut rng));
         assert_eq!((board.hash(), board.estimate()), (again.hash(), again.estimate()), "seed {seed}");
         assert_eq!(board.empty().iter().collect::<Vec<_>>(), plain.empty());
@@ -65,7 +65,7 @@ fn the_tables_agree_with_the_definitions() {
             for least in [Threat::Latent, Threat::OpenThree, Threat::Four, Threat::OpenFour, Threat::Five] {
                 let squares =
                     || plain.empty().into_iter().map(|square| (square, board.rating(side, square).threat));
-                let expected: Squares = squares().filter(|at| at.1 >= least).map(|at| at.0).collect();
+                let expected: SquareSet = squares().filter(|at| at.1 >= least).map(|at| at.0).collect();
                 assert_eq!(board.at_least(side, least), expected, "seed {seed}");
                 assert_eq!(board.count(side, least) as usize, squares().filter(|at| at.1 == least).count());
             }
@@ -78,17 +78,17 @@ fn the_tables_agree_with_the_definitions() {
 fn continuous_fours_agree_with_brute_force_and_are_played_out() {
     let (mut wins, mut long_wins, mut others) = (0, 0, 0);
     let mut proofs = proofs();
-    let mut prover = Prover { means: Means::Fours, proofs: &mut proofs, clock: endless() };
+    let mut prover = ThreatProver { means: ThreatKinds::Fours, proofs: &mut proofs, clock: endless() };
     for seed in cases(600) {
         let (mut plain, mut board) = position(seed);
         if !plain.wins_by_fours() {
-            assert_eq!(prover.prove(&board), Verdict::Refuted, "seed {seed}");
+            assert_eq!(prover.prove(&board), ThreatVerdict::Refuted, "seed {seed}");
             others += 1;
             continue;
         }
         wins += 1;
         for length in 0.. {
-            let Verdict::Won(four) = prover.prove(&board) else {
+            let ThreatVerdict::Won(four) = prover.prove(&board) else {
                 panic!("seed {seed}: the win is not found")
             };
             if plain.makes_five(four, Black) {
@@ -106,8 +106,8 @@ fn continuous_fours_agree_with_brute_force_and_are_played_out() {
 }
 
 /// Plays the prover's moves against every reply there is, and lets the plain board judge the ends.
-fn assert_wins(plain: &mut Plain, board: &Board, prover: &mut Prover) {
-    let Verdict::Won(threat) = prover.prove(board) else { panic!("the win is gone: {plain:?}") };
+fn assert_wins(plain: &mut ReferenceBoard, board: &GomokuBoard, prover: &mut ThreatProver) {
+    let ThreatVerdict::Won(threat) = prover.prove(board) else { panic!("the win is gone: {plain:?}") };
     if plain.makes_five(threat, Black) {
         return;
     }
@@ -117,8 +117,9 @@ fn assert_wins(plain: &mut Plain, board: &Board, prover: &mut Prover) {
         for reply in plain.empty() {
             plain.with(reply, White, |plain| {
                 let next = board.after(reply);
-                let has_two_fives =
-                    |plain: &mut Plain| plain.fives(Black).len() >= 2 && plain.fives(White).is_empty();
+                let has_two_fives = |plain: &mut ReferenceBoard| {
+                    plain.fives(Black).len() >= 2 && plain.fives(White).is_empty()
+                };
                 let is_over =
                     next.find(Black, Threat::Five).is_some_and(|five| plain.makes_five(five, Black))
                         || next
@@ -138,10 +139,10 @@ fn wins_by_threats_hold_against_every_defence() {
     let mut proofs = proofs();
     for seed in cases(600) {
         let (mut plain, board) = position(seed);
-        let mut prover = Prover { means: Means::Fours, proofs: &mut proofs, clock: endless() };
-        let needs_threes = prover.prove(&board) == Verdict::Refuted;
-        prover.means = Means::Threats;
-        if needs_threes && matches!(prover.attack(&board, 4), Verdict::Won(_)) {
+        let mut prover = ThreatProver { means: ThreatKinds::Fours, proofs: &mut proofs, clock: endless() };
+        let needs_threes = prover.prove(&board) == ThreatVerdict::Refuted;
+        prover.means = ThreatKinds::Threats;
+        if needs_threes && matches!(prover.attack(&board, 4), ThreatVerdict::Won(_)) {
             assert_wins(&mut plain, &board, &mut prover);
             wins += 1;
             with_counter_fours += usize::from(!board.at_least(White, Threat::Four).is_empty());
@@ -154,11 +155,11 @@ fn wins_by_threats_hold_against_every_defence() {
 fn the_shortcuts_of_the_search_are_sound() {
     let (mut chains, mut threes) = (0, 0);
     let mut proofs = proofs();
-    let mut prover = Prover { means: Means::Threats, proofs: &mut proofs, clock: endless() };
+    let mut prover = ThreatProver { means: ThreatKinds::Threats, proofs: &mut proofs, clock: endless() };
     for seed in cases(600) {
         let (mut plain, board) = position(seed);
         if evident(&board).is_some_and(|score| score > 0) {
-            assert!(matches!(prover.prove(&board), Verdict::Won(_)), "seed {seed}");
+            assert!(matches!(prover.prove(&board), ThreatVerdict::Won(_)), "seed {seed}");
         } else if plain.fives(White).is_empty() {
             if chain_of_fours(&board, &mut endless()).is_some() {
                 assert_wins(&mut plain, &board, &mut prover);
@@ -177,14 +178,17 @@ fn the_shortcuts_of_the_search_are_sound() {
 
 #[test]
 fn a_defender_with_many_fours_cannot_outlast_the_clock() {
-    let mut board = Board::new(20, 20, RULES[0]).unwrap();
+    let mut board = GomokuBoard::new(20, 20, RULES[0]).unwrap();
     for row in [0, 5, 10, 15, 19] {
-        [0, 1, 2, 17, 18, 19].into_iter().for_each(|column| board.put(Square::new(column, row), White));
+        [0, 1, 2, 17, 18, 19].into_iter().for_each(|column| board.put(GomokuSquare::new(column, row), White));
     }
     [(8, 8), (9, 8), (10, 9), (10, 7)]
         .into_iter()
-        .for_each(|(column, row)| board.put(Square::new(column, row), Black));
-    let mut prover =
-        Prover { means: Means::Threats, proofs: &mut proofs(), clock: Clock::until(Instant::now()) };
-    assert_eq!(prover.prove(&board.passed()), Verdict::Open);
+        .for_each(|(column, row)| board.put(GomokuSquare::new(column, row), Black));
+    let mut prover = ThreatProver {
+        means: ThreatKinds::Threats,
+        proofs: &mut proofs(),
+        clock: Clock::until(Instant::now()),
+    };
+    assert_eq!(prover.prove(&board.passed()), ThreatVerdict::Open);
 }

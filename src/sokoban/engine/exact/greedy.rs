@@ -2,7 +2,7 @@
 
 use super::pulls::PullProblem;
 use super::pushes::PushProblem;
-use crate::search::{Budget, Limit, Order, Outcome, Search};
+use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::sokoban::engine::board::Board;
 use crate::sokoban::engine::context::SolverContext;
 use crate::sokoban::engine::job::{Answer, Metric};
@@ -12,8 +12,8 @@ use crate::sokoban::engine::unsolvable;
 pub struct GreedySearch<'a, const N: usize> {
     board: &'a Board<N>,
     budget: &'a Budget<'a>,
-    forwards: Search<'a, PushProblem<'a, N>>,
-    backwards: Option<Search<'a, PullProblem<'a, N>>>,
+    forwards: BestFirstSearch<'a, PushProblem<'a, N>>,
+    backwards: Option<BestFirstSearch<'a, PullProblem<'a, N>>>,
     /// The limit that has ended the search, if one has.
     ended: Result<(), Limit>,
 }
@@ -21,7 +21,8 @@ pub struct GreedySearch<'a, const N: usize> {
 impl<'a, const N: usize> GreedySearch<'a, N> {
     pub fn new(context: &SolverContext<'a, N>) -> Result<Self, Limit> {
         let SolverContext { board, budget, .. } = *context;
-        let forwards = Search::new(PushProblem::new(context, Metric::Pushes)?, Order::Greedy, budget)?;
+        let forwards =
+            BestFirstSearch::new(PushProblem::new(context, Metric::Pushes)?, Order::Greedy, budget)?;
         Ok(Self { board, budget, forwards, backwards: None, ended: Ok(()) })
     }
 
@@ -37,26 +38,29 @@ impl<'a, const N: usize> GreedySearch<'a, N> {
     fn meet(&mut self, work: u64) -> Result<Option<Answer>, Limit> {
         let Self { board, budget, .. } = *self;
         if self.backwards.is_none() && board.has_one_goal() {
-            self.backwards =
-                Some(Search::new(PullProblem::new(board, Metric::Pushes, budget)?, Order::Greedy, budget)?);
+            self.backwards = Some(BestFirstSearch::new(
+                PullProblem::new(board, Metric::Pushes, budget)?,
+                Order::Greedy,
+                budget,
+            )?);
         }
         let Some(backwards) = &mut self.backwards else { return self.run(work) };
         let outcome = match backwards.run_towards(&self.forwards, work.div_ceil(2))? {
-            Outcome::Found(path) => Outcome::Found(path.into_iter().rev().collect()),
-            Outcome::Paused => self.forwards.run_towards(backwards, work.div_ceil(2))?,
+            SearchOutcome::Found(path) => SearchOutcome::Found(path.into_iter().rev().collect()),
+            SearchOutcome::Paused => self.forwards.run_towards(backwards, work.div_ceil(2))?,
             // It has not met the start, which the forward search has had all along.
             exhausted => exhausted,
         };
         Ok(self.answer(outcome))
     }
 
-    fn answer(&self, outcome: Outcome) -> Option<Answer> {
+    fn answer(&self, outcome: SearchOutcome) -> Option<Answer> {
         match outcome {
-            Outcome::Found(path) => {
+            SearchOutcome::Found(path) => {
                 Some(Answer::Plan { steps: self.forwards.problem.keys.steps(&path), optimal: None })
             }
-            Outcome::Exhausted { states } => Some(Answer::Unsolvable(unsolvable::by_search(states))),
-            Outcome::Paused => None,
+            SearchOutcome::Exhausted { states } => Some(Answer::Unsolvable(unsolvable::by_search(states))),
+            SearchOutcome::Paused => None,
         }
     }
 }

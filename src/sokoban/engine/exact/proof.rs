@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::pulls::PullProblem;
 use super::pushes::PushProblem;
-use crate::search::{Limit, Order, Outcome, Search, TwoWay, if_it_fits};
+use crate::search::{BestFirstSearch, BidirectionalSearch, Limit, Order, SearchOutcome, if_it_fits};
 use crate::sokoban::Step;
 use crate::sokoban::engine::context::SolverContext;
 use crate::sokoban::engine::job::{Answer, Metric};
@@ -20,12 +20,12 @@ pub struct OptimalSearch<'s, 'a, const N: usize> {
     context: &'s SolverContext<'a, N>,
     metric: Metric,
     /// It uses frozen crates and conflicts to sharpen the bound.
-    a_star: Search<'a, PushProblem<'a, N>>,
-    two_way: Option<TwoWay<'a, PushProblem<'a, N>, PullProblem<'a, N>>>,
+    a_star: BestFirstSearch<'a, PushProblem<'a, N>>,
+    bidirectional: Option<BidirectionalSearch<'a, PushProblem<'a, N>, PullProblem<'a, N>>>,
     /// The bidirectional search's lower bound. It is kept here, since a limit leaves that search in no state to
     /// ask.
-    two_way_bound: u32,
-    may_go_two_ways: bool,
+    bidirectional_bound: u32,
+    may_search_both_ways: bool,
     work: u64,
     turns: u64,
     best: Option<Vec<Step>>,
@@ -33,14 +33,15 @@ pub struct OptimalSearch<'s, 'a, const N: usize> {
 
 impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
     pub fn new(context: &'s SolverContext<'a, N>, metric: Metric) -> Result<Self, Limit> {
-        let a_star = Search::new(PushProblem::new(context, metric)?, Order::Optimal, context.budget)?;
+        let a_star =
+            BestFirstSearch::new(PushProblem::new(context, metric)?, Order::Optimal, context.budget)?;
         Ok(Self {
             context,
             metric,
             a_star,
-            two_way: None,
-            two_way_bound: 0,
-            may_go_two_ways: context.board.has_one_goal(),
+            bidirectional: None,
+            bidirectional_bound: 0,
+            may_search_both_ways: context.board.has_one_goal(),
             work: 0,
             turns: 0,
             best: None,
@@ -63,7 +64,7 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     /// A cost that no plan is below.
     pub fn lower_bound(&self) -> u32 {
-        let bound = self.a_star.lower_bound().max(self.two_way_bound);
+        let bound = self.a_star.lower_bound().max(self.bidirectional_bound);
         self.best.as_ref().map_or(bound, |best| bound.min(self.metric.of(best)))
     }
 
@@ -73,7 +74,7 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
             self.best = Some(steps);
             let ceiling = self.ceiling();
             self.a_star.look_below(ceiling);
-            self.two_way.iter_mut().for_each(|search| search.look_below(ceiling));
+            self.bidirectional.iter_mut().for_each(|search| search.look_below(ceiling));
         }
     }
 
@@ -86,16 +87,19 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
             }
             let (began, work) =
                 (self.context.budget.work(), HEAD_START.max(self.work / 16).min(until - self.work));
-            let outcome =
-                if self.picks_a_star() { self.a_star.run(work)? } else { self.run_two_way_if_it_fits(work)? };
+            let outcome = if self.picks_a_star() {
+                self.a_star.run(work)?
+            } else {
+                self.run_bidirectional_if_it_fits(work)?
+            };
             self.work += self.context.budget.work() - began;
             match outcome {
-                Outcome::Found(path) => self.offer(self.a_star.problem.keys.steps(&path)),
-                Outcome::Exhausted { states } if self.best.is_none() => {
+                SearchOutcome::Found(path) => self.offer(self.a_star.problem.keys.steps(&path)),
+                SearchOutcome::Exhausted { states } if self.best.is_none() => {
                     return Ok(Some(Answer::Unsolvable(unsolvable::by_search(states))));
                 }
-                Outcome::Exhausted { .. } => break,
-                Outcome::Paused => {}
+                SearchOutcome::Exhausted { .. } => break,
+                SearchOutcome::Paused => {}
             }
         }
         Ok(self.best.take().map(|steps| Answer::Plan { steps, optimal: Some(self.metric) }))
@@ -109,38 +113,39 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     fn picks_a_star(&mut self) -> bool {
         self.turns += 1;
-        if self.work < HEAD_START || !self.may_go_two_ways {
+        if self.work < HEAD_START || !self.may_search_both_ways {
             return true;
         }
-        match self.a_star.lower_bound().cmp(&self.two_way_bound) {
-            _ if self.two_way.is_none() => false,
+        match self.a_star.lower_bound().cmp(&self.bidirectional_bound) {
+            _ if self.bidirectional.is_none() => false,
             Ordering::Equal => self.turns.is_multiple_of(2),
             order => order.is_gt() != self.turns.is_multiple_of(WEAKER_SEARCH_PERIOD),
         }
     }
 
-    fn run_two_way_if_it_fits(&mut self, work: u64) -> Result<Outcome, Limit> {
-        let outcome = if_it_fits(self.run_two_way(work))?;
-        self.may_go_two_ways = outcome.is_some();
-        Ok(outcome.unwrap_or(Outcome::Paused))
+    fn run_bidirectional_if_it_fits(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
+        let outcome = if_it_fits(self.run_bidirectional(work))?;
+        self.may_search_both_ways = outcome.is_some();
+        Ok(outcome.unwrap_or(SearchOutcome::Paused))
     }
 
-    fn run_two_way(&mut self, work: u64) -> Result<Outcome, Limit> {
+    fn run_bidirectional(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
         let (&SolverContext { board, budget, .. }, metric) = (self.context, self.metric);
-        let mut search = match self.two_way.take() {
+        let mut search = match self.bidirectional.take() {
             Some(search) => search,
             None => {
                 let pushes = PushProblem::new(self.context, metric)?.for_both_ends()?;
-                let mut search = TwoWay::new(pushes, PullProblem::new(board, metric, budget)?, budget)?;
+                let mut search =
+                    BidirectionalSearch::new(pushes, PullProblem::new(board, metric, budget)?, budget)?;
                 search.look_below(self.ceiling());
                 search
             }
         };
         let outcome = search.run(work)?;
-        if outcome == Outcome::Paused {
-            self.two_way_bound = search.lower_bound();
+        if outcome == SearchOutcome::Paused {
+            self.bidirectional_bound = search.lower_bound();
         }
-        self.two_way = Some(search);
+        self.bidirectional = Some(search);
         Ok(outcome)
     }
 }

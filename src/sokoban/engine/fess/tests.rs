@@ -16,18 +16,18 @@ use crate::search::{Budget, Pool};
 use crate::sokoban::engine::board::{Board, CellSet, Grid, Way, walk};
 use crate::sokoban::engine::bound::{Heuristic, PatternDatabase};
 use crate::sokoban::engine::deadlock::FreezeTest;
-use crate::sokoban::oracle::{Layout, Spot, World, cases, name};
+use crate::sokoban::oracle::{OraclePosition, RandomLevel, Spot, cases, name};
 use crate::sokoban::{Answer, Job, Level, Optimize, Step, formats, lurd, solve};
 
-fn level_of(world: &World) -> Level {
+fn level_of(world: &RandomLevel) -> Level {
     world.puzzle().instance().unwrap().chart().unwrap().0.level.clone()
 }
 
 /// Runs a test on the random levels whose crates all stand where the agent could walk.
-fn on_boards(count: u64, mut test: impl FnMut(&World, &Level, &Board<2>, &Budget, &mut Rng)) {
+fn on_boards(count: u64, mut test: impl FnMut(&RandomLevel, &Level, &Board<2>, &Budget, &mut Rng)) {
     let pool = Pool::new(usize::MAX);
     for seed in cases(count) {
-        let (world, budget) = (World::random(seed), Budget::new(&pool, None));
+        let (world, budget) = (RandomLevel::random(seed), Budget::new(&pool, None));
         let level = level_of(&world);
         let board = Board::new(&level, Grid::new(&level), &budget).unwrap();
         if board.start.cells.len() == world.start.crates.len() {
@@ -36,17 +36,17 @@ fn on_boards(count: u64, mut test: impl FnMut(&World, &Level, &Board<2>, &Budget
     }
 }
 
-fn spot(world: &World, level: &Level, board: &Board<2>, cell: usize) -> Spot {
+fn spot(world: &RandomLevel, level: &Level, board: &Board<2>, cell: usize) -> Spot {
     let written = level.cell_name(board.grid.level_cell(cell));
     *world.floor.iter().find(|&&spot| name(spot) == written).unwrap()
 }
 
 /// The oracle keeps its crates in its own order, which the start tells.
-fn layout_of(world: &World, level: &Level, board: &Board<2>, state: &FessState<2>) -> Layout {
+fn layout_of(world: &RandomLevel, level: &Level, board: &Board<2>, state: &FessState<2>) -> OraclePosition {
     let spot = |cell: usize| spot(world, level, board, cell);
     let slot_of = |start: &Spot| board.start.cells.iter().position(|&cell| spot(cell) == *start).unwrap();
     let crates = world.start.crates.iter().map(|start| spot(state.position.cells[slot_of(start)])).collect();
-    Layout { agent: spot(state.position.agent), crates }
+    OraclePosition { agent: spot(state.position.agent), crates }
 }
 
 fn moves_of<const N: usize>(
@@ -70,7 +70,7 @@ fn moves_of<const N: usize>(
 fn macro_moves_are_all_that_one_crate_can_do_and_pulls_undo_them() {
     on_boards(300, |world, level, board, budget, _| {
         let start = FessState::start(board);
-        let walks = |layout: &Layout| {
+        let walks = |layout: &OraclePosition| {
             let (mut seen, mut pending) = (BTreeSet::from([layout.clone()]), vec![layout.clone()]);
             while let Some(next) = pending.pop() {
                 let steps = world
@@ -84,7 +84,7 @@ fn macro_moves_are_all_that_one_crate_can_do_and_pulls_undo_them() {
         };
         let mut expected = BTreeSet::new();
         for moved in 0..world.start.crates.len() {
-            let others_stand = |it: &Layout| {
+            let others_stand = |it: &OraclePosition| {
                 (0..it.crates.len()).all(|at| at == moved || it.crates[at] == world.start.crates[at])
             };
             let (mut seen, mut pending) = (BTreeSet::new(), vec![world.start.clone()]);

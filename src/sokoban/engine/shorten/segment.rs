@@ -3,7 +3,7 @@
 
 use super::cost::PlanCost;
 use super::swaps::swap_runs;
-use crate::search::{Budget, Limit, Order, Outcome, Search};
+use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::sokoban::Step;
 use crate::sokoban::engine::board::{Board, CellSet, Position, walk};
 use crate::sokoban::engine::context::SolverContext;
@@ -88,10 +88,10 @@ fn search_near<const N: usize>(
             PushProblem::new(context, Metric::Moves)?.within(vicinity, surcharge)
         }
     };
-    let mut search = Search::new(pushes, Order::Optimal, context.budget)?;
+    let mut search = BestFirstSearch::new(pushes, Order::Optimal, context.budget)?;
     search.look_below(price.of(&known));
     Ok(match search.run(work)? {
-        Outcome::Found(path) => (search.problem.keys.steps(&path), true),
-        outcome => (known, outcome != Outcome::Paused),
+        SearchOutcome::Found(path) => (search.problem.keys.steps(&path), true),
+        outcome => (known, outcome != SearchOutcome::Paused),
     })
 }

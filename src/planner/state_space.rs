@@ -4,10 +4,12 @@ use crate::logic::Term;
 use crate::search::{Expansion, Limit, Problem, Successors};
 use crate::stop::Stop;
 
-pub type Visit<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
+/// A function that is called with each possible action and the key of the state after it.
+pub type SuccessorVisitor<'v> = &'v mut dyn FnMut(Term, &[u32]) -> Result<(), Limit>;
 
-/// States are keys. To be searched rather than explored, they must all have one length.
-pub trait World {
+/// The states of a theory and the actions between them. A state is a key of words. For a search, all keys must have
+/// one length; for an exploration they need not.
+pub trait StateSpace {
     fn start(&self) -> Vec<u32>;
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop>;
@@ -16,10 +18,10 @@ pub trait World {
     fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop>;
 
     /// Visits each possible action with the state after it.
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop>;
+    fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop>;
 
     /// As [`Self::successors`], but where one of them is a goal, the others may be left out.
-    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
+    fn successors_towards_goal(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
         self.successors(state, visit)
     }
 
@@ -33,7 +35,7 @@ pub trait World {
         true
     }
 
-    fn has_bound(&self) -> bool {
+    fn has_heuristic(&self) -> bool {
         self.estimate(&self.start()) != Some(0)
     }
 
@@ -49,9 +51,9 @@ pub trait World {
     }
 }
 
-/// A world as a search problem, in which every action costs 1.
-pub struct Planning<'w> {
-    world: &'w mut dyn World,
+/// A state space as a search problem, in which every action costs 1.
+pub struct UnitCostProblem<'w> {
+    space: &'w mut dyn StateSpace,
     /// The successors of the latest expansion, end to end, and the length of each.
     latest: Vec<u32>,
     key_len: usize,
@@ -59,17 +61,17 @@ pub struct Planning<'w> {
     pub stop: Option<Stop>,
 }
 
-impl<'w> Planning<'w> {
-    pub fn new(world: &'w mut dyn World) -> Self {
-        Self { key_len: world.start().len(), world, latest: Vec::new(), stop: None }
+impl<'w> UnitCostProblem<'w> {
+    pub fn new(space: &'w mut dyn StateSpace) -> Self {
+        Self { key_len: space.start().len(), space, latest: Vec::new(), stop: None }
     }
 
     fn try_to_expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Stop> {
-        if self.world.is_goal(state)? {
+        if self.space.is_goal(state)? {
             return Ok(Expansion::Goal);
         }
         self.latest.clear();
-        self.world.successors_towards_goal(state, &mut |_, after| {
+        self.space.successors_towards_goal(state, &mut |_, after| {
             self.latest.extend_from_slice(after);
             successors.add(after, 1).map(drop)
         })?;
@@ -77,9 +79,9 @@ impl<'w> Planning<'w> {
     }
 }
 
-impl Problem for Planning<'_> {
+impl Problem for UnitCostProblem<'_> {
     fn start(&mut self) -> Vec<u32> {
-        self.world.start()
+        self.space.start()
     }
 
     fn expand(&mut self, state: &[u32], successors: &mut Successors) -> Result<Expansion, Limit> {
@@ -90,6 +92,6 @@ impl Problem for Planning<'_> {
     }
 
     fn estimate(&mut self, successor: usize) -> Result<Option<u32>, Limit> {
-        Ok(self.world.estimate(&self.latest[successor * self.key_len..][..self.key_len]))
+        Ok(self.space.estimate(&self.latest[successor * self.key_len..][..self.key_len]))
     }
 }

@@ -1,24 +1,25 @@
 //! A grounded theory as bit operations.
 
-use super::bits::{Bit, Numbering, Test, each_set};
-use super::bound::Bound;
-use super::world::{Visit, World};
+use super::bits::{Bit, BitCondition, Numbering, each_set};
+use super::heuristic::ProjectionHeuristic;
+use super::state_space::{StateSpace, SuccessorVisitor};
 use crate::hash::Map;
 use crate::kb::{Effect, Ground};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease};
 use crate::stop::Stop;
 
-pub struct Compiled<'a> {
+/// The state space of a grounded theory. A state has a bit for each atom, and an action is a set of masks.
+pub struct GroundSpace<'a> {
     /// By bit.
     atoms: Vec<Term>,
     start: Vec<u32>,
-    goal: Test,
+    goal: BitCondition,
     operators: Vec<Operator>,
     /// By atom, operators that need it. Each operator is listed once, here or in `untriggered`.
     triggered: Vec<Vec<usize>>,
     untriggered: Vec<usize>,
-    bound: Bound,
+    bound: ProjectionHeuristic,
     candidates: Vec<usize>,
     after: Vec<u32>,
     budget: &'a Budget<'a>,
@@ -27,15 +28,15 @@ pub struct Compiled<'a> {
 
 struct Operator {
     action: Term,
-    precondition: Test,
-    deletions: Vec<(Bit, Test)>,
-    additions: Vec<(Bit, Test)>,
+    precondition: BitCondition,
+    deletions: Vec<(Bit, BitCondition)>,
+    additions: Vec<(Bit, BitCondition)>,
 }
 
 /// An effect, grounded and compiled.
 const BYTES_PER_EFFECT: usize = 400;
 
-impl<'a> Compiled<'a> {
+impl<'a> GroundSpace<'a> {
     pub fn new(ground: &Ground, terms: &Terms, budget: &'a Budget) -> Result<Self, Stop> {
         let mut lease = budget.lease();
         let effects = ground.actions.iter().map(|action| 2 + action.additions.len() + action.deletions.len());
@@ -50,7 +51,9 @@ impl<'a> Compiled<'a> {
         let compile = |effects: &[Effect]| {
             effects
                 .iter()
-                .map(|effect| (Bit::of(numbers[&effect.atom]), Test::new(&effect.condition, &numbers)))
+                .map(|effect| {
+                    (Bit::of(numbers[&effect.atom]), BitCondition::new(&effect.condition, &numbers))
+                })
                 .collect()
         };
         let (mut operators, mut triggered, mut untriggered) =
@@ -65,12 +68,15 @@ impl<'a> Compiled<'a> {
             let (deletions, additions) = (compile(&action.deletions), compile(&action.additions));
             operators.push(Operator {
                 action: action.term,
-                precondition: Test::new(&action.precondition, &numbers),
+                precondition: BitCondition::new(&action.precondition, &numbers),
                 deletions,
                 additions,
             });
         }
-        let (goal, bound) = (Test::new(&ground.goal, &numbers), Bound::new(ground, &numbers, terms, budget)?);
+        let (goal, bound) = (
+            BitCondition::new(&ground.goal, &numbers),
+            ProjectionHeuristic::new(ground, &numbers, terms, budget)?,
+        );
         Ok(Self {
             atoms: ground.atoms.clone(),
             after: start.clone(),
@@ -87,7 +93,7 @@ impl<'a> Compiled<'a> {
     }
 }
 
-impl World for Compiled<'_> {
+impl StateSpace for GroundSpace<'_> {
     fn start(&self) -> Vec<u32> {
         self.start.clone()
     }
@@ -102,14 +108,14 @@ impl World for Compiled<'_> {
         Ok(atoms)
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
+    fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
         self.candidates.clone_from(&self.untriggered);
         each_set(state.iter().copied(), |atom| self.candidates.extend(&self.triggered[atom]));
         self.budget.spend(50 + 3 * self.candidates.len())?;
         for operator in self.candidates.iter().map(|&index| &self.operators[index]) {
             if operator.precondition.holds(state) {
                 self.after.copy_from_slice(state);
-                let fires = |effect: &&(Bit, Test)| effect.1.holds(state);
+                let fires = |effect: &&(Bit, BitCondition)| effect.1.holds(state);
                 operator
                     .deletions
                     .iter()

@@ -3,30 +3,32 @@
 //! Each side adds to a state's cost and estimate what its estimate back has missed. With consistent estimates, a
 //! path on which the sides have not met yet costs at least the mean of their lowest priorities.
 
-use super::best_first::{Order, Outcome, Path, Search, Turn};
+use super::best_first::{BestFirstSearch, Order, SearchOutcome, StatePath, TurnEnd};
 use super::budget::{Budget, Limit};
 use super::problem::Problem;
 
-/// A side takes one turn in a row for so many states that wait in it, up to the most. Its tables then stay in the cache.
+/// A side takes several turns in a row, so that its tables stay in the cache: one for every so many of its open
+/// states, up to `MOST_TURNS`.
 const STATES_PER_TURN: usize = 256;
 const MOST_TURNS: usize = 64;
 
-/// For every forward edge the backward problem must lead between the same two states at the same cost. The estimate of
-/// each must be the other's estimate back.
-pub struct TwoWay<'a, F, B> {
-    forwards: Search<'a, F>,
-    backwards: Search<'a, B>,
+/// Two best-first searches, one from each end, that together prove a path the cheapest. For every forward edge, the
+/// backward problem must have an edge between the same two states at the same cost. The estimate of each must be
+/// the other's estimate back.
+pub struct BidirectionalSearch<'a, F, B> {
+    forwards: BestFirstSearch<'a, F>,
+    backwards: BestFirstSearch<'a, B>,
     ceiling: u32,
     budget: &'a Budget<'a>,
 }
 
-impl<'a, F: Problem, B: Problem> TwoWay<'a, F, B> {
+impl<'a, F: Problem, B: Problem> BidirectionalSearch<'a, F, B> {
     /// The successors of the backward start are the goals, at no cost. The forward start must not be one.
     pub fn new(forwards: F, backwards: B, budget: &'a Budget<'a>) -> Result<Self, Limit> {
-        let mut backwards = Search::new(backwards, Order::Balanced, budget)?;
+        let mut backwards = BestFirstSearch::new(backwards, Order::Balanced, budget)?;
         backwards.take_turn()?;
         Ok(Self {
-            forwards: Search::new(forwards, Order::Balanced, budget)?,
+            forwards: BestFirstSearch::new(forwards, Order::Balanced, budget)?,
             backwards,
             ceiling: u32::MAX,
             budget,
@@ -39,7 +41,7 @@ impl<'a, F: Problem, B: Problem> TwoWay<'a, F, B> {
         self.backwards.look_below(cost);
     }
 
-    /// No path that is cheaper than all so far costs less.
+    /// A lower bound on the cost of any path that is cheaper than those found so far.
     pub fn lower_bound(&self) -> u32 {
         match (self.forwards.frontier(), self.backwards.frontier()) {
             ((0, _), _) | (_, (0, _)) => self.ceiling,
@@ -49,11 +51,11 @@ impl<'a, F: Problem, B: Problem> TwoWay<'a, F, B> {
 
     /// Each path that it finds is cheaper than the one before, and the last is a cheapest one.
     /// After an error the search must not be used again, not even for its bound.
-    pub fn run(&mut self, work: u64) -> Result<Outcome, Limit> {
+    pub fn run(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
         let until = self.budget.work().saturating_add(work);
         while self.lower_bound() < self.ceiling {
             if self.budget.work() >= until {
-                return Ok(Outcome::Paused);
+                return Ok(SearchOutcome::Paused);
             }
             let found = if self.forwards.frontier().0 <= self.backwards.frontier().0 {
                 advance(&mut self.forwards, &self.backwards, self.ceiling)?
@@ -63,20 +65,20 @@ impl<'a, F: Problem, B: Problem> TwoWay<'a, F, B> {
             };
             if let Some((cost, path)) = found {
                 self.look_below(cost);
-                return Ok(Outcome::Found(path));
+                return Ok(SearchOutcome::Found(path));
             }
         }
-        Ok(Outcome::Exhausted { states: self.forwards.stored() + self.backwards.stored() })
+        Ok(SearchOutcome::Exhausted { states: self.forwards.stored() + self.backwards.stored() })
     }
 }
 
 fn advance<P: Problem, Q: Problem>(
-    side: &mut Search<P>,
-    other: &Search<Q>,
+    side: &mut BestFirstSearch<P>,
+    other: &BestFirstSearch<Q>,
     ceiling: u32,
-) -> Result<Option<(u32, Path)>, Limit> {
+) -> Result<Option<(u32, StatePath)>, Limit> {
     for _ in 0..(side.frontier().0 / STATES_PER_TURN).clamp(1, MOST_TURNS) {
-        if let Turn::Exhausted = side.take_turn()? {
+        if let TurnEnd::Exhausted = side.take_turn()? {
             break;
         }
         if let Some(meeting) = side.meeting(other).filter(|meeting| meeting.cost < ceiling) {

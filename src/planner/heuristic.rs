@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::bits::{Numbering, each_set};
-use super::groups::Groups;
+use super::mutex_groups::MutexGroups;
 use crate::hash::{Map, Set};
 use crate::kb::{Condition, Ground};
 use crate::logic::{Term, Terms};
@@ -17,7 +17,8 @@ use crate::search::{Budget, Limit};
 const NEVER: i64 = 1 << 40;
 const MOST_GOAL_WORK: usize = 1_000_000;
 
-pub struct Bound {
+/// An admissible heuristic: the sum of the goal distances in projections of the task onto single mutex groups.
+pub struct ProjectionHeuristic {
     /// The sum for a state without atoms, and what each atom adds to it.
     base: i64,
     by_atom: Vec<i64>,
@@ -35,13 +36,13 @@ struct Transitions {
     from_anywhere: Set<Value>,
 }
 
-impl Bound {
+impl ProjectionHeuristic {
     pub fn new(ground: &Ground, numbers: &Numbering, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
         let mut bound = Self {
             base: if ground.goal == Condition::FALSE { NEVER } else { 0 },
             by_atom: vec![0; numbers.len()],
         };
-        let groups = Groups::find(ground, terms, budget)?;
+        let groups = MutexGroups::find(ground, terms, budget)?;
         let (transitions, changed_together) = survey(ground, &groups, budget)?;
         let initially: Set<Term> = ground.initially.iter().copied().collect();
         let (mut variables, goal_size) = (Vec::new(), ground.goal.size());
@@ -80,7 +81,7 @@ impl Bound {
 /// By group: its transitions, and the other groups that one action may change along with it.
 fn survey(
     ground: &Ground,
-    groups: &Groups,
+    groups: &MutexGroups,
     budget: &Budget,
 ) -> Result<(Vec<Transitions>, Vec<Set<usize>>), Limit> {
     let mut transitions: Vec<Transitions> = groups.members.iter().map(|_| Transitions::default()).collect();

@@ -1,12 +1,13 @@
 //! A theory that the reasoner progresses. A state's key is one term: its snapshot, or its whole history.
 
-use super::world::{Visit, World};
+use super::state_space::{StateSpace, SuccessorVisitor};
 use crate::kb::{Failure, Reasoner, State};
 use crate::logic::{Functor, Term};
 use crate::search::{Budget, Lease, Limit};
 use crate::stop::Stop;
 
-pub struct Direct<'a> {
+/// The state space of any theory, in which the reasoner progresses a state through each action.
+pub struct ProgressionSpace<'a> {
     reasoner: &'a mut Reasoner,
     start: State,
     /// The first state's snapshot, if states with the same fluents count as one.
@@ -33,7 +34,7 @@ const LARGEST_ACTION: u32 = 10_000;
 /// Actions are listed in ever larger batches, so that a goal among the first of very many is found soon.
 const FIRST_BATCH: usize = 1024;
 
-impl<'a> Direct<'a> {
+impl<'a> ProgressionSpace<'a> {
     pub fn by_history(reasoner: &'a mut Reasoner, start: &State, budget: &'a Budget) -> Self {
         reasoner.forget_views();
         Self::new(reasoner, start.clone(), None, budget)
@@ -164,7 +165,7 @@ impl<'a> Direct<'a> {
     }
 }
 
-impl World for Direct<'_> {
+impl StateSpace for ProgressionSpace<'_> {
     fn start(&self) -> Vec<u32> {
         vec![self.first_snapshot.unwrap_or(self.start.situation()).to_bits()]
     }
@@ -192,27 +193,27 @@ impl World for Direct<'_> {
         }
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
-        self.each_action(state, |world, action, _| {
-            visit(action, &[world.key_after(action)?.to_bits()])?;
+    fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
+        self.each_action(state, |space, action, _| {
+            visit(action, &[space.key_after(action)?.to_bits()])?;
             Ok(true)
         })
     }
 
-    fn successors_towards_goal(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
+    fn successors_towards_goal(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
         self.pending.clear();
-        self.each_action(state, |world, action, actions| {
-            let successor = (action, world.key_after(action)?);
+        self.each_action(state, |space, action, actions| {
+            let successor = (action, space.key_after(action)?);
             let mut is_goal = false;
             if actions >= FIRST_BATCH {
-                let after = world.state_after(action)?;
-                is_goal = world.reasoner.is_goal(&after)?;
+                let after = space.state_after(action)?;
+                is_goal = space.reasoner.is_goal(&after)?;
             }
             if is_goal {
-                world.pending.clear();
+                space.pending.clear();
             }
-            world.lease.reserve(&mut world.pending, 1)?;
-            world.pending.push(successor);
+            space.lease.reserve(&mut space.pending, 1)?;
+            space.pending.push(successor);
             Ok(!is_goal)
         })?;
         Ok(self.pending.iter().try_for_each(|&(action, key)| visit(action, &[key.to_bits()]))?)

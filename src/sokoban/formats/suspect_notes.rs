@@ -1,7 +1,7 @@
 //! Warnings of notes that may have been meant as something else, so that nothing is passed over in silence.
 
-use super::Entry;
-use super::lines::{Kind, Line};
+use super::LevelEntry;
+use super::lines::{LineKind, TextLine};
 
 pub const MOVES_WITHOUT_LEVEL: &str = "these moves stand above the first board, so they are read as a note";
 
@@ -24,9 +24,9 @@ const COMMENTED_OUT: &str =
 
 const MISPLACED_TAG: &str = "an MF8 board is read only if its tag starts the line, so this one is a note";
 
-/// Watches the notes of a file go by.
+/// Reads the notes of a level file one by one, and warns of those that may have been meant as something else.
 #[derive(Default)]
-pub struct Strays {
+pub struct SuspectNotes {
     /// How many lines in a row have looked like those of a board, and the sign of their walls.
     rows: usize,
     wall: char,
@@ -34,14 +34,14 @@ pub struct Strays {
     has_warned: bool,
 }
 
-impl Strays {
+impl SuspectNotes {
     /// At most one for each run of such lines.
-    pub fn warning(&mut self, line: &Line) -> Option<&'static str> {
+    pub fn warning(&mut self, line: &TextLine) -> Option<&'static str> {
         let text = line.text.trim();
-        if line.kind == Kind::Note && text.contains("[soko=") {
+        if line.kind == LineKind::Note && text.contains("[soko=") {
             return Some(MISPLACED_TAG);
         }
-        let is_clean = (line.is_row() || line.kind == Kind::InnerRow) && text.matches('#').count() >= 2;
+        let is_clean = (line.is_row() || line.kind == LineKind::InnerRow) && text.matches('#').count() >= 2;
         let has_agent = text.contains(['@', '+', '＠']) || self.wall == 'O' && text.contains('R');
         let follows = self.rows > 0 && self.last_line + 1 == line.number;
         let is_walled = text.matches(self.wall).count() >= 2 || has_agent && text.contains(self.wall);
@@ -55,7 +55,7 @@ impl Strays {
         let is_prose = text.as_bytes().windows(3).any(|word| word.iter().all(u8::is_ascii_lowercase));
         let warning = match line.kind {
             _ if self.has_warned => None,
-            Kind::Comment => Some(COMMENTED_OUT).filter(|_| has_agent && !is_prose),
+            LineKind::Comment => Some(COMMENTED_OUT).filter(|_| has_agent && !is_prose),
             _ if self.wall != '#' => Some(OTHER_SIGNS).filter(|_| has_agent && !is_prose),
             _ if has_agent && (is_clean || !is_prose) => Some(AGENT_ROW),
             _ if is_clean && text.contains('$') => Some(LOOSE_CRATE),
@@ -76,7 +76,7 @@ fn wall_of(text: &str) -> Option<char> {
 
 /// Some courses put a number for each crate on the line above the board. A single number is more likely a
 /// title, unless the file has nothing else.
-pub fn has_weights(entry: &Entry, is_alone: bool) -> bool {
+pub fn has_weights(entry: &LevelEntry, is_alone: bool) -> bool {
     let title = entry.title.as_deref().unwrap_or_default();
     let numbers: Vec<&str> = title.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
     if numbers.is_empty() || !numbers.iter().all(|word| word.chars().all(|sign| sign.is_ascii_digit())) {

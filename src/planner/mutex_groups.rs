@@ -12,22 +12,23 @@ use crate::kb::{Action, Condition, Effect, Ground};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Limit};
 
-pub struct Groups {
+/// Groups of atoms of which at most one holds in any reachable state.
+pub struct MutexGroups {
     /// A dropped group is empty.
     pub members: Vec<Vec<Term>>,
     by_atom: Map<Term, SmallVec<[usize; 2]>>,
 }
 
-/// What is certain in any reachable state where some conditions hold.
-pub struct Knowledge<'g> {
-    groups: &'g Groups,
+/// The atoms that are certainly true or false, given some conditions and the mutex groups.
+pub struct KnownLiterals<'g> {
+    groups: &'g MutexGroups,
     values: Map<Term, bool>,
     /// By group, its atom that holds.
     holders: Map<usize, Term>,
     pub is_contradictory: bool,
 }
 
-impl Groups {
+impl MutexGroups {
     pub fn find(ground: &Ground, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
         let mut candidates: BTreeMap<_, Vec<Term>> = BTreeMap::new();
         for &atom in &ground.atoms {
@@ -85,8 +86,8 @@ impl Groups {
             .filter(|&group| !self.members[group].is_empty())
     }
 
-    pub fn knowing<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> Knowledge<'_> {
-        let mut known = Knowledge {
+    pub fn knowing<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> KnownLiterals<'_> {
+        let mut known = KnownLiterals {
             groups: self,
             values: Map::default(),
             holders: Map::default(),
@@ -117,7 +118,7 @@ impl Groups {
     }
 }
 
-impl Knowledge<'_> {
+impl KnownLiterals<'_> {
     pub fn holder(&self, group: usize) -> Option<Term> {
         self.holders.get(&group).copied()
     }

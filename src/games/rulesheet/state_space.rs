@@ -1,22 +1,23 @@
-//! A rulesheet in play as a world for the planner to explore, which is far faster than its axioms are.
+//! A rulesheet in play as a state space for the planner to explore, which is far faster than its axioms are.
 
-use super::play::Play;
+use super::play::RulesheetGame;
 use crate::games::game::{Game, LOSS, Turn};
 use crate::hash::Map;
 use crate::logic::{Term, Terms};
-use crate::planner::{Visit, World};
+use crate::planner::{StateSpace, SuccessorVisitor};
 use crate::stop::Stop;
 
-pub struct GameWorld<'a> {
-    play: Play,
+/// The positions of a rulesheet as a state space that the planner can explore.
+pub struct RulesheetSpace<'a> {
+    play: RulesheetGame,
     start: Vec<u32>,
-    /// Those of the caller, with the game's that they have so far.
+    /// The caller's terms, into which the game's are imported.
     terms: &'a mut Terms,
     imported: Map<Term, Term>,
 }
 
-impl<'a> GameWorld<'a> {
-    pub fn new(play: Play, terms: &'a mut Terms) -> Self {
+impl<'a> RulesheetSpace<'a> {
+    pub fn new(play: RulesheetGame, terms: &'a mut Terms) -> Self {
         Self { start: play.position(), play, terms, imported: Map::default() }
     }
 
@@ -30,7 +31,7 @@ impl<'a> GameWorld<'a> {
     }
 }
 
-impl World for GameWorld<'_> {
+impl StateSpace for RulesheetSpace<'_> {
     fn start(&self) -> Vec<u32> {
         self.start.clone()
     }
@@ -44,7 +45,7 @@ impl World for GameWorld<'_> {
         Ok(self.play.facts().into_iter().map(|fact| self.import(fact)).collect())
     }
 
-    fn successors(&mut self, state: &[u32], visit: Visit) -> Result<(), Stop> {
+    fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
         let actions: Vec<Term> =
             (0..self.turn_in(state)?.moves()).map(|choice| self.play.action(choice)).collect();
         for (choice, action) in actions.into_iter().enumerate() {

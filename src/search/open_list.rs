@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::budget::{Lease, Limit};
 use super::store::StateId;
 
-pub struct Queue<'a> {
+/// The states that wait to be expanded, ordered by priority.
+pub struct OpenList<'a> {
     buckets: BTreeMap<u64, Vec<StateId>>,
     /// Emptied buckets, kept so that a new priority allocates nothing.
     spare: Vec<Vec<StateId>>,
@@ -17,7 +18,7 @@ pub struct Queue<'a> {
     lease: Lease<'a>,
 }
 
-impl<'a> Queue<'a> {
+impl<'a> OpenList<'a> {
     pub fn new(lease: Lease<'a>) -> Self {
         Self { buckets: BTreeMap::new(), spare: Vec::new(), len: 0, turn: 0, reached: 0, lease }
     }
@@ -39,7 +40,7 @@ impl<'a> Queue<'a> {
         self.buckets.first_key_value().map_or(u64::MAX, |(&priority, _)| priority)
     }
 
-    /// A state of the lowest priority, with that.
+    /// Takes a state of the lowest priority, and returns that priority with it.
     pub fn pop(&mut self) -> Option<(u64, StateId)> {
         loop {
             let (&priority, bucket) = self.buckets.iter_mut().next()?;

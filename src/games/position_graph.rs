@@ -5,7 +5,8 @@ use super::positions::Positions;
 use crate::search::Budget;
 use crate::stop::Stop;
 
-pub struct Survey<'a> {
+/// The positions of a game and the moves between them, explored breadth first, one position at a time.
+pub struct PositionGraph<'a> {
     positions: Positions<'a>,
     /// By position: the one that it was first reached from.
     parents: Vec<u32>,
@@ -16,7 +17,7 @@ pub struct Survey<'a> {
     budget: &'a Budget<'a>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> PositionGraph<'a> {
     /// From the game's present position, which gets the number 0.
     pub fn new(game: &dyn Game, budget: &'a Budget) -> Result<Self, Stop> {
         let mut positions = Positions::new(budget);
@@ -59,7 +60,7 @@ impl<'a> Survey<'a> {
         Ok(turn)
     }
 
-    /// By move.
+    /// The position that each move of an explored position leads to.
     pub fn targets(&self, position: usize) -> &[u32] {
         &self.targets[self.starts[position]..self.starts[position + 1]]
     }
