@@ -59,6 +59,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+mod diagram;
 #[cfg(feature = "games")]
 mod games;
 mod hash;

@@ -28,6 +28,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "syntax",
             "planner",
             "sokoban",
+            "diagram",
             "games",
             "check",
             "report",

@@ -1,8 +1,8 @@
 //! Findings while they are gathered, still in the theory's own terms.
 
 use super::finding::Finding;
-use super::painter::Painter;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::diagram::DiagramTemplate;
 use crate::hash::Map;
 use crate::kb::Theory;
 use crate::logic::{Functor, Term};
@@ -92,11 +92,11 @@ impl Draft {
         self
     }
 
-    pub fn finish(self, theory: &Theory, painter: Option<&Painter>) -> Finding {
+    pub fn finish(self, theory: &Theory, template: Option<&DiagramTemplate>) -> Finding {
         let Self { diagnostic, story, consequences, .. } = self;
         let scenes = story.iter().flat_map(|story| &story.scenes);
         Finding {
-            boards: scenes.filter_map(|(caption, atoms)| Some((*caption, painter?.sketch(atoms)))).collect(),
+            boards: scenes.filter_map(|(caption, atoms)| Some((*caption, template?.draw(atoms)))).collect(),
             disputed: story.as_ref().and_then(|story| Some(theory.terms.show(story.disputed?))),
             trace: story.map(|story| story.actions.iter().map(|&action| theory.terms.show(action)).collect()),
             consequences,

@@ -1,7 +1,7 @@
 //! What a check says of a theory.
 
-use super::sketch::Sketch;
 use crate::diagnostic::{Code, Diagnostic, Error, Severity};
+use crate::diagram::Diagram;
 use crate::text::counted;
 
 /// What came of checking a theory.
@@ -71,7 +71,7 @@ pub struct Finding {
     /// If it shows only on another instance: that one's facts, as Prolog. The trace starts from there.
     pub instance: Option<String>,
     /// Each with its caption.
-    pub(crate) boards: Vec<(&'static str, Sketch)>,
+    pub(crate) boards: Vec<(&'static str, Diagram)>,
     /// An action that may follow the trace in only one of the theory and its reference.
     pub(crate) disputed: Option<String>,
 }

@@ -1,34 +1,38 @@
 //! The plane grid that a theory's map lies on, told by the numbers in its cells' names or by compass directions.
 
+use super::goal_terms::goal_terms;
 use super::outline::Outline;
+use crate::diagram::{DiagramTemplate, TheoryHints};
 use crate::hash::{Map, Set};
+use crate::kb::Reasoner;
 use crate::logic::{Clause, Functor, Term, Terms};
+use crate::planner::Graph;
 use crate::sokoban::Direction;
+use crate::sokoban::embedding::{Embedding, Exits, GridPoint, beside};
 use crate::watch;
 
-/// Column, and row from the top.
-pub type Point = (i64, i64);
-
-pub struct Grid {
+/// A theory's map as a plane grid.
+pub struct MapGrid {
     /// The predicates whose facts join its cells.
     pub relations: Vec<Functor>,
-    pub points: Map<Term, Point>,
+    pub embedding: Embedding,
 }
 
-/// A fact that joins two things.
-pub struct Link<'t> {
+/// A fact that joins two things, which may be cells of a map.
+pub struct MapEdge<'t> {
     pub fact: &'t Clause,
     pub from: Term,
     pub to: Term,
     pub direction: Option<Direction>,
 }
 
-const STEPS: [Point; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
+/// A larger diagram is of no help in a finding.
+const LARGEST_SIDE_IN_FINDINGS: usize = 40;
 const WORDS: [[&str; 3]; 4] =
     [["north", "up", "n"], ["east", "right", "e"], ["south", "down", "s"], ["west", "left", "w"]];
 
 /// The facts of a static predicate of two arguments, or of two and a direction.
-pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<Link<'t>> {
+pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<MapEdge<'t>> {
     let terms = outline.terms;
     let direction = |fact: &Clause, position: usize| {
         watch::tick();
@@ -46,7 +50,7 @@ pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<Link<'t>> {
     };
     let link = |fact: &'t Clause| {
         let arguments = terms.arguments(fact.head);
-        Link {
+        MapEdge {
             fact,
             from: arguments[from],
             to: arguments[to],
@@ -56,49 +60,77 @@ pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<Link<'t>> {
     facts().map(link).collect()
 }
 
-impl Grid {
-    pub fn find(outline: &Outline) -> Option<Self> {
+impl MapEdge<'_> {
+    /// Whether its cells lie side by side, in the direction that it names if it names one.
+    pub fn fits(&self, embedding: &Embedding) -> bool {
+        watch::tick();
+        let actual = embedding.direction(self.from, self.to);
+        actual.is_some() && (self.direction.is_none() || self.direction == actual)
+    }
+}
+
+impl MapGrid {
+    /// Returns `None` if the theory's map is no grid.
+    pub fn of(reasoner: &Reasoner) -> Option<Self> {
+        Self::find(&Outline::new(&reasoner.theory, reasoner))
+    }
+
+    pub(super) fn find(outline: &Outline) -> Option<Self> {
         let predicates =
             outline.predicates().map(|predicate| predicate.functor).filter(|it| outline.used.contains(it));
-        let maps: Vec<(Functor, Vec<Link>)> =
+        let maps: Vec<(Functor, Vec<MapEdge>)> =
             predicates.map(|it| (it, links(outline, it))).filter(|map| !map.1.is_empty()).collect();
         let by_compass = || maps.iter().find_map(|(functor, links)| Self::by_compass(*functor, links));
         Self::by_names(&maps, outline.terms).or_else(by_compass).or_else(|| Self::by_names_alone(outline))
     }
 
-    pub fn step(&self, from: Term, to: Term) -> Option<Point> {
-        let (from, to) = (self.points.get(&from)?, self.points.get(&to)?);
-        Some((to.0 - from.0, to.1 - from.1))
+    /// A template for these states, the first of which is the start. Returns `None` if the grid is too large.
+    pub fn template(
+        &self,
+        reasoner: &Reasoner,
+        states: &[&[Term]],
+        largest_side: usize,
+    ) -> Option<DiagramTemplate> {
+        self.infer_template(&Outline::new(&reasoner.theory, reasoner), states, largest_side)
     }
 
-    /// None unless the cells lie side by side.
-    pub fn direction(&self, from: Term, to: Term) -> Option<Direction> {
-        let step = self.step(from, to)?;
-        Some(Direction::ALL[STEPS.iter().position(|&other| other == step)?])
+    /// A template for the states that a check has explored.
+    pub(super) fn template_for(&self, outline: &Outline, graph: &Graph) -> Option<DiagramTemplate> {
+        let states: Vec<&[Term]> = graph.nodes.iter().map(|node| &node.atoms[..]).collect();
+        self.infer_template(outline, &states, LARGEST_SIDE_IN_FINDINGS)
     }
 
-    pub fn fits(&self, link: &Link) -> bool {
-        watch::tick();
-        self.direction(link.from, link.to)
-            .is_some_and(|actual| link.direction.is_none_or(|said| said == actual))
+    fn infer_template(
+        &self,
+        outline: &Outline,
+        states: &[&[Term]],
+        largest_side: usize,
+    ) -> Option<DiagramTemplate> {
+        let raster = self.embedding.raster(largest_side)?;
+        let terms = outline.terms;
+        let targets = terms.find_symbol("target").map_or(&[][..], |name| outline.clauses(Functor(name, 2)));
+        let target_facts = &Vec::from_iter(targets.iter().map(|clause| clause.head));
+        let hints =
+            TheoryHints { terms, fluents: &outline.fluents, goal_terms: &goal_terms(outline), target_facts };
+        DiagramTemplate::infer(raster, &hints, states)
     }
 
-    /// The numbers may run along either axis and either way. The directions in the facts vote on it.
-    fn by_names(maps: &[(Functor, Vec<Link>)], terms: &Terms) -> Option<Self> {
+    /// The numbers may run along either axis and either way. Of those eight orientations, the one that most facts fit is taken.
+    fn by_names(maps: &[(Functor, Vec<MapEdge>)], terms: &Terms) -> Option<Self> {
         let mut numbers = Map::default();
         for cell in maps.iter().flat_map(|map| &map.1).flat_map(|link| [link.from, link.to]) {
             numbers.entry(cell).or_insert_with(|| numbers_in(&terms.show(cell)));
         }
-        let turned = |turn: usize| {
-            let point = |(x, y): Point| {
-                let (x, y) = if turn & 4 == 0 { (x, y) } else { (y, x) };
-                (if turn & 2 == 0 { x } else { -x }, if turn & 1 == 0 { -y } else { y })
+        let oriented = |orientation: usize| {
+            let point = |(x, y): GridPoint| {
+                let (x, y) = if orientation & 4 == 0 { (x, y) } else { (y, x) };
+                (if orientation & 2 == 0 { x } else { -x }, if orientation & 1 == 0 { -y } else { y })
             };
             let points = numbers.iter().filter_map(|(&cell, numbers)| Some((cell, point((*numbers)?))));
-            let mut grid = Self { relations: Vec::new(), points: points.collect() };
+            let mut grid = Self { relations: Vec::new(), embedding: points.collect() };
             let mut votes = 0;
             for (functor, links) in maps {
-                let fitting = links.iter().filter(|link| grid.fits(link)).count();
+                let fitting = links.iter().filter(|link| link.fits(&grid.embedding)).count();
                 if 4 * fitting >= 3 * links.len() {
                     grid.relations.push(*functor);
                     votes += fitting;
@@ -106,65 +138,54 @@ impl Grid {
             }
             (votes, grid)
         };
-        let (_, mut grid) =
-            (0..8).rev().map(turned).max_by_key(|turned| turned.0).filter(|turned| turned.0 >= 2)?;
-        let links = maps.iter().filter(|map| grid.relations.contains(&map.0)).flat_map(|map| &map.1);
-        grid.points = links
-            .flat_map(|link| [link.from, link.to])
-            .filter_map(|cell| Some((cell, *grid.points.get(&cell)?)))
-            .collect();
+        let (_, Self { relations, embedding }) =
+            (0..8).rev().map(oriented).max_by_key(|&(votes, _)| votes).filter(|&(votes, _)| votes >= 2)?;
+        let links = maps.iter().filter(|map| relations.contains(&map.0)).flat_map(|map| &map.1);
+        let cells = links.flat_map(|link| [link.from, link.to]);
+        let embedding: Embedding =
+            cells.filter_map(|cell| Some((cell, *embedding.points.get(&cell)?))).collect();
         // Streets called p1, p2 and p3 are no grid, and need not join in that order.
-        let spans = |axis: fn(&Point) -> i64| grid.points.values().map(axis).collect::<Set<_>>().len() > 1;
+        let spans =
+            |axis: fn(&GridPoint) -> i64| Set::from_iter(embedding.points.values().map(axis)).len() > 1;
         let has_directions =
-            maps.iter().flat_map(|map| &map.1).any(|link| link.direction.is_some() && grid.fits(link));
-        (has_directions || spans(|it| it.0) && spans(|it| it.1)).then_some(grid)
+            maps.iter().flat_map(|map| &map.1).any(|link| link.direction.is_some() && link.fits(&embedding));
+        (has_directions || spans(|it| it.0) && spans(|it| it.1)).then_some(Self { relations, embedding })
     }
 
     /// For a map that is stated in some other way, such as by lists of cells.
     fn by_names_alone(outline: &Outline) -> Option<Self> {
-        let (terms, mut points) = (outline.terms, Map::default());
+        let terms = outline.terms;
         let statics =
             outline.predicates().map(|predicate| predicate.functor).filter(|&it| outline.is_static(it));
-        for &argument in statics.flat_map(|it| outline.facts(it)).flat_map(|fact| terms.arguments(fact.head))
-        {
-            for cell in terms.items(argument).unwrap_or_else(|| vec![argument]) {
-                points.extend(numbers_in(&terms.show(cell)).map(|(x, y)| (cell, (x, -y))));
-            }
-        }
-        let taken: Set<Point> = points.values().copied().collect();
-        let has = |(x, y): Point, steps: &[Point]| {
-            steps.iter().any(|step| taken.contains(&(x + step.0, y + step.1)))
+        let arguments = statics.flat_map(|it| outline.facts(it)).flat_map(|fact| terms.arguments(fact.head));
+        let cells = arguments.flat_map(|&argument| terms.items(argument).unwrap_or_else(|| vec![argument]));
+        let embedding: Embedding =
+            cells.filter_map(|cell| numbers_in(&terms.show(cell)).map(|(x, y)| (cell, (x, -y)))).collect();
+        let taken: Set<GridPoint> = embedding.points.values().copied().collect();
+        let starts_a_block = |&(x, y): &GridPoint| {
+            [(x + 1, y), (x, y - 1), (x + 1, y - 1)].iter().all(|it| taken.contains(it))
         };
-        let is_plane =
-            taken.iter().any(|&it| has(it, &STEPS[..1]) && has(it, &STEPS[1..2]) && has(it, &[(1, -1)]));
-        (is_plane && taken.len() == points.len() && taken.iter().all(|&it| has(it, &STEPS)))
-            .then_some(Self { relations: Vec::new(), points })
+        let has_neighbour =
+            |&point: &GridPoint| Direction::ALL.iter().any(|&it| taken.contains(&beside(point, it)));
+        let is_grid = taken.len() == embedding.cells.len()
+            && taken.iter().any(starts_a_block)
+            && taken.iter().all(has_neighbour);
+        is_grid.then_some(Self { relations: Vec::new(), embedding })
     }
 
-    fn by_compass(relation: Functor, links: &[Link]) -> Option<Self> {
-        let mut exits = Map::<Term, Vec<(Term, Point)>>::default();
+    fn by_compass(relation: Functor, links: &[MapEdge]) -> Option<Self> {
+        let mut exits = Exits::default();
         for link in links {
-            let (x, y) = STEPS[link.direction? as usize];
-            exits.entry(link.from).or_default().push((link.to, (x, y)));
-            exits.entry(link.to).or_default().push((link.from, (-x, -y)));
+            exits.entry(link.from).or_default().push((link.to, link.direction?));
+            exits.entry(link.to).or_default().push((link.from, link.direction?.opposite()));
         }
-        let (mut points, mut pending) = (Map::default(), vec![(links.first()?.from, (0, 0))]);
-        let mut cells = Map::default();
-        while let Some((cell, point)) = pending.pop() {
-            match (points.insert(cell, point), cells.insert(point, cell)) {
-                (None, None) => {
-                    pending.extend(exits[&cell].iter().map(|&(to, (x, y))| (to, (point.0 + x, point.1 + y))))
-                }
-                known if known == (Some(point), Some(cell)) => {}
-                _ => return None,
-            }
-        }
-        (points.len() == exits.len()).then(|| Self { relations: vec![relation], points })
+        let embedding = Embedding::by_directions(links.first()?.from, &exits, Some).ok()?;
+        (embedding.cells.len() == exits.len()).then(|| Self { relations: vec![relation], embedding })
     }
 }
 
 /// The 3 and 2 of `loc3-2`, `p(3,2)`, `c32` or `c2`.
-fn numbers_in(name: &str) -> Option<Point> {
+fn numbers_in(name: &str) -> Option<GridPoint> {
     let runs: Vec<&str> = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let (first, second) = match runs[..] {
         [first, second] => (first, second),

@@ -16,7 +16,6 @@ mod numbered;
 mod obstacles;
 mod other_levels;
 mod outline;
-mod painter;
 mod passes;
 mod prolog;
 mod reading;
@@ -24,7 +23,6 @@ mod replay;
 mod rule;
 #[cfg(feature = "games")]
 mod rulesheet;
-mod sketch;
 mod usage;
 
 use std::time::Duration;
@@ -34,19 +32,17 @@ use self::draft::{Draft, Drafts};
 pub use self::explored::{Explored, MOST_EFFORT};
 pub use self::finding::{Diagnosis, Finding, NumberedGoal};
 pub use self::game::Game;
-use self::grid::Grid;
+pub use self::grid::MapGrid;
 use self::invariants::Invariants;
 pub use self::limits::cut_short;
 pub use self::numbered::{merged, place_goal};
 pub use self::other_levels::check as check_other_levels;
 use self::outline::Outline;
-pub use self::painter::Painter;
 use self::passes::Passes;
 pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
 pub use self::replay::{Change, Replay, fluents, without};
-pub use self::sketch::{Sketch, Tile};
 pub use self::usage::reachable;
 use crate::diagnostic::{Code, Severity};
 use crate::kb::Theory;
@@ -89,7 +85,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     // The outline reads a copy, so that the reasoner can go on making terms.
     let theory = explored.reasoner.theory.clone();
     let outline = Outline::new(&theory, &explored.reasoner);
-    let (grid, mut drafts) = (Grid::find(&outline), Drafts::default());
+    let (grid, mut drafts) = (MapGrid::find(&outline), Drafts::default());
     theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     let mut passes = Passes::new(schedule);
     if game.is_none() {
@@ -155,8 +151,8 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     drafts
         .all
         .sort_by_key(|draft| (draft.code() != Code::SwallowedClause, draft.severity() == Severity::Note));
-    let (graph, painter) =
-        (&explored.graph, grid.and_then(|grid| Painter::new(&outline, &grid, &explored.graph)));
+    let graph = &explored.graph;
+    let template = grid.and_then(|grid| grid.template_for(&outline, graph));
     let mut shortest_plan: Option<Vec<String>> = graph
         .nearest_goal()
         .map(|goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect());
@@ -166,7 +162,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
         findings: drafts
             .all
             .into_iter()
-            .map(|draft| draft.finish(&explored.reasoner.theory, painter.as_ref()))
+            .map(|draft| draft.finish(&explored.reasoner.theory, template.as_ref()))
             .chain(passes.limits)
             .collect(),
         states: graph.explored,

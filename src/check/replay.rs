@@ -1,10 +1,8 @@
 //! The states along a plan, as fluents and as sketches. Of a long plan it keeps what a reader can take in.
 
 use super::explored::Explored;
-use super::grid::Grid;
-use super::outline::Outline;
-use super::painter::Painter;
-use super::sketch::Sketch;
+use super::grid::MapGrid;
+use crate::diagram::Diagram;
 use crate::hash::Set;
 use crate::kb::{Reasoner, State};
 use crate::logic::Term;
@@ -15,7 +13,7 @@ const MOST_SCENES: usize = 40;
 /// The larger the map, the fewer scenes.
 const CELLS_IN_ALL_SCENES: usize = 1200;
 /// On a page, the cells of a larger map would be specks.
-const LARGEST_SIDE: i64 = 64;
+const LARGEST_SIDE: usize = 64;
 
 pub struct Replay {
     /// The fluents that hold at the start, and at the end.
@@ -26,7 +24,7 @@ pub struct Replay {
     /// Whether the map is a grid, though perhaps too large to draw.
     pub has_grid: bool,
     /// The start, the end and evenly spaced states between, each after so many actions. Empty if none can be drawn.
-    pub scenes: Vec<(usize, Sketch)>,
+    pub scenes: Vec<(usize, Diagram)>,
     /// Each tile that the agent comes to, after so many actions.
     pub route: Vec<(usize, usize)>,
 }
@@ -40,8 +38,8 @@ pub struct Change {
 impl Replay {
     pub fn new(world: &mut Explored, actions: &[Term]) -> Result<Self, Stop> {
         let (reasoner, mut state) = (&mut world.reasoner, world.start.clone());
-        let grid = Grid::find(&Outline::new(&reasoner.theory, reasoner));
-        let cells = grid.as_ref().map_or(1, |grid| grid.points.len().max(1));
+        let grid = MapGrid::of(reasoner);
+        let cells = grid.as_ref().map_or(1, |grid| grid.embedding.points.len().max(1));
         let stride = actions.len().div_ceil((CELLS_IN_ALL_SCENES / cells).clamp(1, MOST_SCENES));
         let start = fluents(reasoner, &state)?;
         let (mut now, mut changes, mut kept) = (start.clone(), Vec::new(), vec![(0, start.clone())]);
@@ -60,13 +58,15 @@ impl Replay {
         }
         let (mut scenes, mut route) = (Vec::new(), Vec::new());
         let ever: Vec<Term> = arrivals.iter().map(|&(_, atom)| atom).collect();
-        let outline = Outline::new(&reasoner.theory, reasoner);
+
         if let Some(grid) = &grid
-            && let Some(mut painter) = Painter::of_states(&outline, grid, &[&start, &ever], LARGEST_SIDE)
+            && let Some(mut painter) = grid.template(reasoner, &[&start, &ever], LARGEST_SIDE)
         {
             painter.guess_agent(&start, &ever);
-            scenes.extend(kept.iter().map(|(step, atoms)| (*step, painter.sketch(atoms))));
-            route.extend(arrivals.iter().filter_map(|&(step, atom)| Some((step, painter.agent_tile(atom)?))));
+            scenes.extend(kept.iter().map(|(step, atoms)| (*step, painter.draw(atoms))));
+            route.extend(
+                arrivals.iter().filter_map(|&(step, atom)| Some((step, painter.agent_square(atom)?))),
+            );
         }
         Ok(Self { start, end: now, changes, has_grid: grid.is_some(), scenes, route })
     }

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod diagnosis;
+pub mod diagram;
 pub mod picture;
 pub mod reply;
 pub mod solution;

@@ -1,7 +1,7 @@
 //! What the check found, each finding with its story and its boards.
 
+use super::diagram::{self, Size};
 use super::latex::{escaped, paragraph, section as heading, some_of};
-use super::picture::{self, Size};
 use crate::check::{Diagnosis, Finding};
 use crate::diagnostic::Severity;
 use crate::text::{counted, listed};
@@ -79,10 +79,10 @@ fn finding(
     let story = trace.iter().filter(|actions| !actions.is_empty());
     text.extend(story.map(|actions| labelled("Story", &some_of(actions, LONGEST_STORY))));
     if !boards.is_empty() {
-        text += &picture::gallery(
-            boards.iter().map(|(caption, it)| (escaped(caption), picture::state(it, Size::Evidence))),
+        text += &diagram::gallery(
+            boards.iter().map(|(caption, it)| (escaped(caption), diagram::state(it, Size::HalfPage))),
         );
-        let legend = picture::legend(boards.iter().map(|board| &board.1));
+        let legend = diagram::legend(boards.iter().map(|board| &board.1));
         text += &format!("\\nopagebreak{{\\centering\\small {legend}\\par}}\n");
     }
     text.extend(advice.iter().map(|advice| labelled("Try", &escaped(advice))));

@@ -1,9 +1,10 @@
 //! The sections that show the map: how things start, and where the plan goes.
 
 use super::Planning;
+use super::diagram::{self, Size};
 use super::latex::{paragraph, section, some_of, some_terms};
-use super::picture::{self, Size, tiles};
-use crate::check::{Replay, Sketch};
+use crate::check::Replay;
+use crate::diagram::{ANY_TARGET, Diagram};
 use crate::hash::Set;
 use crate::logic::{Term, Terms};
 use crate::text::counted;
@@ -13,7 +14,7 @@ const MOST_FLUENTS: usize = 30;
 
 pub fn start(replay: &Replay, terms: &Terms) -> String {
     match replay.scenes.first() {
-        Some((_, sketch)) => map(sketch),
+        Some((_, diagram)) => map(diagram),
         None if replay.start.is_empty() => String::new(),
         None => {
             let excuse = if replay.has_grid {
@@ -37,31 +38,34 @@ pub fn fluents(atoms: &[Term], terms: &Terms) -> String {
     format!("\\begin{{quote}}\\raggedright\n{}\n\\end{{quote}}\n", lines.join("\\par\n"))
 }
 
-fn map(sketch: &Sketch) -> String {
-    let has_targets = tiles(sketch).any(|(_, tile)| tile.target.is_some());
-    let has_owners = tiles(sketch).any(|(_, tile)| tile.target.is_some_and(|sign| sign != '.'));
+fn map(diagram: &Diagram) -> String {
+    let has_targets = diagram.floor().any(|(_, square)| square.target.is_some());
+    let has_owners = diagram.floor().any(|(_, square)| square.target.is_some_and(|sign| sign != ANY_TARGET));
     let targets = match (has_targets, has_owners) {
         (_, true) => " Targets are green, and a letter says whose they are.",
         (true, _) => " Targets are green.",
         _ => "",
     };
-    let cells = counted(tiles(sketch).count(), "cell");
+    let cells = counted(diagram.floor().count(), "cell");
     section("The map")
         + &paragraph(&format!("The map has {cells}, shown here in the initial situation.{targets}"))
-        + &figure(&picture::state(sketch, Size::Map), &picture::legend([sketch].into_iter()))
+        + &figure(&diagram::state(diagram, Size::FullPage), &diagram::legend([diagram].into_iter()))
 }
 
 pub fn visits(replay: &Replay, planning: &Planning) -> String {
-    let (Planning::Found { .. }, Some((_, sketch))) = (planning, replay.scenes.first()) else {
+    let (Planning::Found { .. }, Some((_, diagram))) = (planning, replay.scenes.first()) else {
         return String::new();
     };
     let title = section("The cells that the plan visits");
     if replay.route.is_empty() {
         return title + &paragraph("No fluent could be recognised as the place of an agent.");
     }
-    let visited: Set<usize> = replay.route.iter().map(|&(_, tile)| tile).collect();
-    let missed: Vec<&str> =
-        tiles(sketch).filter(|(index, _)| !visited.contains(index)).map(|(_, tile)| &*tile.name).collect();
+    let visited: Set<usize> = replay.route.iter().map(|&(_, square)| square).collect();
+    let missed: Vec<&str> = diagram
+        .floor()
+        .filter(|(index, _)| !visited.contains(index))
+        .map(|(_, square)| &*square.name)
+        .collect();
     let cells = visited.len() + missed.len();
     let summary = match missed[..] {
         [] => format!("The agent visits every one of the {cells} cells."),
@@ -71,7 +75,7 @@ pub fn visits(replay: &Replay, planning: &Planning) -> String {
             some_of(&missed, MOST_LISTED)
         ),
     };
-    let (picture, caption) = picture::route(sketch, &replay.route);
+    let (picture, caption) = diagram::route(diagram, &replay.route);
     title + &paragraph(&summary) + &figure(&picture, caption)
 }
 

@@ -1,10 +1,10 @@
 //! LaTeX documents, made from the live theory. They need one run of pdflatex, and only its base packages.
 
 mod axioms;
+mod diagram;
 mod findings;
 mod latex;
 mod map;
-mod picture;
 mod plan;
 
 pub use self::axioms::axioms_page;
@@ -48,7 +48,7 @@ impl Report {
         let opening = format!(
             "{PREAMBLE}{}\\begin{{document}}\n\\raggedright\n\
              {{\\centering\\LARGE Planning in the situation calculus\\par\\medskip\\large {}\\par}}\n",
-            picture::MACROS,
+            diagram::MACROS,
             escaped(title)
         );
         let sections = [

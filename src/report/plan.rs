@@ -1,7 +1,7 @@
 //! The plan, step by step.
 
+use super::diagram::{self, Size};
 use super::latex::{escaped, paragraph, section as heading, some_terms};
-use super::picture::{self, Size};
 use super::{Planning, Report, map};
 use crate::check::{Change, Replay};
 use crate::logic::Terms;
@@ -73,8 +73,8 @@ fn states(replay: &Replay, terms: &Terms) -> String {
         return paragraph("At the end the goal holds, with these fluents:")
             + &map::fluents(&replay.end, terms);
     }
-    picture::gallery(replay.scenes.iter().map(|(step, sketch)| {
+    diagram::gallery(replay.scenes.iter().map(|(step, diagram)| {
         let caption = if *step == 0 { "start".into() } else { format!("after step {step}") };
-        (caption, picture::state(sketch, Size::Thumbnail))
+        (caption, diagram::state(diagram, Size::Thumbnail))
     }))
 }

@@ -125,7 +125,7 @@ pub fn unread_facts(theory: &mut Theory) -> Vec<Functor> {
 }
 
 /// A level together with the terms that a theory calls its cells and crates.
-pub struct Chart {
+pub struct LevelBinding {
     pub level: Level,
     words: Vocabulary,
     /// By cell.
@@ -135,20 +135,21 @@ pub struct Chart {
     crates: Map<Term, usize>,
 }
 
-impl Chart {
-    pub fn new(level: Level, words: Vocabulary, cell_terms: Vec<Option<Term>>, crate_terms: &[Term]) -> Self {
-        let cells = cell_terms.iter().zip(0..).filter_map(|(term, cell)| Some(((*term)?, cell))).collect();
+impl LevelBinding {
+    pub fn new(level: Level, words: Vocabulary, cells: Map<Term, usize>, crate_terms: &[Term]) -> Self {
+        let mut cell_terms = vec![None; level.terrain.len()];
+        cells.iter().for_each(|(&term, &cell)| cell_terms[cell] = Some(term));
         Self { level, words, cell_terms, cells, crates: crate_terms.iter().copied().zip(0..).collect() }
     }
 
     /// Adds a board's facts to a theory.
-    pub fn state(level: Level, theory: &mut Theory) -> Result<Self, Error> {
-        let (words, terms) = (Vocabulary::new(&mut theory.terms), &mut theory.terms);
-        let cell_terms = (0..level.terrain.len())
-            .map(|cell| level.is_inside(cell).then(|| counted_cell(&level, cell, terms))?);
-        let cell_terms: Vec<Option<Term>> = cell_terms.collect();
+    pub fn add_facts(level: Level, theory: &mut Theory) -> Result<Self, Error> {
+        let terms = &mut theory.terms;
+        let words = Vocabulary::new(terms);
+        let inside = (0..level.terrain.len()).filter(|&cell| level.is_inside(cell));
+        let cells = inside.filter_map(|cell| Some((counted_cell(&level, cell, terms)?, cell))).collect();
         let crate_terms: Vec<Term> = level.crates.iter().map(|item| terms.named(&item.name, &[])).collect();
-        let chart = Self::new(level, words, cell_terms, &crate_terms);
+        let chart = Self::new(level, words, cells, &crate_terms);
         let (mut facts, needs_rule) = chart.target_facts(&crate_terms, terms);
         facts.extend(chart.map_facts(&crate_terms, terms).into_iter().map(Clause::fact));
         if needs_rule {

@@ -1,7 +1,8 @@
 //! Facts to a level: lays the part of the map that the agent can walk out on a plane grid.
 
+use super::embedding::{Embedding, Exits, GridPoint, Raster, beside};
 use super::engine::out_of_reach;
-use super::facts::{Chart, Vocabulary};
+use super::facts::{LevelBinding, Vocabulary};
 use super::level::CellNames;
 use super::{Class, Crate, Direction, Level, Terrain};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -13,21 +14,22 @@ use crate::stop::Stop;
 
 const MOST_WARNINGS: usize = 10;
 
-pub struct Layout {
-    pub chart: Chart,
-    /// A crate off the walkable map is also off its target, so there is no plan.
+/// The level that a theory's facts describe.
+pub struct LevelLayout {
+    pub binding: LevelBinding,
+    /// Why there is no plan, if a crate is both off the walkable map and off its target.
     pub stranded: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// Why facts could not be laid out as a level.
-pub enum Misfit {
+pub enum LayoutError {
     Stop(Stop),
     /// The facts are sound, but only the general planner can take them.
     NoGrid(Error),
 }
 
-impl From<Stop> for Misfit {
+impl From<Stop> for LayoutError {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::Undetermined(error) => Self::NoGrid(error),
@@ -36,26 +38,25 @@ impl From<Stop> for Misfit {
     }
 }
 
-/// Column and row, from the agent's cell.
-type Point = (isize, isize);
-
-pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit> {
+pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<LevelLayout, LayoutError> {
     let words = Vocabulary::new(&mut reasoner.theory.terms);
-    let mut surveyor = Surveyor { reasoner, start, words, mentioned: Set::default(), warnings: Vec::new() };
-    let (agent, exits) = (surveyor.agent()?, surveyor.exits()?);
-    let points = surveyor.embed(agent, &exits)?;
-    let (mut level, cell_terms) = surveyor.draw(&points);
-    let cells: Map<Term, usize> =
-        cell_terms.iter().zip(0..).filter_map(|(term, cell)| Some(((*term)?, cell))).collect();
-    surveyor.check_mentioned(agent, Functor(words.agent, 2));
-    level.agent = cells[&agent];
-    let (mut crate_terms, mut stranded, mut classes) =
-        (Vec::new(), None, Map::<Vec<usize>, usize>::default());
-    let (singled_out, mut common_class) = (surveyor.crates_with_own_targets(), None);
-    for (name, place) in surveyor.crates(agent)? {
-        let Some(&cell) = cells.get(&place) else {
-            if stranded.is_none() && !surveyor.is_target(name, place)? {
-                stranded = Some(out_of_reach(&surveyor.show(name), &surveyor.show(place)));
+    let mut reader = FactReader { reasoner, start, words, mentioned: Set::default(), warnings: Vec::new() };
+    let agent = reader.agent()?;
+    let exits = reader.exits()?;
+    let embedding = reader.embed(agent, &exits)?;
+    let too_large = || reader.error(Functor(words.connected, 3), &[], BOARD_TOO_LARGE.into());
+    let raster = embedding.raster(BOARD_SIDE).ok_or_else(too_large)?;
+    let mut level = reader.empty_level(&raster, agent);
+    reader.check_mentioned(agent, Functor(words.agent, 2));
+    let singled_out = reader.crates_with_own_targets();
+    let mut crate_terms = Vec::new();
+    let mut stranded = None;
+    let mut classes = Map::default();
+    let mut common_class = None;
+    for (name, place) in reader.crates(agent)? {
+        let Some(&cell) = raster.squares.get(&place) else {
+            if stranded.is_none() && !reader.is_target(name, place)? {
+                stranded = Some(out_of_reach(&reader.show(name), &reader.show(place)));
             }
             continue;
         };
@@ -63,24 +64,20 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<Layout, Misfit>
         let class = match common_class.filter(|_| is_common) {
             Some(class) => class,
             None => {
-                let targets = surveyor.targets(name, &points)?;
-                class_for(
-                    targets.iter().filter_map(|target| cells.get(target).copied()).collect(),
-                    &mut classes,
-                    &mut level,
-                )
+                let targets = reader.targets(name, &embedding.cells)?;
+                let squares = targets.iter().filter_map(|target| raster.squares.get(target).copied());
+                class_for(squares.collect(), &mut classes, &mut level)
             }
         };
-        common_class = common_class.or(is_common.then_some(class));
-        level.crates.push(Crate { name: surveyor.reasoner.terms().show(name), cell, class });
+        if is_common {
+            common_class = Some(class);
+        }
+        level.crates.push(Crate { name: reader.show(name), cell, class });
         crate_terms.push(name);
     }
     assign_letters(&mut level);
-    Ok(Layout {
-        chart: Chart::new(level, words, cell_terms, &crate_terms),
-        stranded,
-        warnings: surveyor.warnings,
-    })
+    let binding = LevelBinding::new(level, words, raster.squares, &crate_terms);
+    Ok(LevelLayout { binding, stranded, warnings: reader.warnings })
 }
 
 fn class_for(mut targets: Vec<usize>, classes: &mut Map<Vec<usize>, usize>, level: &mut Level) -> usize {
@@ -92,7 +89,8 @@ fn class_for(mut targets: Vec<usize>, classes: &mut Map<Vec<usize>, usize>, leve
     })
 }
 
-struct Surveyor<'a> {
+/// Asks a theory for its map, agent, crates and targets, and reports what is wrong with them.
+struct FactReader<'a> {
     reasoner: &'a mut Reasoner,
     start: &'a State,
     words: Vocabulary,
@@ -101,10 +99,7 @@ struct Surveyor<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// By cell: each neighbour with its direction.
-type Exits = Map<Term, Vec<(Term, Term)>>;
-
-impl Surveyor<'_> {
+impl FactReader<'_> {
     fn agent(&mut self) -> Result<Term, Stop> {
         let functor = Functor(self.words.agent, 2);
         match self.at_start(functor)?[..] {
@@ -126,14 +121,12 @@ impl Surveyor<'_> {
     fn crates(&mut self, agent: Term) -> Result<Vec<(Term, Term)>, Stop> {
         let functor = Functor(self.words.crate_at, 3);
         let crates = self.at_start(functor)?;
-        let (mut names, mut taken) = (Set::default(), Set::from_iter([agent]));
+        let mut names = Set::default();
+        let mut taken = Set::from_iter([agent]);
         for &(name, cell) in &crates {
             if !names.insert(name) {
-                return Err(self.error(
-                    functor,
-                    &[name, cell],
-                    format!("crate {} starts on two cells", self.show(name)),
-                ));
+                let message = format!("crate {} starts on two cells", self.show(name));
+                return Err(self.error(functor, &[name, cell], message));
             }
             if !taken.insert(cell) {
                 let message = format!(
@@ -165,7 +158,7 @@ impl Surveyor<'_> {
         Ok(answers.map(|answer| (answer[0], answer[1])).filter(|&pair| seen.insert(pair)).collect())
     }
 
-    fn exits(&mut self) -> Result<Exits, Stop> {
+    fn exits(&mut self) -> Result<Exits<Term>, Stop> {
         let mut exits = Exits::default();
         for answer in self.ground_solutions(self.words.connected, &[None; 3])? {
             exits.entry(answer[0]).or_default().push((answer[1], answer[2]));
@@ -174,20 +167,23 @@ impl Surveyor<'_> {
         Ok(exits)
     }
 
-    /// All other crates have the same targets. None unless plain facts show that.
+    /// The crates that `target` facts name; all others share their targets. Returns `None` if `target` has rules.
     fn crates_with_own_targets(&self) -> Option<Set<Term>> {
-        let (theory, mut names) = (&self.reasoner.theory, Set::default());
+        let theory = &self.reasoner.theory;
+        let mut names = Set::default();
         for clause in theory.rules.clauses(Functor(self.words.target, 2)) {
             let &[name, cell] = theory.terms.arguments(clause.head) else { return None };
             let is_plain = theory.terms.is_ground(name) || theory.terms.is_variable(name);
-            (clause.body.is_none() && is_plain && theory.terms.is_ground(cell))
-                .then(|| names.insert(name))?;
+            if clause.body.is_some() || !is_plain || !theory.terms.is_ground(cell) {
+                return None;
+            }
+            names.insert(name);
         }
         Some(names)
     }
 
-    /// Where they cannot be listed, each cell is asked about, as the goal does.
-    fn targets(&mut self, name: Term, points: &[(Term, Point)]) -> Result<Vec<Term>, Stop> {
+    /// A crate's targets. Where they cannot be listed, each cell is asked about, as the goal does.
+    fn targets(&mut self, name: Term, cells: &[Term]) -> Result<Vec<Term>, Stop> {
         if let Ok((answers, true)) = self.reasoner.listing(self.words.target, &[Some(name), None], self.start)
             && answers.iter().all(|answer| self.reasoner.terms().is_ground(answer[1]))
         {
@@ -195,8 +191,10 @@ impl Surveyor<'_> {
             return Ok(answers.iter().map(|answer| answer[1]).collect());
         }
         let mut targets = Vec::new();
-        for &(cell, _) in points {
-            targets.extend(self.is_target(name, cell)?.then_some(cell));
+        for &cell in cells {
+            if self.is_target(name, cell)? {
+                targets.push(cell);
+            }
         }
         Ok(targets)
     }
@@ -228,98 +226,65 @@ impl Surveyor<'_> {
     }
 
     /// Gives each walkable cell its point, and checks that points are neighbours exactly where cells are connected.
-    fn embed(&self, agent: Term, exits: &Exits) -> Result<Vec<(Term, Point)>, Misfit> {
-        let refuse = |from: Term, to: Term, why: String| {
+    fn embed(&self, agent: Term, exits: &Exits<Term>) -> Result<Embedding, LayoutError> {
+        let refusal = |from: Term, to: Term, why: String| {
             let message = format!("the map is no plane grid: {why}");
-            Err(Misfit::NoGrid(self.place(Functor(self.words.connected, 3), &[from, to], message)))
+            LayoutError::NoGrid(self.place(Functor(self.words.connected, 3), &[from, to], message))
         };
-        let exits_of = |cell: Term| exits.get(&cell).map_or(&[][..], Vec::as_slice);
-        let (mut points, mut done) = (vec![(agent, (0, 0))], 0);
-        let (mut point_of, mut cell_at) =
-            (Map::from_iter([(agent, (0, 0))]), Map::from_iter([((0, 0), agent)]));
-        while let Some(&(from, here)) = points.get(done) {
-            for &(to, name) in exits_of(from) {
-                let Some(index) = self.words.directions.iter().position(|&direction| direction == name)
-                else {
-                    return refuse(
-                        from,
-                        to,
-                        format!("{} is not north, east, south or west", self.show(name)),
-                    );
+        let directions = || Direction::ALL.into_iter().zip(self.words.directions);
+        let direction_of = |label: Term| Some(directions().find(|&(_, name)| name == label)?.0);
+        let embedding =
+            Embedding::by_directions(agent, exits, direction_of).map_err(|(from, to, label)| {
+                let [from_name, to_name, name] = [from, to, label].map(|term| self.show(term));
+                let why = match direction_of(label) {
+                    Some(_) => format!("by the other facts, {to_name} cannot lie {name} of {from_name}"),
+                    None => format!("{name} is not north, east, south or west"),
                 };
-                let (there, is_new) = (beside(here, Direction::ALL[index]), !point_of.contains_key(&to));
-                if *point_of.entry(to).or_insert(there) != there || *cell_at.entry(there).or_insert(to) != to
-                {
-                    let [from_name, to_name, name] = [from, to, name].map(|term| self.show(term));
-                    return refuse(
-                        from,
-                        to,
-                        format!("by the other facts, {to_name} cannot lie {name} of {from_name}"),
-                    );
-                }
-                points.extend(is_new.then_some((to, there)));
-            }
-            done += 1;
-        }
-        for &(from, here) in &points {
-            for (direction, name) in Direction::ALL.into_iter().zip(self.words.directions) {
-                if let Some(&to) =
-                    cell_at.get(&beside(here, direction)).filter(|&&to| !exits_of(from).contains(&(to, name)))
+                refusal(from, to, why)
+            })?;
+        let points = &embedding.points;
+        let cell_at: Map<GridPoint, Term> = points.iter().map(|(&cell, &point)| (point, cell)).collect();
+        for &from in &embedding.cells {
+            for (direction, name) in directions() {
+                if let Some(&to) = cell_at.get(&beside(points[&from], direction))
+                    && !exits.get(&from).is_some_and(|exits| exits.contains(&(to, name)))
                 {
                     let fact =
                         format!("connected({}, {}, {})", self.show(from), self.show(to), direction.name());
-                    return refuse(from, to, format!("two cells lie side by side, but {fact} does not hold"));
+                    let why = format!("two cells lie side by side, but {fact} does not hold");
+                    return Err(refusal(from, to, why));
                 }
             }
         }
-        let entrances = exits.iter().flat_map(|(&from, exits)| exits.iter().map(move |exit| (from, exit.0)));
-        if let Some((from, to)) =
-            entrances.filter(|(from, to)| !point_of.contains_key(from) && point_of.contains_key(to)).min()
-        {
-            let (from_name, to_name) = (self.show(from), self.show(to));
-            return refuse(
-                from,
-                to,
-                format!(
-                    "the way from {from_name} to {to_name} has no way back, since only north and east facts are mirrored"
-                ),
-            );
-        }
-        let ((left, top), (right, bottom)) = corners(&points);
-        if (right - left).max(bottom - top) >= BOARD_SIDE as isize {
-            return Err(self.error(Functor(self.words.connected, 3), &[], BOARD_TOO_LARGE.into()).into());
-        }
-        Ok(points)
+        let edges = exits.iter().flat_map(|(&from, exits)| exits.iter().map(move |exit| (from, exit.0)));
+        let entrances = edges.filter(|(from, to)| !points.contains_key(from) && points.contains_key(to));
+        let Some((from, to)) = entrances.min() else { return Ok(embedding) };
+        let [from_name, to_name] = [from, to].map(|cell| self.show(cell));
+        let why = format!(
+            "the way from {from_name} to {to_name} has no way back, since only north and east facts are mirrored"
+        );
+        Err(refusal(from, to, why))
     }
 
-    /// An empty level with walls around the floor, and each cell's term.
-    fn draw(&self, points: &[(Term, Point)]) -> (Level, Vec<Option<Term>>) {
-        let ((left, top), (right, bottom)) = corners(points);
-        let (width, height) = ((right - left + 3) as usize, (bottom - top + 3) as usize);
-        let (mut terrain, mut cell_terms, mut names) =
-            (vec![Terrain::Outside; width * height], vec![None; width * height], Map::default());
-        for &(term, (x, y)) in points {
-            let cell = (y - top + 1) as usize * width + (x - left + 1) as usize;
-            [cell - width, cell, cell + width]
-                .iter()
-                .for_each(|&middle| terrain[middle - 1..=middle + 1].fill(Terrain::Wall));
-            cell_terms[cell] = Some(term);
-            names.insert(cell, self.show(term));
+    /// A level without crates, with walls around the floor.
+    fn empty_level(&self, &Raster { width, height, ref squares }: &Raster, agent: Term) -> Level {
+        let mut terrain = vec![Terrain::Outside; width * height];
+        for &square in squares.values() {
+            for middle in [square - width, square, square + width] {
+                terrain[middle - 1..=middle + 1].fill(Terrain::Wall);
+            }
         }
-        names.keys().for_each(|&cell: &usize| terrain[cell] = Terrain::Floor);
-        let (crates, classes, decoration) = Default::default();
-        (
-            Level {
-                width,
-                terrain,
-                agent: 0,
-                crates,
-                classes,
-                decoration,
-                cell_names: CellNames::Given(names),
-            },
-            cell_terms,
-        )
+        squares.values().for_each(|&square| terrain[square] = Terrain::Floor);
+        let names = squares.iter().map(|(&cell, &square)| (square, self.show(cell)));
+        Level {
+            width,
+            terrain,
+            agent: squares[&agent],
+            crates: Vec::new(),
+            classes: Vec::new(),
+            decoration: Vec::new(),
+            cell_names: CellNames::Given(names.collect()),
+        }
     }
 
     fn check_mentioned(&mut self, cell: Term, functor: Functor) {
@@ -333,7 +298,7 @@ impl Surveyor<'_> {
         self.place(functor, mentions, message).into()
     }
 
-    /// At the last fact of this predicate that has the most of these arguments.
+    /// An error at the last fact of this predicate that has the most of these arguments.
     fn place(&self, functor: Functor, mentions: &[Term], message: String) -> Error {
         let theory = &self.reasoner.theory;
         let facts = theory.rules.clauses(functor).iter().filter(|clause| clause.body.is_none());
@@ -352,16 +317,6 @@ impl Surveyor<'_> {
     }
 }
 
-fn beside((x, y): Point, direction: Direction) -> Point {
-    [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)][direction as usize]
-}
-
-fn corners(points: &[(Term, Point)]) -> (Point, Point) {
-    points.iter().fold(((0, 0), (0, 0)), |(low, high), &(_, (x, y))| {
-        ((x.min(low.0), y.min(low.1)), (x.max(high.0), y.max(high.1)))
-    })
-}
-
 /// Draws a crate called `a` or `crate-a` as A where it can, and any other with a letter that is left.
 fn assign_letters(level: &mut Level) {
     if level.classes.len() < 2 {
@@ -370,8 +325,8 @@ fn assign_letters(level: &mut Level) {
     let mut unused: Vec<char> = ('a'..='z').collect();
     for takes_any in [false, true] {
         for item in &level.crates {
-            let wish = item.name.chars().next_back().map(|last| last.to_ascii_lowercase());
-            let index = unused.iter().position(|&letter| takes_any || Some(letter) == wish);
+            let preferred = item.name.chars().next_back().map(|last| last.to_ascii_lowercase());
+            let index = unused.iter().position(|&letter| takes_any || Some(letter) == preferred);
             let class = &mut level.classes[item.class];
             class.letter = class.letter.or_else(|| index.map(|index| unused.remove(index)));
         }

@@ -12,8 +12,8 @@ use crate::kb::{Reasoner, State, Theory};
 use crate::logic::{Clause, Symbol, Term};
 use crate::planner::PlanningTask;
 use crate::search::Budget;
-use crate::sokoban::facts::{Chart, unread_facts};
-use crate::sokoban::layout::{Misfit, lay_out};
+use crate::sokoban::facts::{LevelBinding, unread_facts};
+use crate::sokoban::layout::{LayoutError, lay_out};
 use crate::sokoban::{Level, Step};
 use crate::stop::Stop;
 use crate::syntax::prolog::{read_actions, replace_goal};
@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     pub reasoner: Reasoner,
     pub start: State,
     /// A `.pl` file has none until something needs it.
-    chart: Option<Chart>,
+    chart: Option<LevelBinding>,
     /// Laying out the map showed that it is no plane grid.
     pub is_off_grid: bool,
     /// Why there can be no plan, if laying out the map showed it.
@@ -77,13 +77,13 @@ impl fmt::Display for Refusal {
 
 impl Puzzle {
     /// The axioms with this puzzle's facts.
-    pub(crate) fn theory(&self) -> Result<(Theory, Option<Chart>), Error> {
+    pub(crate) fn theory(&self) -> Result<(Theory, Option<LevelBinding>), Error> {
         let (theory, chart) = self.theory_as_meant()?;
         theory.reject_guesses().map(|()| (theory, chart))
     }
 
     /// As [`Self::theory`], with the loader's guesses at what is miswritten.
-    pub(super) fn theory_as_meant(&self) -> Result<(Theory, Option<Chart>), Error> {
+    pub(super) fn theory_as_meant(&self) -> Result<(Theory, Option<LevelBinding>), Error> {
         match &self.content {
             Content::Board(entry) => self.theory_of(entry.picture(self.file())?.level()?),
             Content::Prolog(program) => {
@@ -98,9 +98,9 @@ impl Puzzle {
         }
     }
 
-    pub(super) fn theory_of(&self, level: Level) -> Result<(Theory, Option<Chart>), Error> {
+    pub(super) fn theory_of(&self, level: Level) -> Result<(Theory, Option<LevelBinding>), Error> {
         let mut theory = self.axioms.theory.clone();
-        let chart = Chart::state(level, &mut theory)?;
+        let chart = LevelBinding::add_facts(level, &mut theory)?;
         Ok((theory, Some(chart)))
     }
 
@@ -163,11 +163,11 @@ impl Puzzle {
 }
 
 impl Instance {
-    pub fn new(puzzle: &Puzzle, (theory, chart): (Theory, Option<Chart>)) -> Result<Self, Stop> {
+    pub fn new(puzzle: &Puzzle, (theory, chart): (Theory, Option<LevelBinding>)) -> Result<Self, Stop> {
         Self::of(puzzle, Reasoner::new(theory), chart)
     }
 
-    fn of(puzzle: &Puzzle, mut reasoner: Reasoner, chart: Option<Chart>) -> Result<Self, Stop> {
+    fn of(puzzle: &Puzzle, mut reasoner: Reasoner, chart: Option<LevelBinding>) -> Result<Self, Stop> {
         let warnings = match &puzzle.content {
             Content::Prolog(Ok(program)) => program.warnings.clone(),
             _ => Vec::new(),
@@ -191,20 +191,20 @@ impl Instance {
         }
     }
 
-    pub fn chart(&mut self) -> Result<(&Chart, &mut Reasoner), Stop> {
+    pub fn chart(&mut self) -> Result<(&LevelBinding, &mut Reasoner), Stop> {
         let chart = match self.chart.take() {
             Some(chart) => chart,
             None => {
-                let layout = lay_out(&mut self.reasoner, &self.start).map_err(|misfit| match misfit {
-                    Misfit::Stop(fault) => fault,
-                    Misfit::NoGrid(error) => {
+                let layout = lay_out(&mut self.reasoner, &self.start).map_err(|error| match error {
+                    LayoutError::Stop(fault) => fault,
+                    LayoutError::NoGrid(error) => {
                         self.is_off_grid = true;
                         error.into()
                     }
                 })?;
                 self.stranded = layout.stranded;
                 self.warnings.extend(layout.warnings);
-                layout.chart
+                layout.binding
             }
         };
         Ok((self.chart.insert(chart), &mut self.reasoner))

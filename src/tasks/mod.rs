@@ -44,4 +44,4 @@ pub use solution::{Outcome, Plan, Solution};
 pub use solve::{SolveOptions, solve};
 pub use verify::{Verdict, verify};
 pub(crate) use verify::{Verifier, verify_text};
-pub(crate) use walk::{Journey, Scene, Thing, Walk};
+pub(crate) use walk::{Journey, Walk};

@@ -12,7 +12,7 @@ use crate::games::GameRules;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{
-    AXIOMS, AXIOMS_NAME, Chart, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
+    AXIOMS, AXIOMS_NAME, LevelBinding, Vocabulary, is_level, own_level, require_level_order, withdraw_level,
 };
 use crate::sokoban::formats::{self, LevelEntry, LevelFormat, SavedGame};
 use crate::stop::within_limits;
@@ -143,7 +143,7 @@ impl Puzzle {
     }
 
     /// As [`Self::theory`], but any Prolog will do, whether or not it has actions.
-    pub(super) fn knowledge_base(&self) -> Result<(Theory, Option<Chart>), Error> {
+    pub(super) fn knowledge_base(&self) -> Result<(Theory, Option<LevelBinding>), Error> {
         match &self.content {
             Content::Prolog(Ok(program)) => {
                 program.theory.reject_guesses().map(|()| (program.theory.clone(), None))

@@ -12,7 +12,7 @@ use self::complement::Complements;
 use self::places::Places;
 use self::solids::Solids;
 use super::draft::{Draft, Drafts, Story};
-use super::grid::Grid;
+use super::grid::MapGrid;
 use super::outline::{Needs, Outline};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
@@ -37,14 +37,14 @@ struct Step<'g> {
 
 struct Evidence<'a> {
     outline: &'a Outline<'a>,
-    grid: Option<&'a Grid>,
+    grid: Option<&'a MapGrid>,
     start: &'a [Term],
     /// Nearest to the start first.
     steps: Vec<Step<'a>>,
     needs: Map<Functor, Needs>,
 }
 
-pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut Drafts) {
+pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
     let Some(start) = graph.nodes.first() else { return };
     // Without Poss, the graph has steps that the axioms mean to lead nowhere, and they would break every guess.
     if lacks_poss(outline.theory) {

@@ -34,8 +34,9 @@ impl<'a> Solids<'a> {
             if let [only] = &moves[..] {
                 walkers.insert(only.thing.clone());
             }
-            let is_a_step =
-                |it: &Move| evidence.grid.is_some_and(|grid| grid.direction(it.from, it.to).is_some());
+            let is_a_step = |it: &Move| {
+                evidence.grid.is_some_and(|grid| grid.embedding.direction(it.from, it.to).is_some())
+            };
             stepping.extend(moves.iter().any(is_a_step).then(|| outline.functor(step.action)));
         }
         let relations = evidence.grid.map_or(&[][..], |grid| &grid.relations);
@@ -94,7 +95,7 @@ impl<'a> Solids<'a> {
 
     /// A trailer may follow round a corner, but it is the walker that leads then.
     fn is_crooked(&self, pusher: &Move, pushed: &Move) -> bool {
-        let step = |it: &Move| self.evidence.grid?.direction(it.from, it.to);
+        let step = |it: &Move| self.evidence.grid?.embedding.direction(it.from, it.to);
         !self.walkers.contains(&pushed.thing)
             && step(pusher).zip(step(pushed)).is_some_and(|(first, second)| first != second)
     }
@@ -104,7 +105,7 @@ impl<'a> Solids<'a> {
             && self
                 .evidence
                 .grid
-                .and_then(|grid| grid.step(*from, *to))
+                .and_then(|grid| grid.embedding.offset(*from, *to))
                 .is_some_and(|(x, y)| x != 0 && y != 0)
             && !self.joined.contains(&(*from, *to))
     }

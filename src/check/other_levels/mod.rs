@@ -10,10 +10,9 @@ use super::against::{Comparison, Extent, compare};
 use super::draft::Draft;
 use super::explored::Explored;
 use super::finding::{Diagnosis, Finding, OtherLevels};
-use super::grid::Grid;
+use super::grid::MapGrid;
 use super::limits::unfinished;
 use super::outline::Outline;
-use super::painter::Painter;
 use crate::diagnostic::Code;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor};
@@ -129,8 +128,8 @@ fn try_level(
     if let Some(story) = &mut draft.story {
         story.begin_with_the_start(&ours.graph);
     }
-    let painter = Grid::find(&outline).and_then(|grid| Painter::new(&outline, &grid, &ours.graph));
+    let template = MapGrid::find(&outline).and_then(|grid| grid.template_for(&outline, &ours.graph));
     let instance = facts.iter().map(|fact| show_clause(fact, &theory.terms) + "\n").collect();
-    let finding = draft.finish(&ours.reasoner.theory, painter.as_ref());
+    let finding = draft.finish(&ours.reasoner.theory, template.as_ref());
     Ok(Trial::Differs(Box::new(Finding { instance: Some(instance), ..finding })))
 }

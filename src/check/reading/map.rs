@@ -1,14 +1,14 @@
 //! Slips in the facts of a map: the few that break a pattern which all the others keep.
 
 use crate::check::draft::{Draft, Drafts};
-use crate::check::grid::{Grid, Link, links};
+use crate::check::grid::{MapEdge, MapGrid, links};
 use crate::check::outline::Outline;
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Term};
 use crate::text::listed;
 
-pub fn check(outline: &Outline, grid: Option<&Grid>, drafts: &mut Drafts) {
+pub fn check(outline: &Outline, grid: Option<&MapGrid>, drafts: &mut Drafts) {
     for predicate in outline.predicates().filter(|predicate| outline.used.contains(&predicate.functor)) {
         let (functor, links) = (predicate.functor, links(outline, predicate.functor));
         let off_grid = grid
@@ -36,11 +36,12 @@ fn repeated(outline: &Outline, functor: Functor) -> Option<Draft> {
 }
 
 /// A start or a target that is named like a cell, or stands where all others are cells, and is not on the map.
-fn off_map(outline: &Outline, grid: &Grid, functor: Functor) -> Option<Draft> {
+fn off_map(outline: &Outline, grid: &MapGrid, functor: Functor) -> Option<Draft> {
     let terms = outline.terms;
     let stem = |cell: Term| terms.show(cell).replace(|c: char| !c.is_alphabetic(), "");
-    let cells_stem = stem(*grid.points.keys().min()?);
-    let is_common = cells_stem.len() > 1 && grid.points.keys().take(20).all(|&cell| stem(cell) == cells_stem);
+    let cells_stem = stem(*grid.embedding.points.keys().min()?);
+    let is_common =
+        cells_stem.len() > 1 && grid.embedding.points.keys().take(20).all(|&cell| stem(cell) == cells_stem);
     let facts: Vec<&Clause> = outline.facts(functor).collect();
     let things: Set<Term> = outline
         .fluents
@@ -52,7 +53,7 @@ fn off_map(outline: &Outline, grid: &Grid, functor: Functor) -> Option<Draft> {
     (0..functor.1).find_map(|position| {
         let value = |fact: &Clause| terms.arguments(fact.head)[position];
         let strays: Vec<&&Clause> =
-            facts.iter().filter(|fact| !grid.points.contains_key(&value(fact))).collect();
+            facts.iter().filter(|fact| !grid.embedding.points.contains_key(&value(fact))).collect();
         let is_lone = strays.len() == 1 && facts.len() > 2 && !things.contains(&value(strays[0]));
         let fact = strays
             .into_iter()
@@ -67,11 +68,11 @@ fn off_map(outline: &Outline, grid: &Grid, functor: Functor) -> Option<Draft> {
     })
 }
 
-fn off_grid(outline: &Outline, grid: &Grid, links: &[Link]) -> Option<Draft> {
-    let odd: Vec<&Link> = links.iter().filter(|link| !grid.fits(link)).collect();
+fn off_grid(outline: &Outline, grid: &MapGrid, links: &[MapEdge]) -> Option<Draft> {
+    let odd: Vec<&MapEdge> = links.iter().filter(|link| !link.fits(&grid.embedding)).collect();
     let (first, show) = (odd.first()?, |term: Term| outline.terms.show(term));
     let (from, to) = (show(first.from), show(first.to));
-    let why = match grid.direction(first.from, first.to) {
+    let why = match grid.embedding.direction(first.from, first.to) {
         Some(direction) => {
             format!("by the other facts and the cells' names, {to} lies {} of {from}", direction.name())
         }
@@ -84,7 +85,7 @@ fn off_grid(outline: &Outline, grid: &Grid, links: &[Link]) -> Option<Draft> {
 }
 
 /// Two different cells that lie in one direction from a third.
-fn fork(outline: &Outline, links: &[Link]) -> Option<Draft> {
+fn fork(outline: &Outline, links: &[MapEdge]) -> Option<Draft> {
     let mut exits = Map::default();
     links.iter().find_map(|link| {
         let direction = link.direction?;
@@ -105,12 +106,12 @@ fn fork(outline: &Outline, links: &[Link]) -> Option<Draft> {
 }
 
 /// One-way streets are common. A single one, in a map that is otherwise given both ways, is not.
-fn one_way(outline: &Outline, functor: Functor, links: &[Link]) -> Option<Draft> {
+fn one_way(outline: &Outline, functor: Functor, links: &[MapEdge]) -> Option<Draft> {
     // Pairs of numbers are as often amounts as places.
     links.iter().find(|link| outline.terms.functor(link.from).is_some())?;
     let pairs: Set<(Term, Term)> = links.iter().map(|link| (link.from, link.to)).collect();
-    let loops: Vec<&Link> = links.iter().filter(|link| link.from == link.to).collect();
-    let lone: Vec<&Link> = links.iter().filter(|link| !pairs.contains(&(link.to, link.from))).collect();
+    let loops: Vec<&MapEdge> = links.iter().filter(|link| link.from == link.to).collect();
+    let lone: Vec<&MapEdge> = links.iter().filter(|link| !pairs.contains(&(link.to, link.from))).collect();
     let both_ways = pairs.len().saturating_sub(loops.len() + lone.len()) / 2;
     if !outline.rules_of(functor).is_empty()
         || lone.len() > 1
@@ -119,7 +120,7 @@ fn one_way(outline: &Outline, functor: Functor, links: &[Link]) -> Option<Draft>
     {
         return None;
     }
-    let (name, show) = (outline.name(functor), |link: &Link| outline.terms.show(link.fact.head));
+    let (name, show) = (outline.name(functor), |link: &MapEdge| outline.terms.show(link.fact.head));
     let message = match (lone.first(), loops.first()) {
         (Some(lone), Some(only)) => {
             format!("{name} is symmetric but for {}, and {} is its only loop", show(lone), show(only))

@@ -17,12 +17,12 @@ pub use self::goal::too_easy;
 pub use self::situations::{no_situation, wrong_start};
 use self::sorts::Sorts;
 use super::draft::Drafts;
-use super::grid::Grid;
+use super::grid::MapGrid;
 use super::outline::Outline;
 use crate::planner::Graph;
 
 /// The graph only tells which values turn up where.
-pub fn read(outline: &Outline, graph: &Graph, grid: Option<&Grid>, drafts: &mut Drafts) {
+pub fn read(outline: &Outline, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
     let sorts = Sorts::of(outline, graph);
     unread::check(outline, &sorts, drafts);
     names::check(outline, drafts);

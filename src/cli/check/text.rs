@@ -2,9 +2,9 @@
 
 use crossterm::style::Color;
 
-use crate::check::{Diagnosis, Finding, Sketch};
+use crate::check::{Diagnosis, Finding};
 use crate::diagnostic::Severity;
-use crate::print::Palette;
+use crate::print::{Palette, diagram};
 use crate::text::{counted, printable};
 
 const WIDTH: usize = 100;
@@ -102,37 +102,9 @@ fn finding(finding: &Finding, palette: Palette) -> String {
         None | Some([]) => {}
         Some(actions) => text += &wrapped("  Story: ", actions),
     }
-    text += &boards(&finding.boards);
+    text += &diagram::side_by_side(&finding.boards);
     text.extend(finding.advice.iter().map(|advice| format!("  Try: {}\n", printable(advice))));
     text
-}
-
-/// Side by side, with the legend to their right.
-fn boards(boards: &[(&str, Sketch)]) -> String {
-    let depth = boards.iter().map(|board| board.1.depth()).max().unwrap_or(1);
-    let has_captions = boards.iter().any(|board| !board.0.is_empty());
-    let column = |(caption, sketch): &(&str, Sketch)| -> Vec<String> {
-        has_captions.then(|| (*caption).to_owned()).into_iter().chain(sketch.rows(depth)).collect()
-    };
-    let mut columns: Vec<Vec<String>> = boards.iter().map(column).collect();
-    let mut legend: Vec<String> = boards
-        .iter()
-        .flat_map(|board| &board.1.legend)
-        .map(|(sign, name)| format!("{sign} {}", printable(name)))
-        .collect();
-    legend.sort();
-    legend.dedup();
-    columns.push(has_captions.then(String::new).into_iter().chain(legend).collect());
-    let widths: Vec<usize> =
-        columns.iter().map(|column| column.iter().map(String::len).max().unwrap_or(0)).collect();
-    let row = |row: usize| {
-        let cells = columns
-            .iter()
-            .zip(&widths)
-            .map(|(column, width)| format!("    {:width$}", column.get(row).map_or("", String::as_str)));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(row).collect()
 }
 
 /// Actions after a label, with commas, on as many lines as they need.

@@ -4,8 +4,6 @@
 mod scene;
 mod steering;
 
-pub(crate) use scene::{Scene, Thing};
-
 use super::instance::{Instance, Moment, Refusal, Taken};
 use super::level_play::deadlock_in;
 use super::plan::{PlanText, Script};

@@ -55,10 +55,10 @@ impl Walk<'_> {
         }
         let (actions, arrivals) = self.prospects(&self.now.state.clone())?;
         let Some(scene) = self.scene_with(&arrivals)? else { return Ok(None) };
-        let agent = |atom: &Term| scene.things.get(atom).filter(|it| it.sign == '@').map(|it| it.cell);
+        let agent = |atom: &Term| scene.markers.get(atom).filter(|it| it.sign == '@').map(|it| it.square);
         let here: Vec<usize> = self.fluents.iter().filter_map(agent).collect();
         let &[here] = &here[..] else { return Ok(None) };
-        let there = direction.from(here, scene.width);
+        let there = direction.from(here, scene.blank.width);
         let arrives = |made: &Vec<Term>| made.iter().filter_map(agent).any(|cell| cell == there);
         Ok(arrivals.iter().position(arrives).map(|index| actions[index]))
     }
@@ -79,20 +79,20 @@ impl Walk<'_> {
 
     fn way_to(&mut self, name: &str) -> Result<Option<Vec<Direction>>, Stop> {
         let Some(scene) = self.scene_with(&[])? else { return Ok(None) };
-        let cell_of = |name: &str| scene.names.iter().position(|it| it.as_deref() == Some(name));
-        let things = || self.fluents.iter().filter_map(|atom| scene.things.get(atom));
-        let agents: Vec<usize> = things().filter(|it| it.sign == '@').map(|it| it.cell).collect();
+        let cell_of = |name: &str| Some(scene.blank.floor().find(|(_, floor)| floor.name == name)?.0);
+        let things = || self.fluents.iter().filter_map(|atom| scene.markers.get(atom));
+        let agents: Vec<usize> = things().filter(|it| it.sign == '@').map(|it| it.square).collect();
         let latest =
             self.level.as_ref().zip(self.now.agent).and_then(|(level, cell)| cell_of(&level.cell_name(cell)));
         let start = latest.filter(|cell| agents.contains(cell)).or(agents.first().copied());
         let (Some(start), Some(end)) = (start, cell_of(name)) else { return Ok(None) };
-        let taken: Set<usize> = things().filter(|it| it.sign != '@').map(|it| it.cell).collect();
+        let taken: Set<usize> = things().filter(|it| it.sign != '@').map(|it| it.square).collect();
         let (mut came, mut pending) = (Map::<usize, Direction>::default(), VecDeque::from([start]));
         while let Some(cell) = pending.pop_front() {
             for direction in Direction::ALL {
-                let next = direction.from(cell, scene.width);
-                let is_open =
-                    scene.names[next].is_some() && (!taken.contains(&next) || (cell, next) == (start, end));
+                let next = direction.from(cell, scene.blank.width);
+                let is_open = scene.blank.squares[next].floor().is_some()
+                    && (!taken.contains(&next) || (cell, next) == (start, end));
                 if is_open && next != start && !came.contains_key(&next) {
                     came.insert(next, direction);
                     pending.push_back(next);
@@ -102,7 +102,7 @@ impl Walk<'_> {
         let (mut way, mut cell) = (Vec::new(), end);
         while let Some(&direction) = came.get(&cell) {
             way.push(direction);
-            cell = direction.opposite().from(cell, scene.width);
+            cell = direction.opposite().from(cell, scene.blank.width);
         }
         way.reverse();
         Ok((cell == start).then_some(way))

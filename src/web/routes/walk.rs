@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Answer, Place, Request};
+use crate::diagram::{Diagram, DiagramSquare, Marker};
 use crate::logic::Term;
 use crate::print::json_line;
 use crate::sokoban::Direction;
 use crate::stop::Stop;
-use crate::tasks::{Scene, Thing, Walk};
+use crate::tasks::Walk;
 use crate::web::source::Source;
 
 const MOST_POSSIBLE: usize = 300;
@@ -89,14 +90,16 @@ fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Stop> {
     let goal = walk.is_at_goal().map_err(&mut note).unwrap_or_default();
     let precondition = precondition(walk).map_err(&mut note).unwrap_or_default();
     let (board, things) = if is_from_start {
-        walk.scene()?.map(|scene| (Some(board(&scene)), scene.things)).unwrap_or_default()
+        walk.scene()?
+            .map(|scene| (Some(board(&scene.blank, walk.dead_squares())), scene.markers))
+            .unwrap_or_default()
     } else {
         (None, walk.things()?)
     };
     let terms = walk.terms();
     let texts = |list: &[Term]| -> Vec<String> { list.iter().map(|&term| terms.show(term)).collect() };
     let fluents = |atoms: &[Term]| -> Vec<Fluent> {
-        let spot = |&Thing { sign, cell, is_home }: &Thing| Spot { sign, cell, home: is_home };
+        let spot = |it: &Marker| Spot { sign: it.sign, cell: it.square, home: it.is_home };
         atoms
             .iter()
             .map(|atom| Fluent { text: terms.show(*atom), spot: things.get(atom).map(spot) })
@@ -124,8 +127,13 @@ fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Stop> {
     }))
 }
 
-fn board(Scene { width, names, walls, targets, dead, .. }: &Scene) -> Value {
-    json!({ "width": width, "names": names, "walls": walls, "targets": targets, "dead": dead })
+/// The empty diagram, as the page draws it. `dead` are the squares from which no crate reaches a target.
+fn board(diagram: &Diagram, dead: Option<Vec<usize>>) -> Value {
+    let squares = &diagram.squares;
+    let names = Vec::from_iter(squares.iter().map(|square| Some(&square.floor()?.name)));
+    let walls = Vec::from_iter((0..squares.len()).filter(|&it| matches!(squares[it], DiagramSquare::Wall)));
+    let targets = Vec::from_iter(diagram.floor().filter_map(|(index, floor)| Some((index, floor.target?))));
+    json!({ "width": diagram.width, "names": names, "walls": walls, "targets": targets, "dead": dead })
 }
 
 fn precondition(walk: &mut Walk) -> Result<Option<Value>, Stop> {

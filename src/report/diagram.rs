@@ -1,9 +1,9 @@
-//! Sketches as LaTeX pictures.
+//! Diagrams as LaTeX pictures.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::latex::{escaped, some_of};
-use crate::check::{Sketch, Tile};
+use crate::diagram::{AGENT, ANY_TARGET, Diagram, FloorSquare};
 
 pub const MACROS: &str = include_str!("pictures.tex");
 
@@ -19,34 +19,36 @@ const BORDER: f64 = 0.15;
 const LINE: f64 = 0.025;
 /// More things than this are told apart by no sign.
 const MOST_SIGNS: usize = 10;
-const MOST_ON_A_TILE: usize = 4;
+const MOST_ON_A_SQUARE: usize = 4;
 const MOST_VISITS_SHOWN: usize = 3;
 
+/// How much of a page a diagram may take.
 #[derive(Clone, Copy)]
 pub enum Size {
-    Map,
-    /// Two side by side.
-    Evidence,
+    FullPage,
+    /// Two fit side by side.
+    HalfPage,
     Thumbnail,
 }
 
-pub fn state(sketch: &Sketch, size: Size) -> String {
+pub fn state(diagram: &Diagram, size: Size) -> String {
     let mut picture =
-        Picture::new(sketch, size, |_, tile| if tile.target.is_some() { "target" } else { "white" });
-    for (index, tile) in tiles(sketch) {
+        Picture::new(diagram, size, |_, square| if square.target.is_some() { "target" } else { "white" });
+    for (index, square) in diagram.floor() {
         if picture.cell < DETAILED_CELL {
-            if !tile.things.is_empty() {
-                let colour = if tile.things.contains('@') { "agent" } else { "crate" };
+            if !square.things.is_empty() {
+                let colour = if square.things.contains(AGENT) { "agent" } else { "crate" };
                 picture.put(picture.centre(index), &block(colour, 0.6, 0.6));
             }
             continue;
         }
-        if let Some(sign) = tile.target {
-            let owner = if sign == '.' { String::new() } else { label(sign.to_ascii_uppercase(), sketch) };
+        if let Some(sign) = square.target {
+            let owner =
+                if sign == ANY_TARGET { String::new() } else { label(sign.to_ascii_uppercase(), diagram) };
             picture.put(picture.centre(index), &format!("\\target{{{owner}}}"));
         }
         let things: Vec<String> =
-            tile.things.chars().take(MOST_ON_A_TILE).map(|it| thing(it, sketch)).collect();
+            square.things.chars().take(MOST_ON_A_SQUARE).map(|it| thing(it, diagram)).collect();
         let ((x, y), count) = (picture.centre(index), things.len() as f64);
         for (place, thing) in things.iter().enumerate() {
             let shift = (place as f64 - (count - 1.0) / 2.0) * 0.85 / count;
@@ -60,11 +62,12 @@ pub fn state(sketch: &Sketch, size: Size) -> String {
 }
 
 /// The agent's way over the map, with the steps at which it comes to each cell; and a caption.
-pub fn route(sketch: &Sketch, route: &[(usize, usize)]) -> (String, &'static str) {
+pub fn route(diagram: &Diagram, route: &[(usize, usize)]) -> (String, &'static str) {
     let mut visits = BTreeMap::<usize, Vec<usize>>::new();
-    route.iter().for_each(|&(step, tile)| visits.entry(tile).or_default().push(step));
-    let colour = |index: usize, _: &Tile| if visits.contains_key(&index) { "visited" } else { "white" };
-    let mut picture = Picture::new(sketch, Size::Map, colour);
+    route.iter().for_each(|&(step, square)| visits.entry(square).or_default().push(step));
+    let colour =
+        |index: usize, _: &FloorSquare| if visits.contains_key(&index) { "visited" } else { "white" };
+    let mut picture = Picture::new(diagram, Size::FullPage, colour);
     if picture.cell < DETAILED_CELL {
         return (picture.finish(), "The agent visits the blue cells.");
     }
@@ -79,7 +82,7 @@ pub fn route(sketch: &Sketch, route: &[(usize, usize)]) -> (String, &'static str
             _ => {}
         }
     }
-    for (index, _) in tiles(sketch) {
+    for (index, _) in diagram.floor() {
         let mark = visits.get(&index).map_or("\\missed".into(), |steps| {
             let shown = if steps.len() > MOST_VISITS_SHOWN { 1 } else { MOST_VISITS_SHOWN };
             let numbers: Vec<String> = steps.iter().take(shown).map(usize::to_string).collect();
@@ -94,12 +97,12 @@ pub fn route(sketch: &Sketch, route: &[(usize, usize)]) -> (String, &'static str
     (picture.finish(), "The numbers are the steps that bring the agent to a cell; 0 is the start.")
 }
 
-/// What the things on these sketches stand for.
-pub fn legend<'s>(sketches: impl Iterator<Item = &'s Sketch>) -> String {
+/// What the things on these diagrams stand for.
+pub fn legend<'s>(diagrams: impl Iterator<Item = &'s Diagram>) -> String {
     let mut entries = Vec::<(String, Vec<&str>)>::new();
-    for sketch in sketches {
-        for (sign, fluent) in &sketch.legend {
-            let thing = thing(*sign, sketch);
+    for diagram in diagrams {
+        for (sign, fluent) in &diagram.legend {
+            let thing = thing(*sign, diagram);
             match entries.iter_mut().find(|entry| entry.0 == thing) {
                 Some((_, fluents)) if fluents.contains(&&**fluent) => {}
                 Some((_, fluents)) => fluents.push(fluent),
@@ -118,20 +121,16 @@ pub fn gallery(pictures: impl Iterator<Item = (String, String)>) -> String {
     format!("\\begin{{boards}}\n{}\\unskip\\end{{boards}}\n", pictures.collect::<String>())
 }
 
-pub fn tiles(sketch: &Sketch) -> impl Iterator<Item = (usize, &Tile)> {
-    sketch.tiles.iter().enumerate().filter_map(|(index, tile)| Some((index, tile.as_ref()?)))
-}
-
-fn thing(sign: char, sketch: &Sketch) -> String {
-    match sketch.belongings.iter().find(|entry| entry.0 == sign) {
+fn thing(sign: char, diagram: &Diagram) -> String {
+    match diagram.belongings.iter().find(|entry| entry.0 == sign) {
         Some((_, name)) => format!("\\belonging{{{}}}", some_of(&[name], 1)),
-        None if sign == '@' => "\\agent".into(),
-        None => format!("\\crate{{{}}}", label(sign, sketch)),
+        None if sign == AGENT => "\\agent".into(),
+        None => format!("\\crate{{{}}}", label(sign, diagram)),
     }
 }
 
-fn label(sign: char, sketch: &Sketch) -> String {
-    if sketch.legend.len() > MOST_SIGNS { String::new() } else { escaped(&sign.to_string()) }
+fn label(sign: char, diagram: &Diagram) -> String {
+    if diagram.legend.len() > MOST_SIGNS { String::new() } else { escaped(&sign.to_string()) }
 }
 
 fn block(colour: &str, across: f64, down: f64) -> String {
@@ -142,6 +141,7 @@ fn rounded(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0
 }
 
+/// A LaTeX picture that is being drawn. Its width and height leave out the diagram's edge, which becomes a thin border.
 struct Picture {
     width: usize,
     height: usize,
@@ -151,11 +151,12 @@ struct Picture {
 
 impl Picture {
     /// The walls and the cells, each in its colour.
-    fn new(sketch: &Sketch, size: Size, colour: impl Fn(usize, &Tile) -> &'static str) -> Self {
-        let (width, height) = (sketch.width, sketch.tiles.len() / sketch.width);
+    fn new(diagram: &Diagram, size: Size, colour: impl Fn(usize, &FloorSquare) -> &'static str) -> Self {
+        let width = diagram.width - 2;
+        let height = diagram.squares.len() / diagram.width - 2;
         let (largest_cell, share): (f64, f64) = match size {
-            Size::Map => (48.0, 1.0),
-            Size::Evidence => (34.0, 0.48),
+            Size::FullPage => (48.0, 1.0),
+            Size::HalfPage => (34.0, 0.48),
             Size::Thumbnail if width.max(height) <= 5 => (22.0, 0.48),
             Size::Thumbnail => (15.0, 0.48),
         };
@@ -164,17 +165,13 @@ impl Picture {
         let mut picture = Self { width, height, cell, strokes: String::new() };
         let middle = ((width - 1) as f64 / 2.0, (height - 1) as f64 / 2.0);
         picture.put(middle, &block("wall", across, down));
-        let colours: Vec<Option<&str>> = sketch
-            .tiles
-            .iter()
-            .enumerate()
-            .map(|(index, tile)| Some(colour(index, tile.as_ref()?)))
-            .collect();
+        let squares = diagram.squares.iter().enumerate();
+        let colours = Vec::from_iter(squares.map(|(index, square)| Some(colour(index, square.floor()?))));
         picture.floor(&colours);
         (1..width).for_each(|x| picture.put((x as f64 - 0.5, middle.1), &block("wall", LINE, height as f64)));
         (1..height).for_each(|y| picture.put((middle.0, y as f64 - 0.5), &block("wall", width as f64, LINE)));
-        for (index, tile) in tiles(sketch).filter(|_| cell >= NAMED_CELL) {
-            picture.put(picture.centre(index), &format!("\\cellname{{{}}}", some_of(&[&tile.name], 1)));
+        for (index, square) in diagram.floor().filter(|_| cell >= NAMED_CELL) {
+            picture.put(picture.centre(index), &format!("\\cellname{{{}}}", some_of(&[&square.name], 1)));
         }
         picture
     }
@@ -182,7 +179,7 @@ impl Picture {
     /// One stroke for each run of a colour, since TeX's memory has no room for one a cell.
     fn floor(&mut self, colours: &[Option<&str>]) {
         let mut first = 0;
-        for run in colours.chunks(self.width).flat_map(|row| row.chunk_by(PartialEq::eq)) {
+        for run in colours.chunks(self.width + 2).flat_map(|row| row.chunk_by(PartialEq::eq)) {
             let ((x, y), length) = (self.centre(first), run.len() as f64);
             if let Some(colour) = run[0] {
                 self.put((x + (length - 1.0) / 2.0, y), &block(colour, length, 1.0));
@@ -191,8 +188,9 @@ impl Picture {
         }
     }
 
-    fn centre(&self, tile: usize) -> (f64, f64) {
-        ((tile % self.width) as f64, (self.height - 1 - tile / self.width) as f64)
+    fn centre(&self, square: usize) -> (f64, f64) {
+        let stride = self.width + 2;
+        ((square % stride) as f64 - 1.0, self.height as f64 - (square / stride) as f64)
     }
 
     fn put(&mut self, (x, y): (f64, f64), stroke: &str) {
