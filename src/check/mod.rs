@@ -19,7 +19,6 @@ mod outline;
 mod passes;
 mod prolog;
 mod reading;
-mod replay;
 mod rule;
 #[cfg(feature = "games")]
 mod rulesheet;
@@ -42,7 +41,6 @@ use self::passes::Passes;
 pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
-pub use self::replay::{Change, Replay, fluents, without};
 pub use self::usage::reachable;
 use crate::diagnostic::{Code, Severity};
 use crate::kb::Theory;

@@ -51,7 +51,6 @@ pub use condition::Condition;
 pub use explain::Failure;
 pub use goals::numbered_goals;
 pub use grounding::{Action, Effect, Ground};
-pub use precondition::Precondition;
 pub use predicate::Predicate;
 pub use reasoner::Reasoner;
 pub use situation::{is_situation, situation_variable, step_of};

@@ -1,30 +1,29 @@
 //! The sections that show the map: how things start, and where the plan goes.
 
-use super::Planning;
 use super::diagram::{self, Size};
 use super::latex::{paragraph, section, some_of, some_terms};
-use crate::check::Replay;
 use crate::diagram::{ANY_TARGET, Diagram};
 use crate::hash::Set;
 use crate::logic::{Term, Terms};
+use crate::tasks::{PlanIllustration, Planning};
 use crate::text::counted;
 
 const MOST_LISTED: usize = 60;
 const MOST_FLUENTS: usize = 30;
 
-pub fn start(replay: &Replay, terms: &Terms) -> String {
-    match replay.scenes.first() {
+pub fn start(illustration: &PlanIllustration, terms: &Terms) -> String {
+    match illustration.diagrams.first() {
         Some((_, diagram)) => map(diagram),
-        None if replay.start.is_empty() => String::new(),
+        None if illustration.trace.first.is_empty() => String::new(),
         None => {
-            let excuse = if replay.has_grid {
+            let excuse = if illustration.has_grid {
                 "The map is too large to draw, or to mark a plan's cells on. "
             } else {
                 ""
             };
             section("The start")
                 + &paragraph(&format!("{excuse}These fluents hold in the initial situation:"))
-                + &fluents(&replay.start, terms)
+                + &fluents(&illustration.trace.first, terms)
         }
     }
 }
@@ -52,15 +51,15 @@ fn map(diagram: &Diagram) -> String {
         + &figure(&diagram::state(diagram, Size::FullPage), &diagram::legend([diagram].into_iter()))
 }
 
-pub fn visits(replay: &Replay, planning: &Planning) -> String {
-    let (Planning::Found { .. }, Some((_, diagram))) = (planning, replay.scenes.first()) else {
+pub fn visits(illustration: &PlanIllustration, planning: &Planning) -> String {
+    let (Planning::Found { .. }, Some((_, diagram))) = (planning, illustration.diagrams.first()) else {
         return String::new();
     };
     let title = section("The cells that the plan visits");
-    if replay.route.is_empty() {
+    if illustration.route.is_empty() {
         return title + &paragraph("No fluent could be recognised as the place of an agent.");
     }
-    let visited: Set<usize> = replay.route.iter().map(|&(_, square)| square).collect();
+    let visited: Set<usize> = illustration.route.iter().map(|&(_, square)| square).collect();
     let missed: Vec<&str> = diagram
         .floor()
         .filter(|(index, _)| !visited.contains(index))
@@ -75,7 +74,7 @@ pub fn visits(replay: &Replay, planning: &Planning) -> String {
             some_of(&missed, MOST_LISTED)
         ),
     };
-    let (picture, caption) = diagram::route(diagram, &replay.route);
+    let (picture, caption) = diagram::route(diagram, &illustration.route);
     title + &paragraph(&summary) + &figure(&picture, caption)
 }
 

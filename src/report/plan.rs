@@ -2,11 +2,12 @@
 
 use super::diagram::{self, Size};
 use super::latex::{escaped, paragraph, section as heading, some_terms};
-use super::{Planning, Report, map};
-use crate::check::{Change, Replay};
+use super::map;
 use crate::logic::Terms;
+use crate::tasks::{PlanIllustration, Planning, Report, Transition};
 use crate::text::counted;
 
+const MOST_ROWS: usize = 200;
 /// A row of a table cannot run over a page.
 const MOST_IN_A_ROW: usize = 6;
 
@@ -17,15 +18,15 @@ const TABLE_HEAD: &str = r"\begin{longtable}{@{}>{\raggedleft}p{8mm}L{44mm}L{47m
 \noalign{\smallskip}\hline\endfoot
 ";
 
-pub fn section(Report { theory, planning, replay, .. }: &Report) -> String {
+pub fn section(Report { theory, planning, illustration, .. }: &Report) -> String {
     let body = match planning {
         Planning::Found { actions, .. } if actions.is_empty() => {
             paragraph("The goal holds in the initial situation, so the empty plan reaches it.")
         }
         Planning::Found { actions, lurd, is_shortest } => {
             summary(actions.len(), lurd.as_deref(), *is_shortest)
-                + &table(&replay.changes, actions.len(), &theory.terms)
-                + &states(replay, &theory.terms)
+                + &table(&illustration.trace.transitions, &theory.terms)
+                + &states(illustration, &theory.terms)
         }
         Planning::Impossible => {
             paragraph("There is no plan: no sequence of possible actions reaches the goal.")
@@ -50,14 +51,14 @@ fn summary(length: usize, lurd: Option<&str>, is_shortest: bool) -> String {
     text
 }
 
-fn table(changes: &[Change], length: usize, terms: &Terms) -> String {
+fn table(transitions: &[Transition], terms: &Terms) -> String {
     let mut text = TABLE_HEAD.to_owned();
-    for (Change { action, made, unmade }, step) in changes.iter().zip(1..) {
-        let cells = [&[*action][..], made, unmade].map(|cell| some_terms(cell, MOST_IN_A_ROW, terms));
+    for (Transition { action, added, deleted, .. }, step) in transitions.iter().zip(1..=MOST_ROWS) {
+        let cells = [&[*action][..], added, deleted].map(|cell| some_terms(cell, MOST_IN_A_ROW, terms));
         text += &format!("{step} & {} \\\\[1pt]\n", cells.join(" & "));
     }
     text += "\\end{longtable}\n";
-    match length - changes.len() {
+    match transitions.len().saturating_sub(MOST_ROWS) {
         0 => text,
         more => {
             let more = counted(more, "more step");
@@ -68,12 +69,12 @@ fn table(changes: &[Change], length: usize, terms: &Terms) -> String {
     }
 }
 
-fn states(replay: &Replay, terms: &Terms) -> String {
-    if replay.scenes.is_empty() {
+fn states(illustration: &PlanIllustration, terms: &Terms) -> String {
+    if illustration.diagrams.is_empty() {
         return paragraph("At the end the goal holds, with these fluents:")
-            + &map::fluents(&replay.end, terms);
+            + &map::fluents(&illustration.trace.last, terms);
     }
-    diagram::gallery(replay.scenes.iter().map(|(step, diagram)| {
+    diagram::gallery(illustration.diagrams.iter().map(|(step, diagram)| {
         let caption = if *step == 0 { "start".into() } else { format!("after step {step}") };
         (caption, diagram::state(diagram, Size::Thumbnail))
     }))

@@ -204,8 +204,10 @@ impl LevelBinding {
         }
     }
 
-    pub fn is_push(&self, action: Term, terms: &Terms) -> bool {
-        terms.functor(action) == Some(Functor(self.words.push, 2))
+    /// The cell that a step leaves the agent on. Wrong axioms may allow a step off the map, which goes nowhere.
+    pub fn destination(&self, from: usize, step: Step) -> usize {
+        let to = step.direction.from(from, self.level.width);
+        if self.level.is_inside(to) { to } else { from }
     }
 
     /// The cells that the agent is on: one, unless the axioms are wrong.

@@ -284,7 +284,7 @@ fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
     let is_level = matches!(puzzle.content, Content::Prolog(_)) && puzzle.has_built_in_rules();
     if is_level
         && let Ok(mut instance) = puzzle.instance()
-        && let Err(fault) = instance.chart()
+        && let Err(fault) = instance.bind_level()
     {
         let severity = if instance.is_off_grid { Severity::Warning } else { Severity::Error };
         if !instance.is_off_grid {

@@ -20,8 +20,8 @@ pub fn count(
         let counted = games::count(&mut *rules.start_within(budget)?, depth, budget, counts);
         counted.map_err(|stop| games::blame(stop, budget))?;
     } else {
-        let mut instance = puzzle.instance_within(budget, None)?;
-        instance.warn_of_prolog(puzzle, None);
+        let mut instance = puzzle.instance_for_plans(None, Some(budget))?;
+        instance.warn_of_prolog(None);
         warnings.append(&mut instance.warnings);
         planner::count(instance.task(budget, warnings), depth, counts)?;
     }

@@ -32,7 +32,7 @@ enum Form {
 
 /// `goal` is a goal about `S` in place of `goal(S)`.
 pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pddl, Stop> {
-    let mut instance = puzzle.instance_within(budget, goal)?;
+    let mut instance = puzzle.instance_for_plans(goal, Some(budget))?;
     instance.reasoner.require_goal()?;
     instance.reasoner.limit_memory(budget.room());
     let form = if puzzle.entry().is_some() && puzzle.axioms.is_built_in && goal.is_none() {

@@ -10,16 +10,17 @@ mod game;
 mod instance;
 mod level_play;
 mod plan;
+mod played;
 mod puzzle;
 mod query;
 #[cfg(feature = "cli")]
 mod report;
 mod save;
 mod shorten;
+mod simulator;
 mod solution;
 mod solve;
 mod verify;
-mod walk;
 
 pub(crate) use batch::solve_each;
 pub(crate) use check::Checker;
@@ -31,17 +32,18 @@ pub(crate) use export::export;
 pub(crate) use game::{Standing, scoreboard};
 #[cfg(test)]
 pub(crate) use instance::Instance;
-pub(crate) use level_play::LevelPlay;
+pub(crate) use level_play::{LevelHint, LevelPlay};
 pub(crate) use plan::PlanText;
+pub(crate) use played::PlayedPlan;
 pub(crate) use puzzle::{Axioms, File};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};
 #[cfg(feature = "cli")]
-pub(crate) use report::report;
+pub(crate) use report::{PlanIllustration, Planning, Report, report};
 pub(crate) use save::{Claim, SavedSolutions, rank};
 pub(crate) use shorten::shorten;
+pub(crate) use simulator::{ActionOutcome, Simulator, Transition};
 pub use solution::{Outcome, Plan, Solution};
 pub use solve::{SolveOptions, solve};
 pub use verify::{Verdict, verify};
 pub(crate) use verify::{Verifier, verify_text};
-pub(crate) use walk::{Journey, Walk};

@@ -1,11 +1,11 @@
 //! Answers a goal about a puzzle.
 
-use super::instance::{Instance, Moment};
+use super::instance::Instance;
 use super::plan::PlanText;
 use super::puzzle::Puzzle;
-use super::verify::Verifier;
+use super::simulator::{ActionOutcome, Simulator};
 use crate::diagnostic::{Code, Error};
-use crate::kb::Explanation;
+use crate::kb::{Explanation, Reasoner};
 use crate::logic::{Clause, Node, Symbol, Term, Terms, Writer};
 use crate::stop::Stop;
 use crate::syntax::prolog::read_question;
@@ -14,6 +14,7 @@ use crate::syntax::prolog::read_question;
 const NOW: &str = "S";
 const MOST_EXPLAINED: usize = 5;
 
+/// The response to a query.
 pub enum Reply {
     /// Each as `X = a, Y = b`; empty text for a goal without variables that holds.
     /// An explanation, if one was asked for, covers the first few.
@@ -30,42 +31,49 @@ pub fn query(
     explains: bool,
     found: &mut Vec<String>,
 ) -> Result<(Reply, Vec<Error>), Error> {
-    let (mut theory, chart) = puzzle.knowledge_base()?;
+    let (mut theory, binding) = puzzle.knowledge_base()?;
     let question = read_question(&mut theory, "goal", goal)?;
-    let instance = Instance::new(puzzle, (theory, chart)).map_err(|stop| puzzle.error(stop))?;
-    let mut verifier = Verifier::of(puzzle, instance);
-    let (verdict, now) = verifier.follow(after.unwrap_or(&PlanText { name: "plan", text: "", line: 1 }))?;
-    let reply = match verdict.reason {
-        Some(reason) => Reply::Rejected(reason),
-        None => answer(&mut verifier.instance, &question, &now, explains, found)
-            .map_err(|stop| puzzle.error(stop))?,
+    let respond = || {
+        let mut instance = Instance::new(puzzle, Reasoner::new(theory), binding)?;
+        let plan = instance.read_plan(puzzle, after.unwrap_or(&PlanText::new("")))?;
+        let mut simulator = Simulator::new(&mut instance);
+        let reply = match simulator.follow(&plan)?.reason {
+            Some(reason) => Reply::Rejected(reason),
+            None => answer(simulator, &question, explains, found)?,
+        };
+        instance.warn_of_prolog(Some(&question));
+        Ok((reply, instance.warnings))
     };
-    verifier.instance.warn_of_prolog(puzzle, Some(&question));
-    Ok((reply, verifier.instance.warnings))
+    respond().map_err(|stop| puzzle.error(stop))
 }
 
 fn answer(
-    instance: &mut Instance,
+    Simulator { instance, now, .. }: Simulator,
     question: &Clause,
-    now: &Moment,
     explains: bool,
     found: &mut Vec<String>,
 ) -> Result<Reply, Stop> {
     let present = question.variables.iter().position(|name| &**name == NOW);
     let mut states = vec![instance.start.clone(), now.state.clone()];
     for (actions, is_after_now) in situations_in(question, present, instance) {
-        let mut moment = if is_after_now { now.clone() } else { instance.beginning() };
+        let mut simulator = Simulator::new(instance);
+        if is_after_now {
+            simulator.now = now.clone();
+        }
         let mut has_warned = false;
         for (action, step) in actions.into_iter().zip(1..) {
-            if let Err(refusal) = instance.take_action(&mut moment, action)? {
+            if let ActionOutcome::Refused { reason, .. } = simulator.try_action(action)? {
                 if !std::mem::replace(&mut has_warned, true) {
-                    let message = format!("this situation cannot be reached, since at step {step} {refusal}");
-                    instance.warnings.push(Error::new("goal", message).into_warning(Code::NeverPossible));
+                    let message = format!("this situation cannot be reached, since at step {step} {reason}");
+                    simulator
+                        .instance
+                        .warnings
+                        .push(Error::new("goal", message).into_warning(Code::NeverPossible));
                 }
-                instance.reasoner.progress(&mut moment.state, action)?;
+                simulator.apply(action)?;
             }
         }
-        states.push(moment.state);
+        states.push(simulator.now.state);
     }
     let inputs: Vec<(usize, Term)> =
         present.map(|number| (number, now.state.situation())).into_iter().collect();
@@ -83,7 +91,8 @@ fn answer(
 
 /// The actions of each situation that the question spells out, and whether they follow `S` rather than `s0`.
 fn situations_in(question: &Clause, present: Option<usize>, instance: &Instance) -> Vec<(Vec<Term>, bool)> {
-    let (reasoner, mut found) = (&instance.reasoner, Vec::new());
+    let reasoner = &instance.reasoner;
+    let mut found = Vec::new();
     let terms = reasoner.terms();
     let mut look = |term: Term| {
         let (actions, start) = reasoner.history(term);
@@ -92,7 +101,9 @@ fn situations_in(question: &Clause, present: Option<usize>, instance: &Instance)
         let is_spelled_out = (is_after_now || start == instance.start.situation())
             && actions.iter().all(|&action| terms.is_ground(action));
         let is_plain = actions.is_empty();
-        found.extend((is_spelled_out && !is_plain).then_some((actions, is_after_now)));
+        if is_spelled_out && !is_plain {
+            found.push((actions, is_after_now));
+        }
         is_plain
     };
     // A list is a situation only where a predicate takes one.

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::plan::{PlanText, Script};
+use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
 use super::solution::{Outcome, Plan};
 use super::solve::confirm;
-use super::verify::{Verdict, Verifier};
+use super::verify::Verdict;
 use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};
-use crate::stop::within_limits;
+use crate::stop::{Stop, within_limits};
 use crate::watch;
 
 /// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit includes the replays.
@@ -21,31 +21,32 @@ pub fn shorten(
     (pool, time_limit): (&Pool, Option<Duration>),
 ) -> Result<(Verdict, Option<Outcome>), Error> {
     let deadline = watch::deadline_after(puzzle.time_left(time_limit));
-    within_limits(puzzle.file(), deadline, || improve(puzzle, plan, metric, (pool, deadline)))
+    within_limits(puzzle.file(), deadline, || {
+        improve(puzzle, plan, metric, pool, deadline).map_err(|stop| puzzle.error(stop))
+    })
 }
 
 fn improve(
     puzzle: &Puzzle,
     plan: &PlanText,
     metric: Metric,
-    (pool, deadline): (&Pool, Option<Instant>),
-) -> Result<(Verdict, Option<Outcome>), Error> {
+    pool: &Pool,
+    deadline: Option<Instant>,
+) -> Result<(Verdict, Option<Outcome>), Stop> {
     let refusal =
         || Error::new(puzzle.file(), "only moves and pushes under the built-in rules can be shortened");
     if !puzzle.has_built_in_rules() {
-        return Err(refusal());
+        return Err(refusal().into());
     }
-    let mut verifier = Verifier::new(puzzle)?;
+    let mut instance = puzzle.instance_for_plans(None, None)?;
     let began = Instant::now();
-    let (verdict, end) = verifier.follow(plan)?;
+    let plan = instance.read_plan(puzzle, plan)?;
+    let (verdict, situation) = instance.replay(&plan)?;
     let replay_time = began.elapsed();
-    let mut instance = verifier.instance;
-    let verdict = instance.judge(verdict, &end).map_err(|stop| puzzle.error(stop))?;
     if !verdict.is_valid() {
         return Ok((verdict, None));
     }
-    let level = instance.chart().map_err(|stop| puzzle.error(stop))?.0.level.clone();
-    let situation = end.state.situation();
+    let level = instance.bind_level()?.0.level.clone();
     let (actions, _) = instance.reasoner.history(situation);
     let given = instance.steps_of(&actions).ok_or_else(refusal)?;
     // The search leaves time to replay what it finds, which is often far shorter than what was given.
@@ -54,18 +55,11 @@ fn improve(
     watch::extend_grace(Duration::MAX);
     let outcome = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
         Ok(Answer::Plan { steps, .. }) if steps != given => {
-            confirm(instance, &Script::Steps(steps), None, None).map_err(|stop| puzzle.error(stop))?
+            confirm(instance, &ParsedPlan::Steps(steps), None, None)?
         }
         _ => {
-            let terms = Box::new(instance.reasoner.theory.terms);
-            Outcome::Solved(Plan {
-                steps: Some(given),
-                boards: None,
-                optimal: None,
-                terms,
-                actions,
-                situation,
-            })
+            let plan = Plan::new(instance.reasoner.theory.terms, actions, situation);
+            Outcome::Solved(Plan { steps: Some(given), ..plan })
         }
     };
     Ok((verdict, Some(outcome)))

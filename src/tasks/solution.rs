@@ -25,19 +25,38 @@ pub struct Solution {
     pub warnings: Vec<Diagnostic>,
     /// Where a limit ended a search for the fewest moves or pushes: the best plan known.
     pub best: Option<Plan>,
-    /// And what it has proven that no plan has fewer than.
+    /// Where a limit ended such a search: it is proven that no plan has fewer moves, or pushes, than this.
     pub lower_bound: Option<usize>,
     pub(crate) search: Statistics,
     pub(crate) level: Option<Level>,
     #[cfg(feature = "games")]
     pub(crate) standing: Option<Standing>,
-    /// Why no time would settle a theory.
+    /// Why more time would not have brought an answer.
     pub(crate) obstacle: Option<String>,
-    /// The plan is one that the file had saved, and there was no search.
+    /// Whether the plan is one that the file had saved, so that there was no search.
     pub(crate) was_saved: bool,
 }
 
 impl Solution {
+    /// A solution with no search behind it.
+    pub(super) fn of(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            expanded: 0,
+            elapsed: Duration::ZERO,
+            warnings: Vec::new(),
+            best: None,
+            lower_bound: None,
+            search: Statistics::default(),
+            level: None,
+            #[cfg(feature = "games")]
+            standing: None,
+            obstacle: None,
+            was_saved: false,
+        }
+    }
+
+    /// The plan, if the puzzle is solved.
     pub(crate) fn plan(&self) -> Option<&Plan> {
         if let Outcome::Solved(plan) = &self.outcome { Some(plan) } else { None }
     }
@@ -74,6 +93,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A plan without steps or boards, of which nothing is proven.
+    pub(super) fn new(terms: Terms, actions: Vec<Term>, situation: Term) -> Self {
+        Self { steps: None, boards: None, optimal: None, terms: Box::new(terms), actions, situation }
+    }
+
     /// The number of actions.
     pub fn moves(&self) -> usize {
         self.actions.len()

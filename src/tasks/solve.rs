@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 #[cfg(feature = "games")]
 use super::game::{Standing, solve_game};
 use super::instance::Instance;
-use super::plan::Script;
+use super::plan::ParsedPlan;
 use super::puzzle::Puzzle;
 use super::save::{Claim, SavedSolutions};
+use super::simulator::Simulator;
 use super::solution::{Outcome, Plan, Solution};
-use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::diagnostic::{Code, Error};
+use crate::kb::Reasoner;
 use crate::logic::Term;
 use crate::planner::{self, Aim};
 use crate::search::{Budget, Limit, Pool, Statistics};
@@ -66,20 +68,8 @@ const BYTES_PER_STEP: usize = 400;
 pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Option<Solution> {
     let began = Instant::now();
     let budget = Budget::new(pool, options.time_limit.and_then(|limit| began.checked_add(limit)));
-    let mut job = Job {
-        puzzle,
-        options,
-        budget: &budget,
-        level: None,
-        warnings: Vec::new(),
-        search: None,
-        best: None,
-        lower_bound: None,
-        #[cfg(feature = "games")]
-        standing: None,
-        obstacle: None,
-        was_saved: false,
-    };
+    let mut job =
+        Job { puzzle, options, budget: &budget, solution: Solution::of(Outcome::Timeout), search: None };
     let ended = catch_panic(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
     let outcome = match ended {
         Ok(outcome) => outcome,
@@ -89,48 +79,33 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         Err(stop) => Outcome::Invalid(stop.into_error(puzzle.file())),
     };
     let search = job.search.unwrap_or(budget.statistics());
-    Some(Solution {
-        outcome,
-        expanded: search.expanded,
-        elapsed: began.elapsed(),
-        warnings: job.warnings,
-        best: job.best,
-        lower_bound: job.lower_bound,
-        search,
-        level: job.level,
-        #[cfg(feature = "games")]
-        standing: job.standing,
-        obstacle: job.obstacle,
-        was_saved: job.was_saved,
-    })
+    Some(Solution { outcome, expanded: search.expanded, elapsed: began.elapsed(), search, ..job.solution })
 }
 
 struct Job<'a> {
     puzzle: &'a Puzzle,
     options: &'a SolveOptions,
     budget: &'a Budget<'a>,
-    level: Option<Level>,
-    warnings: Vec<Diagnostic>,
+    /// What is known so far, which is kept if a limit ends the job. Its outcome is set last.
+    solution: Solution,
+    /// The engine's figures, taken before the replay adds to them.
     search: Option<Statistics>,
-    best: Option<Plan>,
-    lower_bound: Option<usize>,
-    #[cfg(feature = "games")]
-    standing: Option<Standing>,
-    obstacle: Option<String>,
-    was_saved: bool,
 }
 
 impl Job<'_> {
     fn run(&mut self) -> Result<Outcome, Stop> {
-        let (puzzle, goal) = (self.puzzle, self.options.goal.as_deref());
+        let puzzle = self.puzzle;
+        let goal = self.options.goal.as_deref();
         #[cfg(feature = "games")]
         if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
-            self.warnings = rules.warnings();
+            self.solution.warnings = rules.warnings();
+            let aim = self.aim()?;
             return solve_game(
-                (puzzle, rules),
-                self.aim()?,
+                puzzle,
+                rules,
+                aim,
                 self.budget,
-                self.standing.insert(Standing::default()),
+                self.solution.standing.insert(Standing::default()),
             );
         }
         let suits_engine = puzzle.has_built_in_rules() && goal.is_none();
@@ -139,29 +114,30 @@ impl Job<'_> {
             if level.has_stray_crate() {
                 let message =
                     "this board has a crate outside its walls, which does not count, and a target to spare";
-                self.warnings
+                self.solution
+                    .warnings
                     .push(Error::new(puzzle.file(), message).on_line(entry.line).into_warning(Code::Level));
             }
             return self.by_engine(level, None);
         }
         let mut lease = self.budget.lease();
-        let mut instance = puzzle.instance_within(self.budget, goal)?;
+        let mut instance = puzzle.instance_for_plans(goal, Some(self.budget))?;
         lease.grow(2 * instance.reasoner.theory.bytes())?;
         if !self.options.past.is_empty() {
             instance.begin_after(&self.options.past)?;
         }
-        let level = instance.chart().map(|(chart, _)| chart.level.clone());
-        instance.warn_of_prolog(puzzle, None);
-        self.warnings.clone_from(&instance.warnings);
+        let level = instance.bind_level().map(|(binding, _)| binding.level.clone());
+        instance.warn_of_prolog(None);
+        self.solution.warnings.clone_from(&instance.warnings);
         match level {
             Ok(level) if suits_engine => return self.by_engine(level, Some(instance)),
-            Ok(level) => self.level = Some(level),
+            Ok(level) => self.solution.level = Some(level),
             // On a level, a map that is no grid is more often a slip than a design.
             Err(Stop::Input(error)) if suits_engine && instance.is_off_grid => {
-                self.warnings.push(error.into_warning(Code::Level))
+                self.solution.warnings.push(error.into_warning(Code::Level))
             }
             Err(Stop::Input(_) | Stop::TooCostly(_)) if !suits_engine => {}
-            Err(fault) => return Err(fault.into()),
+            Err(stop) => return Err(stop),
         }
         self.by_planner(instance)
     }
@@ -177,8 +153,8 @@ impl Job<'_> {
 
     fn by_engine(&mut self, level: Level, instance: Option<Instance>) -> Result<Outcome, Stop> {
         let saved = self.saved_answer();
-        self.was_saved = saved.is_some();
-        let (puzzle, level) = (self.puzzle, &*self.level.insert(level));
+        self.solution.was_saved = saved.is_some();
+        let level = &*self.solution.level.insert(level);
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
@@ -192,7 +168,7 @@ impl Job<'_> {
         let (steps, optimal, limit) = match answer {
             sokoban::Answer::Plan { steps, optimal } => (steps, optimal, None),
             sokoban::Answer::Unproven { limit, best, lower_bound } => {
-                self.lower_bound = Some(lower_bound as usize);
+                self.solution.lower_bound = Some(lower_bound as usize);
                 (best.ok_or(limit)?, None, Some(limit))
             }
             sokoban::Answer::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason)),
@@ -202,15 +178,15 @@ impl Job<'_> {
         let instance = match instance {
             Some(instance) => instance,
             None => {
-                lease.grow(
-                    (0..level.terrain.len()).filter(|&cell| level.is_inside(cell)).count() * BYTES_PER_CELL,
-                )?;
-                Instance::new(puzzle, puzzle.theory_of(level.clone())?)?
+                let cells = (0..level.terrain.len()).filter(|&cell| level.is_inside(cell)).count();
+                lease.grow(cells * BYTES_PER_CELL)?;
+                let (theory, binding) = self.puzzle.theory_of(level.clone())?;
+                Instance::new(self.puzzle, Reasoner::new(theory), binding)?
             }
         };
-        match (confirm(instance, &Script::Steps(steps), optimal, None)?, limit) {
+        match (confirm(instance, &ParsedPlan::Steps(steps), optimal, None)?, limit) {
             (Outcome::Solved(plan), Some(limit)) => {
-                self.best = Some(plan);
+                self.solution.best = Some(plan);
                 Err(limit.into())
             }
             (outcome, _) => Ok(outcome),
@@ -231,13 +207,13 @@ impl Job<'_> {
 
     fn by_planner(&mut self, mut instance: Instance) -> Result<Outcome, Stop> {
         let aim = self.aim()?;
-        let (answer, known) =
-            (planner::solve(instance.task(self.budget, &mut self.warnings), aim), instance.warnings.len());
+        let answer = planner::solve(instance.task(self.budget, &mut self.solution.warnings), aim);
+        let known = instance.warnings.len();
         if matches!(answer, Ok(planner::PlannerAnswer::Plan { .. })) {
             watch::extend_grace(Duration::MAX);
         }
-        instance.warn_of_prolog(self.puzzle, None);
-        self.warnings.extend(instance.warnings.drain(known..));
+        instance.warn_of_prolog(None);
+        self.solution.warnings.extend(instance.warnings.drain(known..));
         let (actions, is_shortest) = match answer? {
             planner::PlannerAnswer::Plan { actions, is_shortest } => (actions, is_shortest),
             planner::PlannerAnswer::Unsolvable(reason) => {
@@ -245,30 +221,30 @@ impl Job<'_> {
                 return Ok(Outcome::Unsolvable(reason + &assumed));
             }
             planner::PlannerAnswer::Unknown(reason) => {
-                self.obstacle = Some(reason);
+                self.solution.obstacle = Some(reason);
                 return Ok(Outcome::Timeout);
             }
         };
         instance.reasoner.limit_memory(usize::MAX);
         instance.reasoner.stop_when(None);
-        let boards = match self.level.as_ref().filter(|_| self.options.wants_boards) {
-            Some(level) => boards_along(&mut instance, level, &actions)?,
+        let boards = match self.solution.level.as_ref().filter(|_| self.options.wants_boards) {
+            Some(level) => changed_boards(Simulator::new(&mut instance), level, &actions)?,
             None => BTreeMap::new(),
         };
-        Ok(confirm(instance, &Script::Actions(actions), is_shortest.then_some(Metric::Moves), Some(boards))?)
+        confirm(instance, &ParsedPlan::Actions(actions), is_shortest.then_some(Metric::Moves), Some(boards))
     }
 }
 
-fn boards_along(
-    instance: &mut Instance,
+/// The board after each action that moves a crate, by the action's index.
+fn changed_boards(
+    mut simulator: Simulator,
     start: &Level,
     actions: &[Term],
 ) -> Result<BTreeMap<usize, Level>, Stop> {
-    let (mut state, mut boards) = (instance.start.clone(), BTreeMap::new());
-    let (chart, reasoner) = instance.chart()?;
+    let mut boards = BTreeMap::new();
     for (index, &action) in actions.iter().enumerate() {
-        reasoner.progress(&mut state, action)?;
-        let level = chart.level_in(reasoner, &state)?;
+        simulator.apply(action)?;
+        let level = simulator.level()?;
         if level.draw(&[]) != boards.values().next_back().unwrap_or(start).draw(&[]) {
             boards.insert(index, level);
         }
@@ -276,41 +252,35 @@ fn boards_along(
     Ok(boards)
 }
 
-/// A plan in hand is replayed whatever the time.
+/// Replays a plan that a search has found, however little time is left. One that fails is a fault.
 pub(super) fn confirm(
     mut instance: Instance,
-    script: &Script,
+    plan: &ParsedPlan,
     optimal: Option<Metric>,
     boards: Option<BTreeMap<usize, Level>>,
 ) -> Result<Outcome, Stop> {
     instance.reasoner.stop_when(None);
-    let (verdict, end) = instance.follow(script)?;
-    let verdict = instance.judge(verdict, &end)?;
+    let (verdict, situation) = instance.replay(plan)?;
     let miscased = (verdict.miscased > 0).then(|| "it takes a push for a move".to_owned());
     if let Some(reason) = verdict.reason.or(miscased) {
         return Ok(Outcome::Fault(format!("the plan that the search found failed its replay: {reason}")));
     }
-    let situation = end.state.situation();
-    let steps = match script {
-        Script::Steps(steps) | Script::Directions(steps) => Some(steps.clone()),
-        Script::Actions(actions) => steps_for(&mut instance, actions, situation),
+    let steps = match plan {
+        ParsedPlan::Steps(steps) | ParsedPlan::Directions(steps) => Some(steps.clone()),
+        ParsedPlan::Actions(actions) => steps_for(&mut instance, actions, situation),
     };
     let mut actions = instance.reasoner.history(situation).0;
-    actions.drain(..actions.len() - script.len());
-    Ok(Outcome::Solved(Plan {
-        steps,
-        boards,
-        optimal,
-        terms: Box::new(instance.reasoner.theory.terms),
-        actions,
-        situation,
-    }))
+    actions.drain(..actions.len() - plan.len());
+    let plan = Plan::new(instance.reasoner.theory.terms, actions, situation);
+    Ok(Outcome::Solved(Plan { steps, boards, optimal, ..plan }))
 }
 
 /// The same plan in LURD, if there is LURD that `verify` would read as exactly these actions.
 pub(super) fn steps_for(instance: &mut Instance, actions: &[Term], situation: Term) -> Option<Vec<Step>> {
     let steps = instance.steps_of(actions)?;
-    (instance.follow(&Script::Steps(steps.clone())).ok()?.1.state.situation() == situation).then_some(steps)
+    let mut simulator = Simulator::new(instance);
+    simulator.follow(&ParsedPlan::Steps(steps.clone())).ok()?;
+    (simulator.now.state.situation() == situation).then_some(steps)
 }
 
 #[cfg(test)]
@@ -335,7 +305,7 @@ mod tests {
         let puzzles = crate::parse("a.xsb", "######\n#@ $.#\n######").unwrap();
         let confirmed = |lurd: &str| {
             let steps: Vec<Step> = lurd.chars().filter_map(Step::of_letter).collect();
-            confirm(puzzles[0].instance().unwrap(), &Script::Steps(steps), None, None).unwrap()
+            confirm(puzzles[0].instance().unwrap(), &ParsedPlan::Steps(steps), None, None).unwrap()
         };
         assert!(matches!(confirmed("rR"), Outcome::Solved(_)));
         for wrong in ["r", "rRR", "rr", "urR"] {

@@ -2,20 +2,19 @@
 
 #[cfg(feature = "games")]
 use super::game::verify_game;
-use super::instance::{Instance, Moment};
-use super::plan::{PlanText, Script};
+use super::instance::Instance;
+use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
+use super::simulator::Simulator;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::kb::Failure;
-use crate::search::{Budget, Pool};
+use crate::logic::Term;
 use crate::stop::Stop;
-use crate::syntax::prolog::lacks_poss;
 
 /// Replays a plan, given as LURD, directions, a list of actions, a `do` term, or any output of `solve`.
 ///
 /// The error is for a plan or a puzzle that cannot be read. A plan that does not work is a [`Verdict`].
 pub fn verify(puzzle: &Puzzle, plan: &str) -> Result<Verdict, Error> {
-    verify_text(puzzle, &PlanText { name: "plan", text: plan, line: 1 }, None, &mut Vec::new())
+    verify_text(puzzle, &PlanText::new(plan), None, &mut Vec::new())
 }
 
 pub(crate) fn verify_text(
@@ -68,80 +67,36 @@ impl Verdict {
     }
 }
 
+/// Verifies any number of plans for one puzzle, which it loads once.
 pub(crate) struct Verifier<'a> {
     puzzle: &'a Puzzle,
-    pub instance: Instance,
+    instance: Instance,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
-        Self::with_goal(puzzle, None)
-    }
-
     /// `goal` is a goal about `S` in place of `goal(S)`.
     pub fn with_goal(puzzle: &'a Puzzle, goal: Option<&str>) -> Result<Self, Error> {
-        let mut instance = if goal.is_some() {
-            let unlimited = Pool::new(usize::MAX);
-            puzzle.instance_within(&Budget::new(&unlimited, None), goal).map_err(|it| puzzle.error(it))?
-        } else {
-            puzzle.instance_for_plans()?
-        };
-        instance.warn_of_prolog(puzzle, None);
+        let mut instance = puzzle.instance_for_plans(goal, None).map_err(|stop| puzzle.error(stop))?;
+        instance.warn_of_prolog(None);
         Ok(Self { puzzle, instance })
     }
 
-    pub(super) fn of(puzzle: &'a Puzzle, instance: Instance) -> Self {
-        Self { puzzle, instance }
-    }
-
     pub fn verify(&mut self, plan: &PlanText) -> Result<Verdict, Error> {
-        let (verdict, end) = self.follow(plan)?;
+        let plan = self.instance.read_plan(self.puzzle, plan)?;
+        let mut simulator = Simulator::new(&mut self.instance);
+        let verdict = simulator.follow(&plan).map_err(|stop| self.puzzle.error(stop))?;
         if verdict.is_valid() {
-            self.instance.reasoner.require_goal()?;
+            simulator.instance.reasoner.require_goal()?;
         }
-        self.instance.judge(verdict, &end).map_err(|stop| self.puzzle.error(stop))
-    }
-
-    /// Takes the plan's steps as far as they are possible, and does not ask about the goal.
-    pub(super) fn follow(&mut self, plan: &PlanText) -> Result<(Verdict, Moment), Error> {
-        let script = self.instance.read_plan(self.puzzle, plan)?;
-        self.instance.follow(&script).map_err(|stop| self.puzzle.error(stop))
+        simulator.judge(verdict).map_err(|stop| self.puzzle.error(stop))
     }
 }
 
 impl Instance {
-    pub(super) fn follow(&mut self, script: &Script) -> Result<(Verdict, Moment), Stop> {
-        let (mut now, push) = (self.beginning(), self.reasoner.theory.terms.symbol("push"));
-        let mut verdict = Verdict::of(script.len());
-        for index in 0..script.len() {
-            match self.take(&mut now, script, index)? {
-                Ok(action) => {
-                    let is_push =
-                        self.reasoner.terms().functor(action).is_some_and(|functor| functor.0 == push);
-                    verdict.pushes += usize::from(is_push);
-                    verdict.miscased += usize::from(
-                        matches!(script, Script::Steps(steps) if steps[index].is_push != is_push),
-                    );
-                }
-                Err(refusal) => return Ok((verdict.failed(index + 1, &refusal.sentence), now)),
-            }
-        }
-        Ok((verdict, now))
-    }
-
-    /// Why an action is not possible, given the false condition of its Poss, if any clause is about it.
-    pub(super) fn impossibility(&self, failure: Option<Failure>) -> String {
-        let theory = &self.reasoner.theory;
-        match (failure, lacks_poss(theory)) {
-            (Some(failure), false) => failure.to_string(),
-            (None, false) => "no Poss axiom is about this action".into(),
-            (Some(failure), true) => format!("the theory has no such action, since {failure}"),
-            (None, true) => "the successor-state axioms name no such action".into(),
-        }
-    }
-
-    /// Adds what the goal says, if every step was possible.
-    pub(super) fn judge(&mut self, verdict: Verdict, end: &Moment) -> Result<Verdict, Stop> {
-        Ok(if verdict.is_valid() { Verdict { reason: self.shortfall(end)?, ..verdict } } else { verdict })
+    /// The verdict on a plan from the start, and the situation in which it ends.
+    pub(super) fn replay(&mut self, plan: &ParsedPlan) -> Result<(Verdict, Term), Stop> {
+        let mut simulator = Simulator::new(self);
+        let verdict = simulator.follow(plan)?;
+        Ok((simulator.judge(verdict)?, simulator.now.state.situation()))
     }
 }

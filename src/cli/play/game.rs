@@ -65,25 +65,25 @@ impl Seats {
 
 pub fn play(title: &str, game: Box<dyn Game>, seats: &Seats, console: &Console) -> Result<Exit, Error> {
     let record = Record::new(game)?;
-    let mut table =
-        Table { is_computer: seats.taken_by_computer(&record)?, record, think: seats.think, console };
+    let mut session =
+        GameSession { is_computer: seats.taken_by_computer(&record)?, record, think: seats.think, console };
     console.print(&format!("{}\n", printable(title)));
-    let ended = table.run();
-    let moves: Vec<String> = table.record.past().iter().map(|step| step.name.clone()).collect();
+    let ended = session.run();
+    let moves: Vec<String> = session.record.past().iter().map(|step| step.name.clone()).collect();
     if !moves.is_empty() {
         console.print(&format!("\nThe moves were:\n{}", indented(&moves)));
     }
     ended.map(|()| Exit::Yes)
 }
 
-struct Table<'a> {
+struct GameSession<'a> {
     record: Record,
     is_computer: Vec<bool>,
     think: Duration,
     console: &'a Console,
 }
 
-impl Table<'_> {
+impl GameSession<'_> {
     fn run(&mut self) -> Result<(), Error> {
         let has_person = self.is_computer.contains(&false);
         if let (true, Some(example)) = (has_person, self.record.moves().first()) {

@@ -10,10 +10,12 @@ use crate::cli::limits::work_on;
 use crate::diagnostic::Error;
 use crate::print::{board, heading};
 use crate::sokoban::{Direction, lurd};
-use crate::tasks::{LevelPlay, Puzzle};
+use crate::stop::Stop;
+use crate::tasks::{LevelHint, LevelPlay, Puzzle};
 use crate::text::counted;
 use crate::watch;
 
+/// How the player leaves a level.
 enum Leave {
     To(usize),
     Quit,
@@ -27,21 +29,22 @@ pub fn play(puzzles: &[Puzzle], console: &Console) -> Result<Exit, Error> {
             puzzle.size().1.is_none()
         };
         let playable: Vec<&Puzzle> = puzzles.iter().filter(is_playable).collect();
-        LevelPlay::new(playable.first().copied().unwrap_or(&puzzles[0])).map(|_| playable)
+        playable.first().copied().unwrap_or(&puzzles[0]).instance_for_play().map(|_| playable)
     })?;
-    let mut table = Table { screen: Screen::open()?, console, puzzles: &playable, record: String::new() };
+    let mut session =
+        LevelSession { screen: Screen::open()?, console, puzzles: &playable, record: String::new() };
     let mut leave = Ok(Leave::To(0));
     while let Ok(Leave::To(index)) = leave {
-        leave = table.play(index);
+        leave = session.play(index);
     }
-    let Table { screen, record, .. } = table;
+    let LevelSession { screen, record, .. } = session;
     drop(screen);
     console.print(&record);
     puzzles.iter().filter_map(|puzzle| puzzle.size().1).for_each(|error| console.warn(&error));
     Ok(if matches!(leave?, Leave::Interrupt) { Exit::Interrupted } else { Exit::Yes })
 }
 
-struct Table<'a> {
+struct LevelSession<'a> {
     screen: Screen,
     console: &'a Console,
     puzzles: &'a [&'a Puzzle],
@@ -49,32 +52,27 @@ struct Table<'a> {
     record: String,
 }
 
-impl Table<'_> {
+impl LevelSession<'_> {
     fn play(&mut self, index: usize) -> Result<Leave, Error> {
         let puzzle = self.puzzles[index];
-        let mut game = LevelPlay::new(puzzle)?;
-        let leave = self.take_keys(index, &mut game);
+        let mut instance = puzzle.instance_for_play()?;
+        let mut game = LevelPlay::new(&mut instance).map_err(|stop| puzzle.error(stop))?;
+        let leave = self.take_keys(index, &mut game).map_err(|stop| puzzle.error(stop));
         if !game.steps().is_empty() {
-            let end = if game.is_won() == Ok(true) { "solved" } else { "unfinished" };
+            let end = if game.simulator.is_at_goal().unwrap_or(false) { "solved" } else { "unfinished" };
             self.record += &format!("{}, {end}: {}\n", heading(puzzle, false), lurd(&game.steps()));
         }
         leave
     }
 
-    fn take_keys(&mut self, index: usize, game: &mut LevelPlay) -> Result<Leave, Error> {
-        let (puzzle, count) = (self.puzzles[index], self.puzzles.len());
+    fn take_keys(&mut self, index: usize, game: &mut LevelPlay) -> Result<Leave, Stop> {
+        let puzzle = self.puzzles[index];
+        let count = self.puzzles.len();
         let mut news = String::new();
         let leave = loop {
             self.show(puzzle, game, &news)?;
             let Some(key) = self.screen.next_key()? else { continue };
-            let code = if let KeyCode::Char(c) = key.code {
-                KeyCode::Char(c.to_ascii_lowercase())
-            } else {
-                key.code
-            };
-            let mut step = |direction: Direction| {
-                game.step(direction).map(|taken| taken.unwrap_or_else(|refusal| refusal))
-            };
+            let code = key.code.as_char().map_or(key.code, |c| KeyCode::Char(c.to_ascii_lowercase()));
             news = match code {
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                     break Leave::Interrupt;
@@ -83,10 +81,10 @@ impl Table<'_> {
                 KeyCode::Char('q') | KeyCode::Esc => break Leave::Quit,
                 KeyCode::Char('n') if count > 1 => break Leave::To((index + 1) % count),
                 KeyCode::Char('p') if count > 1 => break Leave::To((index + count - 1) % count),
-                KeyCode::Up | KeyCode::Char('w') => step(Direction::North)?,
-                KeyCode::Right | KeyCode::Char('d') => step(Direction::East)?,
-                KeyCode::Down | KeyCode::Char('s') => step(Direction::South)?,
-                KeyCode::Left | KeyCode::Char('a') => step(Direction::West)?,
+                KeyCode::Up | KeyCode::Char('w') => game.step(Direction::North)?,
+                KeyCode::Right | KeyCode::Char('d') => game.step(Direction::East)?,
+                KeyCode::Down | KeyCode::Char('s') => game.step(Direction::South)?,
+                KeyCode::Left | KeyCode::Char('a') => game.step(Direction::West)?,
                 KeyCode::Char('u' | 'z') | KeyCode::Backspace => {
                     if game.undo() { "" } else { "There is nothing to undo." }.into()
                 }
@@ -104,40 +102,38 @@ impl Table<'_> {
         Ok(leave)
     }
 
-    fn show(&mut self, puzzle: &Puzzle, game: &mut LevelPlay, news: &str) -> Result<(), Error> {
-        let ((level, agents), steps) = (game.view()?, game.steps());
+    fn show(&mut self, puzzle: &Puzzle, game: &mut LevelPlay, news: &str) -> Result<(), Stop> {
+        let level = game.simulator.level()?;
+        let steps = game.steps();
         let pushes = steps.iter().filter(|step| step.is_push).count();
         let mut notes = vec![
             (format!("{}, {}", counted(steps.len(), "action"), counted(pushes, "push")), None),
             (news.to_owned(), None),
         ];
-        if game.is_won()? {
+        if game.simulator.is_at_goal()? {
             notes.push(("Solved! The goal holds.".into(), Some(Color::Green)));
         }
-        notes.extend(
-            game.deadlock().map(|reason| (format!("Deadlock: {reason}. Press u to undo."), Some(Color::Red))),
-        );
+        if let Some(reason) = &game.deadlock {
+            notes.push((format!("Deadlock: {reason}. Press u to undo."), Some(Color::Red)));
+        }
         notes.extend(board::legend(&level).into_iter().take(6).map(|line| (line, Some(Color::DarkGrey))));
         let others = if self.puzzles.len() > 1 { "n next  p previous  " } else { "" };
         notes
             .push((format!("arrows move  u undo  r restart  h hint  {others}q quit"), Some(Color::DarkGrey)));
         let focus = (level.agent % level.width, level.agent / level.width);
-        self.screen.draw(
-            &Frame { heading: heading(puzzle, false), rows: level.draw(&agents), focus, notes },
-            self.console,
-        )
+        let frame =
+            Frame { heading: heading(puzzle, false), rows: level.draw(&game.agents()?), focus, notes };
+        Ok(self.screen.draw(&frame, self.console)?)
     }
 }
 
-fn hint(game: &mut LevelPlay) -> Result<String, Error> {
+fn hint(game: &mut LevelPlay) -> Result<String, Stop> {
     Ok(match game.hint()? {
-        Ok((step, left)) => {
-            let (verb, way) = (
-                if step.is_push { "push" } else { "move" },
-                ["up", "right", "down", "left"][step.direction as usize],
-            );
+        LevelHint::Next(step, left) => {
+            let verb = if step.is_push { "push" } else { "move" };
+            let way = ["up", "right", "down", "left"][step.direction as usize];
             format!("Hint: {verb} {way}. That plan takes {} from here.", counted(left, "action"))
         }
-        Err(why) => format!("No hint: {why}."),
+        LevelHint::Unavailable(why) => format!("No hint: {why}."),
     })
 }

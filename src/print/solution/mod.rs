@@ -92,7 +92,7 @@ impl Status {
             "timeout" => "Out of time",
             "out-of-memory" => "Out of memory",
             "invalid" => "Invalid",
-            _ => "Stop in sitcalc",
+            _ => "Fault in sitcalc",
         }
     }
 }

@@ -213,7 +213,7 @@ fn conflicts_raise_the_bound_and_never_past_the_fewest_pushes() {
 #[test]
 fn vector_instructions_change_neither_plans_nor_work() {
     let (pool, collection) = (Pool::new(usize::MAX), crate::load("levels/warehouse.sok").unwrap());
-    let mut level = collection[11].instance().unwrap().chart().unwrap().0.level.clone();
+    let mut level = collection[11].instance().unwrap().bind_level().unwrap().0.level.clone();
     // A passage under the walls stretches the grid to the sizes that have vector floods.
     for rows in [8, 20, 40] {
         let (width, door) =
@@ -257,12 +257,12 @@ struct Bench {
 impl Bench {
     fn new(world: &RandomLevel) -> Self {
         let mut instance = world.puzzle().instance().unwrap();
-        let level = instance.chart().unwrap().0.level.clone();
+        let level = instance.bind_level().unwrap().0.level.clone();
         Self { instance, level, spots: world.floor.iter().map(|&spot| (name(spot), spot)).collect() }
     }
 
     fn layout_in(&mut self, state: &State) -> (Level, OraclePosition) {
-        let (chart, reasoner) = self.instance.chart().unwrap();
+        let (chart, reasoner) = self.instance.bind_level().unwrap();
         let level = chart.level_in(reasoner, state).unwrap();
         let mut crates = level.crates.clone();
         crates.sort_by(|a, b| a.name.cmp(&b.name));

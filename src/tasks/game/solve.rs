@@ -55,7 +55,8 @@ impl std::fmt::Debug for Standing {
 }
 
 pub fn solve_game(
-    (puzzle, rules): (&Puzzle, &GameRules),
+    puzzle: &Puzzle,
+    rules: &GameRules,
     aim: Aim,
     budget: &Budget,
     standing: &mut Standing,
@@ -69,7 +70,7 @@ pub fn solve_game(
     watch::extend_grace(Duration::MAX);
     let mut record = Record::new(rules.start()?)?;
     line.moves.iter().try_for_each(|&choice| record.play(choice))?;
-    confirm((puzzle, rules), &record, &line, standing)
+    confirm(puzzle, rules, &record, &line, standing)
 }
 
 /// A line, or the outcome without one.
@@ -119,7 +120,8 @@ fn contest(mut record: Record, budget: &Budget, standing: &mut Standing) -> Resu
 }
 
 fn confirm(
-    (puzzle, rules): (&Puzzle, &GameRules),
+    puzzle: &Puzzle,
+    rules: &GameRules,
     record: &Record,
     line: &LineOfPlay,
     standing: &mut Standing,
@@ -127,7 +129,7 @@ fn confirm(
     let (game, names) =
         (record.game(), record.past().iter().map(|step| &step.name[..]).collect::<Vec<&str>>());
     let text = format!("[{}]", names.join(","));
-    let verdict = verify_game(puzzle, rules, &PlanText { name: "plan", text: &text, line: 1 })?;
+    let verdict = verify_game(puzzle, rules, &PlanText::new(&text))?;
     let replayed =
         verdict.scores.iter().flatten().find(|(player, _)| *player == standing.first).map(|it| it.1);
     let is_endless_draw = replayed.is_none()
@@ -148,17 +150,15 @@ fn confirm(
         advice: None,
         ..std::mem::take(standing)
     };
-    let mut terms = Box::new(Terms::default());
-    let (actions, start) = (read_actions(&mut terms, "plan", &text)?, terms.compound(Symbol::S0, &[]));
+    let mut terms = Terms::default();
+    let actions = read_actions(&mut terms, "plan", &text)?;
+    let start = terms.compound(Symbol::S0, &[]);
     let situation =
         actions.iter().fold(start, |before, &action| terms.compound(Symbol::DO, &[action, before]));
     let optimal = (line.is_best && line.is_shortest).then_some(Metric::Moves);
     Ok(Outcome::Solved(Plan {
-        steps: None,
         boards: Some(Default::default()),
         optimal,
-        terms,
-        actions,
-        situation,
+        ..Plan::new(terms, actions, situation)
     }))
 }

@@ -6,6 +6,7 @@ use crate::games::{GameRules, Judge, LOSS, Record, Rulesheet, Turn};
 use crate::stop::Stop;
 use crate::tasks::plan::{PlanText, read_game_moves};
 use crate::tasks::puzzle::Puzzle;
+use crate::tasks::simulator::Simulator;
 use crate::tasks::verify::Verdict;
 
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
@@ -24,12 +25,14 @@ pub fn verify_game(puzzle: &Puzzle, rules: &GameRules, plan: &PlanText) -> Resul
 
 fn by_axioms(puzzle: &Puzzle, Rulesheet { sheet, .. }: &Rulesheet, plan: &PlanText) -> Result<Verdict, Stop> {
     let mut instance = puzzle.instance()?;
-    let script = instance.read_plan(puzzle, plan)?;
-    let (verdict, end) = instance.follow(&script)?;
+    let plan = instance.read_plan(puzzle, plan)?;
+    let mut simulator = Simulator::new(&mut instance);
+    let verdict = simulator.follow(&plan)?;
+    let state = &simulator.now.state;
     if !verdict.is_valid() {
         return Ok(verdict);
     }
-    let (turn, moves) = Judge { reasoner: &mut instance.reasoner, sheet, state: &end.state }.turn()?;
+    let (turn, moves) = Judge { reasoner: &mut instance.reasoner, sheet, state }.turn()?;
     let terms = instance.reasoner.terms();
     Ok(match turn {
         Turn::To { .. } => unfinished(verdict, &terms.show(moves[0])),

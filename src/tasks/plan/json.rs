@@ -2,7 +2,7 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::section::Section;
+use super::section::LevelSection;
 use crate::diagnostic::Error;
 use crate::watch;
 
@@ -10,7 +10,7 @@ use crate::watch;
 const KEYS: [&str; 8] = ["actions", "lurd", "best_lurd", "plan", "solution", "moves", "steps", "path"];
 
 /// None unless the text starts with an object, or with a list of them.
-pub fn sections(name: &str, text: &str) -> Result<Option<Vec<Section>>, Error> {
+pub fn sections(name: &str, text: &str) -> Result<Option<Vec<LevelSection>>, Error> {
     if !text.trim_start().trim_start_matches('[').trim_start().starts_with('{') || !text.contains(':') {
         return Ok(None);
     }
@@ -32,7 +32,7 @@ pub fn sections(name: &str, text: &str) -> Result<Option<Vec<Section>>, Error> {
     Ok(Some(sections))
 }
 
-fn section(row: &Value, line: usize) -> Section {
+fn section(row: &Value, line: usize) -> LevelSection {
     let plan = KEYS.into_iter().find_map(|key| match &row[key] {
         Value::String(text) => Some(text.clone()),
         Value::Array(steps) => {
@@ -42,7 +42,7 @@ fn section(row: &Value, line: usize) -> Section {
         _ => None,
     });
     let reason = row["reason"].as_str().unwrap_or("the object has neither `lurd` nor `actions`");
-    Section {
+    LevelSection {
         file: row["file"].as_str().map(str::to_owned),
         level: row["level"].as_u64().and_then(|level| level.try_into().ok()),
         line,

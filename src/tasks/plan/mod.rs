@@ -27,14 +27,23 @@ pub(crate) struct PlanText<'a> {
     pub line: usize,
 }
 
-pub(super) enum Script {
+impl<'a> PlanText<'a> {
+    /// A plan that comes from no file.
+    pub fn new(text: &'a str) -> Self {
+        Self { name: "plan", text, line: 1 }
+    }
+}
+
+/// A plan that has been read, but not yet replayed.
+pub(crate) enum ParsedPlan {
+    /// Steps whose letter case says whether they push.
     Steps(Vec<Step>),
     /// Steps that do not say whether they push.
     Directions(Vec<Step>),
     Actions(Vec<Term>),
 }
 
-impl Script {
+impl ParsedPlan {
     pub fn len(&self) -> usize {
         match self {
             Self::Steps(steps) | Self::Directions(steps) => steps.len(),
@@ -43,7 +52,7 @@ impl Script {
     }
 }
 
-impl From<Directions> for Script {
+impl From<Directions> for ParsedPlan {
     fn from(Directions { steps, have_case }: Directions) -> Self {
         if have_case { Self::Steps(steps) } else { Self::Directions(steps) }
     }
@@ -72,10 +81,10 @@ fn own_part<'a>(puzzle: &Puzzle, &PlanText { name, text, .. }: &PlanText<'a>) ->
 }
 
 impl Instance {
-    pub(super) fn read_plan(&mut self, puzzle: &Puzzle, plan: &PlanText) -> Result<Script, Error> {
+    pub(crate) fn read_plan(&mut self, puzzle: &Puzzle, plan: &PlanText) -> Result<ParsedPlan, Error> {
         let is_saved_game = plan.name == puzzle.file() && plan.line > 1;
         if is_saved_game {
-            return read_saved_moves(plan.name, plan.text, plan.line).map(Script::from);
+            return read_saved_moves(plan.name, plan.text, plan.line).map(ParsedPlan::from);
         }
         let terms = self.reasoner.terms();
         let text = without_labels(&own_part(puzzle, plan)?, &|word| terms.find_symbol(word).is_some());
@@ -86,8 +95,8 @@ impl Instance {
             return Ok(directions.into());
         }
         match self.line_for(puzzle, plan.name, &text)? {
-            Some(line) => self.read_script(puzzle, plan.name, &line),
-            None => self.read_script(puzzle, plan.name, &text),
+            Some(line) => self.parse_plan(puzzle, plan.name, &line),
+            None => self.parse_plan(puzzle, plan.name, &text),
         }
     }
 
@@ -129,15 +138,14 @@ impl Instance {
 
     fn is_solved_by(&mut self, lurd: &str) -> bool {
         let Ok(steps) = read_moves("plan", lurd, 1) else { return false };
-        let followed = self.follow(&Script::Steps(steps));
-        followed.and_then(|(verdict, end)| self.judge(verdict, &end)).is_ok_and(|verdict| verdict.is_valid())
+        self.replay(&ParsedPlan::Steps(steps)).is_ok_and(|(verdict, _)| verdict.is_valid())
     }
 
-    fn read_script(&mut self, puzzle: &Puzzle, name: &str, text: &str) -> Result<Script, Error> {
+    fn parse_plan(&mut self, puzzle: &Puzzle, name: &str, text: &str) -> Result<ParsedPlan, Error> {
         let is_lurd = looks_like_moves(text) && !text.trim().is_empty();
         let read_steps = |text: &str| match is_lurd {
-            true => read_moves(name, text, 1).map(Script::Steps),
-            false => read_directions(name, text).map(Script::from),
+            true => read_moves(name, text, 1).map(ParsedPlan::Steps),
+            false => read_directions(name, text).map(ParsedPlan::from),
         };
         let has_own_actions = puzzle.has_own_actions();
         if !has_own_actions {
@@ -155,7 +163,7 @@ impl Instance {
         };
         let has_own_start = actions.as_ref().is_ok_and(|actions| actions.first().is_none_or(is_own));
         if has_own_start || puzzle.is_game() {
-            return actions.map(Script::Actions);
+            return actions.map(ParsedPlan::Actions);
         }
         if is_lurd {
             return read_steps(text);
@@ -166,8 +174,8 @@ impl Instance {
             read_steps(&shown.collect::<String>())
         });
         match steps {
-            Ok(steps) if self.chart().is_ok() => Ok(steps),
-            _ => actions.map(Script::Actions),
+            Ok(steps) if self.bind_level().is_ok() => Ok(steps),
+            _ => actions.map(ParsedPlan::Actions),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Plans in what `solve` prints for people. Only what `solve` puts around a plan is passed over, so that no step is.
 
-use super::section::Section;
+use super::section::LevelSection;
 use crate::watch;
 
 /// How the line starts that says why there is no plan.
@@ -11,7 +11,7 @@ const FAILURES: [&str; 7] = [
     "Out of memory: ",
     "No answer: ",
     "Invalid.",
-    "Stop in sitcalc: ",
+    "Fault in sitcalc: ",
 ];
 const SUCCESSES: [&str; 5] =
     [SKIPPED, "Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];
@@ -27,7 +27,7 @@ pub fn is_printout(text: &str) -> bool {
 }
 
 /// None unless the text is a printout, or has a heading at its top as one does.
-pub fn sections(text: &str, is_game: bool) -> Option<Vec<Section>> {
+pub fn sections(text: &str, is_game: bool) -> Option<Vec<LevelSection>> {
     if !is_printout(text) && text.trim_start().lines().next().and_then(heading).is_none() {
         return None;
     }
@@ -43,7 +43,7 @@ pub fn sections(text: &str, is_game: bool) -> Option<Vec<Section>> {
     Some(sections)
 }
 
-fn section(lines: &[&str], line: usize, is_game: bool) -> Section {
+fn section(lines: &[&str], line: usize, is_game: bool) -> LevelSection {
     let heading = heading(lines[0]);
     let end = lines.iter().position(|line| is_verdict(line)).unwrap_or(lines.len());
     let (body, summary) = lines.split_at(end);
@@ -64,7 +64,7 @@ fn section(lines: &[&str], line: usize, is_game: bool) -> Section {
         None => Ok(String::new()),
     };
     let file = heading.and_then(|heading| heading.file).map(str::to_owned);
-    Section { file, level: heading.and_then(|heading| heading.level), line, plan }
+    LevelSection { file, level: heading.and_then(|heading| heading.level), line, plan }
 }
 
 /// The lines, with those left empty that are no part of the plan.

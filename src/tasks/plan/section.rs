@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::diagnostic::Error;
 use crate::tasks::Puzzle;
 
-pub struct Section {
+/// What one of `solve`'s outputs says about one level.
+pub struct LevelSection {
     pub file: Option<String>,
     pub level: Option<usize>,
     /// The line on which the plan's text starts.
@@ -15,7 +16,7 @@ pub struct Section {
 }
 
 /// The text of the puzzle's plan, on the lines that it had. A single section is taken whatever it is about.
-pub fn plan_for(puzzle: &Puzzle, name: &str, mut sections: Vec<Section>) -> Result<String, Error> {
+pub fn plan_for(puzzle: &Puzzle, name: &str, mut sections: Vec<LevelSection>) -> Result<String, Error> {
     let number = puzzle.number();
     if sections.len() > 1 {
         sections.retain(|section| section.level.is_none_or(|level| level == number));
@@ -28,8 +29,8 @@ pub fn plan_for(puzzle: &Puzzle, name: &str, mut sections: Vec<Section>) -> Resu
         [] => {
             Err(Error::new(name, format!("this is about other levels, and has no plan for level {number}")))
         }
-        [Section { plan: Ok(text), line, .. }] => Ok("\n".repeat(line - 1) + text),
-        [Section { plan: Err(reason), line, .. }] => {
+        [LevelSection { plan: Ok(text), line, .. }] => Ok("\n".repeat(line - 1) + text),
+        [LevelSection { plan: Err(reason), line, .. }] => {
             Err(Error::new(name, format!("there is no plan here: {reason}")).on_line(*line))
         }
         [first, second, ..] => {
@@ -43,8 +44,8 @@ pub fn plan_for(puzzle: &Puzzle, name: &str, mut sections: Vec<Section>) -> Resu
 }
 
 /// Keeps the sections whose file passes a test, if there are any.
-fn narrow(sections: &mut Vec<Section>, test: impl Fn(&Path) -> bool) {
-    let passes = |section: &Section| section.file.as_ref().is_some_and(|file| test(Path::new(file)));
+fn narrow(sections: &mut Vec<LevelSection>, test: impl Fn(&Path) -> bool) {
+    let passes = |section: &LevelSection| section.file.as_ref().is_some_and(|file| test(Path::new(file)));
     if sections.iter().any(passes) {
         sections.retain(passes);
     }

@@ -1,13 +1,13 @@
 //! Plans that are saved under their boards, as by `solve --format sok`.
 
 use super::printout::is_printout;
-use super::section::Section;
+use super::section::LevelSection;
 use crate::sokoban::Level;
 use crate::sokoban::formats::{self, LevelEntry, SavedGame};
 use crate::tasks::Puzzle;
 
 /// None unless the text is a collection. Those with the puzzle's board are its own, wherever they stand.
-pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>> {
+pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<LevelSection>> {
     if !text.contains('#') {
         return None;
     }
@@ -28,7 +28,7 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<Section>>
             None if level_of(entry).is_some_and(|level| is_solved(&level)) => Ok(String::new()),
             None => Err("this board has no solution under it".to_owned()),
         };
-        Section { file: None, level: None, line: game.map_or(entry.line, |game| game.line), plan }
+        LevelSection { file: None, level: None, line: game.map_or(entry.line, |game| game.line), plan }
     };
     let in_place = entries.get(puzzle.number() - 1).filter(|entry| entries.len() == 1 || is_own(entry));
     Some(match in_place {

@@ -13,7 +13,7 @@ use crate::print::solution::{Format, Kind, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
 use crate::search::Limit;
 use crate::sokoban::formats::sok::with_insertions;
-use crate::tasks::{Journey, Plan, SavedSolutions, SolveOptions, Walk, solve_each};
+use crate::tasks::{Plan, PlayedPlan, SavedSolutions, SolveOptions, solve_each};
 use crate::web::lane::Lane;
 use crate::web::source::Source;
 
@@ -70,14 +70,14 @@ pub fn solve(request: &Request) -> Answer {
 pub fn print(request: &Request) -> Answer {
     let Place { source, past } = request.parse()?;
     let puzzle = source.puzzle()?;
-    let journey = Walk::after(&puzzle, &past).and_then(Walk::into_journey);
-    let prints = match journey.map_err(|fault| puzzle.error(fault))? {
-        Journey::Finished(solution) => {
+    let played = PlayedPlan::of(&puzzle, &past);
+    let prints = match played.map_err(|fault| puzzle.error(fault))? {
+        PlayedPlan::Finished(solution) => {
             let status = Status::of(&solution, Default::default(), |_| String::new());
             let heading = heading(&puzzle, false);
             prints(&Printout { puzzle: &puzzle, solution: &solution, status: &status, heading: &heading })
         }
-        Journey::Unfinished(plan, level) => json!({
+        PlayedPlan::Unfinished(plan, level) => json!({
             "lurd": plan.lurd().map(|lurd| lurd + "\n"),
             "term": plan.term() + "\n",
             "sok": level.map(|level| unfinished_sok(&puzzle, &level, &plan)),
@@ -91,8 +91,8 @@ pub fn record(request: &Request) -> Answer {
     let Place { source, past } = request.parse()?;
     source.read()?.require_place_for_solutions(&source.file)?;
     let puzzle = source.puzzle()?;
-    let journey = Walk::after(&puzzle, &past).and_then(Walk::into_journey);
-    let Journey::Finished(solution) = journey.map_err(|fault| puzzle.error(fault))? else {
+    let played = PlayedPlan::of(&puzzle, &past);
+    let PlayedPlan::Finished(solution) = played.map_err(|fault| puzzle.error(fault))? else {
         return Err(Error::new(puzzle.file(), "the plan does not reach the goal").into());
     };
     let steps = solution.plan().and_then(|plan| plan.steps.as_deref());

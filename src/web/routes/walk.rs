@@ -1,18 +1,19 @@
 //! Steps through a level or a theory.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Place, Request};
-use crate::diagram::{Diagram, DiagramSquare, Marker};
-use crate::logic::Term;
+use crate::diagram::{Diagram, DiagramSquare};
+use crate::logic::{Term, Terms, Writer};
 use crate::print::json_line;
-use crate::sokoban::Direction;
+use crate::sokoban::{Direction, dead_squares};
 use crate::stop::Stop;
-use crate::tasks::Walk;
+use crate::tasks::{ActionOutcome, PlanText, Puzzle, Simulator};
 use crate::web::source::Source;
 
 const MOST_POSSIBLE: usize = 300;
+const ACTIONS_SPELLED_OUT: usize = 24;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,83 +44,83 @@ enum Way {
     West,
 }
 
-#[derive(Serialize)]
-struct Fluent {
-    text: String,
-    #[serde(flatten)]
-    spot: Option<Spot>,
-}
-
-#[derive(Serialize)]
-struct Spot {
-    sign: char,
-    cell: usize,
-    home: bool,
-}
-
 pub fn walk(request: &Request) -> Answer {
     let asked: Asked = request.parse()?;
     let puzzle =
         asked.reference.as_ref().map_or_else(|| asked.source.puzzle(), |it| asked.source.reference(it))?;
-    let walked = Walk::after(&puzzle, &asked.past).and_then(|mut walk| {
-        // A key that is refused does not hold up those after it.
-        for order in &asked.next {
-            match order {
-                Order::Plan(text) => walk.follow(text)?,
-                Order::Go(direction) => _ = walk.steer(*direction)?,
-                Order::Cell(name) => walk.go_to(name)?,
-            }
-        }
-        describe(&mut walk, asked.past.is_empty())
-    });
-    Ok(json_line(&walked.map_err(|fault| puzzle.error(fault))?))
+    Ok(json_line(&take_steps(&puzzle, &asked).map_err(|stop| puzzle.error(stop))?))
 }
 
 pub fn deadlock(request: &Request) -> Answer {
     let Place { source, past } = request.parse()?;
     let puzzle = source.puzzle()?;
-    let deadlock = Walk::after(&puzzle, &past).and_then(|mut walk| walk.deadlock());
-    Ok(json_line(&json!({ "deadlock": deadlock.map_err(|fault| puzzle.error(fault))? })))
+    let deadlock = puzzle.instance_for_stepping().and_then(|mut instance| {
+        let mut simulator = Simulator::new(&mut instance);
+        simulator.follow_past(&past)?;
+        simulator.deadlock()
+    });
+    Ok(json_line(&json!({ "deadlock": deadlock.map_err(|stop| puzzle.error(stop))? })))
 }
 
-fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Stop> {
+fn take_steps(puzzle: &Puzzle, Asked { past, next, .. }: &Asked) -> Result<Value, Stop> {
+    let mut instance = puzzle.instance_for_stepping()?;
+    let mut simulator = Simulator::new(&mut instance);
+    simulator.start_trace(past)?;
+    // A key that is refused does not hold up those after it.
+    for order in next {
+        match order {
+            Order::Plan(text) => {
+                let plan = simulator.instance.read_plan(puzzle, &PlanText::new(text))?;
+                simulator.follow(&plan)?;
+            }
+            Order::Go(direction) => _ = simulator.steer(*direction)?,
+            Order::Cell(name) => simulator.go_to(name)?,
+        }
+    }
+    describe(&mut simulator, past.is_empty())
+}
+
+fn describe(simulator: &mut Simulator, is_from_start: bool) -> Result<Value, Stop> {
     // A rule that cannot be run here does not take away the steps that led here.
     let mut trouble = None;
-    let mut note = |fault: Stop| _ = trouble.get_or_insert_with(|| fault.into_error("walk").to_string());
-    let possible = walk.possible_actions().map_err(&mut note).unwrap_or_default();
-    let goal = walk.is_at_goal().map_err(&mut note).unwrap_or_default();
-    let precondition = precondition(walk).map_err(&mut note).unwrap_or_default();
-    let (board, things) = if is_from_start {
-        walk.scene()?
-            .map(|scene| (Some(board(&scene.blank, walk.dead_squares())), scene.markers))
-            .unwrap_or_default()
+    let mut note = |stop: Stop| _ = trouble.get_or_insert_with(|| stop.into_error("walk").to_string());
+    let possible = simulator.possible_actions().map_err(&mut note).unwrap_or_default();
+    let goal = simulator.is_at_goal().map_err(&mut note).unwrap_or_default();
+    let precondition = precondition(simulator).map_err(&mut note).unwrap_or_default();
+    let (board, markers) = if is_from_start {
+        simulator.template()?.map(|it| (Some(board(&it.blank, simulator)), it.markers)).unwrap_or_default()
     } else {
-        (None, walk.things()?)
+        (None, simulator.markers()?)
     };
-    let terms = walk.terms();
+    let terms = simulator.terms();
     let texts = |list: &[Term]| -> Vec<String> { list.iter().map(|&term| terms.show(term)).collect() };
-    let fluents = |atoms: &[Term]| -> Vec<Fluent> {
-        let spot = |it: &Marker| Spot { sign: it.sign, cell: it.square, home: it.is_home };
-        atoms
-            .iter()
-            .map(|atom| Fluent { text: terms.show(*atom), spot: things.get(atom).map(spot) })
-            .collect()
+    let fluent = |atom: &Term| match markers.get(atom) {
+        Some(it) => {
+            json!({ "text": terms.show(*atom), "sign": it.sign, "cell": it.square, "home": it.is_home })
+        }
+        None => json!({ "text": terms.show(*atom) }),
     };
-    let steps = walk.strides.iter().map(|stride| {
+    let fluents = |atoms: &[Term]| Vec::from_iter(atoms.iter().map(fluent));
+    let trace = &simulator.trace;
+    let steps = trace.transitions.iter().map(|transition| {
         json!({
-            "action": terms.show(stride.action),
-            "letter": stride.step.map(|step| step.letter()),
-            "made": fluents(&stride.made),
-            "unmade": texts(&stride.unmade),
+            "action": terms.show(transition.action),
+            "letter": transition.step.map(|step| step.letter()),
+            "made": fluents(&transition.added),
+            "unmade": texts(&transition.deleted),
         })
     });
+    let (refused, refusal) = match &trace.latest_attempt {
+        Some((ActionOutcome::Refused { action, reason }, _)) => (*action, Some(reason)),
+        _ => (None, None),
+    };
     Ok(json!({
-        "start": is_from_start.then(|| json!({ "board": board, "fluents": fluents(&walk.first) })),
+        "start": is_from_start.then(|| json!({ "board": board, "fluents": fluents(&trace.first) })),
         "steps": steps.collect::<Vec<Value>>(),
-        "refusal": walk.refusal.as_ref().map(|refusal| &refusal.sentence),
-        "refused": walk.refusal.as_ref().and_then(|refusal| refusal.action).map(|action| terms.show(action)),
+        "refusal": refusal,
+        "refused": refused.map(|action| terms.show(action)),
         "precondition": precondition,
-        "situation": walk.situation(),
+        "situation": abridged(simulator.now.state.situation(), terms),
         "possible": texts(&possible[..possible.len().min(MOST_POSSIBLE)]),
         "possible_count": possible.len(),
         "goal": goal,
@@ -127,8 +128,18 @@ fn describe(walk: &mut Walk, is_from_start: bool) -> Result<Value, Stop> {
     }))
 }
 
+/// A situation's term, with `…` for the early part of a long one.
+fn abridged(situation: Term, terms: &Terms) -> String {
+    let before = |&situation: &Term| terms.arguments(situation).get(1).copied();
+    let early = std::iter::successors(Some(situation), before).nth(ACTIONS_SPELLED_OUT);
+    let early = early.filter(|it| before(it).is_some());
+    Writer::spaced(terms, &|term| (Some(term) == early).then(|| "…".into())).term(situation)
+}
+
 /// The empty diagram, as the page draws it. `dead` are the squares from which no crate reaches a target.
-fn board(diagram: &Diagram, dead: Option<Vec<usize>>) -> Value {
+fn board(diagram: &Diagram, Simulator { instance, .. }: &Simulator) -> Value {
+    let dead =
+        instance.binding.as_ref().filter(|_| instance.has_built_in_rules).map(|it| dead_squares(&it.level));
     let squares = &diagram.squares;
     let names = Vec::from_iter(squares.iter().map(|square| Some(&square.floor()?.name)));
     let walls = Vec::from_iter((0..squares.len()).filter(|&it| matches!(squares[it], DiagramSquare::Wall)));
@@ -136,14 +147,22 @@ fn board(diagram: &Diagram, dead: Option<Vec<usize>>) -> Value {
     json!({ "width": diagram.width, "names": names, "walls": walls, "targets": targets, "dead": dead })
 }
 
-fn precondition(walk: &mut Walk) -> Result<Option<Value>, Stop> {
-    let Some((action, axiom, place)) = walk.precondition()? else { return Ok(None) };
+/// The Poss axiom that decided the latest action that was tried.
+fn precondition(simulator: &mut Simulator) -> Result<Option<Value>, Stop> {
+    let Some((outcome, state)) = &simulator.trace.latest_attempt else { return Ok(None) };
+    let (ActionOutcome::Taken(action) | ActionOutcome::Refused { action: Some(action), .. }) = *outcome
+    else {
+        return Ok(None);
+    };
+    let reasoner = &mut simulator.instance.reasoner;
+    let Some(axiom) = reasoner.precondition(state, action)? else { return Ok(None) };
+    let place = reasoner.theory.error(axiom.span, "");
     let condition = |(index, (written, filled)): (usize, &(String, String))| {
         let holds = (index <= axiom.true_conditions).then_some(index < axiom.true_conditions);
         json!({ "written": written, "filled": filled, "holds": holds })
     };
     Ok(Some(json!({
-        "action": walk.terms().show(action),
+        "action": reasoner.terms().show(action),
         "file": place.file(),
         "line": place.line(),
         "head": axiom.head,

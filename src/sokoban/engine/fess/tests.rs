@@ -20,7 +20,7 @@ use crate::sokoban::oracle::{OraclePosition, RandomLevel, Spot, cases, name};
 use crate::sokoban::{Answer, Job, Level, Optimize, Step, formats, lurd, solve};
 
 fn level_of(world: &RandomLevel) -> Level {
-    world.puzzle().instance().unwrap().chart().unwrap().0.level.clone()
+    world.puzzle().instance().unwrap().bind_level().unwrap().0.level.clone()
 }
 
 /// Runs a test on the random levels whose crates all stand where the agent could walk.
@@ -135,8 +135,14 @@ fn no_trap_is_seen_in_a_position_that_has_a_plan() {
 
 #[test]
 fn a_crate_s_effect_on_the_rooms_is_the_same_as_from_scratch() {
-    let level =
-        crate::load("levels/warehouse.sok").unwrap()[11].instance().unwrap().chart().unwrap().0.level.clone();
+    let level = crate::load("levels/warehouse.sok").unwrap()[11]
+        .instance()
+        .unwrap()
+        .bind_level()
+        .unwrap()
+        .0
+        .level
+        .clone();
     let (pool, mut rng, mut broken) = (Pool::new(usize::MAX), Rng::with_seed(1), BTreeSet::new());
     let budget = Budget::new(&pool, None);
     let board = Board::<8>::new(&level, Grid::new(&level), &budget).unwrap();
@@ -249,7 +255,7 @@ fn assert_nothing_flags_a_plan(level: &Level, steps: &[Step], largest_group: usi
 fn nothing_flags_a_state_on_a_shortest_plan() {
     let pool = Pool::new(usize::MAX);
     for puzzle in crate::load("levels/warehouse.sok").unwrap() {
-        let level = puzzle.instance().unwrap().chart().unwrap().0.level.clone();
+        let level = puzzle.instance().unwrap().bind_level().unwrap().0.level.clone();
         let answer = solve(&level, Job::Solve(Optimize::Pushes), &Budget::new(&pool, None));
         let Ok(Answer::Plan { steps, .. }) = answer else { panic!("{answer:?}") };
         assert_nothing_flags_a_plan(&level, &steps, 4);

@@ -1,0 +1,55 @@
+//! The axioms that levels are played by: the built-in ones, or those of a file.
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::Error;
+use crate::kb::Theory;
+use crate::logic::Functor;
+use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, withdraw_level};
+use crate::store::Origin;
+use crate::syntax::prolog::{Loader, adopt_conventions, own_successor};
+use crate::text::decode;
+use crate::watch;
+
+/// The rules that levels are played by.
+pub(crate) struct Axioms {
+    pub theory: Theory,
+    /// A file's axioms before their conventions were adopted. A level of facts joins these, since it may
+    /// add to the same predicates.
+    as_written: Option<Theory>,
+    pub is_built_in: bool,
+    pub reading_time: Duration,
+}
+
+impl Axioms {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Axioms>> = LazyLock::new(|| {
+            let mut theory = Theory::default();
+            Loader::new(&mut theory)
+                .load(AXIOMS_NAME, AXIOMS, None)
+                .expect("the built-in axioms are well formed");
+            Arc::new(Axioms { theory, as_written: None, is_built_in: true, reading_time: Duration::ZERO })
+        });
+        watch::unwatched(|| BUILT_IN.clone())
+    }
+
+    pub fn read(origin: Origin) -> Result<Arc<Self>, Error> {
+        let began = Instant::now();
+        let (name, mut theory) = (origin.path.to_string_lossy(), Theory::default());
+        Loader::new(&mut theory).load(&name, &decode(&origin.read()?), Some(origin))?;
+        theory.reject_guesses()?;
+        withdraw_level(&mut theory);
+        if theory.rules.clauses(Functor::POSS).is_empty() && own_successor(&theory).is_none() {
+            let message = "these axioms have no poss/2 clause, so no action would be possible";
+            return Err(Error::new(&name, message));
+        }
+        let as_written = Some(theory.clone());
+        adopt_conventions(&mut theory)?;
+        Ok(Arc::new(Self { theory, as_written, is_built_in: false, reading_time: began.elapsed() }))
+    }
+
+    pub(super) fn as_written(&self) -> &Theory {
+        self.as_written.as_ref().unwrap_or(&self.theory)
+    }
+}
