@@ -60,6 +60,7 @@ mod check;
 mod cli;
 mod diagnostic;
 mod diagram;
+mod files;
 #[cfg(feature = "games")]
 mod games;
 mod hash;
@@ -70,20 +71,13 @@ mod planner;
 #[cfg(feature = "cli")]
 mod print;
 #[cfg(feature = "cli")]
-mod replace;
-#[cfg(feature = "cli")]
 mod report;
 mod search;
 mod sokoban;
-mod splice;
-#[cfg(feature = "cli")]
-mod stamp;
 mod stop;
-mod store;
 mod syntax;
 mod tasks;
 mod text;
-mod undecoded;
 mod watch;
 #[cfg(feature = "server")]
 mod web;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
+use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::watch;
@@ -20,15 +21,27 @@ pub fn decode_as_declared(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The encoding that a byte-order mark or an XML declaration names, or else UTF-8.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let declared = || match quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() {
-        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-        Ok(Event::Decl(declaration)) => declaration.encoder().map(Encoding::output_encoding),
-        _ => None,
-    };
+    // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    let declared = || declared_encoding(bytes.trim_ascii_start()).map(Encoding::output_encoding);
     Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(declared).unwrap_or(UTF_8)
 }
 
-fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+/// The encoding that an XML declaration at the very start names.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
+    declaration.encoder()
+}
+
+/// Takes the encoding out of an XML declaration, since a text that is decoded already must not be decoded again.
+pub fn without_declared_encoding(text: &str) -> Cow<'_, str> {
+    match declared_encoding(text.as_bytes()).and(text.split_once("?>")) {
+        Some((_, rest)) => format!("<?xml version=\"1.0\"?>{rest}").into(),
+        None => text.into(),
+    }
+}
+
+/// Makes every line end a `\n`.
+pub fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.contains('\r') {
         return text;
     }

@@ -9,7 +9,7 @@ use super::input::STANDARD_INPUT;
 use super::limits::{deadline, includes_waiting};
 use crate::diagnostic::Error;
 use crate::stop::within_limits;
-use crate::{store, watch};
+use crate::{files, watch};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(5);
@@ -19,13 +19,13 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let name = path.to_string_lossy();
     within_limits(&name, deadline().filter(|_| includes_waiting()), || {
         if name == STANDARD_INPUT {
-            return store::read_all(&name, Stream::new(|| Ok(io::stdin())));
+            return files::read_all(&name, Stream::new(|| Ok(io::stdin())));
         }
         if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
             let path = path.to_owned();
-            return store::read_all(&name, Stream::new(|| std::fs::File::open(path)));
+            return files::read_all(&name, Stream::new(|| std::fs::File::open(path)));
         }
-        store::read_file(path)
+        files::read_file(path)
     })
 }
 

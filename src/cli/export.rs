@@ -10,8 +10,8 @@ use super::input::Selection;
 use super::limits::{Limits, deadline_for, last_resort};
 use super::output::Overwrite;
 use crate::diagnostic::Error;
+use crate::files::checksum::with_checksum;
 use crate::search::{Budget, Limit};
-use crate::stamp::stamped;
 use crate::stop::Stop;
 use crate::tasks::export;
 
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         }
         Err(stop) => return Err(puzzle.error(stop)),
     };
-    let [domain, problem] = [pddl.domain, pddl.problem].map(|text| stamped(&text, ';'));
+    let [domain, problem] = [pddl.domain, pddl.problem].map(|text| with_checksum(&text, ';'));
     arguments.overwrite.save(
         &arguments.output,
         &[("domain.pddl", &domain), ("problem.pddl", &problem)],

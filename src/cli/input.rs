@@ -11,8 +11,8 @@ use super::bytes::read_bytes;
 use super::console::Console;
 use super::limits::{deadline, includes_waiting};
 use crate::diagnostic::Error;
+use crate::files::FileLocation;
 use crate::stop::within_limits;
-use crate::store::Origin;
 use crate::tasks::{Axioms, File, Puzzle};
 use crate::text::{self, counted};
 use crate::watch;
@@ -85,7 +85,7 @@ const PARTS_TO_FREE: u32 = 14;
 impl Selection {
     pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
         let Some(path) = &self.axioms else { return Ok(Axioms::built_in()) };
-        within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(Origin::on_disk(path)))
+        within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(FileLocation::on_disk(path)))
     }
 
     pub fn is_narrowed(&self) -> bool {
@@ -130,7 +130,7 @@ impl Selection {
         let is_one_job =
             !File::holds_levels(&name) || self.level.as_ref().is_some_and(|it| !it.contains([',', '-']));
         let time = watch::time_limit().filter(|_| is_one_job);
-        let origin = (path != Path::new(STANDARD_INPUT)).then(|| Origin::on_disk(path));
+        let origin = (path != Path::new(STANDARD_INPUT)).then(|| FileLocation::on_disk(path));
         let mut file = within_limits(
             &name,
             time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE)),
@@ -168,7 +168,7 @@ impl Selection {
     /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
     pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
         let file = within_limits(&path.to_string_lossy(), deadline(), || {
-            File::read(Origin::on_disk(path), &Axioms::built_in(), None)
+            File::read(FileLocation::on_disk(path), &Axioms::built_in(), None)
         })?;
         only(
             if file.puzzles.len() == 1 { file } else { self.read(path, &Axioms::built_in(), console)? },

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use crate::diagnostic::Error;
-use crate::replace::Replacement;
-use crate::stamp::is_unedited;
-use crate::store::read_file;
+use crate::files::checksum::is_unedited;
+use crate::files::read_file;
+use crate::files::replace::Replacement;
 use crate::text::{decode, printable};
 
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use super::Exit;
 use super::console::Console;
 use super::input::{STANDARD_INPUT, Selection};
 use crate::diagnostic::Error;
-use crate::replace::{replace, require_replaceable};
+use crate::files::replace::{replace, require_replaceable};
 use crate::sokoban::formats::sok::{Insertion, with_insertions};
 use crate::tasks::File;
 use crate::text::{counted, printable};

@@ -7,7 +7,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use crate::diagnostic::Error;
-use crate::store::read_file;
+use crate::files::read_file;
 use crate::watch;
 use crate::web::{Served, Server, WORKER, work};
 

@@ -6,9 +6,9 @@ use super::game::Game;
 use super::rulesheet::Rulesheet;
 use super::zrf::Zillions;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::FileLocation;
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::store::Origin;
 use crate::text::decode;
 
 /// The rules of a game, read from a Gamemaster rulesheet or a Zillions file.
@@ -22,7 +22,7 @@ impl GameRules {
     pub fn read(
         name: &str,
         text: &str,
-        origin: Option<Origin>,
+        origin: Option<FileLocation>,
         variant: Option<&str>,
     ) -> Result<Self, Error> {
         if Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zrf")) {
@@ -77,10 +77,11 @@ pub fn blame(stop: impl Into<Stop>, budget: &Budget) -> Stop {
 }
 
 /// The name and the text of a file beside the one that includes it.
-fn included(includer: Option<Origin>, file: &str) -> Result<(String, String), String> {
+fn included(includer: Option<FileLocation>, file: &str) -> Result<(String, String), String> {
     let includer = includer.ok_or("only a file can include other files")?;
     let path = includer.beside(file);
-    let path = includer.store.find(&path).ok_or_else(|| format!("there is no file {}", path.display()))?;
-    let bytes = includer.store.read(&path).map_err(|error| error.message().to_owned())?;
+    let path =
+        includer.file_system.find(&path).ok_or_else(|| format!("there is no file {}", path.display()))?;
+    let bytes = includer.file_system.read(&path).map_err(|error| error.message().to_owned())?;
     Ok((path.to_string_lossy().into(), decode(&bytes).into()))
 }

@@ -11,9 +11,8 @@ use super::players::AlphaBeta;
 use super::record::Record;
 use super::rules::GameRules;
 use crate::diagnostic::Error;
+use crate::files::{FileLocation, read_file};
 use crate::search::{Budget, Pool};
-use crate::store::Origin;
-use crate::store::read_file;
 use crate::text::decode;
 
 /// A way to choose moves.
@@ -41,7 +40,7 @@ impl Trial {
         let rules = GameRules::read(
             &path.to_string_lossy(),
             &decode(&read_file(path)?),
-            Some(Origin::on_disk(path)),
+            Some(FileLocation::on_disk(path)),
             None,
         )?;
         Ok(Self { record: Record::new(rules.start()?)?, rng: Rng::with_seed(1) })

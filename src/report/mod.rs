@@ -9,7 +9,7 @@ mod plan;
 
 pub use self::axioms::axioms_page;
 use self::latex::{PREAMBLE, escaped};
-use crate::stamp::stamped;
+use crate::files::checksum::with_checksum;
 use crate::tasks::Report;
 
 impl Report {
@@ -27,6 +27,6 @@ impl Report {
             map::visits(&self.illustration, &self.planning),
             findings::section(self.diagnosis.as_ref()),
         ];
-        stamped(&(opening + &sections.concat() + "\n\\end{document}\n"), '%')
+        with_checksum(&(opening + &sections.concat() + "\n\\end{document}\n"), '%')
     }
 }

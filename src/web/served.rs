@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::source::plain;
 use crate::diagnostic::Error;
-use crate::store::{Disk, Origin, Store};
+use crate::files::{Disk, FileLocation, FileSystem};
 use crate::tasks::{Axioms, File};
 
 /// They are settled when the server starts. Otherwise saving a line that consults a file would give access to any.
@@ -60,7 +60,7 @@ impl Served {
         let log = Log { served: self, may_read_others: may_read_them, others: RefCell::default() };
         for path in self.named.iter().filter(|path| can_consult(path)) {
             // What is wrong with it is told when it is opened.
-            _ = File::read(Origin { store: &log, path }, &Axioms::built_in(), None);
+            _ = File::read(FileLocation { file_system: &log, path }, &Axioms::built_in(), None);
         }
         log.others.take()
     }
@@ -82,7 +82,7 @@ struct Log<'a> {
     others: RefCell<Vec<PathBuf>>,
 }
 
-impl Store for Log<'_> {
+impl FileSystem for Log<'_> {
     fn find(&self, path: &Path) -> Option<PathBuf> {
         Disk.find(path)
     }

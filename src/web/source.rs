@@ -8,11 +8,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::diagnostic::Error;
-use crate::sokoban::formats::without_declared_encoding;
-use crate::store::{Origin, Store};
+use crate::files::escape::restored;
+use crate::files::{FileLocation, FileSystem};
 use crate::tasks::{Axioms, File, Puzzle};
-use crate::text::counted;
-use crate::undecoded::restored;
+use crate::text::{counted, without_declared_encoding};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -67,8 +66,8 @@ impl Source {
         under(axioms, &self.file, self.level)
     }
 
-    fn origin<'a>(&'a self, name: &'a str) -> Origin<'a> {
-        Origin { store: self, path: Path::new(name) }
+    fn origin<'a>(&'a self, name: &'a str) -> FileLocation<'a> {
+        FileLocation { file_system: self, path: Path::new(name) }
     }
 }
 
@@ -80,7 +79,7 @@ fn choose(file: File, name: &str, level: usize) -> Result<Puzzle, Error> {
     })
 }
 
-impl Store for Source {
+impl FileSystem for Source {
     /// A browser gives files without their folders, so a file's name will do where only one has it.
     fn find(&self, path: &Path) -> Option<PathBuf> {
         let names = || self.files.keys().map(Path::new);
@@ -100,7 +99,7 @@ impl Store for Source {
         if !self.used.borrow().contains(&name) {
             self.used.borrow_mut().push(name);
         }
-        Ok(restored(&without_declared_encoding(text.clone())))
+        Ok(restored(&without_declared_encoding(text)))
     }
 }
 

@@ -4,10 +4,10 @@ use std::io::{IsTerminal, stdout};
 
 use super::Input;
 use crate::cli::console::Console;
+use crate::files::lines::LineCopier;
 use crate::print::solution::as_sok;
 use crate::sokoban::formats::LevelFormat;
 use crate::sokoban::formats::sok::{Insertion, copy_level, header};
-use crate::splice::Splicer;
 use crate::tasks::Puzzle;
 use crate::text::decode;
 
@@ -25,7 +25,7 @@ pub struct SokPrinter<'a> {
     console: &'a Console,
     /// The file, and the place among its chosen levels, of the next level to print.
     next: (usize, usize),
-    splicer: Splicer<'a>,
+    copier: LineCopier<'a>,
 }
 
 impl Input<'_> {
@@ -36,7 +36,7 @@ impl Input<'_> {
 
 impl<'a> SokPrinter<'a> {
     pub fn new(inputs: &'a [Input<'a>], console: &'a Console) -> Self {
-        Self { inputs, console, next: (0, 0), splicer: Splicer::new(&[]) }
+        Self { inputs, console, next: (0, 0), copier: LineCopier::new(&[]) }
     }
 
     /// Prints a level, after any before it that were not finished.
@@ -63,22 +63,22 @@ impl<'a> SokPrinter<'a> {
         let puzzle = &input.file.puzzles[level];
         match (addition, puzzle.entry().filter(|_| input.is_copied())) {
             (Some(Addition::Whole(text)), _) => self.console.print(&text),
-            (Some(Addition::Lines(lines)), Some(entry)) => copy_level(&mut self.splicer, entry, &lines),
-            (_, Some(entry)) => copy_level(&mut self.splicer, entry, &[]),
+            (Some(Addition::Lines(lines)), Some(entry)) => copy_level(&mut self.copier, entry, &lines),
+            (_, Some(entry)) => copy_level(&mut self.copier, entry, &[]),
             (_, None) => self.console.print(&unsolved(puzzle)),
         }
         if self.inputs.len() == 1 && puzzle.number() == puzzle.levels_in_file() {
-            self.splicer.copy_rest();
+            self.copier.copy_rest();
         }
         self.next = if level + 1 < input.file.puzzles.len() { (file, level + 1) } else { (file + 1, 0) };
         if self.next.1 == 0 && self.next.0 < self.inputs.len() && input.is_copied() {
-            self.splicer.insert("\n");
+            self.copier.insert("\n");
         }
         self.print_copy();
     }
 
     fn print_header(&mut self, input: &'a Input, is_first: bool) {
-        self.splicer = Splicer::new(if input.is_copied() { &input.bytes } else { &[] });
+        self.copier = LineCopier::new(if input.is_copied() { &input.bytes } else { &[] });
         // A later file's notes would be read as those of the level above them, whose title a `Title:` would replace.
         let prefix = if is_first { "" } else { ":: " };
         if !input.is_copied() {
@@ -88,18 +88,18 @@ impl<'a> SokPrinter<'a> {
         }
         // Several files can share one output only in one encoding, and with no mark of it in the middle.
         if self.inputs.len() > 1 {
-            self.splicer.take();
+            self.copier.take();
         }
-        self.splicer.copy_with_prefix(input.file.first_line, prefix);
+        self.copier.copy_with_prefix(input.file.first_line, prefix);
     }
 
     /// Only a terminal gets the text decoded, and without the signs that it would act on.
     fn print_copy(&mut self) {
-        let copy = self.splicer.take();
+        let copy = self.copier.take();
         if stdout().is_terminal() {
-            self.console.print(&header(&decode(self.splicer.without_utf16(&copy).as_ref())));
+            self.console.print(&header(&decode(self.copier.without_utf16(&copy).as_ref())));
         } else if self.inputs.len() > 1 {
-            self.console.write(&self.splicer.without_utf16(&copy));
+            self.console.write(&self.copier.without_utf16(&copy));
         } else {
             self.console.write(&copy);
         }

@@ -19,7 +19,6 @@ mod titles;
 
 pub use directions::{Directions, read_directions};
 pub use moves::{looks_like_moves, read_moves};
-pub use slc::without_declared_encoding;
 
 use std::ops::Range;
 

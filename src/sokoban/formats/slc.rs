@@ -2,7 +2,6 @@
 
 use std::error::Error as Cause;
 
-use encoding_rs::Encoding;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -62,20 +61,6 @@ fn reader_of(text: &str) -> Reader<&[u8]> {
 
 fn opens_level(text: &str) -> bool {
     text.strip_prefix("<Level").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-}
-
-/// The encoding that an XML declaration at the start of a text names.
-fn declared_encoding(text: &str) -> Option<&'static Encoding> {
-    let Event::Decl(declaration) = Reader::from_str(text).read_event().ok()? else { return None };
-    declaration.encoder()
-}
-
-/// A text that is decoded already must not claim another encoding.
-pub fn without_declared_encoding(text: String) -> String {
-    match declared_encoding(&text).and_then(|_| text.split_once("?>")) {
-        Some((_, rest)) => format!("<?xml version=\"1.0\"?>{rest}"),
-        None => text,
-    }
 }
 
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use super::lines::{LineKind, kind_of};
 use super::titles::is_property;
 use super::{Dialect, LevelEntry, SavedGame, named_crates};
+use crate::files::lines::LineCopier;
 use crate::sokoban::{Level, Step, lurd};
-use crate::splice::Splicer;
 use crate::text::printable;
 
 const LINE_LENGTH: usize = 70;
@@ -38,37 +38,37 @@ impl Insertion {
         Self { after: game.last_line, text: note.into(), is_solution: false, may_precede_title }
     }
 
-    fn apply(&self, splicer: &mut Splicer) {
-        splicer.copy_until(self.after + 1);
-        splicer.insert(&self.text);
-        if self.may_precede_title && splicer.is_before_text() {
-            splicer.insert("\n");
+    fn apply(&self, copier: &mut LineCopier) {
+        copier.copy_until(self.after + 1);
+        copier.insert(&self.text);
+        if self.may_precede_title && copier.is_before_text() {
+            copier.insert("\n");
         }
     }
 }
 
 /// A level file with lines added. The insertions are in the order of their places.
 pub fn with_insertions(file: &[u8], insertions: &[Insertion]) -> Vec<u8> {
-    let mut splicer = Splicer::new(file);
-    insertions.iter().for_each(|insertion| insertion.apply(&mut splicer));
-    splicer.copy_rest();
-    splicer.take()
+    let mut copier = LineCopier::new(file);
+    insertions.iter().for_each(|insertion| insertion.apply(&mut copier));
+    copier.copy_rest();
+    copier.take()
 }
 
 /// Copies the lines of the next chosen level of a text file, with lines added. A board in other signs is redrawn in XSB.
-pub fn copy_level(splicer: &mut Splicer, entry: &LevelEntry, insertions: &[Insertion]) {
-    if splicer.skip_until(entry.lines.start) {
-        splicer.insert("\n");
+pub fn copy_level(copier: &mut LineCopier, entry: &LevelEntry, insertions: &[Insertion]) {
+    if copier.skip_until(entry.lines.start) {
+        copier.insert("\n");
     }
     if entry.dialect != Dialect::Xsb
         && let Ok(level) = entry.picture("").and_then(|picture| picture.level())
     {
-        splicer.copy_until(entry.board_lines.start);
-        splicer.insert(&board(&level));
-        splicer.skip_until(entry.board_lines.end);
+        copier.copy_until(entry.board_lines.start);
+        copier.insert(&board(&level));
+        copier.skip_until(entry.board_lines.end);
     }
-    insertions.iter().for_each(|insertion| insertion.apply(splicer));
-    splicer.copy_until(entry.lines.end);
+    insertions.iter().for_each(|insertion| insertion.apply(copier));
+    copier.copy_until(entry.lines.end);
 }
 
 /// The text before the first level.

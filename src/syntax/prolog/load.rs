@@ -13,12 +13,12 @@ use super::statement::{Reader, Statement, add_source};
 use super::unfold::unfold_situation;
 use super::{Mistake, is_fixed};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
+use crate::files::FileLocation;
 use crate::hash::{Map, Set};
 use crate::kb::{Predicate, Theory, changes_clauses, is_unsupported_builtin};
 use crate::limits::{CLAUSES, NESTING, NESTING_TOO_DEEP, TOO_MANY_CLAUSES};
 use crate::logic::operators::is_wordlike;
 use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, Writer, deeper};
-use crate::store::Origin;
 use crate::text;
 
 const MOST_MISTAKES: usize = 50;
@@ -52,7 +52,7 @@ pub struct Loader<'a> {
 /// A text being loaded.
 #[derive(Clone, Copy)]
 struct Unit<'p> {
-    origin: Option<Origin<'p>>,
+    origin: Option<FileLocation<'p>>,
     /// The source that its clauses count as: its own, unless it is included in another.
     owner: u32,
 }
@@ -72,7 +72,7 @@ impl<'a> Loader<'a> {
     }
 
     /// A text without an origin can consult nothing.
-    pub fn load(mut self, name: &str, text: &str, origin: Option<Origin>) -> Result<(), Error> {
+    pub fn load(mut self, name: &str, text: &str, origin: Option<FileLocation>) -> Result<(), Error> {
         self.theory.name = name.into();
         self.read_text(name, text, origin, None);
         self.add_entries();
@@ -89,8 +89,8 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn read_text(&mut self, name: &str, text: &str, origin: Option<Origin>, includer: Option<u32>) {
-        self.loaded.extend(origin.and_then(|origin| origin.store.identity(origin.path)));
+    fn read_text(&mut self, name: &str, text: &str, origin: Option<FileLocation>, includer: Option<u32>) {
+        self.loaded.extend(origin.and_then(|origin| origin.file_system.identity(origin.path)));
         let source = add_source(self.theory, name, text);
         let unit = Unit { origin, owner: includer.unwrap_or(source) };
         let mut reader = Reader::new(text, source);
@@ -344,7 +344,7 @@ impl<'a> Loader<'a> {
     fn consult(
         &mut self,
         file: Term,
-        origin @ Origin { store, .. }: Origin,
+        origin @ FileLocation { file_system, .. }: FileLocation,
         span: Span,
         includer: Option<u32>,
     ) -> Result<(), String> {
@@ -358,8 +358,9 @@ impl<'a> Loader<'a> {
         if Path::new(&name).file_stem().is_some_and(|stem| stem == "planner") {
             return Ok(());
         }
-        let path =
-            [&format!("{name}.pl"), &name].into_iter().find_map(|name| store.find(&origin.beside(name)));
+        let path = [&format!("{name}.pl"), &name]
+            .into_iter()
+            .find_map(|name| file_system.find(&origin.beside(name)));
         let path = path.ok_or_else(|| match name.ends_with(".pl") {
             true => format!("cannot find {name} beside this file"),
             false => format!("cannot find {name} or {name}.pl beside this file"),
@@ -372,14 +373,14 @@ impl<'a> Loader<'a> {
                 Diagnostic::warning(Code::UnquotedConsult, span, message).advise(format!("write '{name}'"));
             self.entries.push(Entry::Remark(remark));
         }
-        if store.identity(&path).is_some_and(|path| self.loaded.contains(&path)) {
+        if file_system.identity(&path).is_some_and(|path| self.loaded.contains(&path)) {
             return Ok(());
         }
         if self.depth >= NESTING {
             return Err(NESTING_TOO_DEEP.into());
         }
-        let bytes = store.read(&path).map_err(|error| error.to_string())?;
-        let origin = Some(Origin { store, path: &path });
+        let bytes = file_system.read(&path).map_err(|error| error.to_string())?;
+        let origin = Some(FileLocation { file_system, path: &path });
         self.depth += 1;
         deeper(|| self.read_text(&path.to_string_lossy(), &text::decode(&bytes), origin, includer));
         self.depth -= 1;

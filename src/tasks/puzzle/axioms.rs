@@ -4,10 +4,10 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Error;
+use crate::files::FileLocation;
 use crate::kb::Theory;
 use crate::logic::Functor;
 use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, withdraw_level};
-use crate::store::Origin;
 use crate::syntax::prolog::{Loader, adopt_conventions, own_successor};
 use crate::text::decode;
 use crate::watch;
@@ -34,7 +34,7 @@ impl Axioms {
         watch::unwatched(|| BUILT_IN.clone())
     }
 
-    pub fn read(origin: Origin) -> Result<Arc<Self>, Error> {
+    pub fn read(origin: FileLocation) -> Result<Arc<Self>, Error> {
         let began = Instant::now();
         let (name, mut theory) = (origin.path.to_string_lossy(), Theory::default());
         Loader::new(&mut theory).load(&name, &decode(&origin.read()?), Some(origin))?;

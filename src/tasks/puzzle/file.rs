@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::{Axioms, Content, PrologFile, Puzzle};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::{FileLocation, read_all};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
 use crate::sokoban::facts::require_level_order;
 use crate::sokoban::formats::{self, LevelFormat};
 use crate::stop::within_limits;
-use crate::store::{Origin, read_all};
 use crate::syntax::kif;
 use crate::text::decode;
 
@@ -20,7 +20,7 @@ use crate::text::decode;
 ///
 /// A malformed level is a puzzle like any other, and tells what is wrong with it when it is solved or verified.
 pub fn load(path: impl AsRef<Path>) -> Result<Vec<Puzzle>, Error> {
-    Ok(File::read(Origin::on_disk(path.as_ref()), &Axioms::built_in(), None)?.puzzles)
+    Ok(File::read(FileLocation::on_disk(path.as_ref()), &Axioms::built_in(), None)?.puzzles)
 }
 
 /// As [`load`], from memory. `name` is for messages, and its ending decides as a file's would.
@@ -50,14 +50,14 @@ impl File {
         !["pl", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
     }
 
-    pub fn read(origin: Origin, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
+    pub fn read(origin: FileLocation, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
         Self::parse(&origin.path.to_string_lossy(), &origin.read()?, Some(origin), axioms, variant)
     }
 
     pub fn parse(
         name: &str,
         bytes: &[u8],
-        origin: Option<Origin>,
+        origin: Option<FileLocation>,
         axioms: &Arc<Axioms>,
         variant: Option<&str>,
     ) -> Result<Self, Error> {

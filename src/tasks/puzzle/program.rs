@@ -3,10 +3,10 @@
 use super::Axioms;
 use crate::check::{no_situation, reachable, wrong_start};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::FileLocation;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{Vocabulary, is_level, require_level_order};
-use crate::store::Origin;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
     own_successor, unwrap_goal, withdraw,
@@ -26,7 +26,12 @@ pub(crate) struct PrologFile {
 }
 
 impl PrologFile {
-    pub fn load(name: &str, text: &str, origin: Option<Origin>, axioms: &Axioms) -> Result<Self, Error> {
+    pub fn load(
+        name: &str,
+        text: &str,
+        origin: Option<FileLocation>,
+        axioms: &Axioms,
+    ) -> Result<Self, Error> {
         let mut theory = axioms.as_written().clone();
         Loader::new(&mut theory).load(name, text, origin)?;
         let shared = axioms.theory.sources.len();

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::{Answer, Request, digest};
 use crate::diagnostic::Error;
+use crate::files::replace::replace;
 use crate::print::json_line;
-use crate::replace::replace;
 
 /// Under the user's folder for data. The number is the version of the page's storage format.
 const FOLDER: &str = "sitcalc/storage-2";

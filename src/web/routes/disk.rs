@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::files::{Decoded, edited, example_entries, from_base64};
 use super::{Answer, Request, digest, sentences};
 use crate::diagnostic::Error;
+use crate::files::read_file;
+use crate::files::replace::replace;
 use crate::print::json_line;
-use crate::replace::replace;
-use crate::store::read_file;
 use crate::web::lane::FILE_BYTES;
 use crate::web::served::{Served, name_of};
 

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Answer, Failure, Request};
+use crate::files::escape::{editable, is_stand_in};
+use crate::files::lines::with_text;
 use crate::print::json_line;
-use crate::splice::with_text;
-use crate::text::decode_as_declared;
-use crate::undecoded::{editable, is_stand_in};
+use crate::text::{decode_as_declared, with_line_feeds};
 use crate::web::assets::EXAMPLES;
 
 #[derive(Serialize)]
@@ -65,7 +65,7 @@ pub fn from_base64(bytes: &str) -> Result<Vec<u8>, Failure> {
 
 /// A file with a new text, which is an edit of its `text` or of its `editable`. Lines that it has kept keep their bytes.
 pub fn edited(file: &[u8], text: &str) -> Vec<u8> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_line_feeds(text.into());
     let old = if text.contains(is_stand_in) { editable(file) } else { decode_as_declared(file).into_owned() };
     with_text(file, &old, &text)
 }

@@ -1,4 +1,11 @@
-//! Reads files, and finds those that a text consults or includes.
+//! Reads and writes files. This module reads them, and finds those that a text consults or includes.
+
+#[cfg(feature = "cli")]
+pub mod checksum;
+pub mod escape;
+pub mod lines;
+#[cfg(feature = "cli")]
+pub mod replace;
 
 use std::fs::File;
 use std::io::Read;
@@ -8,30 +15,31 @@ use crate::diagnostic::Error;
 use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
 use crate::watch;
 
-pub trait Store {
+/// A place to read files from: the disk, or the texts that a request to the workbench brings.
+pub trait FileSystem {
     /// The name of the file that this path means, if there is one.
     fn find(&self, path: &Path) -> Option<PathBuf>;
 
-    /// What all the names of one file have in common.
+    /// A path that is the same for all the names of one file.
     fn identity(&self, name: &Path) -> Option<PathBuf>;
 
     fn read(&self, name: &Path) -> Result<Vec<u8>, Error>;
 }
 
-/// The file that a text is from.
+/// A path in a [`FileSystem`]. A text needs its location to find the files that it consults.
 #[derive(Clone, Copy)]
-pub struct Origin<'a> {
-    pub store: &'a dyn Store,
+pub struct FileLocation<'a> {
+    pub file_system: &'a dyn FileSystem,
     pub path: &'a Path,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> FileLocation<'a> {
     pub fn on_disk(path: &'a Path) -> Self {
-        Self { store: &Disk, path }
+        Self { file_system: &Disk, path }
     }
 
     pub fn read(self) -> Result<Vec<u8>, Error> {
-        self.store.read(self.path)
+        self.file_system.read(self.path)
     }
 
     /// The path that a name in this file stands for.
@@ -40,9 +48,10 @@ impl<'a> Origin<'a> {
     }
 }
 
+/// The real file system.
 pub struct Disk;
 
-impl Store for Disk {
+impl FileSystem for Disk {
     fn find(&self, path: &Path) -> Option<PathBuf> {
         path.is_file().then(|| path.into())
     }
@@ -63,6 +72,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     read_all(&name, file)
 }
 
+/// Reads to the end, unless the input is larger than a file may be.
 pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     match input.take(FILE_BYTES + 1).read_to_end(&mut bytes) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use encoding_rs::UTF_8;
 
-use crate::text::{decode_as_declared, encoding_of};
+use crate::text::{decode_as_declared, encoding_of, with_line_feeds};
 
 /// For the bytes from 0x80 to 0xFF, each of which is the low byte of its character.
 const STAND_INS: RangeInclusive<char> = '\u{10fe80}'..='\u{10feff}';
@@ -26,7 +26,7 @@ pub fn editable(file: &[u8]) -> String {
         }
         text.extend(chunk.invalid().iter().copied().filter_map(stand_in));
     }
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    with_line_feeds(text.into()).into_owned()
 }
 
 /// The text in UTF-8, with each stand-in's byte in its place.

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
+use crate::files::escape::restored;
 use crate::hash::Map;
 use crate::text::encoding_of;
-use crate::undecoded::restored;
 
 /// The lines of a file, undecoded. They are numbered as those of [`crate::text::decode`] are.
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl<'a> Iterator for RawLines<'a> {
 }
 
 /// Copies a file from its top down, with lines left out or added on the way.
-pub struct Splicer<'a> {
+pub struct LineCopier<'a> {
     lines: RawLines<'a>,
     /// The number of the next line, from 1.
     next: usize,
@@ -85,7 +85,7 @@ pub struct Splicer<'a> {
     copy: Vec<u8>,
 }
 
-impl<'a> Splicer<'a> {
+impl<'a> LineCopier<'a> {
     pub fn new(file: &'a [u8]) -> Self {
         let has_trailer = if encoding_of(file).is_ascii_compatible() {
             file.ends_with(b"\x1a")
@@ -208,7 +208,7 @@ pub fn with_text(original: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::undecoded::editable;
+    use crate::files::escape::editable;
 
     fn edited(file: &[u8], from: &str, to: &str) -> Vec<u8> {
         let text = editable(file);
