@@ -8,7 +8,7 @@ mod inference;
 pub use self::inference::TheoryHints;
 use crate::hash::Map;
 use crate::logic::{Term, Terms};
-use crate::sokoban::facts::LevelBinding;
+use crate::sokoban::binding::LevelBinding;
 use crate::sokoban::{Level, Terrain};
 
 /// The sign of the agent.

@@ -6,6 +6,7 @@ use super::Palette;
 use crate::sokoban::{Class, Level, Terrain};
 use crate::text::{listed, printable};
 
+/// Colours a row of XSB signs.
 pub fn paint(row: &str, palette: Palette) -> String {
     let painted = |sign: char| match sign {
         '#' | ' ' => sign.to_string(),
@@ -19,7 +20,8 @@ pub fn paint(row: &str, palette: Palette) -> String {
 
 /// The board, with the numbers that its cells are named by to the right and below.
 pub fn framed(level: &Level, palette: Palette) -> String {
-    let (width, mut text) = (level.width, String::new());
+    let width = level.width;
+    let mut text = String::new();
     let named = |cell: usize| level.is_inside(cell).then(|| level.coordinates(cell)).flatten();
     for (row, signs) in level.draw(&[level.agent]).iter().enumerate() {
         text += &match (row * width..(row + 1) * width).find_map(named) {

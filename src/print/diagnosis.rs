@@ -54,12 +54,16 @@ pub fn line(file: &str, diagnosis: &Diagnosis) -> String {
 }
 
 pub fn row<'a>(file: &'a str, diagnosis: &'a Diagnosis) -> impl Serialize + 'a {
-    let Diagnosis { states, complete, matches_reference, .. } = *diagnosis;
-    let (shortest_plan, findings) =
-        (diagnosis.shortest_plan.as_ref().map(Vec::len), diagnosis.findings.iter().map(entry).collect());
-    let other_instances = diagnosis.other_levels.map(|levels| levels.count);
-    let goals = diagnosis.goals.iter().map(goal).collect();
-    Row { file, states, complete, shortest_plan, matches_reference, other_instances, goals, findings }
+    Row {
+        file,
+        states: diagnosis.states,
+        complete: diagnosis.complete,
+        shortest_plan: diagnosis.shortest_plan.as_ref().map(Vec::len),
+        matches_reference: diagnosis.matches_reference,
+        other_instances: diagnosis.other_levels.map(|levels| levels.count),
+        goals: diagnosis.goals.iter().map(goal).collect(),
+        findings: diagnosis.findings.iter().map(entry).collect(),
+    }
 }
 
 fn goal(goal: &NumberedGoal) -> Goal<'_> {

@@ -14,6 +14,7 @@ use crossterm::style::{Color, Stylize};
 use crate::tasks::Puzzle;
 use crate::text::printable;
 
+/// Whether text is coloured.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Palette {
     Plain,

@@ -6,7 +6,7 @@ use super::Palette;
 use crate::games::{DRAW, GamePicture, PictureSquare};
 use crate::text::{listed, printable};
 
-/// By player. The signs differ as well, so nothing rests on these.
+/// The players' colours. Their signs differ as well, so a board can be read without colour.
 const COLOURS: [Color; 4] = [Color::Yellow, Color::Cyan, Color::Magenta, Color::Green];
 const MOST_NOTES: usize = 12;
 
@@ -21,7 +21,8 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
         (None, false) => square.name.clone(),
     };
     let texts = picture.squares.iter().flatten().map(text_of).chain(picture.columns.iter().cloned());
-    let (width, margin) = (widest(texts), widest(picture.rows.iter().cloned()));
+    let width = widest(texts);
+    let margin = widest(picture.rows.iter().cloned());
     let cell = |text: &str, width: usize, colour: Color| {
         palette.paint(&format!("{:>width$}", printable(text)), colour)
     };
@@ -40,7 +41,9 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
         lines.push(format!("{}  {}", faint(label, margin), cells.collect::<Vec<String>>().join(" ")));
     }
     let labels: Vec<String> = picture.columns.iter().map(|label| faint(label, width)).collect();
-    lines.extend(has_labels.then(|| format!("{:margin$}  {}", "", labels.join(" "))));
+    if has_labels {
+        lines.push(format!("{:margin$}  {}", "", labels.join(" ")));
+    }
     let mut legend: Vec<String> =
         pieces().filter(|it| it.sign != it.name).map(|it| format!("{} = {}", it.sign, it.name)).collect();
     legend.sort();

@@ -64,7 +64,8 @@ fn tally(diagnosis: &Diagnosis) -> String {
 fn finding(
     Finding { severity, code, statement, advice, trace, consequences, boards, .. }: &Finding,
 ) -> String {
-    let (severity, line) = (severity.name(), statement.line().map(|line| format!(", line {line}")));
+    let severity = severity.name();
+    let line = statement.line().map(|line| format!(", line {line}"));
     let place = escaped(statement.file()) + &line.unwrap_or_default();
     let mut text = format!(
         "\n\\subsubsection*{{\\textcolor{{{severity}}}{{{severity}: {code}}}\\quad\\normalfont {place}}}\n"

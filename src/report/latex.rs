@@ -52,7 +52,9 @@ fn clipped(text: &str, most: usize) -> String {
 
 /// The escaped text, cut where a line may break: after a comma, and inside a long word.
 fn pieces(text: &str) -> Vec<String> {
-    let (mut pieces, mut piece, mut width) = (Vec::new(), String::new(), 0);
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
+    let mut width = 0;
     let mut after_comma = false;
     for c in text.chars() {
         if c != ' ' && (after_comma || width >= LONGEST_UNBROKEN) {

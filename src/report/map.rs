@@ -16,13 +16,13 @@ pub fn start(illustration: &PlanIllustration, terms: &Terms) -> String {
         Some((_, diagram)) => map(diagram),
         None if illustration.trace.first.is_empty() => String::new(),
         None => {
-            let excuse = if illustration.has_grid {
+            let note = if illustration.has_grid {
                 "The map is too large to draw, or to mark a plan's cells on. "
             } else {
                 ""
             };
             section("The start")
-                + &paragraph(&format!("{excuse}These fluents hold in the initial situation:"))
+                + &paragraph(&format!("{note}These fluents hold in the initial situation:"))
                 + &fluents(&illustration.trace.first, terms)
         }
     }
@@ -33,7 +33,9 @@ pub fn fluents(atoms: &[Term], terms: &Terms) -> String {
     let mut groups = atoms.chunk_by(|&one, &other| terms.functor(one) == terms.functor(other));
     let line = |group: &[Term]| some_terms(group, MOST_LISTED, terms);
     let mut lines: Vec<String> = groups.by_ref().take(MOST_FLUENTS).map(line).collect();
-    lines.extend(Some(groups.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
+    if let more @ 1.. = groups.count() {
+        lines.push(format!("and {more} more"));
+    }
     format!("\\begin{{quote}}\\raggedright\n{}\n\\end{{quote}}\n", lines.join("\\par\n"))
 }
 

@@ -42,12 +42,11 @@ pub fn section(Report { theory, planning, illustration, .. }: &Report) -> String
 fn summary(length: usize, lurd: Option<&str>, is_shortest: bool) -> String {
     let proof = if is_shortest { "no plan is shorter" } else { "it is not proven shortest" };
     let mut text = paragraph(&format!("The plan has {}, and {proof}.", counted(length, "action")));
-    text.extend(lurd.map(|lurd| {
-        paragraph(&format!(
-            "As left, up, right and down, with a capital for a push: \\texttt{{{}}}",
-            escaped(lurd)
-        ))
-    }));
+    if let Some(lurd) = lurd.map(escaped) {
+        text += &paragraph(&format!(
+            "As left, up, right and down, with a capital for a push: \\texttt{{{lurd}}}"
+        ));
+    }
     text
 }
 

@@ -1,13 +1,14 @@
 //! Facts to a level: lays the part of the map that the agent can walk out on a plane grid.
 
+use super::binding::LevelBinding;
 use super::embedding::{Embedding, Exits, GridPoint, Raster, beside};
 use super::engine::out_of_reach;
-use super::facts::{LevelBinding, Vocabulary};
+use super::facts::Vocabulary;
 use super::level::CellNames;
 use super::{Class, Crate, Direction, Level, Terrain};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::{Map, Set};
-use crate::kb::{Reasoner, State};
+use crate::kb::{Reasoner, State, Theory};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::logic::{Arguments, Functor, Symbol, Term};
 use crate::stop::Stop;
@@ -103,11 +104,10 @@ impl FactReader<'_> {
     fn agent(&mut self) -> Result<Term, Stop> {
         let functor = Functor(self.words.agent, 2);
         match self.at_start(functor)?[..] {
-            [] => Err(self.error(
-                functor,
-                &[],
-                "the level has no agent: it needs a fact agent(Cell, s0)".into(),
-            )),
+            [] => {
+                let message = "the level has no agent: it needs a fact agent(Cell, s0)";
+                Err(self.error(functor, &[], message.into()))
+            }
             [(cell, _)] => Ok(cell),
             [(first, _), (second, _), ..] => {
                 let message =
@@ -143,7 +143,7 @@ impl FactReader<'_> {
 
     /// The first two arguments of a fluent's distinct atoms in `s0`.
     fn at_start(&mut self, functor: Functor) -> Result<Vec<(Term, Term)>, Stop> {
-        let (rules, terms) = (&self.reasoner.theory.rules, self.reasoner.terms());
+        let Theory { rules, terms, .. } = &self.reasoner.theory;
         if let Some(open) = rules.clauses(functor).iter().find(|it| {
             it.body.is_none()
                 && !terms.is_ground(it.head)
@@ -304,10 +304,8 @@ impl FactReader<'_> {
         let facts = theory.rules.clauses(functor).iter().filter(|clause| clause.body.is_none());
         let best = facts.max_by_key(|fact| {
             let arguments = theory.terms.arguments(fact.head);
-            (
-                mentions.iter().filter(|term| arguments.contains(term)).count(),
-                !theory.terms.is_ground(fact.head),
-            )
+            let mentioned = mentions.iter().filter(|term| arguments.contains(term)).count();
+            (mentioned, !theory.terms.is_ground(fact.head))
         });
         theory.error(best.and_then(|fact| fact.span), message)
     }

@@ -1,5 +1,6 @@
 //! Sokoban: its files, its levels as facts and back, and the tuned engine.
 
+pub mod binding;
 pub mod embedding;
 mod engine;
 pub mod facts;

@@ -21,9 +21,9 @@ pub fn solve_each<T: Send>(
     pool.add_idle_threads(threads.saturating_sub(puzzles.len()));
     let threads = threads.min(puzzles.len());
     let next = AtomicUsize::new(0);
-    let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), due: 0, emit });
+    let reorderer = Mutex::new(Reorderer { waiting: BTreeMap::new(), due: 0, emit });
     // Every search shares this lock, except one that has to have the memory to itself.
-    let company = RwLock::new(());
+    let memory_lock = RwLock::new(());
     let work = || {
         loop {
             let index = next.fetch_add(1, Relaxed);
@@ -32,16 +32,16 @@ pub fn solve_each<T: Send>(
             };
             let options =
                 &SolveOptions { time_limit: puzzle.time_left(options.time_limit), ..options.clone() };
-            let shared = company.read();
+            let shared = memory_lock.read();
             let mut solution = attempt(puzzle, options, pool);
             drop(shared);
             if threads > 1 && solution.as_ref().is_some_and(|solution| was_crowded_out(solution, pool)) {
-                let _alone = company.write();
+                let _alone = memory_lock.write();
                 solution = attempt(puzzle, options, pool);
             }
             let Some(solution) = solution else { return };
             let digest = digest(index, solution);
-            outbox.lock().unwrap_or_else(PoisonError::into_inner).post(index, digest);
+            reorderer.lock().unwrap_or_else(PoisonError::into_inner).post(index, digest);
         }
     };
     std::thread::scope(|scope| {
@@ -49,22 +49,24 @@ pub fn solve_each<T: Send>(
         (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
         work();
     });
-    let Outbox { waiting, emit, .. } = outbox.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Reorderer { waiting, emit, .. } = reorderer.into_inner().unwrap_or_else(PoisonError::into_inner);
     waiting.into_values().for_each(emit);
 }
 
+/// Whether a search ran out of memory that it might have had without the other threads.
 fn was_crowded_out(solution: &Solution, pool: &Pool) -> bool {
     matches!(solution.outcome, Outcome::OutOfMemory)
         && solution.search.wanted.is_none_or(|wanted| wanted <= pool.limit())
 }
 
-struct Outbox<T, F> {
+/// Holds back each result until all that come before it have been emitted.
+struct Reorderer<T, F> {
     waiting: BTreeMap<usize, T>,
     due: usize,
     emit: F,
 }
 
-impl<T, F: FnMut(T)> Outbox<T, F> {
+impl<T, F: FnMut(T)> Reorderer<T, F> {
     fn post(&mut self, index: usize, digest: T) {
         self.waiting.insert(index, digest);
         while let Some(digest) = self.waiting.remove(&self.due) {

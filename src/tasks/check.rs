@@ -62,7 +62,7 @@ impl Default for CheckOptions<'_> {
     }
 }
 
-/// For a plan that lies beyond the explored states.
+/// The time for finding a plan that lies beyond the explored states.
 const TIME_FOR_A_PLAN: Duration = Duration::from_secs(3);
 
 /// Checks one puzzle after another, and explores their common reference once.
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         Self { options, pool, reference: None }
     }
 
-    /// A limit is a finding here.
+    /// Checks a puzzle. A limit that is reached becomes a finding.
     pub fn check(&mut self, puzzle: &Puzzle) -> Result<Diagnosis, Error> {
         match self.check_until(puzzle, watch::deadline_after(self.options.time_limit)) {
             Err(Stop::Limit(_)) => {
@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
         Ok(check::merged(diagnoses))
     }
 
-    /// The theory's and the reference's. None if a goal was given, or if the reference has no such goals to compare.
+    /// The numbered goals of the theory and its reference. There are none if a goal was given, or if the reference has none.
     fn numbered_goals(&self, puzzle: &Puzzle) -> Result<Vec<String>, Error> {
         if self.options.goal.is_some() || !matches!(puzzle.content, Content::Prolog(_)) {
             return Ok(Vec::new());
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
         Ok(diagnosis)
     }
 
-    /// The finding is for a theory of whose facts the built-in reference cannot be made.
+    /// Returns a finding if the built-in reference cannot be made from the theory's facts.
     fn explore_reference(
         &mut self,
         theory: &Theory,
@@ -284,7 +284,7 @@ fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
     let is_level = matches!(puzzle.content, Content::Prolog(_)) && puzzle.has_built_in_rules();
     if is_level
         && let Ok(mut instance) = puzzle.instance()
-        && let Err(fault) = instance.bind_level()
+        && let Err(stop) = instance.bind_level()
     {
         let severity = if instance.is_off_grid { Severity::Warning } else { Severity::Error };
         if !instance.is_off_grid {
@@ -295,6 +295,6 @@ fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
         } else if findings.iter().any(|finding| finding.statement.code() == Code::Map) {
             return;
         }
-        findings.insert(0, Finding::new(severity, Code::Level, puzzle.error(fault)));
+        findings.insert(0, Finding::new(severity, Code::Level, puzzle.error(stop)));
     }
 }

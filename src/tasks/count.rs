@@ -7,7 +7,7 @@ use crate::planner::{self, Counts};
 use crate::search::Budget;
 use crate::stop::Stop;
 
-/// Adds the counts for the lengths from 1 to `depth`. Those that were finished stay after a setback.
+/// Adds the counts for the lengths from 1 to `depth`. Those that were finished stay if the work is stopped.
 pub fn count(
     puzzle: &Puzzle,
     depth: usize,
@@ -25,12 +25,9 @@ pub fn count(
         warnings.append(&mut instance.warnings);
         planner::count(instance.task(budget, warnings), depth, counts)?;
     }
-    match counts.len() + 1 {
-        length if length <= depth => Err(Error::new(
-            puzzle.file(),
-            format!("the count for length {length} is past the limit of 128 bits"),
-        )
-        .into()),
-        _ => Ok(()),
+    if counts.len() < depth {
+        let message = format!("the count for length {} is past the limit of 128 bits", counts.len() + 1);
+        return Err(Error::new(puzzle.file(), message).into());
     }
+    Ok(())
 }

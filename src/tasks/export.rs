@@ -17,7 +17,7 @@ use crate::text::counted;
 
 /// The effort for grounding, and then the states to explore. Grounding may never converge on a finite theory, and
 /// a theory that grounds may have too many states to explore, so the two take turns.
-const TURNS: [(u64, usize); 2] = [(2_000_000, 10_000), (100_000_000, 250_000)];
+const ROUNDS: [(u64, usize); 2] = [(2_000_000, 10_000), (100_000_000, 250_000)];
 /// For a theory that makes no new objects, on which grounding converges.
 const FULL_EFFORT: u64 = 1_000_000_000;
 /// What a byte of output takes while it is written.
@@ -86,7 +86,7 @@ fn theory_form(instance: &mut Instance, budget: &Budget) -> Result<Form, Stop> {
     let mut refusal = Stop::Limit(Limit::Memory);
     let written_terms = instance.reasoner.terms().count();
     let mut will_converge = false;
-    for (modest_effort, most_states) in TURNS {
+    for (modest_effort, most_states) in ROUNDS {
         let effort = if will_converge { FULL_EFFORT } else { modest_effort };
         let cause = match instance.reasoner.ground(&instance.start, affordable(effort, budget))? {
             Ok(ground) => return Ok(Form::Grounded(ground, None)),
@@ -131,7 +131,7 @@ fn finite_form(instance: &mut Instance, graph: Graph, budget: &Budget) -> Result
         reachable.extend(&node.atoms);
         reachable.extend(node.edges.iter().map(|&(action, _)| action));
     }
-    let effort = affordable(TURNS[1].0, budget);
+    let effort = affordable(ROUNDS[1].0, budget);
     Ok(match instance.reasoner.ground_within(&instance.start, effort, Some(&reachable))? {
         Ok(ground) => Form::Grounded(ground, Some(graph)),
         Err(_) => Form::Explicit(graph),

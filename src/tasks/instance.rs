@@ -8,7 +8,7 @@ use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Term};
 use crate::planner::PlanningTask;
 use crate::search::Budget;
-use crate::sokoban::facts::LevelBinding;
+use crate::sokoban::binding::LevelBinding;
 use crate::sokoban::layout::{LayoutError, lay_out};
 use crate::sokoban::{Level, Step};
 use crate::stop::Stop;

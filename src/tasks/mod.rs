@@ -29,7 +29,7 @@ pub use check::{CheckOptions, Reference, check};
 pub(crate) use count::count;
 pub(crate) use export::export;
 #[cfg(feature = "games")]
-pub(crate) use game::{Standing, scoreboard};
+pub(crate) use game::{GameAnalysis, scoreboard};
 #[cfg(test)]
 pub(crate) use instance::Instance;
 pub(crate) use level_play::{LevelHint, LevelPlay};

@@ -12,7 +12,7 @@ use crate::watch;
 /// Work that has been done on a level. A note in the file records it, so that a later run need not do it again.
 #[derive(Clone, Copy)]
 pub(crate) enum Claim {
-    /// No plan has fewer.
+    /// No plan has fewer moves, or fewer pushes.
     Proven(Metric),
     /// The shortener has had the level's solutions, with this much time for each and so many megabytes.
     Shortened(Metric, Option<Duration>, usize),
@@ -33,19 +33,14 @@ impl Claim {
         metric
     }
 
-    /// It ends in a checksum of the level and the length, so it stops counting when either is edited.
+    /// The note that records the claim. It ends in a checksum of the level and the length, so it stops counting when either is edited.
     fn note(self, level: &Level, steps: &[Step]) -> String {
         let unit = if self.metric() == Metric::Moves { "moves" } else { "pushes" };
         let words = match self {
             Self::Proven(_) => format!("Optimality: fewest {unit}, proven by sitcalc"),
-            Self::Shortened(_, None, memory) => {
-                format!("Optimizer: sitcalc, for fewer {unit}, within {memory} MB")
-            }
-            Self::Shortened(_, Some(limit), memory) => {
-                format!(
-                    "Optimizer: sitcalc, for fewer {unit}, within {} s and {memory} MB",
-                    limit.as_secs_f64()
-                )
+            Self::Shortened(_, limit, memory) => {
+                let time = limit.map(|limit| format!("{} s and ", limit.as_secs_f64())).unwrap_or_default();
+                format!("Optimizer: sitcalc, for fewer {unit}, within {time}{memory} MB")
             }
         };
         let (length, _) = rank(steps, self.metric());
@@ -54,7 +49,8 @@ impl Claim {
     }
 }
 
-/// Less is better: the metric, and then the other one, as players' record tables count.
+/// A key by which less is better: the metric, and then the other one, as players' record tables count.
+/// The engine's own ranking does not break a tie in moves by pushes.
 pub(crate) fn rank(steps: &[Step], metric: Metric) -> (usize, usize) {
     let pushes = steps.iter().filter(|step| step.is_push).count();
     if metric == Metric::Moves { (steps.len(), pushes) } else { (pushes, steps.len()) }
@@ -104,7 +100,8 @@ impl<'a> SavedSolutions<'a> {
         };
         let unbeaten =
             |metric: Metric| self.best(metric).filter(|(_, best)| rank(best, metric) <= rank(&steps, metric));
-        let (mut insertions, mut own_note) = (Vec::new(), None);
+        let mut insertions = Vec::new();
+        let mut own_note = None;
         if let Some(claim) = claim {
             match unbeaten(claim.metric()) {
                 Some(_) if self.settled(Some(claim)).is_some() => {}

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 #[cfg(feature = "games")]
-use super::game::Standing;
+use super::game::GameAnalysis;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::logic::{Term, Terms};
 use crate::search::Statistics;
@@ -30,7 +30,7 @@ pub struct Solution {
     pub(crate) search: Statistics,
     pub(crate) level: Option<Level>,
     #[cfg(feature = "games")]
-    pub(crate) standing: Option<Standing>,
+    pub(crate) game: Option<GameAnalysis>,
     /// Why more time would not have brought an answer.
     pub(crate) obstacle: Option<String>,
     /// Whether the plan is one that the file had saved, so that there was no search.
@@ -50,7 +50,7 @@ impl Solution {
             search: Statistics::default(),
             level: None,
             #[cfg(feature = "games")]
-            standing: None,
+            game: None,
             obstacle: None,
             was_saved: false,
         }

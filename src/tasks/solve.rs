@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 #[cfg(feature = "games")]
-use super::game::{Standing, solve_game};
+use super::game::{GameAnalysis, solve_game};
 use super::instance::Instance;
 use super::plan::ParsedPlan;
 use super::puzzle::Puzzle;
@@ -105,7 +105,7 @@ impl Job<'_> {
                 rules,
                 aim,
                 self.budget,
-                self.solution.standing.insert(Standing::default()),
+                self.solution.game.insert(GameAnalysis::default()),
             );
         }
         let suits_engine = puzzle.has_built_in_rules() && goal.is_none();

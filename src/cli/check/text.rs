@@ -51,11 +51,13 @@ fn outcome(plan: Option<&[String]>, is_unsolvable: bool) -> String {
     }
 }
 
-/// With the first finding that is more than a note.
+/// A diagnosis on one line, with the first finding that is more than a note.
 pub fn line(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
     let mut parts = vec![tally(diagnosis, palette)];
     let more = if diagnosis.complete { "" } else { " or more" };
-    parts.extend((diagnosis.states > 0).then(|| counted(diagnosis.states, "state") + more));
+    if diagnosis.states > 0 {
+        parts.push(counted(diagnosis.states, "state") + more);
+    }
     parts.extend(diagnosis.shortest_plan.as_ref().map(|plan| format!("a plan of {}", plan.len())));
     if !diagnosis.goals.is_empty() {
         let solved = diagnosis.goals.iter().filter(|goal| goal.shortest_plan.is_some()).count();

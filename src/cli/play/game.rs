@@ -23,8 +23,9 @@ const MEMORY: usize = 1 << 30;
 /// Two computers stop after so many moves, since some games need never end.
 const LONGEST_GAME: usize = 2_000;
 
+/// Which players of a game the computer takes, and how long it may think.
 #[derive(clap::Args)]
-pub struct Seats {
+pub struct ComputerOptions {
     /// The players of a game that the computer takes, or `all` or `none` [default: all but the first to move]
     #[arg(short, long, value_name = "PLAYERS", value_delimiter = ',')]
     computer: Vec<String>,
@@ -33,8 +34,8 @@ pub struct Seats {
     think: Duration,
 }
 
-impl Seats {
-    /// By player.
+impl ComputerOptions {
+    /// For each player, whether the computer moves for it.
     fn taken_by_computer(&self, record: &Record) -> Result<Vec<bool>, Error> {
         let players = record.game().players();
         let first = record.turn().player();
@@ -63,10 +64,19 @@ impl Seats {
     }
 }
 
-pub fn play(title: &str, game: Box<dyn Game>, seats: &Seats, console: &Console) -> Result<Exit, Error> {
+pub fn play(
+    title: &str,
+    game: Box<dyn Game>,
+    computer: &ComputerOptions,
+    console: &Console,
+) -> Result<Exit, Error> {
     let record = Record::new(game)?;
-    let mut session =
-        GameSession { is_computer: seats.taken_by_computer(&record)?, record, think: seats.think, console };
+    let mut session = GameSession {
+        is_computer: computer.taken_by_computer(&record)?,
+        record,
+        think: computer.think,
+        console,
+    };
     console.print(&format!("{}\n", printable(title)));
     let ended = session.run();
     let moves: Vec<String> = session.record.past().iter().map(|step| step.name.clone()).collect();

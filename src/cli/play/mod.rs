@@ -39,7 +39,7 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    seats: game::Seats,
+    computer: game::ComputerOptions,
     #[command(flatten)]
     limits: Limits,
     /// The side of the gomoku board, from 5 to 20 [default: 15]
@@ -47,27 +47,25 @@ pub struct Arguments {
     size: Option<usize>,
     /// What wins at gomoku [default: freestyle]
     #[arg(long, value_enum, ignore_case = true)]
-    rule: Option<Five>,
+    rule: Option<WinningRow>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Five {
-    /// Five or more in a line
+enum WinningRow {
+    /// WinningRow or more in a line
     Freestyle,
     /// Exactly five
     Exact,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let Arguments { file, selection, seats, size, rule, limits } = arguments;
+    let Arguments { file, selection, computer, size, rule, limits } = arguments;
     limits.start_without_default();
     if is_built_in_gomoku(file) {
-        let (size, rule) = (
-            size.unwrap_or(15),
-            if let Some(Five::Exact) = rule { WinRule::ExactFive } else { WinRule::Freestyle },
-        );
+        let size = size.unwrap_or(15);
+        let rule = if let Some(WinningRow::Exact) = rule { WinRule::ExactFive } else { WinRule::Freestyle };
         let gomoku = Gomoku::new(size, size, rule).map_err(|message| Error::new("--size", message))?;
-        return game::play("Gomoku", Box::new(gomoku), seats, console);
+        return game::play("Gomoku", Box::new(gomoku), computer, console);
     }
     if size.is_some() || rule.is_some() {
         return Err(Error::new("play", "--size and --rule are for `sitcalc play gomoku`"));
@@ -77,7 +75,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         Some(rules) => {
             rules.warnings().iter().for_each(|warning| console.warn(warning));
             let game = work_on(&puzzles[0], || rules.start())?;
-            game::play(rules.title().unwrap_or(puzzles[0].file()), game, seats, console)
+            game::play(rules.title().unwrap_or(puzzles[0].file()), game, computer, console)
         }
         None => level::play(&puzzles, console),
     }

@@ -16,6 +16,7 @@ use crate::diagnostic::Error;
 use crate::print::board::paint;
 use crate::text::printable;
 
+/// The terminal in raw mode on its alternate screen. Dropping it restores both.
 pub struct Screen {
     /// A signal has asked the program to stop.
     is_stopped: Arc<AtomicBool>,
@@ -24,6 +25,7 @@ pub struct Screen {
 /// How often a wait for a key looks for a signal.
 const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 
+/// All that is shown at one time: a heading, the rows of a board, and notes below them.
 pub struct Frame {
     pub heading: String,
     pub rows: Vec<String>,

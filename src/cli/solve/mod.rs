@@ -23,7 +23,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::files::replace::identity;
 use crate::hash::Set;
 use crate::print::heading;
-use crate::print::solution::{Format, Kind, Printout, Status};
+use crate::print::solution::{Format, OptimizeChoice, Printout, Status};
 use crate::sokoban::formats::sok::Insertion;
 use crate::tasks::{Claim, File, Outcome, Puzzle, SavedSolutions, Solution, SolveOptions, solve_each};
 use crate::text::printable;
@@ -52,8 +52,8 @@ pub struct Arguments {
     #[arg(short, long)]
     goal: Option<String>,
     /// The kind of plan
-    #[arg(short, long, value_enum, default_value_t = Kind::Auto, ignore_case = true)]
-    optimize: Kind,
+    #[arg(short, long, value_enum, default_value_t = OptimizeChoice::Auto, ignore_case = true)]
+    optimize: OptimizeChoice,
     #[command(flatten)]
     limits: Limits,
     /// How many threads to use: each takes a level, or helps with a hard one [default: all cores]

@@ -21,7 +21,7 @@ impl Tally {
                 pushes: plan.pushes().unwrap_or(0),
                 is_proven: plan.optimal().is_some(),
             },
-            None => Self::Unsolved { label: status.label(), level },
+            None => Self::Unsolved { label: status.label, level },
         }
     }
 }

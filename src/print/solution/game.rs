@@ -2,41 +2,40 @@
 
 use crossterm::style::Color;
 
+use super::text::numbered_lines;
 use crate::games::{DRAW, LOSS, WIN};
 use crate::print::{Palette, picture};
-use crate::tasks::{Plan, Standing};
+use crate::tasks::{GameAnalysis, Plan};
 use crate::text::{counted, printable};
 
 /// The line, the board at its end, and what is proven.
-pub fn solved(plan: &Plan, standing: &Standing, palette: Palette) -> String {
-    let (actions, score) = (plan.actions(), standing.score.unwrap_or(LOSS));
-    let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
-    let (digits, length) = (actions.len().to_string().len(), counted(actions.len(), "move"));
+pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String {
+    let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
+    let line = numbered_lines(&actions, palette);
     let mut text = String::from("\n");
-    for ((action, mover), number) in actions.iter().zip(&standing.movers).zip(1..) {
-        let mover = (standing.players > 1)
-            .then(|| palette.paint(&format!("% {}", printable(mover)), Color::DarkGrey));
-        text += format!("  {number:digits$}  {:widest$}  {}", printable(action), mover.unwrap_or_default())
-            .trim_end();
-        text.push('\n');
+    for (index, mover) in analysis.movers.iter().enumerate() {
+        text += &line(index, (analysis.players > 1).then_some(mover));
     }
-    text.extend(standing.picture.iter().map(|board| format!("\n{}", picture::draw(board, palette))));
-    let (solved, first) = (palette.paint("Solved", Color::Green), printable(&standing.first));
-    if standing.players == 1 {
-        let claim = match (standing.is_proven, plan.optimal()) {
+    text.extend(analysis.picture.iter().map(|board| format!("\n{}", picture::draw(board, palette))));
+    let solved = palette.paint("Solved", Color::Green);
+    let first = printable(&analysis.first);
+    let score = analysis.score.unwrap_or(LOSS);
+    let length = counted(actions.len(), "move");
+    if analysis.players == 1 {
+        let claim = match (analysis.is_proven, plan.optimal()) {
             (true, Some(_)) => "Proven: no play scores more, and none gets there in fewer moves",
             (true, None) => "Proven: no play scores more. A shorter plan may exist",
             (false, _) => "Not proven: a limit ended the search, and a higher score may exist",
         };
         return format!("{text}\n{solved}: score {score} in {length}.\n{claim}.");
     }
-    let verdict = match (score, standing.scores.as_deref()) {
+    let verdict = match (score, analysis.scores.as_deref()) {
         (_, Some([one, other])) if one.1 + other.1 != WIN => "the most that it can be sure of".to_owned(),
         (DRAW, _) => "a draw".to_owned(),
         (DRAW.., _) => format!("a win for {first}"),
         _ => format!("a loss for {first}"),
     };
-    let end = standing
+    let end = analysis
         .scores
         .as_deref()
         .map_or("the position has come up before, and play can go on for ever".into(), picture::result);
@@ -46,11 +45,11 @@ pub fn solved(plan: &Plan, standing: &Standing, palette: Palette) -> String {
 }
 
 /// What is known where a limit came first.
-pub fn unsolved(standing: &Standing) -> String {
-    let advice = standing
+pub fn unsolved(analysis: &GameAnalysis) -> String {
+    let advice = analysis
         .advice
         .iter()
-        .map(|(action, reason)| format!("{} would play {action}: {reason}.", standing.first));
-    let score = standing.score.map(|score| format!("The best score found is {score}."));
+        .map(|(action, reason)| format!("{} would play {action}: {reason}.", analysis.first));
+    let score = analysis.score.map(|score| format!("The best score found is {score}."));
     advice.chain(score).map(|line| printable(&line) + "\n").collect()
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Status;
 use crate::print::by_player;
 use crate::sokoban::Metric;
-use crate::tasks::{Puzzle, Solution, Standing};
+use crate::tasks::{GameAnalysis, Puzzle, Solution};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -56,14 +56,14 @@ struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    fn of(standing: &'a Standing) -> Self {
+    fn of(analysis: &'a GameAnalysis) -> Self {
         Self {
-            player: &standing.first,
-            score: standing.score,
-            value: standing.score.filter(|_| standing.is_proven),
-            proven: standing.is_proven,
-            scores: standing.scores.as_deref().map(by_player),
-            best_action: standing.advice.as_ref().map(|advice| &advice.0[..]),
+            player: &analysis.first,
+            score: analysis.score,
+            value: analysis.score.filter(|_| analysis.is_proven),
+            proven: analysis.is_proven,
+            scores: analysis.scores.as_deref().map(by_player),
+            best_action: analysis.advice.as_ref().map(|advice| &advice.0[..]),
         }
     }
 }
@@ -88,7 +88,7 @@ pub fn row<'a>(puzzle: &'a Puzzle, solution: &'a Solution, status: &'a Status) -
         best_lurd: solution.best.as_ref().and_then(|plan| plan.lurd()),
         lower_bound: solution.lower_bound,
         skipped: solution.was_saved,
-        game: solution.standing.as_ref().filter(|standing| standing.players > 0).map(Game::of),
+        game: solution.game.as_ref().filter(|analysis| analysis.players > 0).map(Game::of),
         expanded: solution.expanded,
         stored: solution.search.stored,
         search_bytes: solution.search.bytes,

@@ -13,9 +13,10 @@ use crate::sokoban::formats::sok;
 use crate::sokoban::{Level, Optimize, Step};
 use crate::tasks::{Outcome, Plan, Puzzle, Solution};
 
+/// The kind of plan, as the command line and the workbench name it.
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum OptimizeChoice {
     /// Fewest actions where a fixed amount of work proves it, or else the shortest plan found
     Auto,
     /// Fewest actions, proven
@@ -26,17 +27,18 @@ pub enum Kind {
     None,
 }
 
-impl From<Kind> for Optimize {
-    fn from(kind: Kind) -> Self {
+impl From<OptimizeChoice> for Optimize {
+    fn from(kind: OptimizeChoice) -> Self {
         match kind {
-            Kind::Auto => Self::Auto,
-            Kind::Moves => Self::Moves,
-            Kind::Pushes => Self::Pushes,
-            Kind::None => Self::None,
+            OptimizeChoice::Auto => Self::Auto,
+            OptimizeChoice::Moves => Self::Moves,
+            OptimizeChoice::Pushes => Self::Pushes,
+            OptimizeChoice::None => Self::None,
         }
     }
 }
 
+/// A format for the results of `solve`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// The board, the numbered actions and what is proven
@@ -51,52 +53,35 @@ pub enum Format {
     Sok,
 }
 
+/// How solving ended, in words.
 pub struct Status {
-    /// As JSON has it.
+    /// The word that JSON has for it.
     pub name: &'static str,
+    /// The words that people see.
+    pub label: &'static str,
     pub reason: Option<String>,
-    /// More time would not have helped.
-    has_obstacle: bool,
     /// What a lower bound counts.
     unit: &'static str,
 }
 
 impl Status {
-    /// `reached` words a limit.
+    /// `reached` gives the sentence for a limit.
     pub fn of(solution: &Solution, optimize: Optimize, reached: impl Fn(Limit) -> String) -> Self {
-        let obstacle = solution.standing.as_ref().and_then(|standing| standing.obstacle);
-        let obstacle = obstacle.or(solution.obstacle.as_deref());
-        let (name, reason) = match &solution.outcome {
-            Outcome::Solved(_) => ("solved", None),
-            Outcome::Unsolvable(reason) => ("unsolvable", Some(reason.clone())),
-            Outcome::Timeout => {
-                ("timeout", Some(obstacle.map_or_else(|| reached(Limit::Time), str::to_owned)))
-            }
-            Outcome::OutOfMemory => ("out-of-memory", Some(reached(Limit::Memory))),
-            Outcome::Invalid(error) => ("invalid", Some(error.to_string())),
-            Outcome::Fault(reason) => ("error", Some(reason.clone())),
+        let obstacle = solution.game.as_ref().and_then(|analysis| analysis.obstacle);
+        let (name, label, reason) = match (&solution.outcome, obstacle.or(solution.obstacle.as_deref())) {
+            (Outcome::Solved(_), _) => ("solved", "Solved", None),
+            (Outcome::Unsolvable(reason), _) => ("unsolvable", "Unsolvable", Some(reason.clone())),
+            (Outcome::Timeout, Some(obstacle)) => ("timeout", "Undecided", Some(obstacle.to_owned())),
+            (Outcome::Timeout, None) => ("timeout", "Out of time", Some(reached(Limit::Time))),
+            (Outcome::OutOfMemory, _) => ("out-of-memory", "Out of memory", Some(reached(Limit::Memory))),
+            (Outcome::Invalid(error), _) => ("invalid", "Invalid", Some(error.to_string())),
+            (Outcome::Fault(reason), _) => ("error", "Fault in sitcalc", Some(reason.clone())),
         };
-        Self {
-            name,
-            reason,
-            has_obstacle: obstacle.is_some(),
-            unit: if optimize == Optimize::Pushes { "push" } else { "action" },
-        }
-    }
-
-    /// For a level that is not solved.
-    pub fn label(&self) -> &'static str {
-        match self.name {
-            "unsolvable" => "Unsolvable",
-            "timeout" if self.has_obstacle => "Undecided",
-            "timeout" => "Out of time",
-            "out-of-memory" => "Out of memory",
-            "invalid" => "Invalid",
-            _ => "Fault in sitcalc",
-        }
+        Self { name, label, reason, unit: if optimize == Optimize::Pushes { "push" } else { "action" } }
     }
 }
 
+/// One puzzle's solution, ready to be written in any format.
 pub struct Printout<'a> {
     pub puzzle: &'a Puzzle,
     pub solution: &'a Solution,
@@ -110,7 +95,8 @@ impl Printout<'_> {
     }
 
     pub fn write(&self, format: Format, with_boards: bool, palette: Palette) -> String {
-        let (Self { puzzle, solution, status, heading }, plan) = (self, self.solution.plan());
+        let Self { puzzle, solution, status, heading } = self;
+        let plan = solution.plan();
         match format {
             Format::Text => text::level(heading, solution, status, with_boards, palette),
             Format::Json => json_line(&self.row()),

@@ -5,7 +5,7 @@ use crossterm::style::Color;
 use super::{Status, game};
 use crate::print::{Palette, board};
 use crate::sokoban::{Level, Metric};
-use crate::tasks::{Outcome, Plan, Solution, Standing};
+use crate::tasks::{GameAnalysis, Outcome, Plan, Solution};
 use crate::text::{counted, duration, printable};
 
 pub fn level(
@@ -18,50 +18,35 @@ pub fn level(
     let mut text = format!("\n{heading}\n");
     if let Outcome::Invalid(_) = solution.outcome {
         // The cause goes to standard error, with its source line.
-        return format!("{text}{}.\n", palette.paint(status.label(), Color::Red));
+        return format!("{text}{}.\n", palette.paint(status.label, Color::Red));
     }
     if let Some(plan) = solution.plan().filter(|_| solution.was_saved) {
-        let (moves, pushes) = (counted(plan.moves(), "action"), counted(plan.pushes().unwrap_or(0), "push"));
-        return format!(
-            "{text}Skipped, since the file has {moves}, {pushes}: {}\n",
-            plan.lurd().unwrap_or_default()
-        );
+        return format!("{text}Skipped, since the file has {}\n", summary(plan));
     }
     if let Some(level) = &solution.level {
         text += &format!("\n{}", board::framed(level, palette));
         text.extend(board::legend(level).iter().map(|line| format!("  {line}\n")));
     }
-    let effort = format!(
-        "{} searched in {}.",
-        counted(solution.expanded as usize, "position"),
-        duration(solution.elapsed)
-    );
-    if let Some(standing @ Standing { obstacle: Some(obstacle), .. }) = &solution.standing {
-        return format!(
-            "{text}\n{}: {obstacle}.\n{}",
-            palette.paint("No answer", Color::Yellow),
-            game::unsolved(standing)
-        );
+    let positions = counted(solution.expanded as usize, "position");
+    let effort = format!("{positions} searched in {}.", duration(solution.elapsed));
+    if let Some(analysis @ GameAnalysis { obstacle: Some(obstacle), .. }) = &solution.game {
+        let label = palette.paint("No answer", Color::Yellow);
+        return format!("{text}\n{label}: {obstacle}.\n{}", game::unsolved(analysis));
     }
     let Outcome::Solved(plan) = &solution.outcome else {
         let reason = printable(status.reason.as_deref().unwrap_or_default());
-        text += &format!("\n{}: {reason}.\n", palette.paint(status.label(), Color::Red));
-        text.extend(
-            solution
-                .lower_bound
-                .filter(|&bound| bound > 0)
-                .map(|bound| format!("Proven: no plan has fewer than {}.\n", counted(bound, status.unit))),
-        );
-        if let Some((plan, pushes)) = solution.best.as_ref().and_then(|plan| Some((plan, plan.pushes()?))) {
-            let (moves, pushes) = (counted(plan.moves(), "action"), counted(pushes, "push"));
-            text +=
-                &format!("The best plan found has {moves}, {pushes}: {}\n", plan.lurd().unwrap_or_default());
+        text += &format!("\n{}: {reason}.\n", palette.paint(status.label, Color::Red));
+        if let Some(bound @ 1..) = solution.lower_bound {
+            text += &format!("Proven: no plan has fewer than {}.\n", counted(bound, status.unit));
         }
-        text.extend(solution.standing.as_ref().map(game::unsolved));
+        if let Some(plan) = solution.best.as_ref().filter(|plan| plan.steps.is_some()) {
+            text += &format!("The best plan found has {}\n", summary(plan));
+        }
+        text.extend(solution.game.as_ref().map(game::unsolved));
         return format!("{text}{effort}\n");
     };
-    if let Some(standing) = &solution.standing {
-        return format!("{text}{} {effort}\n", game::solved(plan, standing, palette));
+    if let Some(analysis) = &solution.game {
+        return format!("{text}{} {effort}\n", game::solved(plan, analysis, palette));
     }
     let solved = palette.paint("Solved", Color::Green);
     if plan.moves() == 0 {
@@ -77,37 +62,49 @@ pub fn level(
         Some(Metric::Pushes) => "Proven: no plan has fewer pushes",
         None => "A shorter plan may exist",
     };
-    let letters =
-        plan.pushes().zip(plan.lurd()).map(|(pushes, lurd)| format!(", {}: {lurd}", counted(pushes, "push")));
     text += &format!("\n{}\n", actions(solution.level.clone(), plan, with_boards, palette).trim_end());
-    text += &format!("\n{solved} in {}{}\n", counted(plan.moves(), "action"), letters.unwrap_or(".".into()));
-    text + &format!("{claim}. {effort}\n")
+    text + &format!("\n{solved} in {}\n{claim}. {effort}\n", summary(plan))
 }
 
-/// The remarks are Prolog comments, so that these lines can be given to `verify` as they are.
+/// Such as "2 actions, 1 push: rR", or "2 actions." for a plan that has no LURD.
+fn summary(plan: &Plan) -> String {
+    let moves = counted(plan.moves(), "action");
+    match plan.pushes().zip(plan.lurd()) {
+        Some((pushes, lurd)) => format!("{moves}, {}: {lurd}", counted(pushes, "push")),
+        None => moves + ".",
+    }
+}
+
 fn actions(mut level: Option<Level>, plan: &Plan, with_boards: bool, palette: Palette) -> String {
     let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
-    let digits = actions.len().to_string().len();
-    let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
+    let line = numbered_lines(&actions, palette);
     let mut text = String::new();
-    for (index, action) in actions.iter().enumerate() {
-        let (remark, board) = match (&plan.boards, &plan.steps, &mut level) {
-            (Some(boards), ..) => (None, boards.get(&index)),
-            (None, Some(steps), Some(level)) => match level.advance(steps[index]).cloned() {
-                Some(pushed) => {
-                    (Some(format!("% {} to {}", pushed.name, level.cell_name(pushed.cell))), Some(&*level))
-                }
-                None => (None, None),
-            },
-            _ => (None, None),
-        };
-        let remark = remark.map(|remark| palette.paint(&printable(&remark), Color::DarkGrey));
-        text +=
-            format!("  {:digits$}  {action:widest$}  {}", index + 1, remark.unwrap_or_default()).trim_end();
-        text.push('\n');
-        text.extend(
-            board.filter(|_| with_boards).map(|board| format!("\n{}\n", board::framed(board, palette))),
-        );
+    for index in 0..actions.len() {
+        let mut remark = None;
+        let mut board = plan.boards.as_ref().and_then(|boards| boards.get(&index));
+        if let (None, Some(steps), Some(level)) = (&plan.boards, &plan.steps, &mut level)
+            && let Some(pushed) = level.advance(steps[index]).cloned()
+        {
+            remark = Some(format!("{} to {}", pushed.name, level.cell_name(pushed.cell)));
+            board = Some(level);
+        }
+        text += &line(index, remark.as_deref());
+        if with_boards && let Some(board) = board {
+            text += &format!("\n{}\n", board::framed(board, palette));
+        }
     }
     text
+}
+
+/// Gives the line for the action of an index, with its remark, in columns that suit all the actions.
+/// Remarks are Prolog comments, so that the lines can be given to `verify` as they are.
+pub fn numbered_lines(actions: &[String], palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
+    let digits = actions.len().to_string().len();
+    let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
+    move |index, remark| {
+        let remark = remark.map(|remark| palette.paint(&format!("% {}", printable(remark)), Color::DarkGrey));
+        let line =
+            format!("  {:digits$}  {:widest$}  {}", index + 1, actions[index], remark.unwrap_or_default());
+        format!("{}\n", line.trim_end())
+    }
 }

@@ -18,7 +18,8 @@ pub fn check_zillions(
         ..Diagnosis::default()
     };
     let mut game = rules.start()?;
-    let (mut survey, is_puzzle) = (PositionGraph::new(&*game, budget)?, game.players().len() == 1);
+    let mut survey = PositionGraph::new(&*game, budget)?;
+    let is_puzzle = game.players().len() == 1;
     let names = |moves: Vec<usize>| {
         let mut record = Record::new(rules.start()?)?;
         moves.into_iter().try_for_each(|choice| record.play(choice))?;
@@ -34,20 +35,15 @@ pub fn check_zillions(
             }
             Ok(_) => {}
             Err(Stop::Limit(limit)) => {
-                diagnosis.findings.extend(cut_short(
-                    file,
-                    "the game",
-                    survey.explored(),
-                    &Cutoff::Limit(limit),
-                ));
+                let note = cut_short(file, "the game", survey.explored(), &Cutoff::Limit(limit));
+                diagnosis.findings.extend(note);
                 break;
             }
             Err(stop) => {
-                let error = stop.into_error(file);
-                let trace = names(survey.way_to(position)).ok();
+                let finding = Finding::new(Severity::Error, Code::CannotRun, stop.into_error(file));
                 diagnosis
                     .findings
-                    .insert(0, Finding { trace, ..Finding::new(Severity::Error, Code::CannotRun, error) });
+                    .insert(0, Finding { trace: names(survey.way_to(position)).ok(), ..finding });
                 break;
             }
         }

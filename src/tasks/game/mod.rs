@@ -5,7 +5,7 @@ mod solve;
 mod verify;
 
 pub(super) use check::check_zillions;
-pub(crate) use solve::Standing;
+pub(crate) use solve::GameAnalysis;
 pub(super) use solve::solve_game;
 pub(super) use verify::verify_game;
 

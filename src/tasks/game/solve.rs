@@ -17,14 +17,14 @@ use crate::tasks::puzzle::Puzzle;
 use crate::tasks::solution::{Outcome, Plan};
 use crate::watch;
 
-/// For the move that is named if the proof does not come.
+/// The time for choosing the move that is advised if the proof does not come.
 const TIME_FOR_ADVICE: Duration = Duration::from_millis(500);
-/// And if there is nothing to prove.
+/// The time for choosing that move if there is nothing to prove.
 const TIME_FOR_ADVICE_ALONE: Duration = Duration::from_secs(3);
 
-/// What is known of a game, beside the plan.
+/// What solving a game has found out, beside the plan.
 #[derive(Default)]
-pub(crate) struct Standing {
+pub(crate) struct GameAnalysis {
     pub players: usize,
     /// Who moves first. The score is that player's.
     pub first: String,
@@ -32,7 +32,7 @@ pub(crate) struct Standing {
     pub is_proven: bool,
     /// Who makes each move of the plan.
     pub movers: Vec<String>,
-    /// At the end of the plan. A drawn line may have no end.
+    /// The scores at the end of the plan. A drawn line may never end, and then has none.
     pub scores: Option<Scoreboard>,
     pub picture: Option<GamePicture>,
     /// Without a plan: the general player's first move, and why.
@@ -41,16 +41,9 @@ pub(crate) struct Standing {
     pub obstacle: Option<&'static str>,
 }
 
-impl Standing {
-    fn give_up(&mut self, obstacle: &'static str) -> Outcome {
-        self.obstacle = Some(obstacle);
-        Outcome::Timeout
-    }
-}
-
-impl std::fmt::Debug for Standing {
+impl std::fmt::Debug for GameAnalysis {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Standing").field("score", &self.score).finish_non_exhaustive()
+        f.debug_struct("GameAnalysis").field("score", &self.score).finish_non_exhaustive()
     }
 }
 
@@ -59,64 +52,79 @@ pub fn solve_game(
     rules: &GameRules,
     aim: Aim,
     budget: &Budget,
-    standing: &mut Standing,
+    analysis: &mut GameAnalysis,
 ) -> Result<Outcome, Stop> {
-    let found = search(rules, aim, budget, standing).map_err(|stop| blame(stop, budget))?;
-    let line = match found {
-        Ok(line) => line,
-        Err(outcome) => return Ok(outcome),
+    let line = match search(rules, aim, budget, analysis).map_err(|stop| blame(stop, budget))? {
+        Found::Line(line) => line,
+        Found::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason.into())),
+        Found::Undecided(obstacle) => {
+            analysis.obstacle = Some(obstacle);
+            return Ok(Outcome::Timeout);
+        }
     };
     // A line in hand is replayed whatever the time.
     watch::extend_grace(Duration::MAX);
     let mut record = Record::new(rules.start()?)?;
     line.moves.iter().try_for_each(|&choice| record.play(choice))?;
-    confirm(puzzle, rules, &record, &line, standing)
+    confirm(puzzle, rules, &record, &line, analysis)
 }
 
-/// A line, or the outcome without one.
-type Found = Result<LineOfPlay, Outcome>;
+/// How the search of a game ended.
+enum Found {
+    Line(LineOfPlay),
+    Unsolvable(&'static str),
+    /// The game is of a kind that more time would not settle.
+    Undecided(&'static str),
+}
 
-fn search(rules: &GameRules, aim: Aim, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
+fn search(rules: &GameRules, aim: Aim, budget: &Budget, analysis: &mut GameAnalysis) -> Result<Found, Stop> {
     let mut game = rules.start_within(budget)?;
-    let (hero, players) = (game.turn()?.player(), game.players());
-    (standing.players, standing.first) = (players.len(), players[hero].name.clone());
+    let first = game.turn()?.player();
+    let players = game.players();
+    analysis.players = players.len();
+    analysis.first = players[first].name.clone();
     if !matches!(players, [only] if !only.is_random) {
-        return contest(Record::new(game)?, budget, standing);
+        return search_multiplayer(Record::new(game)?, budget, analysis);
     }
     match rules {
         GameRules::Zillions(zillions) if !zillions.has_end_condition() => {
-            return Ok(Err(Outcome::Unsolvable("the puzzle has no win condition".into())));
+            return Ok(Found::Unsolvable("the puzzle has no win condition"));
         }
         GameRules::Zillions(zillions) if zillions.is_won_by_repetition() => {
-            return Ok(Err(
-                standing.give_up("the puzzle is won by repetition, which the solver does not follow")
-            ));
+            return Ok(Found::Undecided("the puzzle is won by repetition, which the solver does not follow"));
         }
         _ => {}
     }
     let mut best = None;
     let ended = solve_puzzle(&mut *game, aim, budget, &mut best).map_err(|stop| blame(stop, budget));
-    standing.score = best.as_ref().map(|best| best.score);
+    analysis.score = best.as_ref().map(|best| best.score);
     match (ended, best) {
-        (Ok(()), best) => {
-            Ok(best.ok_or(Outcome::Unsolvable("no way of playing wins, or scores more than 0".into())))
+        (Ok(()), Some(best)) => Ok(Found::Line(best)),
+        (Ok(()), None) => Ok(Found::Unsolvable("no way of playing wins, or scores more than 0")),
+        (Err(Stop::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => {
+            Ok(Found::Line(best))
         }
-        (Err(Stop::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => Ok(Ok(best)),
-        (Err(setback), _) => Err(setback),
+        (Err(stop), _) => Err(stop),
     }
 }
 
-fn contest(mut record: Record, budget: &Budget, standing: &mut Standing) -> Result<Found, Stop> {
+/// For a game with several players or with chance. A move is advised first, in case the proof does not come.
+fn search_multiplayer(
+    mut record: Record,
+    budget: &Budget,
+    analysis: &mut GameAnalysis,
+) -> Result<Found, Stop> {
     let has_value = is_duel(record.game());
     let (time, part) = if has_value { (TIME_FOR_ADVICE, 10) } else { (TIME_FOR_ADVICE_ALONE, 2) };
     let advice =
         advise(&mut record, budget.time_left().map_or(time, |left| time.min(left / part)), 0, budget.pool())?;
-    standing.advice = advice.map(|advice| (record.game().name(advice.choice), advice.reason));
-    let valued = match has_value {
-        true => record.lend(|game| solve_duel(game, budget))??,
-        false => Err("only a game for one or two players, without dice, has a value to prove"),
-    };
-    Ok(valued.map_err(|reason| standing.give_up(reason)))
+    analysis.advice = advice.map(|advice| (record.game().name(advice.choice), advice.reason));
+    if !has_value {
+        return Ok(Found::Undecided(
+            "only a game for one or two players, without dice, has a value to prove",
+        ));
+    }
+    Ok(record.lend(|game| solve_duel(game, budget))??.map_or_else(Found::Undecided, Found::Line))
 }
 
 fn confirm(
@@ -124,16 +132,16 @@ fn confirm(
     rules: &GameRules,
     record: &Record,
     line: &LineOfPlay,
-    standing: &mut Standing,
+    analysis: &mut GameAnalysis,
 ) -> Result<Outcome, Stop> {
-    let (game, names) =
-        (record.game(), record.past().iter().map(|step| &step.name[..]).collect::<Vec<&str>>());
+    let game = record.game();
+    let names: Vec<&str> = record.past().iter().map(|step| &step.name[..]).collect();
     let text = format!("[{}]", names.join(","));
     let verdict = verify_game(puzzle, rules, &PlanText::new(&text))?;
     let replayed =
-        verdict.scores.iter().flatten().find(|(player, _)| *player == standing.first).map(|it| it.1);
+        verdict.scores.iter().flatten().find(|(player, _)| *player == analysis.first).map(|it| it.1);
     let is_endless_draw = replayed.is_none()
-        && standing.players == 2
+        && analysis.players == 2
         && line.score == DRAW
         && verdict.failed_step.is_none()
         && record.recurrences() > 0;
@@ -141,14 +149,14 @@ fn confirm(
         let reason = verdict.reason.unwrap_or_else(|| format!("it does not score {}", line.score));
         return Ok(Outcome::Fault(format!("the line that the search found failed its replay: {reason}")));
     }
-    *standing = Standing {
+    *analysis = GameAnalysis {
         score: Some(line.score),
         is_proven: line.is_best,
         movers: record.past().iter().map(|step| game.players()[step.player].name.clone()).collect(),
         scores: verdict.scores,
         picture: game.picture(),
         advice: None,
-        ..std::mem::take(standing)
+        ..std::mem::take(analysis)
     };
     let mut terms = Terms::default();
     let actions = read_actions(&mut terms, "plan", &text)?;

@@ -37,7 +37,7 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<LevelSect
     })
 }
 
-/// Or else the latest saved game.
+/// The latest saved game that solves the level, or else the latest of all.
 fn latest_solution(entry: &LevelEntry, level: Option<Level>) -> Option<&SavedGame> {
     let mut games = entry.saved.iter().filter(|game| game.foreign_kind().is_none());
     let solution = |game: &SavedGame| level.as_ref()?.as_solution(&game.steps()?);

@@ -7,7 +7,7 @@ use crate::diagram::{DiagramTemplate, Marker, level_markers};
 use crate::hash::Map;
 use crate::limits::BOARD_SIDE;
 use crate::logic::Term;
-use crate::sokoban::facts::LevelBinding;
+use crate::sokoban::binding::LevelBinding;
 use crate::stop::Stop;
 
 impl Simulator<'_> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, Place, Request, sentences};
 use crate::diagnostic::Error;
-use crate::print::solution::{Format, Kind, Printout, Status, unfinished_sok};
+use crate::print::solution::{Format, OptimizeChoice, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
 use crate::search::Limit;
 use crate::sokoban::formats::sok::with_insertions;
@@ -25,14 +25,14 @@ struct Asked {
     source: Source,
     #[serde(default)]
     past: Vec<String>,
-    optimize: Option<Kind>,
+    optimize: Option<OptimizeChoice>,
     seconds: Option<f64>,
 }
 
 pub fn solve(request: &Request) -> Answer {
     let Asked { source, past, optimize, seconds } = request.parse()?;
     let (puzzle, time) = (source.puzzle()?, Lane::Search.time(seconds.unwrap_or(60.0)));
-    let optimize = optimize.unwrap_or(Kind::Auto).into();
+    let optimize = optimize.unwrap_or(OptimizeChoice::Auto).into();
     let options = SolveOptions { optimize, time_limit: Some(time), past, ..SolveOptions::default() };
     let (mut pool, tell, told) = (Lane::Search.pool(), request.tell, Mutex::new(Instant::now()));
     pool.on_progress = Some(Box::new(move |expanded| {
