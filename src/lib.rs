@@ -78,6 +78,7 @@ mod stop;
 mod syntax;
 mod tasks;
 mod text;
+mod theory;
 mod watch;
 #[cfg(feature = "server")]
 mod web;

@@ -20,6 +20,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "files",
             "logic",
             "search",
+            "theory",
             "kb",
             "syntax",
             "planner",

@@ -2,12 +2,11 @@
 
 use super::draft::{Draft, Drafts, Story};
 use super::explored::Explored;
-use super::outline::Outline;
-use super::rule::{Branch, Rule, positives};
 use crate::diagnostic::Code;
 use crate::kb::State;
 use crate::logic::{Formula, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
+use crate::theory::{ActionTheory, Axiom, Branch, positives};
 
 /// For each fluent, the atoms that are asked about.
 const MOST_TRIALS: usize = 1000;
@@ -17,16 +16,16 @@ const MOST_EFFECTS: usize = 50;
 
 /// The conditions under which an action adds an atom, or deletes it.
 struct Effect<'a> {
-    rule: &'a Rule<'a>,
+    axiom: &'a Axiom<'a>,
     conditions: Branch,
     /// The action, unless the conditions leave it to another predicate to say which.
     pattern: Option<Term>,
 }
 
-pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
-    for &fluent in outline.fluents.iter().filter(|fluent| outline.used.contains(fluent)) {
+pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
+    for &fluent in theory.fluents.iter().filter(|fluent| theory.used().contains(fluent)) {
         if drafts.wants(Code::Clash)
-            && let Some(draft) = clash(outline, explored, fluent)?
+            && let Some(draft) = clash(theory, explored, fluent)?
         {
             // A thing that goes from a place to the same place has had its note.
             let is_told = |other: &Draft| {
@@ -43,18 +42,18 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
 }
 
 /// The additions of a fluent's axiom, and the deletions that the negations in its frame branches stand for.
-fn effects<'a>(outline: &'a Outline, fluent: Functor) -> (Vec<Effect<'a>>, Vec<Effect<'a>>) {
+fn effects<'a>(theory: &'a ActionTheory, fluent: Functor) -> (Vec<Effect<'a>>, Vec<Effect<'a>>) {
     let mut additions = Vec::new();
     let mut deletions = Vec::new();
-    for (rule, branch) in outline.axiom_branches(fluent).take(MOST_EFFECTS) {
-        let effect = |conditions: Branch| Effect { rule, pattern: rule.action_of(&conditions), conditions };
+    for (axiom, branch) in theory.successor_branches(fluent).take(MOST_EFFECTS) {
+        let effect = |conditions: Branch| Effect { axiom, pattern: axiom.action_of(&conditions), conditions };
         let is_about_the_action = |effect: &Effect| {
-            let mut arguments = positives(&effect.conditions).flat_map(|it| outline.terms.arguments(it.0));
-            effect.pattern.is_some() || arguments.any(|&argument| Some(argument) == rule.action)
+            let mut arguments = positives(&effect.conditions).flat_map(|it| theory.terms.arguments(it.0));
+            effect.pattern.is_some() || arguments.any(|&argument| Some(argument) == axiom.action)
         };
-        if !rule.is_frame(branch) {
+        if !axiom.is_frame(branch) {
             additions.extend(Some(effect(branch.clone())).filter(is_about_the_action));
-        } else if rule.action_of(branch).is_none() && !rule.clause.ordered {
+        } else if axiom.action_of(branch).is_none() && !axiom.clause.ordered {
             for part in branch.iter().take(MOST_EFFECTS) {
                 if let Formula::Not(inner, _) = part {
                     deletions.extend(Some(effect(inner.conjuncts().to_vec())).filter(is_about_the_action));
@@ -65,20 +64,20 @@ fn effects<'a>(outline: &'a Outline, fluent: Functor) -> (Vec<Effect<'a>>, Vec<E
     (additions, deletions)
 }
 
-fn clash(outline: &Outline, explored: &mut Explored, fluent: Functor) -> Result<Option<Draft>, Stop> {
-    let (additions, deletions) = effects(outline, fluent);
+fn clash(theory: &ActionTheory, explored: &mut Explored, fluent: Functor) -> Result<Option<Draft>, Stop> {
+    let (additions, deletions) = effects(theory, fluent);
     let nodes = explored.graph.explored().iter().enumerate();
     let steps = nodes.flat_map(|(from, node)| node.edges.iter().map(move |&edge| (from, edge)));
     let steps: Vec<_> = steps.take(if deletions.is_empty() { 0 } else { MOST_STEPS }).collect();
     let mut trials = 0;
     for (from, (action, to)) in steps {
-        let fits = |effect: &&Effect| effect.pattern.is_none_or(|it| outline.terms.may_unify(it, action));
+        let fits = |effect: &&Effect| effect.pattern.is_none_or(|it| theory.terms.may_unify(it, action));
         if !additions.iter().any(|it| fits(&it)) || !deletions.iter().any(|it| fits(&it)) {
             continue;
         }
         let state = explored.state(from)?;
         let mut atoms = explored.graph.nodes[to].atoms.clone();
-        atoms.retain(|&atom| outline.fluent_of(atom) == fluent);
+        atoms.retain(|&atom| theory.fluent_of(atom) == fluent);
         for atom in atoms {
             trials += 1;
             if trials > MOST_TRIALS {
@@ -129,7 +128,7 @@ impl Step<'_> {
         let after = reasoner.situation_after(self.action, self.state);
         let goal = reasoner.in_situation(atom, after);
         for effect in effects {
-            match effect.rule.proves(&effect.conditions, goal, reasoner, self.state) {
+            match self.explored.proves(effect.axiom, &effect.conditions, goal, self.state) {
                 Ok(true) => return Ok(Some(effect)),
                 // A condition need not run when it is taken out of its clause.
                 Ok(false) | Err(Stop::Input(_)) => {}

@@ -2,12 +2,13 @@
 
 use super::draft::{Draft, Story};
 use super::invariants;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::kb::{Reasoner, State, Theory};
-use crate::logic::Term;
+use crate::logic::{Clause, Formula, Symbol, Term};
 use crate::planner::{Graph, PlanningTask, explore, explore_histories};
 use crate::search::Budget;
 use crate::stop::Stop;
+use crate::theory::{Axiom, Branch};
 
 /// A question that takes more than this is taken to be endless.
 pub const MOST_EFFORT: u64 = 10_000_000;
@@ -117,6 +118,20 @@ impl Explored {
         let mut state = self.start.clone();
         actions.iter().try_for_each(|&action| self.reasoner.progress(&mut state, action))?;
         Ok(state)
+    }
+
+    /// Whether an axiom proves a ground goal with only this branch for its body.
+    pub fn proves(
+        &mut self,
+        axiom: &Axiom,
+        branch: &Branch,
+        goal: Term,
+        state: &State,
+    ) -> Result<bool, Stop> {
+        let is_head = self.reasoner.theory.terms.compound(Symbol::EQUALS, &[axiom.clause.head, goal]);
+        let body = [&[Formula::Atom(is_head, Span::first(0))], &branch[..]].concat();
+        let question = Clause { head: goal, ..axiom.narrowed(&body) };
+        Ok(!self.reasoner.answers(&question, &[], &[state])?.is_empty())
     }
 
     /// What the exploration itself ran into.

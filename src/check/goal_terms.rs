@@ -1,17 +1,17 @@
 //! The terms in which a goal may name the places where things should end up.
 
-use super::outline::Outline;
 use crate::hash::Set;
 use crate::logic::{Formula, Functor, Term};
+use crate::theory::ActionTheory;
 
 /// The facts that only the goal reads, and the conditions of the goal and of the rules that it calls.
 ///
 /// A fluent that must be false and a look-up in the map are left out, as they name no target.
-pub fn goal_terms(outline: &Outline) -> Vec<Term> {
-    let facts = outline.wishes().into_iter().flat_map(|functor| outline.clauses(functor));
+pub fn goal_terms(theory: &ActionTheory) -> Vec<Term> {
+    let facts = theory.goal_only_predicates().into_iter().flat_map(|functor| theory.clauses(functor));
     let mut terms: Vec<Term> = facts.map(|fact| fact.head).collect();
     let conditions_of = |functor: Functor, is_wanted: bool| {
-        let conditions = outline.rules_of(functor).iter().flat_map(|rule| rule.clause.conjuncts());
+        let conditions = theory.axioms_of(functor).iter().flat_map(|axiom| axiom.clause.conjuncts());
         conditions.map(move |condition| (condition, is_wanted))
     };
     let mut pending: Vec<(&Formula, bool)> = conditions_of(Functor::GOAL, true).collect();
@@ -19,11 +19,11 @@ pub fn goal_terms(outline: &Outline) -> Vec<Term> {
     while let Some((condition, is_wanted)) = pending.pop() {
         match condition {
             &Formula::Atom(goal, _) => {
-                let functor = outline.functor(goal);
-                let is_fluent = outline.is_fluent(functor);
+                let functor = theory.functor(goal);
+                let is_fluent = theory.is_fluent(functor);
                 let is_look_up =
-                    outline.predicates().any(|it| it.functor == functor) && outline.is_static(functor);
-                if !is_look_up && (is_wanted || !outline.situated.contains(&functor) && !is_fluent) {
+                    theory.predicates().any(|it| it.functor == functor) && theory.is_static(functor);
+                if !is_look_up && (is_wanted || !theory.situated().contains(&functor) && !is_fluent) {
                     terms.push(goal);
                 }
                 if !is_fluent && !is_look_up && entered.insert((functor, is_wanted)) {

@@ -1,7 +1,6 @@
 //! The plane grid that a theory's map lies on, told by the numbers in its cells' names or by compass directions.
 
 use super::goal_terms::goal_terms;
-use super::outline::Outline;
 use crate::diagram::{DiagramTemplate, TheoryHints};
 use crate::hash::{Map, Set};
 use crate::kb::Reasoner;
@@ -9,6 +8,7 @@ use crate::logic::{Clause, Functor, Term, Terms};
 use crate::planner::Graph;
 use crate::sokoban::Direction;
 use crate::sokoban::embedding::{Embedding, Exits, GridPoint, beside};
+use crate::theory::ActionTheory;
 use crate::watch;
 
 /// A theory's map as a plane grid.
@@ -32,14 +32,14 @@ const WORDS: [[&str; 3]; 4] =
     [["north", "up", "n"], ["east", "right", "e"], ["south", "down", "s"], ["west", "left", "w"]];
 
 /// The facts of a static predicate of two arguments, or of two and a direction.
-pub fn links<'t>(outline: &Outline<'t>, functor: Functor) -> Vec<MapEdge<'t>> {
-    let terms = outline.terms;
+pub fn links<'t>(theory: &ActionTheory<'t>, functor: Functor) -> Vec<MapEdge<'t>> {
+    let terms = theory.terms;
     let direction = |fact: &Clause, position: usize| {
         watch::tick();
         let (name, []) = terms.parts(terms.arguments(fact.head)[position])? else { return None };
         Some(Direction::ALL[WORDS.iter().position(|words| words.contains(&terms.name(name)))?])
     };
-    let facts = || outline.facts(functor).filter(|_| outline.is_static(functor));
+    let facts = || theory.facts(functor).filter(|_| theory.is_static(functor));
     let is_label = |&position: &usize| {
         2 * facts().filter_map(|fact| direction(fact, position)).count() > facts().count()
     };
@@ -72,16 +72,16 @@ impl MapEdge<'_> {
 impl MapGrid {
     /// Returns `None` if the theory's map is no grid.
     pub fn of(reasoner: &Reasoner) -> Option<Self> {
-        Self::find(&Outline::new(&reasoner.theory, reasoner))
+        Self::find(&ActionTheory::new(&reasoner.theory))
     }
 
-    pub(super) fn find(outline: &Outline) -> Option<Self> {
+    pub(super) fn find(theory: &ActionTheory) -> Option<Self> {
         let predicates =
-            outline.predicates().map(|predicate| predicate.functor).filter(|it| outline.used.contains(it));
+            theory.predicates().map(|predicate| predicate.functor).filter(|it| theory.used().contains(it));
         let maps: Vec<(Functor, Vec<MapEdge>)> =
-            predicates.map(|it| (it, links(outline, it))).filter(|map| !map.1.is_empty()).collect();
+            predicates.map(|it| (it, links(theory, it))).filter(|map| !map.1.is_empty()).collect();
         let by_compass = || maps.iter().find_map(|(functor, links)| Self::by_compass(*functor, links));
-        Self::by_names(&maps, outline.terms).or_else(by_compass).or_else(|| Self::by_names_alone(outline))
+        Self::by_names(&maps, theory.terms).or_else(by_compass).or_else(|| Self::by_names_alone(theory))
     }
 
     /// A template for these states, the first of which is the start. Returns `None` if the grid is too large.
@@ -91,27 +91,27 @@ impl MapGrid {
         states: &[&[Term]],
         largest_side: usize,
     ) -> Option<DiagramTemplate> {
-        self.infer_template(&Outline::new(&reasoner.theory, reasoner), states, largest_side)
+        self.infer_template(&ActionTheory::new(&reasoner.theory), states, largest_side)
     }
 
     /// A template for the states that a check has explored.
-    pub(super) fn template_for(&self, outline: &Outline, graph: &Graph) -> Option<DiagramTemplate> {
+    pub(super) fn template_for(&self, theory: &ActionTheory, graph: &Graph) -> Option<DiagramTemplate> {
         let states: Vec<&[Term]> = graph.nodes.iter().map(|node| &node.atoms[..]).collect();
-        self.infer_template(outline, &states, LARGEST_SIDE_IN_FINDINGS)
+        self.infer_template(theory, &states, LARGEST_SIDE_IN_FINDINGS)
     }
 
     fn infer_template(
         &self,
-        outline: &Outline,
+        theory: &ActionTheory,
         states: &[&[Term]],
         largest_side: usize,
     ) -> Option<DiagramTemplate> {
         let raster = self.embedding.raster(largest_side)?;
-        let terms = outline.terms;
-        let targets = terms.find_symbol("target").map_or(&[][..], |name| outline.clauses(Functor(name, 2)));
+        let terms = theory.terms;
+        let targets = terms.find_symbol("target").map_or(&[][..], |name| theory.clauses(Functor(name, 2)));
         let target_facts = &Vec::from_iter(targets.iter().map(|clause| clause.head));
         let hints =
-            TheoryHints { terms, fluents: &outline.fluents, goal_terms: &goal_terms(outline), target_facts };
+            TheoryHints { terms, fluents: &theory.fluents, goal_terms: &goal_terms(theory), target_facts };
         DiagramTemplate::infer(raster, &hints, states)
     }
 
@@ -153,11 +153,11 @@ impl MapGrid {
     }
 
     /// For a map that is stated in some other way, such as by lists of cells.
-    fn by_names_alone(outline: &Outline) -> Option<Self> {
-        let terms = outline.terms;
+    fn by_names_alone(theory: &ActionTheory) -> Option<Self> {
+        let terms = theory.terms;
         let statics =
-            outline.predicates().map(|predicate| predicate.functor).filter(|&it| outline.is_static(it));
-        let arguments = statics.flat_map(|it| outline.facts(it)).flat_map(|fact| terms.arguments(fact.head));
+            theory.predicates().map(|predicate| predicate.functor).filter(|&it| theory.is_static(it));
+        let arguments = statics.flat_map(|it| theory.facts(it)).flat_map(|fact| terms.arguments(fact.head));
         let cells = arguments.flat_map(|&argument| terms.items(argument).unwrap_or_else(|| vec![argument]));
         let embedding: Embedding =
             cells.filter_map(|cell| numbers_in(&terms.show(cell)).map(|(x, y)| (cell, (x, -y)))).collect();

@@ -2,10 +2,9 @@
 
 use super::draft::{Draft, Drafts, Story};
 use super::explored::Explored;
-use super::outline::INVARIANT;
 use crate::diagnostic::{Code, Error};
 use crate::kb::State;
-use crate::logic::{Symbol, Term};
+use crate::logic::{Functor, Symbol, Term};
 use crate::stop::Stop;
 
 /// The names of those that have not been seen to break.
@@ -16,7 +15,7 @@ impl Invariants {
     pub fn declared(explored: &mut Explored) -> Result<Self, Stop> {
         let (reasoner, start) = (&mut explored.reasoner, &explored.start);
         let mut names = Vec::new();
-        for clause in reasoner.theory.rules.clauses(INVARIANT).to_vec() {
+        for clause in reasoner.theory.rules.clauses(Functor::INVARIANT).to_vec() {
             let name = reasoner.terms().arguments(clause.head)[0];
             if reasoner.terms().is_ground(name) {
                 names.push(name);
@@ -88,7 +87,7 @@ impl Invariants {
                 continue;
             }
             self.0.retain(|&other| other != name);
-            let clauses = reasoner.theory.rules.clauses(INVARIANT).to_vec();
+            let clauses = reasoner.theory.rules.clauses(Functor::INVARIANT).to_vec();
             // It is broken, though there may be no time left to say why.
             let failure = reasoner.furthest_failure(claim, &clauses, state).unwrap_or(None);
             let why = failure.as_ref().map(|failure| format!(": {}", failure.unplaced())).unwrap_or_default();
@@ -117,7 +116,7 @@ pub fn look_back(explored: &mut Explored) -> Option<Error> {
                 Ok(true) => {}
                 Err(Stop::Undetermined(why)) => return Some(why),
                 Err(Stop::Refined) => {
-                    let span = reasoner.theory.rules.clauses(INVARIANT)[0].span;
+                    let span = reasoner.theory.rules.clauses(Functor::INVARIANT)[0].span;
                     return Some(
                         reasoner.theory.error(span, "an invariant sees more than which fluents hold"),
                     );

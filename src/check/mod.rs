@@ -15,14 +15,11 @@ mod limits;
 mod numbered;
 mod obstacles;
 mod other_levels;
-mod outline;
 mod passes;
 mod prolog;
 mod reading;
-mod rule;
 #[cfg(feature = "games")]
 mod rulesheet;
-mod usage;
 
 use std::time::Duration;
 
@@ -36,12 +33,10 @@ use self::invariants::Invariants;
 pub use self::limits::cut_short;
 pub use self::numbered::{merged, place_goal};
 pub use self::other_levels::check as check_other_levels;
-use self::outline::Outline;
 use self::passes::Passes;
 pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
-pub use self::usage::reachable;
 use crate::diagnostic::{Code, Severity};
 use crate::kb::Theory;
 use crate::logic::Functor;
@@ -50,6 +45,7 @@ use crate::search::Budget;
 use crate::stop::Stop;
 use crate::syntax::prolog::{numbered_goals, read_actions};
 use crate::text::listed;
+use crate::theory::ActionTheory;
 use crate::watch;
 
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
@@ -68,34 +64,34 @@ pub struct Scope<'a> {
     pub numbered_goal: Option<&'a str>,
 }
 
-pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
+pub fn check(program: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
     let budget = &schedule.exploration();
-    let mut explored = Explored::unexplored(theory, budget)?;
+    let mut explored = Explored::unexplored(program, budget)?;
     let game = scope.game;
     if let Some(game) = game.filter(|_| !scope.has_other_goal) {
         explored.graph = game.explore(&mut explored.reasoner.theory.terms, scope.most_states, budget)?;
-    } else if game.is_some() || Outline::new(&explored.reasoner.theory, &explored.reasoner).has_instance {
+    } else if game.is_some() || ActionTheory::new(&explored.reasoner.theory).has_instance() {
         explored.explore(scope.most_states, budget)?;
     }
     if explored.graph.explored > 1 {
         watch::extend_grace(TIME_TO_KEEP_FINDINGS);
     }
-    // The outline reads a copy, so that the reasoner can go on making terms.
-    let theory = explored.reasoner.theory.clone();
-    let outline = Outline::new(&theory, &explored.reasoner);
-    let (grid, mut drafts) = (MapGrid::find(&outline), Drafts::default());
-    theory.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
+    // The action theory reads a copy, so that the reasoner can go on making terms.
+    let program = explored.reasoner.theory.clone();
+    let theory = ActionTheory::new(&program);
+    let (grid, mut drafts) = (MapGrid::find(&theory), Drafts::default());
+    program.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     let mut passes = Passes::new(schedule);
     if game.is_none() {
-        passes.read("the clauses were all read", &theory.name, || {
-            reading::read(&outline, &explored.graph, grid.as_ref(), &mut drafts)
+        passes.read("the clauses were all read", &program.name, || {
+            reading::read(&theory, &explored.graph, grid.as_ref(), &mut drafts)
         });
     }
     if let Some(cutoff) = &explored.graph.cutoff {
-        passes.limits.extend(cut_short(&theory.name, "the theory", explored.graph.explored, cutoff));
+        passes.limits.extend(cut_short(&program.name, "the theory", explored.graph.explored, cutoff));
     }
-    let comparison = match scope.reference.filter(|_| outline.has_instance) {
-        Some(reference) => passes.compare(&outline, &mut explored, reference)?,
+    let comparison = match scope.reference.filter(|_| theory.has_instance()) {
+        Some(reference) => passes.compare(&theory, &mut explored, reference)?,
         None => None,
     };
     let matches_reference = match comparison {
@@ -110,8 +106,8 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
     let needs_guesses =
         matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code() == Code::BehaviourDiffers);
     if needs_guesses && game.is_none() {
-        passes.read("the usual invariants were all tried", &theory.name, || {
-            guess::guess(&outline, &explored.graph, grid.as_ref(), &mut drafts)
+        passes.read("the usual invariants were all tried", &program.name, || {
+            guess::guess(&theory, &explored.graph, grid.as_ref(), &mut drafts)
         });
     }
     if let Some(game) = game {
@@ -122,22 +118,22 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
             |explored, drafts| game.check_endings(explored, drafts),
         );
     }
-    if outline.has_instance {
-        behaviour(&outline, &mut explored, &mut passes, &mut drafts);
+    if theory.has_instance() {
+        behaviour(&theory, &mut explored, &mut passes, &mut drafts);
     } else {
-        drafts.add(no_instance(&outline, &explored));
+        drafts.add(no_instance(&theory, &explored));
     }
     if game.is_none() {
         passes.run("the effects were compared", &mut explored, &mut drafts, |explored, drafts| {
-            clashes::check(&outline, explored, drafts)
+            clashes::check(&theory, explored, drafts)
         });
     }
     if game.is_none() {
         // With no time left, an early test is reported without running the states again to see if it matters.
         let is_late = budget.alarm()().is_some() && !explored.graph.is_complete();
         let graph = if is_late { &Graph::default() } else { &explored.graph };
-        passes.read("it was clear where Prolog would differ", &theory.name, || {
-            prolog::check(&outline, (&explored.reasoner, &explored.start), graph, &mut drafts)
+        passes.read("it was clear where Prolog would differ", &program.name, || {
+            prolog::check(&theory, (&explored.reasoner, &explored.start), graph, &mut drafts)
         });
     }
     if let Some(goal) = scope.numbered_goal {
@@ -150,7 +146,7 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
         .all
         .sort_by_key(|draft| (draft.code() != Code::SwallowedClause, draft.severity() == Severity::Note));
     let graph = &explored.graph;
-    let template = grid.and_then(|grid| grid.template_for(&outline, graph));
+    let template = grid.and_then(|grid| grid.template_for(&theory, graph));
     let mut shortest_plan: Option<Vec<String>> = graph
         .nearest_goal()
         .map(|goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect());
@@ -169,19 +165,19 @@ pub fn check(theory: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagno
         unproven_plan,
         is_complete_on_objects: graph.is_complete() && !explored.is_exhaustive(),
         matches_reference,
-        is_plannable: outline.has_instance && explored.has_goal(),
-        dot: scope.wants_dot.then(|| dot::write(graph, outline.terms)),
+        is_plannable: theory.has_instance() && explored.has_goal(),
+        dot: scope.wants_dot.then(|| dot::write(graph, theory.terms)),
         ..Diagnosis::default()
     })
 }
 
 /// Tests the declared invariants along a plan that was found beyond the explored states.
-pub fn check_plan(mut theory: Theory, plan: &[String], schedule: &Schedule) -> Result<Vec<Finding>, Stop> {
-    if theory.rules.clauses(outline::INVARIANT).is_empty() {
+pub fn check_plan(mut program: Theory, plan: &[String], schedule: &Schedule) -> Result<Vec<Finding>, Stop> {
+    if program.rules.clauses(Functor::INVARIANT).is_empty() {
         return Ok(Vec::new());
     }
-    let plan = read_actions(&mut theory.terms, &theory.name, &format!("[{}]", plan.join(",")))?;
-    let mut explored = Explored::unexplored(theory, &Budget::new(schedule.budget.pool(), None))?;
+    let plan = read_actions(&mut program.terms, &program.name, &format!("[{}]", plan.join(",")))?;
+    let mut explored = Explored::unexplored(program, &Budget::new(schedule.budget.pool(), None))?;
     let mut drafts = Drafts::default();
     let mut passes = Passes::new(schedule);
     passes.run(ALONG_THE_PLAN, &mut explored, &mut drafts, |explored, drafts| {
@@ -215,30 +211,30 @@ fn accept(explored: &Explored, extent: Extent, drafts: &mut Drafts) -> Option<bo
     (extent == Extent::Shape).then_some(true)
 }
 
-fn no_instance(outline: &Outline, explored: &Explored) -> Draft {
+fn no_instance(theory: &ActionTheory, explored: &Explored) -> Draft {
     let mut parts = vec!["the initial situation".to_owned()];
     if !explored.has_goal() {
         parts.push("a goal".into());
     }
-    parts.extend(outline.missing().into_iter().map(|functor| format!("facts for {}", outline.name(functor))));
+    parts.extend(theory.missing().into_iter().map(|functor| format!("facts for {}", theory.name(functor))));
     let message = "this is a domain without an instance, so its clauses were only read".into();
     let advice = format!("check a file that consults it and adds {}", listed(&parts));
     Draft::note(Code::NoInstance, None, message).advise(advice)
 }
 
-fn behaviour(outline: &Outline, explored: &mut Explored, passes: &mut Passes, drafts: &mut Drafts) {
+fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes, drafts: &mut Drafts) {
     let is_explained =
         drafts.all.iter().any(|draft| draft.severity() == Severity::Error && !draft.code().is_difference());
     explored.mishaps().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
     if !explored.has_goal() {
-        let advice = match numbered_goals(outline.theory).first() {
+        let advice = match numbered_goals(theory.program).first() {
             Some(first) => format!("choose one of the numbered goals, as with --goal '{first}'"),
             None => "add one, to say where a plan may end".into(),
         };
         let message = "there is no goal/1 clause, so no plan was looked for".into();
         drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
     } else if let Some(draft) =
-        reading::too_easy(outline, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
+        reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
     {
         drafts.add_or_fold(draft);
     }
@@ -265,13 +261,13 @@ fn behaviour(outline: &Outline, explored: &mut Explored, passes: &mut Passes, dr
             "it was clear why an action or the goal never comes about",
             explored,
             drafts,
-            |explored, drafts| obstacles::check(outline, explored, drafts),
+            |explored, drafts| obstacles::check(theory, explored, drafts),
         );
         // The states show that there is no plan, even if there was no time to say why.
         let has_no_plan =
             explored.is_exhaustive() && explored.has_goal() && explored.graph.nearest_goal().is_none();
         if has_no_plan && !drafts.has_error() {
-            let span = outline.clauses(Functor::GOAL).first().and_then(|goal| goal.span);
+            let span = theory.clauses(Functor::GOAL).first().and_then(|goal| goal.span);
             drafts.add(Draft::error(Code::NoPlan, span, "there is no plan".into()));
         }
     }

@@ -2,8 +2,6 @@
 
 use super::draft::{Draft, Drafts};
 use super::explored::Explored;
-use super::outline::{Needs, Outline};
-use super::rule::{Branch, Rule};
 use crate::diagnostic::{Code, Span};
 use crate::hash::Set;
 use crate::kb::{Failure, Reasoner};
@@ -12,6 +10,7 @@ use crate::planner::holds_in_none;
 use crate::stop::Stop;
 use crate::syntax::prolog::assumed_actions;
 use crate::text::counted;
+use crate::theory::{ActionTheory, Axiom, Branch, Needs};
 
 /// The states that are visited again to see how far a condition gets.
 const MOST_STATES: usize = 2000;
@@ -21,27 +20,22 @@ const MOST_ACTIONS: usize = 8;
 const MOST_WISHES: usize = 6;
 
 /// The graph must be complete.
-pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
+pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
     let is_unsolvable = explored.has_goal() && explored.graph.nearest_goal().is_none();
     if is_unsolvable && drafts.has_error() {
         return Ok(());
     }
     let (mut waited_for, mut idle) = (Needs::default(), Vec::new());
-    let taken: Set<Functor> = explored
-        .graph
-        .nodes
-        .iter()
-        .flat_map(|node| &node.edges)
-        .map(|edge| outline.functor(edge.0))
-        .collect();
+    let taken: Set<Functor> =
+        explored.graph.nodes.iter().flat_map(|node| &node.edges).map(|edge| theory.functor(edge.0)).collect();
     let is_told = |action: &Functor| drafts.all.iter().any(|draft| draft.about.contains(action));
     for &action in
-        outline.actions.iter().flatten().filter(|it| !taken.contains(it) && !is_told(it)).take(MOST_ACTIONS)
+        theory.actions().iter().flatten().filter(|it| !taken.contains(it) && !is_told(it)).take(MOST_ACTIONS)
     {
         let branches =
-            outline.preconditions().filter(|found| outline.functor(found.2) == action).map(|it| (it.0, it.1));
-        if let Some(failure) = furthest(outline, explored, branches.collect(), &mut waited_for)? {
-            let message = format!("{} is never possible: {}", outline.name(action), failure.for_ever(false));
+            theory.preconditions().filter(|found| theory.functor(found.2) == action).map(|it| (it.0, it.1));
+        if let Some(failure) = furthest(theory, explored, branches.collect(), &mut waited_for)? {
+            let message = format!("{} is never possible: {}", theory.name(action), failure.for_ever(false));
             let draft = if is_unsolvable { Draft::warning } else { Draft::note };
             idle.push(draft(Code::NeverPossible, failure.span, message).about([action]));
         }
@@ -50,7 +44,7 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
         idle.into_iter().for_each(|draft| drafts.add(draft));
         return Ok(());
     }
-    let failure = furthest(outline, explored, outline.goal_branches(), &mut waited_for)?;
+    let failure = furthest(theory, explored, theory.goal_branches(), &mut waited_for)?;
     for suspect in std::mem::take(&mut drafts.suspects) {
         if waited_for.contains(&(suspect.fluent, suspect.value))
             || suspect.draft.story.is_some() && waited_for.contains(&(suspect.fluent, !suspect.value))
@@ -61,8 +55,8 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
     idle.into_iter().for_each(|draft| drafts.add(draft));
     let never = holds_in_none(explored.graph.nodes.len());
     let why = failure.as_ref().map(|failure| format!(": {}", failure.for_ever(false))).unwrap_or_default();
-    let span = failure.and_then(|failure| failure.span).or(outline.clauses(Functor::GOAL)[0].span);
-    let why = why + &assumed_actions(outline.theory).unwrap_or_default();
+    let span = failure.and_then(|failure| failure.span).or(theory.clauses(Functor::GOAL)[0].span);
+    let why = why + &assumed_actions(theory.program).unwrap_or_default();
     let mut draft = if explored.is_exhaustive() {
         Draft::error(Code::NoPlan, span, format!("there is no plan. The goal {never}{why}"))
     } else {
@@ -70,7 +64,7 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
             format!("no plan uses only the theory's own objects. With those, the goal {never}{why}");
         Draft::warning(Code::NoKnownPlan, span, message)
     };
-    if let Some((span, advice)) = swapped_wishes(outline, explored) {
+    if let Some((span, advice)) = swapped_targets(theory, explored) {
         let span = span.or(draft.diagnostic.span());
         draft = draft.at(span).advise(advice);
     }
@@ -80,15 +74,15 @@ pub fn check(outline: &Outline, explored: &mut Explored, drafts: &mut Drafts) ->
 
 /// The condition at which the branches stop, in the state where they get furthest. What it asks about is noted.
 fn furthest(
-    outline: &Outline,
+    theory: &ActionTheory,
     explored: &mut Explored,
-    branches: Vec<(&Rule, &Branch)>,
+    branches: Vec<(&Axiom, &Branch)>,
     waited_for: &mut Needs,
 ) -> Result<Option<Failure>, Stop> {
     let terms = &mut explored.reasoner.theory.terms;
-    let trial = |&(rule, branch): &(&Rule, &Branch)| {
-        let situation = *outline.terms.arguments(rule.clause.head).last()?;
-        Some(Clause { head: terms.compound(Symbol::GOAL, &[situation]), ..rule.narrowed(branch) })
+    let trial = |&(axiom, branch): &(&Axiom, &Branch)| {
+        let situation = *theory.terms.arguments(axiom.clause.head).last()?;
+        Some(Clause { head: terms.compound(Symbol::GOAL, &[situation]), ..axiom.narrowed(branch) })
     };
     let (trials, mut best): (Vec<Clause>, Option<Failure>) =
         (branches.iter().filter_map(trial).collect(), None);
@@ -104,29 +98,29 @@ fn furthest(
     }
     let conditions = branches.iter().flat_map(|(_, branch)| branch.iter());
     waited_for.extend(
-        outline.needs(conditions.filter(|it| best.as_ref().is_some_and(|best| best.span == it.span()))),
+        theory.needs(conditions.filter(|it| best.as_ref().is_some_and(|best| best.span == it.span()))),
     );
     Ok(best.filter(|_| explored.graph.nodes.len() <= MOST_STATES))
 }
 
 /// Two facts that only the goal reads, with whose last arguments swapped there is a plan.
-fn swapped_wishes(outline: &Outline, explored: &Explored) -> Option<(Option<Span>, String)> {
-    let wishes = outline.wishes().into_iter().find(|wishes| wishes.1 == 2)?;
-    let facts: Vec<&Clause> = outline.facts(wishes).collect();
+fn swapped_targets(theory: &ActionTheory, explored: &Explored) -> Option<(Option<Span>, String)> {
+    let relation = theory.goal_only_predicates().into_iter().find(|relation| relation.1 == 2)?;
+    let facts: Vec<&Clause> = theory.facts(relation).collect();
     let is_small = facts.len() <= MOST_WISHES
         && explored.graph.nodes.len() <= MOST_STATES
         && explored.graph.merges_states
         && explored.reasoner.states_are_sets();
     let pairs = (0..facts.len()).flat_map(|one| (one + 1..facts.len()).map(move |other| [one, other]));
     pairs.filter(|_| is_small).find_map(|pair| {
-        let (mut theory, old) = (outline.theory.clone(), pair.map(|index| facts[index].head));
-        let [one, other] = old.map(|fact| outline.terms.arguments(fact));
+        let (mut program, old) = (theory.program.clone(), pair.map(|index| facts[index].head));
+        let [one, other] = old.map(|fact| theory.terms.arguments(fact));
         let new: [Term; 2] =
-            [[one[0], other[1]], [other[0], one[1]]].map(|it| theory.terms.compound(wishes.0, &it));
-        let predicate = theory.declare(wishes).ok()?;
+            [[one[0], other[1]], [other[0], one[1]]].map(|it| program.terms.compound(relation.0, &it));
+        let predicate = program.declare(relation).ok()?;
         predicate.retain(|clause| !old.contains(&clause.head));
         new.into_iter().for_each(|fact| predicate.add(Clause::fact(fact)));
-        let mut reasoner = Reasoner::new(theory);
+        let mut reasoner = Reasoner::new(program);
         let goal = explored.graph.nodes.iter().position(|node| {
             if reasoner.effort() > MOST_EFFORT {
                 return false;

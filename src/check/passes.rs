@@ -7,11 +7,11 @@ use super::draft::{Draft, Drafts};
 use super::explored::{Explored, heed};
 use super::finding::Finding;
 use super::limits::{cut_short, unfinished};
-use super::outline::Outline;
 use crate::diagnostic::{Code, Severity};
 use crate::planner::Cutoff;
 use crate::search::{Budget, Limit};
 use crate::stop::Stop;
+use crate::theory::ActionTheory;
 use crate::watch;
 
 /// One part in so many of the time limit is kept for the passes, which read the explored states.
@@ -93,13 +93,13 @@ impl<'a> Passes<'a> {
     /// None if a limit ended the comparison.
     pub fn compare(
         &mut self,
-        outline: &Outline,
+        theory: &ActionTheory,
         ours: &mut Explored,
         theirs: &mut Explored,
     ) -> Result<Option<Comparison>, Stop> {
-        let file = &outline.theory.name;
+        let file = &theory.program.name;
         let budget = self.schedule.next_pass();
-        let comparison = match compare(outline, ours, theirs, &budget) {
+        let comparison = match compare(theory, ours, theirs, &budget) {
             Ok(comparison) => Some(comparison),
             Err(Stop::Limit(_)) => None,
             Err(stop) => return Err(stop),

@@ -13,7 +13,7 @@ use crate::kb::Theory;
 use crate::print::heading;
 use crate::report::axioms_page;
 use crate::sokoban::facts::AXIOMS_NAME;
-use crate::syntax::notation::{Axiom, PLAIN, sections};
+use crate::syntax::notation::{PLAIN, WrittenAxiom, sections};
 use crate::syntax::prolog::listing;
 use crate::syntax::rulesheet::as_prolog;
 use crate::text::printable;
@@ -76,7 +76,7 @@ fn written(arguments: &Arguments, console: &Console) -> Result<String, Error> {
     };
     Ok(match arguments.format {
         Format::Text => plain(&theory),
-        Format::Prolog => (if theory.rules.is_eager { as_prolog(&theory) } else { listing(&theory) })
+        Format::Prolog => (if theory.rules.is_datalog() { as_prolog(&theory) } else { listing(&theory) })
             .lines()
             .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
             .collect(),
@@ -88,7 +88,7 @@ fn plain(theory: &Theory) -> String {
     let mut text = String::new();
     for section in sections(theory, &PLAIN) {
         text += &format!("{}\n", section.heading);
-        for Axiom { head, body, .. } in section.axioms {
+        for WrittenAxiom { head, body, .. } in section.axioms {
             text += &format!("  {}\n", printable(&head));
             let indent = |index: usize| if index == 0 { "      " } else { "    " };
             text.extend(

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::demands::Answers;
 use super::storage::View;
 use crate::logic::{Term, Terms};
 
@@ -30,15 +29,31 @@ impl State {
     pub(super) fn listed_atoms(&self) -> Vec<Term> {
         self.relations.iter().flatten().flat_map(|relation| relation.matching(None)).collect()
     }
+
+    pub(super) fn set_views(&mut self, views: Vec<Views>) {
+        let mut views = views.into_iter();
+        for relation in &mut self.relations {
+            let views = views.next().unwrap_or_default();
+            if let Some(relation) = relation {
+                relation.views = views;
+            }
+        }
+    }
 }
+
+/// The views of one fluent, each with its answers.
+pub type Views = Vec<(View, Vec<Term>)>;
+
+/// What the fluents that cannot be listed answer: each answer with the number of its call, in order.
+pub type Answers = Vec<(usize, Term)>;
 
 /// Ground atoms without their situation, such as `agent(loc1-1)`, indexed on every argument.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Relation {
+pub struct Relation {
     /// (position, the argument there, atom). An atom without arguments is its own first one.
     entries: BTreeSet<(usize, Term, Term)>,
     /// Each with Prolog's answers to all the calls of its kind.
-    pub views: Vec<(View, Vec<Term>)>,
+    pub views: Views,
 }
 
 impl Relation {
@@ -72,15 +87,4 @@ impl Relation {
         let values = arguments.iter().copied().chain(arguments.is_empty().then_some(atom));
         values.enumerate().map(move |(position, value)| (position, value, atom))
     }
-}
-
-/// How much of the answers to a call can be observed by the goals around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Detail {
-    /// Only which answers there are.
-    Set,
-    /// Also which comes first, as for a cut.
-    Order,
-    /// Also how often each comes, as for `findall`.
-    Repeats,
 }

@@ -4,23 +4,36 @@
 //! repeats of their answers, or where a call with variables gets other answers than its ground instances do.
 //! A state then also stores *views*: Prolog's own answers to the kinds of call that have turned up.
 
-use super::state::Detail;
-use crate::logic::Term;
+use crate::logic::{Functor, Term};
 use crate::stop::Stop;
+use crate::theory::Effects;
 
 /// A fluent that is asked about in more ways than this is left to its axioms.
 const MOST_VIEWS: usize = 32;
 
+/// A fluent that states store.
+pub struct Fluent {
+    /// Its place among a state's relations.
+    pub number: usize,
+    pub functor: Functor,
+    /// `f(V0, …, Vn)`.
+    pub pattern: Term,
+    /// The pattern without its situation.
+    pub atom: Term,
+    /// None if it is derived afresh in every situation.
+    pub effects: Option<Effects>,
+}
+
 /// What is known of one fluent, from all the states so far.
 #[derive(Clone, Default)]
-pub(super) struct Storage {
+pub struct Storage {
     pub coverage: Coverage,
     pub views: Vec<View>,
 }
 
 /// The calls that a fluent's set of atoms answers rightly, from the most to the fewest.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Coverage {
+pub enum Coverage {
     #[default]
     EveryCall,
     /// A cut or a test in its axioms can tell a variable from a value.
@@ -35,12 +48,23 @@ pub(super) enum Coverage {
 
 /// A kind of call to a fluent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct View {
+pub struct View {
     /// The call without its situation.
     pub atom: Term,
     /// A list of those of its variables that the caller has bound to ground terms.
     pub inputs: Term,
     pub detail: Detail,
+}
+
+/// How much of the answers to a call can be observed by the goals around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Detail {
+    /// Only which answers there are.
+    Set,
+    /// Also which comes first, as for a cut.
+    Order,
+    /// Also how often each comes, as for `findall`.
+    Repeats,
 }
 
 impl View {

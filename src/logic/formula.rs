@@ -1,14 +1,12 @@
 //! Formulas and clauses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::symbol::Symbol;
-use super::term::{Functor, Term, Terms};
+use super::symbol::{Functor, Symbol};
+use super::term::{Term, Terms, Variables};
 use crate::diagnostic::Span;
 use crate::watch;
-
-pub type Variables = BTreeSet<u32>;
 
 /// How often each variable occurs.
 type Uses = BTreeMap<u32, usize>;
@@ -100,6 +98,17 @@ impl Clause {
         }
     }
 
+    pub fn is_ground_fact(&self, terms: &Terms) -> bool {
+        self.body.is_none() && terms.is_ground(self.head)
+    }
+
+    /// Visits every atom of its body, under negations too.
+    pub fn each_goal(&self, mut visit: impl FnMut(Term, Span)) {
+        if let Some(body) = &self.body {
+            body.each_atom(&mut visit);
+        }
+    }
+
     pub fn conjuncts(&self) -> &[Formula] {
         self.body.as_deref().map_or(&[], Formula::conjuncts)
     }
@@ -111,6 +120,10 @@ impl Formula {
 
     pub fn all(conjuncts: Vec<Self>) -> Self {
         <[Self; 1]>::try_from(conjuncts).map_or_else(Self::And, |[only]| only)
+    }
+
+    pub fn any(disjuncts: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(disjuncts).map_or_else(Self::Or, |[only]| only)
     }
 
     pub fn negated(self) -> Self {

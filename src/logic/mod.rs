@@ -1,19 +1,18 @@
-//! Symbols, terms, formulas, unification and source spans. Knows nothing of actions or situations.
+//! Symbols, terms, formulas, unification, and how they are written. Knows nothing of actions or situations.
 
 mod bindings;
+mod first_order;
 mod formula;
 pub mod operators;
+mod stack;
 mod symbol;
 mod term;
 mod write;
 
 pub use bindings::{Bindings, Bound, Slots};
-pub use formula::{Clause, Formula, Variables};
-pub use symbol::Symbol;
-pub use term::{Arguments, Functor, Node, Term, Terms};
+pub use first_order::FirstOrder;
+pub use formula::{Clause, Formula};
+pub use stack::deeper;
+pub use symbol::{Functor, Symbol};
+pub use term::{Arguments, Node, Term, Terms, Variables};
 pub use write::{Writer, quoted_if_needed};
-
-/// Runs one level of a recursion whose depth the input decides, on more stack if it needs it.
-pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 1 << 20, work)
-}

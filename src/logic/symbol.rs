@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Functor;
 use crate::hash::Map;
 use crate::watch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
+
+/// A name and an arity, such as `agent/2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Functor(pub Symbol, pub usize);
 
 /// Declares the names that code matches on. Every table starts with them, in this order.
 macro_rules! well_known {

@@ -4,13 +4,14 @@
 //! and a situation two million actions deep is dropped with its arena, without recursion.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::operators::Operators;
-use super::symbol::{Symbol, Symbols};
-use super::{Variables, deeper};
+use super::stack::deeper;
+use super::symbol::{Functor, Symbol, Symbols};
 use crate::hash::{Map, Set, hash_of};
 use crate::watch;
 
@@ -30,6 +31,10 @@ impl Term {
     }
 }
 
+/// A set of variables, by their numbers.
+pub type Variables = BTreeSet<u32>;
+
+/// The arguments of a compound term.
 pub type Arguments = SmallVec<[Term; 4]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,15 +50,6 @@ pub enum Node {
     /// A Skolem constant: it stands for any one of many ground terms, so no clause may look inside it.
     /// The term that it wraps only tells it from other such constants.
     Opaque(Term),
-}
-
-/// A name and an arity, such as `agent/2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Functor(pub Symbol, pub usize);
-
-impl Functor {
-    pub const POSS: Self = Self(Symbol::POSS, 2);
-    pub const GOAL: Self = Self(Symbol::GOAL, 1);
 }
 
 #[derive(Clone)]

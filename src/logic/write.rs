@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, starts_atom};
-use super::{Formula, Functor, Node, Symbol, Term, Terms, deeper};
+use super::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
 use crate::watch;
 
 pub struct Writer<'a> {
@@ -23,6 +23,31 @@ impl Terms {
     pub fn show_functor(&self, functor: Functor) -> String {
         let Functor(name, arity) = self.shown_functor(functor);
         format!("{}/{arity}", quoted_if_needed(self.name(name)))
+    }
+}
+
+impl Clause {
+    /// One of its terms, with the names that its variables have.
+    pub fn show(&self, term: Term, terms: &Terms) -> String {
+        Writer::spaced(terms, &|term| self.variable_name(term, terms)).term(term)
+    }
+
+    pub fn show_formula(&self, formula: &Formula, terms: &Terms) -> String {
+        Writer::spaced(terms, &|term| self.variable_name(term, terms)).formula(formula)
+    }
+
+    /// The whole clause, with its full stop.
+    pub fn to_prolog(&self, terms: &Terms) -> String {
+        let head = self.show(self.head, terms);
+        match &self.body {
+            Some(body) => format!("{head} :- {}.", self.show_formula(body, terms)),
+            None => format!("{head}."),
+        }
+    }
+
+    fn variable_name(&self, term: Term, terms: &Terms) -> Option<String> {
+        let Node::Variable(number) = *terms.node(term) else { return None };
+        Some(self.variables[number as usize].to_string())
     }
 }
 

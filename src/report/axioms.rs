@@ -2,8 +2,9 @@
 
 use super::latex::{PREAMBLE, escaped, in_formula, paragraph, section};
 use crate::kb::Theory;
-use crate::syntax::notation::{Axiom, Role, Section, Style, sections};
+use crate::syntax::notation::{Section, Style, WrittenAxiom, sections};
 use crate::text::counted;
+use crate::theory::Role;
 
 const LATEX: Style = Style {
     and: " \\land ",
@@ -42,7 +43,7 @@ pub fn axioms_page(theory: &Theory, title: &str) -> String {
 /// The two sections of a report that state the theory.
 pub fn knowledge_and_actions(theory: &Theory) -> String {
     let is_about_actions =
-        |it: &Section| matches!(it.role, Role::Actions | Role::Preconditions | Role::Successors);
+        |it: &Section| matches!(it.role, Role::Declaration | Role::Precondition | Role::SuccessorState);
     let (actions, knowledge): (Vec<_>, Vec<_>) =
         sections(theory, &LATEX).into_iter().partition(is_about_actions);
     let mut text = section("The knowledge base");
@@ -60,14 +61,14 @@ pub fn knowledge_and_actions(theory: &Theory) -> String {
 fn subsection(section: &Section) -> String {
     let mut predicates = section.axioms.chunk_by(|one, other| one.predicate == other.predicate);
     let shown: String = predicates.by_ref().take(MOST_PREDICATES).map(predicate).collect();
-    let title = if section.role == Role::Actions { "Declarations" } else { section.heading };
-    format!("\n\\subsection{{{title}}}\n{shown}{}", left_out(predicates.map(<[Axiom]>::len).sum()))
+    let title = if section.role == Role::Declaration { "Declarations" } else { section.heading };
+    format!("\n\\subsection{{{title}}}\n{shown}{}", left_out(predicates.map(<[WrittenAxiom]>::len).sum()))
 }
 
 /// Facts run on, and each rule has lines of its own.
-fn predicate(axioms: &[Axiom]) -> String {
+fn predicate(axioms: &[WrittenAxiom]) -> String {
     let shown = axioms.iter().filter(|axiom| length(axiom) <= LONGEST_AXIOM).take(MOST_OF_A_PREDICATE);
-    let shown: Vec<&Axiom> = shown.collect();
+    let shown: Vec<&WrittenAxiom> = shown.collect();
     let mut text = String::new();
     for run in shown.chunk_by(|one, other| one.body.is_empty() && other.body.is_empty()) {
         let facts: Vec<String> = run.iter().map(|fact| format!("${}$", fact.head)).collect();
@@ -86,7 +87,7 @@ fn left_out(clauses: usize) -> String {
     }
 }
 
-fn displayed(axiom: &Axiom) -> String {
+fn displayed(axiom: &WrittenAxiom) -> String {
     match &axiom.body[..] {
         [body] if length(axiom) <= SHORT_AXIOM => format!("\\axiom{{{}{body}}}\n", axiom.head),
         lines => {
@@ -96,6 +97,6 @@ fn displayed(axiom: &Axiom) -> String {
     }
 }
 
-fn length(axiom: &Axiom) -> usize {
+fn length(axiom: &WrittenAxiom) -> usize {
     axiom.head.len() + axiom.body.iter().map(String::len).sum::<usize>()
 }

@@ -1,9 +1,11 @@
-//! A theory in first-order notation, with the quantifiers that Prolog leaves unwritten.
+//! A theory in first-order notation.
 
-use super::prolog::show_clause;
 use crate::hash::Set;
 use crate::kb::{Predicate, Theory};
-use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, Variables, Writer, deeper};
+use crate::logic::{
+    Clause, FirstOrder, Formula, Functor, Node, Symbol, Term, Terms, Variables, Writer, deeper,
+};
+use crate::theory::{ActionTheory, Role};
 
 /// How a medium spells logic.
 pub struct Style {
@@ -38,75 +40,61 @@ pub const PLAIN: Style = Style {
     constant: str::to_owned,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Facts,
-    Rules,
-    Start,
-    Actions,
-    Preconditions,
-    Successors,
-    Goal,
-}
-
 const HEADINGS: [(Role, &str); 7] = [
-    (Role::Facts, "Facts"),
-    (Role::Rules, "Rules"),
+    (Role::Fact, "Facts"),
+    (Role::Rule, "Rules"),
     (Role::Start, "Initial situation"),
-    (Role::Actions, "Actions"),
-    (Role::Preconditions, "Preconditions"),
-    (Role::Successors, "Successor-state axioms"),
+    (Role::Declaration, "Actions"),
+    (Role::Precondition, "Preconditions"),
+    (Role::SuccessorState, "Successor-state axioms"),
     (Role::Goal, "Goal"),
 ];
 
+/// The axioms that have one role, as text.
 pub struct Section {
     pub role: Role,
     pub heading: &'static str,
-    pub axioms: Vec<Axiom>,
+    pub axioms: Vec<WrittenAxiom>,
 }
 
-/// The head with its connective, then the body, broken into lines at its disjuncts.
-pub struct Axiom {
+/// An axiom as text: the head with its connective, then the body, broken into lines at its disjuncts.
+pub struct WrittenAxiom {
     pub predicate: Option<Functor>,
     pub head: String,
     pub body: Vec<String>,
 }
 
 /// The theory's own clauses by what they say. Free variables are universally quantified.
-pub fn sections(theory: &Theory, style: &Style) -> Vec<Section> {
+pub fn sections(program: &Theory, style: &Style) -> Vec<Section> {
+    let theory = ActionTheory::new(program);
+    let terms = theory.terms;
     let mut sections = HEADINGS.map(|(role, heading)| Section { role, heading, axioms: Vec::new() });
-    let successor = theory.successor_symbol();
-    for predicate in theory.rules.predicates().iter().filter(|predicate| !predicate.is_supplied()) {
-        let has_cut = predicate.bodies().any(|body| body.contains(&mut |part| matches!(part, Formula::Cut)));
+    for predicate in theory.predicates().filter(|predicate| !predicate.is_supplied()) {
+        let has_cut = theory.axioms_of(predicate.functor).iter().any(|axiom| axiom.condition().is_none());
         for (index, clause) in predicate.clauses().iter().enumerate() {
-            let role = role(clause, successor, &theory.terms);
+            let role = theory.role(clause);
             // Logic has no cut, and the clauses after one are not true on their own.
-            if has_cut && role != Role::Start {
-                let head = (style.constant)(&show_clause(clause, &theory.terms));
-                sections[role as usize].axioms.push(Axiom { predicate: None, head, body: Vec::new() });
-                continue;
-            }
-            let is_closed = role >= Role::Preconditions || !predicate.is_open;
-            let is_definition =
-                clause.body.is_some() && is_closed && stands_alone(predicate, index, &theory.terms);
-            let scribe = Scribe { terms: &theory.terms, style, names: variable_names(clause, &theory.terms) };
-            sections[role as usize].axioms.push(scribe.axiom(clause, is_definition));
+            let written = match theory.axiom(clause).condition().filter(|_| !has_cut || role == Role::Start) {
+                Some(condition) => {
+                    let is_closed = role >= Role::Precondition || !predicate.is_open;
+                    let is_definition =
+                        clause.body.is_some() && is_closed && stands_alone(predicate, index, terms);
+                    Printer { terms, style, names: variable_names(clause, terms) }.axiom(
+                        clause,
+                        &condition,
+                        is_definition,
+                    )
+                }
+                None => WrittenAxiom {
+                    predicate: None,
+                    head: (style.constant)(&clause.to_prolog(terms)),
+                    body: Vec::new(),
+                },
+            };
+            sections[role as usize].axioms.push(written);
         }
     }
     sections.into_iter().filter(|section| !section.axioms.is_empty()).collect()
-}
-
-fn role(clause: &Clause, successor: Symbol, terms: &Terms) -> Role {
-    let last = terms.arguments(clause.head).last().and_then(|&last| terms.functor(last));
-    match (terms.functor(clause.head), last) {
-        (Some(Functor(name, 2)), _) if terms.name(name) == "poss" => Role::Preconditions,
-        (Some(Functor::GOAL), _) => Role::Goal,
-        (Some(Functor(Symbol::PRIMITIVE_ACTION, 1)), _) => Role::Actions,
-        (_, Some(Functor(name, 2))) if name == successor => Role::Successors,
-        (_, Some(Functor(Symbol::S0, 0))) => Role::Start,
-        _ if clause.body.is_some() => Role::Rules,
-        _ => Role::Facts,
-    }
 }
 
 /// Whether no other clause can prove an instance of this one's head, which makes it an equivalence.
@@ -130,7 +118,7 @@ fn variable_names(clause: &Clause, terms: &Terms) -> Vec<String> {
     };
     if !clause.variables.is_empty() {
         note_constants(clause.head);
-        clause.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |term, _| note_constants(term)));
+        clause.each_goal(|goal, _| note_constants(goal));
     }
     let mut names: Vec<String> =
         clause.variables.iter().map(|written| written.trim_start_matches('_').to_lowercase()).collect();
@@ -152,15 +140,16 @@ fn variable_names(clause: &Clause, terms: &Terms) -> Vec<String> {
     names
 }
 
-struct Scribe<'a> {
+struct Printer<'a> {
     terms: &'a Terms,
     style: &'a Style,
+    /// By variable.
     names: Vec<String>,
 }
 
-/// How tightly a written formula holds together.
+/// How tightly the outermost connective of a written formula binds.
 #[derive(PartialEq, PartialOrd)]
-enum Grip {
+enum Precedence {
     Implication,
     Disjunction,
     Conjunction,
@@ -168,96 +157,67 @@ enum Grip {
     Atom,
 }
 
-type Written = (String, Grip);
+type Written = (String, Precedence);
 
-impl Scribe<'_> {
-    fn axiom(&self, clause: &Clause, is_definition: bool) -> Axiom {
-        let (predicate, head) = (self.terms.functor(clause.head), self.atom(clause.head).0);
-        let Some(body) = &clause.body else { return Axiom { predicate, head, body: Vec::new() } };
-        let mut bound = Variables::new();
-        self.terms.each_variable(clause.head, &mut |number| _ = bound.insert(number));
-        let branches = Some(body.disjuncts()).filter(|branches| branches.len() > 1);
-        let lines =
-            branches.unwrap_or(std::slice::from_ref(body)).iter().enumerate().map(|(index, branch)| {
-                let or = if index == 0 { "" } else { self.style.or.trim_start() };
-                format!("{or}{}", at_least(Grip::Disjunction, self.formula(branch, &bound)))
-            });
+impl Printer<'_> {
+    fn axiom(&self, clause: &Clause, condition: &FirstOrder, is_definition: bool) -> WrittenAxiom {
+        let predicate = self.terms.functor(clause.head);
+        let head = self.atom(clause.head).0;
+        let branches = match (clause.body.as_deref(), condition) {
+            (None, _) => return WrittenAxiom { predicate, head, body: Vec::new() },
+            (Some(Formula::Or(_)), FirstOrder::Or(branches)) if branches.len() > 1 => branches,
+            _ => std::slice::from_ref(condition),
+        };
+        let lines = branches.iter().enumerate().map(|(index, branch)| {
+            let or = if index == 0 { "" } else { self.style.or.trim_start() };
+            format!("{or}{}", self.operand(branch, Precedence::Disjunction))
+        });
         let connective = if is_definition { self.style.if_and_only_if } else { self.style.only_if };
-        Axiom { predicate, head: head + connective, body: lines.collect() }
+        WrittenAxiom { predicate, head: head + connective, body: lines.collect() }
     }
 
-    /// Quantifies, as tightly as it can, the variables that are not yet `bound`.
-    fn formula(&self, formula: &Formula, bound: &Variables) -> Written {
+    fn formula(&self, formula: &FirstOrder) -> Written {
         let style = self.style;
         deeper(|| match formula {
-            Formula::And(parts) if parts.is_empty() => ((style.constant)("true"), Grip::Atom),
-            Formula::Or(parts) if parts.is_empty() => ((style.constant)("false"), Grip::Atom),
-            Formula::Cut => ((style.constant)("!"), Grip::Atom),
-            // `findall` itself binds the variables of its template and its goal.
-            Formula::Atom(term, _) | Formula::FindAll(term, ..) => {
-                self.quantified(style.exists, &(&formula.bindable(self.terms) - bound), self.atom(*term))
+            FirstOrder::Atom(term) => self.atom(*term),
+            FirstOrder::And(parts) if parts.is_empty() => ((style.constant)("true"), Precedence::Atom),
+            FirstOrder::Or(parts) if parts.is_empty() => ((style.constant)("false"), Precedence::Atom),
+            FirstOrder::And(parts) => (self.joined(parts, style.and), Precedence::Conjunction),
+            FirstOrder::Or(parts) => (self.joined(parts, style.or), Precedence::Disjunction),
+            FirstOrder::Not(inner) => self.negation(inner),
+            FirstOrder::Implies(sides) => {
+                let sides = sides.each_ref().map(|side| self.operand(side, Precedence::Disjunction));
+                (sides.join(style.implies), Precedence::Implication)
             }
-            Formula::And(parts) => {
-                let linking = &self.linking(parts) - bound;
-                self.quantified(
-                    style.exists,
-                    &linking,
-                    self.joined(parts, Grip::Conjunction, &(bound | &linking)),
-                )
-            }
-            Formula::Or(parts) => self.joined(parts, Grip::Disjunction, bound),
-            Formula::If(parts, _) => {
-                let [condition, then, otherwise] = (**parts).clone();
-                let cases = [vec![condition.clone(), then], vec![condition.negated(), otherwise]];
-                let cases: Vec<Formula> = cases.into_iter().filter_map(conjunction).collect();
-                self.formula(&alone_or(Formula::Or, cases), bound)
-            }
-            Formula::Not(inner, _) => self.negation(inner, bound),
+            FirstOrder::Exists(variables, inner) => self.quantified(style.exists, variables, inner),
+            FirstOrder::ForAll(variables, inner) => self.quantified(style.for_all, variables, inner),
         })
     }
 
-    fn negation(&self, inner: &Formula, bound: &Variables) -> Written {
-        let (style, local) = (self.style, &inner.bindable(self.terms) - bound);
-        match inner.conjuncts() {
-            [Formula::Atom(term, _)] if local.is_empty() && self.terms.functor(*term) == Some(EQUALITY) => {
-                let sides = self.terms.arguments(*term).iter().map(|&side| self.term(side));
-                (sides.collect::<Vec<_>>().join(style.differs), Grip::Equation)
-            }
-            [conditions @ .., Formula::Not(consequence, _)] if !conditions.is_empty() => {
-                let bound = bound | &local;
-                let conditions = self.joined(conditions, Grip::Conjunction, &bound).0;
-                let consequence = at_least(Grip::Disjunction, self.formula(consequence, &bound));
-                let implication = format!("{conditions}{}{consequence}", style.implies);
-                self.quantified(style.for_all, &local, (implication, Grip::Implication))
-            }
-            _ => (format!("{}{}", style.not, at_least(Grip::Atom, self.formula(inner, bound))), Grip::Atom),
-        }
+    /// In brackets, unless it binds at least as tightly as its place needs.
+    fn operand(&self, formula: &FirstOrder, needed: Precedence) -> String {
+        let (text, precedence) = self.formula(formula);
+        if precedence >= needed { text } else { format!("({text})") }
     }
 
-    /// The variables that one conjunct may bind and another mentions.
-    fn linking(&self, conjuncts: &[Formula]) -> Variables {
-        let (mut seen, mut repeated, mut bindable) = (Variables::new(), Variables::new(), Variables::new());
-        for conjunct in conjuncts {
-            repeated
-                .extend(conjunct.mentioned(self.terms).into_iter().filter(|&number| !seen.insert(number)));
-            bindable.extend(conjunct.bindable(self.terms));
+    fn negation(&self, inner: &FirstOrder) -> Written {
+        if let FirstOrder::Atom(term) = *inner
+            && let Some((Symbol::EQUALS, &[left, right])) = self.terms.parts(term)
+        {
+            return ([self.term(left), self.term(right)].join(self.style.differs), Precedence::Equation);
         }
-        &repeated & &bindable
+        (format!("{}{}", self.style.not, self.operand(inner, Precedence::Atom)), Precedence::Atom)
     }
 
-    fn joined(&self, parts: &[Formula], grip: Grip, bound: &Variables) -> Written {
-        let connective = if grip == Grip::Conjunction { self.style.and } else { self.style.or };
-        let parts = parts.iter().map(|part| at_least(Grip::Equation, self.formula(part, bound)));
-        (parts.collect::<Vec<_>>().join(connective), grip)
+    fn joined(&self, parts: &[FirstOrder], connective: &str) -> String {
+        let parts: Vec<String> = parts.iter().map(|part| self.operand(part, Precedence::Equation)).collect();
+        parts.join(connective)
     }
 
-    fn quantified(&self, quantifier: &str, variables: &Variables, inner: Written) -> Written {
-        if variables.is_empty() {
-            return inner;
-        }
+    fn quantified(&self, quantifier: &str, variables: &Variables, inner: &FirstOrder) -> Written {
         let names: Vec<String> = variables.iter().map(|&number| self.variable(number)).collect();
-        let inner = at_least(Grip::Atom, inner);
-        (format!("{quantifier}{}{}{inner}", names.join(", "), self.style.such_that), Grip::Atom)
+        let inner = self.operand(inner, Precedence::Atom);
+        (format!("{quantifier}{}{}{inner}", names.join(", "), self.style.such_that), Precedence::Atom)
     }
 
     fn atom(&self, term: Term) -> Written {
@@ -266,8 +226,8 @@ impl Scribe<'_> {
             arguments.len() == 2 && self.terms.operators.roles(self.terms.name(name)).infix.is_some();
         let text = self.term(term);
         match name {
-            Symbol::POSS => (text.replacen("poss", "Poss", 1), Grip::Atom),
-            _ => (text, if is_infix { Grip::Equation } else { Grip::Atom }),
+            Symbol::POSS => (text.replacen("poss", "Poss", 1), Precedence::Atom),
+            _ => (text, if is_infix { Precedence::Equation } else { Precedence::Atom }),
         }
     }
 
@@ -290,20 +250,4 @@ impl Scribe<'_> {
     fn variable(&self, number: u32) -> String {
         (self.style.variable)(&self.names[number as usize])
     }
-}
-
-/// Without the `true` that a conditional needs for an empty branch. None if a part is `false`.
-fn conjunction(parts: Vec<Formula>) -> Option<Formula> {
-    let parts: Vec<Formula> = parts.iter().flat_map(Formula::conjuncts).cloned().collect();
-    parts.iter().all(|part| !part.disjuncts().is_empty()).then(|| alone_or(Formula::And, parts))
-}
-
-fn alone_or(join: fn(Vec<Formula>) -> Formula, parts: Vec<Formula>) -> Formula {
-    <[Formula; 1]>::try_from(parts).map_or_else(join, |[part]| part)
-}
-
-const EQUALITY: Functor = Functor(Symbol::EQUALS, 2);
-
-fn at_least(needed: Grip, (text, grip): Written) -> String {
-    if grip >= needed { text } else { format!("({text})") }
 }

@@ -5,7 +5,6 @@
 
 use super::Pair;
 use super::verdict::Verdict;
-use crate::check::outline::DECLARATION;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::kb::State;
@@ -82,8 +81,8 @@ impl Pair<'_> {
         let (Symbol::POSS, &[action, _]) = self.ours.reasoner.terms().parts(claim.goal)? else { return None };
         let goal = self.ours.reasoner.theory.terms.compound(Symbol::PRIMITIVE_ACTION, &[action]);
         let is_declared = self.our_instances(scene, goal).map(|instances| !instances.is_empty());
-        let agrees =
-            self.disagreement(scene, claim.goal).is_none() && !self.outline.clauses(DECLARATION).is_empty();
+        let agrees = self.disagreement(scene, claim.goal).is_none()
+            && !self.theory.clauses(Functor::DECLARATION).is_empty();
         (agrees && is_declared == Some(claim.holds)).then_some(Claim { goal, ..claim })
     }
 
@@ -159,10 +158,10 @@ impl Pair<'_> {
         their_texts.iter().for_each(|text| *known.entry(text).or_default() += 1);
         // Of two equal clauses, the one in the reference's own place is the original.
         let mut ours: Vec<_> = self
-            .outline
+            .theory
             .clauses(functor)
             .iter()
-            .map(|it| (text(it, self.outline.terms), it.span))
+            .map(|it| (text(it, self.theory.terms), it.span))
             .enumerate()
             .collect();
         ours.sort_by_key(|(index, (text, _))| their_texts.get(*index) != Some(text));

@@ -8,7 +8,6 @@ mod verdict;
 
 use super::draft::Draft;
 use super::explored::{Explored, heed};
-use super::outline::Outline;
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::kb::Theory;
@@ -16,6 +15,7 @@ use crate::logic::{Functor, Term, Terms};
 use crate::planner::{Cutoff, Graph};
 use crate::search::Budget;
 use crate::stop::Stop;
+use crate::theory::ActionTheory;
 
 pub enum Comparison {
     Agrees(Extent),
@@ -41,7 +41,7 @@ impl Comparison {
 
 /// A theory and its reference. Each has terms of its own.
 struct Pair<'a> {
-    outline: &'a Outline<'a>,
+    theory: &'a ActionTheory<'a>,
     ours: &'a mut Explored,
     theirs: &'a mut Explored,
     /// The reference's atoms and actions, in our terms.
@@ -57,12 +57,12 @@ struct Pair<'a> {
 type Usage = Map<Functor, Set<Term>>;
 
 pub fn compare(
-    outline: &Outline,
+    theory: &ActionTheory,
     ours: &mut Explored,
     theirs: &mut Explored,
     budget: &Budget,
 ) -> Result<Comparison, Stop> {
-    let comparison = compare_graphs(outline, ours, theirs, budget)?;
+    let comparison = compare_graphs(theory, ours, theirs, budget)?;
     // With more time an earlier difference might show, so the limit is what must be told.
     let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
     if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
@@ -81,7 +81,7 @@ pub fn compare(
         return Err(limit.into());
     }
     let tree = std::mem::replace(&mut ours.graph, deep);
-    let second = compare_graphs(outline, ours, theirs, budget);
+    let second = compare_graphs(theory, ours, theirs, budget);
     let deep = std::mem::replace(&mut ours.graph, tree);
     let is_real = |draft: &Draft| {
         let way = draft.story.as_ref().map_or(&[][..], |story| &story.actions);
@@ -101,7 +101,7 @@ pub fn compare(
 }
 
 fn compare_graphs(
-    outline: &Outline,
+    theory: &ActionTheory,
     ours: &mut Explored,
     theirs: &mut Explored,
     budget: &Budget,
@@ -115,7 +115,7 @@ fn compare_graphs(
         usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
     let their_fluents: Set<Functor> =
         theirs.reasoner.fluents().map(|it| Functor(terms.symbol(from.name(it.0)), it.1)).collect();
-    let (estranged, shared) = outline
+    let (estranged, shared) = theory
         .fluents
         .iter()
         .copied()
@@ -125,11 +125,11 @@ fn compare_graphs(
             ours.zip(theirs)
                 .is_some_and(|(ours, theirs)| ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(theirs))
         });
-    let [our_words, their_words] = [outline.theory, &theirs.reasoner.theory].map(mentioned);
+    let [our_words, their_words] = [theory.program, &theirs.reasoner.theory].map(mentioned);
     let has_own_actions = speaks_otherwise(&our_actions, (&their_actions, &their_words), terms)
         && speaks_otherwise(&their_actions, (&our_actions, &our_words), terms);
     let compares_goals = ours.has_goal() && theirs.has_goal();
-    let mut pair = Pair { outline, ours, theirs, imported, shared, estranged, compares_goals };
+    let mut pair = Pair { theory, ours, theirs, imported, shared, estranged, compares_goals };
     let by_name = pair.by_name(budget)?;
     if let (Comparison::Agrees(_), Some(draft)) = (&by_name, pair.behind_the_fault()) {
         return Ok(Comparison::Differs(Box::new(draft)));
@@ -205,10 +205,10 @@ impl Pair<'_> {
     /// Whether one's Poss is about all the actions that the other's is.
     fn has_one_vocabulary(&self) -> bool {
         let reference = &self.theirs.reasoner;
-        let names = |outline: &Outline| -> Option<Set<String>> {
-            Some(outline.actions.as_ref()?.iter().map(|&action| outline.name(action)).collect())
+        let names = |theory: &ActionTheory| -> Option<Set<String>> {
+            Some(theory.actions()?.iter().map(|&action| theory.name(action)).collect())
         };
-        let both = names(self.outline).zip(names(&Outline::new(&reference.theory, reference)));
+        let both = names(self.theory).zip(names(&ActionTheory::new(&reference.theory)));
         both.is_none_or(|(ours, theirs)| ours.is_subset(&theirs) || theirs.is_subset(&ours))
     }
 

@@ -89,7 +89,7 @@ impl Pair<'_> {
             )
         };
         let (span, message) = if self.compares_goals && here.is_goal != there.is_goal {
-            let span = self.outline.clauses(Functor::GOAL).first().and_then(|clause| clause.span);
+            let span = self.theory.clauses(Functor::GOAL).first().and_then(|clause| clause.span);
             (
                 span,
                 format!(
@@ -100,12 +100,12 @@ impl Pair<'_> {
         } else if let Some(&(action, _)) = extra.first() {
             let extra: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
             (
-                self.outline.precondition_span(action),
+                self.theory.precondition_span(action),
                 format!("{}, which seems to have nothing like {}", counts(), listed(&extra)),
             )
         } else {
             let names: Vec<String> = missing.iter().map(|edge| self.theirs.show(edge.0)).collect();
-            let span = self.outline.clauses(Functor::POSS).first().and_then(|clause| clause.span);
+            let span = self.theory.clauses(Functor::POSS).first().and_then(|clause| clause.span);
             (span, format!("{}; nothing here seems to match its {}", counts(), listed(&names)))
         };
         let advice = match &their_way[..] {

@@ -1,51 +1,51 @@
 //! Where to point when the fault is an axiom that has not been written. The clauses around it may all be right.
 
 use super::verdict::Verdict;
-use crate::check::outline::{DECLARATION, Outline};
 use crate::check::reading::is_misspelling;
 use crate::diagnostic::Span;
 use crate::logic::Functor;
+use crate::theory::ActionTheory;
 
 /// For a goal about an action, of Poss or a fluent. None if the theory has an axiom that is meant for it.
-pub fn missing_axiom(outline: &Outline, goal: Functor, action: Functor) -> Option<Verdict> {
+pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor) -> Option<Verdict> {
     match goal {
-        Functor::POSS => missing_precondition(outline, action),
-        fluent => missing_successor_axiom(outline, fluent),
+        Functor::POSS => missing_precondition(theory, action),
+        fluent => missing_successor_axiom(theory, fluent),
     }
 }
 
-fn missing_precondition(outline: &Outline, action: Functor) -> Option<Verdict> {
-    let terms = outline.terms;
+fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Verdict> {
+    let terms = theory.terms;
     let name = terms.name(action.0);
     let is_meant = |other: &Functor| other.0 == action.0 || is_misspelling(terms.name(other.0), name);
-    if outline.actions.as_ref()?.iter().any(is_meant) {
+    if theory.actions()?.iter().any(is_meant) {
         return None;
     }
-    let mut declarations = outline.clauses(DECLARATION).iter();
-    let declaration = declarations.find(|clause| outline.functor(terms.arguments(clause.head)[0]) == action);
-    let span = comment_with(outline, &["poss", name]).or(declaration.and_then(|clause| clause.span));
-    let advice = format!("add a Poss axiom for {}", outline.name(action));
+    let mut declarations = theory.clauses(Functor::DECLARATION).iter();
+    let declaration = declarations.find(|clause| theory.functor(terms.arguments(clause.head)[0]) == action);
+    let span = comment_with(theory, &["poss", name]).or(declaration.and_then(|clause| clause.span));
+    let advice = format!("add a Poss axiom for {}", theory.name(action));
     Some(Verdict { span, reason: None, advice, subject: None })
 }
 
-fn missing_successor_axiom(outline: &Outline, fluent: Functor) -> Option<Verdict> {
-    let clauses = outline.clauses(fluent);
-    if !clauses.iter().all(|clause| outline.is_about_the_start(clause)) {
+fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Verdict> {
+    let clauses = theory.clauses(fluent);
+    if !clauses.iter().all(|clause| theory.is_about_the_start(clause)) {
         return None;
     }
-    let names = [fluent.0, outline.successor].map(|symbol| outline.terms.name(symbol));
-    let span = comment_with(outline, &names).or(clauses.last()?.span);
-    let advice = format!("add a successor-state axiom for {}", outline.name(fluent));
+    let names = [fluent.0, theory.successor].map(|symbol| theory.terms.name(symbol));
+    let span = comment_with(theory, &names).or(clauses.last()?.span);
+    let advice = format!("add a successor-state axiom for {}", theory.name(fluent));
     Some(Verdict { span, reason: None, advice, subject: Some(fluent) })
 }
 
 /// The first line of comment that has a term with each of these names: the axiom commented out, or a note to write it.
-fn comment_with(outline: &Outline, names: &[&str]) -> Option<Span> {
+fn comment_with(theory: &ActionTheory, names: &[&str]) -> Option<Span> {
     let has_term = |line: &str, name: &str| {
         let mut functors = line.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
         functors.any(|word| word.strip_suffix('(') == Some(name))
     };
-    for (source, file) in (0..).zip(&outline.theory.sources) {
+    for (source, file) in (0..).zip(&theory.program.sources) {
         let mut offset = 0;
         for line in file.text.split_inclusive('\n') {
             if line.trim_start().starts_with('%') && names.iter().all(|name| has_term(line, name)) {

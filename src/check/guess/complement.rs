@@ -26,12 +26,12 @@ struct Law {
 
 impl<'a> Complements<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        let outline = evidence.outline;
-        let fluents: Vec<Functor> = outline
+        let theory = evidence.theory;
+        let fluents: Vec<Functor> = theory
             .fluents
             .iter()
             .copied()
-            .filter(|it| outline.used.contains(it))
+            .filter(|it| theory.used().contains(it))
             .take(MOST_FLUENTS)
             .collect();
         let values = |(fluent, position): (Functor, usize), atoms: &[Term]| -> Set<Term> {
@@ -46,7 +46,7 @@ impl<'a> Complements<'a> {
             let (added, deleted) = (changed(|step| &step.added), changed(|step| &step.deleted));
             // A table is clear whatever is on it.
             let is_table = |value: &Term| {
-                !deleted.contains(value) && outline.rules_of(vacant).iter().any(|it| it.objects() == [*value])
+                !deleted.contains(value) && theory.axioms_of(vacant).iter().any(|it| it.objects() == [*value])
             };
             let positions = fluents
                 .iter()
@@ -104,7 +104,7 @@ impl<'a> Complements<'a> {
     }
 
     pub fn broken_by(&self, step: &Step) -> Option<Draft> {
-        let (evidence, outline) = (self.evidence, self.evidence.outline);
+        let (evidence, theory) = (self.evidence, self.evidence.theory);
         let is_here = |broken: usize| std::ptr::eq(&evidence.steps[broken], step);
         let laws = self.laws.iter().filter(|(_, broken)| broken.is_some_and(is_here)).map(|judged| &judged.0);
         let breaches = laws
@@ -119,17 +119,17 @@ impl<'a> Complements<'a> {
         };
         let (law, (place, occupant)) =
             breaches.min_by_key(|(law, _)| (!self.is_filler(law.vacant), changes(law)))?;
-        let vacant = format!("{}({})", outline.terms.name(law.vacant.0), evidence.show(place));
-        let occupants: Vec<String> = law.occupants.iter().map(|it| outline.name(it.0)).collect();
+        let vacant = format!("{}({})", theory.terms.name(law.vacant.0), evidence.show(place));
+        let occupants: Vec<String> = law.occupants.iter().map(|it| theory.name(it.0)).collect();
         let (name, occupants, action) =
-            (outline.name(law.vacant), occupants.join(" or "), evidence.show(step.action));
+            (theory.name(law.vacant), occupants.join(" or "), evidence.show(step.action));
         let (state, span) = match occupant {
             Some(atom) => {
-                (format!("both {vacant} and {} hold", evidence.show(atom)), outline.frame_span(law.vacant))
+                (format!("both {vacant} and {} hold", evidence.show(atom)), theory.frame_span(law.vacant))
             }
             None => (
                 format!("{vacant} is false, though no {occupants} is there"),
-                outline.effect_span(law.vacant, step.action),
+                theory.effect_span(law.vacant, step.action),
             ),
         };
         let message = format!(
@@ -151,7 +151,7 @@ impl Law {
     /// A place that the step leaves both vacant and occupied, with its occupant; or one that it leaves neither.
     fn breach(&self, evidence: &Evidence, step: &Step) -> Option<(Term, Option<Term>)> {
         let place_in = |atom: Term, positions: &[(Functor, usize)]| {
-            let (_, position) = positions.iter().find(|it| it.0 == evidence.outline.fluent_of(atom))?;
+            let (_, position) = positions.iter().find(|it| it.0 == evidence.theory.fluent_of(atom))?;
             Some(evidence.arguments(atom)[*position])
         };
         let vacancy = [(self.vacant, 0)];
@@ -165,7 +165,7 @@ impl Law {
             // A block in the hand is neither clear nor under another.
             let is_elsewhere = |&atom: &Term| {
                 evidence.arguments(atom).contains(&place)
-                    && evidence.atoms_of(evidence.outline.fluent_of(atom), evidence.start).next().is_none()
+                    && evidence.atoms_of(evidence.theory.fluent_of(atom), evidence.start).next().is_none()
             };
             match (find(&vacancy), find(&self.occupants)) {
                 (Some(_), occupant @ Some(_)) => Some((place, occupant)),
@@ -178,10 +178,10 @@ impl Law {
 
     /// In a small world two fluents may start as complements by chance. True ones are both made true by one action.
     fn is_coupled(&self, evidence: &Evidence) -> bool {
-        let outline = evidence.outline;
+        let theory = evidence.theory;
         let makers = |fluent: Functor| -> Set<Functor> {
-            let effects = outline.axiom_branches(fluent).filter(|(rule, branch)| !rule.is_frame(branch));
-            effects.filter_map(|(rule, branch)| outline.terms.functor(rule.action_of(branch)?)).collect()
+            let effects = theory.successor_branches(fluent).filter(|(axiom, branch)| !axiom.is_frame(branch));
+            effects.filter_map(|(axiom, branch)| theory.terms.functor(axiom.action_of(branch)?)).collect()
         };
         let own = makers(self.vacant);
         let stays_within = |&(fluent, position): &(Functor, usize)| {

@@ -13,12 +13,12 @@ use self::places::Places;
 use self::solids::Solids;
 use super::draft::{Draft, Drafts, Story};
 use super::grid::MapGrid;
-use super::outline::{Needs, Outline};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
 use crate::syntax::prolog::lacks_poss;
+use crate::theory::{ActionTheory, Needs};
 use crate::watch;
 
 /// The atoms that are compared, step by step, for each pass over the graph.
@@ -36,7 +36,7 @@ struct Step<'g> {
 }
 
 struct Evidence<'a> {
-    outline: &'a Outline<'a>,
+    theory: &'a ActionTheory<'a>,
     grid: Option<&'a MapGrid>,
     start: &'a [Term],
     /// Nearest to the start first.
@@ -44,19 +44,14 @@ struct Evidence<'a> {
     needs: Map<Functor, Needs>,
 }
 
-pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
+pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
     let Some(start) = graph.nodes.first() else { return };
     // Without Poss, the graph has steps that the axioms mean to lead nowhere, and they would break every guess.
-    if lacks_poss(outline.theory) {
+    if lacks_poss(theory.program) {
         return;
     }
-    let evidence = Evidence {
-        outline,
-        grid,
-        start: &start.atoms,
-        steps: steps(graph),
-        needs: outline.needs_by_action(),
-    };
+    let evidence =
+        Evidence { theory, grid, start: &start.atoms, steps: steps(graph), needs: theory.needs_by_action() };
     let complements = Complements::new(&evidence);
     let places = Places::new(&evidence, &complements);
     let solids = Solids::new(&evidence, &places);
@@ -74,9 +69,9 @@ pub fn guess(outline: &Outline, graph: &Graph, grid: Option<&MapGrid>, drafts: &
         let story = || Story::through(graph, step.from, (step.action, step.to));
         match broken {
             Some(draft) if told.insert((draft.code(), draft.about[0])) => {
-                let action = outline.functor(step.action);
+                let action = theory.functor(step.action);
                 let needs = evidence.needs.get(&action).into_iter().flatten().map(|need| need.0);
-                let facts = needs.filter(|&functor| outline.is_static(functor) && drafts.doubts(functor));
+                let facts = needs.filter(|&functor| theory.is_static(functor) && drafts.doubts(functor));
                 let draft = draft.about([action]).about(facts).shown_by(story());
                 drafts.add_or_fold(draft);
             }
@@ -135,21 +130,21 @@ fn steps(graph: &Graph) -> Vec<Step<'_>> {
 
 impl Evidence<'_> {
     fn show(&self, term: Term) -> String {
-        self.outline.terms.show(term)
+        self.theory.terms.show(term)
     }
 
     fn arguments(&self, term: Term) -> &[Term] {
-        self.outline.terms.arguments(term)
+        self.theory.terms.arguments(term)
     }
 
     fn atoms_of<'s>(&'s self, fluent: Functor, atoms: &'s [Term]) -> impl Iterator<Item = Term> + 's {
-        atoms.iter().copied().filter(move |&atom| self.outline.fluent_of(atom) == fluent)
+        atoms.iter().copied().filter(move |&atom| self.theory.fluent_of(atom) == fluent)
     }
 
     /// Whether an argument of the action occurs in the atom, at any depth, as `a` does in `holds(on(a, b))`.
     fn mentions(&self, action: Term, atom: Term) -> bool {
         let mut found = false;
-        self.outline.terms.walk(atom, |part| {
+        self.theory.terms.walk(atom, |part| {
             found |= part != atom && self.arguments(action).contains(&part);
             !found
         });
@@ -158,24 +153,24 @@ impl Evidence<'_> {
 
     /// Whether the action's Poss asks for the fluent to hold.
     fn needs(&self, action: Term, fluent: Functor) -> bool {
-        self.needs.get(&self.outline.functor(action)).is_some_and(|needs| needs.contains(&(fluent, true)))
+        self.needs.get(&self.theory.functor(action)).is_some_and(|needs| needs.contains(&(fluent, true)))
     }
 
     fn hint(&self, step: &Step) -> Option<Draft> {
         let arguments = self.arguments(step.action);
         let is_repeated = |&(index, it): &(usize, &Term)| {
-            self.outline.terms.functor(*it).is_some() && arguments[..index].contains(it)
+            self.theory.terms.functor(*it).is_some() && arguments[..index].contains(it)
         };
         let (_, &twice) = arguments.iter().enumerate().find(is_repeated)?;
         let message =
             format!("{} is possible: may {} have both roles?", self.show(step.action), self.show(twice));
         // Where the author wrote no Poss, every action is possible, and that says nothing.
-        let span = self.outline.precondition_span(step.action)?;
+        let span = self.theory.precondition_span(step.action)?;
         let draft = Draft::note(Code::SameArgument, span, message);
         Some(
             draft
                 .advise("if not, add a test such as X \\= Y after the goals that bind them")
-                .about([self.outline.functor(step.action)]),
+                .about([self.theory.functor(step.action)]),
         )
     }
 }

@@ -41,13 +41,13 @@ pub struct Move {
 
 impl<'a> Places<'a> {
     pub fn new(evidence: &'a Evidence<'a>, complements: &Complements) -> Self {
-        let outline = evidence.outline;
+        let theory = evidence.theory;
         // By fluent and position: how often an added atom differs just there from a deleted one, and from any.
         let (mut scores, mut unneeded) = (Map::<(Functor, usize), (usize, usize)>::default(), Set::default());
         let mut needed = Set::default();
         for step in &evidence.steps {
             for &atom in &step.added {
-                let fluent = outline.fluent_of(atom);
+                let fluent = theory.fluent_of(atom);
                 if evidence.needs(step.action, fluent) { &mut needed } else { &mut unneeded }.insert(fluent);
                 for old in evidence.atoms_of(fluent, step.before) {
                     let pairs = evidence.arguments(atom).iter().zip(evidence.arguments(old));
@@ -85,13 +85,13 @@ impl<'a> Places<'a> {
             .steps
             .iter()
             .flat_map(|step| step.added.iter().chain(&step.deleted))
-            .map(|&it| outline.fluent_of(it))
+            .map(|&it| theory.fluent_of(it))
             .collect();
         let handovers = evidence
             .steps
             .iter()
             .flat_map(|step| handovers(evidence, step))
-            .map(|(old, new)| (outline.fluent_of(old), outline.fluent_of(new)));
+            .map(|(old, new)| (theory.fluent_of(old), theory.fluent_of(new)));
         Self {
             evidence,
             kinds: changing.into_iter().filter_map(kind).collect(),
@@ -100,7 +100,7 @@ impl<'a> Places<'a> {
     }
 
     pub fn locate(&self, atom: Term) -> Option<(Thing, Term)> {
-        let kind = self.kinds.get(&self.evidence.outline.fluent_of(atom))?;
+        let kind = self.kinds.get(&self.evidence.theory.fluent_of(atom))?;
         Some((thing(self.evidence, atom, kind.position), self.evidence.arguments(atom)[kind.position]))
     }
 
@@ -123,7 +123,7 @@ impl<'a> Places<'a> {
     }
 
     fn copy(&self, step: &Step, atom: Term) -> Option<Draft> {
-        let (evidence, outline) = (self.evidence, self.evidence.outline);
+        let (evidence, theory) = (self.evidence, self.evidence.theory);
         let (ref thing @ (ref fluent, _), place) = self.locate(atom)?;
         let grows = evidence.atoms_of(*fluent, &step.added).count()
             > evidence.atoms_of(*fluent, &step.deleted).count();
@@ -135,13 +135,13 @@ impl<'a> Places<'a> {
         let twin = step.after.iter().copied().filter(is_twin).max_by_key(is_mentioned)?;
         evidence.start.iter().find(|&&it| it == atom || is_twin(&it))?;
         let ([action, new, old], name) =
-            ([step.action, atom, twin].map(|it| evidence.show(it)), outline.name(*fluent));
+            ([step.action, atom, twin].map(|it| evidence.show(it)), theory.name(*fluent));
         let (span, message, advice) = if kind.is_crowd {
             let message = format!(
                 "{action} makes {new} true, and nothing ever makes {name} false: should something have moved?"
             );
             (
-                outline.frame_span(*fluent),
+                theory.frame_span(*fluent),
                 message,
                 "let the branch that keeps the fluent test for the action that ends it".into(),
             )
@@ -155,7 +155,7 @@ impl<'a> Places<'a> {
                 evidence.show(other)
             );
             (
-                outline.effect_span(*fluent, step.action),
+                theory.effect_span(*fluent, step.action),
                 message,
                 "say which thing is moved, by where it was".into(),
             )
@@ -163,7 +163,7 @@ impl<'a> Places<'a> {
             let message =
                 format!("{action} makes both {new} and {old} true: can one thing be in two places?");
             (
-                outline.effect_span(*fluent, step.action),
+                theory.effect_span(*fluent, step.action),
                 message,
                 "tie the new place to the action's arguments".into(),
             )
@@ -174,7 +174,7 @@ impl<'a> Places<'a> {
             let advice = format!(
                 "see that the branch which keeps {name} fails for this action, and that the action starts where the thing is"
             );
-            (outline.frame_span(*fluent), message, advice)
+            (theory.frame_span(*fluent), message, advice)
         };
         Some(Draft::warning(Code::TwoPlaces, span, message).advise(advice).about([*fluent]))
     }
@@ -215,13 +215,13 @@ impl<'a> Places<'a> {
             }
             _ => {
                 !evidence.mentions(step.action, atom)
-                    && !evidence.needs(step.action, evidence.outline.fluent_of(atom))
+                    && !evidence.needs(step.action, evidence.theory.fluent_of(atom))
                     && !evidence.arguments(atom).is_empty()
             }
         };
         // What is picked up has no place until it is put down.
         let can_return = |atom: Term| {
-            let fluent_of = |it: Term| evidence.outline.fluent_of(it);
+            let fluent_of = |it: Term| evidence.theory.fluent_of(it);
             let mut given = handovers(evidence, step).into_iter();
             given.any(|(old, new)| old == atom && self.handovers.contains(&(fluent_of(new), fluent_of(old))))
         };
@@ -230,7 +230,7 @@ impl<'a> Places<'a> {
     }
 
     fn vanishing(&self, code: Code, step: &Step, atom: Term) -> Draft {
-        let (evidence, fluent) = (self.evidence, self.evidence.outline.fluent_of(atom));
+        let (evidence, fluent) = (self.evidence, self.evidence.theory.fluent_of(atom));
         let unmentioned =
             evidence.arguments(atom).iter().find(|it| !evidence.arguments(step.action).contains(it));
         let is_concerned = evidence.mentions(step.action, atom);
@@ -245,7 +245,7 @@ impl<'a> Places<'a> {
             ),
         };
         let message = format!("{} makes {} false, {why}", evidence.show(step.action), evidence.show(atom));
-        Draft::warning(code, evidence.outline.frame_span(fluent), message).advise(advice).about([fluent])
+        Draft::warning(code, evidence.theory.frame_span(fluent), message).advise(advice).about([fluent])
     }
 }
 
@@ -253,7 +253,7 @@ impl<'a> Places<'a> {
 fn handovers(evidence: &Evidence, step: &Step) -> Vec<(Term, Term)> {
     let mut pairs = Vec::new();
     for &old in &step.deleted {
-        if evidence.atoms_of(evidence.outline.fluent_of(old), &step.added).next().is_none() {
+        if evidence.atoms_of(evidence.theory.fluent_of(old), &step.added).next().is_none() {
             let shares =
                 |&new: &Term| evidence.arguments(new).iter().any(|it| evidence.arguments(old).contains(it));
             pairs.extend(step.added.iter().copied().find(shares).map(|new| (old, new)));
@@ -265,5 +265,5 @@ fn handovers(evidence: &Evidence, step: &Step) -> Vec<(Term, Term)> {
 fn thing(evidence: &Evidence, atom: Term, position: usize) -> Thing {
     let mut name = SmallVec::from_slice(evidence.arguments(atom));
     name.remove(position);
-    (evidence.outline.fluent_of(atom), name)
+    (evidence.theory.fluent_of(atom), name)
 }

@@ -3,10 +3,10 @@
 use super::places::{Move, Places, Thing};
 use super::{Evidence, Step};
 use crate::check::draft::Draft;
-use crate::check::rule::positives;
 use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Functor, Term};
+use crate::theory::positives;
 
 pub struct Solids<'a> {
     evidence: &'a Evidence<'a>,
@@ -23,12 +23,12 @@ pub struct Solids<'a> {
 
 impl<'a> Solids<'a> {
     pub fn new(evidence: &'a Evidence<'a>, places: &'a Places<'a>) -> Self {
-        let outline = evidence.outline;
+        let theory = evidence.theory;
         let (mut solid, mut walkers, mut stepping) = (Set::default(), Set::default(), Set::default());
         for step in &evidence.steps {
             let moves = places.moves(step);
             // Numbers that take each other's values push nothing.
-            for (pusher, pushed) in pushes(&moves).filter(|pair| outline.terms.functor(pair.0.to).is_some()) {
+            for (pusher, pushed) in pushes(&moves).filter(|pair| theory.terms.functor(pair.0.to).is_some()) {
                 solid.extend([pusher.thing.clone(), pushed.thing.clone()]);
             }
             if let [only] = &moves[..] {
@@ -37,19 +37,19 @@ impl<'a> Solids<'a> {
             let is_a_step = |it: &Move| {
                 evidence.grid.is_some_and(|grid| grid.embedding.direction(it.from, it.to).is_some())
             };
-            stepping.extend(moves.iter().any(is_a_step).then(|| outline.functor(step.action)));
+            stepping.extend(moves.iter().any(is_a_step).then(|| theory.functor(step.action)));
         }
         let relations = evidence.grid.map_or(&[][..], |grid| &grid.relations);
-        for (_, branch, action) in outline.preconditions() {
-            if !positives(branch).any(|(goal, _)| relations.contains(&outline.functor(goal))) {
-                stepping.remove(&outline.functor(action));
+        for (_, branch, action) in theory.preconditions() {
+            if !positives(branch).any(|(goal, _)| relations.contains(&theory.functor(goal))) {
+                stepping.remove(&theory.functor(action));
             }
         }
-        let binary = outline
+        let binary = theory
             .predicates()
             .filter(|predicate| (2..=3).contains(&predicate.functor.1) && !stepping.is_empty());
         let facts = binary
-            .flat_map(|predicate| outline.facts(predicate.functor))
+            .flat_map(|predicate| theory.facts(predicate.functor))
             .map(|fact| evidence.arguments(fact.head));
         let joined = facts
             .flat_map(|ends| ends.iter().flat_map(|&one| ends.iter().map(move |&other| (one, other))))
@@ -89,8 +89,8 @@ impl<'a> Solids<'a> {
             (Code::SharedPlace, message, "let Poss test that the place is free")
         };
         let draft =
-            Draft::warning(code, evidence.outline.precondition_span(step.action), message).advise(advice);
-        Some(draft.about([evidence.outline.functor(step.action)]))
+            Draft::warning(code, evidence.theory.precondition_span(step.action), message).advise(advice);
+        Some(draft.about([evidence.theory.functor(step.action)]))
     }
 
     /// A trailer may follow round a corner, but it is the walker that leads then.
@@ -101,7 +101,7 @@ impl<'a> Solids<'a> {
     }
 
     fn is_jump(&self, step: &Step, Move { from, to, .. }: &Move) -> bool {
-        self.stepping.contains(&self.evidence.outline.functor(step.action))
+        self.stepping.contains(&self.evidence.theory.functor(step.action))
             && self
                 .evidence
                 .grid

@@ -12,7 +12,6 @@ use super::explored::Explored;
 use super::finding::{Diagnosis, Finding, OtherLevels};
 use super::grid::MapGrid;
 use super::limits::unfinished;
-use super::outline::Outline;
 use crate::diagnostic::Code;
 use crate::kb::Theory;
 use crate::logic::{Clause, Functor};
@@ -20,7 +19,7 @@ use crate::planner::Cutoff;
 use crate::search::Budget;
 use crate::sokoban::facts::own_level;
 use crate::stop::Stop;
-use crate::syntax::prolog::show_clause;
+use crate::theory::ActionTheory;
 
 /// More than any of the levels has under the built-in axioms.
 const MOST_STATES: usize = 600;
@@ -38,17 +37,18 @@ enum Trial {
 
 /// Adds to the diagnosis of a theory that agrees with `reference`, which is `axioms` over the theory's own level.
 pub fn check(
-    theory: Theory,
+    program: Theory,
     reference: &Theory,
     axioms: &Theory,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) {
-    let note =
-        |Tie(span), message: &str| Draft::note(Code::OneInstance, span, message.into()).finish(&theory, None);
-    let mut compared = OtherLevels { count: 0, with_goal: !theory.rules.clauses(Functor::GOAL).is_empty() };
+    let note = |Tie(span), message: &str| {
+        Draft::note(Code::OneInstance, span, message.into()).finish(&program, None)
+    };
+    let mut compared = OtherLevels { count: 0, with_goal: !program.rules.clauses(Functor::GOAL).is_empty() };
     diagnosis.other_levels = Some(compared);
-    let (mut rules, goal_tie) = match separate(theory.clone(), reference) {
+    let (mut rules, goal_tie) = match separate(program.clone(), reference) {
         Ok(parts) => parts,
         Err(tie) => {
             diagnosis
@@ -79,7 +79,7 @@ pub fn check(
                 break;
             }
             Err(Stop::Limit(_)) => {
-                diagnosis.findings.push(unfinished(&theory.name, "all the small levels were compared"));
+                diagnosis.findings.push(unfinished(&program.name, "all the small levels were compared"));
                 break;
             }
             Ok(Trial::Undecided) | Err(_) => {}
@@ -89,7 +89,7 @@ pub fn check(
 }
 
 fn try_level(
-    mut theory: Theory,
+    mut program: Theory,
     facts: &[Clause],
     axioms: &Theory,
     with_goal: bool,
@@ -98,15 +98,15 @@ fn try_level(
 ) -> Result<Trial, Stop> {
     budget.alarm()().map_or(Ok(()), Err)?;
     for fact in facts {
-        theory.add(fact.clone()).map_err(|message| theory.error(None, message))?;
+        program.add(fact.clone()).map_err(|message| program.error(None, message))?;
     }
-    let Some(mut reference) = own_level(&theory, axioms)? else { return Ok(Trial::Undecided) };
-    for theory in [&mut theory, &mut reference] {
-        if !with_goal && let Ok(goal) = theory.declare(Functor::GOAL) {
+    let Some(mut reference) = own_level(&program, axioms)? else { return Ok(Trial::Undecided) };
+    for program in [&mut program, &mut reference] {
+        if !with_goal && let Ok(goal) = program.declare(Functor::GOAL) {
             goal.retain(|_| false);
         }
     }
-    let mut ours = Explored::new(theory, MOST_STATES, budget)?;
+    let mut ours = Explored::new(program, MOST_STATES, budget)?;
     let mut theirs = Explored::new(reference, MOST_STATES, budget)?;
     *work += ours.graph.explored;
     for graph in [&ours.graph, &theirs.graph] {
@@ -117,9 +117,9 @@ fn try_level(
     if ours.graph.fault.is_some() {
         return Ok(Trial::Undecided);
     }
-    let theory = ours.reasoner.theory.clone();
-    let outline = Outline::new(&theory, &ours.reasoner);
-    let mut draft = match compare(&outline, &mut ours, &mut theirs, budget)? {
+    let program = ours.reasoner.theory.clone();
+    let theory = ActionTheory::new(&program);
+    let mut draft = match compare(&theory, &mut ours, &mut theirs, budget)? {
         Comparison::Differs(draft) => draft,
         Comparison::Agrees(Extent::Part) => return Ok(Trial::Undecided),
         Comparison::Agrees(_) => return Ok(Trial::Agrees),
@@ -128,8 +128,8 @@ fn try_level(
     if let Some(story) = &mut draft.story {
         story.begin_with_the_start(&ours.graph);
     }
-    let template = MapGrid::find(&outline).and_then(|grid| grid.template_for(&outline, &ours.graph));
-    let instance = facts.iter().map(|fact| show_clause(fact, &theory.terms) + "\n").collect();
+    let template = MapGrid::find(&theory).and_then(|grid| grid.template_for(&theory, &ours.graph));
+    let instance = facts.iter().map(|fact| fact.to_prolog(&program.terms) + "\n").collect();
     let finding = draft.finish(&ours.reasoner.theory, template.as_ref());
     Ok(Trial::Differs(Box::new(Finding { instance: Some(instance), ..finding })))
 }

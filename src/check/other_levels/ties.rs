@@ -1,15 +1,13 @@
 //! Parts a Sokoban theory into its rules and its level, and tells where the rules are tied to that level.
 
 use super::rules::{Listing, Rules, Targets};
-use crate::check::outline::{DECLARATION, Outline};
-use crate::check::rule::objects;
-use crate::check::usage::reachable;
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::{Reasoner, Theory};
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
 use crate::sokoban::Direction;
 use crate::sokoban::facts::Vocabulary;
+use crate::theory::{ActionTheory, objects};
 
 /// Built-ins whose answer depends on how things are named.
 const TESTS_OF_NAMES: [&str; 9] =
@@ -31,26 +29,27 @@ struct Things {
 }
 
 /// The rules, and what ties the goal if only that had to go. `reference` has the theory's level as plain facts.
-pub fn separate(mut theory: Theory, reference: &Theory) -> Result<(Rules, Option<Tie>), Tie> {
-    let words = Vocabulary::new(&mut theory.terms);
-    let things = Things::of(reference, &mut theory.terms);
-    let reasoner = Reasoner::new(theory);
-    let outline = Outline::new(&reasoner.theory, &reasoner);
+pub fn separate(mut program: Theory, reference: &Theory) -> Result<(Rules, Option<Tie>), Tie> {
+    let words = Vocabulary::new(&mut program.terms);
+    let things = Things::of(reference, &mut program.terms);
+    let reasoner = Reasoner::new(program);
+    let theory = ActionTheory::new(&reasoner.theory);
     let [connected, target, agent, crates] = words.functors();
-    let listings: Vec<(Functor, Listing)> = outline
+    let listings: Vec<(Functor, Listing)> = theory
         .predicates()
         .filter(|predicate| !words.functors().contains(&predicate.functor))
-        .filter_map(|predicate| Some((predicate.functor, things.listed_by(&outline, predicate.functor)?)))
+        .filter_map(|predicate| Some((predicate.functor, things.listed_by(&theory, predicate.functor)?)))
         .collect();
-    let is_of_the_level = |clause: &Clause| match outline.functor(clause.head) {
-        functor if functor == connected => !calls(&outline, clause, connected),
-        functor if functor == agent || functor == crates => outline.is_about_the_start(clause),
-        functor if listings.iter().any(|listing| listing.0 == functor) => is_given(&outline, clause),
+    let is_of_the_level = |clause: &Clause| match theory.functor(clause.head) {
+        functor if functor == connected => !calls(&theory, clause, connected),
+        functor if functor == agent || functor == crates => theory.is_about_the_start(clause),
+        functor if listings.iter().any(|listing| listing.0 == functor) => is_given(&theory, clause),
         functor => functor == target,
     };
     let rules_behind = |roots: &[Functor]| -> Vec<&Clause> {
-        let used = reachable(outline.theory, roots, |clause| !is_of_the_level(clause));
-        let predicates = outline.predicates().filter(|predicate| used.contains(&predicate.functor));
+        let used =
+            theory.program.rules.reachable(&theory.program.terms, roots, |clause| !is_of_the_level(clause));
+        let predicates = theory.predicates().filter(|predicate| used.contains(&predicate.functor));
         predicates
             .flat_map(|predicate| predicate.clauses())
             .filter(|clause| !is_of_the_level(clause))
@@ -58,39 +57,39 @@ pub fn separate(mut theory: Theory, reference: &Theory) -> Result<(Rules, Option
     };
     let first_tie = |rules: &[&Clause]| {
         let is_tied = |clause: &Clause| {
-            let is_initial_fact = clause.body.is_none() && outline.is_about_the_start(clause);
-            is_initial_fact && outline.is_fluent(outline.functor(clause.head))
-                || things.are_named_in(clause, outline.terms)
+            let is_initial_fact = clause.body.is_none() && theory.is_about_the_start(clause);
+            is_initial_fact && theory.is_fluent(theory.functor(clause.head))
+                || things.are_named_in(clause, theory.terms)
         };
         rules.iter().find(|clause| is_tied(clause)).map(|clause| Tie(clause.span))
     };
-    let dynamics = rules_behind(&[Functor::POSS, DECLARATION, connected, agent, crates]);
+    let dynamics = rules_behind(&[Functor::POSS, Functor::DECLARATION, connected, agent, crates]);
     if let Some(tie) = first_tie(&dynamics) {
         return Err(tie);
     }
     let (map, mirrors): (Vec<&Clause>, Vec<&Clause>) =
-        outline.clauses(connected).iter().partition(|clause| is_of_the_level(clause));
-    let given = directions_in(&map, &words, outline.terms)?;
-    let targets = things.targets(outline.terms);
-    let goal_tie = match outline.clauses(Functor::GOAL).first() {
+        theory.clauses(connected).iter().partition(|clause| is_of_the_level(clause));
+    let given = directions_in(&map, &words, theory.terms)?;
+    let targets = things.targets(theory.terms);
+    let goal_tie = match theory.clauses(Functor::GOAL).first() {
         Some(goal) if targets.is_none() => Some(Tie(goal.span)),
         _ => first_tie(&rules_behind(&[Functor::GOAL])),
     };
-    let mut theory = reasoner.theory.clone();
+    let mut program = reasoner.theory.clone();
     for functor in words.functors().into_iter().chain(listings.iter().map(|listing| listing.0)) {
-        if let Ok(predicate) = theory.declare(functor) {
+        if let Ok(predicate) = program.declare(functor) {
             predicate.retain(|clause| !is_of_the_level(clause));
         }
     }
     let others: Vec<&Clause> =
-        dynamics.into_iter().filter(|it| outline.functor(it.head) != connected).collect();
-    let mut known = known_directions(&given, &others, &words, outline.terms);
-    let mirrored = known_directions(&given, &mirrors, &words, outline.terms);
+        dynamics.into_iter().filter(|it| theory.functor(it.head) != connected).collect();
+    let mut known = known_directions(&given, &others, &words, theory.terms);
+    let mirrored = known_directions(&given, &mirrors, &words, theory.terms);
     known.retain(|direction| mirrored.contains(direction));
     let rules = Rules {
-        theory,
-        start: if outline.successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 },
-        stated: stated_directions(&given, &mirrors, &words, outline.terms),
+        theory: program,
+        start: if theory.successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 },
+        stated: stated_directions(&given, &mirrors, &words, theory.terms),
         known,
         targets: targets.unwrap_or(Targets::Own),
         listings,
@@ -112,13 +111,13 @@ fn atoms(clause: &Clause) -> Vec<Term> {
     atoms
 }
 
-fn calls(outline: &Outline, clause: &Clause, functor: Functor) -> bool {
-    outline.needs(clause.conjuncts()).contains(&(functor, true))
+fn calls(theory: &ActionTheory, clause: &Clause, functor: Functor) -> bool {
+    theory.needs(clause.conjuncts()).contains(&(functor, true))
 }
 
 /// Any clause of a static predicate, or one of a fluent about the start.
-fn is_given(outline: &Outline, clause: &Clause) -> bool {
-    !outline.is_fluent(outline.functor(clause.head)) || outline.is_about_the_start(clause)
+fn is_given(theory: &ActionTheory, clause: &Clause) -> bool {
+    !theory.is_fluent(theory.functor(clause.head)) || theory.is_about_the_start(clause)
 }
 
 /// The directions that these clauses of `connected/3` are about.
@@ -143,10 +142,10 @@ fn stated_directions(
     terms: &Terms,
 ) -> Vec<Direction> {
     let is_derived = |direction: Direction| {
-        mirrors.iter().any(|rule| terms.arguments(rule.head)[2] == words.directions[direction as usize])
+        mirrors.iter().any(|axiom| terms.arguments(axiom.head)[2] == words.directions[direction as usize])
     };
     let is_two_way = given.iter().any(|direction| given.contains(&direction.opposite()));
-    let has_general_mirror = mirrors.iter().any(|rule| terms.is_variable(terms.arguments(rule.head)[2]));
+    let has_general_mirror = mirrors.iter().any(|axiom| terms.is_variable(terms.arguments(axiom.head)[2]));
     let mut stated = Vec::new();
     for forth in [Direction::North, Direction::East] {
         let back = forth.opposite();
@@ -174,7 +173,7 @@ fn known_directions(
     terms: &Terms,
 ) -> Vec<Direction> {
     let mut named = Set::default();
-    for atom in rules.iter().flat_map(|rule| atoms(rule)) {
+    for atom in rules.iter().flat_map(|axiom| atoms(axiom)) {
         terms.walk(atom, |term| named.insert(term));
     }
     let is_named = |direction: &Direction| named.contains(&words.directions[*direction as usize]);
@@ -225,11 +224,11 @@ impl Things {
     }
 
     /// Which of the level's things the facts of a predicate list, if they are just such a list.
-    fn listed_by(&self, outline: &Outline, functor: Functor) -> Option<Listing> {
-        let terms = outline.terms;
-        let is_fluent = outline.is_fluent(functor);
+    fn listed_by(&self, theory: &ActionTheory, functor: Functor) -> Option<Listing> {
+        let terms = theory.terms;
+        let is_fluent = theory.is_fluent(functor);
         let mut listed = Set::default();
-        for clause in outline.clauses(functor).iter().filter(|clause| is_given(outline, clause)) {
+        for clause in theory.clauses(functor).iter().filter(|clause| is_given(theory, clause)) {
             let arguments =
                 if is_fluent { objects(clause.head, terms) } else { terms.arguments(clause.head) };
             let (&[thing], None) = (arguments, &clause.body) else { return None };

@@ -4,23 +4,23 @@
 
 use super::early::without_commitment;
 use crate::check::draft::{Draft, Story};
-use crate::check::outline::Outline;
 use crate::diagnostic::Code;
 use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Term};
 use crate::planner::Graph;
+use crate::theory::ActionTheory;
 
 const MOST_EFFORT: u64 = 2_000_000;
 const MOST_SUSPECTS: usize = 20;
 
 pub fn hidden_action(
-    outline: &Outline,
+    theory: &ActionTheory,
     (reasoner, start): (&Reasoner, &State),
     graph: &Graph,
 ) -> Option<Draft> {
     let rules =
-        outline.rules.iter().filter(|rule| rule.clause.ordered && outline.used.contains(&rule.functor));
-    let suspects: Vec<&Clause> = rules.map(|rule| rule.clause).take(MOST_SUSPECTS).collect();
+        theory.axioms.iter().filter(|axiom| axiom.clause.ordered && theory.used().contains(&axiom.functor));
+    let suspects: Vec<&Clause> = rules.map(|axiom| axiom.clause).take(MOST_SUSPECTS).collect();
     let mut prolog = reasoner.rereading(suspects.first()?);
     for node in 0..graph.explored {
         let way = graph.actions_to(node);

@@ -4,35 +4,34 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use crate::check::draft::Draft;
-use crate::check::outline::Outline;
-use crate::check::rule::Rule;
 use crate::diagnostic::{Code, Span};
 use crate::hash::Map;
 use crate::kb::Reasoner;
 use crate::logic::{Formula, Functor, Term, Variables};
+use crate::theory::{ActionTheory, Axiom};
 
 /// Calls are compared with heads pair by pair.
 const MOST_RULES: usize = 200;
 
 /// Rules that call each other first thing, with nothing smaller than they were given.
-pub fn left_recursion(outline: &Outline) -> Vec<Draft> {
-    let mut graph = DiGraph::<(&Rule, Term), ()>::new();
+pub fn left_recursion(theory: &ActionTheory) -> Vec<Draft> {
+    let mut graph = DiGraph::<(&Axiom, Term), ()>::new();
     let mut by_functor = Map::<Functor, Vec<_>>::default();
-    for rule in
-        outline.rules.iter().filter(|rule| outline.used.contains(&rule.functor) && !rule.clause.ordered)
+    for axiom in
+        theory.axioms.iter().filter(|axiom| theory.used().contains(&axiom.functor) && !axiom.clause.ordered)
     {
-        for branch in &rule.branches {
+        for branch in axiom.branches() {
             if let Some(Formula::Atom(goal, _)) = branch.first()
-                && !descends(outline, rule, *goal)
+                && !descends(theory, axiom, *goal)
             {
-                by_functor.entry(rule.functor).or_default().push(graph.add_node((rule, *goal)));
+                by_functor.entry(axiom.functor).or_default().push(graph.add_node((axiom, *goal)));
             }
         }
     }
     for caller in graph.node_indices() {
         let goal = graph[caller].1;
-        for &callee in by_functor.get(&outline.functor(goal)).into_iter().flatten().take(MOST_RULES) {
-            if outline.terms.may_unify(goal, graph[callee].0.clause.head) {
+        for &callee in by_functor.get(&theory.functor(goal)).into_iter().flatten().take(MOST_RULES) {
+            if theory.terms.may_unify(goal, graph[callee].0.clause.head) {
                 graph.add_edge(caller, callee, ());
             }
         }
@@ -41,25 +40,25 @@ pub fn left_recursion(outline: &Outline) -> Vec<Draft> {
         .into_iter()
         .filter(|cycle| cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]));
     let rules = cycles.filter_map(|cycle| Some(graph[*cycle.iter().min()?].0));
-    rules.filter_map(|rule| endless(outline, rule.functor, rule.clause.span)).collect()
+    rules.filter_map(|axiom| endless(theory, axiom.functor, axiom.clause.span)).collect()
 }
 
 /// The predicates that have been seen to call themselves with the same arguments.
-pub fn met_loops(outline: &Outline, reasoner: &Reasoner) -> Vec<Draft> {
+pub fn met_loops(theory: &ActionTheory, reasoner: &Reasoner) -> Vec<Draft> {
     let draft = |&functor: &Functor| {
         let mut calls = Vec::new();
-        for rule in outline.rules_of(functor).iter().take(MOST_RULES) {
-            rule.each_goal(|goal, span| {
-                if outline.needs([&Formula::Atom(goal, span)]).iter().any(|need| need.0 == functor) {
-                    calls.push((rule, goal));
+        for axiom in theory.axioms_of(functor).iter().take(MOST_RULES) {
+            axiom.clause.each_goal(|goal, span| {
+                if theory.needs([&Formula::Atom(goal, span)]).iter().any(|need| need.0 == functor) {
+                    calls.push((axiom, goal));
                 }
             });
         }
         if calls.is_empty() {
-            return endless(outline, functor, None);
+            return endless(theory, functor, None);
         }
-        let (rule, _) = *circular(outline, calls).first()?;
-        endless(outline, functor, rule.clause.span)
+        let (axiom, _) = *circular(theory, calls).first()?;
+        endless(theory, functor, axiom.clause.span)
     };
     reasoner.looping().iter().filter_map(draft).collect()
 }
@@ -67,13 +66,13 @@ pub fn met_loops(outline: &Outline, reasoner: &Reasoner) -> Vec<Draft> {
 /// Of one predicate's recursive calls, those that can follow each other for ever.
 ///
 /// Recursion on the parts of a term repeats itself only where the term is left open, to list a fluent.
-fn circular<'r>(outline: &Outline, mut calls: Vec<(&'r Rule<'r>, Term)>) -> Vec<(&'r Rule<'r>, Term)> {
-    calls.retain(|&(rule, goal)| !works_on_a_part(outline, rule, goal));
+fn circular<'r>(theory: &ActionTheory, mut calls: Vec<(&'r Axiom<'r>, Term)>) -> Vec<(&'r Axiom<'r>, Term)> {
+    calls.retain(|&(axiom, goal)| !works_on_a_part(theory, axiom, goal));
     loop {
-        let heads: Vec<Term> = calls.iter().map(|(rule, _)| rule.clause.head).collect();
-        calls.retain(|&(rule, goal)| {
-            outline.functor(goal) != rule.functor
-                || heads.iter().any(|&head| outline.terms.may_unify(goal, head))
+        let heads: Vec<Term> = calls.iter().map(|(axiom, _)| axiom.clause.head).collect();
+        calls.retain(|&(axiom, goal)| {
+            theory.functor(goal) != axiom.functor
+                || heads.iter().any(|&head| theory.terms.may_unify(goal, head))
         });
         if calls.len() == heads.len() {
             return calls;
@@ -81,22 +80,22 @@ fn circular<'r>(outline: &Outline, mut calls: Vec<(&'r Rule<'r>, Term)>) -> Vec<
     }
 }
 
-fn descends(outline: &Outline, rule: &Rule, goal: Term) -> bool {
-    let terms = outline.terms;
-    let parts = terms.arguments(rule.clause.head).iter().flat_map(|&given| terms.arguments(given));
+fn descends(theory: &ActionTheory, axiom: &Axiom, goal: Term) -> bool {
+    let terms = theory.terms;
+    let parts = terms.arguments(axiom.clause.head).iter().flat_map(|&given| terms.arguments(given));
     parts.filter(|&&part| terms.is_variable(part)).any(|part| terms.arguments(goal).contains(part))
 }
 
 /// Whether the goal is given a part of an argument of the head, or something that another goal makes of one.
-fn works_on_a_part(outline: &Outline, rule: &Rule, goal: Term) -> bool {
-    let terms = outline.terms;
-    let given = if rule.is_successor_axiom() { rule.objects() } else { terms.arguments(rule.clause.head) };
+fn works_on_a_part(theory: &ActionTheory, axiom: &Axiom, goal: Term) -> bool {
+    let terms = theory.terms;
+    let given = if axiom.is_successor_axiom() { axiom.objects() } else { terms.arguments(axiom.clause.head) };
     let structures = given.iter().filter(|&&argument| !terms.is_variable(argument));
-    let mut parts: Variables = structures.flat_map(|&argument| rule.variables_in(argument)).collect();
-    let own = terms.variables(rule.clause.head);
+    let mut parts: Variables = structures.flat_map(|&argument| axiom.variables_in(argument)).collect();
+    let own = terms.variables(axiom.clause.head);
     let mut made = Variables::new();
-    rule.each_goal(|other, _| {
-        let takes_apart = terms.name(outline.functor(other).0) == "=..";
+    axiom.clause.each_goal(|other, _| {
+        let takes_apart = terms.name(theory.functor(other).0) == "=..";
         if other != goal && (takes_apart || !terms.variables(other).is_disjoint(&parts)) {
             made.extend(terms.variables(other).difference(&own));
         }
@@ -104,12 +103,12 @@ fn works_on_a_part(outline: &Outline, rule: &Rule, goal: Term) -> bool {
     parts.extend(made);
     let is_part =
         |&argument: &Term| terms.is_variable(argument) && terms.variables(argument).is_subset(&parts);
-    descends(outline, rule, goal) || terms.arguments(goal).iter().any(is_part)
+    descends(theory, axiom, goal) || terms.arguments(goal).iter().any(is_part)
 }
 
-fn endless(outline: &Outline, functor: Functor, span: Option<Span>) -> Option<Draft> {
-    outline.theory.rules.predicate(functor).filter(|predicate| !predicate.is_declared_tabled)?;
-    let name = outline.name(functor);
+fn endless(theory: &ActionTheory, functor: Functor, span: Option<Span>) -> Option<Draft> {
+    theory.program.rules.predicate(functor).filter(|predicate| !predicate.is_declared_tabled)?;
+    let name = theory.name(functor);
     let message = format!(
         "Prolog never finishes {name}, which calls itself in a circle; here it has its logical meaning"
     );

@@ -5,11 +5,10 @@
 use std::collections::BTreeMap;
 
 use super::early::{Early, Kind};
-use crate::check::outline::{DECLARATION, Outline};
-use crate::check::rule::Rule;
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Variables};
+use crate::theory::{ActionTheory, Axiom};
 
 /// In characters. The message points at the test anyway.
 const LONGEST_QUOTE: usize = 100;
@@ -31,7 +30,7 @@ impl Call {
 }
 
 struct Tracer<'a> {
-    outline: &'a Outline<'a>,
+    theory: &'a ActionTheory<'a>,
     seen: Set<Call>,
     pending: Vec<Call>,
     found: BTreeMap<Span, Early>,
@@ -40,9 +39,9 @@ struct Tracer<'a> {
     open: Variables,
 }
 
-pub fn early_tests(outline: &Outline, question: Option<&Clause>) -> Vec<Early> {
+pub fn early_tests(theory: &ActionTheory, question: Option<&Clause>) -> Vec<Early> {
     let mut tracer = Tracer {
-        outline,
+        theory,
         seen: Set::default(),
         pending: Vec::new(),
         found: BTreeMap::new(),
@@ -51,24 +50,21 @@ pub fn early_tests(outline: &Outline, question: Option<&Clause>) -> Vec<Early> {
     };
     if let Some(question) = question {
         let situation = question.variables.iter().position(|name| &**name == "S").map(|number| number as u32);
-        tracer.trace(
-            &Rule::new(question, outline.functor(question.head), outline.successor, outline.terms),
-            situation.into_iter().collect(),
-        );
+        tracer.trace(&theory.axiom(question), situation.into_iter().collect());
     }
-    for rule in outline.rules_of(Functor::POSS) {
+    for axiom in theory.axioms_of(Functor::POSS) {
         let mut bound =
-            rule.action.map(|action| outline.declared_variables(rule, action)).unwrap_or_default();
-        bound.extend(rule.variables_in(outline.terms.arguments(rule.clause.head)[1]));
-        tracer.trace(rule, bound);
+            axiom.action.map(|action| theory.declared_variables(axiom, action)).unwrap_or_default();
+        bound.extend(axiom.variables_in(theory.terms.arguments(axiom.clause.head)[1]));
+        tracer.trace(axiom, bound);
     }
     tracer.follow([
         Call::from_outside(Functor::GOAL, vec![true]),
-        Call::from_outside(DECLARATION, vec![false]),
+        Call::from_outside(Functor::DECLARATION, vec![false]),
     ]);
     tracer.is_met = false;
     tracer.follow(
-        outline
+        theory
             .fluents
             .iter()
             .map(|&fluent| Call::from_outside(fluent, (1..=fluent.1).map(|at| at == fluent.1).collect())),
@@ -83,123 +79,134 @@ impl Tracer<'_> {
         self.pending.extend(calls);
         while let Some(call) = self.pending.pop().filter(|_| self.seen.len() < MOST_CALLS) {
             if self.seen.insert(call.clone()) {
-                let terms = self.outline.terms;
+                let terms = self.theory.terms;
                 let may_answer =
-                    |rule: &&Rule| call.goal.is_none_or(|goal| terms.may_unify(goal, rule.clause.head));
-                for rule in self.outline.rules_of(call.functor).iter().filter(may_answer) {
+                    |axiom: &&Axiom| call.goal.is_none_or(|goal| terms.may_unify(goal, axiom.clause.head));
+                for axiom in self.theory.axioms_of(call.functor).iter().filter(may_answer) {
                     let given =
-                        terms.arguments(rule.clause.head).iter().zip(&call.is_bound).filter(|it| *it.1);
-                    self.trace(rule, given.flat_map(|(&argument, _)| rule.variables_in(argument)).collect());
+                        terms.arguments(axiom.clause.head).iter().zip(&call.is_bound).filter(|it| *it.1);
+                    self.trace(
+                        axiom,
+                        given.flat_map(|(&argument, _)| axiom.variables_in(argument)).collect(),
+                    );
                 }
             }
         }
     }
 
-    fn trace(&mut self, rule: &Rule, mut bound: Variables) {
-        let asked = if rule.is_successor_axiom() { rule.objects() } else { &[] };
+    fn trace(&mut self, axiom: &Axiom, mut bound: Variables) {
+        let asked = if axiom.is_successor_axiom() { axiom.objects() } else { &[] };
         self.open =
-            asked.iter().flat_map(|&it| rule.variables_in(it)).filter(|it| !bound.contains(it)).collect();
-        rule.clause.conjuncts().iter().for_each(|goal| self.walk(rule, goal, &mut bound));
+            asked.iter().flat_map(|&it| axiom.variables_in(it)).filter(|it| !bound.contains(it)).collect();
+        axiom.clause.conjuncts().iter().for_each(|goal| self.walk(axiom, goal, &mut bound));
     }
 
     /// Adds the variables that are bound once the goal has been proved.
-    fn walk(&mut self, rule: &Rule, goal: &Formula, bound: &mut Variables) {
-        let terms = self.outline.terms;
+    fn walk(&mut self, axiom: &Axiom, goal: &Formula, bound: &mut Variables) {
+        let terms = self.theory.terms;
         match goal {
-            Formula::Atom(term, _) => self.call(rule, goal, *term, bound),
-            Formula::And(parts) => parts.iter().for_each(|part| self.walk(rule, part, bound)),
-            Formula::Or(parts) => self.either(rule, parts.iter().map(std::slice::from_ref), bound),
+            Formula::Atom(term, _) => self.call(axiom, goal, *term, bound),
+            Formula::And(parts) => parts.iter().for_each(|part| self.walk(axiom, part, bound)),
+            Formula::Or(parts) => self.either(axiom, parts.iter().map(std::slice::from_ref), bound),
             Formula::If(parts, shared) => {
                 let variable =
                     shared.iter().copied().find(|it| self.open.contains(it) && !bound.contains(it));
-                let test = format!("{} ->", rule.show_formula(&parts[0]));
-                self.note(rule, Kind::Commitment, (goal.span(), test), variable);
-                self.either(rule, [&parts[..2], &parts[2..]], bound);
+                let test = format!("{} ->", axiom.show_formula(&parts[0]));
+                self.note(axiom, Kind::Commitment, (goal.span(), test), variable);
+                self.either(axiom, [&parts[..2], &parts[2..]], bound);
             }
-            Formula::Not(inner, _) if self.outline.theory.rules.is_type_test(inner, terms) => {}
+            Formula::Not(inner, _) if self.theory.program.rules.is_type_test(inner, terms) => {}
             Formula::Not(inner, shared) => {
-                self.require(rule, goal, shared.iter().copied(), bound);
-                self.walk(rule, inner, &mut bound.iter().chain(shared).copied().collect());
+                self.require(axiom, goal, shared.iter().copied(), bound);
+                self.walk(axiom, inner, &mut bound.iter().chain(shared).copied().collect());
             }
             Formula::FindAll(_, inner, _) => {
-                self.walk(rule, inner, &mut bound.clone());
+                self.walk(axiom, inner, &mut bound.clone());
                 bound.extend(goal.bindable(terms));
             }
             Formula::Cut => {
                 let variable = self.open.intersection(bound).next().copied();
-                self.note(rule, Kind::Commitment, (rule.clause.span, "the cut".into()), variable);
+                self.note(axiom, Kind::Commitment, (axiom.clause.span, "the cut".into()), variable);
             }
         }
     }
 
     fn either<'f>(
         &mut self,
-        rule: &Rule,
+        axiom: &Axiom,
         ways: impl IntoIterator<Item = &'f [Formula]>,
         bound: &mut Variables,
     ) {
         let after = ways.into_iter().map(|way| {
             let mut bound = bound.clone();
-            way.iter().for_each(|goal| self.walk(rule, goal, &mut bound));
+            way.iter().for_each(|goal| self.walk(axiom, goal, &mut bound));
             bound
         });
         let common = after.reduce(|one, other| &one & &other);
         bound.extend(common.into_iter().flatten());
     }
 
-    fn call(&mut self, rule: &Rule, formula: &Formula, goal: Term, bound: &mut Variables) {
-        let (terms, functor) = (self.outline.terms, self.outline.functor(goal));
+    fn call(&mut self, axiom: &Axiom, formula: &Formula, goal: Term, bound: &mut Variables) {
+        let (terms, functor) = (self.theory.terms, self.theory.functor(goal));
         let is_bound =
-            |&argument: &Term| rule.variables_in(argument).iter().all(|number| bound.contains(number));
-        match self.outline.theory.rules.inputs(goal, terms) {
+            |&argument: &Term| axiom.variables_in(argument).iter().all(|number| bound.contains(number));
+        match self.theory.program.rules.inputs(goal, terms) {
             _ if functor.0 == Symbol::EQUALS
                 && !terms.arguments(goal).iter().any(is_bound)
-                && rule.pattern_in(goal).is_none() =>
+                && axiom.pattern_in(goal).is_none() =>
             {
                 return;
             }
             // It waits in SWI-Prolog too.
             Some(_) if terms.name(functor.0) == "dif" => return,
-            Some(inputs) => {
-                self.require(rule, formula, inputs.iter().flat_map(|&input| rule.variables_in(input)), bound)
-            }
+            Some(inputs) => self.require(
+                axiom,
+                formula,
+                inputs.iter().flat_map(|&input| axiom.variables_in(input)),
+                bound,
+            ),
             None => {
                 let is_bound = terms.arguments(goal).iter().map(is_bound).collect();
                 self.pending.push(Call { functor, goal: Some(goal), is_bound });
             }
         }
-        let is_open_pattern = rule.pattern_in(goal).is_some() && !terms.arguments(goal).iter().any(is_bound);
-        bound.extend(rule.variables_in(goal).into_iter().filter(|_| !is_open_pattern));
+        let is_open_pattern = axiom.pattern_in(goal).is_some() && !terms.arguments(goal).iter().any(is_bound);
+        bound.extend(axiom.variables_in(goal).into_iter().filter(|_| !is_open_pattern));
     }
 
     fn require(
         &mut self,
-        rule: &Rule,
+        axiom: &Axiom,
         test: &Formula,
         mut needed: impl Iterator<Item = u32>,
         bound: &Variables,
     ) {
         // A clause with a cut or a condition runs in Prolog's order here too.
-        let variable = needed.find(|number| !bound.contains(number)).filter(|_| !rule.clause.ordered);
-        let is_arithmetic =
-            |goal: Term| !self.outline.terms.name(self.outline.functor(goal).0).ends_with("==");
+        let variable = needed.find(|number| !bound.contains(number)).filter(|_| !axiom.clause.ordered);
+        let is_arithmetic = |goal: Term| !self.theory.terms.name(self.theory.functor(goal).0).ends_with("==");
         let kind = if matches!(test, Formula::Atom(goal, _) if is_arithmetic(*goal)) {
             Kind::Arithmetic
         } else {
             Kind::Negation
         };
         if variable.is_some() {
-            let mut shown = rule.show_formula(test);
+            let mut shown = axiom.show_formula(test);
             if let Some((end, _)) = shown.char_indices().nth(LONGEST_QUOTE) {
                 shown.replace_range(end.., "…");
             }
-            self.note(rule, kind, (test.span(), shown), variable);
+            self.note(axiom, kind, (test.span(), shown), variable);
         }
     }
 
-    fn note(&mut self, rule: &Rule, kind: Kind, (span, test): (Option<Span>, String), variable: Option<u32>) {
-        if let (Some(variable), Some(start)) = (variable, rule.clause.span) {
-            let (clause, variable) = (rule.clause.clone(), rule.name_of(variable).into());
+    fn note(
+        &mut self,
+        axiom: &Axiom,
+        kind: Kind,
+        (span, test): (Option<Span>, String),
+        variable: Option<u32>,
+    ) {
+        if let (Some(variable), Some(start)) = (variable, axiom.clause.span) {
+            let (clause, variable) = (axiom.clause.clone(), axiom.name_of(variable).into());
             self.found.entry(start).or_insert(Early {
                 clause,
                 kind,

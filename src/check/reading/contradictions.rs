@@ -4,19 +4,18 @@ use std::cmp::Ordering;
 
 use super::substitution::Substitution;
 use crate::check::draft::{Draft, Drafts};
-use crate::check::outline::Outline;
-use crate::check::rule::{Branch, Rule, negated_atom, positives};
 use crate::diagnostic::{Code, Span};
 use crate::logic::{Formula, Functor, Node, Symbol, Term, Terms, Variables};
+use crate::theory::{ActionTheory, Axiom, Branch, negated_atom, positives};
 
 /// Conditions are compared pair by pair.
 pub const LONGEST_BRANCH: usize = 200;
 
-pub fn check(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
+pub fn check(theory: &ActionTheory, axiom: &Axiom, drafts: &mut Drafts) {
     let mut dead = Vec::new();
     let mut live = Vec::new();
-    for branch in rule.branches.iter().filter(|branch| branch.len() <= LONGEST_BRANCH) {
-        match contradiction(outline, rule, branch) {
+    for branch in axiom.branches().iter().filter(|branch| branch.len() <= LONGEST_BRANCH) {
+        match contradiction(theory, axiom, branch) {
             Some(draft) => dead.push((branch, draft)),
             None => live.extend(branch.iter().map(Formula::span)),
         }
@@ -24,14 +23,14 @@ pub fn check(outline: &Outline, rule: &Rule, drafts: &mut Drafts) {
     for (branch, draft) in dead {
         // One that is dead only as a combination of live alternatives is no mistake.
         if branch.iter().any(|part| !live.contains(&part.span())) {
-            drafts.add(draft.about(outline.subject_of(rule)));
+            drafts.add(draft.about(theory.subject_of(axiom)));
         }
     }
 }
 
-fn contradiction(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
-    let terms = outline.terms;
-    if let Some(draft) = two_actions(outline, rule, branch) {
+fn contradiction(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<Draft> {
+    let terms = theory.terms;
+    if let Some(draft) = two_actions(theory, axiom, branch) {
         return Some(draft);
     }
     let mut known = Substitution::new(terms);
@@ -39,28 +38,28 @@ fn contradiction(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draf
         if let Some((Symbol::EQUALS, &[left, right])) = terms.parts(goal)
             && !known.unify(left, right, &|_| true)?
         {
-            let message = format!("{} contradicts the equations before it", rule.show(goal));
-            return Some(dead(rule, branch, span, message).advise("join alternatives with a semicolon"));
+            let message = format!("{} contradicts the equations before it", axiom.show(goal));
+            return Some(dead(axiom, branch, span, message).advise("join alternatives with a semicolon"));
         }
     }
-    let negation = branch.iter().find_map(|part| failing_negation(terms, rule, branch, part, &known));
-    negation.or_else(|| failing_comparison(terms, rule, branch, &known))
+    let negation = branch.iter().find_map(|part| failing_negation(terms, axiom, branch, part, &known));
+    negation.or_else(|| failing_comparison(terms, axiom, branch, &known))
 }
 
-fn dead(rule: &Rule, branch: &Branch, span: impl Into<Option<Span>>, cause: String) -> Draft {
-    let outcome = match rule.action_of(branch) {
-        Some(action) if rule.functor == Functor::POSS => format!("{} is never possible", rule.show(action)),
+fn dead(axiom: &Axiom, branch: &Branch, span: impl Into<Option<Span>>, cause: String) -> Draft {
+    let outcome = match axiom.action_of(branch) {
+        Some(action) if axiom.functor == Functor::POSS => format!("{} is never possible", axiom.show(action)),
         _ => "this can never hold".into(),
     };
     Draft::error(Code::Contradiction, span, format!("{cause}, so {outcome}"))
 }
 
-fn two_actions(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft> {
-    let first = rule.action_of(branch)?;
-    let mut patterns = positives(branch).filter_map(|(goal, span)| Some((rule.pattern_in(goal)?, span)));
-    let (second, span) = patterns.find(|&(pattern, _)| !outline.terms.may_unify(first, pattern))?;
+fn two_actions(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<Draft> {
+    let first = axiom.action_of(branch)?;
+    let mut patterns = positives(branch).filter_map(|(goal, span)| Some((axiom.pattern_in(goal)?, span)));
+    let (second, span) = patterns.find(|&(pattern, _)| !theory.terms.may_unify(first, pattern))?;
     let message =
-        format!("no action is both {} and {}, so this can never hold", rule.show(first), rule.show(second));
+        format!("no action is both {} and {}, so this can never hold", axiom.show(first), axiom.show(second));
     Some(
         Draft::error(Code::Contradiction, span, message)
             .advise("join alternatives with a semicolon, and negate an action that ends the fluent"),
@@ -70,7 +69,7 @@ fn two_actions(outline: &Outline, rule: &Rule, branch: &Branch) -> Option<Draft>
 /// A negation of what always holds in its branch, for some values of the negation's own variables.
 fn failing_negation(
     terms: &Terms,
-    rule: &Rule,
+    axiom: &Axiom,
     branch: &Branch,
     negation: &Formula,
     known: &Substitution,
@@ -99,34 +98,34 @@ fn failing_negation(
         wanted = Some(goal);
         values = extended;
     }
-    let written = rule.show_formula(negation);
+    let written = axiom.show_formula(negation);
     let mentioned = negation.mentioned(terms);
     let is_related = |&goal: &Term| {
         terms.functor(goal) == Some(Functor(Symbol::EQUALS, 2))
             && !terms.variables(goal).is_disjoint(&mentioned)
     };
     if wanted.is_none() && always_holds(terms, inner, &is_own) {
-        return Some(match own.first().map(|&number| rule.name_of(number)) {
+        return Some(match own.first().map(|&number| axiom.name_of(number)) {
             Some(name) => {
                 let cause = format!("{written} always fails, as nothing outside the negation binds {name}");
                 let advice = format!(
                     "a variable of one negation is not that of another: bind {name} first, or put all its tests in one \\+ ( …, … )"
                 );
-                dead(rule, branch, span, cause).advise(advice)
+                dead(axiom, branch, span, cause).advise(advice)
             }
-            None => dead(rule, branch, span, format!("{written} always fails"))
+            None => dead(axiom, branch, span, format!("{written} always fails"))
                 .advise("see whether one side is the wrong variable"),
         });
     }
     let wanted = wanted.or_else(|| positives(branch).map(|(goal, _)| goal).find(is_related))?;
-    let cause = format!("{written} contradicts {}", rule.show(wanted));
-    let ends_the_fluent = negated_atom(negation).is_some_and(|(goal, _)| rule.pattern_in(goal).is_some());
-    let advice = if ends_the_fluent && rule.is_successor_axiom() {
+    let cause = format!("{written} contradicts {}", axiom.show(wanted));
+    let ends_the_fluent = negated_atom(negation).is_some_and(|(goal, _)| axiom.pattern_in(goal).is_some());
+    let advice = if ends_the_fluent && axiom.is_successor_axiom() {
         "the action both adds and deletes the fluent, and the delete wins: keep one, or look at the brackets"
     } else {
         "see whether one of them is about the wrong variable"
     };
-    Some(dead(rule, branch, span, cause).advise(advice))
+    Some(dead(axiom, branch, span, cause).advise(advice))
 }
 
 /// Whether these equations can be solved without the rest of their branch.
@@ -195,18 +194,18 @@ impl Comparison {
     }
 }
 
-fn failing_comparison(terms: &Terms, rule: &Rule, branch: &Branch, known: &Substitution) -> Option<Draft> {
+fn failing_comparison(terms: &Terms, axiom: &Axiom, branch: &Branch, known: &Substitution) -> Option<Draft> {
     let comparisons: Vec<Comparison> =
         positives(branch).filter_map(|goal| Comparison::read(terms, goal, known)).collect();
     comparisons.iter().enumerate().find_map(|(index, this)| {
         let cause = if this.left == this.right && !(this.allows)(Ordering::Equal) {
-            format!("{} compares a value with itself", rule.show(this.goal))
+            format!("{} compares a value with itself", axiom.show(this.goal))
         } else {
             let earlier = comparisons[..index].iter().find(|earlier| this.excludes(earlier, terms))?;
-            format!("{} contradicts {}", rule.show(this.goal), rule.show(earlier.goal))
+            format!("{} contradicts {}", axiom.show(this.goal), axiom.show(earlier.goal))
         };
         Some(
-            dead(rule, branch, this.span, cause)
+            dead(axiom, branch, this.span, cause)
                 .advise("look at the variables and the signs of the comparison"),
         )
     })

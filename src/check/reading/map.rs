@@ -2,52 +2,56 @@
 
 use crate::check::draft::{Draft, Drafts};
 use crate::check::grid::{MapEdge, MapGrid, links};
-use crate::check::outline::Outline;
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Term};
 use crate::text::listed;
+use crate::theory::ActionTheory;
 
-pub fn check(outline: &Outline, grid: Option<&MapGrid>, drafts: &mut Drafts) {
-    for predicate in outline.predicates().filter(|predicate| outline.used.contains(&predicate.functor)) {
-        let (functor, links) = (predicate.functor, links(outline, predicate.functor));
+pub fn check(theory: &ActionTheory, grid: Option<&MapGrid>, drafts: &mut Drafts) {
+    for predicate in theory.predicates().filter(|predicate| theory.used().contains(&predicate.functor)) {
+        let (functor, links) = (predicate.functor, links(theory, predicate.functor));
         let off_grid = grid
             .filter(|grid| grid.relations.contains(&functor))
-            .and_then(|grid| off_grid(outline, grid, &links));
-        let draft = off_grid.or_else(|| fork(outline, &links)).or_else(|| one_way(outline, functor, &links));
-        let draft = draft.or_else(|| repeated(outline, functor));
+            .and_then(|grid| off_grid(theory, grid, &links));
+        let draft = off_grid.or_else(|| fork(theory, &links)).or_else(|| one_way(theory, functor, &links));
+        let draft = draft.or_else(|| repeated(theory, functor));
         draft.into_iter().for_each(|draft| drafts.add(draft.about([functor])));
     }
     let Some(grid) = grid.filter(|grid| !grid.relations.is_empty()) else { return };
-    for functor in
-        outline.fluents.iter().copied().chain(outline.wishes()).filter(|it| !grid.relations.contains(it))
+    for functor in theory
+        .fluents
+        .iter()
+        .copied()
+        .chain(theory.goal_only_predicates())
+        .filter(|it| !grid.relations.contains(it))
     {
-        off_map(outline, grid, functor).into_iter().for_each(|draft| drafts.add(draft.about([functor])));
+        off_map(theory, grid, functor).into_iter().for_each(|draft| drafts.add(draft.about([functor])));
     }
 }
 
-fn repeated(outline: &Outline, functor: Functor) -> Option<Draft> {
+fn repeated(theory: &ActionTheory, functor: Functor) -> Option<Draft> {
     let mut seen = Set::default();
-    let fact = outline.facts(functor).find(|fact| fact.span.is_some() && !seen.insert(fact.head))?;
-    let message = format!("{} is given twice; was another fact meant?", outline.terms.show(fact.head));
+    let fact = theory.facts(functor).find(|fact| fact.span.is_some() && !seen.insert(fact.head))?;
+    let message = format!("{} is given twice; was another fact meant?", theory.terms.show(fact.head));
     Some(
         Draft::note(Code::RepeatedFact, fact.span, message).advise("if not, drop one: Prolog would try both"),
     )
 }
 
 /// A start or a target that is named like a cell, or stands where all others are cells, and is not on the map.
-fn off_map(outline: &Outline, grid: &MapGrid, functor: Functor) -> Option<Draft> {
-    let terms = outline.terms;
+fn off_map(theory: &ActionTheory, grid: &MapGrid, functor: Functor) -> Option<Draft> {
+    let terms = theory.terms;
     let stem = |cell: Term| terms.show(cell).replace(|c: char| !c.is_alphabetic(), "");
     let cells_stem = stem(*grid.embedding.points.keys().min()?);
     let is_common =
         cells_stem.len() > 1 && grid.embedding.points.keys().take(20).all(|&cell| stem(cell) == cells_stem);
-    let facts: Vec<&Clause> = outline.facts(functor).collect();
-    let things: Set<Term> = outline
+    let facts: Vec<&Clause> = theory.facts(functor).collect();
+    let things: Set<Term> = theory
         .fluents
         .iter()
         .take(20)
-        .flat_map(|&it| outline.facts(it))
+        .flat_map(|&it| theory.facts(it))
         .map(|fact| terms.arguments(fact.head)[0])
         .collect();
     (0..functor.1).find_map(|position| {
@@ -62,15 +66,15 @@ fn off_map(outline: &Outline, grid: &MapGrid, functor: Functor) -> Option<Draft>
         let message = format!(
             "{} is not on the map: no fact of {} mentions it",
             terms.show(value(fact)),
-            outline.name(grid.relations[0])
+            theory.name(grid.relations[0])
         );
         Some(Draft::warning(Code::Map, fact.span?, message))
     })
 }
 
-fn off_grid(outline: &Outline, grid: &MapGrid, links: &[MapEdge]) -> Option<Draft> {
+fn off_grid(theory: &ActionTheory, grid: &MapGrid, links: &[MapEdge]) -> Option<Draft> {
     let odd: Vec<&MapEdge> = links.iter().filter(|link| !link.fits(&grid.embedding)).collect();
-    let (first, show) = (odd.first()?, |term: Term| outline.terms.show(term));
+    let (first, show) = (odd.first()?, |term: Term| theory.terms.show(term));
     let (from, to) = (show(first.from), show(first.to));
     let why = match grid.embedding.direction(first.from, first.to) {
         Some(direction) => {
@@ -85,7 +89,7 @@ fn off_grid(outline: &Outline, grid: &MapGrid, links: &[MapEdge]) -> Option<Draf
 }
 
 /// Two different cells that lie in one direction from a third.
-fn fork(outline: &Outline, links: &[MapEdge]) -> Option<Draft> {
+fn fork(theory: &ActionTheory, links: &[MapEdge]) -> Option<Draft> {
     let mut exits = Map::default();
     links.iter().find_map(|link| {
         let direction = link.direction?;
@@ -96,7 +100,7 @@ fn fork(outline: &Outline, links: &[MapEdge]) -> Option<Draft> {
                 (to, *exits.entry((from, direction as u8)).or_insert((to, link.fact.head)))
             })
             .find(|(to, other)| other.0 != *to)?;
-        let [fact, other] = [link.fact.head, other.1].map(|fact| outline.terms.show(fact));
+        let [fact, other] = [link.fact.head, other.1].map(|fact| theory.terms.show(fact));
         Some(Draft::warning(
             Code::Map,
             link.fact.span,
@@ -106,21 +110,21 @@ fn fork(outline: &Outline, links: &[MapEdge]) -> Option<Draft> {
 }
 
 /// One-way streets are common. A single one, in a map that is otherwise given both ways, is not.
-fn one_way(outline: &Outline, functor: Functor, links: &[MapEdge]) -> Option<Draft> {
+fn one_way(theory: &ActionTheory, functor: Functor, links: &[MapEdge]) -> Option<Draft> {
     // Pairs of numbers are as often amounts as places.
-    links.iter().find(|link| outline.terms.functor(link.from).is_some())?;
+    links.iter().find(|link| theory.terms.functor(link.from).is_some())?;
     let pairs: Set<(Term, Term)> = links.iter().map(|link| (link.from, link.to)).collect();
     let loops: Vec<&MapEdge> = links.iter().filter(|link| link.from == link.to).collect();
     let lone: Vec<&MapEdge> = links.iter().filter(|link| !pairs.contains(&(link.to, link.from))).collect();
     let both_ways = pairs.len().saturating_sub(loops.len() + lone.len()) / 2;
-    if !outline.rules_of(functor).is_empty()
+    if !theory.axioms_of(functor).is_empty()
         || lone.len() > 1
         || loops.len() > 1
         || both_ways + loops.len() < 2
     {
         return None;
     }
-    let (name, show) = (outline.name(functor), |link: &MapEdge| outline.terms.show(link.fact.head));
+    let (name, show) = (theory.name(functor), |link: &MapEdge| theory.terms.show(link.fact.head));
     let message = match (lone.first(), loops.first()) {
         (Some(lone), Some(only)) => {
             format!("{name} is symmetric but for {}, and {} is its only loop", show(lone), show(only))
@@ -132,8 +136,8 @@ fn one_way(outline: &Outline, functor: Functor, links: &[MapEdge]) -> Option<Dra
     Some(lone.iter().fold(draft, |draft, lone| {
         draft.advise(format!(
             "see whether a fact should lead from {} back to {}",
-            outline.terms.show(lone.to),
-            outline.terms.show(lone.from)
+            theory.terms.show(lone.to),
+            theory.terms.show(lone.from)
         ))
     }))
 }

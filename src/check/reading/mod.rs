@@ -18,22 +18,22 @@ pub use self::situations::{no_situation, wrong_start};
 use self::sorts::Sorts;
 use super::draft::Drafts;
 use super::grid::MapGrid;
-use super::outline::Outline;
 use crate::planner::Graph;
+use crate::theory::ActionTheory;
 
 /// The graph only tells which values turn up where.
-pub fn read(outline: &Outline, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
-    let sorts = Sorts::of(outline, graph);
-    unread::check(outline, &sorts, drafts);
-    names::check(outline, drafts);
-    situations::check(outline, drafts);
-    actions::check(outline, drafts);
-    conditions::check(outline, drafts);
-    effects::check(outline, graph, drafts);
-    frames::check(outline, graph, drafts);
-    sorts::check(outline, &sorts, drafts);
-    map::check(outline, grid, drafts);
-    goal::check(outline, drafts);
+pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
+    let sorts = Sorts::of(theory, graph);
+    unread::check(theory, &sorts, drafts);
+    names::check(theory, drafts);
+    situations::check(theory, drafts);
+    actions::check(theory, drafts);
+    conditions::check(theory, drafts);
+    effects::check(theory, graph, drafts);
+    frames::check(theory, graph, drafts);
+    sorts::check(theory, &sorts, drafts);
+    map::check(theory, grid, drafts);
+    goal::check(theory, drafts);
     drafts.all.sort_by_key(|draft| draft.severity());
 }
 

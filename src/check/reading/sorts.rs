@@ -7,12 +7,11 @@ use petgraph::unionfind::UnionFind;
 
 use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
-use crate::check::outline::Outline;
-use crate::check::rule::{Branch, Rule};
 use crate::diagnostic::{Code, Span};
 use crate::hash::{Map, Set};
 use crate::logic::{Formula, Functor, Node, Symbol, Term};
 use crate::planner::Graph;
+use crate::theory::{ActionTheory, Axiom, Branch};
 use crate::watch;
 
 /// The sorts that values have by their form.
@@ -44,68 +43,68 @@ struct Use {
     sort: usize,
 }
 
-pub fn check(outline: &Outline, sorts: &Sorts, drafts: &mut Drafts) {
+pub fn check(theory: &ActionTheory, sorts: &Sorts, drafts: &mut Drafts) {
     let mut mentions = Map::<Term, usize>::default();
-    for rule in &outline.rules {
+    for axiom in &theory.axioms {
         let mut count = |atom: Term| {
-            outline.terms.walk(atom, |term| {
+            theory.terms.walk(atom, |term| {
                 *mentions.entry(term).or_default() += 1;
-                !outline.terms.is_ground(term)
+                !theory.terms.is_ground(term)
             })
         };
-        count(rule.clause.head);
-        rule.each_goal(|goal, _| count(goal));
+        count(axiom.clause.head);
+        axiom.clause.each_goal(|goal, _| count(goal));
     }
-    for rule in outline.rules.iter().filter(|rule| outline.used.contains(&rule.functor)) {
-        let mut mistakes = rule.branches.iter().filter_map(|branch| {
-            let uses = sorts.uses(outline, rule, branch);
+    for axiom in theory.axioms.iter().filter(|axiom| theory.used().contains(&axiom.functor)) {
+        let mut mistakes = axiom.branches().iter().filter_map(|branch| {
+            let uses = sorts.uses(theory, axiom, branch);
             uses.iter().take(200).find_map(|it| {
-                sorts.clash(outline, rule, it, &uses).or_else(|| sorts.typo(outline, it, &mentions))
+                sorts.clash(theory, axiom, it, &uses).or_else(|| sorts.typo(theory, it, &mentions))
             })
         });
         if drafts.wants(Code::WrongSort)
             && let Some(draft) = mistakes.next()
         {
-            drafts.add(draft.about(outline.subject_of(rule)));
+            drafts.add(draft.about(theory.subject_of(axiom)));
         }
     }
 }
 
 impl Sorts {
-    pub fn of(outline: &Outline, graph: &Graph) -> Self {
+    pub fn of(theory: &ActionTheory, graph: &Graph) -> Self {
         let mut sorts =
             Self { examples: Map::default(), numbers: Map::default(), classes: UnionFind::new(2) };
-        let heads = outline.predicates().flat_map(|predicate| predicate.clauses()).map(|clause| clause.head);
-        heads.for_each(|head| sorts.note(outline, head, outline.functor(head), false));
+        let heads = theory.predicates().flat_map(|predicate| predicate.clauses()).map(|clause| clause.head);
+        heads.for_each(|head| sorts.note(theory, head, theory.functor(head), false));
         let mut seen = Set::default();
         for node in &graph.nodes {
             watch::tick();
             for &atom in node.atoms.iter().filter(|&&atom| seen.insert((atom, false))) {
-                sorts.note(outline, atom, outline.fluent_of(atom), false);
+                sorts.note(theory, atom, theory.fluent_of(atom), false);
             }
             for &(action, _) in node.edges.iter().filter(|edge| seen.insert((edge.0, true))) {
-                sorts.note(outline, action, outline.functor(action), true);
+                sorts.note(theory, action, theory.functor(action), true);
             }
         }
         // A rule may give a position values that no fact has.
-        for rule in outline.rules.iter().filter(|rule| !outline.is_fluent(rule.functor)) {
-            let arguments = outline.terms.arguments(rule.clause.head).iter().enumerate();
-            for (index, _) in arguments.filter(|(_, argument)| !outline.terms.is_ground(**argument)) {
-                if !rule.is_mirror() {
-                    sorts.examples.remove(&Position { functor: rule.functor, is_action: false, index });
+        for axiom in theory.axioms.iter().filter(|axiom| !theory.is_fluent(axiom.functor)) {
+            let arguments = theory.terms.arguments(axiom.clause.head).iter().enumerate();
+            for (index, _) in arguments.filter(|(_, argument)| !theory.terms.is_ground(**argument)) {
+                if !axiom.is_mirror() {
+                    sorts.examples.remove(&Position { functor: axiom.functor, is_action: false, index });
                 }
             }
         }
         sorts
     }
 
-    fn note(&mut self, outline: &Outline, term: Term, functor: Functor, is_action: bool) {
+    fn note(&mut self, theory: &ActionTheory, term: Term, functor: Functor, is_action: bool) {
         watch::tick();
-        let objects = functor.1 - usize::from(!is_action && outline.is_fluent(functor));
-        for (index, &value) in outline.terms.arguments(term)[..objects].iter().enumerate() {
-            if outline.terms.is_ground(value) {
+        let objects = functor.1 - usize::from(!is_action && theory.is_fluent(functor));
+        for (index, &value) in theory.terms.arguments(term)[..objects].iter().enumerate() {
+            if theory.terms.is_ground(value) {
                 let example = *self.examples.entry(Position { functor, is_action, index }).or_insert(value);
-                let [one, other] = [example, value].map(|value| match outline.terms.node(value) {
+                let [one, other] = [example, value].map(|value| match theory.terms.node(value) {
                     Node::Integer(_) => *self.numbers.entry(value).or_insert(INTEGERS),
                     Node::Compound(Symbol::NIL | Symbol::CONS, _) => {
                         *self.numbers.entry(value).or_insert(LISTS)
@@ -132,24 +131,24 @@ impl Sorts {
     }
 
     /// The head comes first, then the goals that bind, and last the tests.
-    fn uses(&self, outline: &Outline, rule: &Rule, branch: &Branch) -> Vec<Use> {
+    fn uses(&self, theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Vec<Use> {
         let mut goals: Vec<(Term, bool, Option<Span>)> = Vec::new();
-        goals.extend(rule.is_successor_axiom().then_some((rule.clause.head, false, rule.clause.span)));
-        goals.extend(rule.action.map(|action| (action, true, rule.clause.span)));
+        goals.extend(axiom.is_successor_axiom().then_some((axiom.clause.head, false, axiom.clause.span)));
+        goals.extend(axiom.action.map(|action| (action, true, axiom.clause.span)));
         let (tests, binders): (Vec<_>, Vec<_>) =
             branch.iter().partition(|part| matches!(part, Formula::Not(..)));
         for part in binders.into_iter().chain(tests) {
             part.each_atom(&mut |goal, span| {
                 goals.push((
-                    rule.pattern_in(goal).unwrap_or(goal),
-                    rule.pattern_in(goal).is_some(),
+                    axiom.pattern_in(goal).unwrap_or(goal),
+                    axiom.pattern_in(goal).is_some(),
                     Some(span),
                 ))
             });
         }
         let uses = goals.into_iter().flat_map(|(goal, is_action, span)| {
-            outline.terms.arguments(goal).iter().enumerate().filter_map(move |(index, &argument)| {
-                let position = Position { functor: outline.functor(goal), is_action, index };
+            theory.terms.arguments(goal).iter().enumerate().filter_map(move |(index, &argument)| {
+                let position = Position { functor: theory.functor(goal), is_action, index };
                 Some(Use { argument, position, goal, span, sort: self.sort_at(position)? })
             })
         });
@@ -157,8 +156,8 @@ impl Sorts {
     }
 
     /// Few values in an instance can make two sorts of one, so a clash counts only if something at hand would fit.
-    fn clash(&self, outline: &Outline, rule: &Rule, here: &Use, uses: &[Use]) -> Option<Draft> {
-        let terms = outline.terms;
+    fn clash(&self, theory: &ActionTheory, axiom: &Axiom, here: &Use, uses: &[Use]) -> Option<Draft> {
+        let terms = theory.terms;
         let first = uses
             .iter()
             .find(|other| other.argument == here.argument)
@@ -168,8 +167,8 @@ impl Sorts {
             .or_else(|| self.sort_of(here.argument))
             .filter(|&sort| sort != here.sort)?;
         // A branch for one type of thing is rightly idle where no such thing turns up.
-        let is_anonymous = |&it: &Term| it == here.argument || rule.show(it) == "_";
-        if outline.is_static(here.position.functor)
+        let is_anonymous = |&it: &Term| it == here.argument || axiom.show(it) == "_";
+        if theory.is_static(here.position.functor)
             && !here.position.is_action
             && terms.arguments(here.goal).iter().all(is_anonymous)
         {
@@ -182,35 +181,35 @@ impl Sorts {
                 && other.goal != here.goal
                 && other.argument != here.argument
                 && terms.is_variable(other.argument)
-                && !rule.show(other.argument).starts_with('_')
+                && !axiom.show(other.argument).starts_with('_')
         });
-        let written = rule.show(here.argument);
+        let written = axiom.show(here.argument);
         let advice = match (other_position, other_variable) {
             (Some(index), _) => {
-                let number = outline.argument_number(here.position.functor, index);
+                let number = theory.argument_number(here.position.functor, index);
                 format!("look at the order of the arguments: {written} would fit as argument {number}")
             }
-            (None, Some(other)) => format!("see whether {} is meant", rule.show(other.argument)),
+            (None, Some(other)) => format!("see whether {} is meant", axiom.show(other.argument)),
             (None, None) => return None,
         };
         let kind = first
             .map(|first| format!(", like {},", terms.show(self.examples[&first.position])))
             .unwrap_or_default();
         let (number, name, example) = (
-            outline.argument_number(here.position.functor, here.position.index),
-            outline.name(here.position.functor),
+            theory.argument_number(here.position.functor, here.position.index),
+            theory.name(here.position.functor),
             terms.show(self.examples[&here.position]),
         );
         let message = format!(
             "{} never matches: {written}{kind} is of another kind than argument {number} of {name}, which is like {example}",
-            rule.show(here.goal)
+            axiom.show(here.goal)
         );
         Some(Draft::warning(Code::WrongSort, here.span, message).advise(advice))
     }
 
     /// A constant that occurs nowhere else, and is nearly one that would fit.
-    fn typo(&self, outline: &Outline, here: &Use, mentions: &Map<Term, usize>) -> Option<Draft> {
-        let terms = outline.terms;
+    fn typo(&self, theory: &ActionTheory, here: &Use, mentions: &Map<Term, usize>) -> Option<Draft> {
+        let terms = theory.terms;
         let is_name = terms.is_ground(here.argument) && terms.functor(here.argument).is_some();
         if !is_name || self.numbers.contains_key(&here.argument) || mentions.get(&here.argument) != Some(&1) {
             return None;

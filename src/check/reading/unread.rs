@@ -2,36 +2,35 @@
 
 use super::sorts::Sorts;
 use crate::check::draft::{Draft, Drafts};
-use crate::check::outline::{Outline, ROOTS};
-use crate::check::rule::{Rule, objects};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Symbol, Term};
+use crate::theory::{ActionTheory, ROOTS, objects};
 
-pub fn check(outline: &Outline, sorts: &Sorts, drafts: &mut Drafts) {
-    let terms = outline.terms;
+pub fn check(theory: &ActionTheory, sorts: &Sorts, drafts: &mut Drafts) {
+    let terms = theory.terms;
     let mut called = Set::default();
     let mut named_in_rules = Set::<Term>::default();
-    for rule in &outline.rules {
-        named_in_rules.extend(terms.arguments(rule.clause.head));
-        rule.each_goal(|goal, _| {
-            called.insert(outline.functor(goal));
+    for axiom in &theory.axioms {
+        named_in_rules.extend(terms.arguments(axiom.clause.head));
+        axiom.clause.each_goal(|goal, _| {
+            called.insert(theory.functor(goal));
             named_in_rules.extend(terms.arguments(goal));
         });
     }
     let key = |Functor(name, arity): Functor| (terms.name(name), arity);
-    let fluents: Map<_, Functor> = outline.fluents.iter().map(|&fluent| (key(fluent), fluent)).collect();
-    for predicate in outline.predicates() {
+    let fluents: Map<_, Functor> = theory.fluents.iter().map(|&fluent| (key(fluent), fluent)).collect();
+    for predicate in theory.predicates() {
         let functor @ Functor(name, arity) = predicate.functor;
         let Some(&fluent) = fluents.get(&key(Functor(name, arity + 1))) else { continue };
-        if outline.used.contains(&functor)
+        if theory.used().contains(&functor)
             || called.contains(&functor)
-            || !outline.is_static(functor)
+            || !theory.is_static(functor)
             || ROOTS.contains(&functor)
         {
             continue;
         }
-        let start: Set<&[Term]> = outline.facts(fluent).map(|fact| objects(fact.head, terms)).collect();
+        let start: Set<&[Term]> = theory.facts(fluent).map(|fact| objects(fact.head, terms)).collect();
         // In robot(r1) beside robot(hall, s0), r1 is a thing of that type and not the fluent's argument.
         let is_a_type = |clause: &Clause| match *terms.arguments(clause.head) {
             [thing] if !start.is_empty() && !named_in_rules.contains(&thing) => {
@@ -42,21 +41,21 @@ pub fn check(outline: &Outline, sorts: &Sorts, drafts: &mut Drafts) {
         for clause in predicate.clauses() {
             let is_told = drafts.all.iter().any(|draft| draft.diagnostic.span() == clause.span);
             if !is_told && !start.contains(terms.arguments(clause.head)) && !is_a_type(clause) {
-                drafts.add(lacks_its_situation(outline, clause, fluent).about([functor, fluent]));
+                drafts.add(lacks_its_situation(theory, clause, fluent).about([functor, fluent]));
             }
         }
     }
 }
 
-fn lacks_its_situation(outline: &Outline, clause: &Clause, fluent: Functor) -> Draft {
-    let functor = outline.functor(clause.head);
-    let written = Rule::new(clause, functor, outline.successor, outline.terms).show(clause.head);
-    let start = if outline.successor == Symbol::CONS { "[]" } else { "s0" };
+fn lacks_its_situation(theory: &ActionTheory, clause: &Clause, fluent: Functor) -> Draft {
+    let functor = theory.functor(clause.head);
+    let written = theory.axiom(clause).show(clause.head);
+    let start = if theory.successor == Symbol::CONS { "[]" } else { "s0" };
     let message = format!(
         "{written} lacks its situation, so it is about {}, which nothing reads, and not about the fluent {}",
-        outline.name(functor),
-        outline.name(fluent)
+        theory.name(functor),
+        theory.name(fluent)
     );
-    let place = outline.situation_place(fluent);
+    let place = theory.situation_place(fluent);
     Draft::warning(Code::InitialSituation, clause.span, message).advise(format!("add {start} as {place}"))
 }

@@ -12,11 +12,11 @@ use super::reasoned::{Judge, facts};
 use crate::diagnostic::Error;
 use crate::games::game::{Game, MOVE_KINDS, Player, Turn, WORK_PER_POSITION, words};
 use crate::games::picture::GamePicture;
-use crate::kb::{Reasoner, State, named_or_number};
+use crate::kb::{Reasoner, State};
 use crate::logic::{Functor, Term, Terms};
 use crate::stop::Stop;
 use crate::syntax::prolog::read_actions;
-use crate::syntax::rulesheet::Sheet;
+use crate::syntax::rulesheet::{Sheet, named_or_number};
 use crate::text::listed;
 use crate::watch::Limit;
 

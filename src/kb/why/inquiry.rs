@@ -3,14 +3,12 @@
 use super::goal::{Goal, Way};
 use super::timeline::Timeline;
 use crate::hash::{Map, Set};
-use crate::kb::predicate::Predicate;
 use crate::kb::prover::{Flow, Proof, Prover, Scope};
 use crate::kb::reasoner::Reasoner;
-use crate::kb::situation::situated;
 use crate::kb::state::State;
-use crate::kb::theory::Theory;
 use crate::logic::{Arguments, Bound, Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
+use crate::theory::Predicate;
 
 const MOST_EFFORT: u64 = 100_000_000;
 /// What a question and each of its answers count as, beside the prover's own effort.
@@ -42,7 +40,7 @@ impl<'r> Inquiry<'r> {
     pub fn new(reasoner: &'r mut Reasoner, start: &State, now: Term) -> Self {
         let mut timeline = Timeline::new(start);
         let effort_left = timeline.record(reasoner, now).map_or(0, |()| MOST_EFFORT);
-        let situated = situated(&reasoner.theory.rules, reasoner.terms());
+        let situated = reasoner.situated();
         Self { reasoner, timeline, proofs: Map::default(), situated, effort_left }
     }
 
@@ -64,7 +62,7 @@ impl<'r> Inquiry<'r> {
     ) -> Result<Goal, Stuck> {
         let (body, mut posed) = (question.body.as_deref().unwrap_or(const { &Formula::TRUE }), None);
         let answer = answer.unwrap_or(question.head);
-        let count = self.count_variables(answer);
+        let count = self.terms().variable_count(answer);
         self.ask(|prover| {
             prover.with_variables(question.variables.len(), inputs, |prover, scope| {
                 prover.unify_with(scope.of(question.head), answer, count, &mut |prover| {
@@ -78,7 +76,7 @@ impl<'r> Inquiry<'r> {
 
     /// The branches of the clauses whose heads match a call.
     pub fn ways(&mut self, call: Term) -> Result<Vec<Way>, Stuck> {
-        let (functor, count) = (self.terms().functor(call).ok_or(Stuck)?, self.count_variables(call));
+        let (functor, count) = (self.terms().functor(call).ok_or(Stuck)?, self.terms().variable_count(call));
         let mut ways = Vec::new();
         self.ask(|prover| {
             let Some(predicate) = prover.rules.predicate(functor) else { return Ok(Flow::More) };
@@ -97,28 +95,30 @@ impl<'r> Inquiry<'r> {
 
     /// The goal with the values of each proof of `part`, up to `most` proofs.
     pub fn instances(&mut self, goal: &Goal, part: &Formula, most: usize) -> Result<Vec<Goal>, Stuck> {
-        let mut found = Vec::new();
-        let (mut values, mut seen) = (None, Set::default());
+        let mut found = Instances::new(goal, most);
         self.ask_about(part, |prover, part| {
             prover.with_variables(goal.variables.len(), &[], |prover, scope| {
                 prover.prove_whole(part.conjuncts(), scope, goal.ordered, &mut |prover| {
-                    let all = Functor(Symbol::AND, goal.variables.len());
-                    let values = *values.get_or_insert_with(|| prover.terms.most_general(all));
-                    if seen.insert(prover.value(scope.of(values))?) {
-                        found.push(Goal::capture(
-                            prover,
-                            scope,
-                            &goal.formula,
-                            &goal.variables,
-                            goal.ordered,
-                        )?);
-                        prover.work.bindings.effort += OVERHEAD;
-                    }
-                    Ok(if found.len() < most && !goal.variables.is_empty() { Flow::More } else { Flow::Stop })
+                    found.add(prover, scope)
                 })
             })
         })?;
-        Ok(found)
+        Ok(found.goals)
+    }
+
+    /// How many leading conjuncts of the goal hold together, and the goal with the values of up to `most` proofs of those.
+    pub fn longest_prefix(&mut self, goal: &Goal, most: usize) -> Result<(usize, Vec<Goal>), Stuck> {
+        let mut found = Instances::new(goal, most);
+        let mut length = 0;
+        self.ask_about(&goal.formula, |prover, whole| {
+            prover.with_variables(goal.variables.len(), &[], |prover, scope| {
+                prover.prove_longest_prefix(whole.conjuncts(), scope, goal.ordered, &mut |prover, proved| {
+                    length = proved;
+                    found.add(prover, scope)
+                })
+            })
+        })?;
+        Ok((length, found.goals))
     }
 
     pub fn holds(&mut self, goal: &Goal) -> Result<bool, Stuck> {
@@ -127,7 +127,7 @@ impl<'r> Inquiry<'r> {
 
     /// The call with its variables numbered from 0, so that calls that differ only in those are equal.
     pub fn canonical(&mut self, call: Term) -> Term {
-        let count = self.count_variables(call);
+        let count = self.terms().variable_count(call);
         let Reasoner { theory, work, .. } = &mut *self.reasoner;
         let mark = work.bindings.mark();
         let bound = Bound { term: call, frame: work.bindings.new_frame(count) };
@@ -178,12 +178,6 @@ impl<'r> Inquiry<'r> {
         Some(self.reasoner.theory.terms.compound(name, &arguments))
     }
 
-    fn count_variables(&self, term: Term) -> usize {
-        let mut count = 0;
-        self.terms().each_variable(term, &mut |number| count = count.max(number as usize + 1));
-        count
-    }
-
     /// Records the situations that a formula is about. Of `do(A, S)` with `A` unbound, that is `S`.
     fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Stuck> {
         let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor());
@@ -222,14 +216,37 @@ impl<'r> Inquiry<'r> {
     ) -> Result<(), Stuck> {
         self.effort_left = self.effort_left.checked_sub(OVERHEAD).ok_or(Stuck)?;
         let situations = self.situations_in(formula)?;
-        let Reasoner { theory: Theory { terms, rules, .. }, work, .. } = &mut *self.reasoner;
-        let known = self.timeline.states(&situations, terms);
-        let mut prover = Prover::new(rules, terms, work, &known);
+        let known = self.timeline.states(&situations, self.reasoner.terms());
+        let mut prover = self.reasoner.prover(&known);
         // One endless rule must leave something for the other conditions.
         prover.most_effort = self.effort_left / 2;
         let proof = question(&mut prover, formula);
-        self.effort_left = self.effort_left.saturating_sub(work.bindings.effort);
+        self.effort_left = self.effort_left.saturating_sub(prover.work.bindings.effort);
         proof.map(|_| ()).map_err(|_: Stop| Stuck)
+    }
+}
+
+/// The distinct instances of a goal, as its proofs give them.
+struct Instances<'g> {
+    goal: &'g Goal,
+    most: usize,
+    goals: Vec<Goal>,
+    seen: Set<Term>,
+}
+
+impl<'g> Instances<'g> {
+    fn new(goal: &'g Goal, most: usize) -> Self {
+        Self { goal, most, goals: Vec::new(), seen: Set::default() }
+    }
+
+    fn add(&mut self, prover: &mut Prover, scope: Scope) -> Proof {
+        let Goal { formula, variables, ordered } = self.goal;
+        let values = prover.terms.most_general(Functor(Symbol::AND, variables.len()));
+        if self.seen.insert(prover.value(scope.of(values))?) {
+            self.goals.push(Goal::capture(prover, scope, formula, variables, *ordered)?);
+            prover.work.bindings.effort += OVERHEAD;
+        }
+        Ok(if self.goals.len() < self.most && !variables.is_empty() { Flow::More } else { Flow::Stop })
     }
 }
 

@@ -3,7 +3,6 @@
 use super::goal::{Goal, Way, all_of};
 use super::inquiry::{Inquiry, Step, Stuck};
 use crate::diagnostic::Span;
-use crate::kb::theory::Meaning;
 use crate::logic::{Formula, Symbol, Term, Variables};
 
 /// How many sets of values are shown for one branch.
@@ -79,17 +78,14 @@ impl Inquiry<'_> {
 
     fn attempt(&mut self, way: &Way) -> Result<Attempt, Stuck> {
         let goal = way.body.with(Formula::And(self.in_running_order(&way.body)));
-        let (conjuncts, mut instances) = (goal.formula.conjuncts(), vec![goal.clone()]);
-        for culprit in 0..conjuncts.len() {
-            let further = self.instances(&goal, &all_of(&conjuncts[..=culprit]), MOST_VALUES + 1)?;
-            if further.is_empty() {
-                let sources = (0..culprit).filter(|&at| !conjuncts[at].bindable(self.terms()).is_empty());
-                return Ok(Attempt { span: way.span, instances, sources: sources.collect(), culprit });
-            }
-            instances = further;
+        let conjuncts = goal.formula.conjuncts();
+        let (culprit, instances) = self.longest_prefix(&goal, MOST_VALUES + 1)?;
+        if culprit == conjuncts.len() {
+            // It holds on its own, so a cut deep in an earlier branch kept the prover from it.
+            return Err(Stuck);
         }
-        // It holds on its own, so a cut deep in an earlier branch kept the prover from it.
-        Err(Stuck)
+        let sources = (0..culprit).filter(|&at| !conjuncts[at].bindable(self.terms()).is_empty());
+        Ok(Attempt { span: way.span, instances, sources: sources.collect(), culprit })
     }
 
     /// The conjuncts, with each test after those that bind its variables, where the prover lets it wait.
@@ -110,19 +106,13 @@ impl Inquiry<'_> {
 
     /// The variables that a condition waits for.
     fn inputs(&self, condition: &Formula) -> Variables {
-        let (terms, mut inputs) = (self.terms(), Variables::new());
         match *condition {
-            Formula::Not(_, ref shared) => inputs.extend(shared),
+            Formula::Not(_, ref shared) => shared.iter().copied().collect(),
             Formula::Atom(call, _) => {
-                let meaning = terms.functor(call).and_then(|name| self.reasoner.theory.rules.meaning(name));
-                if let Some(Meaning::Builtin(builtin)) = meaning {
-                    for &input in builtin.inputs(terms.arguments(call)) {
-                        terms.each_variable(input, &mut |number| _ = inputs.insert(number));
-                    }
-                }
+                let inputs = self.reasoner.theory.rules.inputs(call, self.terms()).unwrap_or_default();
+                inputs.iter().flat_map(|&input| self.terms().variables(input)).collect()
             }
-            _ => {}
+            _ => Variables::new(),
         }
-        inputs
     }
 }

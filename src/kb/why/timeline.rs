@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::hash::Map;
-use crate::kb::progression::Change;
-use crate::kb::reasoner::Reasoner;
+use crate::kb::reasoner::{Change, Reasoner};
 use crate::kb::state::{Relation, State};
 use crate::logic::{Term, Terms};
 use crate::stop::Stop;

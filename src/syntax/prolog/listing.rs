@@ -6,7 +6,7 @@ use super::parser::Parser;
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::Theory;
-use crate::logic::{Clause, Functor, Node, Term, Terms, Writer, quoted_if_needed};
+use crate::logic::{Functor, quoted_if_needed};
 
 /// The theory as one text that needs no other file: its sources as written, then the clauses without one.
 pub fn listing(theory: &Theory) -> String {
@@ -29,24 +29,12 @@ pub fn listing(theory: &Theory) -> String {
     for predicate in theory.rules.predicates().iter().filter(|predicate| !predicate.is_supplied()) {
         let mut unwritten = predicate.clauses().iter().filter(|clause| clause.span.is_none()).peekable();
         if unwritten.peek().is_some() {
-            listing.extend(unwritten.map(|clause| show_clause(clause, &theory.terms) + "\n"));
+            listing.extend(unwritten.map(|clause| clause.to_prolog(&theory.terms) + "\n"));
             listing.push('\n');
         }
     }
     listing.pop();
     listing
-}
-
-pub fn show_clause(clause: &Clause, terms: &Terms) -> String {
-    let name = |term: Term| match terms.node(term) {
-        Node::Variable(number) => Some(clause.variables[*number as usize].to_string()),
-        _ => None,
-    };
-    let head = Writer::spaced(terms, &name).term(clause.head);
-    match &clause.body {
-        Some(body) => format!("{head} :- {}.", Writer::spaced(terms, &name).formula(body)),
-        None => format!("{head}."),
-    }
 }
 
 /// Takes out the clauses that the first `sources` have for a predicate, from the listing too.

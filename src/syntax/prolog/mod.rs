@@ -21,7 +21,7 @@ pub use conventions::{
     adopt_conventions, adopt_goal_of_level, assumed_actions, is_transition, lacks_poss, names_a_goal,
     other_start, other_successor, own_successor, unwrap_goal,
 };
-pub use listing::{listing, show_clause, withdraw, withdraw_at};
+pub use listing::{listing, withdraw, withdraw_at};
 pub use load::Loader;
 pub use plan::read_actions;
 pub use question::{read_question, replace_goal};

@@ -1,5 +1,6 @@
 //! A rulesheet as an action theory: `init` is about `s0`, `legal` is Poss, and operations are successor-state axioms.
 
+use super::calculation::{calculate, is_calculation};
 use super::sentence::is_built_in;
 use super::sheet::{INIT, LEGAL, Operation, ROLE, SCORE, Sheet, TERMINAL};
 use super::successors::successor_axioms;
@@ -71,10 +72,13 @@ fn declare_relations(sheet: &mut Sheet, theory: &mut Theory) -> Result<Vec<Funct
         .chain(asked)
         .filter(|&relation| seen.insert(relation))
         .collect();
-    relations.iter().for_each(|&relation| theory.adopt_calculation(relation));
+    for &relation in &relations {
+        if is_calculation(theory.terms.name(relation.0)) {
+            theory.add_builtin(relation, calculate);
+        }
+    }
     relations.retain(|relation| !is_built_in(theory.terms.name(relation.0)));
-    let mut taken =
-        Set::from_iter([Functor::POSS, Functor::GOAL, Functor(Symbol::PRIMITIVE_ACTION, 1), PERFORMS]);
+    let mut taken = Set::from_iter([Functor::POSS, Functor::GOAL, Functor::DECLARATION, PERFORMS]);
     for &relation in &relations {
         while !taken.insert(in_theory(relation, sheet)) {
             let longer = format!("{}_", theory.terms.name(sheet.alias(relation)));

@@ -1,10 +1,11 @@
 //! A rulesheet's theory as a text that Prolog loads.
 
+use super::calculation::is_function;
 use super::variables::Variables;
 use crate::diagnostic::Span;
-use crate::kb::{Theory, is_function};
+use crate::kb::Theory;
 use crate::logic::{Arguments, Clause, Formula, Functor, Symbol, Term, Terms, deeper};
-use crate::syntax::prolog::{is_reserved, show_clause};
+use crate::syntax::prolog::is_reserved;
 
 /// Epilog's functions, with Prolog's names for them.
 const ARITHMETIC: [(&str, &str); 9] = [
@@ -73,7 +74,7 @@ impl Scribe<'_> {
         self.variables = Variables::of(clause);
         let head = self.goal(clause.head);
         let body = clause.conjuncts().iter().map(|conjunct| self.formula(conjunct)).collect();
-        show_clause(&std::mem::take(&mut self.variables).clause(head, body, None, &self.terms), &self.terms)
+        std::mem::take(&mut self.variables).clause(head, body, None, &self.terms).to_prolog(&self.terms)
     }
 
     fn formula(&mut self, formula: &Formula) -> Formula {

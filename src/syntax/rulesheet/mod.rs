@@ -1,6 +1,7 @@
 //! Gamemaster rulesheets, which are written in Epilog.
 
 mod axioms;
+mod calculation;
 mod lexer;
 mod listing;
 mod parser;
@@ -13,6 +14,7 @@ mod variables;
 
 use std::sync::Arc;
 
+pub use self::calculation::{named_or_number, number};
 pub use self::listing::as_prolog;
 use self::parser::Parser;
 use self::sentence::Reader;
@@ -24,6 +26,7 @@ use crate::diagnostic::{Error, Span};
 use crate::kb::{Reasoner, Source, Theory};
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
 use crate::logic::{Functor, Term, Terms};
+use crate::theory::Semantics;
 use crate::watch;
 
 const MOST_ROLES: usize = 64;
@@ -33,7 +36,7 @@ pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
     watch::require_room(text.len());
     let source = Source { name: name.into(), text: text.into(), omitted: Vec::new() };
     let mut theory = Theory { name: name.into(), sources: vec![Arc::new(source)], ..Theory::default() };
-    theory.rules.is_eager = true;
+    theory.rules.semantics = Semantics::Datalog;
     let mistake = |Mistake { offset, message }: Mistake| {
         let guess = pasted::swallowing_comment(text).map(|comment| line_breaks_lost(name, text, comment));
         guess.into_iter().fold(Error::new(name, message).at_offset(text, offset), Error::with_further)

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::calculation::named_or_number;
 use super::lexer::{Lexer, Token};
 use crate::hash::Map;
-use crate::kb::named_or_number;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::{Node, Symbol, Term, Terms, deeper};
 use crate::syntax::Mistake;

@@ -1,10 +1,10 @@
 //! A sentence as a view or as operations, with its conditions as formulas.
 
+use super::calculation::{is_calculation, is_function};
 use super::parser::Sentence;
 use super::sheet::{Effect, Operation, Sheet};
 use super::slips::Slips;
 use crate::diagnostic::{Code, Span};
-use crate::kb::{is_calculation, is_function};
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::{Clause, Formula, Symbol, Term, Terms, deeper};
 use crate::syntax::Mistake;

@@ -1,7 +1,7 @@
 //! Loads a `.pl` file, and tells whether it is a level for the axioms or a theory of its own.
 
 use super::Axioms;
-use crate::check::{no_situation, reachable, wrong_start};
+use crate::check::{no_situation, wrong_start};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::FileLocation;
 use crate::kb::Theory;
@@ -156,7 +156,7 @@ fn is_plain_level(theory: &mut Theory, shared: usize) -> bool {
 
 /// Warnings of the predicates that a level adds and no rule calls. Most are misspellings.
 fn unused(theory: &Theory, axioms: &Theory) -> Vec<Diagnostic> {
-    let mut called = reachable(theory, &[Functor::POSS, Functor::GOAL], |_| true);
+    let mut called = theory.rules.reachable(&theory.terms, &[Functor::POSS, Functor::GOAL], |_| true);
     theory
         .rules
         .bodies()

@@ -17,7 +17,7 @@ pub fn lacks_poss(theory: &Theory) -> bool {
     let Theory { terms, rules, remarks, .. } = theory;
     let is_written_poss =
         |it: &Predicate| it.functor.1 == 2 && terms.name(it.functor.0) == "poss" && !it.is_supplied();
-    !rules.is_eager
+    !rules.is_datalog()
         && !rules.predicates().iter().any(is_written_poss)
         && !remarks.iter().any(|remark| remark.code() == Code::AssumedPoss)
 }
@@ -104,7 +104,7 @@ fn unused_precondition(theory: &Theory, graph: &CallGraph, positions: &Positions
 
 /// `primitive_action/1`; or `action/1`, if it has a clause about each action that the axioms name.
 fn action_table(theory: &mut Theory, patterns: &[Term]) -> Option<Functor> {
-    let declarations = Functor(Symbol::PRIMITIVE_ACTION, 1);
+    let declarations = Functor::DECLARATION;
     if is_own(declarations, theory) {
         return Some(declarations);
     }

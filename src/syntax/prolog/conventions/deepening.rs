@@ -13,7 +13,7 @@ use super::residue::residual_clause;
 use crate::diagnostic::{Code, Diagnostic, Error, Span};
 use crate::hash::{Map, Set};
 use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Term, Terms};
 use crate::syntax::prolog::library::supply_library;
 
 /// Returns whether there was a wrapper. One that cannot be reduced leaves a remark in place of the goal.
@@ -63,7 +63,7 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
 }
 
 fn hide_unused(theory: &mut Theory, wrappers: Set<Functor>) {
-    let used = CallGraph::new(theory).below([Functor::POSS, Functor::GOAL, Functor(Symbol::INVARIANT, 2)]);
+    let used = CallGraph::new(theory).below([Functor::POSS, Functor::GOAL, Functor::INVARIANT]);
     for functor in wrappers {
         let is_numbered_goal = functor.1 == 2 && is_goal_name(theory.terms.name(functor.0));
         if !used.contains(&functor) && !is_numbered_goal {

@@ -128,7 +128,7 @@ fn unused(tests: &[Functor], theory: &Theory, graph: &CallGraph) -> Vec<Functor>
         theory.rules.clauses(functor).iter().any(|clause| terms.arguments(clause.head).iter().any(is_start))
     };
     let fluents = own_predicates(theory).map(|predicate| predicate.functor).filter(|&it| is_fluent(it));
-    let roots = fluents.chain([Functor::POSS, Functor(Symbol::INVARIANT, 2)]);
+    let roots = fluents.chain([Functor::POSS, Functor::INVARIANT]);
     let used = graph.below(roots);
     let unused = tests.iter().copied().filter(|functor| !used.contains(functor));
     let (recursive, others): (Vec<Functor>, Vec<Functor>) = unused.partition(|&it| graph.calls_itself(it));

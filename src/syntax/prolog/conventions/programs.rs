@@ -123,7 +123,7 @@ fn hide_with_callers(
 fn needed(theory: &Theory, graph: &CallGraph) -> Set<Functor> {
     let functors = own_predicates(theory).map(|predicate| predicate.functor);
     let mut roots: Vec<Functor> = functors.filter(|it| is_goal_name(theory.terms.name(it.0))).collect();
-    roots.extend([Functor::POSS, Functor(Symbol::PRIMITIVE_ACTION, 1), Functor(Symbol::INVARIANT, 2)]);
+    roots.extend([Functor::POSS, Functor::DECLARATION, Functor::INVARIANT]);
     graph.below(roots)
 }
 

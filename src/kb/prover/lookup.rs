@@ -1,0 +1,232 @@
+//! Answers a call of a fluent from a state, wherever that gives just what regression through its axioms would.
+
+use super::listing::Reliance;
+use super::symbolic::{Mode, not_ground};
+use super::{Flow, Next, Proof, Prover};
+use crate::kb::condition::Condition;
+use crate::kb::state::Relation;
+use crate::kb::storage::{Coverage, Detail, View};
+use crate::logic::{Arguments, Bound, Functor, Node, Slots, Term, deeper};
+use crate::stop::Stop;
+use crate::theory::Predicate;
+
+/// What can answer a call.
+enum Source {
+    Atoms,
+    View(View),
+    Axioms,
+    /// In a listing: the stored atoms may miss some instances of the call.
+    Nothing,
+}
+
+/// A call with each ground part made a variable of its own.
+struct Generalisation {
+    /// The unknown variables that count as ground.
+    asked: Slots,
+    /// By number: the slot of a variable that the call leaves unbound, or None for an input.
+    variables: Vec<Option<u32>>,
+    inputs: Vec<Term>,
+    has_only_objects: bool,
+}
+
+impl<'a> Prover<'a> {
+    pub fn call_fluent(
+        &mut self,
+        predicate: &'a Predicate,
+        fluent: usize,
+        goal: Bound,
+        detail: Detail,
+        next: Next<'_, 'a>,
+    ) -> Proof {
+        let situation = self.value(goal.with(self.terms.arguments(goal.term)[predicate.functor.1 - 1]))?;
+        let Some(state) = self.known.iter().find(|state| state.situation == situation) else {
+            return self.call_clauses(predicate, goal, detail, next);
+        };
+        if matches!(self.mode, Mode::Unconditional) {
+            return Err(not_ground());
+        }
+        let is_merged = self.terms.state_in(situation).is_some();
+        if self.work.storage[fluent].coverage != Coverage::EveryCall && self.is_constrained(goal)? {
+            return match self.reliance_of(goal)? {
+                _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
+                Reliance::None => {
+                    Err(Stop::undetermined("the axioms of this fluent may notice the dif/2 before it"))
+                }
+                Reliance::Asked | Reliance::Loose => self.pass_over(goal, next),
+            };
+        }
+        if let Some(relation) = &state.relations[fluent] {
+            match self.source(predicate.functor, fluent, relation, goal, detail)? {
+                Source::Atoms => return self.look_up(relation, goal, next),
+                Source::Nothing => return self.pass_over(goal, next),
+                Source::View(view) => match relation.view(view) {
+                    Some(answers) => return self.look_up_answers(answers, goal, next),
+                    None if is_merged => {
+                        self.work.missing_view = Some((fluent, view));
+                        return Err(Stop::Refined);
+                    }
+                    None => {}
+                },
+                Source::Axioms if is_merged && state.demanded.is_some() => {
+                    self.work.narrow(fluent, Coverage::Nothing)
+                }
+                Source::Axioms => {}
+            }
+        }
+        match &state.demanded {
+            _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
+            Some(_) if self.reliance_of(goal)? != Reliance::None => self.pass_over(goal, next),
+            Some(answers) => self.call_on_demand(answers, goal, detail, next),
+            None => {
+                let name = self.terms.show_functor(predicate.functor);
+                Err(Stop::undetermined(format!("the axioms of {name} do not list its atoms")))
+            }
+        }
+    }
+
+    fn source(
+        &mut self,
+        functor: Functor,
+        fluent: usize,
+        relation: &'a Relation,
+        goal: Bound,
+        detail: Detail,
+    ) -> Result<Source, Stop> {
+        let atom = Functor(functor.0, functor.1 - 1);
+        let coverage = self.work.storage[fluent].coverage;
+        match coverage {
+            Coverage::EveryCall if self.atoms_suffice(relation, goal, detail)? => Ok(Source::Atoms),
+            // Prolog's answers to such a call are among those to the most general one, in the same order.
+            Coverage::EveryCall => Ok(Source::View(View {
+                atom: self.terms.most_general(atom),
+                inputs: self.terms.list(&[]),
+                detail,
+            })),
+            Coverage::GroundCalls => self.source_for_kind_of_call(atom, goal, detail, false),
+            Coverage::GroundCallsOnObjects => self.source_for_kind_of_call(atom, goal, detail, true),
+            Coverage::Nothing | Coverage::Unused => Ok(Source::Axioms),
+        }
+    }
+
+    /// One answer has no order, and none has no repeats.
+    fn atoms_suffice(&mut self, relation: &'a Relation, goal: Bound, detail: Detail) -> Result<bool, Stop> {
+        let most = match detail {
+            Detail::Set => return Ok(true),
+            Detail::Order => 1,
+            Detail::Repeats => 0,
+        };
+        let mut count = 0;
+        self.each_match(relation, goal, &mut |_, _| {
+            count += 1;
+            Ok(if count > most { Flow::Stop } else { Flow::More })
+        })?;
+        Ok(count <= most)
+    }
+
+    fn source_for_kind_of_call(
+        &mut self,
+        Functor(name, arity): Functor,
+        goal: Bound,
+        detail: Detail,
+        needs_objects: bool,
+    ) -> Result<Source, Stop> {
+        let mut asked = Slots::new();
+        match self.reliance_of(goal)? {
+            Reliance::None => {}
+            Reliance::Asked if !needs_objects => {
+                self.is_in_doubt = true;
+                asked = self.unknown_variables(Reliance::Asked)?;
+            }
+            Reliance::Asked | Reliance::Loose => return Ok(Source::Nothing),
+        }
+        let mut call =
+            Generalisation { asked, variables: Vec::new(), inputs: Vec::new(), has_only_objects: true };
+        let mut arguments = Arguments::from_slice(&self.terms.arguments(goal.term)[..arity]);
+        for argument in &mut arguments {
+            *argument = self.generalise(goal.with(*argument), &mut call)?;
+        }
+        if needs_objects && !call.has_only_objects {
+            return Ok(Source::Axioms);
+        }
+        if call.variables.iter().all(Option::is_none) && detail != Detail::Repeats {
+            return Ok(Source::Atoms);
+        }
+        let atom = self.terms.compound(name, &arguments);
+        Ok(Source::View(View { atom, inputs: self.terms.list(&call.inputs), detail }))
+    }
+
+    fn generalise(&mut self, part: Bound, call: &mut Generalisation) -> Result<Term, Stop> {
+        let part = self.work.bindings.follow(self.terms, part);
+        let unbound = self.unbound_in(part)?;
+        if unbound.iter().all(|slot| call.asked.contains(slot)) {
+            let value = self.value(part)?;
+            call.has_only_objects &= self.objects().contains(value);
+            let input = self.terms.variable(call.variables.len());
+            call.variables.push(None);
+            call.inputs.push(input);
+            return Ok(input);
+        }
+        if let Node::Compound(name, mut arguments) = self.terms.node(part.term).clone() {
+            for argument in &mut arguments {
+                *argument = deeper(|| self.generalise(part.with(*argument), call))?;
+            }
+            return Ok(self.terms.compound(name, &arguments));
+        }
+        let slot = Some(unbound[0]);
+        if !call.variables.contains(&slot) {
+            call.variables.push(slot);
+        }
+        Ok(self.terms.variable(call.variables.iter().position(|&other| other == slot).unwrap_or_default()))
+    }
+
+    fn look_up(&mut self, relation: &'a Relation, goal: Bound, next: Next<'_, 'a>) -> Proof {
+        self.each_match(relation, goal, &mut |prover, atom| prover.assume(Condition::Is(atom, true), next))
+    }
+
+    fn each_match(
+        &mut self,
+        relation: &'a Relation,
+        goal: Bound,
+        each: &mut dyn FnMut(&mut Self, Term) -> Proof,
+    ) -> Proof {
+        let arity = self.terms.arguments(goal.term).len() - 1;
+        let mut known = (0..arity).find_map(|at| Some((at, self.plain_argument(goal, at)?)));
+        if !self.work.fresh_constants.is_empty() {
+            // A fresh constant may stand for this value, unless that is an object.
+            known = known.filter(|&(_, value)| self.objects().contains(value));
+        }
+        self.try_each(relation.matching(known), |prover, atom| {
+            prover.with_variables(0, &[], |prover, _| {
+                if prover.unifies_with_atom(goal, Bound::ground(atom))? {
+                    each(prover, atom)
+                } else {
+                    Ok(Flow::More)
+                }
+            })
+        })
+    }
+
+    fn look_up_answers(&mut self, answers: &'a [Term], goal: Bound, next: Next<'_, 'a>) -> Proof {
+        let atom = self.without_situation(goal);
+        self.try_each(answers, |prover, &answer| {
+            prover.unify_with(atom, answer, prover.terms.variable_count(answer), next)
+        })
+    }
+
+    pub fn without_situation(&mut self, goal: Bound) -> Bound {
+        let Some((name, [objects @ .., _])) = self.terms.parts(goal.term) else { return goal };
+        let objects = Arguments::from_slice(objects);
+        goal.with(self.terms.compound(name, &objects))
+    }
+
+    /// The goal has one more argument than the atom: its situation.
+    fn unifies_with_atom(&mut self, goal: Bound, atom: Bound) -> Result<bool, Stop> {
+        for position in 0..self.terms.arguments(atom.term).len() {
+            let [value, wanted] = [atom, goal].map(|it| it.with(self.terms.arguments(it.term)[position]));
+            if !self.unifies(value, wanted)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,32 @@
+//! What a theory says. Nothing here proves anything, and there is no Sokoban here: all of that is in the axioms.
+//!
+//! Every front end makes a [`Theory`], which is a logic program. An [`ActionTheory`] reads that as the textbook's
+//! object: fluents, an initial situation, actions with preconditions, successor-state axioms, a goal and invariants.
+
+mod action_theory;
+mod axiom;
+mod branch;
+pub mod builtins;
+mod calls;
+mod dependencies;
+mod effects;
+mod goals;
+mod objects;
+mod places;
+mod predicate;
+mod program;
+mod situation;
+mod vocabulary;
+
+pub use action_theory::{ActionTheory, Role};
+pub use axiom::Axiom;
+pub use branch::{Branch, negated_atom, positives};
+pub use builtins::unsupported::{changes_clauses, is_listed, is_unsupported_builtin};
+pub use dependencies::Needs;
+pub use effects::Effects;
+pub use goals::numbered_goals;
+pub use objects::Objects;
+pub use predicate::{Candidates, Predicate};
+pub use program::{Meaning, Rules, Semantics, Source, Theory};
+pub use situation::{is_situation, objects, start_symbol, step_of};
+pub use vocabulary::{PLANNER_ROOTS, ROOTS};

@@ -1,0 +1,66 @@
+//! Where the parts of an action theory are written, and what their author calls them.
+
+use super::action_theory::ActionTheory;
+use super::axiom::Axiom;
+use super::branch::Branch;
+use crate::diagnostic::Span;
+use crate::logic::{Functor, Term};
+
+impl ActionTheory<'_> {
+    pub fn name(&self, functor: Functor) -> String {
+        self.terms.show_functor(functor)
+    }
+
+    /// Which argument this is where the author writes it, counted from 1.
+    pub fn argument_number(&self, functor: Functor, index: usize) -> usize {
+        match self.terms.written_position(functor) {
+            Some(situation) if index + 1 == functor.1 => situation + 1,
+            Some(situation) if index >= situation => index + 2,
+            _ => index + 1,
+        }
+    }
+
+    /// Where the author writes a predicate's situation, in words.
+    pub fn situation_place(&self, functor: Functor) -> String {
+        match self.terms.written_position(functor) {
+            Some(index) if index + 1 < functor.1 => format!("argument {}", index + 1),
+            _ => "the last argument".into(),
+        }
+    }
+
+    /// The action that a Poss axiom is about, or any other rule's own predicate.
+    pub fn subject_of(&self, axiom: &Axiom) -> Option<Functor> {
+        match axiom.functor {
+            Functor::POSS => self.terms.functor(axiom.action?),
+            functor => Some(functor),
+        }
+    }
+
+    /// Where a fluent's axiom carries it over, or else starts.
+    pub fn frame_span(&self, fluent: Functor) -> Option<Span> {
+        let frame = self.successor_branches(fluent).find(|(axiom, branch)| axiom.is_frame(branch));
+        frame.and_then(|(axiom, branch)| axiom.span_of(branch)).or(self.axiom_span(fluent))
+    }
+
+    /// The branch by which an action makes a fluent true.
+    pub fn effect_span(&self, fluent: Functor, action: Term) -> Option<Span> {
+        let is_about_it = |axiom: &Axiom, branch: &Branch| {
+            axiom.action_of(branch).is_some_and(|it| self.terms.may_unify(it, action))
+        };
+        let effect = self
+            .successor_branches(fluent)
+            .find(|(axiom, branch)| !axiom.is_frame(branch) && is_about_it(axiom, branch));
+        effect.and_then(|(axiom, branch)| axiom.span_of(branch)).or(self.axiom_span(fluent))
+    }
+
+    pub fn axiom_span(&self, fluent: Functor) -> Option<Span> {
+        let axiom = self.successor_branches(fluent).next().map(|(axiom, _)| axiom.clause);
+        axiom.or(self.clauses(fluent).first())?.span
+    }
+
+    pub fn precondition_span(&self, action: Term) -> Option<Span> {
+        let mut preconditions = self.preconditions();
+        let (axiom, branch, _) = preconditions.find(|found| self.terms.may_unify(found.2, action))?;
+        axiom.span_of(branch)
+    }
+}

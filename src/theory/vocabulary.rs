@@ -1,0 +1,20 @@
+//! The predicates that have a fixed meaning in every action theory.
+
+use crate::logic::{Functor, Symbol};
+
+impl Functor {
+    /// `poss(Action, S)`.
+    pub const POSS: Self = Self(Symbol::POSS, 2);
+    /// `goal(S)`.
+    pub const GOAL: Self = Self(Symbol::GOAL, 1);
+    /// `primitive_action(Action)`, which declares an action.
+    pub const DECLARATION: Self = Self(Symbol::PRIMITIVE_ACTION, 1);
+    /// `invariant(Name, S)`.
+    pub const INVARIANT: Self = Self(Symbol::INVARIANT, 2);
+}
+
+/// The predicates that a planner asks about.
+pub const PLANNER_ROOTS: [Functor; 3] = [Functor::POSS, Functor::GOAL, Functor::DECLARATION];
+
+/// The predicates that any job asks about. A clause that none of them leads to is unused.
+pub const ROOTS: [Functor; 4] = [Functor::POSS, Functor::GOAL, Functor::DECLARATION, Functor::INVARIANT];
