@@ -5,11 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 /// Swap this line to change the hash function everywhere.
 type Algorithm = fxhash::FxHasher64;
 
-pub type Map<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Mixed>>;
-pub type Set<T> = std::collections::HashSet<T, BuildHasherDefault<Mixed>>;
+/// A hash map whose order of iteration is the same in every run.
+pub type Map<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<MixingHasher>>;
+/// A hash set whose order of iteration is the same in every run.
+pub type Set<T> = std::collections::HashSet<T, BuildHasherDefault<MixingHasher>>;
 
 pub fn hash_of(value: impl Hash) -> u64 {
-    BuildHasherDefault::<Mixed>::default().hash_one(value)
+    BuildHasherDefault::<MixingHasher>::default().hash_one(value)
 }
 
 /// SplitMix64's finaliser. For hashes that are combined by exclusive or, every bit must depend on every other.
@@ -21,11 +23,12 @@ pub fn scrambled(value: u64) -> u64 {
     value ^ value >> 31
 }
 
-/// Tables index by a hash's low bits, and a multiplicative hash is good only in its high ones.
+/// A hasher that mixes its result once more, since tables index by the low bits and a multiplicative hash is good only
+/// in the high ones.
 #[derive(Default)]
-pub struct Mixed(Algorithm);
+pub struct MixingHasher(Algorithm);
 
-impl Hasher for Mixed {
+impl Hasher for MixingHasher {
     fn finish(&self) -> u64 {
         let hash = self.0.finish();
         (hash ^ hash >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26)

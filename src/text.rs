@@ -1,6 +1,7 @@
-//! Text on its way in from files and out to people.
+//! Decodes the text of files, and words numbers and lists for messages.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -70,6 +71,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
+/// "3 actions, 1 push".
+pub fn plan_length(moves: usize, pushes: usize) -> String {
+    format!("{}, {}", counted(moves, "action"), counted(pushes, "push"))
+}
+
+/// The message for a level that was asked for by a number which the file does not have.
+pub fn no_such_level(asked: impl Display, levels: usize) -> String {
+    format!("there is no level {asked}: the file has {}, counted from 1", counted(levels, "level"))
+}
+
 /// "a", "a and b", "a, b and c". A long list ends in "and 3 more".
 pub fn listed(items: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 6;
@@ -83,6 +94,7 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// "2.5 ms", "61.0 s".
 pub fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds @ ..1.0 => format!("{:.1} ms", seconds * 1000.0),

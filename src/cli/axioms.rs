@@ -7,7 +7,7 @@ use clap::{ValueEnum, ValueHint};
 use super::Exit;
 use super::console::Console;
 use super::input::Selection;
-use super::limits::{Limits, none_by_default, run_alone};
+use super::limits::{LimitFlags, none_by_default, run_alone};
 use crate::diagnostic::Error;
 use crate::kb::Theory;
 use crate::print::heading;
@@ -27,14 +27,14 @@ Examples:
   sitcalc axioms levels.xsb --level 2 --format latex > axioms.tex")]
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", none_by_default))]
-pub struct Arguments {
+pub struct AxiomsArguments {
     /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// How to write it
     #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
@@ -50,32 +50,30 @@ enum Format {
     Latex,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(arguments: &AxiomsArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start_without_default();
     let file = arguments.file.as_deref().or(arguments.selection.axioms.as_deref());
-    console.print(&run_alone(file.unwrap_or(Path::new(AXIOMS_NAME)), || written(arguments, console))?);
+    console.print(&run_alone(file.unwrap_or(Path::new(AXIOMS_NAME)), || theory_text(arguments, console))?);
     Ok(Exit::Yes)
 }
 
-fn written(arguments: &Arguments, console: &Console) -> Result<String, Error> {
+fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String, Error> {
     let (theory, title) = match &arguments.file {
         Some(path) => {
             let puzzle = arguments.selection.read_one(path, console)?;
             (puzzle.theory()?.0, heading(&puzzle, false))
         }
-        None if arguments.selection.is_narrowed() => {
+        None if arguments.selection.has_level() => {
             return Err(Error::new("--level", "there is no file to choose a level from"));
         }
         None => {
-            let title = arguments.selection.axioms.as_ref().map(|path| path.to_string_lossy().into_owned());
-            (
-                arguments.selection.axioms()?.theory.clone(),
-                title.unwrap_or("Sokoban in the situation calculus".into()),
-            )
+            let path = arguments.selection.axioms.as_deref();
+            let title = path.map_or("Sokoban in the situation calculus".into(), Path::to_string_lossy);
+            (arguments.selection.axioms()?.theory.clone(), title.into_owned())
         }
     };
     Ok(match arguments.format {
-        Format::Text => plain(&theory),
+        Format::Text => first_order_text(&theory),
         Format::Prolog => (if theory.rules.is_datalog() { as_prolog(&theory) } else { listing(&theory) })
             .lines()
             .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
@@ -84,18 +82,16 @@ fn written(arguments: &Arguments, console: &Console) -> Result<String, Error> {
     })
 }
 
-fn plain(theory: &Theory) -> String {
+fn first_order_text(theory: &Theory) -> String {
     let mut text = String::new();
     for section in sections(theory, &PLAIN) {
         text += &format!("{}\n", section.heading);
         for WrittenAxiom { head, body, .. } in section.axioms {
             text += &format!("  {}\n", printable(&head));
-            let indent = |index: usize| if index == 0 { "      " } else { "    " };
-            text.extend(
-                body.iter()
-                    .enumerate()
-                    .map(|(index, line)| format!("{}{}\n", indent(index), printable(line))),
-            );
+            for (index, line) in body.iter().enumerate() {
+                let indent = if index == 0 { "      " } else { "    " };
+                text += &format!("{indent}{}\n", printable(line));
+            }
         }
         text.push('\n');
     }

@@ -14,28 +14,28 @@ use crate::{files, watch};
 const CHUNK_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(5);
 
-/// `-` is standard input.
+/// Reads a file or a pipe to its end. The path `-` means standard input.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let name = path.to_string_lossy();
     within_limits(&name, deadline().filter(|_| includes_waiting()), || {
         if name == STANDARD_INPUT {
-            return files::read_all(&name, Stream::new(|| Ok(io::stdin())));
+            return files::read_all(&name, BackgroundReader::new(|| Ok(io::stdin())));
         }
         if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
             let path = path.to_owned();
-            return files::read_all(&name, Stream::new(|| std::fs::File::open(path)));
+            return files::read_all(&name, BackgroundReader::new(|| std::fs::File::open(path)));
         }
         files::read_file(path)
     })
 }
 
-/// Input that another thread waits for, since opening or reading a pipe may block for ever.
-struct Stream {
+/// Reads on another thread, since opening or reading a pipe may block for ever and this thread must heed the limits.
+struct BackgroundReader {
     chunks: Receiver<io::Result<Vec<u8>>>,
     chunk: io::Cursor<Vec<u8>>,
 }
 
-impl Stream {
+impl BackgroundReader {
     fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
         let (sender, chunks) = sync_channel(1);
         std::thread::spawn(move || {
@@ -54,7 +54,7 @@ impl Stream {
     }
 }
 
-impl Read for Stream {
+impl Read for BackgroundReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             watch::check();

@@ -1,8 +1,6 @@
-//! Standard output, standard error and Ctrl-C.
+//! Standard output and standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write, stderr, stdout};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use crossterm::style::{Color, Stylize};
 
@@ -11,11 +9,12 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::print::Palette;
 use crate::watch::Limit;
 
-/// It is 13 wherever there is such a signal.
+/// The signal for a closed pipe has this number on every system that has one.
 const SIGPIPE: i32 = 13;
 
+/// Writes results to standard output and messages to standard error, in colour where those are terminals.
 pub struct Console {
-    /// For standard output.
+    /// Whether standard output gets colours.
     pub palette: Palette,
     colours_remarks: bool,
 }
@@ -29,12 +28,7 @@ impl Console {
         }
     }
 
-    /// Makes the first Ctrl-C set a flag, so that finished work can be printed. A second one ends the program.
-    pub fn on_interrupt(&self, flag: Arc<AtomicBool>) {
-        signals::catch(signals::STOPPING, &flag);
-    }
-
-    /// Ends the program if nothing more can be written.
+    /// Prints a result, and ends the program if nothing more can be written.
     pub fn print(&self, text: &str) {
         self.write(text.as_bytes());
     }
@@ -64,6 +58,7 @@ impl Console {
         self.palette.paint(text, colour)
     }
 
+    /// Prints a line on standard error.
     pub fn remark(&self, text: &str) {
         _ = writeln!(stderr(), "{text}");
     }
@@ -72,6 +67,7 @@ impl Console {
         self.labelled("warning", Color::Yellow, warning);
     }
 
+    /// Prints an error, and gives the exit that it calls for.
     pub fn reject(&self, error: &Error) -> Exit {
         if error.limit() == Some(Limit::Cancelled) {
             return Exit::Interrupted;

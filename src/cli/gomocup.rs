@@ -20,15 +20,18 @@ pub fn is_called_as_a_brain() -> bool {
 }
 
 pub fn run(console: &Console) -> Exit {
-    let (mut brain, mut input) = (Brain::new(), stdin().lock());
+    let mut input = stdin().lock();
+    let mut brain = Brain::new();
     while !brain.has_ended() {
         let Some(line) = read_line(&mut input) else { break };
-        brain.reply(&line).inspect(|reply| console.print(&format!("{reply}\n")));
+        if let Some(reply) = brain.reply(&line) {
+            console.print(&format!("{reply}\n"));
+        }
     }
     Exit::Yes
 }
 
-/// None at the end of the input.
+/// Reads a line without its line end, or gives None at the end of the input.
 pub fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut line = Vec::new();
     input.take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;

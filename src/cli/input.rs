@@ -10,13 +10,15 @@ use clap::{Arg, ValueHint};
 use super::bytes::read_bytes;
 use super::console::Console;
 use super::limits::{deadline, includes_waiting};
-use crate::diagnostic::Error;
-use crate::files::FileLocation;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files::{FileLocation, file_error};
+use crate::sokoban::formats::SavedGame;
 use crate::stop::within_limits;
-use crate::tasks::{Axioms, File, Puzzle};
-use crate::text::{self, counted};
+use crate::tasks::{Axioms, File, PlanText, Puzzle};
+use crate::text::{self, no_such_level};
 use crate::watch;
 
+/// The flags that choose which levels or which game of a file to take, and under which axioms.
 #[derive(clap::Args)]
 pub struct Selection {
     /// Which level: its number, counted from 1, or its title
@@ -30,23 +32,24 @@ pub struct Selection {
     variant: Option<String>,
 }
 
-/// For `--level`, where a command takes several.
+/// Rewords the help of `--level`, for a command that takes several.
 pub fn several_levels(flag: Arg) -> Arg {
     flag.help("Which levels, counted from 1: 7, 3-9, 1,4,9 or a title")
 }
 
-/// For `--level`, where a command takes one plan or else the saved ones.
+/// Rewords the help of `--level`, for a command that takes one plan or else the saved ones.
 pub fn several_levels_without_a_plan(flag: Arg) -> Arg {
     flag.help(
         "Which level: its number, counted from 1, or its title. Without a plan, also several: 3-9 or 1,4,9",
     )
 }
 
-/// A file of that name comes first.
+/// Whether the argument means the built-in game. A file called `gomoku` takes precedence.
 pub fn is_built_in_gomoku(path: &Path) -> bool {
     path == Path::new("gomoku") && !path.is_file()
 }
 
+/// A plan that is given as an argument or in a file.
 #[derive(clap::Args)]
 pub struct PlanSource {
     /// LURD, directions, a list of actions, a do term, or what solve prints
@@ -66,10 +69,8 @@ impl PlanSource {
         Ok(match (&self.plan, &self.plan_file) {
             (Some(plan), _) => Some(("plan".into(), text::decode(plan.as_bytes()).into())),
             (_, Some(path)) if path == file => {
-                return Err(Error::new(
-                    "--plan-file",
-                    "the plan needs a file of its own; without one, the saved plans are taken",
-                ));
+                let message = "the plan needs a file of its own; without one, the saved plans are taken";
+                return Err(Error::new("--plan-file", message));
             }
             (_, Some(path)) => Some((path.to_string_lossy().into(), text::decode(&read_bytes(path)?).into())),
             (None, None) => None,
@@ -77,9 +78,17 @@ impl PlanSource {
     }
 }
 
+/// The plan of a saved game. For a kind of game that the axioms do not describe, a warning that it is skipped.
+pub fn saved_plan<'a>(puzzle: &'a Puzzle, game: &'a SavedGame) -> Result<PlanText<'a>, Diagnostic> {
+    if let Some(kind) = game.foreign_kind() {
+        return Err(Error::new(puzzle.file(), format!("this is {kind}, and is skipped")).on_line(game.line));
+    }
+    Ok(PlanText { name: puzzle.file(), text: &game.moves, line: game.line })
+}
+
 pub const STANDARD_INPUT: &str = "-";
 
-/// Freeing what has been read takes up to one part in so many of the time that reading it took.
+/// Freeing what was read takes up to a fourteenth of the time that reading it took, and that time must be set aside.
 const PARTS_TO_FREE: u32 = 14;
 
 impl Selection {
@@ -88,11 +97,11 @@ impl Selection {
         within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(FileLocation::on_disk(path)))
     }
 
-    pub fn is_narrowed(&self) -> bool {
+    pub fn has_level(&self) -> bool {
         self.level.is_some()
     }
 
-    /// A file with only the chosen levels in it.
+    /// Reads a file, and keeps only the chosen levels.
     pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<File, Error> {
         self.read_with_bytes(path, axioms, console).map(|(file, _)| file)
     }
@@ -105,7 +114,7 @@ impl Selection {
         console: &Console,
     ) -> Result<(File, Vec<u8>), Error> {
         let (file, bytes) = self.read_chosen(path, axioms, console)?;
-        // One board speaks for all. A level of facts has warnings of its own, each with its line.
+        // All boards give the same kinds of fact, so the first one is enough. A level of facts has its own warnings.
         let board = file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
         let warning = watch::within(deadline(), || board.and_then(Puzzle::ignored_facts));
         warning.iter().flatten().for_each(|warning| console.warn(warning));
@@ -131,23 +140,16 @@ impl Selection {
             !File::holds_levels(&name) || self.level.as_ref().is_some_and(|it| !it.contains([',', '-']));
         let time = watch::time_limit().filter(|_| is_one_job);
         let origin = (path != Path::new(STANDARD_INPUT)).then(|| FileLocation::on_disk(path));
-        let mut file = within_limits(
-            &name,
-            time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE)),
-            || File::parse(&name, &bytes, origin, axioms, self.variant.as_deref()),
-        )?;
+        let end = time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE));
+        let parse = || File::parse(&name, &bytes, origin, axioms, self.variant.as_deref());
+        let mut file = within_limits(&name, end, parse)?;
         file.warnings.iter().for_each(|warning| console.warn(warning));
-        if self.level.as_deref().is_some_and(|level| level != "1")
-            && file.puzzles.iter().any(|it| it.rules().is_some())
-        {
-            return Err(Error::new(
-                "--level",
-                "a game has no levels; --variant chooses among those of a Zillions file",
-            ));
-        }
         if let Some(choice) = &self.level {
-            choose(&mut file.puzzles, choice.trim())
-                .map_err(|message| Error::new(&path.to_string_lossy(), message))?;
+            if choice != "1" && file.puzzles.iter().any(Puzzle::is_game) {
+                let message = "a game has no levels; --variant chooses among those of a Zillions file";
+                return Err(Error::new("--level", message));
+            }
+            choose(&mut file.puzzles, choice.trim()).map_err(|message| file_error(path, message))?;
         }
         if let [only] = &mut file.puzzles[..] {
             let time = began.elapsed() + axioms.reading_time;
@@ -157,34 +159,35 @@ impl Selection {
     }
 
     pub fn read_one(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        only(self.read(path, &self.axioms()?, console)?, path)
+        only_puzzle(self.read(path, &self.axioms()?, console)?, path)
     }
 
     /// As [`Self::read_one`], without the warning that a check gives as a finding.
     pub fn read_to_check(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        only(self.read_chosen(path, &self.axioms()?, console)?.0, path)
+        only_puzzle(self.read_chosen(path, &self.axioms()?, console)?.0, path)
     }
 
-    /// Under the built-in axioms, whatever the others are. The choice of level applies if there is one to make.
+    /// Reads a check's reference, always under the built-in axioms. `--level` applies only if it has several levels.
     pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        let file = within_limits(&path.to_string_lossy(), deadline(), || {
-            File::read(FileLocation::on_disk(path), &Axioms::built_in(), None)
-        })?;
-        only(
-            if file.puzzles.len() == 1 { file } else { self.read(path, &Axioms::built_in(), console)? },
-            path,
-        )
+        let axioms = Axioms::built_in();
+        let read_whole = || File::read(FileLocation::on_disk(path), &axioms, None);
+        let mut file = within_limits(&path.to_string_lossy(), deadline(), read_whole)?;
+        if file.puzzles.len() != 1 {
+            file = self.read(path, &axioms, console)?;
+        }
+        only_puzzle(file, path)
     }
 }
 
-pub fn only(file: File, path: &Path) -> Result<Puzzle, Error> {
+/// The one puzzle of a file. It is an error if there are more.
+pub fn only_puzzle(file: File, path: &Path) -> Result<Puzzle, Error> {
     <[Puzzle; 1]>::try_from(file.puzzles).map(|[puzzle]| puzzle).map_err(|puzzles| {
         let message = format!("this needs one level, and there are {}: choose with --level N", puzzles.len());
-        Error::new(&path.to_string_lossy(), message)
+        file_error(path, message)
     })
 }
 
-/// Numbers mean places in the file. They are taken for a title only where the file has no such places.
+/// Keeps the puzzles that `--level` names. A number is taken for a title only if the file has no level of that number.
 fn choose(puzzles: &mut Vec<Puzzle>, choice: &str) -> Result<(), String> {
     let count = puzzles.len();
     let ranges: Option<Vec<RangeInclusive<usize>>> = choice.split(',').map(range).collect();
@@ -200,10 +203,7 @@ fn choose(puzzles: &mut Vec<Puzzle>, choice: &str) -> Result<(), String> {
     puzzles.retain(|puzzle| puzzle.title().is_some_and(matches));
     match (puzzles.is_empty(), ranges) {
         (false, _) => Ok(()),
-        (true, Some(_)) => Err(format!(
-            "there is no level {choice}: the file has {}, counted from 1",
-            counted(count, "level")
-        )),
+        (true, Some(_)) => Err(no_such_level(choice, count)),
         (true, None) => Err(format!("no level has the title \"{choice}\"; `sitcalc list` shows the titles")),
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::console::Console;
 use super::input::{Selection, several_levels};
-use super::limits::{Limits, deadline, last_resort, none_by_default};
+use super::limits::{LimitFlags, deadline, none_by_default, watchdog_if_single};
 use super::{Exit, TextOrJson};
 use crate::diagnostic::Error;
 use crate::games::GameRules;
@@ -23,20 +23,20 @@ use crate::watch;
 #[command(after_help = "Examples:\n  sitcalc list levels.sok\n  sitcalc list *.xsb --format json")]
 #[command(mut_arg("level", several_levels))]
 #[command(mut_arg("time_limit", none_by_default))]
-pub struct Arguments {
+pub struct ListArguments {
     /// Level files, .pl files of facts, or Zillions files; - reads standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// How to print the list
     #[arg(short, long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
     format: TextOrJson,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Row<'a> {
     file: &'a str,
     level: usize,
@@ -50,9 +50,9 @@ struct Row<'a> {
 
 const WIDEST_TITLE: usize = 40;
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(arguments: &ListArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start_without_default();
-    let _last_resort = (arguments.files.len() == 1).then(|| last_resort(&arguments.files[0]));
+    let _watchdog = watchdog_if_single(&arguments.files);
     let axioms = arguments.selection.axioms()?;
     let exits = arguments.files.iter().map(|path| {
         let listed =
@@ -62,14 +62,17 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     Ok(exits.max().unwrap_or(Exit::Yes))
 }
 
-fn list(path: &Path, axioms: &Arc<Axioms>, arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+fn list(
+    path: &Path,
+    axioms: &Arc<Axioms>,
+    arguments: &ListArguments,
+    console: &Console,
+) -> Result<Exit, Error> {
     let file = arguments.selection.read(path, axioms, console)?;
     let mut exit = Exit::Yes;
     let titles = file.puzzles.iter().filter_map(Puzzle::title).map(|title| title.chars().count());
-    let widths = (
-        file.puzzles.last().map_or(1, |last| last.number().to_string().len()),
-        titles.max().unwrap_or(0).min(WIDEST_TITLE),
-    );
+    let title_width = titles.max().unwrap_or(0).min(WIDEST_TITLE);
+    let digits = file.puzzles.last().map_or(1, |last| last.number().to_string().len());
     if arguments.format == TextOrJson::Text && arguments.files.len() > 1 {
         console.print(&format!("{}\n", printable(&path.to_string_lossy())));
     }
@@ -97,36 +100,38 @@ fn list(path: &Path, axioms: &Arc<Axioms>, arguments: &Arguments, console: &Cons
             crates,
             reason,
         };
-        console.print(&if arguments.format == TextOrJson::Json {
-            json_line(&row)
-        } else {
-            text_line(&row, size, widths)
+        console.print(&match arguments.format {
+            TextOrJson::Json => json_line(&row),
+            TextOrJson::Text => row.text_line(digits, title_width),
         });
-        error.iter().for_each(|error| exit = exit.max(console.reject(error)));
+        if let Some(error) = error {
+            exit = exit.max(console.reject(&error));
+        }
     }
     Ok(exit)
 }
 
 fn list_variants(file: &str, rules: &GameRules, format: TextOrJson, console: &Console) {
     let titles = rules.variants();
+    let digits = titles.len().to_string().len();
     for level in 1..=titles.len().max(1) {
         let title = titles.get(level - 1).map(String::as_str);
-        let row = Row { file, level, title, width: None, height: None, crates: None, reason: None };
+        let row = Row { file, level, title, ..Row::default() };
         console.print(&match format {
             TextOrJson::Json => json_line(&row),
-            TextOrJson::Text => text_line(
-                &Row { title: title.or(Some(file)), ..row },
-                None,
-                (titles.len().to_string().len(), 0),
-            ),
+            TextOrJson::Text => Row { title: title.or(Some(file)), ..row }.text_line(digits, 0),
         });
     }
 }
 
-fn text_line(row: &Row, size: Option<[usize; 3]>, (digits, widest): (usize, usize)) -> String {
-    let mut line = format!("{:digits$}  {:widest$}", row.level, printable(row.title.unwrap_or_default()));
-    line.extend(size.map(|[width, height, crates]| {
-        format!("  {width:3} x {height:<3} {crates:4} {}", if crates == 1 { "crate" } else { "crates" })
-    }));
-    line + if row.reason.is_some() { "  invalid\n" } else { "\n" }
+impl Row<'_> {
+    fn text_line(&self, digits: usize, title_width: usize) -> String {
+        let title = printable(self.title.unwrap_or_default());
+        let mut line = format!("{:digits$}  {title:title_width$}", self.level);
+        if let (Some(width), Some(height), Some(crates)) = (self.width, self.height, self.crates) {
+            let noun = if crates == 1 { "crate" } else { "crates" };
+            line += &format!("  {width:3} x {height:<3} {crates:4} {noun}");
+        }
+        line + if self.reason.is_some() { "  invalid\n" } else { "\n" }
+    }
 }

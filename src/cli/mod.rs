@@ -35,7 +35,7 @@ use crate::stop::catch_panic;
 #[derive(Parser)]
 #[command(name = "sitcalc", version, after_help = EXAMPLES)]
 /// A situation-calculus Sokoban planner: every plan is replayed through the axioms before it is printed
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
@@ -54,19 +54,19 @@ Exit codes: 0 yes, 1 no, 2 bad input, 3 a limit was reached, 4 a fault in sitcal
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Arguments),
-    Verify(verify::Arguments),
-    Shorten(shorten::Arguments),
-    List(list::Arguments),
-    Axioms(axioms::Arguments),
-    Query(query::Arguments),
-    Check(check::Arguments),
-    Report(report::Arguments),
-    Count(count::Arguments),
-    Export(export::Arguments),
-    Play(play::Arguments),
+    Solve(solve::SolveArguments),
+    Verify(verify::VerifyArguments),
+    Shorten(shorten::ShortenArguments),
+    List(list::ListArguments),
+    Axioms(axioms::AxiomsArguments),
+    Query(query::QueryArguments),
+    Check(check::CheckArguments),
+    Report(report::ReportArguments),
+    Count(count::CountArguments),
+    Export(export::ExportArguments),
+    Play(play::PlayArguments),
     #[cfg(feature = "server")]
-    Serve(serve::Arguments),
+    Serve(serve::ServeArguments),
     /// Play gomoku over the Gomocup protocol, on standard input and output
     #[command(after_help = "A copy of this program named pbrain-sitcalc does the same without arguments.")]
     Gomocup,
@@ -80,7 +80,7 @@ enum Command {
     },
 }
 
-/// How a command ended. Of several, the last in this order counts.
+/// How a command ended. Where its levels or files ended differently, the variant that is listed last here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Yes,
@@ -107,7 +107,7 @@ impl Exit {
 /// Runs the `sitcalc` command. It is for the binary alone.
 pub fn run() -> ExitCode {
     let console = Console::new();
-    let command = match Arguments::try_parse() {
+    let command = match CommandLine::try_parse() {
         _ if gomocup::is_called_as_a_brain() => Command::Gomocup,
         Ok(arguments) => arguments.command,
         Err(usage) if usage.use_stderr() => usage.exit(),
@@ -123,9 +123,7 @@ pub fn run() -> ExitCode {
             Exit::Fault
         }
     };
-    if let Some(signal) = signals::caught() {
-        signals::die_of(signal);
-    }
+    signals::die_if_caught();
     if exit == Exit::Interrupted {
         signals::die_of(SIGINT);
     }
@@ -150,7 +148,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Gomocup => Ok(gomocup::run(console)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "sitcalc", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "sitcalc", &mut script);
             console.print(&String::from_utf8_lossy(&script));
             Ok(Exit::Yes)
         }

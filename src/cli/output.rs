@@ -3,29 +3,49 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use clap::ValueHint;
+
 use super::console::Console;
+use super::input::Selection;
+use super::limits::LimitFlags;
 use crate::diagnostic::Error;
 use crate::files::checksum::is_unedited;
-use crate::files::read_file;
 use crate::files::replace::Replacement;
+use crate::files::{file_error, read_file};
 use crate::text::{decode, printable};
 
+/// The arguments of the commands that write files about one puzzle into a folder.
 #[derive(clap::Args)]
-pub struct Overwrite {
+#[command(mut_arg("variant", |flag| flag.hide(true)))]
+pub struct OutputArguments {
+    /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    output: PathBuf,
     /// Overwrite files that you have edited, or that sitcalc did not write
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// A goal about S in place of goal(S)
+    #[arg(short, long)]
+    pub goal: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
 }
 
-impl Overwrite {
+impl OutputArguments {
     /// Writes each text under its name, and prints the paths. No file is replaced until all are written.
-    pub fn save(&self, folder: &Path, files: &[(&str, &str)], console: &Console) -> Result<(), Error> {
+    pub fn save(&self, files: &[(&str, &str)], console: &Console) -> Result<(), Error> {
+        let folder = &self.output;
         fs::create_dir_all(folder)
-            .map_err(|cause| Error::new(&folder.to_string_lossy(), format!("cannot write here: {cause}")))?;
+            .map_err(|cause| file_error(folder, format!("cannot write here: {cause}")))?;
         let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
         let mut replacements = Vec::new();
         for (path, (_, text)) in paths.iter().zip(files) {
-            replacements.push((Replacement::prepare(path, text.as_bytes())?, self.expendable(path)?));
+            let replacement = Replacement::prepare(path, text.as_bytes())?;
+            replacements.push((replacement, self.replaceable_contents(path)?));
         }
         for (replacement, old) in replacements {
             replacement.commit(old.as_deref())?;
@@ -37,7 +57,7 @@ impl Overwrite {
     }
 
     /// What the file holds, if there is one. It is an error if that may be someone's work.
-    fn expendable(&self, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    fn replaceable_contents(&self, path: &Path) -> Result<Option<Vec<u8>>, Error> {
         if !path.exists() {
             return Ok(None);
         }
@@ -47,6 +67,6 @@ impl Overwrite {
         }
         let message = "this file has been edited, or sitcalc did not write it, so nothing was written; \
             choose another --output, or overwrite it with --force";
-        Err(Error::new(&path.to_string_lossy(), message))
+        Err(file_error(path, message))
     }
 }

@@ -9,18 +9,19 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::search::Pool;
 
+/// Shows how many levels are done and how many positions have been searched. Any thread may update it.
 pub struct Progress {
     levels: usize,
     done: AtomicUsize,
     began: Instant,
-    shown: Mutex<Shown>,
+    display: Mutex<Display>,
 }
 
-struct Shown {
-    /// Counted from the beginning.
+struct Display {
+    /// When the next update is due, counted from the start of the work.
     due: Duration,
     is_terminal: bool,
-    /// Made only once work has proved long.
+    /// There is no bar until the work has taken a while.
     bar: Option<ProgressBar>,
 }
 
@@ -30,17 +31,14 @@ const LINE_EVERY: Duration = Duration::from_secs(5);
 
 impl Progress {
     /// Reports on the searches of a pool.
-    pub fn watch(pool: &mut Pool, levels: usize) -> Arc<Self> {
-        let progress = Arc::new(Self::new(levels));
+    pub fn attach(pool: &mut Pool, levels: usize) -> Arc<Self> {
+        let is_terminal = stderr().is_terminal();
+        let due = if is_terminal { BAR_AFTER } else { LINE_EVERY };
+        let display = Mutex::new(Display { due, is_terminal, bar: None });
+        let progress = Arc::new(Self { levels, done: AtomicUsize::new(0), began: Instant::now(), display });
         let ticker = progress.clone();
         pool.on_progress = Some(Box::new(move |expanded| ticker.tick(expanded)));
         progress
-    }
-
-    fn new(levels: usize) -> Self {
-        let is_terminal = stderr().is_terminal();
-        let shown = Shown { due: if is_terminal { BAR_AFTER } else { LINE_EVERY }, is_terminal, bar: None };
-        Self { levels, done: AtomicUsize::new(0), began: Instant::now(), shown: Mutex::new(shown) }
     }
 
     pub fn count_level(&self) {
@@ -48,35 +46,37 @@ impl Progress {
     }
 
     fn tick(&self, expanded: u64) {
-        let (Ok(mut shown), elapsed) = (self.shown.try_lock(), self.began.elapsed()) else { return };
-        if elapsed < shown.due {
+        let Ok(mut display) = self.display.try_lock() else { return };
+        let elapsed = self.began.elapsed();
+        if elapsed < display.due {
             return;
         }
-        let (done, levels) = (self.done.load(Relaxed), self.levels);
+        let done = self.done.load(Relaxed);
+        let levels = self.levels;
         let of_levels = if levels > 1 { format!("{done} of {levels} levels done, ") } else { String::new() };
         let message =
             format!("{of_levels}{} positions searched in {} s", HumanCount(expanded), elapsed.as_secs());
-        if shown.is_terminal {
-            let bar = shown.bar.get_or_insert_with(|| new_bar(levels));
+        if display.is_terminal {
+            let bar = display.bar.get_or_insert_with(|| new_bar(levels));
             bar.set_position(done as u64);
             bar.set_message(message);
             bar.tick();
         } else {
             _ = writeln!(stderr(), "working: {message}");
         }
-        shown.due = elapsed + if shown.is_terminal { BAR_EVERY } else { LINE_EVERY };
+        display.due = elapsed + if display.is_terminal { BAR_EVERY } else { LINE_EVERY };
     }
 
     /// Takes the bar off the screen while `print` runs.
-    pub fn aside(&self, print: impl FnOnce()) {
-        match self.shown.lock().as_deref() {
-            Ok(Shown { bar: Some(bar), .. }) => bar.suspend(print),
+    pub fn suspend(&self, print: impl FnOnce()) {
+        match self.display.lock().as_deref() {
+            Ok(Display { bar: Some(bar), .. }) => bar.suspend(print),
             _ => print(),
         }
     }
 
     pub fn finish(&self) {
-        if let Ok(Some(bar)) = self.shown.lock().map(|mut shown| shown.bar.take()) {
+        if let Ok(Some(bar)) = self.display.lock().map(|mut display| display.bar.take()) {
             bar.finish_and_clear();
         }
     }

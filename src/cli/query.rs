@@ -5,15 +5,14 @@ use std::path::PathBuf;
 use clap::ValueHint;
 use crossterm::style::Color;
 
-use super::Exit;
 use super::console::Console;
 use super::input::Selection;
-use super::limits::{Limits, none_by_default, run_alone, work_on};
+use super::limits::{LimitFlags, none_by_default, run_alone, work_on};
+use super::{Exit, signals};
 use crate::diagnostic::Error;
 use crate::print::reply::show;
 use crate::tasks::{PlanText, Reply, query};
 use crate::text::printable;
-use crate::watch;
 
 /// Answer a goal by the axioms
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ Examples:
   sitcalc query level.xsb 'agent(X, do(move(loc1-1,loc2-1), s0))'")]
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", none_by_default))]
-pub struct Arguments {
+pub struct QueryArguments {
     /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
@@ -40,19 +39,19 @@ pub struct Arguments {
     #[arg(long)]
     why: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
-/// So many answers are put into one text.
+/// Answers are printed in batches of this size, so that the text of a long list is never all in memory.
 const ANSWERS_AT_ONCE: usize = 4096;
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(arguments: &QueryArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start_without_default();
     let after = arguments.after.as_deref().map(|text| PlanText { name: "plan", text, line: 1 });
     let mut found = Vec::new();
     let ended = run_alone(&arguments.file, || {
         let puzzle = arguments.selection.read_one(&arguments.file, console)?;
-        console.on_interrupt(watch::cancel_flag());
+        signals::cancel_jobs_on_interrupt();
         work_on(&puzzle, || query(&puzzle, &arguments.goal, after.as_ref(), arguments.why, &mut found))
     });
     if ended.as_ref().is_err_and(|error| error.limit().is_some()) {

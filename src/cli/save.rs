@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use super::Exit;
 use super::console::Console;
-use super::input::{STANDARD_INPUT, Selection};
+use super::input::STANDARD_INPUT;
 use crate::diagnostic::Error;
+use crate::files::file_error;
 use crate::files::replace::{replace, require_replaceable};
 use crate::sokoban::formats::sok::{Insertion, with_insertions};
 use crate::tasks::File;
@@ -17,38 +18,27 @@ use crate::text::{counted, printable};
 /// meanwhile. So writing is a fixed part of the run, however large the file and however quick its levels.
 const PAUSE_PER_WRITE: u32 = 9;
 
-/// A level file that is being added to.
+/// A level file that solutions are being added to.
 pub struct SaveFile<'a> {
     path: &'a Path,
-    /// As it was read. The insertions count lines in this.
+    /// The bytes that were read. The line numbers of the insertions refer to these.
     original: &'a [u8],
     insertions: Vec<Insertion>,
     /// How many of the insertions are on disk.
     saved: usize,
     /// What the latest write put there.
     written: Option<Vec<u8>>,
-    /// Where the writing goes on, once the file itself could not be replaced.
+    /// The new file that takes the solutions, once the original could not be replaced.
     copy: Option<PathBuf>,
     has_failed: bool,
 }
 
-/// Adds lines to the file that has this place in the list.
-pub type Add<'a> = &'a (dyn Fn(usize, Vec<Insertion>) + Sync);
+/// A function that adds lines to one of the files being saved, which it names by its index.
+pub type AddLines<'a> = &'a (dyn Fn(usize, Vec<Insertion>) + Sync);
 
 enum Message<T> {
     Add(usize, Vec<Insertion>),
     Report(T),
-}
-
-/// Refuses flags under which a plan need not be a solution of the level as the file has it.
-pub fn require_plain_rules(selection: &Selection, goal: Option<&str>) -> Result<(), Error> {
-    if selection.axioms.is_none() && goal.is_none() {
-        return Ok(());
-    }
-    Err(Error::new(
-        "--save",
-        "a level file holds plans under the built-in rules, so not with --axioms or --goal",
-    ))
 }
 
 /// Fails, ahead of any search, if solutions cannot be put into the file.
@@ -96,8 +86,8 @@ impl<'a> SaveFile<'a> {
                 }
                 return;
             }
-            let way_on = format!("; it is left as it is, and the solutions go to {}", copy.display());
-            console.reject(&error.followed_by(&way_on));
+            let remedy = format!("; it is left as it is, and the solutions go to {}", copy.display());
+            console.reject(&error.followed_by(&remedy));
             self.copy = Some(copy);
         }
         self.saved = self.insertions.len();
@@ -115,10 +105,10 @@ impl<'a> SaveFile<'a> {
         name
     }
 
-    fn tell_outcome(&self, console: &Console) -> Exit {
+    fn report_outcome(&self, console: &Console) -> Exit {
         if self.saved < self.insertions.len() {
             let message = "not all solutions could be saved; the file is whole, and has those that were";
-            return console.reject(&Error::new(&self.path.to_string_lossy(), message));
+            return console.reject(&file_error(self.path, message));
         }
         let solutions = self.insertions.iter().filter(|insertion| insertion.is_solution).count();
         let place = printable(&self.copy.as_deref().unwrap_or(self.path).to_string_lossy());
@@ -133,7 +123,7 @@ pub fn saving<T: Send>(
     mut files: Vec<SaveFile>,
     console: &Console,
     mut report: impl FnMut(T) + Send,
-    work: impl FnOnce(Add, &mut (dyn FnMut(T) + Send)),
+    work: impl FnOnce(AddLines, &mut (dyn FnMut(T) + Send)),
 ) -> Exit {
     if files.is_empty() {
         work(&|_, _| {}, &mut report);
@@ -145,11 +135,12 @@ pub fn saving<T: Send>(
         let files = &mut files;
         scope.spawn(move || save_in_batches(files, &messages, &to_reporter, console));
         scope.spawn(move || reports.into_iter().for_each(report));
+        // Moving the sender in here drops it when the work ends, which lets both threads end.
         let to_saver = to_saver;
         let send = |message: Message<T>| _ = to_saver.send(message);
         work(&|file, lines| send(Message::Add(file, lines)), &mut |result| send(Message::Report(result)));
     });
-    files.iter().map(|file| file.tell_outcome(console)).fold(Exit::Yes, Exit::max)
+    files.iter().map(|file| file.report_outcome(console)).fold(Exit::Yes, Exit::max)
 }
 
 fn save_in_batches<T>(

@@ -7,9 +7,9 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use crate::diagnostic::Error;
-use crate::files::read_file;
+use crate::files::{file_error, read_file};
 use crate::watch;
-use crate::web::{Served, Server, WORKER, work};
+use crate::web::{ServedFiles, Server, WORKER, work};
 
 /// Serve the workbench: levels, axioms and games in a browser
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ Examples:
 Only this machine can reach it. The address that it prints has a secret, with which the page can read
 and save the files given here and those that they consult, and no others. Your other work is kept
 by the browser, and in the folder sitcalc under $XDG_DATA_HOME (by default ~/.local/share).")]
-pub struct Arguments {
+pub struct ServeArguments {
     /// Level files, theories or games to open, beside the examples
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -33,22 +33,22 @@ pub struct Arguments {
     consulted: Vec<PathBuf>,
 }
 
-pub fn run(Arguments { files, port, consulted }: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(
+    ServeArguments { files, port, consulted }: &ServeArguments,
+    console: &Console,
+) -> Result<Exit, Error> {
     watch::return_large_blocks_at_once();
     if let Ok(route) = std::env::var(WORKER) {
-        let served = Served { named: files.clone(), consulted: consulted.clone() };
+        let served = ServedFiles { named: files.clone(), consulted: consulted.clone() };
         return work(&route, &served).map(|()| Exit::Yes);
     }
     for path in files {
         if path.exists() && !path.is_file() {
-            return Err(Error::new(
-                &path.to_string_lossy(),
-                "only a plain file can be served, not a folder or a pipe",
-            ));
+            return Err(file_error(path, "only a plain file can be served, not a folder or a pipe"));
         }
         read_file(path)?;
     }
-    let server = Server::listen(*port, Served::with_what_they_consult(files))?;
+    let server = Server::listen(*port, ServedFiles::with_what_they_consult(files))?;
     console.print(&format!("{}\n", server.address()));
     console.remark("Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.");
     server.run().map(|()| Exit::Yes)

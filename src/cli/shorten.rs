@@ -1,24 +1,25 @@
 //! `sitcalc shorten`.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{ValueEnum, ValueHint};
 use serde::Serialize;
 
-use super::Exit;
 use super::console::Console;
-use super::input::{PlanSource, Selection, only, several_levels_without_a_plan};
-use super::limits::{Limits, last_resort, work_on};
+use super::input::{PlanSource, Selection, only_puzzle, saved_plan, several_levels_without_a_plan};
+use super::limits::{LimitFlags, watchdog, work_on};
 use super::save::{SaveFile, require_place, saving};
+use super::{Exit, signals};
 use crate::diagnostic::Error;
+use crate::files::file_error;
 use crate::print::{heading, json_line};
 use crate::search::Pool;
 use crate::sokoban::formats::sok::Insertion;
 use crate::sokoban::{Metric, Step, lurd};
 use crate::stop::catch_panic;
 use crate::tasks::{Claim, Outcome, PlanText, Puzzle, SavedSolutions, rank, shorten};
-use crate::text::{counted, printable};
+use crate::text::{plan_length, printable};
+use crate::watch;
 
 /// Improve a solution, or all that a file has saved. None is ever made worse
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ Examples:
     mut_arg("axioms", |flag| flag.hide(true)),
     mut_arg("variant", |flag| flag.hide(true))
 )]
-pub struct Arguments {
+pub struct ShortenArguments {
     /// A level file, or a .pl file of facts; - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
@@ -41,10 +42,10 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     /// What to have fewer of
-    #[arg(short, long, value_enum, default_value_t = Kind::Moves, ignore_case = true)]
-    optimize: Kind,
+    #[arg(short, long, value_enum, default_value_t = Objective::Moves, ignore_case = true)]
+    optimize: Objective,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// How to print the results
     #[arg(short, long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
@@ -54,7 +55,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Kind {
+enum Objective {
     /// Actions
     Moves,
     /// Pushes, and then actions
@@ -94,27 +95,28 @@ enum Report {
     Error(Error),
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let Arguments { file: path, selection, .. } = arguments;
+pub fn run(arguments: &ShortenArguments, console: &Console) -> Result<Exit, Error> {
+    let ShortenArguments { file: path, selection, .. } = arguments;
     arguments.limits.start();
-    let mut last_resort = Some(last_resort(path));
+    let mut watchdog = Some(watchdog(path));
     let given = arguments.plan.read(path)?;
     let (file, bytes) = selection.read_with_bytes(path, &selection.axioms()?, console)?;
     if arguments.save {
         require_place(path, &file)?;
     }
     let save_file = arguments.save.then(|| SaveFile::new(path, &bytes));
-    let puzzles = if given.is_some() { vec![only(file, path)?] } else { file.puzzles };
+    let puzzles = if given.is_some() { vec![only_puzzle(file, path)?] } else { file.puzzles };
     if given.is_none()
         && puzzles.iter().all(|puzzle| puzzle.saved_games().iter().all(|it| it.foreign_kind().is_some()))
     {
         let message = "there is nothing to shorten: no plan was given, and none is saved";
-        return Err(Error::new(&path.to_string_lossy(), message));
+        return Err(file_error(path, message));
     }
-    last_resort.take_if(|_| given.is_none());
+    // Each saved plan is a job of its own, and ending the program for one would lose the others.
+    watchdog.take_if(|_| given.is_none());
     let input_bytes = puzzles.iter().map(Puzzle::bytes).sum::<usize>() + bytes.len();
     let pool = arguments.limits.pool(input_bytes + save_file.as_ref().map_or(0, SaveFile::working_bytes));
-    console.on_interrupt(pool.cancelled.clone());
+    signals::cancel_jobs_on_interrupt();
     let mut exit = Exit::Yes;
     let report = |report: Report| match report {
         Report::Result(text) => console.print(&text),
@@ -127,21 +129,21 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     };
     let given = given.as_ref().map(|(name, text)| PlanText { name, text, line: 1 });
     let saved = saving(Vec::from_iter(save_file), console, report, |add, report| {
-        for puzzle in puzzles.iter().take_while(|_| !pool.cancelled.load(Relaxed)) {
+        for puzzle in puzzles.iter().take_while(|_| !watch::is_cancelled()) {
             let (insertions, reports) = arguments.improve_level(puzzle, given.as_ref(), &pool);
             add(0, insertions);
             reports.into_iter().for_each(&mut *report);
         }
     });
-    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit.max(saved) })
+    Ok(if watch::is_cancelled() { Exit::Interrupted } else { exit.max(saved) })
 }
 
-impl Arguments {
+impl ShortenArguments {
     fn metric(&self) -> Metric {
-        if let Kind::Moves = self.optimize { Metric::Moves } else { Metric::Pushes }
+        if let Objective::Moves = self.optimize { Metric::Moves } else { Metric::Pushes }
     }
 
-    /// Improves the given plan, or else those that are saved. The best result is what the file may gain.
+    /// Improves the given plan, or else those that are saved. Gives the lines to add to the file, and what to print.
     fn improve_level(
         &self,
         puzzle: &Puzzle,
@@ -159,24 +161,20 @@ impl Arguments {
         {
             return (Vec::new(), vec![Report::Result(self.line(puzzle, None, best))]);
         }
-        let (mut reports, mut best) = (Vec::new(), None::<Vec<Step>>);
-        let mut improve = |plan: &PlanText| {
-            let (report, steps) = self.improve(puzzle, plan, given.is_none(), pool);
-            best = best.take().into_iter().chain(steps).min_by_key(|steps| rank(steps, metric));
-            report
-        };
-        reports.extend(given.map(&mut improve));
-        let games = puzzle.saved_games().iter().filter(|_| given.is_none());
-        for game in games.take_while(|_| !pool.cancelled.load(Relaxed)) {
-            reports.push(match game.foreign_kind() {
-                Some(kind) => {
-                    let message = format!("this is {kind}, and is skipped");
-                    Report::Warning(Error::new(puzzle.file(), message).on_line(game.line))
-                }
-                None => improve(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line }),
-            });
+        let games = if given.is_some() { &[] } else { puzzle.saved_games() };
+        let saved_plans =
+            games.iter().take_while(|_| !watch::is_cancelled()).map(|game| saved_plan(puzzle, game));
+        let mut reports = Vec::new();
+        let mut best: Option<Vec<Step>> = None;
+        for plan in given.copied().map(Ok).into_iter().chain(saved_plans) {
+            let (report, steps) = match plan {
+                Ok(plan) => self.improve(puzzle, &plan, given.is_none(), pool),
+                Err(warning) => (Report::Warning(warning), None),
+            };
+            reports.push(report);
+            best = best.into_iter().chain(steps).min_by_key(|steps| rank(steps, metric));
         }
-        let claim = Some(claim).filter(|_| given.is_none() && !pool.cancelled.load(Relaxed));
+        let claim = Some(claim).filter(|_| given.is_none() && !watch::is_cancelled());
         let insertions = saved.zip(best).map(|(saved, best)| saved.insertions(&best, claim));
         (insertions.unwrap_or_default(), reports)
     }
@@ -207,7 +205,8 @@ impl Arguments {
 
     /// `before` has the moves and pushes that the plan had. It is None where the level was skipped.
     fn line(&self, puzzle: &Puzzle, before: Option<(usize, usize)>, steps: &[Step]) -> String {
-        let ((moves, pushes), lurd) = (rank(steps, Metric::Moves), lurd(steps));
+        let (moves, pushes) = rank(steps, Metric::Moves);
+        let lurd = lurd(steps);
         let (moves_before, pushes_before) = before.unwrap_or((moves, pushes));
         match self.format {
             Format::Lurd => lurd + "\n",
@@ -216,8 +215,7 @@ impl Arguments {
                     Some(_) => format!("it had {moves_before} and {pushes_before}"),
                     None => "skipped, since an earlier run has done it".into(),
                 };
-                let length = format!("{}, {}", counted(moves, "action"), counted(pushes, "push"));
-                format!("{}: {length}; {history}.\n{lurd}\n", heading(puzzle, false))
+                format!("{}: {}; {history}.\n{lurd}\n", heading(puzzle, false), plan_length(moves, pushes))
             }
             Format::Json => json_line(&Row {
                 file: puzzle.file(),

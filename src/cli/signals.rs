@@ -19,9 +19,9 @@ const GRACE: Duration = Duration::from_millis(200);
 
 /// Makes these signals set the flag, so that finished work can be kept. If that cannot be arranged, they end the program.
 pub fn catch(signals: &[c_int], stop: &Arc<AtomicBool>) {
-    let is_impatient = Arc::new(AtomicBool::new(false));
+    let is_next_fatal = Arc::new(AtomicBool::new(false));
     for &signal in signals {
-        _ = flag::register_conditional_default(signal, is_impatient.clone());
+        _ = flag::register_conditional_default(signal, is_next_fatal.clone());
         _ = flag::register_usize(signal, CAUGHT.clone(), signal as usize);
         _ = flag::register(signal, stop.clone());
     }
@@ -30,15 +30,27 @@ pub fn catch(signals: &[c_int], stop: &Arc<AtomicBool>) {
             std::thread::sleep(GRACE);
         }
         std::thread::sleep(GRACE);
-        is_impatient.store(true, Relaxed);
+        is_next_fatal.store(true, Relaxed);
     });
+}
+
+/// Makes the first Ctrl-C cancel every job, so that finished work can be printed. A second one ends the program.
+pub fn cancel_jobs_on_interrupt() {
+    catch(STOPPING, &crate::watch::cancel_flag());
 }
 
 pub fn caught() -> Option<c_int> {
     Some(CAUGHT.load(Relaxed) as c_int).filter(|&signal| signal != 0)
 }
 
-/// A shell stops a loop only if the command died of the signal, and not if it exited with any code.
+/// Ends the program by the signal that was caught, if there was one.
+pub fn die_if_caught() {
+    if let Some(signal) = caught() {
+        die_of(signal);
+    }
+}
+
+/// Ends the program as this signal would. A shell stops a loop only then, and not after an exit with any code.
 pub fn die_of(signal: c_int) -> ! {
     #[cfg(unix)]
     {

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 
 use clap::ValueHint;
 use crossterm::style::Color;
 use serde::Serialize;
 
 use super::console::Console;
-use super::input::{PlanSource, Selection, several_levels_without_a_plan};
-use super::limits::{Limits, deadline_for, last_resort, none_by_default, run_alone, work_on};
-use super::{Exit, TextOrJson};
+use super::input::{PlanSource, Selection, saved_plan, several_levels_without_a_plan};
+use super::limits::{LimitFlags, deadline_for, none_by_default, run_alone, watchdog, work_on};
+use super::{Exit, TextOrJson, signals};
 use crate::diagnostic::Error;
+use crate::files::file_error;
 use crate::print::{by_player, heading, json_line, picture};
 use crate::sokoban::formats::SavedGame;
 use crate::stop::within_limits;
 use crate::tasks::{PlanText, Puzzle, Verdict, Verifier, verify_text};
-use crate::text::{counted, printable};
+use crate::text::{counted, plan_length, printable};
 use crate::watch;
 
 /// Replay a plan through the axioms, or all the plans that a file has saved
@@ -30,7 +30,7 @@ Examples:
   sitcalc verify solved.sok")]
 #[command(mut_arg("level", several_levels_without_a_plan))]
 #[command(mut_arg("time_limit", none_by_default))]
-pub struct Arguments {
+pub struct VerifyArguments {
     /// A level file, a .pl file of facts or axioms, or a game (.hrf or .zrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
@@ -39,7 +39,7 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// A goal about S in place of goal(S)
     #[arg(short, long)]
     goal: Option<String>,
@@ -69,7 +69,7 @@ struct Flaw<'a> {
     step: Option<usize>,
 }
 
-/// How the saved games have fared.
+/// How many of the saved games are solutions, are legal but unfinished, or are invalid.
 #[derive(Default)]
 struct Tally {
     solutions: usize,
@@ -77,7 +77,17 @@ struct Tally {
     invalid: usize,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+impl Tally {
+    fn add(&mut self, verdict: &Verdict) {
+        match verdict.failed_step {
+            _ if verdict.is_valid() => self.solutions += 1,
+            None => self.snapshots += 1,
+            Some(_) => self.invalid += 1,
+        }
+    }
+}
+
+pub fn run(arguments: &VerifyArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start_without_default();
     if !arguments.plan.is_given() {
         return verify_saved(arguments, console);
@@ -96,23 +106,24 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     })
 }
 
-fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let while_reading = last_resort(&arguments.file);
+fn verify_saved(arguments: &VerifyArguments, console: &Console) -> Result<Exit, Error> {
+    let while_reading = watchdog(&arguments.file);
     let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?;
     drop(while_reading);
     let nothing_to_verify = |cause: &str| {
         let message = format!("there is nothing to verify: no plan was given, and {cause}");
-        Err(Error::new(&arguments.file.to_string_lossy(), message))
+        Err(file_error(&arguments.file, message))
     };
     let puzzles = file.puzzles.iter().filter(|puzzle| !puzzle.saved_games().is_empty());
     if puzzles.clone().next().is_none() {
-        let owner = if arguments.selection.is_narrowed() { "the chosen levels have" } else { "the file has" };
+        let owner = if arguments.selection.has_level() { "the chosen levels have" } else { "the file has" };
         return nothing_to_verify(&format!("{owner} none saved"));
     }
-    let cancelled = watch::cancel_flag();
-    console.on_interrupt(cancelled.clone());
-    let (mut exit, mut tally) = (Exit::Yes, Tally::default());
-    for puzzle in puzzles.take_while(|_| !cancelled.load(Relaxed)) {
+
+    signals::cancel_jobs_on_interrupt();
+    let mut exit = Exit::Yes;
+    let mut tally = Tally::default();
+    for puzzle in puzzles.take_while(|_| !watch::is_cancelled()) {
         let verified = within_limits(&heading(puzzle, true), deadline_for(puzzle), || {
             verify_level(puzzle, &mut tally, arguments, console)
         });
@@ -120,12 +131,12 @@ fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error>
     }
     let Tally { solutions, snapshots, invalid } = tally;
     if arguments.format == TextOrJson::Text && solutions + snapshots + invalid > 1 {
-        let (solutions, snapshots) =
-            (counted(solutions, "valid solution"), counted(snapshots, "unfinished snapshot"));
+        let solutions = counted(solutions, "valid solution");
+        let snapshots = counted(snapshots, "unfinished snapshot");
         console.print(&format!("\n{solutions}, {snapshots}, {}.\n", counted(invalid, "invalid plan")));
     }
     match exit {
-        _ if cancelled.load(Relaxed) => Ok(Exit::Interrupted),
+        _ if watch::is_cancelled() => Ok(Exit::Interrupted),
         Exit::Yes if solutions + snapshots + invalid == 0 => {
             nothing_to_verify("every saved game was skipped")
         }
@@ -136,26 +147,22 @@ fn verify_saved(arguments: &Arguments, console: &Console) -> Result<Exit, Error>
 fn verify_level(
     puzzle: &Puzzle,
     tally: &mut Tally,
-    arguments: &Arguments,
+    arguments: &VerifyArguments,
     console: &Console,
 ) -> Result<Exit, Error> {
     let mut verifier = Verifier::with_goal(puzzle, arguments.goal.as_deref())?;
     let mut exit = Exit::Yes;
     for game in puzzle.saved_games() {
-        if let Some(kind) = game.foreign_kind() {
-            console.warn(
-                &Error::new(puzzle.file(), format!("this is {kind}, and is skipped")).on_line(game.line),
-            );
+        let Ok(plan) = saved_plan(puzzle, game).inspect_err(|warning| console.warn(warning)) else {
             continue;
+        };
+        match verifier.verify(&plan) {
+            Ok(verdict) => {
+                report(puzzle, Some(game), &verdict, arguments.format, console);
+                tally.add(&verdict);
+            }
+            Err(error) => exit = exit.max(console.reject(&error)),
         }
-        let verdict = verifier.verify(&PlanText { name: puzzle.file(), text: &game.moves, line: game.line });
-        let Ok(verdict) = verdict.map_err(|error| exit = exit.max(console.reject(&error))) else { continue };
-        report(puzzle, Some(game), &verdict, arguments.format, console);
-        *match (verdict.is_valid(), verdict.failed_step) {
-            (true, _) => &mut tally.solutions,
-            (false, None) => &mut tally.snapshots,
-            (false, Some(_)) => &mut tally.invalid,
-        } += 1;
     }
     Ok(exit)
 }
@@ -176,7 +183,7 @@ fn report(
             |game| Error::new(puzzle.file(), &message).on_line(game.line),
         ));
     }
-    let (moves, pushes, step) = (verdict.moves, verdict.pushes, verdict.failed_step);
+    let &Verdict { moves, pushes, failed_step: step, .. } = verdict;
     if format == TextOrJson::Json {
         let flaw = verdict.reason.as_deref().map(|reason| Flaw { reason, step });
         let row = Row {
@@ -191,18 +198,14 @@ fn report(
         };
         return console.print(&json_line(&row));
     }
-    let length = format!("{}, {}", counted(moves, "action"), counted(pushes, "push"));
+    let length = plan_length(moves, pushes);
+    let valid = console.paint("Valid", Color::Green);
     let judgement = match (&verdict.reason, &verdict.scores) {
-        (None, Some(scores)) => format!(
-            "{}: {}; every move is legal, and at the end {}",
-            console.paint("Valid", Color::Green),
-            counted(moves, "move"),
-            picture::result(scores)
-        ),
-        (None, None) => format!(
-            "{}: {length}; every step is possible and the goal holds",
-            console.paint("Valid", Color::Green)
-        ),
+        (None, Some(scores)) => {
+            let result = picture::result(scores);
+            format!("{valid}: {}; every move is legal, and at the end {result}", counted(moves, "move"))
+        }
+        (None, None) => format!("{valid}: {length}; every step is possible and the goal holds"),
         _ if saved.is_some() && step.is_none() => {
             format!("{}: {length}; every step is possible", console.paint("Unfinished", Color::Yellow))
         }

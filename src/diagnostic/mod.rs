@@ -135,12 +135,7 @@ impl Diagnostic {
 
     /// Says that the work on an input has reached a limit.
     pub(crate) fn of_limit(file: &str, limit: Limit) -> Self {
-        let message = match (watch::settings(), limit) {
-            (Some(settings), _) => settings.reached(limit),
-            (None, Limit::Memory) => "the memory limit was reached".into(),
-            (None, _) => "the time limit was reached".into(),
-        };
-        let mut error = Self::error(Code::Limit, None, message).in_file(file);
+        let mut error = Self::error(Code::Limit, None, watch::reached(limit)).in_file(file);
         error.0.limit = Some(limit);
         error
     }

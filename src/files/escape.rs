@@ -1,4 +1,4 @@
-//! Text to edit, in which each byte that is not UTF-8 has a private-use character that leads back to it.
+//! Lets an editor keep bytes that are not UTF-8. Each is escaped as a private-use character, its *stand-in*.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 
 use crate::text::{decode_as_declared, encoding_of, with_line_feeds};
 
-/// For the bytes from 0x80 to 0xFF, each of which is the low byte of its character.
+/// The stand-ins for the bytes from 0x80 to 0xFF. Each has its byte as its lowest eight bits.
 const STAND_INS: RangeInclusive<char> = '\u{10fe80}'..='\u{10feff}';
 
 /// As [`decode_as_declared`], with stand-ins where that has U+FFFD for bytes that are not UTF-8.
@@ -18,7 +18,7 @@ pub fn editable(file: &[u8]) -> String {
     for chunk in file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file).utf8_chunks() {
         for letter in chunk.valid().chars() {
             if is_stand_in(letter) {
-                // The file's own must not be taken for one byte.
+                // The file really has this character. Its four bytes are escaped, or it would come back as one.
                 text.extend(letter.to_string().bytes().filter_map(stand_in));
             } else {
                 text.push(letter);

@@ -76,7 +76,7 @@ pub struct LineCopier<'a> {
     lines: RawLines<'a>,
     /// The number of the next line, from 1.
     next: usize,
-    /// That of the latest line that had one.
+    /// The line end for inserted lines, which is the latest one that was copied.
     line_end: Vec<u8>,
     /// The last line that was copied has text and no line end.
     is_unterminated: bool,
@@ -94,7 +94,8 @@ impl<'a> LineCopier<'a> {
         };
         let (text, trailer) = file.split_at(file.len() - usize::from(has_trailer));
         let lines = RawLines::of(text);
-        let (line_end, copy) = (lines.next_line_end(), lines.byte_order_mark.to_vec());
+        let line_end = lines.next_line_end();
+        let copy = lines.byte_order_mark.to_vec();
         Self { lines, next: 1, line_end, is_unterminated: false, trailer, copy }
     }
 

@@ -81,3 +81,8 @@ pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
         Err(cause) => Err(Error::new(name, format!("cannot read it: {cause}"))),
     }
 }
+
+/// An error about the file at this path.
+pub fn file_error(path: &Path, message: impl Into<String>) -> Error {
+    Error::new(&path.to_string_lossy(), message)
+}

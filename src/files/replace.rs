@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::file_error;
 use crate::diagnostic::Error;
 
 /// Gives the file at `path` new contents, unless it no longer holds `expected`. Its links, owner and permissions stay.
@@ -105,7 +106,7 @@ fn copy_attributes(old: &File, draft: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// What all the names of one file have in common, and no other file has.
+/// A value that is the same for all the names of one file, hard links included, and differs for any other file.
 #[cfg(unix)]
 pub fn identity(path: &Path) -> Option<impl Hash + Eq + use<>> {
     use std::os::unix::fs::MetadataExt;
@@ -130,7 +131,7 @@ fn changed() -> io::Error {
 }
 
 fn failure(path: &Path, cause: &io::Error) -> Error {
-    Error::new(&path.to_string_lossy(), format!("cannot write it: {cause}"))
+    file_error(path, format!("cannot write it: {cause}"))
 }
 
 #[cfg(all(test, unix))]

@@ -7,7 +7,7 @@
 use std::hash::Hasher;
 
 use super::budget::{Lease, Limit};
-use crate::hash::Mixed;
+use crate::hash::MixingHasher;
 
 pub type StateId = u32;
 
@@ -34,7 +34,7 @@ pub enum Lookup {
 }
 
 pub fn hash(key: &[u32]) -> u64 {
-    let mut hasher = Mixed::default();
+    let mut hasher = MixingHasher::default();
     key.iter().for_each(|&word| hasher.write_u32(word));
     hasher.finish()
 }

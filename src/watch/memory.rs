@@ -26,7 +26,7 @@ pub fn return_large_blocks_at_once() {
     }
 }
 
-/// Small blocks that one job has freed would otherwise count against the next.
+/// Gives small freed blocks back to the system, so that what one job has used does not count against the next.
 #[allow(unsafe_code)]
 pub fn return_freed_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -4,8 +4,8 @@
 //! to show when they are stopped, so they only call [`tick`] as they go. Past a limit that unwinds the stack to the
 //! innermost [`within`], which costs one job and no other. None of this acts until the command line calls [`start`].
 
-mod last_resort;
 mod memory;
+mod watchdog;
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -13,9 +13,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-pub use self::last_resort::LastResort;
 pub use self::memory::{resident_bytes, return_large_blocks_at_once};
+pub use self::watchdog::Watchdog;
 
+/// A reason for which a job is stopped from outside: its time or memory ran out, or the user cancelled it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Time,
@@ -25,22 +26,24 @@ pub enum Limit {
 
 /// The limits that the user has set.
 #[derive(Clone, Copy)]
-pub struct Settings {
-    /// For each job.
+pub struct ProcessLimits {
+    /// The time for each job, which is the work on one level, theory or game.
     pub time: Option<Duration>,
-    /// Whether it also runs while another program is slow to send the input.
+    /// Whether the time also runs while another program is slow to send the input.
     pub includes_waiting: bool,
     pub megabytes: usize,
 }
 
-struct Watch {
-    settings: Settings,
+/// The limits of the process, and what is needed to tell when one is reached.
+struct Monitor {
+    limits: ProcessLimits,
     began: Instant,
     most_bytes: usize,
     cancelled: Arc<AtomicBool>,
     cancelled_at: OnceLock<Instant>,
 }
 
+/// The work inside one call of [`within`].
 #[derive(Clone, Copy)]
 struct Job {
     deadline: Option<Instant>,
@@ -49,7 +52,7 @@ struct Job {
     is_outermost: bool,
 }
 
-static WATCH: OnceLock<Watch> = OnceLock::new();
+static MONITOR: OnceLock<Monitor> = OnceLock::new();
 
 thread_local! {
     static JOB: Cell<Option<Job>> = const { Cell::new(None) };
@@ -63,12 +66,13 @@ const GRACE: Duration = Duration::from_millis(15);
 const GRACE_AFTER_CTRL_C: Duration = Duration::from_millis(250);
 /// Small inputs are always read, however short the time limit.
 const TIME_TO_START: Duration = Duration::from_millis(100);
-/// Stopping a job brings more of the program into memory.
+/// This many bytes are kept free, since stopping a job brings more of the program into memory.
 const ROOM_TO_STOP: usize = 1536 << 10;
 /// A smaller allocation is left to the next measurement.
 const LARGE_ALLOCATION: usize = 256 << 10;
 
-impl Settings {
+impl ProcessLimits {
+    /// Says in words that this limit was reached.
     pub fn reached(&self, limit: Limit) -> String {
         match limit {
             Limit::Time => {
@@ -80,13 +84,14 @@ impl Settings {
     }
 }
 
-pub fn start(settings: Settings) {
+/// Holds every job to these limits from now on.
+pub fn start(limits: ProcessLimits) {
     return_large_blocks_at_once();
     // More of the program comes into memory as it is used.
     let least_bytes = 2 * resident_bytes() + ROOM_TO_STOP;
-    let most_bytes = settings.megabytes.saturating_mul(1 << 20).max(least_bytes);
-    WATCH.get_or_init(|| Watch {
-        settings,
+    let most_bytes = limits.megabytes.saturating_mul(1 << 20).max(least_bytes);
+    MONITOR.get_or_init(|| Monitor {
+        limits,
         began: Instant::now(),
         most_bytes,
         cancelled: Arc::default(),
@@ -94,17 +99,31 @@ pub fn start(settings: Settings) {
     });
 }
 
-pub fn settings() -> Option<Settings> {
-    WATCH.get().map(|watch| watch.settings)
+pub fn limits() -> Option<ProcessLimits> {
+    MONITOR.get().map(|monitor| monitor.limits)
+}
+
+/// Says in words that a limit was reached, with its size if the process has one.
+pub fn reached(limit: Limit) -> String {
+    match (limits(), limit) {
+        (Some(limits), _) => limits.reached(limit),
+        (None, Limit::Memory) => "the memory limit was reached".into(),
+        (None, _) => "the time limit was reached".into(),
+    }
 }
 
 pub fn time_limit() -> Option<Duration> {
-    settings()?.time
+    limits()?.time
 }
 
-/// Setting it stops every job.
+/// The flag that stops every job once it is set.
 pub fn cancel_flag() -> Arc<AtomicBool> {
-    WATCH.get().map(|watch| watch.cancelled.clone()).unwrap_or_default()
+    MONITOR.get().map(|monitor| monitor.cancelled.clone()).unwrap_or_default()
+}
+
+/// Whether the user has asked for every job to stop.
+pub fn is_cancelled() -> bool {
+    MONITOR.get().is_some_and(|monitor| monitor.cancelled.load(Relaxed))
 }
 
 /// When a job that starts now must end.
@@ -115,7 +134,7 @@ pub fn deadline_after(time: Option<Duration>) -> Option<Instant> {
 /// Runs a job until it ends or a limit does. What it was changing may then be left half done.
 /// A job inside another is also stopped when that one would be.
 pub fn within<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> Result<T, Limit> {
-    if WATCH.get().is_none() {
+    if MONITOR.get().is_none() {
         return Ok(work());
     }
     let outer = JOB.get();
@@ -134,7 +153,7 @@ pub fn within<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> Result<
     })
 }
 
-/// For a part of a job that the rest can do without: None if it runs out of memory.
+/// Runs a part of a job that the rest can do without. The result is None if that part runs out of memory.
 pub fn if_it_fits<T>(work: impl FnOnce() -> T) -> Option<T> {
     match within(None, work) {
         Ok(done) => Some(done),
@@ -143,7 +162,7 @@ pub fn if_it_fits<T>(work: impl FnOnce() -> T) -> Option<T> {
     }
 }
 
-/// For work that must not be left half done.
+/// Runs work that must not be left half done, so no limit stops it.
 pub fn unwatched<T>(work: impl FnOnce() -> T) -> T {
     let job = JOB.take();
     let done = work();
@@ -171,8 +190,8 @@ pub fn tick() {
 /// Stops the present job if it is past a limit.
 #[cold]
 pub fn check() {
-    let (Some(watch), Some(job)) = (WATCH.get(), JOB.get()) else { return };
-    if let Some(limit) = watch.overrun(&job) {
+    let (Some(monitor), Some(job)) = (MONITOR.get(), JOB.get()) else { return };
+    if let Some(limit) = monitor.overrun(&job) {
         stop(limit);
     }
     if is_out_of_memory() {
@@ -187,7 +206,7 @@ pub fn require_room(bytes: usize) {
     }
 }
 
-/// For a hash table of `T` that is about to get an item. A full one moves into one of twice the size, all at once.
+/// As [`require_room`], for a hash table of `T` that is about to get an item. A full table doubles all at once.
 #[inline]
 pub fn require_room_to_grow<T>(length: usize, capacity: usize) {
     if length == capacity {
@@ -197,20 +216,20 @@ pub fn require_room_to_grow<T>(length: usize, capacity: usize) {
 
 /// Whether the process is about to pass its limit of memory. Most calls cost only a look at the clock.
 pub fn is_out_of_memory() -> bool {
-    let (Some(watch), Some(_)) = (WATCH.get(), JOB.get()) else { return false };
+    let (Some(monitor), Some(_)) = (MONITOR.get(), JOB.get()) else { return false };
     let now = Instant::now();
     if NEXT_MEASUREMENT.get().is_some_and(|next| now < next) {
         return false;
     }
-    let margin = ROOM_TO_STOP + watch.most_bytes / 200;
+    let margin = ROOM_TO_STOP + monitor.most_bytes / 200;
     let spare = room().saturating_sub(margin);
     NEXT_MEASUREMENT.set(now.checked_add(memory::time_to_fill(spare)));
-    spare == 0 && !has_room(margin + watch.most_bytes / 100)
+    spare == 0 && !has_room(margin + monitor.most_bytes / 100)
 }
 
 /// How much more memory the process may take.
 pub fn room() -> usize {
-    WATCH.get().map_or(usize::MAX, |watch| watch.most_bytes.saturating_sub(resident_bytes()))
+    MONITOR.get().map_or(usize::MAX, |monitor| monitor.most_bytes.saturating_sub(resident_bytes()))
 }
 
 fn has_room(bytes: usize) -> bool {
@@ -231,11 +250,11 @@ fn enter(job: Option<Job>) {
     let left = JOB.replace(job);
     // An inner job that is late may still leave time for the one around it.
     if job.or(left).is_some_and(|job| job.is_outermost) {
-        last_resort::follow(job);
+        watchdog::set_current_job(job);
     }
 }
 
-impl Watch {
+impl Monitor {
     fn overrun(&self, job: &Job) -> Option<Limit> {
         let now = Instant::now();
         if self.cancelled.load(Relaxed)

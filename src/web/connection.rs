@@ -15,20 +15,21 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tokio_io_timeout::TimeoutWriter;
 
-/// Further ones wait in the system's queue.
+/// The most open connections. Further ones wait in the system's queue.
 const AT_ONCE: usize = 128;
 const HEADER_BYTES: usize = 64 << 10;
 /// How long a client may take over its headers or its body, stay idle, or leave an answer unread.
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const CLIENT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub async fn accept_all(mut listener: TcpListener, router: Router) {
-    let places = Arc::new(Semaphore::new(AT_ONCE));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    let slots = Arc::new(Semaphore::new(AT_ONCE));
+    while let Ok(slot) = slots.clone().acquire_owned().await {
         // Unlike tokio's, this `accept` waits out an error such as a lack of descriptors.
-        let ((stream, _), router) = (Listener::accept(&mut listener).await, router.clone());
+        let (stream, _) = Listener::accept(&mut listener).await;
+        let router = router.clone();
         tokio::spawn(async move {
             serve(stream, router).await;
-            drop(place);
+            drop(slot);
         });
     }
 }
@@ -37,17 +38,17 @@ async fn serve(mut stream: TcpStream, router: Router) {
     // Otherwise the end of an answer waits some 40 ms for its start to be acknowledged.
     _ = stream.set_nodelay(true);
     let ended = {
-        let mut impatient = TimeoutWriter::new(&mut stream);
-        impatient.set_timeout(Some(PATIENCE));
+        let mut writer = TimeoutWriter::new(&mut stream);
+        writer.set_timeout(Some(CLIENT_TIMEOUT));
         http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(PATIENCE)
+            .header_read_timeout(CLIENT_TIMEOUT)
             .max_buf_size(HEADER_BYTES)
-            .serve_connection(TokioIo::new(pin!(impatient)), TowerToHyperService::new(router))
+            .serve_connection(TokioIo::new(pin!(writer)), TowerToHyperService::new(router))
             .await
     };
     // Closing on a body that is still being sent would reset the connection, and the refusal would be lost.
     if ended.is_ok() {
-        _ = timeout(PATIENCE, copy(&mut stream, &mut sink())).await;
+        _ = timeout(CLIENT_TIMEOUT, copy(&mut stream, &mut sink())).await;
     }
 }

@@ -6,7 +6,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::routes::failure;
+use super::routes::error_line;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -25,17 +25,15 @@ pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Res
     let mut response = if is_ours(request.headers(), port) && target.is_none_or(|it| is_our_host(it, port)) {
         next.run(request).await
     } else {
-        refusal(
-            StatusCode::FORBIDDEN,
-            &format!("this server answers only its own page, at http://127.0.0.1:{port}/"),
-        )
+        let message = format!("this server answers only its own page, at http://127.0.0.1:{port}/");
+        refusal(StatusCode::FORBIDDEN, &message)
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
 
 pub fn refusal(status: StatusCode, message: &str) -> Response {
-    (status, [(header::CONTENT_TYPE, "application/json")], failure(message)).into_response()
+    (status, [(header::CONTENT_TYPE, "application/json")], error_line(message)).into_response()
 }
 
 /// A name that is made to resolve to this machine fails on `Host`, and another site's page on `Origin`.

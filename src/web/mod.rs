@@ -6,15 +6,15 @@
 mod assets;
 mod connection;
 mod guard;
-mod lane;
+mod job_class;
+mod posted;
 mod routes;
 mod secret;
 mod served;
 mod server;
-mod source;
 mod supervisor;
 mod worker;
 
-pub use served::Served;
+pub use served::ServedFiles;
 pub use server::Server;
 pub use worker::{WORKER, work};

@@ -2,7 +2,7 @@
 
 use subtle::ConstantTimeEq;
 
-/// It is new for each run, so it is of no use to whoever takes the port afterwards.
+/// The random part of the server's address. It is new for each run, so it is of no use to whoever takes the port next.
 #[derive(Clone)]
 pub struct Secret(String);
 
@@ -18,7 +18,7 @@ impl Secret {
     }
 
     /// Whether it is the first segment of a request's path. The time taken tells nothing of how much of it matches.
-    pub fn leads(&self, path: &str) -> bool {
+    pub fn begins(&self, path: &str) -> bool {
         let first = path.split('/').nth(1).unwrap_or_default();
         self.0.as_bytes().ct_eq(first.as_bytes()).into()
     }

@@ -4,21 +4,22 @@ use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::source::plain;
+use super::posted::normalized;
 use crate::diagnostic::Error;
 use crate::files::{Disk, FileLocation, FileSystem};
 use crate::tasks::{Axioms, File};
 
-/// They are settled when the server starts. Otherwise saving a line that consults a file would give access to any.
+/// The files on disk that the page may read and write. The list is fixed when the server starts, since otherwise the
+/// page could reach any file by saving a line that consults it.
 #[derive(Clone)]
-pub struct Served {
-    /// On the command line.
+pub struct ServedFiles {
+    /// The files on the command line.
     pub named: Vec<PathBuf>,
-    /// By those, or by each other.
+    /// The files that those consult, directly or through others.
     pub consulted: Vec<PathBuf>,
 }
 
-impl Served {
+impl ServedFiles {
     pub fn with_what_they_consult(named: &[PathBuf]) -> Self {
         let mut served = Self { named: Vec::new(), consulted: Vec::new() };
         for path in named {
@@ -39,7 +40,7 @@ impl Served {
         self.others_consulted(false)
     }
 
-    /// As a worker's `serve` takes them.
+    /// The arguments that give a worker the same list.
     pub fn arguments(&self) -> Vec<OsString> {
         let mut arguments = Vec::new();
         for path in &self.consulted {
@@ -53,22 +54,22 @@ impl Served {
     }
 
     fn has(&self, path: &Path) -> bool {
-        self.paths().any(|served| plain(served) == plain(path))
+        self.paths().any(|served| normalized(served) == normalized(path))
     }
 
     fn others_consulted(&self, may_read_them: bool) -> Vec<PathBuf> {
-        let log = Log { served: self, may_read_others: may_read_them, others: RefCell::default() };
+        let disk = RecordingDisk { served: self, may_read_others: may_read_them, others: RefCell::default() };
         for path in self.named.iter().filter(|path| can_consult(path)) {
             // What is wrong with it is told when it is opened.
-            _ = File::read(FileLocation { file_system: &log, path }, &Axioms::built_in(), None);
+            _ = File::read(FileLocation { file_system: &disk, path }, &Axioms::built_in(), None);
         }
-        log.others.take()
+        disk.others.take()
     }
 }
 
 /// What the page calls a file.
 pub fn name_of(path: &Path) -> String {
-    plain(path).to_string_lossy().into()
+    normalized(path).to_string_lossy().into()
 }
 
 fn can_consult(path: &Path) -> bool {
@@ -76,13 +77,13 @@ fn can_consult(path: &Path) -> bool {
 }
 
 /// The disk, with a list of the files that were asked for and are not served.
-struct Log<'a> {
-    served: &'a Served,
+struct RecordingDisk<'a> {
+    served: &'a ServedFiles,
     may_read_others: bool,
     others: RefCell<Vec<PathBuf>>,
 }
 
-impl FileSystem for Log<'_> {
+impl FileSystem for RecordingDisk<'_> {
     fn find(&self, path: &Path) -> Option<PathBuf> {
         Disk.find(path)
     }
@@ -96,7 +97,7 @@ impl FileSystem for Log<'_> {
             return Disk.read(name);
         }
         let mut others = self.others.borrow_mut();
-        if others.iter().all(|other| plain(other) != plain(name)) {
+        if others.iter().all(|other| normalized(other) != normalized(name)) {
             others.push(name.into());
         }
         if self.may_read_others { Disk.read(name) } else { Ok(Vec::new()) }

@@ -15,13 +15,14 @@ use super::connection::accept_all;
 use super::guard::{guard, refusal};
 use super::routes::Route;
 use super::secret::Secret;
-use super::served::Served;
+use super::served::ServedFiles;
 use super::supervisor::Supervisor;
 use crate::diagnostic::Error;
 
 const NO_SECRET: &str = "this route touches the disk, so it needs the whole address that sitcalc serve printed \
     when it started: http://127.0.0.1:PORT/SECRET/api/NAME";
 
+/// The workbench's HTTP server, bound to its port.
 pub struct Server {
     listener: TcpListener,
     port: u16,
@@ -30,7 +31,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn listen(port: u16, served: Served) -> Result<Self, Error> {
+    pub fn listen(port: u16, served: ServedFiles) -> Result<Self, Error> {
         let secret = Secret::random()
             .map_err(|cause| Error::new("serve", format!("cannot make a secret: {cause}")))?;
         let listen = || -> io::Result<Self> {
@@ -65,7 +66,7 @@ impl Server {
         for &(name, text) in PAGE {
             let file = get(async move || ([(header::CONTENT_TYPE, media_type(name))], text));
             router = match name {
-                // Under an old secret too, so that the page can say what to do.
+                // The page is also served under an outdated secret, so that it can tell the user what to do.
                 "index.html" => router.route("/", file.clone()).route("/{secret}/", file),
                 _ => router.route(&format!("/{name}"), file),
             };
@@ -74,7 +75,7 @@ impl Server {
             let supervisor = self.supervisor.clone();
             let secret = self.secret.clone();
             let answer = post(move |request: Request| async move {
-                if route.touches_disk() && !secret.leads(request.uri().path()) {
+                if route.touches_disk() && !secret.begins(request.uri().path()) {
                     return refusal(StatusCode::FORBIDDEN, NO_SECRET);
                 }
                 supervisor.answer(route, request).await
@@ -85,10 +86,8 @@ impl Server {
         router
             .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))
             .method_not_allowed_fallback(async || {
-                refusal(
-                    StatusCode::METHOD_NOT_ALLOWED,
-                    "the page takes GET, and the routes under /api take POST",
-                )
+                let message = "the page takes GET, and the routes under /api take POST";
+                refusal(StatusCode::METHOD_NOT_ALLOWED, message)
             })
             .layer(from_fn_with_state(self.port, guard))
     }

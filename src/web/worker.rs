@@ -5,9 +5,9 @@
 use std::io::{self, Read, Write, stdin, stdout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::lane::Lane;
-use super::routes::{Failure, Request, Route, failure, mistake};
-use super::served::Served;
+use super::job_class::JobClass;
+use super::routes::{Request, Route, RouteError, error_line, mistake_line};
+use super::served::ServedFiles;
 use crate::diagnostic::Error;
 
 /// The environment variable that makes `sitcalc serve` a worker, and names its route.
@@ -15,23 +15,24 @@ pub const WORKER: &str = "SITCALC_WORKER";
 pub const ACCEPTED: u8 = b'+';
 pub const REJECTED: u8 = b'-';
 
-pub fn work(route: &str, served: &Served) -> Result<(), Error> {
+pub fn work(route: &str, served: &ServedFiles) -> Result<(), Error> {
     let route =
         Route::all().find(|it| it.name == route).ok_or_else(|| Error::new(WORKER, "no such route"))?;
-    let body = prepare(route.lane).map_err(|cause| Error::new(WORKER, cause.to_string()))?;
-    match (route.answer)(&Request { body: &body, served, tell: |line| say(ACCEPTED, line) }) {
-        Ok(line) => say(ACCEPTED, &line),
-        Err(Failure::Mistake(error)) => say(ACCEPTED, &mistake(&error)),
-        Err(Failure::Malformed(message)) => say(REJECTED, &failure(&message)),
+    let body = prepare(route.class).map_err(|cause| Error::new(WORKER, cause.to_string()))?;
+    match (route.answer)(&Request { body: &body, served, send_progress: |line| send(ACCEPTED, line) }) {
+        Ok(line) => send(ACCEPTED, &line),
+        Err(RouteError::Mistake(error)) => send(ACCEPTED, &mistake_line(&error)),
+        Err(RouteError::Malformed(message)) => send(REJECTED, &error_line(&message)),
     }
     Ok(())
 }
 
 /// Limits the process, ties its life to the server's, and gives the body.
-fn prepare(lane: Lane) -> io::Result<Vec<u8>> {
+fn prepare(class: JobClass) -> io::Result<Vec<u8>> {
     #[cfg(unix)]
-    restrain(lane);
-    let (mut length, mut body) = ([0; 8], Vec::new());
+    limit_resources(class);
+    let mut length = [0; 8];
+    let mut body = Vec::new();
     stdin().read_exact(&mut length)?;
     stdin().take(u64::from_be_bytes(length)).read_to_end(&mut body)?;
     std::thread::Builder::new().spawn(|| {
@@ -41,19 +42,17 @@ fn prepare(lane: Lane) -> io::Result<Vec<u8>> {
     Ok(body)
 }
 
-/// A step fails only where the process is restrained more already.
+/// Limits the memory, and turns core dumps off. Either step fails only if the process has a lower limit already.
 #[cfg(unix)]
-fn restrain(lane: Lane) {
+fn limit_resources(class: JobClass) {
     use rustix::process::{Resource, Rlimit, setrlimit};
-    for (resource, limit) in
-        [(Resource::Data, (lane.allowance().megabytes as u64) << 20), (Resource::Core, 0)]
-    {
+    for (resource, limit) in [(Resource::Data, (class.quota().megabytes as u64) << 20), (Resource::Core, 0)] {
         _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
 }
 
-/// The status goes before the first line alone.
-fn say(status: u8, line: &str) {
+/// Writes a line of the answer. The status byte goes before the first line only.
+fn send(status: u8, line: &str) {
     static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
     let mut output = stdout().lock();
     let status = if HAS_BEGUN.swap(true, Relaxed) { &[][..] } else { &[status] };

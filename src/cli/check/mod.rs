@@ -4,21 +4,21 @@ mod text;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::ValueHint;
 
 use super::console::Console;
 use super::input::Selection;
-use super::limits::{Limits, deadline, deadline_for, last_resort};
-use super::{Exit, TextOrJson};
+use super::limits::{LimitFlags, deadline, deadline_for, watchdog_if_single};
+use super::{Exit, TextOrJson, signals};
 use crate::check::Diagnosis;
 use crate::diagnostic::{Code, Error, Severity};
 use crate::print::{self, Palette};
 use crate::search::Limit;
 use crate::stop::{Stop, within_limits};
 use crate::tasks::{CheckOptions, Checker, Reference};
+use crate::watch;
 
 /// Find what is wrong with a theory's axioms
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ Examples:
   sitcalc check class/*/instance.pl --against model.pl
   sitcalc check level.xsb --axioms pulling.pl
   sitcalc check mine.pl --dot | dot -Tsvg > states.svg")]
-pub struct Arguments {
+pub struct CheckArguments {
     /// Theories, levels or games. Several get a line each
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     states: Option<NonZeroUsize>,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// How to print the findings
     #[arg(short, long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
     format: TextOrJson,
@@ -57,20 +57,18 @@ pub struct Arguments {
 /// Graphviz cannot lay out many more, and nobody could read them.
 const STATES_TO_DRAW: usize = 500;
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(arguments: &CheckArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start();
     let is_alone = arguments.files.len() == 1;
-    let _last_resort = is_alone.then(|| last_resort(&arguments.files[0]));
+    let _watchdog = watchdog_if_single(&arguments.files);
     let began = Instant::now();
     let path = arguments.against.as_deref().filter(|&path| path != Path::new("sokoban"));
     let reference = path.map(|path| arguments.selection.read_reference(path, console)).transpose()?;
     let defaults = CheckOptions::default();
     let states = if arguments.dot { STATES_TO_DRAW } else { defaults.most_states };
+    let against = reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle);
     let options = CheckOptions {
-        against: arguments
-            .against
-            .as_ref()
-            .map(|_| reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle)),
+        against: arguments.against.is_some().then_some(against),
         goal: arguments.goal.clone(),
         most_states: arguments.states.map_or(states, NonZeroUsize::get),
         time_limit: arguments.limits.time(),
@@ -82,8 +80,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     }
     let time_for_the_reference = if is_alone { began.elapsed() } else { Duration::ZERO };
     let pool = arguments.limits.pool(0);
-    console.on_interrupt(pool.cancelled.clone());
-    let (mut checker, mut exit) = (Checker::new(&options, &pool), Exit::Yes);
+    signals::cancel_jobs_on_interrupt();
+    let mut checker = Checker::new(&options, &pool);
+    let mut exit = Exit::Yes;
     for path in &arguments.files {
         let name = path.to_string_lossy();
         let checked =
@@ -95,29 +94,26 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
             Ok(diagnosis) => arguments.print(&name, &diagnosis, console),
             Err(Stop::Limit(Limit::Cancelled)) => Exit::Interrupted,
             Err(Stop::Limit(limit)) => {
-                let diagnosis = Diagnosis::unchecked(&name, &arguments.limits.reached(limit));
+                let diagnosis = Diagnosis::unchecked(&name, &watch::reached(limit));
                 arguments.print(&name, &diagnosis, console)
             }
             Err(stop) => {
                 let error = stop.into_error(&name);
                 if arguments.format == TextOrJson::Json || !is_alone {
-                    arguments.print(
-                        &name,
-                        &Diagnosis::of(Severity::Error, Code::Unreadable, error.clone()),
-                        console,
-                    );
+                    let diagnosis = Diagnosis::of(Severity::Error, Code::Unreadable, error.clone());
+                    arguments.print(&name, &diagnosis, console);
                 }
                 console.reject(&error)
             }
         });
-        if pool.cancelled.load(Relaxed) {
+        if watch::is_cancelled() {
             return Ok(Exit::Interrupted);
         }
     }
     Ok(exit)
 }
 
-impl Arguments {
+impl CheckArguments {
     fn print(&self, file: &str, diagnosis: &Diagnosis, console: &Console) -> Exit {
         match (&diagnosis.dot, self.format) {
             (Some(dot), _) => {

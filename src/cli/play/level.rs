@@ -12,7 +12,7 @@ use crate::print::{board, heading};
 use crate::sokoban::{Direction, lurd};
 use crate::stop::Stop;
 use crate::tasks::{LevelHint, LevelPlay, Puzzle};
-use crate::text::counted;
+use crate::text::{counted, plan_length};
 use crate::watch;
 
 /// How the player leaves a level.
@@ -106,10 +106,7 @@ impl LevelSession<'_> {
         let level = game.simulator.level()?;
         let steps = game.steps();
         let pushes = steps.iter().filter(|step| step.is_push).count();
-        let mut notes = vec![
-            (format!("{}, {}", counted(steps.len(), "action"), counted(pushes, "push")), None),
-            (news.to_owned(), None),
-        ];
+        let mut notes = vec![(plan_length(steps.len(), pushes), None), (news.to_owned(), None)];
         if game.simulator.is_at_goal()? {
             notes.push(("Solved! The goal holds.".into(), Some(Color::Green)));
         }

@@ -11,7 +11,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::console::Console;
 use super::input::{Selection, is_built_in_gomoku, several_levels};
-use super::limits::{Limits, run_alone, work_on};
+use super::limits::{LimitFlags, run_alone, work_on};
 use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, WinRule};
 
@@ -32,7 +32,7 @@ Examples:
   sitcalc play gomoku --size 20 --rule exact")]
 #[command(mut_arg("level", several_levels))]
 #[command(mut_arg("time_limit", |flag| flag.short(None).help("For loading, and at most for each hint and each move of the computer [default: no limit]")))]
-pub struct Arguments {
+pub struct PlayArguments {
     /// A level file, a .pl file of facts, a game (.hrf or .zrf), or the word `gomoku`
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
@@ -41,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     computer: game::ComputerOptions,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// The side of the gomoku board, from 5 to 20 [default: 15]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
@@ -58,8 +58,8 @@ enum WinningRow {
     Exact,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
-    let Arguments { file, selection, computer, size, rule, limits } = arguments;
+pub fn run(arguments: &PlayArguments, console: &Console) -> Result<Exit, Error> {
+    let PlayArguments { file, selection, computer, size, rule, limits } = arguments;
     limits.start_without_default();
     if is_built_in_gomoku(file) {
         let size = size.unwrap_or(15);

@@ -12,13 +12,13 @@ use std::time::Instant;
 use clap::ValueHint;
 
 use self::sok::{Addition, SokPrinter};
-use self::summary::{Summary, Tally};
-use super::Exit;
+use self::summary::{Summary, SummaryEntry};
 use super::console::Console;
 use super::input::{Selection, several_levels};
-use super::limits::{Limits, deadline, last_resort};
+use super::limits::{LimitFlags, deadline, watchdog_if_single};
 use super::progress::Progress;
-use super::save::{SaveFile, require_place, require_plain_rules, saving};
+use super::save::{SaveFile, require_place, saving};
+use super::{Exit, signals};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::replace::identity;
 use crate::hash::Set;
@@ -42,7 +42,7 @@ Examples:
   sitcalc solve blocks.pl --goal 'on(a, b, S)'
   sitcalc solve tictactoe.hrf")]
 #[command(mut_arg("level", several_levels))]
-pub struct Arguments {
+pub struct SolveArguments {
     /// Level files, .pl files of facts or axioms, or games (.hrf or .zrf); - reads standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -55,7 +55,7 @@ pub struct Arguments {
     #[arg(short, long, value_enum, default_value_t = OptimizeChoice::Auto, ignore_case = true)]
     optimize: OptimizeChoice,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     /// How many threads to use: each takes a level, or helps with a hard one [default: all cores]
     #[arg(short = 'j', long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -74,34 +74,35 @@ pub struct Arguments {
 struct Input<'a> {
     path: &'a Path,
     file: File,
-    /// Empty unless they are saved or printed again.
+    /// The file's bytes, which are kept only for `--save` and `--format sok`.
     bytes: Vec<u8>,
 }
 
 /// What is printed of a level, and what the summary needs.
-struct Digest {
+struct LevelReport {
     results: String,
     remark: Option<String>,
     warnings: Vec<Diagnostic>,
     error: Option<Error>,
     exit: Exit,
-    tally: Tally,
+    summary_entry: SummaryEntry,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
+pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error> {
     if arguments.steps && arguments.format != Format::Text {
         return Err(Error::new("--steps", "boards are shown only with --format text"));
     }
-    if arguments.save {
-        require_plain_rules(&arguments.selection, arguments.goal.as_deref())?;
+    if arguments.save && arguments.changes_rules() {
+        let message = "a level file holds plans under the built-in rules, so not with --axioms or --goal";
+        return Err(Error::new("--save", message));
     }
     let began = Instant::now();
     arguments.limits.start();
-    let mut last_resort = (arguments.files.len() == 1).then(|| last_resort(&arguments.files[0]));
+    let mut watchdog = watchdog_if_single(&arguments.files);
     // The levels are printed even after an early Ctrl-C, so the files must be read to their ends.
     let is_stopped_early = Arc::new(AtomicBool::new(false));
     if arguments.format == Format::Sok {
-        console.on_interrupt(is_stopped_early.clone());
+        signals::catch(signals::STOPPING, &is_stopped_early);
     }
     let (inputs, mut exit) = arguments.read(console)?;
     let to_save = inputs.iter().filter(|_| arguments.save);
@@ -112,43 +113,43 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
         places.extend((0..input.file.puzzles.len()).map(|level| (index, level)));
     }
     let puzzles: Vec<&Puzzle> = inputs.iter().flat_map(|input| &input.file.puzzles).collect();
-    last_resort.take_if(|_| puzzles.len() > 1);
+    watchdog.take_if(|_| puzzles.len() > 1);
     let input_bytes = puzzles.iter().map(|puzzle| puzzle.bytes()).sum::<usize>()
         + inputs.iter().map(|input| input.bytes.len()).sum::<usize>()
         + save_files.iter().map(SaveFile::working_bytes).sum::<usize>();
     let mut pool = arguments.limits.pool(input_bytes);
-    let progress = Progress::watch(&mut pool, puzzles.len());
-    console.on_interrupt(pool.cancelled.clone());
+    let progress = Progress::attach(&mut pool, puzzles.len());
+    signals::cancel_jobs_on_interrupt();
     pool.cancelled.fetch_or(is_stopped_early.load(Relaxed), Relaxed);
 
     let mut summary = Summary::new(puzzles.len());
     let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(&inputs, console));
-    let report = |(index, insertions, digest): (usize, Vec<Insertion>, Digest)| {
-        progress.aside(|| {
-            digest.warnings.iter().for_each(|warning| console.warn(warning));
+    let report = |(index, insertions, level): (usize, Vec<Insertion>, LevelReport)| {
+        progress.suspend(|| {
+            level.warnings.iter().for_each(|warning| console.warn(warning));
             let place @ (file, _) = places[index];
             match &mut sok {
                 Some(sok) if inputs[file].is_copied() => sok.print(place, Addition::Lines(insertions)),
-                Some(sok) => sok.print(place, Addition::Whole(digest.results)),
+                Some(sok) => sok.print(place, Addition::Whole(level.results)),
                 None if summary.is_empty() && arguments.format == Format::Text => {
-                    console.print(digest.results.trim_start())
+                    console.print(level.results.trim_start())
                 }
-                None => console.print(&digest.results),
+                None => console.print(&level.results),
             }
-            digest.error.iter().for_each(|error| _ = console.reject(error));
-            digest.remark.iter().for_each(|remark| console.remark(remark));
+            level.error.iter().for_each(|error| _ = console.reject(error));
+            level.remark.iter().for_each(|remark| console.remark(remark));
         });
-        exit = exit.max(digest.exit);
-        summary.add(digest.tally);
+        exit = exit.max(level.exit);
+        summary.add(level.summary_entry);
     };
     let saved = saving(save_files, console, report, |add, report| {
-        let digest = |index: usize, solution: Solution| {
+        let prepare = |index: usize, solution: Solution| {
             progress.count_level();
             let insertions = arguments.insertions(puzzles[index], &solution);
             add(places[index].0, insertions.clone());
-            (index, insertions, arguments.digest(puzzles[index], solution, console))
+            (index, insertions, arguments.level_report(puzzles[index], solution, console))
         };
-        solve_each(&puzzles, &arguments.options(), (arguments.threads(), &pool), digest, report);
+        solve_each(&puzzles, &arguments.options(), (arguments.threads(), &pool), prepare, report);
         progress.finish();
     });
     if let Some(sok) = sok {
@@ -157,14 +158,16 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Error> {
     if arguments.format == Format::Text && puzzles.len() > 1 {
         console.print(&summary.show(began.elapsed()));
     }
-    Ok(if pool.cancelled.load(Relaxed) { Exit::Interrupted } else { exit.max(saved) })
+    Ok(if watch::is_cancelled() { Exit::Interrupted } else { exit.max(saved) })
 }
 
-impl Arguments {
-    /// The files that can be read, and if need be saved in. A file that is to be saved in counts once, by whatever names it is given.
+impl SolveArguments {
+    /// Reads the files, and reports those that cannot be used. With `--save`, a file with several names is read once.
     fn read(&self, console: &Console) -> Result<(Vec<Input<'_>>, Exit), Error> {
         let axioms = self.selection.axioms()?;
-        let (mut inputs, mut seen, mut exit) = (Vec::new(), Set::default(), Exit::Yes);
+        let mut inputs = Vec::new();
+        let mut seen = Set::default();
+        let mut exit = Exit::Yes;
         for path in &self.files {
             if self.save && identity(path).is_some_and(|file| !seen.insert(file)) {
                 continue;
@@ -181,16 +184,21 @@ impl Arguments {
         Ok((inputs, exit))
     }
 
+    /// Whether a plan might be no solution of the level as its file has it.
+    fn changes_rules(&self) -> bool {
+        self.selection.axioms.is_some() || self.goal.is_some()
+    }
+
     fn keeps_files(&self) -> bool {
         self.save || self.format == Format::Sok
     }
 
-    /// What the level's file gains. Where a limit has ended a proof, the best plan known is worth keeping too.
+    /// The lines to add to the level's file. Where a limit has ended a proof, the best plan known is worth keeping too.
     fn insertions(&self, puzzle: &Puzzle, solution: &Solution) -> Vec<Insertion> {
         let plan =
             solution.plan().or(solution.best.as_ref()).filter(|_| self.keeps_files() && !solution.was_saved);
         let Some(plan) = plan else { return Vec::new() };
-        let is_proven = plan.optimal().is_some() && self.selection.axioms.is_none() && self.goal.is_none();
+        let is_proven = plan.optimal().is_some() && !self.changes_rules();
         let claim = Claim::asked_by(self.optimize.into()).filter(|_| is_proven);
         let (Some(entry), Some(steps)) = (puzzle.entry(), &plan.steps) else { return Vec::new() };
         let compared =
@@ -217,16 +225,16 @@ impl Arguments {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
-    fn digest(&self, puzzle: &Puzzle, mut solution: Solution, console: &Console) -> Digest {
+    fn level_report(&self, puzzle: &Puzzle, mut solution: Solution, console: &Console) -> LevelReport {
         let needs_steps = matches!(self.format, Format::Lurd | Format::Sok);
         if needs_steps && matches!(&solution.outcome, Outcome::Solved(plan) if plan.steps.is_none()) {
             let message = "there is a plan, but LURD cannot spell its actions; use --format term";
             solution.outcome = Outcome::Invalid(Error::new(puzzle.file(), message));
         }
-        let status = Status::of(&solution, self.optimize.into(), |limit| self.limits.reached(limit));
+        let status = Status::of(&solution, self.optimize.into(), watch::reached);
         let heading = heading(puzzle, self.files.len() > 1);
         let printout = Printout { puzzle, solution: &solution, status: &status, heading: &heading };
-        let (results, plan) = (printout.write(self.format, self.steps, console.palette), solution.plan());
+        let results = printout.write(self.format, self.steps, console.palette);
         let exit = match solution.outcome {
             Outcome::Solved(_) => Exit::Yes,
             Outcome::Unsolvable(_) => Exit::No,
@@ -235,18 +243,18 @@ impl Arguments {
             Outcome::Fault(_) => Exit::Fault,
         };
         let error = if let Outcome::Invalid(error) = &solution.outcome { Some(error.clone()) } else { None };
-        let is_untold = error.is_none() && !matches!(self.format, Format::Text | Format::Json);
+        let output_omits_reason = error.is_none() && !matches!(self.format, Format::Text | Format::Json);
         let remark = status
             .reason
             .as_ref()
-            .filter(|_| is_untold)
+            .filter(|_| output_omits_reason)
             .map(|reason| format!("{heading}: {}: {}", status.name, printable(reason)));
         let name = if self.files.len() > 1 {
             format!("{}:{}", printable(puzzle.file()), puzzle.number())
         } else {
             puzzle.number().to_string()
         };
-        let tally = Tally::new(name, &status, plan);
-        Digest { results, remark, warnings: solution.warnings, error, exit, tally }
+        let summary_entry = SummaryEntry::new(name, &status, solution.plan());
+        LevelReport { results, remark, warnings: solution.warnings, error, exit, summary_entry }
     }
 }

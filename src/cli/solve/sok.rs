@@ -13,13 +13,13 @@ use crate::text::decode;
 
 /// What is printed of a level that has been worked on.
 pub enum Addition {
-    /// For a level that is copied from its file.
+    /// The lines to add to a level that is copied from its file.
     Lines(Vec<Insertion>),
-    /// A level that is written afresh, since its file is no text with boards in it.
+    /// The whole text of a level whose file cannot be copied, such as XML or Prolog.
     Whole(String),
 }
 
-/// Prints the chosen levels of the files in order, and passes over none.
+/// Prints every chosen level of the files in order, whether or not it was solved.
 pub struct SokPrinter<'a> {
     inputs: &'a [Input<'a>],
     console: &'a Console,

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use crate::print::solution::Status;
 use crate::tasks::Plan;
-use crate::text::{counted, duration, listed};
+use crate::text::{counted, duration, listed, plan_length};
 
-/// A level's part in the summary.
-pub enum Tally {
+/// What the summary needs to know about one level.
+pub enum SummaryEntry {
     Solved { moves: usize, pushes: usize, is_proven: bool },
     Unsolved { label: &'static str, level: String },
 }
 
-impl Tally {
+impl SummaryEntry {
     pub fn new(level: String, status: &Status, plan: Option<&Plan>) -> Self {
         match plan {
             Some(plan) => Self::Solved {
@@ -26,6 +26,7 @@ impl Tally {
     }
 }
 
+/// The totals that are printed after the results of several levels.
 #[derive(Default)]
 pub struct Summary {
     levels: usize,
@@ -46,16 +47,16 @@ impl Summary {
         self.finished == 0
     }
 
-    pub fn add(&mut self, tally: Tally) {
+    pub fn add(&mut self, summary_entry: SummaryEntry) {
         self.finished += 1;
-        match tally {
-            Tally::Solved { moves, pushes, is_proven } => {
+        match summary_entry {
+            SummaryEntry::Solved { moves, pushes, is_proven } => {
                 self.solved += 1;
                 self.proven += usize::from(is_proven);
                 self.moves += moves;
                 self.pushes += pushes;
             }
-            Tally::Unsolved { label, level } => self.unsolved.entry(label).or_default().push(level),
+            SummaryEntry::Unsolved { label, level } => self.unsolved.entry(label).or_default().push(level),
         }
     }
 
@@ -63,21 +64,15 @@ impl Summary {
         let Self { levels, solved, proven, .. } = self;
         let mut text = format!("\nSolved {solved} of {levels} levels in {}", duration(elapsed));
         if *solved > 0 {
-            text += &format!(
-                ": {}, {}; {proven} proven optimal",
-                counted(self.moves, "action"),
-                counted(self.pushes, "push")
-            );
+            text += &format!(": {}; {proven} proven optimal", plan_length(self.moves, self.pushes));
         }
         text += ".\n";
-        text.extend(self.unsolved.iter().map(|(label, names)| {
-            format!("{label}: {} ({}).\n", counted(names.len(), "level"), listed(names))
-        }));
-        text.extend(
-            (self.finished < *levels).then(|| {
-                format!("Interrupted: {} not finished.\n", counted(levels - self.finished, "level"))
-            }),
-        );
+        for (label, names) in &self.unsolved {
+            text += &format!("{label}: {} ({}).\n", counted(names.len(), "level"), listed(names));
+        }
+        if self.finished < *levels {
+            text += &format!("Interrupted: {} not finished.\n", counted(levels - self.finished, "level"));
+        }
         text
     }
 }

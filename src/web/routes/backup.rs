@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::{Answer, Request, digest};
 use crate::diagnostic::Error;
+use crate::files::file_error;
 use crate::files::replace::replace;
 use crate::print::json_line;
 
@@ -40,7 +41,7 @@ struct Change {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
+struct BackupRequest {
     /// Names the browser.
     profile: String,
     #[serde(default)]
@@ -48,7 +49,7 @@ struct Asked {
 }
 
 pub fn restore(request: &Request) -> Answer {
-    let folder = folder(&request.parse::<Asked>()?.profile)?;
+    let folder = folder(&request.parse::<BackupRequest>()?.profile)?;
     let mut records = Vec::new();
     for entry in fs::read_dir(&folder).map_err(|cause| failure(&folder, &cause))? {
         let path = entry.map_err(|cause| failure(&folder, &cause))?.path();
@@ -62,7 +63,7 @@ pub fn restore(request: &Request) -> Answer {
 
 /// Answers with the records that it has left alone, since another writer has changed them meanwhile.
 pub fn backup(request: &Request) -> Answer {
-    let Asked { profile, changes } = request.parse()?;
+    let BackupRequest { profile, changes } = request.parse()?;
     let folder = folder(&profile)?;
     // Another request may be about the same key.
     let lock = File::create(folder.join("lock")).map_err(|cause| failure(&folder, &cause))?;
@@ -79,7 +80,7 @@ pub fn backup(request: &Request) -> Answer {
     Ok(json_line(&json!({ "conflicts": conflicts })))
 }
 
-/// It is made if need be, for its owner's eyes alone.
+/// The folder of a browser profile. It is made if need be, and only its owner can read it.
 fn folder(profile: &str) -> Result<PathBuf, Error> {
     let places = etcetera::choose_base_strategy().map_err(|cause| Error::new(FOLDER, cause.to_string()))?;
     let folder = places.data_dir().join(FOLDER).join(digest(profile.as_bytes()));
@@ -104,5 +105,5 @@ fn parsed(bytes: &[u8]) -> Option<Record> {
 }
 
 fn failure(path: &Path, cause: &io::Error) -> Error {
-    Error::new(&path.to_string_lossy(), cause.to_string())
+    file_error(path, cause.to_string())
 }

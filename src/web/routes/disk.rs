@@ -5,34 +5,34 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::files::{Decoded, edited, example_entries, from_base64};
-use super::{Answer, Request, digest, sentences};
+use super::files::{DecodedFile, edited, example_entries, from_base64};
+use super::{Answer, Request, digest, messages};
 use crate::diagnostic::Error;
 use crate::files::read_file;
 use crate::files::replace::replace;
 use crate::print::json_line;
-use crate::web::lane::FILE_BYTES;
-use crate::web::served::{Served, name_of};
+use crate::web::job_class::FILE_BYTES;
+use crate::web::served::{ServedFiles, name_of};
 
 #[derive(Serialize)]
 struct Entry {
     name: String,
     #[serde(flatten)]
-    contents: Decoded,
+    contents: DecodedFile,
     /// `named` on the command line, or `consulted` by such a file.
     origin: &'static str,
-    /// The same for all names of the file.
+    /// The canonical path, which is the same for all names of the file.
     path: String,
-    /// It changes with the file's bytes.
+    /// A hash of the file's bytes.
     stamp: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Save {
+struct SaveRequest {
     name: String,
     text: String,
-    /// That of the file which is to be replaced, or none if the file is gone.
+    /// The stamp of the file which is to be replaced, or none if the file is gone.
     stamp: Option<String>,
     /// The file that the edit began with, in Base64, if that is not the one on disk.
     bytes: Option<String>,
@@ -53,7 +53,7 @@ pub fn files(request: &Request) -> Answer {
         errors.push(Error::new(&name_of(&path), message));
     }
     files.extend(example_entries());
-    Ok(json_line(&json!({ "files": files, "errors": sentences(&errors) })))
+    Ok(json_line(&json!({ "files": files, "errors": messages(&errors) })))
 }
 
 pub fn stamps(request: &Request) -> Answer {
@@ -63,7 +63,7 @@ pub fn stamps(request: &Request) -> Answer {
 
 /// A file that has changed since its stamp was given is left alone.
 pub fn save(request: &Request) -> Answer {
-    let Save { name, text, stamp, bytes } = request.parse()?;
+    let SaveRequest { name, text, stamp, bytes } = request.parse()?;
     let path = request.served.paths().find(|path| name_of(path) == name);
     let path = path.ok_or_else(|| Error::new(&name, "it is not among the served files"))?;
     let old = path.exists().then(|| read(path)).transpose()?;
@@ -79,10 +79,10 @@ pub fn save(request: &Request) -> Answer {
     Ok(json_line(&json!({ "saved": entry(request.served, path, &new) })))
 }
 
-fn entry(served: &Served, path: &Path, bytes: &[u8]) -> Entry {
+fn entry(served: &ServedFiles, path: &Path, bytes: &[u8]) -> Entry {
     Entry {
         name: name_of(path),
-        contents: Decoded::of(bytes),
+        contents: DecodedFile::of(bytes),
         origin: if served.named.iter().any(|named| named == path) { "named" } else { "consulted" },
         path: path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into(),
         stamp: digest(bytes),

@@ -5,32 +5,33 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Answer, Failure, Request};
+use super::{Answer, Request, RouteError};
 use crate::files::escape::{editable, is_stand_in};
 use crate::files::lines::with_text;
 use crate::print::json_line;
 use crate::text::{decode_as_declared, with_line_feeds};
 use crate::web::assets::EXAMPLES;
 
+/// A file as the page gets it: its text, and what is needed to write the same bytes back.
 #[derive(Serialize)]
-pub struct Decoded {
+pub struct DecodedFile {
     text: String,
-    /// With a stand-in for each byte that is not UTF-8, if there is one.
+    /// The text with a stand-in for each byte that is not UTF-8, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     editable: Option<String>,
-    /// In Base64, unless they are just the text in UTF-8.
+    /// The bytes in Base64, unless they are just the text in UTF-8.
     bytes: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Edit {
+struct EncodeRequest {
     /// The file before the edit, in Base64.
     bytes: String,
     text: String,
 }
 
-impl Decoded {
+impl DecodedFile {
     pub fn of(file: &[u8]) -> Self {
         let text = decode_as_declared(file).into_owned();
         let bytes = (text.as_bytes() != file).then(|| BASE64_STANDARD.encode(file));
@@ -51,16 +52,16 @@ pub fn example_entries() -> impl Iterator<Item = Value> {
 
 /// The body is a file's bytes.
 pub fn decode(request: &Request) -> Answer {
-    Ok(json_line(&Decoded::of(request.body)))
+    Ok(json_line(&DecodedFile::of(request.body)))
 }
 
 pub fn encode(request: &Request) -> Answer {
-    let Edit { bytes, text } = request.parse()?;
+    let EncodeRequest { bytes, text } = request.parse()?;
     Ok(json_line(&json!({ "bytes": BASE64_STANDARD.encode(edited(&from_base64(&bytes)?, &text)) })))
 }
 
-pub fn from_base64(bytes: &str) -> Result<Vec<u8>, Failure> {
-    BASE64_STANDARD.decode(bytes).map_err(|cause| Failure::Malformed(format!("bytes: {cause}")))
+pub fn from_base64(bytes: &str) -> Result<Vec<u8>, RouteError> {
+    BASE64_STANDARD.decode(bytes).map_err(|cause| RouteError::Malformed(format!("bytes: {cause}")))
 }
 
 /// A file with a new text, which is an edit of its `text` or of its `editable`. Lines that it has kept keep their bytes.

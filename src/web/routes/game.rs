@@ -5,26 +5,26 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Request, sentences};
+use super::{Answer, Request, messages};
 use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, WinRule};
 use crate::games::{GamePicture, GameRules, Gesture, Record, Turn, advise, gestures, winning_line};
 use crate::hash::hash_of;
 use crate::print::{json_line, picture};
 use crate::tasks::{Puzzle, scoreboard};
-use crate::web::lane::Lane;
-use crate::web::source::Source;
+use crate::web::job_class::JobClass;
+use crate::web::posted::PostedFiles;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
-    source: Option<Source>,
+struct GameRequest {
+    source: Option<PostedFiles>,
     gomoku: Option<GomokuBoard>,
     #[serde(default)]
     past: Vec<String>,
     /// A move to try after those, as `sitcalc play` takes it.
     attempt: Option<String>,
-    /// Squares that make no move. They are only explained, where an attempt might be taken for a move that fits loosely.
+    /// Clicked squares that make no move, to be explained. As an `attempt` they might match some move loosely.
     why_not: Option<String>,
     /// The game stops before a past move that is not legal, and the refusal is about that.
     #[serde(default)]
@@ -33,8 +33,8 @@ struct Asked {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Think {
-    source: Option<Source>,
+struct ThinkRequest {
+    source: Option<PostedFiles>,
     gomoku: Option<GomokuBoard>,
     #[serde(default)]
     past: Vec<String>,
@@ -50,7 +50,7 @@ struct GomokuBoard {
 }
 
 pub fn game(request: &Request) -> Answer {
-    let Asked { source, gomoku, past, attempt, why_not, partly } = request.parse()?;
+    let GameRequest { source, gomoku, past, attempt, why_not, partly } = request.parse()?;
     let (puzzle, mut record) = start(source, gomoku)?;
     let refusal = match (replay(&mut record, &past)?, attempt, why_not) {
         (Some(illegal), ..) if partly => Some(illegal),
@@ -62,14 +62,15 @@ pub fn game(request: &Request) -> Answer {
         (None, None, Some(squares)) => Some(record.lend(|game| game.refusal(&squares))?),
         (None, None, None) => None,
     };
-    let (rules, drawn) = (puzzle.as_ref().and_then(|puzzle| puzzle.rules()?.ok()), record.game().picture());
+    let rules = puzzle.as_ref().and_then(|puzzle| puzzle.rules()?.ok());
+    let drawn = record.game().picture();
     let moves = gestures(&mut record, drawn.as_ref())?;
     let line = drawn.as_ref().map(|drawn| winning_line(&mut record, drawn)).transpose()?;
     let players = record.game().players().iter().map(|it| json!({ "name": it.name, "random": it.is_random }));
     Ok(json_line(&json!({
         "title": rules.and_then(GameRules::title),
         "variants": rules.map_or(&[][..], GameRules::variants),
-        "warnings": sentences(&rules.map(GameRules::warnings).unwrap_or_default()),
+        "warnings": messages(&rules.map(GameRules::warnings).unwrap_or_default()),
         "players": players.collect::<Vec<Value>>(),
         "record": Vec::from_iter(record.past().iter().map(|step| json!({ "player": step.player, "name": step.name }))),
         "turn": if let Turn::To { player, .. } = record.turn() { Some(player) } else { None },
@@ -84,19 +85,22 @@ pub fn game(request: &Request) -> Answer {
 }
 
 pub fn think(request: &Request) -> Answer {
-    let Think { source, gomoku, past, seconds } = request.parse()?;
+    let ThinkRequest { source, gomoku, past, seconds } = request.parse()?;
     let (_, mut record) = start(source, gomoku)?;
     if let Some(illegal) = replay(&mut record, &past)? {
         return Err(Error::new("past", illegal).into());
     }
-    let time = Lane::Thought.time(seconds.unwrap_or(1.0));
-    let advice = advise(&mut record, time, hash_of(SystemTime::now()), &Lane::Thought.pool())?;
+    let time = JobClass::Analysis.time(seconds.unwrap_or(1.0));
+    let advice = advise(&mut record, time, hash_of(SystemTime::now()), &JobClass::Analysis.pool())?;
     let advice = advice.ok_or_else(|| Error::new("past", "the game is over"))?;
     Ok(json_line(&json!({ "move": record.game().name(advice.choice), "reason": advice.reason })))
 }
 
-fn start(source: Option<Source>, gomoku: Option<GomokuBoard>) -> Result<(Option<Puzzle>, Record), Error> {
-    let puzzle = source.as_ref().map(Source::puzzle).transpose()?;
+fn start(
+    source: Option<PostedFiles>,
+    gomoku: Option<GomokuBoard>,
+) -> Result<(Option<Puzzle>, Record), Error> {
+    let puzzle = source.as_ref().map(PostedFiles::puzzle).transpose()?;
     let record = Record::new(match (puzzle.as_ref().map(Puzzle::rules), gomoku) {
         (Some(Some(rules)), None) => rules?.start()?,
         (None, Some(GomokuBoard { size, exact })) => {
@@ -104,10 +108,8 @@ fn start(source: Option<Source>, gomoku: Option<GomokuBoard>) -> Result<(Option<
             Box::new(Gomoku::new(size, size, rule).map_err(|message| Error::new("gomoku", message))?)
         }
         _ => {
-            return Err(Error::new(
-                "request",
-                "give either `gomoku`, or a `source` whose file ends in .hrf or .zrf",
-            ));
+            let message = "give either `gomoku`, or a `source` whose file ends in .hrf or .zrf";
+            return Err(Error::new("request", message));
         }
     })?;
     Ok((puzzle, record))

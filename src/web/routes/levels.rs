@@ -3,57 +3,56 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Answer, Request, sentences};
+use super::{Answer, Request, messages};
 use crate::diagnostic::Error;
 use crate::print::json_line;
 use crate::sokoban::formats::{SavedGame, read_moves};
 use crate::tasks::Puzzle;
-use crate::web::source::Source;
+use crate::web::posted::PostedFiles;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
-    source: Source,
+struct LevelsRequest {
+    source: PostedFiles,
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct LevelRow<'a> {
     title: Option<&'a str>,
     /// Empty unless it is a board that can be read.
     rows: Vec<String>,
     error: Option<String>,
-    saved: Vec<Saved<'a>>,
-    /// Of its saved games that cannot be replayed.
+    saved: Vec<SavedGameRow<'a>>,
+    /// A warning for each of its saved games that cannot be replayed.
     warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Saved<'a> {
+struct SavedGameRow<'a> {
     title: Option<&'a str>,
     lurd: &'a str,
 }
 
 pub fn levels(request: &Request) -> Answer {
-    let Asked { source } = request.parse()?;
+    let LevelsRequest { source } = request.parse()?;
     let file = source.read()?;
-    let levels: Vec<Listed> = file.puzzles.iter().map(listed).collect();
-    Ok(json_line(&json!({ "levels": levels, "warnings": sentences(&file.warnings), "read": source.used })))
+    let levels: Vec<LevelRow> = file.puzzles.iter().map(level_row).collect();
+    Ok(json_line(&json!({ "levels": levels, "warnings": messages(&file.warnings), "read": source.used })))
 }
 
-fn listed(puzzle: &Puzzle) -> Listed<'_> {
+fn level_row(puzzle: &Puzzle) -> LevelRow<'_> {
     let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose();
     let games = puzzle.saved_games();
+    let flaws: Vec<Error> = games.iter().filter_map(|game| flaw(puzzle.file(), game)).collect();
     let playable = games.iter().filter(|game| game.foreign_kind().is_none());
-    Listed {
+    LevelRow {
         title: puzzle.title(),
         rows: level.iter().flatten().flat_map(|level| level.draw(&[level.agent])).collect(),
         error: level.err().map(|error| error.to_string()),
-        saved: playable.map(|game| Saved { title: game.title.as_deref(), lurd: &game.moves }).collect(),
-        warnings: games
-            .iter()
-            .filter_map(|game| flaw(puzzle.file(), game))
-            .map(|it| it.to_string())
+        saved: playable
+            .map(|game| SavedGameRow { title: game.title.as_deref(), lurd: &game.moves })
             .collect(),
+        warnings: messages(&flaws),
     }
 }
 

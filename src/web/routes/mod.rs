@@ -13,28 +13,30 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::lane::Lane;
-use super::served::Served;
-use super::source::Source;
+use super::job_class::JobClass;
+use super::posted::PostedFiles;
+use super::served::ServedFiles;
 use crate::diagnostic::Error;
 use crate::print::json_line;
 
+/// One route under `/api`, and the function that answers it in a worker.
 pub struct Route {
     pub name: &'static str,
-    pub lane: Lane,
+    pub class: JobClass,
     pub answer: fn(&Request) -> Answer,
 }
 
-type Answer = Result<String, Failure>;
+type Answer = Result<String, RouteError>;
 
-pub enum Failure {
+/// Why a route has no answer to a request.
+pub enum RouteError {
     /// The body is not what the route takes.
     Malformed(String),
     /// What a person wrote is wrong. Here that is an ordinary answer, which a browser should not log as a fault.
     Mistake(Error),
 }
 
-impl From<Error> for Failure {
+impl From<Error> for RouteError {
     fn from(error: Error) -> Self {
         Self::Mistake(error)
     }
@@ -42,29 +44,29 @@ impl From<Error> for Failure {
 
 /// These read or write the disk, and so are only for whoever has the secret.
 const DISK_ROUTES: &[Route] = &[
-    Route { name: "files", lane: Lane::Move, answer: disk::files },
-    Route { name: "stamps", lane: Lane::Move, answer: disk::stamps },
-    Route { name: "save", lane: Lane::Move, answer: disk::save },
-    Route { name: "backup", lane: Lane::Move, answer: backup::backup },
-    Route { name: "restore", lane: Lane::Move, answer: backup::restore },
+    Route { name: "files", class: JobClass::Quick, answer: disk::files },
+    Route { name: "stamps", class: JobClass::Quick, answer: disk::stamps },
+    Route { name: "save", class: JobClass::Quick, answer: disk::save },
+    Route { name: "backup", class: JobClass::Quick, answer: backup::backup },
+    Route { name: "restore", class: JobClass::Quick, answer: backup::restore },
 ];
 
 /// These know only what a request brings.
 const OPEN_ROUTES: &[Route] = &[
-    Route { name: "examples", lane: Lane::Move, answer: files::examples },
-    Route { name: "decode", lane: Lane::Move, answer: files::decode },
-    Route { name: "encode", lane: Lane::Move, answer: files::encode },
-    Route { name: "levels", lane: Lane::Move, answer: levels::levels },
-    Route { name: "walk", lane: Lane::Move, answer: walk::walk },
-    Route { name: "deadlock", lane: Lane::Thought, answer: walk::deadlock },
-    Route { name: "solve", lane: Lane::Search, answer: solve::solve },
-    Route { name: "print", lane: Lane::Move, answer: solve::print },
-    Route { name: "record", lane: Lane::Move, answer: solve::record },
-    Route { name: "check", lane: Lane::Thought, answer: check::check },
-    Route { name: "query", lane: Lane::Thought, answer: check::query },
-    Route { name: "report", lane: Lane::Search, answer: check::report },
-    Route { name: "game", lane: Lane::Move, answer: game::game },
-    Route { name: "think", lane: Lane::Thought, answer: game::think },
+    Route { name: "examples", class: JobClass::Quick, answer: files::examples },
+    Route { name: "decode", class: JobClass::Quick, answer: files::decode },
+    Route { name: "encode", class: JobClass::Quick, answer: files::encode },
+    Route { name: "levels", class: JobClass::Quick, answer: levels::levels },
+    Route { name: "walk", class: JobClass::Quick, answer: walk::walk },
+    Route { name: "deadlock", class: JobClass::Analysis, answer: walk::deadlock },
+    Route { name: "solve", class: JobClass::Search, answer: solve::solve },
+    Route { name: "print", class: JobClass::Quick, answer: solve::print },
+    Route { name: "record", class: JobClass::Quick, answer: solve::record },
+    Route { name: "check", class: JobClass::Analysis, answer: check::check },
+    Route { name: "query", class: JobClass::Analysis, answer: check::query },
+    Route { name: "report", class: JobClass::Search, answer: check::report },
+    Route { name: "game", class: JobClass::Quick, answer: game::game },
+    Route { name: "think", class: JobClass::Analysis, answer: game::think },
 ];
 
 impl Route {
@@ -77,43 +79,46 @@ impl Route {
     }
 }
 
+/// What a route gets to work with.
 pub struct Request<'a> {
     pub body: &'a [u8],
-    pub served: &'a Served,
+    pub served: &'a ServedFiles,
     /// Sends a line ahead of the answer.
-    pub tell: fn(&str),
+    pub send_progress: fn(&str),
 }
 
 impl Request<'_> {
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        serde_json::from_slice(self.body).map_err(|cause| Failure::Malformed(format!("request: {cause}")))
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, RouteError> {
+        serde_json::from_slice(self.body).map_err(|cause| RouteError::Malformed(format!("request: {cause}")))
     }
 }
 
-/// A body that only says where a walk has come to.
+/// A body that only names a position: a puzzle, and the actions taken in it so far.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Place {
-    source: Source,
+struct PositionRequest {
+    source: PostedFiles,
     #[serde(default)]
     past: Vec<String>,
 }
 
-pub fn mistake(error: &Error) -> String {
-    let (file, line, column, message) = (error.file(), error.line(), error.column(), error.message());
-    let mistake = json!({ "file": file, "line": line, "column": column, "message": message });
+/// The answer for a mistake in the user's text, with its place.
+pub fn mistake_line(error: &Error) -> String {
+    let mistake = json!({
+        "file": error.file(), "line": error.line(), "column": error.column(), "message": error.message(),
+    });
     json_line(&json!({ "error": format!("{error:#}"), "mistake": mistake }))
 }
 
-pub fn failure(message: &str) -> String {
+pub fn error_line(message: &str) -> String {
     json_line(&json!({ "error": message }))
 }
 
-/// Tells contents apart.
+/// A hash of some contents, in hexadecimal.
 fn digest(bytes: &[u8]) -> String {
     sha1_smol::Sha1::from(bytes).digest().to_string()
 }
 
-fn sentences(errors: &[Error]) -> Vec<String> {
+fn messages(errors: &[Error]) -> Vec<String> {
     errors.iter().map(Error::to_string).collect()
 }

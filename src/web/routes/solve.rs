@@ -7,22 +7,21 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Place, Request, sentences};
+use super::{Answer, PositionRequest, Request, messages};
 use crate::diagnostic::Error;
 use crate::print::solution::{Format, OptimizeChoice, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
-use crate::search::Limit;
 use crate::sokoban::formats::sok::with_insertions;
 use crate::tasks::{Plan, PlayedPlan, SavedSolutions, SolveOptions, solve_each};
-use crate::web::lane::Lane;
-use crate::web::source::Source;
+use crate::web::job_class::JobClass;
+use crate::web::posted::PostedFiles;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
-    source: Source,
+struct SolveRequest {
+    source: PostedFiles,
     #[serde(default)]
     past: Vec<String>,
     optimize: Option<OptimizeChoice>,
@@ -30,48 +29,46 @@ struct Asked {
 }
 
 pub fn solve(request: &Request) -> Answer {
-    let Asked { source, past, optimize, seconds } = request.parse()?;
-    let (puzzle, time) = (source.puzzle()?, Lane::Search.time(seconds.unwrap_or(60.0)));
+    let SolveRequest { source, past, optimize, seconds } = request.parse()?;
+    let puzzle = source.puzzle()?;
+    let time = JobClass::Search.time(seconds.unwrap_or(60.0));
     let optimize = optimize.unwrap_or(OptimizeChoice::Auto).into();
     let options = SolveOptions { optimize, time_limit: Some(time), past, ..SolveOptions::default() };
-    let (mut pool, tell, told) = (Lane::Search.pool(), request.tell, Mutex::new(Instant::now()));
+    let mut pool = JobClass::Search.pool();
+    let send_progress = request.send_progress;
+    let last_sent = Mutex::new(Instant::now());
     pool.on_progress = Some(Box::new(move |expanded| {
-        if let Some(mut told) = told.try_lock().ok().filter(|told| told.elapsed() > PROGRESS_EVERY) {
-            *told = Instant::now();
-            tell(&json_line(&json!({ "progress": expanded })));
+        if let Some(mut last_sent) =
+            last_sent.try_lock().ok().filter(|last_sent| last_sent.elapsed() > PROGRESS_EVERY)
+        {
+            *last_sent = Instant::now();
+            send_progress(&json_line(&json!({ "progress": expanded })));
         }
     }));
     // One core is left for the person's moves.
     let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get).max(2) - 1;
     let mut found = None;
-    solve_each(
-        &[&puzzle],
-        &options,
-        (threads, &pool),
-        |_, solution| solution,
-        |solution| found = Some(solution),
-    );
+    let keep = |solution| found = Some(solution);
+    solve_each(&[&puzzle], &options, (threads, &pool), |_, solution| solution, keep);
     let solution = found.ok_or_else(|| Error::new(puzzle.file(), "the search was stopped"))?;
-    let status = Status::of(&solution, optimize, |limit| match limit {
-        Limit::Memory => format!("the memory limit of {} MB was reached", Lane::Search.allowance().megabytes),
-        _ => format!("the time limit of {} s was reached", time.as_secs_f64()),
-    });
+    let status = Status::of(&solution, optimize, |limit| JobClass::Search.reached(limit, time));
     let printout =
         Printout { puzzle: &puzzle, solution: &solution, status: &status, heading: &heading(&puzzle, false) };
     Ok(json_line(&json!({
         "result": printout.row(),
         "plan": solution.plan().or(solution.best.as_ref()).map(Plan::actions),
         "prints": options.past.is_empty().then(|| prints(&printout)),
-        "warnings": sentences(&solution.warnings),
+        "warnings": messages(&solution.warnings),
     })))
 }
 
-/// The past as a plan. One that falls short of the goal has no `text` and no `json`.
+/// Prints the actions so far as a plan, in each format. A plan that falls short of the goal has no `text` and no
+/// `json`.
 pub fn print(request: &Request) -> Answer {
-    let Place { source, past } = request.parse()?;
+    let PositionRequest { source, past } = request.parse()?;
     let puzzle = source.puzzle()?;
-    let played = PlayedPlan::of(&puzzle, &past);
-    let prints = match played.map_err(|fault| puzzle.error(fault))? {
+    let played = PlayedPlan::of(&puzzle, &past).map_err(|stop| puzzle.error(stop))?;
+    let prints = match played {
         PlayedPlan::Finished(solution) => {
             let status = Status::of(&solution, Default::default(), |_| String::new());
             let heading = heading(&puzzle, false);
@@ -86,13 +83,13 @@ pub fn print(request: &Request) -> Answer {
     Ok(json_line(&json!({ "prints": prints })))
 }
 
-/// The file's text with the past among its solutions, or null if it has one as good.
+/// Gives the file's text with the actions so far added as a solution, or null if it has one as good.
 pub fn record(request: &Request) -> Answer {
-    let Place { source, past } = request.parse()?;
+    let PositionRequest { source, past } = request.parse()?;
     source.read()?.require_place_for_solutions(&source.file)?;
     let puzzle = source.puzzle()?;
-    let played = PlayedPlan::of(&puzzle, &past);
-    let PlayedPlan::Finished(solution) = played.map_err(|fault| puzzle.error(fault))? else {
+    let played = PlayedPlan::of(&puzzle, &past).map_err(|stop| puzzle.error(stop))?;
+    let PlayedPlan::Finished(solution) = played else {
         return Err(Error::new(puzzle.file(), "the plan does not reach the goal").into());
     };
     let steps = solution.plan().and_then(|plan| plan.steps.as_deref());

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Place, Request};
+use super::{Answer, PositionRequest, Request};
 use crate::diagram::{Diagram, DiagramSquare};
 use crate::logic::{Term, Terms, Writer};
 use crate::print::json_line;
 use crate::sokoban::{Direction, dead_squares};
 use crate::stop::Stop;
 use crate::tasks::{ActionOutcome, PlanText, Puzzle, Simulator};
-use crate::web::source::Source;
+use crate::web::posted::PostedFiles;
 
 const MOST_POSSIBLE: usize = 300;
 const ACTIONS_SPELLED_OUT: usize = 24;
@@ -18,7 +18,7 @@ const ACTIONS_SPELLED_OUT: usize = 24;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Asked {
-    source: Source,
+    source: PostedFiles,
     /// Walk this reference instead, as `check` names it.
     reference: Option<String>,
     #[serde(default)]
@@ -52,7 +52,7 @@ pub fn walk(request: &Request) -> Answer {
 }
 
 pub fn deadlock(request: &Request) -> Answer {
-    let Place { source, past } = request.parse()?;
+    let PositionRequest { source, past } = request.parse()?;
     let puzzle = source.puzzle()?;
     let deadlock = puzzle.instance_for_stepping().and_then(|mut instance| {
         let mut simulator = Simulator::new(&mut instance);

@@ -11,15 +11,16 @@ use crate::diagnostic::Error;
 use crate::files::escape::restored;
 use crate::files::{FileLocation, FileSystem};
 use crate::tasks::{Axioms, File, Puzzle};
-use crate::text::{counted, without_declared_encoding};
+use crate::text::{no_such_level, without_declared_encoding};
 
+/// A request's `source`: the texts of some files, and which puzzle among them is meant.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Source {
+pub struct PostedFiles {
     /// Texts by name.
     files: BTreeMap<String, String>,
     pub file: String,
-    /// Counted from 1.
+    /// The level's number in `file`, counted from 1.
     level: Option<usize>,
     /// A file whose rules replace the built-in ones.
     axioms: Option<String>,
@@ -32,14 +33,16 @@ pub struct Source {
 /// The word for the built-in axioms, where a reference is named.
 pub const SOKOBAN: &str = "sokoban";
 
-impl Source {
+impl PostedFiles {
     pub fn read(&self) -> Result<File, Error> {
-        let axioms = self.axioms.as_deref().map(|name| Axioms::read(self.origin(name)));
-        let axioms: Arc<Axioms> = axioms.unwrap_or_else(|| Ok(Axioms::built_in()))?;
+        let axioms = match &self.axioms {
+            Some(name) => Axioms::read(self.origin(name))?,
+            None => Axioms::built_in(),
+        };
         File::read(self.origin(&self.file), &axioms, self.variant.as_deref())
     }
 
-    /// Of the file that is meant.
+    /// The text of the file that is meant.
     pub fn text(&self) -> &str {
         self.files.get(&self.file).map_or("", String::as_str)
     }
@@ -48,8 +51,8 @@ impl Source {
         choose(self.read()?, &self.file, self.level.unwrap_or(1))
     }
 
-    /// With [`SOKOBAN`], the puzzle's own facts under the built-in axioms. Otherwise another of the files; or where
-    /// the puzzle is a level under axioms, that level under the other file's rules.
+    /// The puzzle to compare this one with. For [`SOKOBAN`] it is the same facts under the built-in axioms. Any other
+    /// name is that of a file, which gives only the rules if this puzzle has `axioms`, and else the whole puzzle.
     pub fn reference(&self, name: &str) -> Result<Puzzle, Error> {
         let under = |axioms: Arc<Axioms>, name: &str, level: Option<usize>| {
             choose(File::read(self.origin(name), &axioms, None)?, name, level.unwrap_or(1))
@@ -72,19 +75,16 @@ impl Source {
 }
 
 fn choose(file: File, name: &str, level: usize) -> Result<Puzzle, Error> {
-    let count = counted(file.puzzles.len(), "level");
-    let puzzle = file.puzzles.into_iter().find(|puzzle| puzzle.number() == level);
-    puzzle.ok_or_else(|| {
-        Error::new(name, format!("there is no level {level}: the file has {count}, counted from 1"))
-    })
+    let missing = Error::new(name, no_such_level(level, file.puzzles.len()));
+    file.puzzles.into_iter().find(|puzzle| puzzle.number() == level).ok_or(missing)
 }
 
-impl FileSystem for Source {
+impl FileSystem for PostedFiles {
     /// A browser gives files without their folders, so a file's name will do where only one has it.
     fn find(&self, path: &Path) -> Option<PathBuf> {
         let names = || self.files.keys().map(Path::new);
         let namesakes: Vec<&Path> = names().filter(|name| name.file_name() == path.file_name()).collect();
-        let exact = namesakes.iter().find(|name| plain(name) == plain(path));
+        let exact = namesakes.iter().find(|name| normalized(name) == normalized(path));
         exact.or(namesakes.first().filter(|_| namesakes.len() == 1)).map(PathBuf::from)
     }
 
@@ -103,15 +103,15 @@ impl FileSystem for Source {
     }
 }
 
-/// Without `.`, and without `..` as far as that goes.
-pub fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
+/// The path without `.`, and with each `..` resolved as far as that goes without the disk.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(part),
+            Component::ParentDir if normalized.file_name().is_some() => _ = normalized.pop(),
+            _ => normalized.push(part),
         }
     }
-    plain
+    normalized
 }
