@@ -37,6 +37,7 @@ pub struct Suspect {
     pub value: bool,
 }
 
+/// The findings of one check so far. It drops repeats, and keeps only a few of each code.
 #[derive(Default)]
 pub struct Drafts {
     pub all: Vec<Draft>,

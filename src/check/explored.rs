@@ -34,13 +34,13 @@ impl Explored {
     pub fn unexplored(theory: Theory, budget: &Budget) -> Result<Self, Stop> {
         let mut reasoner = Reasoner::new(theory);
         reasoner.limit_effort(MOST_EFFORT);
-        heed(&mut reasoner, budget);
+        apply_limits(&mut reasoner, budget);
         Ok(Self { start: reasoner.initial_state()?, reasoner, graph: Graph::default(), remarks: Vec::new() })
     }
 
     pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Stop> {
         self.graph = self.survey(most_states, false, budget)?;
-        heed(&mut self.reasoner, budget);
+        apply_limits(&mut self.reasoner, budget);
         if let Some(why) = invariants::look_back(self) {
             let Self { reasoner, start, remarks, .. } = self;
             self.graph =
@@ -84,7 +84,7 @@ impl Explored {
         remarks.clear();
         let mut lease = budget.lease();
         lease.grow(budget.room() / PARTS_OF_MEMORY)?;
-        heed(reasoner, budget);
+        apply_limits(reasoner, budget);
         let graph = explore(PlanningTask { reasoner, start, budget, remarks }, most_states, by_fluents);
         // What has been explored is explained whatever the time.
         self.reasoner.stop_when(None);
@@ -135,7 +135,7 @@ impl Explored {
     }
 
     /// What the exploration itself ran into.
-    pub fn mishaps(&self) -> impl Iterator<Item = Draft> {
+    pub fn own_findings(&self) -> impl Iterator<Item = Draft> {
         let fault = self.graph.fault.iter().map(|(error, actions)| {
             let story = Story::undrawn(actions.clone());
             Draft::from(error.clone().reclassified(Severity::Error, Code::CannotRun)).shown_by(story)
@@ -154,7 +154,7 @@ impl Explored {
     }
 }
 
-pub fn heed(reasoner: &mut Reasoner, budget: &Budget) {
+pub fn apply_limits(reasoner: &mut Reasoner, budget: &Budget) {
     let alarm = budget.alarm();
     reasoner.stop_when(Some(Box::new(alarm)));
 }

@@ -53,7 +53,8 @@ const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
 /// Past the time limit or Ctrl-C, this long may go to putting together what an exploration has found.
 pub const TIME_TO_KEEP_FINDINGS: Duration = Duration::from_secs(1);
 
-pub struct Scope<'a> {
+/// How far a check goes, and what it compares the theory with.
+pub struct CheckScope<'a> {
     pub most_states: usize,
     pub reference: Option<&'a mut Explored>,
     pub wants_dot: bool,
@@ -64,7 +65,7 @@ pub struct Scope<'a> {
     pub numbered_goal: Option<&'a str>,
 }
 
-pub fn check(program: Theory, scope: Scope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
+pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
     let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(program, budget)?;
     let game = scope.game;
@@ -225,7 +226,7 @@ fn no_instance(theory: &ActionTheory, explored: &Explored) -> Draft {
 fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes, drafts: &mut Drafts) {
     let is_explained =
         drafts.all.iter().any(|draft| draft.severity() == Severity::Error && !draft.code().is_difference());
-    explored.mishaps().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
+    explored.own_findings().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
     if !explored.has_goal() {
         let advice = match numbered_goals(theory.program).first() {
             Some(first) => format!("choose one of the numbered goals, as with --goal '{first}'"),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::against::{Comparison, Extent, compare};
 use super::draft::{Draft, Drafts};
-use super::explored::{Explored, heed};
+use super::explored::{Explored, apply_limits};
 use super::finding::Finding;
 use super::limits::{cut_short, unfinished};
 use crate::diagnostic::{Code, Severity};
@@ -66,7 +66,7 @@ impl<'a> Passes<'a> {
         drafts: &mut Drafts,
         pass: impl FnOnce(&mut Explored, &mut Drafts) -> Result<(), Stop>,
     ) -> bool {
-        heed(&mut explored.reasoner, &self.schedule.next_pass());
+        apply_limits(&mut explored.reasoner, &self.schedule.next_pass());
         let outcome = pass(explored, drafts);
         explored.reasoner.stop_when(None);
         match outcome {

@@ -47,6 +47,7 @@ pub struct Mark {
     trail: usize,
 }
 
+/// The values of the variables in a proof, with a trail by which they are undone.
 #[derive(Clone, Default)]
 pub struct Bindings {
     slots: Vec<Option<Bound>>,

@@ -15,6 +15,7 @@ fn count_uses(term: Term, terms: &Terms, uses: &mut Uses) {
     terms.each_variable(term, &mut |number| *uses.entry(number).or_default() += 1);
 }
 
+/// A goal, such as the body of a clause. Its quantifiers are implicit, as in Prolog.
 #[derive(Clone, Debug)]
 pub enum Formula {
     Atom(Term, Span),
@@ -31,6 +32,7 @@ pub enum Formula {
     Cut,
 }
 
+/// A fact or a rule of a logic program.
 #[derive(Clone, Debug)]
 pub struct Clause {
     pub head: Term,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::hash::Map;
 use crate::watch;
 
+/// A name, as its number in a table of [`Symbols`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
 
@@ -34,6 +35,7 @@ well_known! {
     ROLE "role" INIT "init" LEGAL "legal" CONTROL "control" TERMINAL "terminal" PERFORMS "performs"
 }
 
+/// The names of one arena of terms, each stored once.
 #[derive(Clone)]
 pub struct Symbols {
     names: Vec<Arc<str>>,

@@ -15,6 +15,7 @@ use super::symbol::{Functor, Symbol, Symbols};
 use crate::hash::{Map, Set, hash_of};
 use crate::watch;
 
+/// A term, as its number in an arena of [`Terms`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
 
@@ -37,6 +38,7 @@ pub type Variables = BTreeSet<u32>;
 /// The arguments of a compound term.
 pub type Arguments = SmallVec<[Term; 4]>;
 
+/// The outermost part of a term.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// Numbered from 0 within its clause.
@@ -61,6 +63,7 @@ struct Entry {
     size: u32,
 }
 
+/// An arena in which each distinct term is stored once.
 #[derive(Clone, Default)]
 pub struct Terms {
     /// Those that its terms are read and written with.

@@ -6,6 +6,7 @@ use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, sta
 use super::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
 use crate::watch;
 
+/// Writes one term or formula as Prolog text.
 pub struct Writer<'a> {
     terms: &'a Terms,
     /// Text that stands in for a term: a variable's name or value, or `S` for a long situation.

@@ -7,7 +7,7 @@ use super::game::check_zillions;
 use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{self, Diagnosis, Explored, Finding, Game, Schedule, Scope};
+use crate::check::{self, CheckScope, Diagnosis, Explored, Finding, Game, Schedule};
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         let no_reference = self.explore_reference(&subject, goal, budget)?;
         let numbered_goal = if let Goal::Numbered(text) = goal { Some(text) } else { None };
         let reference = self.reference.as_mut();
-        let scope = Scope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
+        let scope = CheckScope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
         let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has(Code::PartlyCompared);
         if let (true, Some(Reference::Sokoban), Some(reference)) = (agrees, against, &self.reference) {

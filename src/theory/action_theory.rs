@@ -87,7 +87,7 @@ impl<'t> ActionTheory<'t> {
 
     /// The theory's own predicates, without those of the library.
     pub fn predicates(&self) -> impl Iterator<Item = &'t Predicate> + use<'t> {
-        self.program.rules.predicates().iter().filter(|predicate| !predicate.is_library)
+        self.program.rules.own_predicates()
     }
 
     pub fn clauses(&self, functor: Functor) -> &'t [Clause] {

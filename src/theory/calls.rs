@@ -92,7 +92,7 @@ impl Rules {
             return direct;
         }
         let mut by_name = Map::<&str, Vec<Functor>>::default();
-        for predicate in self.predicates.iter().filter(|predicate| !predicate.is_library) {
+        for predicate in self.own_predicates() {
             by_name.entry(terms.name(predicate.functor.0)).or_default().push(predicate.functor);
         }
         let mut seen = Set::default();

@@ -6,7 +6,7 @@ use crate::hash::Set;
 use crate::logic::{Functor, Term};
 
 /// A goal such as `goal_state(1, S)`.
-pub struct NumberedGoal {
+pub struct NumberedGoalClause {
     pub functor: Functor,
     pub number: Term,
     /// Which of the two arguments is the number.
@@ -16,7 +16,7 @@ pub struct NumberedGoal {
 
 impl Theory {
     /// There are none beside a `goal/1`.
-    pub fn numbered_goals(&self) -> Vec<NumberedGoal> {
+    pub fn numbered_goals(&self) -> Vec<NumberedGoalClause> {
         let mut goals = Vec::new();
         if !self.rules.clauses(Functor::GOAL).is_empty() {
             return goals;
@@ -34,7 +34,7 @@ impl Theory {
                     let is_numbered =
                         self.terms.is_ground(number) && !self.terms.is_ground(arguments[1 - position]);
                     if is_numbered && seen.insert((functor, number)) {
-                        goals.push(NumberedGoal { functor, number, position, span: clause.span });
+                        goals.push(NumberedGoalClause { functor, number, position, span: clause.span });
                     }
                 }
             }
@@ -63,7 +63,7 @@ impl Theory {
 /// Each numbered goal as text for `--goal`, such as `goal_state(1, S)`.
 pub fn numbered_goals(theory: &Theory) -> Vec<String> {
     let terms = &theory.terms;
-    let text = |goal: NumberedGoal| {
+    let text = |goal: NumberedGoalClause| {
         let name = terms.name(goal.functor.0);
         let number = terms.show(goal.number);
         if goal.position == 1 || terms.written_position(goal.functor).is_some() {

@@ -27,7 +27,7 @@ impl Objects {
             action: None,
             patterns: Set::default(),
         };
-        for predicate in rules.predicates().iter().filter(|predicate| !predicate.is_library) {
+        for predicate in rules.own_predicates() {
             for clause in predicate.clauses() {
                 if clause.body.is_none() || used.contains(&predicate.functor) {
                     collector.clause(clause);

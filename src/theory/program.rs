@@ -141,8 +141,7 @@ impl Theory {
     /// The functor that makes a situation of an action and the one before: `do`, `result`, or a list's.
     pub fn successor_symbol(&self) -> Symbol {
         let last_arguments = || {
-            let own = self.rules.predicates.iter().filter(|predicate| !predicate.is_library);
-            let heads = own.flat_map(Predicate::clauses).map(|clause| clause.head);
+            let heads = self.rules.own_predicates().flat_map(Predicate::clauses).map(|clause| clause.head);
             heads.filter_map(|head| self.terms.functor(*self.terms.arguments(head).last()?))
         };
         let is_used = |&name: &Symbol| last_arguments().any(|last| last == Functor(name, 2));
@@ -194,6 +193,11 @@ impl Rules {
 
     pub fn predicates(&self) -> &[Predicate] {
         &self.predicates
+    }
+
+    /// The predicates that the author wrote, without those of the library.
+    pub fn own_predicates(&self) -> impl Iterator<Item = &Predicate> {
+        self.predicates.iter().filter(|predicate| !predicate.is_library)
     }
 
     pub fn predicate(&self, functor: Functor) -> Option<&Predicate> {

@@ -1,177 +1,163 @@
-//! Finds the clause behind a difference.
-//!
-//! The reference serves as an oracle: while some call that a wrong answer rests on is itself answered otherwise
-//! there, the search goes on from that call.
+//! Which of a predicate's clauses gives a wrong answer. One that the reference has too is the last to be blamed.
 
-use super::Pair;
-use super::verdict::Verdict;
-use crate::diagnostic::Span;
-use crate::hash::{Map, Set};
-use crate::kb::State;
-use crate::logic::{Clause, Functor, Symbol, Term, Terms, Writer};
-use crate::stop::Stop;
+use super::TheoryPair;
+use super::descent::Divergence;
+use super::unwritten::missing_axiom;
+use crate::check::draft::{Draft, Story};
+use crate::diagnostic::{Code, Span};
+use crate::logic::{Clause, Functor, Symbol, Term};
+use crate::theory::{Axiom, Branch, objects};
 
-const MOST_CALLS: usize = 500;
-const MOST_DESCENTS: usize = 50;
+const MOST_SUSPECTS: usize = 500;
 
-/// Where a difference shows.
-pub struct Scene {
-    /// In our terms.
-    pub situation: Term,
-    /// In each theory, the state that questions may look in: for a fluent, the one before.
-    pub ours: State,
-    pub theirs: State,
-    /// Our situations and theirs.
-    situations: Vec<(Term, Term)>,
+/// The clause that is blamed for a difference from the reference, with the reason and what to try.
+pub struct Blame {
+    pub span: Option<Span>,
+    pub reason: Option<String>,
+    pub advice: String,
+    pub subject: Option<Functor>,
 }
 
-/// A goal that the reference answers otherwise.
-#[derive(Clone, Copy)]
-pub struct Claim {
-    pub goal: Term,
-    /// In our theory.
-    pub holds: bool,
-}
-
-impl Scene {
-    pub fn after(pair: &mut Pair, actions: &[Term], is_about_a_fluent: bool) -> Result<Self, Stop> {
-        let (mut ours, mut theirs) = (pair.ours.start.clone(), pair.theirs.start.clone());
-        let mut situations = vec![(ours.situation(), theirs.situation())];
-        for (index, &action) in actions.iter().enumerate() {
-            let theirs_too = pair.theirs.reasoner.theory.terms.import(
-                pair.ours.reasoner.terms(),
-                action,
-                &mut Map::default(),
-            );
-            situations.push((
-                pair.ours.reasoner.situation_after(action, &ours),
-                pair.theirs.reasoner.situation_after(theirs_too, &theirs),
-            ));
-            if !is_about_a_fluent || index + 1 < actions.len() {
-                pair.ours.reasoner.progress(&mut ours, action)?;
-                pair.theirs.reasoner.progress(&mut theirs, theirs_too)?;
-            }
-        }
-        let situation = situations[actions.len()].0;
-        Ok(Self { situation, ours, theirs, situations })
-    }
-}
-
-impl Pair<'_> {
-    pub(super) fn blame(&mut self, scene: Scene, first: Claim) -> Verdict {
-        let (mut claim, mut seen) =
-            (self.undeclared(&scene, first).unwrap_or(first), Set::from_iter([first.goal]));
-        for _ in 0..MOST_DESCENTS {
-            let Some(deeper) = self.deeper(&scene, claim, &mut seen) else { break };
-            claim = deeper;
-        }
-        let mut verdict =
-            if claim.holds { self.too_much(&scene, claim.goal) } else { self.too_little(&scene, claim.goal) };
-        if claim.goal != first.goal {
-            let state = if claim.holds { "holds only here" } else { "holds only there" };
-            let cause = format!("{} {state}", self.spell(&scene, claim.goal));
-            verdict.reason =
-                Some(verdict.reason.map_or(cause.clone(), |reason| format!("{cause}; {reason}")));
-        }
-        verdict
+impl<'a> TheoryPair<'a> {
+    /// The clauses about a goal, the most suspect first.
+    fn suspects(&mut self, goal: Term) -> Vec<Axiom<'a>> {
+        let functor = self.ours.reasoner.terms().functor(goal).unwrap_or(Functor::GOAL);
+        let (novel, theory, terms) = (self.novel(functor), self.theory, self.ours.reasoner.terms());
+        let mut clauses: Vec<&Clause> = theory.clauses(functor).iter().collect();
+        clauses.sort_by_cached_key(|clause| {
+            let (is_novel, fits) = (novel.contains(&clause.span), terms.may_unify(clause.head, goal));
+            let pairs = terms.arguments(clause.head).iter().zip(terms.arguments(goal));
+            let likeness = pairs.filter(|(one, other)| one == other).count() + usize::from(is_novel);
+            std::cmp::Reverse((is_novel && (fits || novel.len() == 1), fits, likeness))
+        });
+        clauses.into_iter().take(MOST_SUSPECTS).map(|clause| theory.axiom(clause)).collect()
     }
 
-    /// Where Poss itself agrees, the action's declaration is what differs.
-    fn undeclared(&mut self, scene: &Scene, claim: Claim) -> Option<Claim> {
-        let (Symbol::POSS, &[action, _]) = self.ours.reasoner.terms().parts(claim.goal)? else { return None };
-        let goal = self.ours.reasoner.theory.terms.compound(Symbol::PRIMITIVE_ACTION, &[action]);
-        let is_declared = self.our_instances(scene, goal).map(|instances| !instances.is_empty());
-        let agrees = self.disagreement(scene, claim.goal).is_none()
-            && !self.theory.clauses(Functor::DECLARATION).is_empty();
-        (agrees && is_declared == Some(claim.holds)).then_some(Claim { goal, ..claim })
+    /// A clause that cannot be run may only have been called wrongly, if the theory departs from the reference in just one other.
+    pub(super) fn blame_for_error(&mut self) -> Option<Draft> {
+        let ((error, actions), theory) = (self.ours.graph.fault.clone()?, self.theory);
+        let mut novel = theory.predicates().flat_map(|predicate| self.novel(predicate.functor)).flatten();
+        let (Some(span), None) = (novel.next(), novel.next()) else { return None };
+        let message = format!(
+            "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
+        );
+        Some(Draft::error(Code::CannotRun, span, message).shown_by(Story::undrawn(actions)))
     }
 
-    fn deeper(&mut self, scene: &Scene, claim: Claim, seen: &mut Set<Term>) -> Option<Claim> {
-        let is_own = !self.novel(self.ours.reasoner.terms().functor(claim.goal)?).is_empty();
-        let calls = self.ours.reasoner.calls(claim.goal, &[&scene.ours]);
-        calls.into_iter().take(MOST_CALLS).find_map(|call| {
-            let functor =
-                self.ours.reasoner.terms().functor(call).filter(|it| !self.estranged.contains(it))?;
-            let deeper = self.disagreement(scene, call).filter(|deeper| !seen.contains(&deeper.goal))?;
-            // Facts that the reference has too may be read another way by rules of our own.
-            let may_be_at_fault = !is_own || !self.novel(functor).is_empty();
-            (may_be_at_fault && seen.insert(deeper.goal)).then_some(deeper)
-        })
-    }
-
-    /// An instance of the call that holds in only one of the two, if both define it.
-    fn disagreement(&mut self, scene: &Scene, call: Term) -> Option<Claim> {
-        let (ours, theirs) = (self.our_instances(scene, call)?, self.their_instances(scene, call)?);
-        let claims = ours
-            .iter()
-            .map(|&goal| Claim { goal, holds: true })
-            .chain(theirs.iter().map(|&goal| Claim { goal, holds: false }));
-        let (ours, theirs): (Set<Term>, Set<Term>) =
-            (ours.iter().copied().collect(), theirs.iter().copied().collect());
-        claims
-            .filter(|claim| !(ours.contains(&claim.goal) && theirs.contains(&claim.goal)))
-            .take(MOST_CALLS)
-            .find(|claim| {
-                let other = if claim.holds {
-                    self.their_instances(scene, claim.goal)
-                } else {
-                    self.our_instances(scene, claim.goal)
-                };
-                other.is_some_and(|instances| !instances.contains(&claim.goal))
-            })
-    }
-
-    pub(super) fn our_instances(&mut self, scene: &Scene, goal: Term) -> Option<Vec<Term>> {
-        self.ours.reasoner.instances(goal, &[&scene.ours]).ok()
-    }
-
-    fn their_instances(&mut self, scene: &Scene, goal: Term) -> Option<Vec<Term>> {
-        let goal = self.exported(scene, goal);
-        let (ours, theirs) = (&mut self.ours.reasoner, &mut self.theirs.reasoner);
-        theirs.theory.rules.clauses(theirs.terms().functor(goal)?).first()?;
-        let mut known = scene.situations.iter().map(|&(ours, theirs)| (theirs, ours)).collect();
-        let instances = theirs.instances(goal, &[&scene.theirs]).ok()?;
-        Some(
-            instances
-                .into_iter()
-                .map(|it| ours.theory.terms.import(theirs.terms(), it, &mut known))
-                .collect(),
-        )
-    }
-
-    pub(super) fn exported(&mut self, scene: &Scene, term: Term) -> Term {
-        let mut known = scene.situations.iter().copied().collect();
-        self.theirs.reasoner.theory.terms.import(self.ours.reasoner.terms(), term, &mut known)
-    }
-
-    /// Where a predicate's clauses that the reference lacks start.
-    pub(super) fn novel(&mut self, functor: Functor) -> Set<Option<Span>> {
-        let text = |clause: &Clause, terms: &Terms| {
-            let body = clause.body.as_deref().map(|body| Writer::spaced(terms, &|_| None).formula(body));
-            (terms.show(clause.head), body)
+    /// Blames the branch that proves what should be false.
+    pub(super) fn blame_for_holding(&mut self, divergence: &Divergence, goal: Term) -> Blame {
+        let rules = self.suspects(goal);
+        let novel = rules.first().map(|axiom| self.novel(axiom.functor)).unwrap_or_default();
+        let mut branches =
+            rules.iter().flat_map(|axiom| axiom.branches().iter().map(move |branch| (axiom, branch)));
+        let proof = branches.find(|(axiom, branch)| self.proves(divergence, axiom, branch, goal));
+        // A cut that is missing from one clause lets another prove too much.
+        let proof = proof.filter(|(axiom, _)| novel.len() != 1 || novel.contains(&axiom.clause.span));
+        let Some((axiom, branch)) = proof else {
+            return self.at(rules.first(), "compare this clause with what you meant");
         };
-        let theirs = &mut self.theirs.reasoner.theory;
-        let same = Functor(theirs.terms.symbol(self.ours.reasoner.terms().name(functor.0)), functor.1);
-        let mut known = Map::<_, usize>::default();
-        let their_texts: Vec<_> =
-            theirs.rules.clauses(same).iter().map(|clause| text(clause, &theirs.terms)).collect();
-        their_texts.iter().for_each(|text| *known.entry(text).or_default() += 1);
-        // Of two equal clauses, the one in the reference's own place is the original.
-        let mut ours: Vec<_> = self
-            .theory
-            .clauses(functor)
-            .iter()
-            .map(|it| (text(it, self.theory.terms), it.span))
-            .enumerate()
-            .collect();
-        ours.sort_by_key(|(index, (text, _))| their_texts.get(*index) != Some(text));
-        let mut is_known =
-            |text: &_| known.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-        ours.iter().filter(|(_, (text, _))| !is_known(text)).map(|(_, (_, span))| *span).collect()
+        let advice = match axiom.functor {
+            _ if axiom.clause.body.is_none() => "see whether this fact is right",
+            _ if axiom.is_frame(branch) => {
+                "this branch keeps the fluent, so it lacks a test for the action that ends it"
+            }
+            _ if axiom.is_successor_axiom() => {
+                "this branch makes the fluent true; look at its arguments and conditions"
+            }
+            _ => "a condition is missing here, or is about the wrong variable",
+        };
+        let reason = self.their_failure(divergence, goal).filter(|_| !axiom.is_successor_axiom());
+        Blame { span: axiom.span_of(branch), reason, ..self.at(Some(axiom), advice) }
     }
 
-    fn spell(&self, scene: &Scene, goal: Term) -> String {
-        let is_long = |term: Term| term == scene.ours.situation() && scene.situations.len() > 1;
-        Writer::spaced(self.ours.reasoner.terms(), &|term| is_long(term).then(|| "S".into())).term(goal)
+    /// Blames the condition at which the likeliest branch stops.
+    pub(super) fn blame_for_failing(&mut self, divergence: &Divergence, goal: Term) -> Blame {
+        let rules = self.suspects(goal);
+        let reasoner = &mut self.ours.reasoner;
+        let last = reasoner.terms().arguments(goal).last().copied();
+        let action = match reasoner.terms().parts(goal) {
+            Some((Symbol::POSS, &[action, _])) => Some(action),
+            _ => last
+                .filter(|&last| last != divergence.ours.situation())
+                .and_then(|last| reasoner.history(last).0.pop()),
+        };
+        let terms = &mut reasoner.theory.terms;
+        let functors = terms.functor(goal).zip(action.and_then(|action| terms.functor(action)));
+        if let Some(blame) = functors.and_then(|(goal, action)| missing_axiom(self.theory, goal, action)) {
+            return blame;
+        }
+        let arguments = [objects(goal, terms), &[divergence.ours.situation()]].concat();
+        let before = terms.functor(goal).map(|functor| terms.compound(functor.0, &arguments));
+        let held = action
+            .and(before)
+            .and_then(|before| self.our_instances(divergence, before))
+            .is_some_and(|it| !it.is_empty());
+        let novel = rules.first().map(|axiom| self.novel(axiom.functor)).unwrap_or_default();
+        let terms = self.ours.reasoner.terms();
+        let is_as_suspect =
+            |axiom: &&Axiom| novel.contains(&axiom.clause.span) == novel.contains(&rules[0].clause.span);
+        let branches = rules
+            .iter()
+            .filter(is_as_suspect)
+            .flat_map(|axiom| axiom.branches().iter().map(move |branch| (axiom, branch)));
+        let fitting = branches.filter(|(axiom, branch)| {
+            let is_about_it = axiom
+                .action_of(branch)
+                .zip(action)
+                .is_none_or(|(one, other)| terms.functor(one) == terms.functor(other));
+            is_about_it && (!axiom.is_successor_axiom() || axiom.is_frame(branch) == held)
+        });
+        let trials: Vec<Clause> = fitting.map(|(axiom, branch)| axiom.narrowed(branch)).collect();
+        let is_ground = terms.is_ground(goal);
+        let failure = is_ground
+            .then(|| self.ours.reasoner.furthest_failure(goal, &trials, &divergence.ours).ok()?)
+            .flatten();
+        match (failure, rules.first()) {
+            (Some(failure), axiom) => {
+                let advice = if held {
+                    "the fluent held before and should last: this test ends too much"
+                } else {
+                    "this condition asks too much, or is about the wrong variable"
+                };
+                let blame = self.at(axiom, advice);
+                Blame { span: failure.span.or(blame.span), reason: Some(failure.unplaced()), ..blame }
+            }
+            (None, Some(axiom)) if axiom.clause.body.is_none() => {
+                self.at(Some(axiom), "a fact is missing, or one such as this is miswritten")
+            }
+            (None, axiom) if held => {
+                self.at(axiom, "add the branch that keeps the fluent when the action does not end it")
+            }
+            (None, axiom) => self.at(axiom, "no branch is about this case: add one"),
+        }
+    }
+
+    fn proves(&mut self, divergence: &Divergence, axiom: &Axiom, branch: &Branch, goal: Term) -> bool {
+        let reasoner = &mut self.ours.reasoner;
+        if !reasoner.terms().is_ground(goal) {
+            return reasoner.terms().may_unify(axiom.clause.head, goal);
+        }
+        self.ours.proves(axiom, branch, goal, &divergence.ours).unwrap_or(false)
+    }
+
+    fn their_failure(&mut self, divergence: &Divergence, goal: Term) -> Option<String> {
+        let (goal, theirs) = (self.exported(divergence, goal), &mut self.theirs.reasoner);
+        let clauses = theirs
+            .theory
+            .rules
+            .clauses(theirs.terms().functor(goal).filter(|_| theirs.terms().is_ground(goal))?)
+            .to_vec();
+        Some(format!(
+            "there, {}",
+            theirs.furthest_failure(goal, &clauses, &divergence.theirs).ok()??.unplaced()
+        ))
+    }
+
+    fn at(&self, axiom: Option<&Axiom>, advice: &str) -> Blame {
+        let (span, subject) = (
+            axiom.and_then(|axiom| axiom.clause.span),
+            axiom.and_then(|axiom| self.theory.subject_of(axiom)),
+        );
+        Blame { span, reason: None, advice: advice.into(), subject }
     }
 }

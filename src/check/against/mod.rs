@@ -1,13 +1,13 @@
 //! Compares a theory with a reference.
 
 mod blame;
+mod descent;
 mod named;
 mod renaming;
 mod unwritten;
-mod verdict;
 
 use super::draft::Draft;
-use super::explored::{Explored, heed};
+use super::explored::{Explored, apply_limits};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::kb::Theory;
@@ -17,6 +17,7 @@ use crate::search::Budget;
 use crate::stop::Stop;
 use crate::theory::ActionTheory;
 
+/// Whether a theory behaves as its reference does.
 pub enum Comparison {
     Agrees(Extent),
     Differs(Box<Draft>),
@@ -40,7 +41,7 @@ impl Comparison {
 }
 
 /// A theory and its reference. Each has terms of its own.
-struct Pair<'a> {
+struct TheoryPair<'a> {
     theory: &'a ActionTheory<'a>,
     ours: &'a mut Explored,
     theirs: &'a mut Explored,
@@ -49,7 +50,7 @@ struct Pair<'a> {
     /// The fluents that both store and mean the same by, each with its situation counted.
     shared: Set<Functor>,
     /// Those that both store, but of wholly different things.
-    estranged: Set<Functor>,
+    homonyms: Set<Functor>,
     compares_goals: bool,
 }
 
@@ -106,8 +107,8 @@ fn compare_graphs(
     theirs: &mut Explored,
     budget: &Budget,
 ) -> Result<Comparison, Stop> {
-    heed(&mut ours.reasoner, budget);
-    heed(&mut theirs.reasoner, budget);
+    apply_limits(&mut ours.reasoner, budget);
+    apply_limits(&mut theirs.reasoner, budget);
     let (mut imported, from) = (Map::default(), theirs.reasoner.terms());
     let terms = &mut ours.reasoner.theory.terms;
     let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
@@ -115,7 +116,7 @@ fn compare_graphs(
         usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
     let their_fluents: Set<Functor> =
         theirs.reasoner.fluents().map(|it| Functor(terms.symbol(from.name(it.0)), it.1)).collect();
-    let (estranged, shared) = theory
+    let (homonyms, shared) = theory
         .fluents
         .iter()
         .copied()
@@ -126,12 +127,12 @@ fn compare_graphs(
                 .is_some_and(|(ours, theirs)| ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(theirs))
         });
     let [our_words, their_words] = [theory.program, &theirs.reasoner.theory].map(mentioned);
-    let has_own_actions = speaks_otherwise(&our_actions, (&their_actions, &their_words), terms)
-        && speaks_otherwise(&their_actions, (&our_actions, &our_words), terms);
+    let has_own_actions = has_other_vocabulary(&our_actions, (&their_actions, &their_words), terms)
+        && has_other_vocabulary(&their_actions, (&our_actions, &our_words), terms);
     let compares_goals = ours.has_goal() && theirs.has_goal();
-    let mut pair = Pair { theory, ours, theirs, imported, shared, estranged, compares_goals };
+    let mut pair = TheoryPair { theory, ours, theirs, imported, shared, homonyms, compares_goals };
     let by_name = pair.by_name(budget)?;
-    if let (Comparison::Agrees(_), Some(draft)) = (&by_name, pair.behind_the_fault()) {
+    if let (Comparison::Agrees(_), Some(draft)) = (&by_name, pair.blame_for_error()) {
         return Ok(Comparison::Differs(Box::new(draft)));
     }
     if matches!(by_name, Comparison::Agrees(_)) || pair.has_one_vocabulary() && !has_own_actions {
@@ -182,7 +183,7 @@ fn mentioned(theory: &Theory) -> Set<String> {
 }
 
 /// Whether one's actions name an object that the other theory never mentions, or take their arguments in another order.
-fn speaks_otherwise(one: &Usage, (other, words): (&Usage, &Set<String>), terms: &Terms) -> bool {
+fn has_other_vocabulary(one: &Usage, (other, words): (&Usage, &Set<String>), terms: &Terms) -> bool {
     let objects = |actions: &mut dyn Iterator<Item = &Term>| -> Set<Term> {
         actions.flat_map(|&action| terms.arguments(action)).copied().collect()
     };
@@ -201,7 +202,7 @@ fn in_time(budget: &Budget) -> Result<(), Stop> {
     budget.alarm()().map_or(Ok(()), |limit| Err(limit.into()))
 }
 
-impl Pair<'_> {
+impl TheoryPair<'_> {
     /// Whether one's Poss is about all the actions that the other's is.
     fn has_one_vocabulary(&self) -> bool {
         let reference = &self.theirs.reasoner;

@@ -1,7 +1,7 @@
 //! With one vocabulary: walks both graphs in step, to the first situation in which they differ.
 
-use super::blame::{Claim, Scene};
-use super::{Comparison, Extent, Pair, in_time};
+use super::descent::{DisputedGoal, Divergence};
+use super::{Comparison, Extent, TheoryPair, in_time};
 use crate::check::draft::{Draft, Story};
 use crate::check::explored::Explored;
 use crate::diagnostic::Code;
@@ -27,7 +27,7 @@ enum Difference {
 const MOST_VISITS: usize = 1_000_000;
 const VISITS_BETWEEN_CHECKS: usize = 256;
 
-impl Pair<'_> {
+impl TheoryPair<'_> {
     pub(super) fn by_name(&mut self, budget: &Budget) -> Result<Comparison, Stop> {
         let mut is_whole = self.ours.is_exhaustive() && self.theirs.is_exhaustive();
         if self.ours.graph.nodes.is_empty() || self.theirs.graph.nodes.is_empty() {
@@ -151,7 +151,7 @@ impl Pair<'_> {
         let way = std::iter::successors(visits[index].way, |&(_, before)| visits[before].way);
         let mut actions: Vec<Term> = way.map(|step| step.0).collect();
         actions.reverse();
-        let scene = Scene::after(self, &actions, matches!(difference, Difference::Fluent(..)))?;
+        let divergence = Divergence::after(self, &actions, matches!(difference, Difference::Fluent(..)))?;
         let atoms = |visit: &Visit| self.ours.graph.nodes[visit.ours].atoms.clone();
         let mut scenes = vec![("", atoms(&visits[index]))];
         let (code, holds, said) = match *difference {
@@ -181,23 +181,23 @@ impl Pair<'_> {
         };
         let reasoner = &mut self.ours.reasoner;
         let goal = match *difference {
-            Difference::Fluent(atom, _) => reasoner.in_situation(atom, scene.situation),
+            Difference::Fluent(atom, _) => reasoner.in_situation(atom, divergence.situation),
             Difference::Action(action, _) => {
-                reasoner.theory.terms.compound(Symbol::POSS, &[action, scene.situation])
+                reasoner.theory.terms.compound(Symbol::POSS, &[action, divergence.situation])
             }
-            Difference::Goal(_) => reasoner.theory.terms.compound(Symbol::GOAL, &[scene.situation]),
+            Difference::Goal(_) => reasoner.theory.terms.compound(Symbol::GOAL, &[divergence.situation]),
         };
         let when =
             actions.last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)));
         let disputed = if let Difference::Action(action, _) = *difference { Some(action) } else { None };
-        let verdict = self.blame(scene, Claim { goal, holds });
+        let blame = self.blame(divergence, DisputedGoal { goal, holds });
         let message = format!(
             "{when}, {said}, unlike in the reference{}",
-            verdict.reason.map(|it| format!(": {it}")).unwrap_or_default()
+            blame.reason.map(|it| format!(": {it}")).unwrap_or_default()
         );
-        Ok(Draft::error(code, verdict.span, message)
-            .advise(verdict.advice)
+        Ok(Draft::error(code, blame.span, message)
+            .advise(blame.advice)
             .shown_by(Story { actions, scenes, disputed })
-            .about(verdict.subject))
+            .about(blame.subject))
     }
 }

@@ -3,7 +3,7 @@
 //! A state's colour in round `k` sums up all that can happen from it within `k` actions: how many are possible at
 //! each point, and where the goal holds. The theories behave alike if their starts have one colour in every round.
 
-use super::{Comparison, Extent, Pair, in_time};
+use super::{Comparison, Extent, TheoryPair, in_time};
 use crate::check::draft::{Draft, Story};
 use crate::diagnostic::Code;
 use crate::hash::{Set, hash_of};
@@ -27,7 +27,7 @@ struct Colours {
 
 type Edge = (Term, usize);
 
-impl Pair<'_> {
+impl TheoryPair<'_> {
     pub(super) fn up_to_renaming(&self, budget: &Budget) -> Result<Comparison, Stop> {
         let graphs = [&self.ours.graph, &self.theirs.graph];
         let is_whole = self.ours.is_exhaustive() && self.theirs.is_exhaustive();

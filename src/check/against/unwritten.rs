@@ -1,20 +1,20 @@
 //! Where to point when the fault is an axiom that has not been written. The clauses around it may all be right.
 
-use super::verdict::Verdict;
+use super::blame::Blame;
 use crate::check::reading::is_misspelling;
 use crate::diagnostic::Span;
 use crate::logic::Functor;
 use crate::theory::ActionTheory;
 
 /// For a goal about an action, of Poss or a fluent. None if the theory has an axiom that is meant for it.
-pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor) -> Option<Verdict> {
+pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor) -> Option<Blame> {
     match goal {
         Functor::POSS => missing_precondition(theory, action),
         fluent => missing_successor_axiom(theory, fluent),
     }
 }
 
-fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Verdict> {
+fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Blame> {
     let terms = theory.terms;
     let name = terms.name(action.0);
     let is_meant = |other: &Functor| other.0 == action.0 || is_misspelling(terms.name(other.0), name);
@@ -25,10 +25,10 @@ fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Verdic
     let declaration = declarations.find(|clause| theory.functor(terms.arguments(clause.head)[0]) == action);
     let span = comment_with(theory, &["poss", name]).or(declaration.and_then(|clause| clause.span));
     let advice = format!("add a Poss axiom for {}", theory.name(action));
-    Some(Verdict { span, reason: None, advice, subject: None })
+    Some(Blame { span, reason: None, advice, subject: None })
 }
 
-fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Verdict> {
+fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Blame> {
     let clauses = theory.clauses(fluent);
     if !clauses.iter().all(|clause| theory.is_about_the_start(clause)) {
         return None;
@@ -36,7 +36,7 @@ fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Ver
     let names = [fluent.0, theory.successor].map(|symbol| theory.terms.name(symbol));
     let span = comment_with(theory, &names).or(clauses.last()?.span);
     let advice = format!("add a successor-state axiom for {}", theory.name(fluent));
-    Some(Verdict { span, reason: None, advice, subject: Some(fluent) })
+    Some(Blame { span, reason: None, advice, subject: Some(fluent) })
 }
 
 /// The first line of comment that has a term with each of these names: the axiom commented out, or a note to write it.

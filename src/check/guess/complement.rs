@@ -10,6 +10,7 @@ use crate::logic::{Functor, Term};
 const MOST_OCCUPANTS: usize = 6;
 const MOST_FLUENTS: usize = 20;
 
+/// The fluents that start out true of exactly the places that no thing occupies, as `clear` does.
 pub struct Complements<'a> {
     evidence: &'a Evidence<'a>,
     /// For each fluent that starts as a complement, the law that holds longest, and the step that breaks it.

@@ -9,6 +9,7 @@ use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term};
 
+/// The fluents that seem to give each thing one place, and the steps in which they fail to.
 pub struct Places<'a> {
     evidence: &'a Evidence<'a>,
     kinds: Map<Functor, Kind>,
@@ -31,6 +32,7 @@ struct Kind {
 /// A fluent with all its arguments but the place.
 pub type Thing = (Functor, SmallVec<[Term; 2]>);
 
+/// A thing that one action takes from one place to another.
 pub struct Move {
     pub thing: Thing,
     pub from: Term,
@@ -194,7 +196,7 @@ impl<'a> Places<'a> {
         let is_one_of_several = evidence.atoms_of(fluent, &step.deleted).count() > 1;
         let is_alone = !step.before.iter().any(|it| *it != atom && evidence.arguments(*it).contains(&place));
         (is_alone && (is_one_of_several || !evidence.needs(step.action, fluent)))
-            .then(|| self.vanishing(Code::LostPlace, step, atom))
+            .then(|| self.loss(Code::LostPlace, step, atom))
     }
 
     /// An atom that goes without a trace, and without having been asked for.
@@ -226,10 +228,10 @@ impl<'a> Places<'a> {
             given.any(|(old, new)| old == atom && self.handovers.contains(&(fluent_of(new), fluent_of(old))))
         };
         let lost = step.deleted.iter().filter(is_lost).find(|&&atom| !can_return(atom))?;
-        Some(self.vanishing(Code::LostFluent, step, *lost))
+        Some(self.loss(Code::LostFluent, step, *lost))
     }
 
-    fn vanishing(&self, code: Code, step: &Step, atom: Term) -> Draft {
+    fn loss(&self, code: Code, step: &Step, atom: Term) -> Draft {
         let (evidence, fluent) = (self.evidence, self.evidence.theory.fluent_of(atom));
         let unmentioned =
             evidence.arguments(atom).iter().find(|it| !evidence.arguments(step.action).contains(it));

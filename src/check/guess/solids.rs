@@ -8,6 +8,7 @@ use crate::hash::Set;
 use crate::logic::{Functor, Term};
 use crate::theory::positives;
 
+/// The things that seem to be solid, because some action has one push another.
 pub struct Solids<'a> {
     evidence: &'a Evidence<'a>,
     places: &'a Places<'a>,

@@ -5,7 +5,7 @@ mod rules;
 mod ties;
 
 use self::family::family;
-use self::ties::{Tie, separate};
+use self::ties::{LevelDependency, separate};
 use super::against::{Comparison, Extent, compare};
 use super::draft::Draft;
 use super::explored::Explored;
@@ -43,7 +43,7 @@ pub fn check(
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) {
-    let note = |Tie(span), message: &str| {
+    let note = |LevelDependency(span), message: &str| {
         Draft::note(Code::OneInstance, span, message.into()).finish(&program, None)
     };
     let mut compared = OtherLevels { count: 0, with_goal: !program.rules.clauses(Functor::GOAL).is_empty() };

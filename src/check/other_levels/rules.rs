@@ -9,7 +9,7 @@ use crate::sokoban::facts::Vocabulary;
 const CRATE_NAMES: [&str; 3] = ["a", "b", "c"];
 
 /// A theory that lacks only a level, and how it expects one to be stated.
-pub struct Rules {
+pub struct LevellessTheory {
     pub theory: Theory,
     /// The name of the initial situation.
     pub start: Symbol,
@@ -41,7 +41,7 @@ pub enum Listing {
     EmptyCells,
 }
 
-impl Rules {
+impl LevellessTheory {
     pub fn are_meant_for(&self, level: &SmallLevel) -> bool {
         Direction::ALL.into_iter().all(|it| self.known.contains(&it) || level.links(it).is_empty())
     }

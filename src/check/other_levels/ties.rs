@@ -1,6 +1,6 @@
 //! Parts a Sokoban theory into its rules and its level, and tells where the rules are tied to that level.
 
-use super::rules::{Listing, Rules, Targets};
+use super::rules::{LevellessTheory, Listing, Targets};
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::{Reasoner, Theory};
@@ -14,7 +14,7 @@ const TESTS_OF_NAMES: [&str; 9] =
     ["atom", "atomic", "compound", "integer", "number", "@<", "@>", "@=<", "@>="];
 
 /// A clause that holds only for the theory's own level.
-pub struct Tie(pub Option<Span>);
+pub struct LevelDependency(pub Option<Span>);
 
 /// The things of the theory's own level, in the theory's terms.
 #[derive(Default)]
@@ -29,7 +29,10 @@ struct Things {
 }
 
 /// The rules, and what ties the goal if only that had to go. `reference` has the theory's level as plain facts.
-pub fn separate(mut program: Theory, reference: &Theory) -> Result<(Rules, Option<Tie>), Tie> {
+pub fn separate(
+    mut program: Theory,
+    reference: &Theory,
+) -> Result<(LevellessTheory, Option<LevelDependency>), LevelDependency> {
     let words = Vocabulary::new(&mut program.terms);
     let things = Things::of(reference, &mut program.terms);
     let reasoner = Reasoner::new(program);
@@ -61,7 +64,7 @@ pub fn separate(mut program: Theory, reference: &Theory) -> Result<(Rules, Optio
             is_initial_fact && theory.is_fluent(theory.functor(clause.head))
                 || things.are_named_in(clause, theory.terms)
         };
-        rules.iter().find(|clause| is_tied(clause)).map(|clause| Tie(clause.span))
+        rules.iter().find(|clause| is_tied(clause)).map(|clause| LevelDependency(clause.span))
     };
     let dynamics = rules_behind(&[Functor::POSS, Functor::DECLARATION, connected, agent, crates]);
     if let Some(tie) = first_tie(&dynamics) {
@@ -72,7 +75,7 @@ pub fn separate(mut program: Theory, reference: &Theory) -> Result<(Rules, Optio
     let given = directions_in(&map, &words, theory.terms)?;
     let targets = things.targets(theory.terms);
     let goal_tie = match theory.clauses(Functor::GOAL).first() {
-        Some(goal) if targets.is_none() => Some(Tie(goal.span)),
+        Some(goal) if targets.is_none() => Some(LevelDependency(goal.span)),
         _ => first_tie(&rules_behind(&[Functor::GOAL])),
     };
     let mut program = reasoner.theory.clone();
@@ -86,7 +89,7 @@ pub fn separate(mut program: Theory, reference: &Theory) -> Result<(Rules, Optio
     let mut known = known_directions(&given, &others, &words, theory.terms);
     let mirrored = known_directions(&given, &mirrors, &words, theory.terms);
     known.retain(|direction| mirrored.contains(direction));
-    let rules = Rules {
+    let rules = LevellessTheory {
         theory: program,
         start: if theory.successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 },
         stated: stated_directions(&given, &mirrors, &words, theory.terms),
@@ -121,14 +124,18 @@ fn is_given(theory: &ActionTheory, clause: &Clause) -> bool {
 }
 
 /// The directions that these clauses of `connected/3` are about.
-fn directions_in(map: &[&Clause], words: &Vocabulary, terms: &Terms) -> Result<Vec<Direction>, Tie> {
+fn directions_in(
+    map: &[&Clause],
+    words: &Vocabulary,
+    terms: &Terms,
+) -> Result<Vec<Direction>, LevelDependency> {
     let mut directions = Vec::new();
     for clause in map {
         let written = terms.arguments(clause.head)[2];
         match words.directions.iter().position(|&word| word == written) {
             Some(index) => directions.push(Direction::ALL[index]),
             None if terms.is_variable(written) => directions.extend(Direction::ALL),
-            None => return Err(Tie(clause.span)),
+            None => return Err(LevelDependency(clause.span)),
         }
     }
     Ok(directions)

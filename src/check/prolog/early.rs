@@ -1,6 +1,5 @@
 //! A clause whose meaning depends on which of its variables are bound yet, and whether that matters.
 
-use super::hidden::is_among;
 use crate::check::draft::{Draft, Story};
 use crate::diagnostic::{Code, Severity, Span};
 use crate::kb::{Reasoner, State};
@@ -11,9 +10,9 @@ use crate::planner::Graph;
 const MOST_EFFORT: u64 = 10_000_000;
 
 /// A clause's first goal that comes too early.
-pub struct Early {
+pub struct EarlyTest {
     pub clause: Clause,
-    pub kind: Kind,
+    pub kind: TestKind,
     pub span: Option<Span>,
     pub test: String,
     pub variable: String,
@@ -21,30 +20,31 @@ pub struct Early {
     pub is_met: bool,
 }
 
+/// The sort of goal that Prolog reaches before its variables are bound.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TestKind {
     Negation,
     Arithmetic,
     /// A cut or a condition, which keeps only the first value of a variable of a fluent.
     Commitment,
 }
 
-impl Early {
+impl EarlyTest {
     pub const MOST: usize = 8;
 
     pub fn draft(&self) -> Draft {
         let Self { test, variable, .. } = self;
         let (code, readings) = match self.kind {
-            Kind::Arithmetic => {
+            TestKind::Arithmetic => {
                 (Code::PrologOrder, "Prolog stops with an error; here the test waits.".into())
             }
-            Kind::Negation => (
+            TestKind::Negation => (
                 Code::PrologOrder,
                 format!(
                     "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
                 ),
             ),
-            Kind::Commitment => {
+            TestKind::Commitment => {
                 let message = format!(
                     "{test} settles for the first {variable} and drops the others, here as in Prolog, though each may hold when asked about by name."
                 );
@@ -60,11 +60,13 @@ impl Early {
     pub fn judged(&self, (reasoner, start): (&Reasoner, &State), graph: &Graph) -> Draft {
         let mut draft = self.draft();
         let (clause, reader) = match self.kind {
-            Kind::Commitment => (without_commitment(&self.clause, reasoner.terms()), "the logical reading"),
+            TestKind::Commitment => {
+                (without_commitment(&self.clause, reasoner.terms()), "the logical reading")
+            }
             _ => (Clause { ordered: true, ..self.clause.clone() }, "Prolog"),
         };
         let (mut other, mut agreed) = (reasoner.rereading(&clause), 0);
-        let nodes = (0..graph.explored).take_while(|_| self.is_met && self.kind != Kind::Arithmetic);
+        let nodes = (0..graph.explored).take_while(|_| self.is_met && self.kind != TestKind::Arithmetic);
         let mut verdicts =
             nodes.map_while(|node| Some((node, difference(&mut other, self.kind, start, graph, node)?)));
         let verdict = verdicts.find_map(|(node, difference)| {
@@ -80,7 +82,7 @@ impl Early {
             None if agreed == graph.explored && graph.is_complete() => {
                 "In this instance that changes no answer".into()
             }
-            None if agreed > 0 && self.kind == Kind::Commitment => {
+            None if agreed > 0 && self.kind == TestKind::Commitment => {
                 "That was not seen to change an answer".into()
             }
             None => {
@@ -119,14 +121,14 @@ pub fn without_commitment(clause: &Clause, terms: &Terms) -> Clause {
 /// What the other reading says otherwise in a state. None if it cannot be told.
 fn difference(
     other: &mut Reasoner,
-    kind: Kind,
+    kind: TestKind,
     start: &State,
     graph: &Graph,
     node: usize,
 ) -> Option<Option<String>> {
     let (state, node) = (other.regressing(start, &graph.actions_to(node)), &graph.nodes[node]);
     let theirs = match kind {
-        Kind::Commitment => other.possible_actions(&state),
+        TestKind::Commitment => other.possible_actions(&state),
         _ => other.actions_as_prolog_lists_them(&state),
     };
     let theirs = theirs.ok().filter(|_| other.effort() < MOST_EFFORT)?;
@@ -141,4 +143,9 @@ fn difference(
         _ if is_goal == node.is_goal => None,
         _ => Some(format!("{} that the goal holds", if is_goal { "finds" } else { "does not find" })),
     })
+}
+
+/// A listed action may have variables.
+pub fn is_among(action: Term, listed: &[Term], reasoner: &Reasoner) -> bool {
+    listed.iter().any(|&other| reasoner.terms().may_unify(other, action))
 }

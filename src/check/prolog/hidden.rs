@@ -2,7 +2,7 @@
 //!
 //! Such a planner asks `poss(A, S)` with `A` unbound, and gets only the actions before the cut.
 
-use super::early::without_commitment;
+use super::early::{is_among, without_commitment};
 use crate::check::draft::{Draft, Story};
 use crate::diagnostic::Code;
 use crate::kb::{Reasoner, State};
@@ -45,9 +45,4 @@ pub fn hidden_action(
 fn listed_actions(prolog: &mut Reasoner, start: &State, way: &[Term]) -> Option<Vec<Term>> {
     let state = prolog.regressing(start, way);
     prolog.actions_as_prolog_lists_them(&state).ok().filter(|_| prolog.effort() < MOST_EFFORT)
-}
-
-/// A listed action may have variables.
-pub fn is_among(action: Term, listed: &[Term], reasoner: &Reasoner) -> bool {
-    listed.iter().any(|&other| reasoner.terms().may_unify(other, action))
 }

@@ -5,7 +5,7 @@ mod hidden;
 mod loops;
 mod order;
 
-use self::early::{Early, Kind};
+use self::early::{EarlyTest, TestKind};
 use super::draft::{Draft, Drafts};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::kb::{Reasoner, State};
@@ -24,7 +24,7 @@ pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnosti
     program.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     names_and_loops(&theory, reasoner, &mut drafts);
     for early in order::early_tests(&theory, question).into_iter().filter(|early| early.is_met) {
-        if early.kind == Kind::Commitment {
+        if early.kind == TestKind::Commitment {
             continue;
         }
         drafts.add(
@@ -45,7 +45,7 @@ pub fn check(
     drafts: &mut Drafts,
 ) {
     names_and_loops(theory, reasoner, drafts);
-    for early in order::early_tests(theory, None).iter().take(Early::MOST) {
+    for early in order::early_tests(theory, None).iter().take(EarlyTest::MOST) {
         drafts.add(early.judged((reasoner, start), graph));
     }
     if let Some(draft) = hidden::hidden_action(theory, (reasoner, start), graph) {

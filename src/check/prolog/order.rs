@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::early::{Early, Kind};
+use super::early::{EarlyTest, TestKind};
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Variables};
@@ -33,13 +33,13 @@ struct Tracer<'a> {
     theory: &'a ActionTheory<'a>,
     seen: Set<Call>,
     pending: Vec<Call>,
-    found: BTreeMap<Span, Early>,
+    found: BTreeMap<Span, EarlyTest>,
     is_met: bool,
     /// In the clause at hand, the variables of its fluent that the call leaves open.
     open: Variables,
 }
 
-pub fn early_tests(theory: &ActionTheory, question: Option<&Clause>) -> Vec<Early> {
+pub fn early_tests(theory: &ActionTheory, question: Option<&Clause>) -> Vec<EarlyTest> {
     let mut tracer = Tracer {
         theory,
         seen: Set::default(),
@@ -69,7 +69,7 @@ pub fn early_tests(theory: &ActionTheory, question: Option<&Clause>) -> Vec<Earl
             .iter()
             .map(|&fluent| Call::from_outside(fluent, (1..=fluent.1).map(|at| at == fluent.1).collect())),
     );
-    let mut found: Vec<Early> = tracer.found.into_values().collect();
+    let mut found: Vec<EarlyTest> = tracer.found.into_values().collect();
     found.sort_by_key(|early| !early.is_met);
     found
 }
@@ -112,7 +112,7 @@ impl Tracer<'_> {
                 let variable =
                     shared.iter().copied().find(|it| self.open.contains(it) && !bound.contains(it));
                 let test = format!("{} ->", axiom.show_formula(&parts[0]));
-                self.note(axiom, Kind::Commitment, (goal.span(), test), variable);
+                self.note(axiom, TestKind::Commitment, (goal.span(), test), variable);
                 self.either(axiom, [&parts[..2], &parts[2..]], bound);
             }
             Formula::Not(inner, _) if self.theory.program.rules.is_type_test(inner, terms) => {}
@@ -126,7 +126,7 @@ impl Tracer<'_> {
             }
             Formula::Cut => {
                 let variable = self.open.intersection(bound).next().copied();
-                self.note(axiom, Kind::Commitment, (axiom.clause.span, "the cut".into()), variable);
+                self.note(axiom, TestKind::Commitment, (axiom.clause.span, "the cut".into()), variable);
             }
         }
     }
@@ -185,9 +185,9 @@ impl Tracer<'_> {
         let variable = needed.find(|number| !bound.contains(number)).filter(|_| !axiom.clause.ordered);
         let is_arithmetic = |goal: Term| !self.theory.terms.name(self.theory.functor(goal).0).ends_with("==");
         let kind = if matches!(test, Formula::Atom(goal, _) if is_arithmetic(*goal)) {
-            Kind::Arithmetic
+            TestKind::Arithmetic
         } else {
-            Kind::Negation
+            TestKind::Negation
         };
         if variable.is_some() {
             let mut shown = axiom.show_formula(test);
@@ -201,13 +201,13 @@ impl Tracer<'_> {
     fn note(
         &mut self,
         axiom: &Axiom,
-        kind: Kind,
+        kind: TestKind,
         (span, test): (Option<Span>, String),
         variable: Option<u32>,
     ) {
         if let (Some(variable), Some(start)) = (variable, axiom.clause.span) {
             let (clause, variable) = (axiom.clause.clone(), axiom.name_of(variable).into());
-            self.found.entry(start).or_insert(Early {
+            self.found.entry(start).or_insert(EarlyTest {
                 clause,
                 kind,
                 span,

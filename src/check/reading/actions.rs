@@ -43,7 +43,7 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     // A theory without Poss is given clauses for it, which are not the author's.
     for (axiom, branch, action) in theory.preconditions().filter(|found| found.0.clause.span.is_some()) {
         let draft = unbound(theory, axiom, branch, action)
-            .or_else(|| unmoored(theory, axiom, branch, action, &destinations));
+            .or_else(|| ignores_its_origin(theory, axiom, branch, action, &destinations));
         draft.into_iter().for_each(|draft| drafts.add(draft.about([theory.functor(action)])));
     }
 }
@@ -143,7 +143,7 @@ fn destinations(theory: &ActionTheory) -> Map<Functor, Vec<(Functor, usize)>> {
 }
 
 /// An action that goes from one place to another, while no fluent says anything of where it starts.
-fn unmoored(
+fn ignores_its_origin(
     theory: &ActionTheory,
     axiom: &Axiom,
     branch: &Branch,

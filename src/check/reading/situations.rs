@@ -55,8 +55,8 @@ fn takes_a_situation(theory: &ActionTheory, axiom: &Axiom) -> bool {
 
 pub fn wrong_start(fact: &Clause, situation: Term, terms: &Terms) -> Diagnostic {
     let message = format!("the initial situation is s0, not {}", terms.show(situation));
-    let cure = "end each initial fact with s0";
-    Diagnostic::error(Code::InitialSituation, fact.span, message).advise(cure)
+    let advice = "end each initial fact with s0";
+    Diagnostic::error(Code::InitialSituation, fact.span, message).advise(advice)
 }
 
 pub fn no_situation(fact: &Clause) -> Diagnostic {

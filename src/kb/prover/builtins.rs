@@ -7,7 +7,7 @@ use crate::logic::{Arguments, Bound, Functor, Node, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::builtins::arithmetic::{Number, evaluate};
-use crate::theory::builtins::functions::{Answer, needs};
+use crate::theory::builtins::functions::{FunctionResult, needs};
 use crate::theory::{Predicate, is_unsupported_builtin};
 
 impl<'a> Prover<'a> {
@@ -173,7 +173,7 @@ impl<'a> Prover<'a> {
     /// Computes an answer from the arguments as they stand, and unifies with that.
     fn call_function(
         &mut self,
-        function: impl FnOnce(&mut Terms, &[Term]) -> Result<Answer, String>,
+        function: impl FnOnce(&mut Terms, &[Term]) -> Result<FunctionResult, String>,
         goal: Bound,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -188,13 +188,13 @@ impl<'a> Prover<'a> {
         })?;
         self.work.bindings.effort += u64::from(self.terms.size(call)) + (self.terms.bytes() - bytes) as u64;
         match answer {
-            Answer::Holds(true) => next(self),
-            Answer::Holds(false) => Ok(Flow::More),
-            Answer::Fresh(position, term) => {
+            FunctionResult::Holds(true) => next(self),
+            FunctionResult::Holds(false) => Ok(Flow::More),
+            FunctionResult::Fresh(position, term) => {
                 let argument = goal.with(self.terms.arguments(goal.term)[position]);
                 self.unify_with(argument, term, self.terms.variable_count(term), next)
             }
-            Answer::Values(values) => {
+            FunctionResult::Values(values) => {
                 let (given, wanted): (Vec<Term>, Vec<Term>) =
                     values.iter().map(|&(at, value)| (arguments[at], value)).unzip();
                 let [given, wanted] = [given, wanted].map(|side| self.terms.compound(Symbol::EQUALS, &side));
@@ -202,7 +202,7 @@ impl<'a> Prover<'a> {
                     prover.unify(scope.of(given), scope.of(wanted), next)
                 })
             }
-            Answer::AnyOf(position, values) => self.with_values(&variables, |prover, scope| {
+            FunctionResult::AnyOf(position, values) => self.with_values(&variables, |prover, scope| {
                 let argument = scope.of(arguments[position]);
                 prover.try_each(values, |prover, value| prover.unify(argument, scope.of(value), next))
             }),

@@ -31,7 +31,7 @@ pub enum Reliance {
 }
 
 /// One way of proving the goal that is listed, which calls its second argument for each proof.
-pub type Goal<'g, 'a> = &'g dyn Fn(&mut Prover<'a>, Next<'_, 'a>) -> Proof;
+pub type ListedGoal<'g, 'a> = &'g dyn Fn(&mut Prover<'a>, Next<'_, 'a>) -> Proof;
 
 /// Gives ground values to the variables that a proof has left in the listed term, in each way that is to be tried.
 pub type Range<'r, 'a> = &'r mut dyn FnMut(&mut Prover<'a>, Next<'_, 'a>) -> Proof;
@@ -42,7 +42,7 @@ impl<'a> Prover<'a> {
     pub fn list(
         &mut self,
         asked: Bound,
-        goal: Goal<'_, 'a>,
+        goal: ListedGoal<'_, 'a>,
         range: Range<'_, 'a>,
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
     ) -> Proof {
@@ -90,7 +90,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves the goal afresh, now that the listed term is ground. One proof is enough, unless it has a condition.
-    fn confirm(&mut self, goal: Goal<'_, 'a>, each: Next<'_, 'a>) -> Proof {
+    fn confirm(&mut self, goal: ListedGoal<'_, 'a>, each: Next<'_, 'a>) -> Proof {
         let is_actual = matches!(self.mode, Mode::Actual);
         let unknown = std::mem::take(&mut self.unknown);
         let mode = std::mem::replace(

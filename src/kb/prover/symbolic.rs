@@ -10,6 +10,7 @@ use crate::kb::storage::Detail;
 use crate::logic::Formula;
 use crate::stop::Stop;
 
+/// Whether the prover asks what holds in a state, or under which conditions it would hold in any.
 pub enum Mode {
     Actual,
     /// With the assumptions of the proof so far.

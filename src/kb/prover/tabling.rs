@@ -38,6 +38,7 @@ struct Call {
 /// An answer with its number of variables.
 type Answer = (Term, u32);
 
+/// The answers to the calls of recursive predicates so far, with a table for each distinct call.
 pub struct Tables {
     by_call: Map<Call, usize>,
     tables: Vec<Table>,

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 pub use self::explain::Failure;
 pub use self::grounding::{Action, Effect, Ground};
-pub(super) use self::progression::Change;
+pub(super) use self::progression::RelationUpdate;
 
 use crate::diagnostic::Error;
 use crate::hash::Set;

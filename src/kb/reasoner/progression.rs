@@ -10,7 +10,7 @@ use crate::stop::Stop;
 use crate::theory::start_symbol;
 
 /// What an action does to the atoms of one fluent.
-pub enum Change {
+pub enum RelationUpdate {
     Edit { deleted: Arguments, added: Arguments },
     Replace(Option<Relation>),
 }
@@ -30,19 +30,19 @@ impl Reasoner {
     pub fn progress(&mut self, state: &mut State, action: Term) -> Result<(), Stop> {
         let after = self.situation_after(action, state);
         let changes = (0..self.fluents.len()).map(|fluent| self.change(fluent, after, state));
-        let changes = changes.collect::<Result<SmallVec<[Change; 4]>, Stop>>()?;
+        let changes = changes.collect::<Result<SmallVec<[RelationUpdate; 4]>, Stop>>()?;
         let views = if self.stores_views() { self.views(after, &[state])? } else { Vec::new() };
         if state.demanded.is_some() {
             state.demanded = Some(self.demanded_answers(after, &[state])?);
         }
         for (relation, change) in state.relations.iter_mut().zip(changes) {
             match (change, relation.as_mut()) {
-                (Change::Replace(new), _) => *relation = new,
-                (Change::Edit { deleted, added }, Some(relation)) => {
+                (RelationUpdate::Replace(new), _) => *relation = new,
+                (RelationUpdate::Edit { deleted, added }, Some(relation)) => {
                     deleted.iter().for_each(|&atom| relation.remove(atom, self.terms()));
                     added.iter().for_each(|&atom| relation.insert(atom, self.terms()));
                 }
-                (Change::Edit { .. }, None) => {}
+                (RelationUpdate::Edit { .. }, None) => {}
             }
         }
         state.set_views(views);
@@ -68,9 +68,9 @@ impl Reasoner {
         fluent: usize,
         after: Term,
         state: &State,
-    ) -> Result<Change, Stop> {
+    ) -> Result<RelationUpdate, Stop> {
         if state.relations[fluent].is_none() || self.work.storage[fluent].coverage >= Coverage::Nothing {
-            return Ok(Change::Replace(None));
+            return Ok(RelationUpdate::Replace(None));
         }
         let known = [state];
         let mut prover = self.prover(&known);
@@ -78,16 +78,16 @@ impl Reasoner {
         if let Some(effects) = &fluents[fluent].effects {
             let edit = prover.atoms_of(&fluents[fluent], &effects.deletions, after).and_then(|deleted| {
                 let added = prover.atoms_of(&fluents[fluent], &effects.additions, after)?;
-                Ok(Change::Edit { deleted, added })
+                Ok(RelationUpdate::Edit { deleted, added })
             });
             match edit {
                 Ok(edit) => return Ok(edit),
                 // A deletion runs the axiom's goals in another order, in which they may go wrong.
                 Err(Stop::Input(_)) if !prover.rules.is_datalog() => {}
-                Err(stop) => return self.unlisted(fluent, stop).map(Change::Replace),
+                Err(stop) => return self.unlisted(fluent, stop).map(RelationUpdate::Replace),
             }
         }
-        self.derive(fluent, after, &[state]).map(Change::Replace)
+        self.derive(fluent, after, &[state]).map(RelationUpdate::Replace)
     }
 
     /// All that the clauses of a fluent say of a situation.

@@ -7,8 +7,9 @@ use crate::kb::prover::{Prover, Scope};
 use crate::logic::{Formula, Node, Term, Variables, deeper};
 use crate::stop::Stop;
 
+/// A formula with the values that its variables had at some point in a proof.
 #[derive(Clone)]
-pub struct Goal {
+pub struct GoalInstance {
     pub formula: Formula,
     /// The names of the variables that are still unbound, by number.
     pub variables: Arc<[Box<str>]>,
@@ -18,12 +19,12 @@ pub struct Goal {
 
 /// The body of a clause or one branch of it, for one call.
 #[derive(Clone)]
-pub struct Way {
-    pub body: Goal,
+pub struct Alternative {
+    pub body: GoalInstance,
     pub span: Option<Span>,
 }
 
-impl Goal {
+impl GoalInstance {
     /// `formula` under the prover's present bindings.
     pub fn capture(
         prover: &mut Prover,

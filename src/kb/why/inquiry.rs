@@ -1,6 +1,6 @@
 //! The questions that an explanation puts to the prover, all out of one allowance of work.
 
-use super::goal::{Goal, Way};
+use super::goal::{Alternative, GoalInstance};
 use super::timeline::Timeline;
 use crate::hash::{Map, Set};
 use crate::kb::prover::{Flow, Proof, Prover, Scope};
@@ -15,20 +15,21 @@ const MOST_EFFORT: u64 = 100_000_000;
 const OVERHEAD: u64 = 200;
 
 /// The allowance is spent, or a part of a rule cannot be run on its own. The answer stands all the same.
-pub struct Stuck;
+pub struct Inconclusive;
 
+/// Puts the questions of one explanation to the prover, and stops when their allowance of work is spent.
 pub struct Inquiry<'r> {
     pub reasoner: &'r mut Reasoner,
     pub timeline: Timeline,
     /// The proof that was chosen for each call.
-    pub proofs: Map<Term, Way>,
+    pub proofs: Map<Term, Alternative>,
     situated: Set<Functor>,
     effort_left: u64,
 }
 
 /// The step that leads to the situation of a call.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct LastAction {
     pub number: usize,
     pub action: Term,
     pub before: Term,
@@ -59,24 +60,31 @@ impl<'r> Inquiry<'r> {
         question: &Clause,
         inputs: &[(usize, Term)],
         answer: Option<Term>,
-    ) -> Result<Goal, Stuck> {
+    ) -> Result<GoalInstance, Inconclusive> {
         let (body, mut posed) = (question.body.as_deref().unwrap_or(const { &Formula::TRUE }), None);
         let answer = answer.unwrap_or(question.head);
         let count = self.terms().variable_count(answer);
         self.ask(|prover| {
             prover.with_variables(question.variables.len(), inputs, |prover, scope| {
                 prover.unify_with(scope.of(question.head), answer, count, &mut |prover| {
-                    posed = Some(Goal::capture(prover, scope, body, &question.variables, question.ordered)?);
+                    posed = Some(GoalInstance::capture(
+                        prover,
+                        scope,
+                        body,
+                        &question.variables,
+                        question.ordered,
+                    )?);
                     Ok(Flow::Stop)
                 })
             })
         })?;
-        posed.ok_or(Stuck)
+        posed.ok_or(Inconclusive)
     }
 
     /// The branches of the clauses whose heads match a call.
-    pub fn ways(&mut self, call: Term) -> Result<Vec<Way>, Stuck> {
-        let (functor, count) = (self.terms().functor(call).ok_or(Stuck)?, self.terms().variable_count(call));
+    pub fn ways(&mut self, call: Term) -> Result<Vec<Alternative>, Inconclusive> {
+        let (functor, count) =
+            (self.terms().functor(call).ok_or(Inconclusive)?, self.terms().variable_count(call));
         let mut ways = Vec::new();
         self.ask(|prover| {
             let Some(predicate) = prover.rules.predicate(functor) else { return Ok(Flow::More) };
@@ -94,7 +102,12 @@ impl<'r> Inquiry<'r> {
     }
 
     /// The goal with the values of each proof of `part`, up to `most` proofs.
-    pub fn instances(&mut self, goal: &Goal, part: &Formula, most: usize) -> Result<Vec<Goal>, Stuck> {
+    pub fn instances(
+        &mut self,
+        goal: &GoalInstance,
+        part: &Formula,
+        most: usize,
+    ) -> Result<Vec<GoalInstance>, Inconclusive> {
         let mut found = Instances::new(goal, most);
         self.ask_about(part, |prover, part| {
             prover.with_variables(goal.variables.len(), &[], |prover, scope| {
@@ -107,7 +120,11 @@ impl<'r> Inquiry<'r> {
     }
 
     /// How many leading conjuncts of the goal hold together, and the goal with the values of up to `most` proofs of those.
-    pub fn longest_prefix(&mut self, goal: &Goal, most: usize) -> Result<(usize, Vec<Goal>), Stuck> {
+    pub fn longest_prefix(
+        &mut self,
+        goal: &GoalInstance,
+        most: usize,
+    ) -> Result<(usize, Vec<GoalInstance>), Inconclusive> {
         let mut found = Instances::new(goal, most);
         let mut length = 0;
         self.ask_about(&goal.formula, |prover, whole| {
@@ -121,7 +138,7 @@ impl<'r> Inquiry<'r> {
         Ok((length, found.goals))
     }
 
-    pub fn holds(&mut self, goal: &Goal) -> Result<bool, Stuck> {
+    pub fn holds(&mut self, goal: &GoalInstance) -> Result<bool, Inconclusive> {
         Ok(!self.instances(goal, &goal.formula, 1)?.is_empty())
     }
 
@@ -146,11 +163,11 @@ impl<'r> Inquiry<'r> {
     }
 
     /// None unless the call is of a fluent, after some action.
-    pub fn step_of(&mut self, call: Term) -> Option<Step> {
+    pub fn step_of(&mut self, call: Term) -> Option<LastAction> {
         let moment = self.timeline.moment(self.situation_of(call)?)?;
         self.predicate(call).filter(|predicate| self.is_fluent(predicate))?;
         let &[action, before] = self.terms().arguments(moment.situation) else { return None };
-        Some(Step { number: moment.step, action, before, earlier: self.moved(call, Some(before))? })
+        Some(LastAction { number: moment.step, action, before, earlier: self.moved(call, Some(before))? })
     }
 
     /// A call of a fluent, moved back over all the steps that are known to change nothing like it.
@@ -179,7 +196,7 @@ impl<'r> Inquiry<'r> {
     }
 
     /// Records the situations that a formula is about. Of `do(A, S)` with `A` unbound, that is `S`.
-    fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Stuck> {
+    fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Inconclusive> {
         let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor());
         formula.each_atom(&mut |call, _| calls.push(call));
         for call in calls {
@@ -194,7 +211,7 @@ impl<'r> Inquiry<'r> {
                 }
                 // Most lists are no situations.
                 if successor != Symbol::CONS || is_situated && position == arguments.len() {
-                    self.timeline.record(self.reasoner, term).map_err(|_| Stuck)?;
+                    self.timeline.record(self.reasoner, term).map_err(|_| Inconclusive)?;
                 }
                 situations.extend(self.timeline.moment(term).map(|moment| moment.situation));
             }
@@ -204,7 +221,7 @@ impl<'r> Inquiry<'r> {
         Ok(situations)
     }
 
-    fn ask(&mut self, question: impl FnOnce(&mut Prover) -> Proof) -> Result<(), Stuck> {
+    fn ask(&mut self, question: impl FnOnce(&mut Prover) -> Proof) -> Result<(), Inconclusive> {
         self.ask_about(&Formula::TRUE, |prover, _| question(prover))
     }
 
@@ -213,8 +230,8 @@ impl<'r> Inquiry<'r> {
         &mut self,
         formula: &Formula,
         question: impl for<'a> FnOnce(&mut Prover<'a>, &'a Formula) -> Proof,
-    ) -> Result<(), Stuck> {
-        self.effort_left = self.effort_left.checked_sub(OVERHEAD).ok_or(Stuck)?;
+    ) -> Result<(), Inconclusive> {
+        self.effort_left = self.effort_left.checked_sub(OVERHEAD).ok_or(Inconclusive)?;
         let situations = self.situations_in(formula)?;
         let known = self.timeline.states(&situations, self.reasoner.terms());
         let mut prover = self.reasoner.prover(&known);
@@ -222,40 +239,40 @@ impl<'r> Inquiry<'r> {
         prover.most_effort = self.effort_left / 2;
         let proof = question(&mut prover, formula);
         self.effort_left = self.effort_left.saturating_sub(prover.work.bindings.effort);
-        proof.map(|_| ()).map_err(|_: Stop| Stuck)
+        proof.map(|_| ()).map_err(|_: Stop| Inconclusive)
     }
 }
 
 /// The distinct instances of a goal, as its proofs give them.
 struct Instances<'g> {
-    goal: &'g Goal,
+    goal: &'g GoalInstance,
     most: usize,
-    goals: Vec<Goal>,
+    goals: Vec<GoalInstance>,
     seen: Set<Term>,
 }
 
 impl<'g> Instances<'g> {
-    fn new(goal: &'g Goal, most: usize) -> Self {
+    fn new(goal: &'g GoalInstance, most: usize) -> Self {
         Self { goal, most, goals: Vec::new(), seen: Set::default() }
     }
 
     fn add(&mut self, prover: &mut Prover, scope: Scope) -> Proof {
-        let Goal { formula, variables, ordered } = self.goal;
+        let GoalInstance { formula, variables, ordered } = self.goal;
         let values = prover.terms.most_general(Functor(Symbol::AND, variables.len()));
         if self.seen.insert(prover.value(scope.of(values))?) {
-            self.goals.push(Goal::capture(prover, scope, formula, variables, *ordered)?);
+            self.goals.push(GoalInstance::capture(prover, scope, formula, variables, *ordered)?);
             prover.work.bindings.effort += OVERHEAD;
         }
         Ok(if self.goals.len() < self.most && !variables.is_empty() { Flow::More } else { Flow::Stop })
     }
 }
 
-fn add_branches(prover: &mut Prover, scope: Scope, clause: &Clause, ways: &mut Vec<Way>) -> Proof {
+fn add_branches(prover: &mut Prover, scope: Scope, clause: &Clause, ways: &mut Vec<Alternative>) -> Proof {
     let whole = clause.body.as_deref().unwrap_or(const { &Formula::TRUE });
     let has_branches = whole.disjuncts().len() > 1;
     for branch in if has_branches { whole.disjuncts() } else { std::slice::from_ref(whole) } {
-        let body = Goal::capture(prover, scope, branch, &clause.variables, clause.ordered)?;
-        ways.push(Way { body, span: branch.span().filter(|_| has_branches).or(clause.span) });
+        let body = GoalInstance::capture(prover, scope, branch, &clause.variables, clause.ordered)?;
+        ways.push(Alternative { body, span: branch.span().filter(|_| has_branches).or(clause.span) });
         prover.work.bindings.effort += OVERHEAD;
     }
     prover.check_limits().map(|()| Flow::More)

@@ -2,24 +2,25 @@
 //!
 //! Nothing here decides what is true. The prover is asked about one clause at a time (`inquiry.rs`), in the
 //! states of the past (`timeline.rs`). From its answers come the ways in which a goal holds (`proof.rs`) or
-//! comes closest to holding (`refutation.rs`), and `narrator.rs` tells them within bounds.
+//! comes closest to holding (`refutation.rs`), and `tree.rs` makes a short tree of those.
 
 mod goal;
 mod inquiry;
-mod narrator;
 mod proof;
 mod refutation;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tree;
 mod wording;
 
 use super::reasoner::Reasoner;
 use super::state::State;
 use crate::logic::{Clause, Term};
 use inquiry::Inquiry;
-use narrator::Narrator;
+use tree::TreeBuilder;
 
+/// Why a question has its answers, or has none.
 pub struct Explanation {
     /// The conditions of each answer in turn; or, if there is no answer, one list of why not.
     pub reasons: Vec<Vec<Why>>,
@@ -36,6 +37,7 @@ pub struct Why {
     pub because: Vec<Why>,
 }
 
+/// What one line of an explanation says.
 #[derive(Debug)]
 pub enum Point {
     /// A condition, with its values filled in.
@@ -46,6 +48,7 @@ pub enum Point {
     More,
 }
 
+/// What makes a condition in an explanation hold or fail.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reason {
     /// It follows from the lines under it, or is plain to see.
@@ -72,6 +75,7 @@ pub enum Reason {
     Omitted,
 }
 
+/// The file and line of a clause or a test.
 #[derive(Debug)]
 pub struct Place {
     pub file: String,
@@ -89,11 +93,11 @@ impl Reasoner {
         start: &State,
         now: Term,
     ) -> Explanation {
-        let mut narrator = Narrator::new(Inquiry::new(self, start, now), question);
+        let mut tree = TreeBuilder::new(Inquiry::new(self, start, now), question);
         let reasons = match answers {
-            [] => vec![narrator.tell(question, inputs, None)],
-            _ => answers.iter().map(|&answer| narrator.tell(question, inputs, Some(answer))).collect(),
+            [] => vec![tree.tell(question, inputs, None)],
+            _ => answers.iter().map(|&answer| tree.tell(question, inputs, Some(answer))).collect(),
         };
-        Explanation { reasons, legend: narrator.legend() }
+        Explanation { reasons, legend: tree.legend() }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::goal::{Goal, Way, all_of};
-use super::inquiry::{Inquiry, Stuck};
+use super::goal::{Alternative, GoalInstance, all_of};
+use super::inquiry::{Inconclusive, Inquiry};
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::logic::{Formula, Term};
@@ -14,17 +14,18 @@ const MOST_PROOFS: usize = 200;
 
 impl Inquiry<'_> {
     /// The conditions of one proof of a call that holds.
-    pub fn proof(&mut self, call: Term) -> Result<Way, Stuck> {
+    pub fn proof(&mut self, call: Term) -> Result<Alternative, Inconclusive> {
         if !self.proofs.contains_key(&call) {
             self.search_for_proof(call)?;
         }
-        self.proofs.get(&call).cloned().ok_or(Stuck)
+        self.proofs.get(&call).cloned().ok_or(Inconclusive)
     }
 
     /// Up to `most` proofs of a way, each a conjunction without a choice left in it.
-    pub fn proofs_of(&mut self, way: &Way, most: usize) -> Result<Vec<Way>, Stuck> {
+    pub fn proofs_of(&mut self, way: &Alternative, most: usize) -> Result<Vec<Alternative>, Inconclusive> {
         let instances = self.instances(&way.body, &way.body.formula, most)?;
-        let mut pending: Vec<Way> = instances.into_iter().rev().map(|body| Way { body, ..*way }).collect();
+        let mut pending: Vec<Alternative> =
+            instances.into_iter().rev().map(|body| Alternative { body, ..*way }).collect();
         let mut found = Vec::new();
         while found.len() < most
             && let Some(way) = pending.pop()
@@ -41,7 +42,8 @@ impl Inquiry<'_> {
                     .body
                     .with(all_of(conjuncts[..at].iter().chain([&branch]).chain(&conjuncts[at + 1..])));
                 let instances = self.instances(&whole, &branch, most)?;
-                chosen.extend(instances.into_iter().map(|body| Way { body, span: span.or(way.span) }));
+                chosen
+                    .extend(instances.into_iter().map(|body| Alternative { body, span: span.or(way.span) }));
                 if chosen.len() >= most {
                     break;
                 }
@@ -53,7 +55,7 @@ impl Inquiry<'_> {
 
     /// The first proof of a recursive predicate may lean on the call itself. So this goes breadth first
     /// through the calls that it leans on, and takes a proof only once all of its own calls have theirs.
-    fn search_for_proof(&mut self, root: Term) -> Result<(), Stuck> {
+    fn search_for_proof(&mut self, root: Term) -> Result<(), Inconclusive> {
         let (mut queue, mut seen) = (VecDeque::from([root]), Set::from_iter([root]));
         let (mut waiting, mut firsts) = (Map::<Term, Vec<_>>::default(), Vec::new());
         while firsts.len() < MOST_CALLS
@@ -86,7 +88,7 @@ impl Inquiry<'_> {
         Ok(())
     }
 
-    fn proofs_of_call(&mut self, call: Term) -> Result<Vec<Way>, Stuck> {
+    fn proofs_of_call(&mut self, call: Term) -> Result<Vec<Alternative>, Inconclusive> {
         let (most, mut proofs) = (if self.is_tabled(call) { MOST_PROOFS } else { 1 }, Vec::new());
         for way in self.ways(call)? {
             proofs.extend(self.proofs_of(&way, most)?);
@@ -98,7 +100,7 @@ impl Inquiry<'_> {
     }
 
     /// The calls in a body that could lead back to `call`. One about another situation cannot.
-    fn recursive_calls(&mut self, call: Term, body: &Goal) -> Vec<Term> {
+    fn recursive_calls(&mut self, call: Term, body: &GoalInstance) -> Vec<Term> {
         let mut calls: Vec<Term> = body.conjuncts().filter_map(|conjunct| conjunct.atom()).collect();
         calls.retain(|&other| {
             self.is_tabled(call)

@@ -1,17 +1,18 @@
 //! Finds, for what fails, how far each branch gets and the condition that stops it.
 
-use super::goal::{Goal, Way, all_of};
-use super::inquiry::{Inquiry, Step, Stuck};
+use super::goal::{Alternative, GoalInstance, all_of};
+use super::inquiry::{Inconclusive, Inquiry, LastAction};
 use crate::diagnostic::Span;
 use crate::logic::{Formula, Symbol, Term, Variables};
 
 /// How many sets of values are shown for one branch.
 pub const MOST_VALUES: usize = 3;
 
+/// How far one branch of a goal that fails gets.
 pub struct Attempt {
     pub span: Option<Span>,
     /// The branch, with each of the first sets of values that get furthest.
-    pub instances: Vec<Goal>,
+    pub instances: Vec<GoalInstance>,
     /// Which of the conjuncts before the culprit give it values.
     pub sources: Vec<usize>,
     /// Which conjunct is false. All before it hold.
@@ -26,7 +27,7 @@ impl Attempt {
 
 impl Inquiry<'_> {
     /// An attempt for each way to a goal that fails, up to a cut that rules out the rest.
-    pub fn attempts(&mut self, ways: Vec<Way>) -> Result<Vec<Attempt>, Stuck> {
+    pub fn attempts(&mut self, ways: Vec<Alternative>) -> Result<Vec<Attempt>, Inconclusive> {
         let mut attempts = Vec::new();
         for way in ways {
             let attempt = self.attempt(&way)?;
@@ -41,7 +42,7 @@ impl Inquiry<'_> {
     }
 
     /// The attempts at a call that fails, but for the branches of its axiom that are about other actions.
-    pub fn attempts_at(&mut self, call: Term) -> Result<Vec<Attempt>, Stuck> {
+    pub fn attempts_at(&mut self, call: Term) -> Result<Vec<Attempt>, Inconclusive> {
         let ways = self.ways(call)?;
         let mut attempts = self.attempts(ways)?;
         if let Some(step) = self.step_of(call) {
@@ -56,7 +57,7 @@ impl Inquiry<'_> {
     }
 
     /// Whether the step would have made its fluent true, had the situation before it been another.
-    pub fn is_near_miss(&mut self, attempt: &Attempt, step: Step) -> bool {
+    pub fn is_near_miss(&mut self, attempt: &Attempt, step: LastAction) -> bool {
         let is_frame = attempt.conjuncts().iter().any(|conjunct| self.is_call(conjunct, step.earlier));
         let mut asks_before = |part: &Formula| matches!(*part, Formula::Atom(term, _) if self.situation_of(term) == Some(step.before));
         !is_frame
@@ -64,8 +65,8 @@ impl Inquiry<'_> {
     }
 
     /// The branches of a goal that could have made it true.
-    pub fn ways_through(&mut self, goal: &Goal) -> Result<Vec<Way>, Stuck> {
-        let way = |formula: Formula| Way { span: formula.span(), body: goal.with(formula) };
+    pub fn ways_through(&mut self, goal: &GoalInstance) -> Result<Vec<Alternative>, Inconclusive> {
+        let way = |formula: Formula| Alternative { span: formula.span(), body: goal.with(formula) };
         let Formula::If(parts, shared) = &goal.formula else {
             return Ok(goal.formula.disjuncts().iter().cloned().map(way).collect());
         };
@@ -76,20 +77,20 @@ impl Inquiry<'_> {
         })])
     }
 
-    fn attempt(&mut self, way: &Way) -> Result<Attempt, Stuck> {
+    fn attempt(&mut self, way: &Alternative) -> Result<Attempt, Inconclusive> {
         let goal = way.body.with(Formula::And(self.in_running_order(&way.body)));
         let conjuncts = goal.formula.conjuncts();
         let (culprit, instances) = self.longest_prefix(&goal, MOST_VALUES + 1)?;
         if culprit == conjuncts.len() {
             // It holds on its own, so a cut deep in an earlier branch kept the prover from it.
-            return Err(Stuck);
+            return Err(Inconclusive);
         }
         let sources = (0..culprit).filter(|&at| !conjuncts[at].bindable(self.terms()).is_empty());
         Ok(Attempt { span: way.span, instances, sources: sources.collect(), culprit })
     }
 
     /// The conjuncts, with each test after those that bind its variables, where the prover lets it wait.
-    fn in_running_order(&self, goal: &Goal) -> Vec<Formula> {
+    fn in_running_order(&self, goal: &GoalInstance) -> Vec<Formula> {
         let (mut order, mut waiting, mut bound) = (Vec::new(), Vec::new(), Variables::new());
         for conjunct in goal.formula.conjuncts() {
             waiting.push(conjunct.clone());

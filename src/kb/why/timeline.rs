@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use crate::hash::Map;
-use crate::kb::reasoner::{Change, Reasoner};
+use crate::kb::reasoner::{Reasoner, RelationUpdate};
 use crate::kb::state::{Relation, State};
 use crate::logic::{Term, Terms};
 use crate::stop::Stop;
 
 /// A tree, since a goal may ask about situations off the plan.
 pub struct Timeline {
-    moments: Vec<Moment>,
+    moments: Vec<PastSituation>,
     numbers: Map<Term, usize>,
     travellers: Vec<State>,
     branches: usize,
 }
 
-pub struct Moment {
+/// A situation of the past, and its place in the timeline.
+pub struct PastSituation {
     pub situation: Term,
     /// How many actions lead here.
     pub step: usize,
@@ -38,12 +39,13 @@ enum Edit {
 impl Timeline {
     pub fn new(start: &State) -> Self {
         let situation = start.situation;
-        let first = Moment { situation, step: 0, branch: 0, parent: 0, has_child: false, edits: Vec::new() };
+        let first =
+            PastSituation { situation, step: 0, branch: 0, parent: 0, has_child: false, edits: Vec::new() };
         let numbers = Map::from_iter([(situation, 0)]);
         Self { moments: vec![first], numbers, travellers: vec![start.clone()], branches: 0 }
     }
 
-    pub fn moment(&self, situation: Term) -> Option<&Moment> {
+    pub fn moment(&self, situation: Term) -> Option<&PastSituation> {
         self.numbers.get(&situation).map(|&number| &self.moments[number])
     }
 
@@ -61,13 +63,13 @@ impl Timeline {
         for after in unrecorded.into_iter().rev() {
             let edits = edits(reasoner, self.states(&[before], reasoner.terms())[0], after)?;
             let parent = self.numbers[&before];
-            let Moment { step, mut branch, .. } = self.moments[parent];
+            let PastSituation { step, mut branch, .. } = self.moments[parent];
             if std::mem::replace(&mut self.moments[parent].has_child, true) {
                 self.branches += 1;
                 branch = self.branches;
             }
             self.numbers.insert(after, self.moments.len());
-            self.moments.push(Moment {
+            self.moments.push(PastSituation {
                 situation: after,
                 step: step + 1,
                 branch,
@@ -126,7 +128,7 @@ impl Timeline {
     }
 }
 
-impl Moment {
+impl PastSituation {
     /// Takes the step that leads here, or takes it back.
     fn cross(&self, state: &mut State, is_forward: bool, terms: &Terms) {
         for (fluent, edit) in &self.edits {
@@ -144,16 +146,19 @@ fn edits(reasoner: &mut Reasoner, state: &State, after: Term) -> Result<Vec<(usi
     let mut edits = Vec::new();
     for (fluent, old) in state.relations.iter().enumerate() {
         let Some(old) = old else { continue };
-        let (deleted, added): (BTreeSet<Term>, BTreeSet<Term>) = match reasoner
-            .change(fluent, after, state)?
-        {
-            Change::Edit { deleted, added } => (deleted.into_iter().collect(), added.into_iter().collect()),
-            Change::Replace(Some(new)) => (old.matching(None).collect(), new.matching(None).collect()),
-            Change::Replace(None) => {
-                edits.push((fluent, Edit::Unlist(old.clone())));
-                continue;
-            }
-        };
+        let (deleted, added): (BTreeSet<Term>, BTreeSet<Term>) =
+            match reasoner.change(fluent, after, state)? {
+                RelationUpdate::Edit { deleted, added } => {
+                    (deleted.into_iter().collect(), added.into_iter().collect())
+                }
+                RelationUpdate::Replace(Some(new)) => {
+                    (old.matching(None).collect(), new.matching(None).collect())
+                }
+                RelationUpdate::Replace(None) => {
+                    edits.push((fluent, Edit::Unlist(old.clone())));
+                    continue;
+                }
+            };
         let is_flipped = |atom: &&Term| old.contains(**atom, reasoner.terms()) != added.contains(atom);
         edits.extend(deleted.union(&added).filter(is_flipped).map(|&atom| (fluent, Edit::Flip(atom))));
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use super::Place;
-use super::goal::Goal;
+use super::goal::GoalInstance;
 use super::inquiry::Inquiry;
 use crate::diagnostic::Span;
 use crate::logic::{Node, Symbol, Term, Writer};
@@ -15,6 +15,7 @@ const MOST_CHARACTERS: usize = 300;
 /// Up to this step, the legend gives the whole way to a situation.
 const WHOLE_LEGEND: usize = 20;
 
+/// Writes conditions, and remembers the short names that it has given to situations.
 #[derive(Default)]
 pub struct Wording {
     /// The situations that have been named, by branch and step.
@@ -22,7 +23,7 @@ pub struct Wording {
 }
 
 impl Wording {
-    pub fn goal(&self, inquiry: &Inquiry, goal: &Goal) -> String {
+    pub fn goal(&self, inquiry: &Inquiry, goal: &GoalInstance) -> String {
         self.write(inquiry, &goal.variables, |writer| writer.formula(&goal.formula))
     }
 

@@ -55,8 +55,8 @@ impl<'a> Translator<'a> {
         };
         let (facts, last) = self.terms.unchain(Symbol::AND, head);
         if !facts.is_empty() {
-            let (message, cure) = ("facts are joined by a comma", "end each with a full stop");
-            remarks.push(Diagnostic::error(Code::JoinedFacts, self.whole_span(), message).advise(cure));
+            let (message, advice) = ("facts are joined by a comma", "end each with a full stop");
+            remarks.push(Diagnostic::error(Code::JoinedFacts, self.whole_span(), message).advise(advice));
         }
         let parts = facts.into_iter().map(|fact| (fact, None)).chain([(last, body)]);
         parts.map(|(head, body)| self.clause(head, body, remarks)).collect()
@@ -71,8 +71,8 @@ impl<'a> Translator<'a> {
         if let Some((head, condition)) = self.implication(head).filter(|_| body.is_none()) {
             let span = self.span_of(head);
             let message = "a disjunction is no clause, and Prolog cannot load it";
-            let cure = "write `A ; \\+ B` as the rule `A :- B.`, which is how it is read here";
-            remarks.push(Diagnostic::error(Code::DisjunctiveClause, span, message).advise(cure));
+            let advice = "write `A ; \\+ B` as the rule `A :- B.`, which is how it is read here";
+            remarks.push(Diagnostic::error(Code::DisjunctiveClause, span, message).advise(advice));
             return Ok(Clause { span: Some(span), ..self.rule(head, Some(condition))? });
         }
         let head = match self.terms.parts(head) {

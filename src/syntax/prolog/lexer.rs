@@ -12,7 +12,7 @@ const MOST_QUOTED_LINE_ENDS: usize = 5;
 
 /// What a token is, with its text or value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind<'a> {
+pub enum TokenKind<'a> {
     Name(Cow<'a, str>),
     /// A name in quotes, which is never an operator.
     Quoted(String),
@@ -29,14 +29,15 @@ pub enum Kind<'a> {
     End,
 }
 
+/// A Prolog token, with the bytes that it takes.
 #[derive(Clone, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind<'a>,
+    pub kind: TokenKind<'a>,
     pub offset: usize,
     pub end: usize,
 }
 
-impl fmt::Display for Kind<'_> {
+impl fmt::Display for TokenKind<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) | Self::Functor(name) => write!(f, "`{name:.40}`"),
@@ -52,6 +53,7 @@ impl fmt::Display for Kind<'_> {
     }
 }
 
+/// Splits Prolog text into tokens.
 #[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
@@ -100,42 +102,46 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn kind(&mut self) -> Result<Kind<'a>, String> {
-        let Some(first) = self.rest.chars().next() else { return Ok(Kind::End) };
+    fn kind(&mut self) -> Result<TokenKind<'a>, String> {
+        let Some(first) = self.rest.chars().next() else { return Ok(TokenKind::End) };
         let name: Cow<str> = match first {
             '0'..='9' => return self.number(),
             _ if starts_atom(first) => self.take_while(is_wordlike).into(),
             _ if first == '_' || first.is_uppercase() => {
-                return Ok(Kind::Variable(self.take_while(is_wordlike)));
+                return Ok(TokenKind::Variable(self.take_while(is_wordlike)));
             }
             _ if is_symbolic(first) => match self.take_while(is_symbolic) {
                 "." if !self.rest.starts_with(|c: char| !c.is_whitespace() && c != '%') => {
-                    return Ok(Kind::FullStop);
+                    return Ok(TokenKind::FullStop);
                 }
                 sign => sign.into(),
             },
             _ => match self.next_char().unwrap_or(first) {
-                '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => return Ok(Kind::Punctuation(first)),
+                '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => return Ok(TokenKind::Punctuation(first)),
                 '!' => "!".into(),
                 ';' => ";".into(),
                 '\'' => {
                     let name = self.quoted('\'')?;
-                    return Ok(if self.eat("(") { Kind::Functor(name.into()) } else { Kind::Quoted(name) });
+                    return Ok(if self.eat("(") {
+                        TokenKind::Functor(name.into())
+                    } else {
+                        TokenKind::Quoted(name)
+                    });
                 }
-                '`' => return self.quoted('`').map(Kind::Codes),
-                '"' => return self.quoted('"').map(Kind::Text),
+                '`' => return self.quoted('`').map(TokenKind::Codes),
+                '"' => return self.quoted('"').map(TokenKind::Text),
                 '‘' | '’' | '“' | '”' => {
                     return Err(format!("{first} is a typographic quote; Prolog needs '"));
                 }
                 _ => return Err(format!("Prolog has no use for the character {first:?}")),
             },
         };
-        Ok(if self.eat("(") { Kind::Functor(name) } else { Kind::Name(name) })
+        Ok(if self.eat("(") { TokenKind::Functor(name) } else { TokenKind::Name(name) })
     }
 
-    fn number(&mut self) -> Result<Kind<'a>, String> {
+    fn number(&mut self) -> Result<TokenKind<'a>, String> {
         if self.eat("0'") {
-            return self.character_code().map(Kind::Integer);
+            return self.character_code().map(TokenKind::Integer);
         }
         let start = self.rest;
         let radix = self.radix();
@@ -143,7 +149,7 @@ impl<'a> Lexer<'a> {
         if radix.is_none() && self.eat_fraction_or_exponent() {
             let value = start[..start.len() - self.rest.len()].parse().ok().filter(|it: &f64| it.is_finite());
             let value = if self.eat("Inf") { Some(f64::INFINITY) } else { value };
-            return value.map(Kind::Float).ok_or_else(|| "this number does not fit in 64 bits".into());
+            return value.map(TokenKind::Float).ok_or_else(|| "this number does not fit in 64 bits".into());
         }
         let radix = radix.unwrap_or(10);
         while self.eat_digit_separator(radix) {
@@ -153,7 +159,7 @@ impl<'a> Lexer<'a> {
             return Err("rational numbers are not supported".into());
         }
         let value = i64::from_str_radix(&digits, radix);
-        value.map(Kind::Integer).map_err(|_| "this number does not fit in 64 bits".into())
+        value.map(TokenKind::Integer).map_err(|_| "this number does not fit in 64 bits".into())
     }
 
     /// What follows `0'`.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::clause::Translator;
 use super::is_fixed;
-use super::statement::{Reader, Statement};
+use super::statement::{Statement, StatementReader};
 use crate::diagnostic::Span;
 use crate::hash::Map;
 use crate::kb::Theory;
@@ -91,7 +91,7 @@ fn section(functor: Functor, theory: &mut Theory) -> Vec<Clause> {
 /// With the standard operators, whatever the theory has declared.
 fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
     let operators = std::mem::take(&mut terms.operators);
-    let mut reader = Reader::new(text, Span::LIBRARY.source);
+    let mut reader = StatementReader::new(text, Span::LIBRARY.source);
     let mut clauses = Vec::new();
     while let Some(Statement::Clause(term, sentence)) =
         reader.next(terms, &mut Vec::new()).expect(WELL_FORMED)

@@ -9,7 +9,7 @@ use super::clause::{Translator, redefinable_constructs};
 use super::directive::{self, ChangeFinder, Directive};
 use super::library::supply_library;
 use super::parser::Sentence;
-use super::statement::{Reader, Statement, add_source};
+use super::statement::{Statement, StatementReader, add_source};
 use super::unfold::unfold_situation;
 use super::{Mistake, is_fixed};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
@@ -93,7 +93,7 @@ impl<'a> Loader<'a> {
         self.loaded.extend(origin.and_then(|origin| origin.file_system.identity(origin.path)));
         let source = add_source(self.theory, name, text);
         let unit = Unit { origin, owner: includer.unwrap_or(source) };
-        let mut reader = Reader::new(text, source);
+        let mut reader = StatementReader::new(text, source);
         let mut omitted = Vec::new();
         let (mut clauses, mut mistakes) = (0, 0);
         while mistakes < MOST_MISTAKES {
@@ -137,7 +137,13 @@ impl<'a> Loader<'a> {
     }
 
     /// Returns whether the directive ties files together, and so has no place in a listing of them all.
-    fn obey(&mut self, goal: Term, span: Span, unit: Unit, reader: &mut Reader) -> Result<bool, String> {
+    fn obey(
+        &mut self,
+        goal: Term,
+        span: Span,
+        unit: Unit,
+        reader: &mut StatementReader,
+    ) -> Result<bool, String> {
         let origin = || unit.origin.ok_or("only a file can consult other files");
         let mut ties_files = false;
         for step in directive::steps(goal, &self.theory.terms)? {
@@ -281,8 +287,8 @@ impl<'a> Loader<'a> {
             let message = format!(
                 "in SWI-Prolog this file erases the clauses that {file} has for {listed}; here they add up"
             );
-            let cure = format!("write `:- multifile {}.` at the top of {file}", names.join(", "));
-            self.note(Diagnostic::warning(Code::ErasedClauses, span, message).advise(cure));
+            let advice = format!("write `:- multifile {}.` at the top of {file}", names.join(", "));
+            self.note(Diagnostic::warning(Code::ErasedClauses, span, message).advise(advice));
         }
     }
 
@@ -334,8 +340,8 @@ impl<'a> Loader<'a> {
             }
             (Some(_), _) => {}
             (None, meant) => {
-                let cure = format!("write {}", meant.as_deref().unwrap_or("it as in agent/2"));
-                self.note(Diagnostic::warning(Code::BrokenDeclaration, span, message).advise(cure));
+                let advice = format!("write {}", meant.as_deref().unwrap_or("it as in agent/2"));
+                self.note(Diagnostic::warning(Code::BrokenDeclaration, span, message).advise(advice));
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! A rule that lacks its end, and so runs on into the next clause. Often only the layout tells.
 
 use super::Mistake;
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use crate::hash::Map;
 
-pub const CURE: &str = "finish this clause, and end it with a full stop";
+pub const ADVICE: &str = "finish this clause, and end it with a full stop";
 
 /// The sign at which a rule was left unfinished, if its last goal looks like a clause of its own.
 ///
@@ -14,7 +14,7 @@ pub fn overrun(rule: &str, offset: usize, meets_a_neck: bool) -> Option<Mistake>
     let (sign, between) = (&rule[joint.offset..joint.end], &rule[joint.end..goal.offset]);
     let gap = between.split_once('\n')?.1;
     let clues = [gap.lines().any(|line| line.trim().is_empty()), !shares_a_variable];
-    let is_like_a_fact = matches!(goal.kind, Kind::Functor(_))
+    let is_like_a_fact = matches!(goal.kind, TokenKind::Functor(_))
         && !others_at_margin
         && if sign == ":-" { clues == [true; 2] } else { clues.contains(&true) };
     (between.ends_with('\n') && (meets_a_neck || is_like_a_fact)).then(|| {
@@ -39,7 +39,7 @@ impl<'a> Layout<'a> {
     fn of(rule: &'a str) -> Option<Self> {
         let (mut lexer, mut depth, mut first_uses) = (Lexer::new(rule), 0, Map::default());
         let (mut joint, mut layout) = (None, None::<Self>);
-        while let Some(token) = lexer.next_token().ok().filter(|token| token.kind != Kind::End) {
+        while let Some(token) = lexer.next_token().ok().filter(|token| token.kind != TokenKind::End) {
             if let Some(joint) = joint.take() {
                 let others_at_margin =
                     layout.is_some_and(|it| it.others_at_margin || rule[..it.goal.offset].ends_with('\n'));
@@ -47,9 +47,9 @@ impl<'a> Layout<'a> {
                     Some(Self { joint, goal: token.clone(), others_at_margin, shares_a_variable: false });
             }
             match token.kind {
-                Kind::Functor(_) | Kind::Punctuation('(' | '[' | '{') => depth += 1,
-                Kind::Punctuation(')' | ']' | '}') => depth -= 1,
-                Kind::Variable(name) if name != "_" => {
+                TokenKind::Functor(_) | TokenKind::Punctuation('(' | '[' | '{') => depth += 1,
+                TokenKind::Punctuation(')' | ']' | '}') => depth -= 1,
+                TokenKind::Variable(name) if name != "_" => {
                     let first = *first_uses.entry(name).or_insert(token.offset);
                     layout.iter_mut().for_each(|it| it.shares_a_variable |= first < it.goal.offset);
                 }

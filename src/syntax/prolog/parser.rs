@@ -6,12 +6,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::Mistake;
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP, PLAN_STEPS, PLAN_TOO_LONG};
 use crate::logic::operators::{CLAUSE, Operator, Roles, is_symbolic};
 use crate::logic::{Arguments, Functor, Node, Symbol, Term, Terms, deeper};
 
+/// Reads Prolog terms by operator precedence.
 pub struct Parser<'a> {
     pub terms: &'a mut Terms,
     pub double_quotes: DoubleQuotes,
@@ -88,7 +89,7 @@ impl<'a> Parser<'a> {
     pub fn sentence(&mut self, priority: u32) -> Result<Option<(Term, Sentence)>, Mistake> {
         (self.depth, self.at_full_stop, self.sentence, self.numbers) = Default::default();
         let &Token { ref kind, offset, .. } = self.peek()?;
-        if *kind == Kind::End {
+        if *kind == TokenKind::End {
             return Ok(None);
         }
         let term = self.term(priority)?;
@@ -97,7 +98,7 @@ impl<'a> Parser<'a> {
 
     /// Moves past the full stop that ends a broken clause.
     pub fn recover(&mut self) {
-        while !self.at_full_stop && !self.advance().is_ok_and(|token| token.kind == Kind::End) {}
+        while !self.at_full_stop && !self.advance().is_ok_and(|token| token.kind == TokenKind::End) {}
     }
 
     pub fn peek(&mut self) -> Result<&Token<'a>, Mistake> {
@@ -107,30 +108,33 @@ impl<'a> Parser<'a> {
 
     pub fn advance(&mut self) -> Result<Token<'a>, Mistake> {
         let token = self.ahead.take().map_or_else(|| self.lexer.next_token(), Ok)?;
-        (self.read_up_to, self.at_full_stop) = (token.end, token.kind == Kind::FullStop);
+        (self.read_up_to, self.at_full_stop) = (token.end, token.kind == TokenKind::FullStop);
         Ok(token)
     }
 
-    pub fn eat(&mut self, kind: &Kind) -> Result<bool, Mistake> {
+    pub fn eat(&mut self, kind: &TokenKind) -> Result<bool, Mistake> {
         Ok(self.peek()?.kind == *kind && self.advance().is_ok())
     }
 
     /// `expected` describes what may come here.
-    pub fn expect(&mut self, kind: &Kind, expected: &str) -> Result<(), Mistake> {
+    pub fn expect(&mut self, kind: &TokenKind, expected: &str) -> Result<(), Mistake> {
         if self.eat(kind)? {
             return Ok(());
         }
         let after_previous = self.read_up_to;
         let Token { kind: found, offset, .. } = self.peek()?;
-        let offset = if *kind == Kind::FullStop || *found == Kind::End { after_previous } else { *offset };
+        let offset =
+            if *kind == TokenKind::FullStop || *found == TokenKind::End { after_previous } else { *offset };
         let found = found.clone();
         let cause = match &found {
-            Kind::Name(name)
+            TokenKind::Name(name)
                 if name.chars().all(is_symbolic) && !self.terms.operators.roles(name).is_operator() =>
             {
                 ", which is no operator; if it is meant as one, first consult a file that declares it with op/3"
             }
-            Kind::FullStop if *kind == Kind::Punctuation(')') => "; a bracket before it is not closed",
+            TokenKind::FullStop if *kind == TokenKind::Punctuation(')') => {
+                "; a bracket before it is not closed"
+            }
             _ => "",
         };
         Err(Mistake::new(offset, format!("expected {expected}, found {found}{cause}")))
@@ -193,9 +197,9 @@ impl<'a> Parser<'a> {
     fn peek_operator(&mut self) -> Result<Option<(Symbol, Roles)>, Mistake> {
         self.peek()?;
         let name = match self.ahead.as_ref().map(|token| &token.kind) {
-            Some(Kind::Name(name) | Kind::Functor(name)) => name,
-            Some(Kind::Punctuation(',')) if self.enclosure == Enclosure::Brackets => ",",
-            Some(Kind::Punctuation('|')) if self.enclosure != Enclosure::List => "|",
+            Some(TokenKind::Name(name) | TokenKind::Functor(name)) => name,
+            Some(TokenKind::Punctuation(',')) if self.enclosure == Enclosure::Brackets => ",",
+            Some(TokenKind::Punctuation('|')) if self.enclosure != Enclosure::List => "|",
             _ => return Ok(None),
         };
         let roles = self.terms.operators.roles(name);
@@ -204,18 +208,18 @@ impl<'a> Parser<'a> {
 
     /// Whether a term starts after the operator that is ahead.
     fn has_right_operand(&self) -> bool {
-        matches!(self.ahead, Some(Token { kind: Kind::Functor(_), .. }))
+        matches!(self.ahead, Some(Token { kind: TokenKind::Functor(_), .. }))
             || self.lexer.clone().next_token().is_ok_and(|token| self.starts_term(&token.kind))
     }
 
-    fn starts_term(&self, kind: &Kind) -> bool {
+    fn starts_term(&self, kind: &TokenKind) -> bool {
         match kind {
-            Kind::Name(name) => {
+            TokenKind::Name(name) => {
                 let roles = self.terms.operators.roles(name);
                 roles.prefix.is_some() || !roles.is_operator()
             }
-            Kind::Punctuation(c) => "([{".contains(*c),
-            Kind::FullStop | Kind::End => false,
+            TokenKind::Punctuation(c) => "([{".contains(*c),
+            TokenKind::FullStop | TokenKind::End => false,
             _ => true,
         }
     }
@@ -223,9 +227,9 @@ impl<'a> Parser<'a> {
     /// Moves past an operator, and tells where it stood.
     fn take_operator(&mut self) -> Result<usize, Mistake> {
         let token = self.advance()?;
-        if let Kind::Functor(_) = token.kind {
+        if let TokenKind::Functor(_) = token.kind {
             // `a -(b)`: the bracket opens the operand.
-            self.ahead = Some(Token { kind: Kind::Punctuation('('), offset: token.end - 1, ..token });
+            self.ahead = Some(Token { kind: TokenKind::Punctuation('('), offset: token.end - 1, ..token });
         }
         Ok(token.offset)
     }
@@ -255,38 +259,38 @@ impl<'a> Parser<'a> {
     fn operand(&mut self, most: u32) -> Result<(Term, u32), Mistake> {
         let Token { kind, offset, end } = self.advance()?;
         let term = match kind {
-            Kind::Integer(value) => self.terms.integer(value),
-            Kind::Float(value) => self.terms.float(value),
-            Kind::Variable(name) if self.lexer.is_followed_by_a_bracket(end) => {
+            TokenKind::Integer(value) => self.terms.integer(value),
+            TokenKind::Float(value) => self.terms.float(value),
+            TokenKind::Variable(name) if self.lexer.is_followed_by_a_bracket(end) => {
                 let message = format!(
                     "`{name:.40}` is a variable, so it takes no arguments; start a name with a lower-case letter"
                 );
                 return Err(Mistake::new(offset, message));
             }
-            Kind::Variable(name) => self.variable(name),
-            Kind::Text(text) => (self.double_quotes)(self.terms, &text),
-            Kind::Codes(text) => self.terms.codes(&text),
-            Kind::Functor(name) => self.compound(&name, offset)?,
-            Kind::Quoted(name) => self.terms.named(&name, &[]),
-            Kind::Name(name) => return self.after_name(&name, end, most),
-            Kind::Punctuation('(') => {
+            TokenKind::Variable(name) => self.variable(name),
+            TokenKind::Text(text) => (self.double_quotes)(self.terms, &text),
+            TokenKind::Codes(text) => self.terms.codes(&text),
+            TokenKind::Functor(name) => self.compound(&name, offset)?,
+            TokenKind::Quoted(name) => self.terms.named(&name, &[]),
+            TokenKind::Name(name) => return self.after_name(&name, end, most),
+            TokenKind::Punctuation('(') => {
                 let term = self.enclosed(Enclosure::Brackets)?;
-                self.expect(&Kind::Punctuation(')'), "an operator or `)`")?;
+                self.expect(&TokenKind::Punctuation(')'), "an operator or `)`")?;
                 term
             }
-            Kind::Punctuation('[') => self.list(offset)?,
-            Kind::Punctuation('{') => self.curly_term()?,
+            TokenKind::Punctuation('[') => self.list(offset)?,
+            TokenKind::Punctuation('{') => self.curly_term()?,
             other => return Err(Mistake::new(offset, format!("expected a term, found {other}"))),
         };
         Ok((term, 0))
     }
 
     fn curly_term(&mut self) -> Result<Term, Mistake> {
-        if self.eat(&Kind::Punctuation('}'))? {
+        if self.eat(&TokenKind::Punctuation('}'))? {
             return Ok(self.terms.compound(Symbol::CURLY, &[]));
         }
         let inner = self.enclosed(Enclosure::Brackets)?;
-        self.expect(&Kind::Punctuation('}'), "an operator or `}`")?;
+        self.expect(&TokenKind::Punctuation('}'), "an operator or `}`")?;
         Ok(self.terms.compound(Symbol::CURLY, &[inner]))
     }
 
@@ -304,8 +308,8 @@ impl<'a> Parser<'a> {
         let next = self.peek()?.clone();
         let negative = match next.kind {
             _ if name != "-" || next.offset != end => None,
-            Kind::Integer(value) => Some(self.terms.integer(-value)),
-            Kind::Float(value) => Some(self.terms.float(-value)),
+            TokenKind::Integer(value) => Some(self.terms.integer(-value)),
+            TokenKind::Float(value) => Some(self.terms.float(-value)),
             _ => None,
         };
         if let Some(number) = negative {
@@ -318,7 +322,7 @@ impl<'a> Parser<'a> {
         };
         let is_our_not = name == "not" && !self.terms.operators.is_declared(name);
         let follower =
-            self.peek_operator()?.map(|next| next.1).filter(|_| !matches!(next.kind, Kind::Functor(_)));
+            self.peek_operator()?.map(|next| next.1).filter(|_| !matches!(next.kind, TokenKind::Functor(_)));
         // In `X = table - 1`, the second operator could start an operand, but only an atom makes sense before it.
         let is_misplaced = follower.is_some_and(|roles| {
             is_our_not
@@ -346,7 +350,7 @@ impl<'a> Parser<'a> {
 
     /// The rest of `name(…)`.
     fn compound(&mut self, name: &str, offset: usize) -> Result<Term, Mistake> {
-        if self.eat(&Kind::Punctuation(')'))? {
+        if self.eat(&TokenKind::Punctuation(')'))? {
             // `f()` is a term apart from `f`, so it is kept as an atom with the brackets in its name.
             return Ok(self.terms.named(&format!("{name}()"), &[]));
         }
@@ -369,35 +373,39 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_comma_and_functor(&mut self, name: &str) -> Result<bool, Mistake> {
-        let follows = self.peek()?.kind == Kind::Punctuation(',')
-            && self.lexer.clone().next_token().is_ok_and(|token| token.kind == Kind::Functor(name.into()));
+        let follows = self.peek()?.kind == TokenKind::Punctuation(',')
+            && self
+                .lexer
+                .clone()
+                .next_token()
+                .is_ok_and(|token| token.kind == TokenKind::Functor(name.into()));
         Ok(follows && self.advance().is_ok() && self.advance().is_ok())
     }
 
     /// Reads any further arguments and the closing bracket.
     fn close(&mut self, name: Symbol, so_far: &[Term]) -> Result<Term, Mistake> {
         let mut arguments = Arguments::from_slice(so_far);
-        while self.eat(&Kind::Punctuation(','))? {
+        while self.eat(&TokenKind::Punctuation(','))? {
             arguments.push(self.enclosed(Enclosure::Arguments)?);
             check_length(arguments.len(), self.read_up_to)?;
         }
-        self.expect(&Kind::Punctuation(')'), "`,` or `)`")?;
+        self.expect(&TokenKind::Punctuation(')'), "`,` or `)`")?;
         Ok(self.terms.intern(Node::Compound(name, arguments)))
     }
 
     fn list(&mut self, offset: usize) -> Result<Term, Mistake> {
         let (mut items, mut tail) = (Vec::new(), self.terms.list(&[]));
-        if self.eat(&Kind::Punctuation(']'))? {
+        if self.eat(&TokenKind::Punctuation(']'))? {
             return Ok(tail);
         }
-        while items.is_empty() || self.eat(&Kind::Punctuation(','))? {
+        while items.is_empty() || self.eat(&TokenKind::Punctuation(','))? {
             items.push(self.enclosed(Enclosure::List)?);
             check_length(items.len(), offset)?;
         }
-        if self.eat(&Kind::Punctuation('|'))? {
+        if self.eat(&TokenKind::Punctuation('|'))? {
             tail = self.enclosed(Enclosure::List)?;
         }
-        self.expect(&Kind::Punctuation(']'), "`,`, `|` or `]`")?;
+        self.expect(&TokenKind::Punctuation(']'), "`,`, `|` or `]`")?;
         Ok(self.terms.chain(Symbol::CONS, &items, tail))
     }
 }

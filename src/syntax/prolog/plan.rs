@@ -1,7 +1,7 @@
 //! Plans as terms: a situation, a list, or one action after another, numbered or not.
 
 use super::Mistake;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::Parser;
 use crate::diagnostic::Error;
 use crate::limits::{PLAN_STEPS, PLAN_TOO_LONG};
@@ -22,7 +22,7 @@ fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
         skip_separators(&mut parser)?;
         let offset = parser.peek()?.offset;
         let mistake = |message: &str| Mistake::new(offset, message);
-        let actions = if parser.eat(&Kind::Punctuation('['))? {
+        let actions = if parser.eat(&TokenKind::Punctuation('['))? {
             rest_of_list(&mut parser)?
         } else {
             let Some((term, _)) = parser.sentence(ARGUMENT)? else { return Ok(plan) };
@@ -43,7 +43,7 @@ fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
 /// The actions of a list, first to last. With a bar, as in `[c|[b|[a|[]]]]`, it is a situation: last to first.
 fn rest_of_list(parser: &mut Parser) -> Result<Vec<Term>, Mistake> {
     let (mut actions, mut bars) = (Vec::new(), 0);
-    let mut has_more = parser.peek()?.kind != Kind::Punctuation(']');
+    let mut has_more = parser.peek()?.kind != TokenKind::Punctuation(']');
     while has_more {
         let offset = parser.peek()?.offset;
         let action = parser.sentence(ARGUMENT)?;
@@ -51,19 +51,19 @@ fn rest_of_list(parser: &mut Parser) -> Result<Vec<Term>, Mistake> {
         if actions.len() > PLAN_STEPS {
             return Err(Mistake::new(offset, PLAN_TOO_LONG));
         }
-        has_more = if parser.eat(&Kind::Punctuation('|'))? {
+        has_more = if parser.eat(&TokenKind::Punctuation('|'))? {
             bars += 1;
-            if matches!(&parser.peek()?.kind, Kind::Name(name) if name == "...") {
+            if matches!(&parser.peek()?.kind, TokenKind::Name(name) if name == "...") {
                 return Err(Mistake::new(offset, ABBREVIATED));
             }
-            parser.expect(&Kind::Punctuation('['), "a list after `|`")?;
-            parser.peek()?.kind != Kind::Punctuation(']')
+            parser.expect(&TokenKind::Punctuation('['), "a list after `|`")?;
+            parser.peek()?.kind != TokenKind::Punctuation(']')
         } else {
-            parser.eat(&Kind::Punctuation(','))?
+            parser.eat(&TokenKind::Punctuation(','))?
         };
     }
-    parser.expect(&Kind::Punctuation(']'), "`,`, `|` or `]`")?;
-    (0..bars).try_for_each(|_| parser.expect(&Kind::Punctuation(']'), "`]`"))?;
+    parser.expect(&TokenKind::Punctuation(']'), "`,`, `|` or `]`")?;
+    (0..bars).try_for_each(|_| parser.expect(&TokenKind::Punctuation(']'), "`]`"))?;
     if bars > 0 {
         actions.reverse();
     }
@@ -75,10 +75,10 @@ fn skip_separators(parser: &mut Parser) -> Result<(), Mistake> {
     let mut after_number = false;
     loop {
         after_number = match &parser.peek()?.kind {
-            Kind::Integer(_) => true,
-            Kind::Punctuation(',') | Kind::FullStop => false,
-            Kind::Punctuation(')') if after_number => false,
-            Kind::Name(sign) if sign == ";" || after_number && (sign == ":" || sign == ".") => false,
+            TokenKind::Integer(_) => true,
+            TokenKind::Punctuation(',') | TokenKind::FullStop => false,
+            TokenKind::Punctuation(')') if after_number => false,
+            TokenKind::Name(sign) if sign == ";" || after_number && (sign == ":" || sign == ".") => false,
             _ => return Ok(()),
         };
         parser.advance()?;

@@ -3,7 +3,7 @@
 use super::Mistake;
 use super::clause::Translator;
 use super::conventions::{CallGraph, reorder_question, replace_clauses, set_goal_aside, unwrap_question};
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::library::supply_library;
 use super::listing::withdraw;
 use super::parser::Parser;
@@ -28,10 +28,10 @@ pub fn read_question(theory: &mut Theory, name: &str, text: &str) -> Result<Clau
 
 fn question(text: &str, source: u32, theory: &mut Theory) -> Result<Clause, Mistake> {
     let mut parser = Parser::new(text, &mut theory.terms);
-    parser.eat(&Kind::Name("?-".into()))?;
+    parser.eat(&TokenKind::Name("?-".into()))?;
     let (goal, sentence) = parser.sentence(CLAUSE)?.ok_or_else(|| Mistake::new(0, "there is no goal"))?;
-    parser.eat(&Kind::FullStop)?;
-    parser.expect(&Kind::End, "an operator or the end of the goal")?;
+    parser.eat(&TokenKind::FullStop)?;
+    parser.expect(&TokenKind::End, "an operator or the end of the goal")?;
     let nothing = theory.terms.list(&[]);
     let question = Translator::new(theory, sentence, source).rule(nothing, Some(goal))?;
     let terms = &mut theory.terms;

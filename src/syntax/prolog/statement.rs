@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Mistake;
-use super::lexer::Kind;
-use super::overrun::{CURE, overrun};
+use super::lexer::TokenKind;
+use super::overrun::{ADVICE, overrun};
 use super::parser::{DoubleQuotes, Leniency, Parser, Sentence};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::kb::{Source, Theory};
@@ -29,14 +29,14 @@ pub fn add_source(theory: &mut Theory, name: &str, text: &str) -> u32 {
 }
 
 /// Reads one statement at a time, since a directive may change how the next one is read.
-pub struct Reader<'a> {
+pub struct StatementReader<'a> {
     text: &'a str,
     source: u32,
     offset: usize,
     pub double_quotes: DoubleQuotes,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> StatementReader<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
         Self { text, source, offset: 0, double_quotes: Terms::string }
     }
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Statement>, Mistake> {
         let Some((term, mut sentence)) = parser.sentence(CLAUSE)? else { return Ok(None) };
         let swallowed = self.swallowed_clause(term, sentence.offset, parser)?;
-        parser.expect(&Kind::FullStop, "a full stop, a comma or an operator")?;
+        parser.expect(&TokenKind::FullStop, "a full stop, a comma or an operator")?;
         remarks.extend(swallowed);
         if let Some((offset, leniency)) = sentence.leniency.take() {
             remarks.push(remark_on(leniency, self.at(offset)));
@@ -96,10 +96,10 @@ impl<'a> Reader<'a> {
         let meets_a_neck = self.text[parser.peek()?.offset..].starts_with(":-");
         let Some(Mistake { offset, message }) = overrun(rule, start, meets_a_neck) else { return Ok(None) };
         if meets_a_neck {
-            return Err(Mistake::new(offset, format!("{message}; {CURE}")));
+            return Err(Mistake::new(offset, format!("{message}; {ADVICE}")));
         }
         // Prolog reads a swallowed fact as a goal, and layout is too little to read it otherwise.
-        Ok(Some(Diagnostic::warning(Code::SwallowedClause, self.at(offset), message).advise(CURE)))
+        Ok(Some(Diagnostic::warning(Code::SwallowedClause, self.at(offset), message).advise(ADVICE)))
     }
 
     pub fn at(&self, offset: usize) -> Span {
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
 }
 
 fn remark_on(leniency: Leniency, span: Span) -> Diagnostic {
-    let (code, cause, cure) = match leniency {
+    let (code, cause, advice) = match leniency {
         Leniency::PrefixNot => (
             Code::PrefixNot,
             "has no prefix operator `not`".to_owned(),
@@ -126,5 +126,5 @@ fn remark_on(leniency: Leniency, span: Span) -> Diagnostic {
         ),
     };
     Diagnostic::warning(code, span, format!("SWI-Prolog {cause}, and drops this clause as a syntax error"))
-        .advise(cure)
+        .advise(advice)
 }

@@ -1,16 +1,13 @@
 //! A rulesheet as an action theory: `init` is about `s0`, `legal` is Poss, and operations are successor-state axioms.
 
-use super::calculation::{calculate, is_calculation};
-use super::sentence::is_built_in;
+use super::calculation::{calculate, is_built_in, is_calculation};
 use super::sheet::{INIT, LEGAL, Operation, ROLE, SCORE, Sheet, TERMINAL};
-use super::successors::successor_axioms;
-use super::variables::Variables;
+use super::successors::{PERFORMS, situated_body, successor_axioms};
+use super::variables::VariableNames;
 use crate::diagnostic::{Error, Span};
 use crate::hash::Set;
 use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
-
-pub const PERFORMS: Functor = Functor(Symbol::PERFORMS, 3);
+use crate::logic::{Clause, Formula, Functor, Symbol, Terms};
 
 /// Adds all but the goal, which needs the roles.
 pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
@@ -43,7 +40,7 @@ pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
 /// A game is over at `terminal`. For one player, that is the goal only if it scores.
 pub fn add_goal(sheet: &Sheet, theory: &mut Theory) -> Result<(), Error> {
     let span = sheet.views_of(TERMINAL).find_map(|view| view.span).unwrap_or(Span::first(0));
-    let (mut variables, terms) = (Variables::default(), &mut theory.terms);
+    let (mut variables, terms) = (VariableNames::default(), &mut theory.terms);
     let situation = variables.fresh("S", terms);
     let mut body = vec![Formula::Atom(terms.compound(Symbol::TERMINAL, &[situation]), span)];
     if let [role] = sheet.roles[..] {
@@ -89,14 +86,8 @@ fn declare_relations(sheet: &mut Sheet, theory: &mut Theory) -> Result<Vec<Funct
     Ok(relations)
 }
 
-pub fn situated_body(clause: &Clause, situation: Term, sheet: &Sheet, terms: &mut Terms) -> Vec<Formula> {
-    let situate =
-        |conjunct: &Formula| conjunct.mapped(&mut |goal| sheet.in_situation(goal, situation, terms));
-    clause.conjuncts().iter().map(situate).collect()
-}
-
 fn situated_view(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Clause {
-    let mut variables = Variables::of(view);
+    let mut variables = VariableNames::of(view);
     let is_situated = terms.functor(view.head).is_some_and(|relation| sheet.situated.contains(&relation));
     let situation = if is_situated { variables.fresh("S", terms) } else { view.head };
     let body = situated_body(view, situation, sheet, terms);
@@ -110,7 +101,7 @@ fn first_facts(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Vec<Clause> {
     let own = terms.functor(atom);
     let fact = |fluent: Functor| {
         let (mut variables, mut body, mut fact) =
-            (Variables::of(view), situated_body(view, before, sheet, terms), atom);
+            (VariableNames::of(view), situated_body(view, before, sheet, terms), atom);
         if terms.is_variable(atom) {
             fact = variables.any_atom(fluent, terms);
             body.push(Formula::Atom(
@@ -124,7 +115,7 @@ fn first_facts(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Vec<Clause> {
 }
 
 fn precondition(legal: &Clause, sheet: &Sheet, terms: &mut Terms) -> Clause {
-    let (mut variables, action) = (Variables::of(legal), terms.arguments(legal.head)[0]);
+    let (mut variables, action) = (VariableNames::of(legal), terms.arguments(legal.head)[0]);
     let situation = variables.fresh("S", terms);
     let span = sheet.views_of(TERMINAL).find_map(|view| view.span).or(legal.span).unwrap_or(Span::first(0));
     let goes_on = Formula::Atom(terms.compound(Symbol::TERMINAL, &[situation]), span).negated();
@@ -148,7 +139,7 @@ fn performances(nested: &Set<Functor>, sheet: &Sheet, terms: &mut Terms) -> Vec<
     for Operation { rule, effects } in &sheet.operations {
         for effect in effects.iter().filter(|effect| effect.is_added) {
             if terms.functor(effect.atom).is_none_or(|functor| nested.contains(&functor)) {
-                let mut variables = Variables::of(rule);
+                let mut variables = VariableNames::of(rule);
                 let [inner, situation] = ["Operation", "S"].map(|name| variables.fresh(name, terms));
                 let mut body = situated_body(rule, situation, sheet, terms);
                 body.push(Formula::Atom(
@@ -161,7 +152,7 @@ fn performances(nested: &Set<Functor>, sheet: &Sheet, terms: &mut Terms) -> Vec<
         }
     }
     if let Some(span) = clauses.first().map(|clause| clause.span) {
-        let mut variables = Variables::default();
+        let mut variables = VariableNames::default();
         let [itself, situation] = ["Operation", "S"].map(|name| variables.fresh(name, terms));
         let head = terms.compound(PERFORMS.0, &[itself, itself, situation]);
         clauses.insert(0, variables.clause(head, Vec::new(), span, terms));

@@ -4,7 +4,7 @@
 
 use crate::hash::Set;
 use crate::logic::{Arguments, Node, Symbol, Term, Terms, deeper};
-use crate::theory::builtins::functions::Answer;
+use crate::theory::builtins::functions::FunctionResult;
 
 /// As relations, these have their result last.
 const FUNCTIONS: [&str; 17] = [
@@ -28,6 +28,13 @@ const FUNCTIONS: [&str; 17] = [
 ];
 const RELATIONS: [&str; 7] = ["evaluate", "member", "leq", "less", "symleq", "symless", "mutex"];
 
+/// What a file cannot define, beside the calculations.
+const CONNECTIVES: [&str; 8] = ["true", "false", "same", "distinct", "countofall", "setofall", "and", "or"];
+
+pub fn is_built_in(name: &str) -> bool {
+    CONNECTIVES.contains(&name) || is_calculation(name) || ["not", "="].contains(&name)
+}
+
 pub fn is_function(name: &str) -> bool {
     FUNCTIONS.contains(&name)
 }
@@ -45,14 +52,14 @@ pub fn named_or_number(name: &str, terms: &mut Terms) -> Term {
 }
 
 /// Answers a call of one of these relations.
-pub fn calculate(terms: &mut Terms, relation: Symbol, arguments: &[Term]) -> Answer {
+pub fn calculate(terms: &mut Terms, relation: Symbol, arguments: &[Term]) -> FunctionResult {
     let value = match (terms.name(relation), arguments) {
-        ("member", &[_, list]) => return Answer::AnyOf(0, terms.unchain(Symbol::CONS, list).0),
+        ("member", &[_, list]) => return FunctionResult::AnyOf(0, terms.unchain(Symbol::CONS, list).0),
         ("evaluate", &[expression, _]) => value_of(expression, terms),
         (name, [inputs @ .., _]) if is_function(name) => applied(relation, inputs, terms),
-        (name, _) => return Answer::Holds(holds(name, arguments, terms) == Some(true)),
+        (name, _) => return FunctionResult::Holds(holds(name, arguments, terms) == Some(true)),
     };
-    value.map_or(Answer::Holds(false), |value| Answer::at(arguments.len() - 1, value))
+    value.map_or(FunctionResult::Holds(false), |value| FunctionResult::at(arguments.len() - 1, value))
 }
 
 fn holds(name: &str, arguments: &[Term], terms: &Terms) -> Option<bool> {

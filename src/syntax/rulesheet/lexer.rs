@@ -4,8 +4,9 @@ use crate::syntax::Mistake;
 
 const SIGNS: [&str; 14] = ["==>", ":-", "::", ":=", "!", "~", "&", "|", "(", ")", "[", "]", ",", "-"];
 
+/// A token of a rulesheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Token<'t> {
+pub enum SheetToken<'t> {
     Name(&'t str),
     Variable(&'t str),
     /// Without its quotes.
@@ -14,36 +15,37 @@ pub enum Token<'t> {
     End,
 }
 
-pub struct Lexer<'t> {
+/// Splits a rulesheet's text into tokens.
+pub struct SheetLexer<'t> {
     text: &'t str,
     offset: usize,
 }
 
-impl<'t> Lexer<'t> {
+impl<'t> SheetLexer<'t> {
     pub fn new(text: &'t str) -> Self {
         Self { text, offset: 0 }
     }
 
     /// The next token, and where it starts.
-    pub fn advance(&mut self) -> Result<(Token<'t>, usize), Mistake> {
+    pub fn advance(&mut self) -> Result<(SheetToken<'t>, usize), Mistake> {
         let mut rest = self.text[self.offset..].trim_start();
         while rest.starts_with('%') {
             rest = rest.trim_start_matches(|c: char| c != '\n').trim_start();
         }
         let start = self.text.len() - rest.len();
         let (token, length) = match rest.chars().next() {
-            None => (Token::End, 0),
+            None => (SheetToken::End, 0),
             Some('"') => match rest[1..].split_once('"') {
-                Some((text, _)) => (Token::Text(text), text.len() + 2),
+                Some((text, _)) => (SheetToken::Text(text), text.len() + 2),
                 None => return Err(Mistake::new(start, "this string is never closed")),
             },
             Some(first) if first.is_ascii_alphanumeric() || "_.".contains(first) => {
                 let name = &rest[..rest.find(|c: char| !is_in_name(c)).unwrap_or(rest.len())];
                 let is_variable = first == '_' || first.is_ascii_uppercase();
-                (if is_variable { Token::Variable(name) } else { Token::Name(name) }, name.len())
+                (if is_variable { SheetToken::Variable(name) } else { SheetToken::Name(name) }, name.len())
             }
             Some(other) => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
-                Some(sign) => (Token::Sign(sign), sign.len()),
+                Some(sign) => (SheetToken::Sign(sign), sign.len()),
                 None => return Err(Mistake::new(start, stranger(other))),
             },
         };

@@ -1,7 +1,7 @@
 //! A rulesheet's theory as a text that Prolog loads.
 
 use super::calculation::is_function;
-use super::variables::Variables;
+use super::variables::VariableNames;
 use crate::diagnostic::Span;
 use crate::kb::Theory;
 use crate::logic::{Arguments, Clause, Formula, Functor, Symbol, Term, Terms, deeper};
@@ -30,20 +30,20 @@ const RELATIONS: [(&str, &str); 7] = [
 ];
 
 pub fn as_prolog(theory: &Theory) -> String {
-    let mut scribe = Scribe {
+    let mut writer = Scribe {
         theory,
         prolog: Theory::default(),
         terms: theory.terms.clone(),
-        variables: Variables::default(),
+        variables: VariableNames::default(),
     };
     // Rulesheets name even the variables that they use once.
     let mut listing = String::from(":- style_check(-singleton).\n\n");
-    for predicate in theory.rules.predicates().iter().filter(|predicate| !predicate.is_library) {
-        let functor = Functor(scribe.name_of(predicate.functor), predicate.functor.1);
+    for predicate in theory.rules.own_predicates() {
+        let functor = Functor(writer.name_of(predicate.functor), predicate.functor.1);
         if predicate.clauses().is_empty() {
-            listing += &format!(":- dynamic {}.\n", scribe.terms.show_functor(functor));
+            listing += &format!(":- dynamic {}.\n", writer.terms.show_functor(functor));
         }
-        listing.extend(predicate.clauses().iter().map(|clause| scribe.clause(clause) + "\n"));
+        listing.extend(predicate.clauses().iter().map(|clause| writer.clause(clause) + "\n"));
         listing.push('\n');
     }
     listing.pop();
@@ -55,7 +55,7 @@ struct Scribe<'a> {
     /// One with nothing but Prolog's built-in predicates.
     prolog: Theory,
     terms: Terms,
-    variables: Variables,
+    variables: VariableNames,
 }
 
 impl Scribe<'_> {
@@ -71,7 +71,7 @@ impl Scribe<'_> {
     }
 
     fn clause(&mut self, clause: &Clause) -> String {
-        self.variables = Variables::of(clause);
+        self.variables = VariableNames::of(clause);
         let head = self.goal(clause.head);
         let body = clause.conjuncts().iter().map(|conjunct| self.formula(conjunct)).collect();
         std::mem::take(&mut self.variables).clause(head, body, None, &self.terms).to_prolog(&self.terms)

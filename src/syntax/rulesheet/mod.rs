@@ -8,19 +8,19 @@ mod parser;
 mod pasted;
 mod sentence;
 mod sheet;
-mod slips;
 mod successors;
 mod variables;
+mod warnings;
 
 use std::sync::Arc;
 
 pub use self::calculation::{named_or_number, number};
 pub use self::listing::as_prolog;
-use self::parser::Parser;
-use self::sentence::Reader;
+use self::parser::SheetParser;
+use self::sentence::SentenceReader;
 use self::sheet::ROLE;
 pub use self::sheet::{CONTROL, Effect, LEGAL, SCORE, Sheet, TERMINAL};
-use self::slips::Slips;
+use self::warnings::SheetWarnings;
 use super::Mistake;
 use crate::diagnostic::{Error, Span};
 use crate::kb::{Reasoner, Source, Theory};
@@ -41,8 +41,8 @@ pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
         let guess = pasted::swallowing_comment(text).map(|comment| line_breaks_lost(name, text, comment));
         guess.into_iter().fold(Error::new(name, message).at_offset(text, offset), Error::with_further)
     };
-    let mut slips = Slips::default();
-    let mut sheet = sentences(text, &mut theory.terms, &mut slips).map_err(mistake)?;
+    let mut warnings = SheetWarnings::default();
+    let mut sheet = sentences(text, &mut theory.terms, &mut warnings).map_err(mistake)?;
     sheet.classify(&theory.terms);
     for relation in [ROLE, LEGAL] {
         require(relation, &sheet, &theory)?;
@@ -50,18 +50,18 @@ pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
     axioms::add_axioms(&mut sheet, &mut theory)?;
     sheet.roles = roles(&sheet, &mut theory)?;
     axioms::add_goal(&sheet, &mut theory)?;
-    slips.review(&sheet, text, &theory.terms);
-    theory.remarks = slips.0;
+    warnings.review(&sheet, text, &theory.terms);
+    theory.remarks = warnings.0;
     Ok((sheet, theory))
 }
 
-fn sentences(text: &str, terms: &mut Terms, slips: &mut Slips) -> Result<Sheet, Mistake> {
-    let (mut parser, mut sheet) = (Parser::new(text)?, Sheet::default());
+fn sentences(text: &str, terms: &mut Terms, warnings: &mut SheetWarnings) -> Result<Sheet, Mistake> {
+    let (mut parser, mut sheet) = (SheetParser::new(text)?, Sheet::default());
     while let Some(sentence) = parser.sentence(terms)? {
         if sheet.views.len() + sheet.operations.len() >= CLAUSES {
             return Err(Mistake::new(sentence.offset, TOO_MANY_CLAUSES));
         }
-        Reader { sentence, terms, sheet: &mut sheet, slips }.read()?;
+        SentenceReader { sentence, terms, sheet: &mut sheet, warnings }.read()?;
     }
     Ok(sheet)
 }
@@ -82,7 +82,7 @@ fn require(relation: Functor, sheet: &Sheet, theory: &Theory) -> Result<(), Erro
 }
 
 fn line_breaks_lost(name: &str, text: &str, comment: usize) -> Error {
-    Error::new(name, format!("{}; {}", pasted::CAUSE, pasted::CURE)).at_offset(text, comment)
+    Error::new(name, format!("{}; {}", pasted::CAUSE, pasted::ADVICE)).at_offset(text, comment)
 }
 
 fn roles(sheet: &Sheet, theory: &mut Theory) -> Result<Vec<Term>, Error> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::calculation::named_or_number;
-use super::lexer::{Lexer, Token};
+use super::lexer::{SheetLexer, SheetToken};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::{Node, Symbol, Term, Terms, deeper};
@@ -23,7 +23,8 @@ const INFIXES: [(&str, Symbol); 7] = [
 const UNDER_NEGATION: usize = INFIXES.len() - 1;
 const MOST_PARTS: usize = 5_000;
 
-pub struct Sentence {
+/// One sentence of a rulesheet as a term, with its place and the names of its variables.
+pub struct SheetSentence {
     pub term: Term,
     pub offset: usize,
     /// As written, by number.
@@ -32,7 +33,7 @@ pub struct Sentence {
     pub places: Map<Term, usize>,
 }
 
-impl Sentence {
+impl SheetSentence {
     pub fn names(&self) -> Arc<[Box<str>]> {
         self.variables.as_slice().into()
     }
@@ -42,9 +43,10 @@ impl Sentence {
     }
 }
 
-pub struct Parser<'t> {
-    lexer: Lexer<'t>,
-    token: Token<'t>,
+/// Reads the sentences of a rulesheet as terms.
+pub struct SheetParser<'t> {
+    lexer: SheetLexer<'t>,
+    token: SheetToken<'t>,
     offset: usize,
     depth: usize,
     parts: usize,
@@ -52,26 +54,26 @@ pub struct Parser<'t> {
     places: Map<Term, usize>,
 }
 
-impl<'t> Parser<'t> {
+impl<'t> SheetParser<'t> {
     pub fn new(text: &'t str) -> Result<Self, Mistake> {
-        let mut lexer = Lexer::new(text);
+        let mut lexer = SheetLexer::new(text);
         let ((token, offset), (depth, parts, variables, places)) = (lexer.advance()?, Default::default());
         Ok(Self { lexer, token, offset, depth, parts, variables, places })
     }
 
     /// None at the end of the text.
-    pub fn sentence(&mut self, terms: &mut Terms) -> Result<Option<Sentence>, Mistake> {
-        while self.token == Token::Name(".") {
+    pub fn sentence(&mut self, terms: &mut Terms) -> Result<Option<SheetSentence>, Mistake> {
+        while self.token == SheetToken::Name(".") {
             self.advance()?;
         }
         let offset = self.offset;
         let message = match self.token {
-            Token::End => return Ok(None),
-            Token::Sign(",") => {
+            SheetToken::End => return Ok(None),
+            SheetToken::Sign(",") => {
                 "a comma cannot stand here; conditions are joined by `&`, and facts by nothing"
             }
-            Token::Sign(")") => "this `)` closes nothing",
-            Token::Sign("(") => {
+            SheetToken::Sign(")") => "this `)` closes nothing",
+            SheetToken::Sign("(") => {
                 "a sentence cannot start with `(`; this is Epilog, as in role(x), and not KIF"
             }
             _ => {
@@ -79,7 +81,7 @@ impl<'t> Parser<'t> {
                 let term = self.expression(0, terms)?;
                 let (variables, places) =
                     (std::mem::take(&mut self.variables), std::mem::take(&mut self.places));
-                return Ok(Some(Sentence { term, offset, variables, places }));
+                return Ok(Some(SheetSentence { term, offset, variables, places }));
             }
         };
         Err(Mistake::new(offset, message))
@@ -110,58 +112,67 @@ impl<'t> Parser<'t> {
         Ok(term)
     }
 
-    fn rest_of_operand(&mut self, first: Token, offset: usize, terms: &mut Terms) -> Result<Term, Mistake> {
+    fn rest_of_operand(
+        &mut self,
+        first: SheetToken,
+        offset: usize,
+        terms: &mut Terms,
+    ) -> Result<Term, Mistake> {
         Ok(match (first, self.token) {
-            (Token::Name(name), Token::Sign("(")) => {
+            (SheetToken::Name(name), SheetToken::Sign("(")) => {
                 self.advance()?;
                 match (name, &self.items(")", offset, terms)?[..]) {
                     ("cons", pair @ [_, _]) => terms.compound(Symbol::CONS, pair),
                     (_, arguments) => terms.named(name, arguments),
                 }
             }
-            (Token::Name("nil"), _) => terms.list(&[]),
-            (Token::Name(name), _) => named_or_number(name, terms),
-            (Token::Variable(name), Token::Sign("(")) => {
+            (SheetToken::Name("nil"), _) => terms.list(&[]),
+            (SheetToken::Name(name), _) => named_or_number(name, terms),
+            (SheetToken::Variable(name), SheetToken::Sign("(")) => {
                 let message =
                     format!("{name} is a variable, since it starts with a capital, and takes no arguments");
                 return Err(Mistake::new(offset, message));
             }
-            (Token::Variable(name), _) => {
+            (SheetToken::Variable(name), _) => {
                 let known = self.variables.iter().position(|known| name != "_" && **known == *name);
                 self.variables.extend(known.is_none().then(|| name.into()));
                 terms.variable(known.unwrap_or(self.variables.len() - 1))
             }
-            (Token::Text(text), _) => {
+            (SheetToken::Text(text), _) => {
                 let text = terms.symbol(text);
                 terms.intern(Node::Text(text))
             }
-            (Token::Sign("-"), Token::Name(digits)) if digits.starts_with(|c: char| c.is_ascii_digit()) => {
+            (SheetToken::Sign("-"), SheetToken::Name(digits))
+                if digits.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 self.advance()?;
                 named_or_number(&format!("-{digits}"), terms)
             }
-            (Token::Sign("~"), _) => {
+            (SheetToken::Sign("~"), _) => {
                 let negated = self.expression(UNDER_NEGATION, terms)?;
                 terms.compound(Symbol::NOT, &[negated])
             }
-            (Token::Sign("["), _) => {
+            (SheetToken::Sign("["), _) => {
                 let items = self.items("]", offset, terms)?;
                 terms.list(&items)
             }
-            (Token::Sign("("), _) => match self.items(")", offset, terms)?[..] {
+            (SheetToken::Sign("("), _) => match self.items(")", offset, terms)?[..] {
                 [only] => only,
                 _ => return Err(Mistake::new(offset, "these brackets must hold one term or condition")),
             },
-            (Token::Sign(sign), _) => {
+            (SheetToken::Sign(sign), _) => {
                 return Err(Mistake::new(offset, format!("expected a term, not `{sign}`")));
             }
-            (Token::End, _) => return Err(Mistake::new(offset, "the file ends in the middle of a sentence")),
+            (SheetToken::End, _) => {
+                return Err(Mistake::new(offset, "the file ends in the middle of a sentence"));
+            }
         })
     }
 
     fn items(&mut self, closing: &str, opened: usize, terms: &mut Terms) -> Result<Vec<Term>, Mistake> {
         let mut items = Vec::new();
         while !self.eat(closing)? {
-            if self.token == Token::End || !items.is_empty() && !self.eat(",")? {
+            if self.token == SheetToken::End || !items.is_empty() && !self.eat(",")? {
                 let message = format!("the bracket that opens here lacks a `,` or its `{closing}`");
                 return Err(Mistake::new(opened, message));
             }
@@ -171,7 +182,7 @@ impl<'t> Parser<'t> {
     }
 
     fn eat(&mut self, sign: &str) -> Result<bool, Mistake> {
-        if self.token == Token::Sign(sign) { self.advance().map(|()| true) } else { Ok(false) }
+        if self.token == SheetToken::Sign(sign) { self.advance().map(|()| true) } else { Ok(false) }
     }
 
     fn advance(&mut self) -> Result<(), Mistake> {

@@ -2,7 +2,7 @@
 
 pub const CAUSE: &str = "this comment runs to the end of the line and swallows rules: the line breaks seem to have \
     been lost, as when a sheet is pasted from a web page";
-pub const CURE: &str = "copy it again from the page's source, or start a new line after each comment";
+pub const ADVICE: &str = "copy it again from the page's source, or start a new line after each comment";
 
 const RULE_MARKS: [&str; 4] = [":-", "::", "role(", "init("];
 /// A rule that was commented out on purpose is neither this long, nor behind a banner.

@@ -1,29 +1,23 @@
 //! A sentence as a view or as operations, with its conditions as formulas.
 
-use super::calculation::{is_calculation, is_function};
-use super::parser::Sentence;
+use super::calculation::{is_built_in, is_calculation, is_function};
+use super::parser::SheetSentence;
 use super::sheet::{Effect, Operation, Sheet};
-use super::slips::Slips;
+use super::warnings::SheetWarnings;
 use crate::diagnostic::{Code, Span};
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
 use crate::logic::{Clause, Formula, Symbol, Term, Terms, deeper};
 use crate::syntax::Mistake;
 
-/// What a file cannot define, beside the calculations.
-const CONNECTIVES: [&str; 8] = ["true", "false", "same", "distinct", "countofall", "setofall", "and", "or"];
-
-pub fn is_built_in(name: &str) -> bool {
-    CONNECTIVES.contains(&name) || is_calculation(name) || ["not", "="].contains(&name)
-}
-
-pub struct Reader<'a> {
-    pub sentence: Sentence,
+/// Adds one sentence to a sheet, as a view or as operations.
+pub struct SentenceReader<'a> {
+    pub sentence: SheetSentence,
     pub terms: &'a mut Terms,
     pub sheet: &'a mut Sheet,
-    pub slips: &'a mut Slips,
+    pub warnings: &'a mut SheetWarnings,
 }
 
-impl Reader<'_> {
+impl SentenceReader<'_> {
     pub fn read(mut self) -> Result<(), Mistake> {
         let (term, offset) = (self.sentence.term, self.sentence.offset);
         match self.terms.parts(term) {
@@ -38,7 +32,7 @@ impl Reader<'_> {
             }
             Some((Symbol::AND | Symbol::OR | Symbol::NOT, _)) => {
                 let message = "these conditions belong to no rule, and are passed over";
-                self.slips.add(
+                self.warnings.add(
                     Code::StrayText,
                     Span::first(offset),
                     message,
@@ -47,7 +41,7 @@ impl Reader<'_> {
             }
             None => {
                 let message = "this is no sentence, and is passed over";
-                self.slips.add(
+                self.warnings.add(
                     Code::StrayText,
                     self.span_of(term),
                     message,
@@ -153,7 +147,7 @@ impl Reader<'_> {
             ("false", []) => Formula::FALSE,
             _ if self.terms.is_variable(term) => {
                 let message = "a variable is no condition, so this rule never holds";
-                self.slips.add(
+                self.warnings.add(
                     Code::StrayText,
                     span,
                     message,

@@ -1,6 +1,6 @@
 //! A rulesheet as it is written, and what kind of relation each of its names is.
 
-use super::sentence::is_built_in;
+use super::calculation::is_built_in;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
@@ -12,6 +12,7 @@ pub const CONTROL: Functor = Functor(Symbol::CONTROL, 1);
 pub const TERMINAL: Functor = Functor(Symbol::TERMINAL, 0);
 pub const SCORE: Functor = Functor(Symbol::GOAL, 2);
 
+/// A rulesheet as it is written: views, which derive facts, and operations, which say what moves do.
 #[derive(Clone, Default)]
 pub struct Sheet {
     /// Facts and rules, in the file's order.

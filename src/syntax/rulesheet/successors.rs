@@ -2,12 +2,19 @@
 //!
 //! `f(X, do(A, S)) :- Added ; f(X, S), \+ Deleted`, so adding wins, as it does in Epilog.
 
-use super::axioms::{PERFORMS, situated_body};
 use super::sheet::{Effect, Sheet};
-use super::variables::Variables;
+use super::variables::VariableNames;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
+
+pub const PERFORMS: Functor = Functor(Symbol::PERFORMS, 3);
+
+pub fn situated_body(clause: &Clause, situation: Term, sheet: &Sheet, terms: &mut Terms) -> Vec<Formula> {
+    let situate =
+        |conjunct: &Formula| conjunct.mapped(&mut |goal| sheet.in_situation(goal, situation, terms));
+    clause.conjuncts().iter().map(situate).collect()
+}
 
 /// An axiom copies the conditions of each of its effects, and names their variables apart.
 const MOST_VARIABLES: usize = 2_000;
@@ -63,7 +70,7 @@ struct Axiom<'a> {
     sheet: &'a Sheet,
     terms: &'a mut Terms,
     fluent: Functor,
-    variables: Variables,
+    variables: VariableNames,
     /// The fluent without its situation, with a variable for each argument.
     atom: Term,
     action: Term,
@@ -74,7 +81,7 @@ struct Axiom<'a> {
 
 impl<'a> Axiom<'a> {
     fn new(fluent: Functor, causes: &[Cause], sheet: &'a Sheet, terms: &'a mut Terms) -> Self {
-        let mut variables = Variables::default();
+        let mut variables = VariableNames::default();
         let [action, situation] = ["A", "S"].map(|name| variables.fresh(name, terms));
         let argument = |place: usize| {
             let written = causes.iter().find_map(|(rule, effect)| {

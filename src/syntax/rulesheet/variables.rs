@@ -3,10 +3,11 @@
 use crate::diagnostic::Span;
 use crate::logic::{Clause, Formula, Functor, Term, Terms};
 
+/// The names of the variables of a clause that is being put together.
 #[derive(Default)]
-pub struct Variables(Vec<Box<str>>);
+pub struct VariableNames(Vec<Box<str>>);
 
-impl Variables {
+impl VariableNames {
     pub fn of(clause: &Clause) -> Self {
         Self(clause.variables.to_vec())
     }

@@ -6,10 +6,10 @@ use super::arithmetic::evaluate;
 use crate::logic::{Functor, Node, Term, Terms};
 
 /// Computes a built-in predicate's answer from its arguments as they stand, or says what is wrong with them.
-pub type Function = fn(&mut Terms, &[Term]) -> Result<Answer, String>;
+pub type Function = fn(&mut Terms, &[Term]) -> Result<FunctionResult, String>;
 
 /// What a [`Function`] has found.
-pub enum Answer {
+pub enum FunctionResult {
     /// The call holds or fails as it is.
     Holds(bool),
     /// The arguments at these positions must unify with these terms, whose variables are those of the call.
@@ -20,7 +20,7 @@ pub enum Answer {
     AnyOf(usize, Vec<Term>),
 }
 
-impl Answer {
+impl FunctionResult {
     pub fn at(position: usize, value: Term) -> Self {
         Self::Values(vec![(position, value)])
     }
@@ -40,7 +40,7 @@ pub fn list_items(list: Term, terms: &Terms) -> Result<Vec<Term>, String> {
     terms.items(list).ok_or_else(|| needs("a list", list, terms))
 }
 
-pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let (position, sign, operands) = match arguments.iter().position(|&it| terms.is_variable(it)) {
         Some(position @ (0 | 1)) => (position, "-", [arguments[2], arguments[1 - position]]),
         _ => (2, "+", [arguments[0], arguments[1]]),
@@ -50,35 +50,35 @@ pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
     }
     let expression = terms.named(sign, &operands);
     let value = evaluate(expression, terms).map_err(|cause| format!("fails: {cause}"))?;
-    Ok(Answer::at(position, value.to_term(terms)))
+    Ok(FunctionResult::at(position, value.to_term(terms)))
 }
 
-pub fn functor(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn functor(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let [term, name, arity] = [0, 1, 2].map(|at| arguments[at]);
     if !terms.is_variable(term) {
         let arity = terms.integer(terms.arguments(term).len() as i64);
-        return Ok(Answer::Values(vec![(1, principal(term, terms)), (2, arity)]));
+        return Ok(FunctionResult::Values(vec![(1, principal(term, terms)), (2, arity)]));
     }
     match (terms.node(arity), terms.parts(name)) {
-        (Node::Integer(0), _) if is_atomic(terms, name) => Ok(Answer::at(0, name)),
+        (Node::Integer(0), _) if is_atomic(terms, name) => Ok(FunctionResult::at(0, name)),
         (&Node::Integer(arity @ 1..=MOST_ARGUMENTS), Some((name, []))) => {
-            Ok(Answer::Fresh(0, terms.most_general(Functor(name, arity as usize))))
+            Ok(FunctionResult::Fresh(0, terms.most_general(Functor(name, arity as usize))))
         }
         _ => Err("needs a term, or else a name and an arity of at most 65,536".into()),
     }
 }
 
 /// `=..`
-pub fn univ(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn univ(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let term = arguments[0];
     if !terms.is_variable(term) {
         let items = [&[principal(term, terms)], terms.arguments(term)].concat();
-        return Ok(Answer::at(1, terms.list(&items)));
+        return Ok(FunctionResult::at(1, terms.list(&items)));
     }
     match list_items(arguments[1], terms)?[..] {
-        [only] if is_atomic(terms, only) => Ok(Answer::at(0, only)),
+        [only] if is_atomic(terms, only) => Ok(FunctionResult::at(0, only)),
         [first, ref rest @ ..] => match terms.parts(first) {
-            Some((name, [])) => Ok(Answer::at(0, terms.compound(name, rest))),
+            Some((name, [])) => Ok(FunctionResult::at(0, terms.compound(name, rest))),
             _ => Err(needs("a name", first, terms)),
         },
         [] => Err("needs a list that starts with a name".into()),
@@ -98,11 +98,11 @@ pub fn is_number(terms: &Terms, term: Term) -> bool {
     matches!(terms.node(term), Node::Integer(_) | Node::Float(_))
 }
 
-pub fn copy_term(_: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
-    Ok(Answer::Fresh(1, arguments[0]))
+pub fn copy_term(_: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+    Ok(FunctionResult::Fresh(1, arguments[0]))
 }
 
-pub fn term_variables(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn term_variables(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let mut seen = terms.variables(arguments[0]);
     let mut numbers = Vec::new();
     terms.each_variable(arguments[0], &mut |number| {
@@ -111,19 +111,19 @@ pub fn term_variables(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, S
         }
     });
     let variables: Vec<Term> = numbers.into_iter().map(|number| terms.variable(number as usize)).collect();
-    Ok(Answer::at(1, terms.list(&variables)))
+    Ok(FunctionResult::at(1, terms.list(&variables)))
 }
 
-pub fn compare(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn compare(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let sign = match terms.compare(arguments[1], arguments[2]) {
         Ordering::Less => "<",
         Ordering::Equal => "=",
         Ordering::Greater => ">",
     };
-    Ok(Answer::at(0, terms.named(sign, &[])))
+    Ok(FunctionResult::at(0, terms.named(sign, &[])))
 }
 
-pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let term = arguments[1];
     let integer = if let &Node::Integer(value) = terms.node(term) { Some(value) } else { None };
     let (is_right, what) = match terms.atom_name(arguments[0]) {
@@ -138,13 +138,13 @@ pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> 
         Some("ground") => (terms.is_ground(term), "a term without variables"),
         _ => return Err(format!("with the type {} is not supported", terms.show(arguments[0]))),
     };
-    if is_right { Ok(Answer::Holds(true)) } else { Err(needs(what, term, terms)) }
+    if is_right { Ok(FunctionResult::Holds(true)) } else { Err(needs(what, term, terms)) }
 }
 
-pub fn sort(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn sort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let mut items = list_items(arguments[0], terms)?;
     sort_into_set(&mut items, terms);
-    Ok(Answer::at(1, terms.list(&items)))
+    Ok(FunctionResult::at(1, terms.list(&items)))
 }
 
 pub fn sort_into_set(items: &mut Vec<Term>, terms: &Terms) {
@@ -152,29 +152,29 @@ pub fn sort_into_set(items: &mut Vec<Term>, terms: &Terms) {
     items.dedup();
 }
 
-pub fn msort(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
-    Ok(Answer::at(1, sorted_by_key(0, "@=<", arguments[0], terms)?))
+pub fn msort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+    Ok(FunctionResult::at(1, sorted_by_key(0, "@=<", arguments[0], terms)?))
 }
 
-pub fn keysort(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn keysort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let is_pair = |item: Term| {
         terms.functor(item).is_some_and(|Functor(name, arity)| (terms.name(name), arity) == ("-", 2))
     };
     if let Some(other) = list_items(arguments[0], terms)?.into_iter().find(|&item| !is_pair(item)) {
         return Err(needs("a pair Key-Value", other, terms));
     }
-    Ok(Answer::at(1, sorted_by_key(1, "@=<", arguments[0], terms)?))
+    Ok(FunctionResult::at(1, sorted_by_key(1, "@=<", arguments[0], terms)?))
 }
 
 /// `sort/4`
-pub fn sort_on_key(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn sort_on_key(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let &Node::Integer(key @ 0..) = terms.node(arguments[0]) else {
         return Err(needs("the number of an argument", arguments[0], terms));
     };
     let mut orders = ["@<", "@=<", "@>", "@>=", "<", "=<", ">", ">="].into_iter();
     let order = orders.find(|&order| terms.atom_name(arguments[1]) == Some(order));
     let order = order.ok_or_else(|| needs("one of @<, @=<, @> and @>=", arguments[1], terms))?;
-    Ok(Answer::at(3, sorted_by_key(key as usize, order, arguments[2], terms)?))
+    Ok(FunctionResult::at(3, sorted_by_key(key as usize, order, arguments[2], terms)?))
 }
 
 /// `key` counts an item's arguments from 1, and 0 is the whole item. A strict order keeps the first of equal keys.

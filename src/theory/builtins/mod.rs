@@ -7,7 +7,7 @@ pub mod unsupported;
 
 use std::cmp::Ordering;
 
-use self::functions::{Answer, Function, is_atomic, is_number};
+use self::functions::{Function, FunctionResult, is_atomic, is_number};
 use self::text::{Form, change_case, convert, parse_number};
 use crate::logic::{Node, Symbol, Term, Terms};
 
@@ -41,7 +41,8 @@ pub enum Builtin {
     Extension(Extension),
 }
 
-pub type Extension = fn(&mut Terms, Symbol, &[Term]) -> Answer;
+/// Answers a call of a built-in predicate that a front end adds, given its name and its arguments.
+pub type Extension = fn(&mut Terms, Symbol, &[Term]) -> FunctionResult;
 
 type Modes = &'static [&'static [usize]];
 

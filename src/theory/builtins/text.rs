@@ -1,6 +1,6 @@
 //! The built-in predicates that spell out atoms, numbers and strings, and put them together again.
 
-use super::functions::{Answer, list_items, needs};
+use super::functions::{FunctionResult, list_items, needs};
 use crate::logic::{Node, Symbol, Term, Terms};
 
 const LONGEST_TEXT: usize = 1 << 16;
@@ -69,7 +69,7 @@ fn number(text: &str, terms: &mut Terms) -> Option<Term> {
 }
 
 /// For a predicate whose two arguments are one text in these forms.
-pub fn convert(forms: [Form; 2], terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn convert(forms: [Form; 2], terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let (position, text) = if terms.is_variable(arguments[0]) {
         (0, text_of(arguments[1], terms)?)
     } else {
@@ -86,46 +86,51 @@ fn result(
     text: &str,
     terms: &mut Terms,
     arguments: &[Term],
-) -> Result<Answer, String> {
+) -> Result<FunctionResult, String> {
     let term = form.term(text, terms)?;
     let given = arguments[position];
     if given != term && text_of(given, terms).is_ok_and(|other| other == text) {
         let [term, given] = [term, given].map(|it| terms.show(it));
         return Err(format!("makes {term:.60}, and taking {given:.60} for that is not supported"));
     }
-    Ok(Answer::at(position, term))
+    Ok(FunctionResult::at(position, term))
 }
 
 /// `atom_number/2` and `number_string/2`, which fail where the text is no number. `at` is the position of the text.
-pub fn parse_number(at: usize, form: Form, terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn parse_number(
+    at: usize,
+    form: Form,
+    terms: &mut Terms,
+    arguments: &[Term],
+) -> Result<FunctionResult, String> {
     if terms.is_variable(arguments[at]) {
-        return Ok(Answer::at(at, form.term(&spelling(arguments[1 - at], terms)?, terms)?));
+        return Ok(FunctionResult::at(at, form.term(&spelling(arguments[1 - at], terms)?, terms)?));
     }
     let text = spelling(arguments[at], terms)?;
-    Ok(number(&text, terms).map_or(Answer::Holds(false), |number| Answer::at(1 - at, number)))
+    Ok(number(&text, terms).map_or(FunctionResult::Holds(false), |number| FunctionResult::at(1 - at, number)))
 }
 
 pub fn change_case(
     change: fn(&str) -> String,
     terms: &mut Terms,
     arguments: &[Term],
-) -> Result<Answer, String> {
+) -> Result<FunctionResult, String> {
     result(1, Form::Atom, &change(&spelling(arguments[0], terms)?), terms, arguments)
 }
 
-pub fn atom_length(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn atom_length(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let length = text_of(arguments[0], terms)?.chars().count();
-    Ok(Answer::at(1, terms.integer(length as i64)))
+    Ok(FunctionResult::at(1, terms.integer(length as i64)))
 }
 
 /// With or without a separator. With one, it also splits.
-pub fn atomic_list_concat(terms: &mut Terms, arguments: &[Term]) -> Result<Answer, String> {
+pub fn atomic_list_concat(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
     let (parts, last) = (arguments[0], arguments.len() - 1);
     let separator = if last == 2 { spelling(arguments[1], terms)? } else { String::new() };
     if !terms.is_ground(parts) && !separator.is_empty() {
         let whole = spelling(arguments[last], terms)?;
         let parts: Vec<Term> = whole.split(&separator).map(|part| terms.named(part, &[])).collect();
-        return Ok(Answer::at(0, terms.list(&parts)));
+        return Ok(FunctionResult::at(0, terms.list(&parts)));
     }
     let mut whole = String::new();
     for (index, part) in list_items(parts, terms)?.into_iter().enumerate() {

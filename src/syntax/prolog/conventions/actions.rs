@@ -1,7 +1,7 @@
 //! Poss for a theory that has none: its actions are those that its axioms name.
 
-use super::calls::{CallGraph, atoms, is_own, own_predicates, spelled};
-use super::positions::Positions;
+use super::calls::{CallGraph, atoms, is_own, spelled};
+use super::positions::SituationPositions;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::Set;
 use crate::kb::{Predicate, Theory, step_of};
@@ -41,7 +41,7 @@ pub fn assumed_actions(theory: &Theory) -> Option<String> {
 /// Adds clauses for `poss/2`. They have no span, since the author did not write them.
 pub fn supply_poss(theory: &mut Theory) -> Result<(), Error> {
     let graph = CallGraph::new(theory);
-    let positions = Positions::infer(theory, &graph);
+    let positions = SituationPositions::infer(theory, &graph);
     if let Some(precondition) = unused_precondition(theory, &graph, &positions) {
         let span = theory.rules.clauses(precondition)[0].span;
         let name = theory.terms.show_functor(precondition);
@@ -87,8 +87,12 @@ fn add_rule(theory: &mut Theory, call: Term) {
 }
 
 /// A predicate that is Poss in all but its name, and that only the file's own planner calls.
-fn unused_precondition(theory: &Theory, graph: &CallGraph, positions: &Positions) -> Option<Functor> {
-    let functors = || own_predicates(theory).map(|predicate| predicate.functor);
+fn unused_precondition(
+    theory: &Theory,
+    graph: &CallGraph,
+    positions: &SituationPositions,
+) -> Option<Functor> {
+    let functors = || theory.rules.own_predicates().map(|predicate| predicate.functor);
     let is_fluent = |&functor: &Functor| {
         let is_axiom = |clause: &Clause| step_of(clause, positions.successor, &theory.terms).is_some();
         functor.1 > 1 && positions.of(functor).is_some() && theory.rules.clauses(functor).iter().any(is_axiom)
@@ -151,10 +155,10 @@ struct ActionFlow {
 }
 
 impl ActionFlow {
-    fn through(theory: &Theory, graph: &CallGraph, positions: &Positions) -> Self {
+    fn through(theory: &Theory, graph: &CallGraph, positions: &SituationPositions) -> Self {
         let terms = &theory.terms;
         let mut flow = Self { named: Vec::new(), is_lost: false };
-        for predicate in own_predicates(theory) {
+        for predicate in theory.rules.own_predicates() {
             let mut tracer =
                 Tracer { theory, positions, named: Vec::new(), is_lost: false, entered: Set::default() };
             for clause in predicate.clauses() {
@@ -178,7 +182,7 @@ impl ActionFlow {
 }
 
 /// The arguments of a clause's head and goals that may be situations.
-fn situations(clause: &Clause, positions: &Positions, terms: &Terms) -> Vec<Term> {
+fn situations(clause: &Clause, positions: &SituationPositions, terms: &Terms) -> Vec<Term> {
     let mut found = Vec::new();
     for atom in [clause.head].into_iter().chain(atoms(clause)) {
         let arguments = terms.arguments(atom);
@@ -194,7 +198,7 @@ fn situations(clause: &Clause, positions: &Positions, terms: &Terms) -> Vec<Term
 /// Follows the actions of one predicate's clauses.
 struct Tracer<'a> {
     theory: &'a Theory,
-    positions: &'a Positions,
+    positions: &'a SituationPositions,
     named: Vec<Term>,
     is_lost: bool,
     entered: Set<(Functor, usize, Sort)>,

@@ -1,7 +1,7 @@
 //! Which predicates call which.
 
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Theory};
+use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Term, Terms};
 
 /// The calls between a theory's predicates. A goal that is passed as an argument counts as called.
@@ -74,11 +74,6 @@ fn closure(
         }
     }
     found
-}
-
-/// The predicates that the author wrote.
-pub fn own_predicates(theory: &Theory) -> impl Iterator<Item = &Predicate> {
-    theory.rules.predicates().iter().filter(|predicate| !predicate.is_library)
 }
 
 pub fn is_own(functor: Functor, theory: &Theory) -> bool {

@@ -1,6 +1,6 @@
 //! Reduces a goal that is wrapped in a depth limit or in iterative deepening to the goal inside.
 
-use super::calls::{CallGraph, atoms, called_by, own_predicates, spelled};
+use super::calls::{CallGraph, atoms, called_by, spelled};
 use super::counters::{Uncounted, deepening_position, first_number};
 use super::enumeration::is_endless;
 use super::evaluation::{Evaluation, Search};
@@ -158,7 +158,7 @@ fn limit_positions(clause: &Clause, known: &Set<(Functor, usize)>, terms: &Terms
 fn counting(theory: &Theory, graph: &CallGraph, reached: &Set<Functor>) -> Search {
     let mut counters = Map::default();
     let mut direct = Vec::new();
-    for predicate in own_predicates(theory).filter(|predicate| reached.contains(&predicate.functor)) {
+    for predicate in theory.rules.own_predicates().filter(|predicate| reached.contains(&predicate.functor)) {
         let functor = predicate.functor;
         if let Some(position) = deepening_position(functor, theory) {
             counters.insert(functor, position);

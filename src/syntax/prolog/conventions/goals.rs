@@ -1,7 +1,7 @@
 //! The goal of a theory that has no `goal/1`.
 
-use super::calls::{CallGraph, own_predicates};
-use super::positions::Positions;
+use super::calls::CallGraph;
+use super::positions::SituationPositions;
 use super::reorder::{replace_clauses, set_goal_aside};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::kb::{Theory, is_situation};
@@ -17,7 +17,7 @@ pub fn is_goal_name(name: &str) -> bool {
 }
 
 /// Defines `goal/1` by `goal_state/1`, a sole numbered goal, another usual name or a sole unused test, in that order.
-pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &Positions) {
+pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &SituationPositions) {
     if theory.rules.clauses(Functor::GOAL).is_empty() {
         adopt_goal_state(theory);
     }
@@ -62,7 +62,7 @@ pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &Positions
 
 /// Whether the theory has a rule with one of the usual names for a goal.
 pub fn names_a_goal(theory: &Theory) -> bool {
-    own_predicates(theory).any(|predicate| {
+    theory.rules.own_predicates().any(|predicate| {
         let Functor(name, arity) = predicate.functor;
         arity <= 2 && is_goal_name(theory.terms.name(name)) && predicate.bodies().next().is_some()
     })
@@ -105,12 +105,12 @@ fn define_goal(theory: &mut Theory, call: Term, span: Option<Span>) {
 }
 
 /// The predicates of a situation alone that ask something of another predicate, or else have a usual name.
-fn tests_of_a_situation(theory: &Theory, graph: &CallGraph, positions: &Positions) -> Vec<Functor> {
+fn tests_of_a_situation(theory: &Theory, graph: &CallGraph, positions: &SituationPositions) -> Vec<Functor> {
     let is_test = |&functor: &Functor| {
         let has_substance = !graph.callees(functor).is_empty() || is_goal_name(theory.terms.name(functor.0));
         functor.1 == 1 && positions.of(functor).is_some() && has_substance
     };
-    own_predicates(theory).map(|predicate| predicate.functor).filter(is_test).collect()
+    theory.rules.own_predicates().map(|predicate| predicate.functor).filter(is_test).collect()
 }
 
 /// Those that neither Poss nor an invariant nor another fluent depends on.
@@ -127,7 +127,8 @@ fn unused(tests: &[Functor], theory: &Theory, graph: &CallGraph) -> Vec<Functor>
         };
         theory.rules.clauses(functor).iter().any(|clause| terms.arguments(clause.head).iter().any(is_start))
     };
-    let fluents = own_predicates(theory).map(|predicate| predicate.functor).filter(|&it| is_fluent(it));
+    let fluents =
+        theory.rules.own_predicates().map(|predicate| predicate.functor).filter(|&it| is_fluent(it));
     let roots = fluents.chain([Functor::POSS, Functor::INVARIANT]);
     let used = graph.below(roots);
     let unused = tests.iter().copied().filter(|functor| !used.contains(functor));
@@ -145,9 +146,9 @@ fn outermost(mut candidates: Vec<Functor>, graph: &CallGraph) -> Vec<Functor> {
 }
 
 /// Whether any clause is about the initial situation. A domain without its instance has no goal to find.
-fn has_start(theory: &Theory, positions: &Positions) -> bool {
+fn has_start(theory: &Theory, positions: &SituationPositions) -> bool {
     let terms = &theory.terms;
-    own_predicates(theory).any(|predicate| {
+    theory.rules.own_predicates().any(|predicate| {
         let Some(position) = positions.of(predicate.functor) else { return false };
         let mut situations = predicate.clauses().iter().map(|clause| terms.arguments(clause.head)[position]);
         situations.any(|situation| terms.is_ground(situation))

@@ -25,14 +25,14 @@ pub use successor::{other_start, other_successor};
 
 pub(super) use calls::CallGraph;
 
-use self::positions::Positions;
+use self::positions::SituationPositions;
 use crate::diagnostic::Error;
 use crate::kb::Theory;
 use crate::logic::{Functor, Symbol};
 
 /// The functor with which the theory's successor-state axioms make a situation. None if it has no such axiom.
 pub fn own_successor(theory: &Theory) -> Option<Symbol> {
-    let positions = Positions::infer(theory, &CallGraph::new(theory));
+    let positions = SituationPositions::infer(theory, &CallGraph::new(theory));
     positions.has_axioms(theory).then_some(positions.successor)
 }
 
@@ -40,18 +40,18 @@ pub fn own_successor(theory: &Theory) -> Option<Symbol> {
 pub fn adopt_conventions(theory: &mut Theory) -> Result<(), Error> {
     let has_poss = !theory.rules.clauses(Functor::POSS).is_empty();
     let graph = CallGraph::new(theory);
-    let mut positions = Positions::infer(theory, &graph);
+    let mut positions = SituationPositions::infer(theory, &graph);
     let had_transitions = programs::hide_transitions(theory, &graph, positions.successor);
     let had_reports = programs::hide_reports(theory, &graph, &positions);
     if had_transitions || had_reports {
-        positions = Positions::infer(theory, &graph);
+        positions = SituationPositions::infer(theory, &graph);
     }
     goals::choose_goal(theory, &graph, &positions);
     let is_unwrapped = unwrap_goal(theory);
     if has_poss {
         programs::hide_example_plans(theory, positions.successor);
     }
-    let positions = Positions::infer(theory, &CallGraph::new(theory));
+    let positions = SituationPositions::infer(theory, &CallGraph::new(theory));
     reorder::move_situations_last(theory, &positions);
     if is_unwrapped || !has_poss {
         reorder::make_goal_a_fluent(theory, positions.successor);

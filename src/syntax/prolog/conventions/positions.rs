@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::{CallGraph, atoms, calls, is_own, own_predicates};
+use super::calls::{CallGraph, atoms, calls, is_own};
 use super::goals::is_goal_name;
 use super::successor::{equated, is_step, named_successor, recurses_on};
 use crate::hash::{Map, Set};
@@ -10,7 +10,7 @@ use crate::kb::{Predicate, Theory, is_situation};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 
 /// Where the clauses of a theory show that an argument is a situation.
-pub struct Positions {
+pub struct SituationPositions {
     pub successor: Symbol,
     /// From heads that spell a situation out.
     spelled_out: Map<Functor, BTreeSet<usize>>,
@@ -18,7 +18,7 @@ pub struct Positions {
     passed_on: Map<Functor, BTreeSet<usize>>,
 }
 
-impl Positions {
+impl SituationPositions {
     pub fn infer(theory: &Theory, graph: &CallGraph) -> Self {
         let successor = named_successor(theory).unwrap_or(Symbol::CONS);
         let mut positions = Self { successor, spelled_out: Map::default(), passed_on: Map::default() };
@@ -70,7 +70,7 @@ impl Positions {
 
     fn find_terms(&mut self, theory: &Theory) {
         let terms = &theory.terms;
-        for predicate in own_predicates(theory) {
+        for predicate in theory.rules.own_predicates() {
             let mut steps = BTreeSet::new();
             let mut starts = BTreeSet::new();
             for clause in predicate.clauses() {
@@ -167,7 +167,7 @@ impl Positions {
     fn disputed(&self, theory: &Theory) -> Set<Functor> {
         let terms = &theory.terms;
         let mut disputed = Set::default();
-        for predicate in own_predicates(theory) {
+        for predicate in theory.rules.own_predicates() {
             let Some(position) = self.of(predicate.functor).or_else(|| usual_position(predicate.functor))
             else {
                 continue;
@@ -192,7 +192,7 @@ impl Positions {
 pub fn handed_situations(theory: &Theory) -> Set<(Functor, usize)> {
     let terms = &theory.terms;
     let mut pending = Vec::new();
-    for predicate in own_predicates(theory) {
+    for predicate in theory.rules.own_predicates() {
         let functor @ Functor(name, arity) = predicate.functor;
         if functor == Functor::POSS {
             pending.push((functor, 1));

@@ -1,9 +1,9 @@
 //! What a file holds beside its axioms: a Golog interpreter, a planner, plans to try, and code that prints them.
 
-use super::calls::{CallGraph, atoms, own_predicates, spelled};
+use super::calls::{CallGraph, atoms, spelled};
 use super::goals::is_goal_name;
 use super::limits::DEPTH_LIMIT;
-use super::positions::Positions;
+use super::positions::SituationPositions;
 use crate::hash::Set;
 use crate::kb::{Predicate, Theory, is_listed, is_situation, is_unsupported_builtin};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
@@ -48,8 +48,8 @@ pub fn hide_example_plans(theory: &mut Theory, successor: Symbol) {
 
 /// Hides the predicates that only turn their situation into a list, to print it or to hand it to a solver.
 /// Such a list differs in every situation, so no two states would be the same if it were stored.
-pub fn hide_reports(theory: &mut Theory, graph: &CallGraph, positions: &Positions) -> bool {
-    let functors = || own_predicates(theory).map(|predicate| predicate.functor);
+pub fn hide_reports(theory: &mut Theory, graph: &CallGraph, positions: &SituationPositions) -> bool {
+    let functors = || theory.rules.own_predicates().map(|predicate| predicate.functor);
     let mut reports: Set<Functor> = functors().filter(|&it| is_report(it, theory, positions)).collect();
     if reports.is_empty() {
         return false;
@@ -66,7 +66,7 @@ pub fn hide_reports(theory: &mut Theory, graph: &CallGraph, positions: &Position
     !reports.is_empty()
 }
 
-fn is_report(functor: Functor, theory: &Theory, positions: &Positions) -> bool {
+fn is_report(functor: Functor, theory: &Theory, positions: &SituationPositions) -> bool {
     if functor.1 != 1 || positions.of(functor).is_none() {
         return false;
     }
@@ -107,7 +107,7 @@ fn hide_with_callers(
     graph: &CallGraph,
     is_program: impl Fn(&Predicate, &Terms) -> bool,
 ) -> bool {
-    let programs = own_predicates(theory).filter(|predicate| is_program(predicate, &theory.terms));
+    let programs = theory.rules.own_predicates().filter(|predicate| is_program(predicate, &theory.terms));
     let mut programs: Vec<Functor> = programs.map(|predicate| predicate.functor).collect();
     if programs.is_empty() {
         return false;
@@ -121,7 +121,7 @@ fn hide_with_callers(
 
 /// What Poss, the declarations, the invariants and the goals may call.
 fn needed(theory: &Theory, graph: &CallGraph) -> Set<Functor> {
-    let functors = own_predicates(theory).map(|predicate| predicate.functor);
+    let functors = theory.rules.own_predicates().map(|predicate| predicate.functor);
     let mut roots: Vec<Functor> = functors.filter(|it| is_goal_name(theory.terms.name(it.0))).collect();
     roots.extend([Functor::POSS, Functor::DECLARATION, Functor::INVARIANT]);
     graph.below(roots)

@@ -1,7 +1,7 @@
 //! Moves each predicate's situation to the end, under a name that is still written in the author's order.
 
-use super::calls::{CallGraph, own_predicates};
-use super::positions::Positions;
+use super::calls::CallGraph;
+use super::positions::SituationPositions;
 use super::successor::{equated, is_step};
 use crate::hash::Map;
 use crate::kb::{Predicate, Theory};
@@ -11,10 +11,10 @@ use crate::syntax::prolog::unfold::unfold_situation;
 /// For each functor as it is written, the position of its situation.
 type Moves = Map<Functor, usize>;
 
-pub fn move_situations_last(theory: &mut Theory, positions: &Positions) {
+pub fn move_situations_last(theory: &mut Theory, positions: &SituationPositions) {
     let mut moves = Moves::default();
     let mut order = Vec::new();
-    for functor in own_predicates(theory).map(|predicate| predicate.functor) {
+    for functor in theory.rules.own_predicates().map(|predicate| predicate.functor) {
         if let Some(position) = positions.of(functor)
             && position + 1 < functor.1
             && (functor != Functor::POSS || has_action_last(theory))
@@ -90,7 +90,7 @@ fn moves_made(theory: &mut Theory) -> Moves {
 
 fn relocate(theory: &mut Theory, order: &[Functor], moves: &Moves) {
     let graph = CallGraph::new(theory);
-    let callers: Vec<Functor> = own_predicates(theory).map(|predicate| predicate.functor).collect();
+    let callers: Vec<Functor> = theory.rules.own_predicates().map(|predicate| predicate.functor).collect();
     for functor in callers.into_iter().filter(|functor| !moves.contains_key(functor)) {
         let calls_a_moved = graph.callees(functor).iter().any(|callee| moves.contains_key(callee));
         if calls_a_moved || moves.contains_key(&Functor::POSS) {
@@ -157,7 +157,7 @@ fn restate_poss(theory: &mut Theory, moved_clauses: &[Clause]) {
 
 /// Defines what a closure such as `poss(S)` calls: each predicate named `poss`, with its arguments as written.
 fn bridge_poss_closures(theory: &mut Theory, moves: &Moves) {
-    let named = own_predicates(theory).filter(|predicate| predicate.functor.0 == Symbol::POSS);
+    let named = theory.rules.own_predicates().filter(|predicate| predicate.functor.0 == Symbol::POSS);
     let named: Vec<_> = named.filter_map(|it| Some((it.functor, it.clauses().first()?.span?))).collect();
     for (functor, span) in named {
         let terms = &mut theory.terms;

@@ -1,6 +1,6 @@
 //! The names with which a theory builds its situations.
 
-use super::calls::{atoms, own_predicates};
+use super::calls::atoms;
 use super::positions::handed_situations;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::Set;
@@ -11,7 +11,7 @@ use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 pub fn named_successor(theory: &Theory) -> Option<Symbol> {
     let terms = &theory.terms;
     [Symbol::DO, Symbol::RESULT].into_iter().find(|&successor| {
-        let mut clauses = own_predicates(theory).flat_map(|predicate| predicate.clauses());
+        let mut clauses = theory.rules.own_predicates().flat_map(|predicate| predicate.clauses());
         clauses.any(|clause| {
             let is_step = |&argument: &Term| is_step(argument, successor, terms);
             terms.arguments(clause.head).iter().any(is_step)
@@ -49,7 +49,7 @@ pub fn other_successor(theory: &Theory) -> Option<Diagnostic> {
         Some(_) => Set::default(),
     };
     let mut other = None;
-    for predicate in own_predicates(theory) {
+    for predicate in theory.rules.own_predicates() {
         for clause in predicate.clauses().iter().filter(|clause| clause.body.is_some()) {
             for (position, &argument) in terms.arguments(clause.head).iter().enumerate() {
                 let Some((name, &[first, second])) = terms.parts(argument) else { continue };
@@ -90,7 +90,7 @@ pub fn other_start(theory: &Theory) -> Option<(&Clause, Term)> {
     }
     let mut other = None;
     let is_axiom = |clause: &Clause| step_of(clause, successor, terms).is_some();
-    for fluent in own_predicates(theory).filter(|predicate| predicate.clauses().iter().any(is_axiom)) {
+    for fluent in theory.rules.own_predicates().filter(|predicate| predicate.clauses().iter().any(is_axiom)) {
         for clause in fluent.clauses() {
             let Some(&last) = terms.arguments(clause.head).last() else { continue };
             match terms.functor(last) {

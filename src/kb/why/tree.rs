@@ -1,7 +1,7 @@
 //! Builds the tree: folds the steps that change nothing, says nothing twice, and stays short.
 
-use super::goal::{Goal, Way};
-use super::inquiry::{Inquiry, Step, Stuck};
+use super::goal::{Alternative, GoalInstance};
+use super::inquiry::{Inconclusive, Inquiry, LastAction};
 use super::refutation::{Attempt, MOST_VALUES};
 use super::wording::{Wording, place};
 use super::{Point, Reason, Why};
@@ -18,7 +18,8 @@ const MOST_ATTEMPTS: usize = 8;
 /// So many steps of a run are looked at one by one. The rest is skipped by the record of changes.
 const CLOSE_STEPS: usize = 100;
 
-pub struct Narrator<'r> {
+/// Builds the tree of an explanation.
+pub struct TreeBuilder<'r> {
     inquiry: Inquiry<'r>,
     wording: Wording,
     /// The source that holds the question, which is no place worth naming.
@@ -43,7 +44,7 @@ impl From<Reason> for Account {
     }
 }
 
-impl<'r> Narrator<'r> {
+impl<'r> TreeBuilder<'r> {
     pub fn new(inquiry: Inquiry<'r>, question: &Clause) -> Self {
         let (wording, open, told, sketched) = Default::default();
         let question = question.span.map(|span| span.source);
@@ -61,7 +62,7 @@ impl<'r> Narrator<'r> {
                 .collect()),
             None => Ok(self.refutation(&goal, MOST_DEPTH)?.because),
         });
-        lines.unwrap_or_else(|Stuck| vec![more()])
+        lines.unwrap_or_else(|Inconclusive| vec![more()])
     }
 
     pub fn legend(&self) -> Vec<(String, String)> {
@@ -69,9 +70,9 @@ impl<'r> Narrator<'r> {
     }
 
     /// `depth` is how many levels there may be under it.
-    fn condition(&mut self, goal: &Goal, holds: bool, depth: usize) -> Why {
+    fn condition(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Why {
         self.lines += 1;
-        let account = self.account(goal, holds, depth).unwrap_or_else(|Stuck| Reason::Omitted.into());
+        let account = self.account(goal, holds, depth).unwrap_or_else(|Inconclusive| Reason::Omitted.into());
         let text = self.wording.goal(&self.inquiry, goal);
         self.line(Point::Condition { text, holds, reason: account.reason }, account.span, account.because)
     }
@@ -81,10 +82,10 @@ impl<'r> Narrator<'r> {
         Why { point, place: span.and_then(|span| place(&self.inquiry, span)), because }
     }
 
-    fn account(&mut self, goal: &Goal, holds: bool, depth: usize) -> Result<Account, Stuck> {
+    fn account(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
         // In Prolog's order a test can pass before its variable has the value that is shown.
         if self.inquiry.holds(goal)? != holds {
-            return Err(Stuck);
+            return Err(Inconclusive);
         }
         let is_defined = |part: &Formula| matches!(*part, Formula::Atom(call, _) if self.inquiry.predicate(call).is_some());
         let is_plain =
@@ -107,14 +108,20 @@ impl<'r> Narrator<'r> {
         Ok(Account { reason: Reason::Evident, span: goal.formula.span(), because })
     }
 
-    fn below(&self, depth: usize) -> Result<usize, Stuck> {
-        depth.checked_sub(1).filter(|_| self.lines < MOST_LINES).ok_or(Stuck)
+    fn below(&self, depth: usize) -> Result<usize, Inconclusive> {
+        depth.checked_sub(1).filter(|_| self.lines < MOST_LINES).ok_or(Inconclusive)
     }
 
-    fn call(&mut self, goal: &Goal, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+    fn call(
+        &mut self,
+        goal: &GoalInstance,
+        call: Term,
+        holds: bool,
+        depth: usize,
+    ) -> Result<Account, Inconclusive> {
         let key = self.inquiry.canonical(call);
         if self.open.contains(&key) {
-            return if holds { Err(Stuck) } else { Ok(Reason::Circular.into()) };
+            return if holds { Err(Inconclusive) } else { Ok(Reason::Circular.into()) };
         }
         if self.told.contains(&key) || depth <= BRIEF && self.sketched.contains(&key) {
             return Ok(Reason::ExplainedAbove.into());
@@ -132,7 +139,13 @@ impl<'r> Narrator<'r> {
     }
 
     /// Goes back to the step that decided a call, or else explains it by its clauses.
-    fn regression(&mut self, goal: &Goal, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+    fn regression(
+        &mut self,
+        goal: &GoalInstance,
+        call: Term,
+        holds: bool,
+        depth: usize,
+    ) -> Result<Account, Inconclusive> {
         let key = self.inquiry.canonical(call);
         let Some(last) = self.inquiry.step_of(call) else { return self.by_clauses(key, holds, depth) };
         let (mut origin, mut steps) = (call, 0);
@@ -163,7 +176,13 @@ impl<'r> Narrator<'r> {
     }
 
     /// Whether a call is true by the frame, or was false already and had no chance in this step.
-    fn leaves_alone(&mut self, goal: &Goal, call: Term, step: Step, holds: bool) -> Result<bool, Stuck> {
+    fn leaves_alone(
+        &mut self,
+        goal: &GoalInstance,
+        call: Term,
+        step: LastAction,
+        holds: bool,
+    ) -> Result<bool, Inconclusive> {
         let (key, inquiry) = (self.inquiry.canonical(call), &mut self.inquiry);
         Ok(if holds {
             inquiry
@@ -179,9 +198,9 @@ impl<'r> Narrator<'r> {
         })
     }
 
-    fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Account, Stuck> {
+    fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
         if holds {
-            let Way { body, span } = self.inquiry.proof(call)?;
+            let Alternative { body, span } = self.inquiry.proof(call)?;
             let reason = if span.is_some() { Reason::Evident } else { Reason::Given };
             return Ok(Account { reason, span, because: self.conditions(&body, depth)? });
         }
@@ -191,35 +210,37 @@ impl<'r> Narrator<'r> {
         }
     }
 
-    fn proved(&mut self, goal: &Goal) -> Result<Goal, Stuck> {
-        let way = Way { body: goal.clone(), span: None };
-        Ok(self.inquiry.proofs_of(&way, 1)?.pop().ok_or(Stuck)?.body)
+    fn proved(&mut self, goal: &GoalInstance) -> Result<GoalInstance, Inconclusive> {
+        let way = Alternative { body: goal.clone(), span: None };
+        Ok(self.inquiry.proofs_of(&way, 1)?.pop().ok_or(Inconclusive)?.body)
     }
 
     /// The lines for a conjunction that holds.
-    fn conditions(&mut self, proof: &Goal, depth: usize) -> Result<Vec<Why>, Stuck> {
-        let telling: Vec<Goal> = proof.conjuncts().filter(|part| !self.goes_without_saying(part)).collect();
+    fn conditions(&mut self, proof: &GoalInstance, depth: usize) -> Result<Vec<Why>, Inconclusive> {
+        let telling: Vec<GoalInstance> =
+            proof.conjuncts().filter(|part| !self.goes_without_saying(part)).collect();
         let mut lines = Vec::new();
         for part in &telling {
             match self.below(depth) {
                 Ok(depth) => lines.push(self.condition(part, true, depth)),
-                Err(Stuck) if lines.is_empty() => return Err(Stuck),
-                Err(Stuck) => return Ok(lines.into_iter().chain([more()]).collect()),
+                Err(Inconclusive) if lines.is_empty() => return Err(Inconclusive),
+                Err(Inconclusive) => return Ok(lines.into_iter().chain([more()]).collect()),
             }
         }
         Ok(lines)
     }
 
     /// A cut, or `a = a`.
-    fn goes_without_saying(&self, condition: &Goal) -> bool {
+    fn goes_without_saying(&self, condition: &GoalInstance) -> bool {
         let parts = condition.atom().and_then(|term| self.inquiry.terms().parts(term));
         matches!(condition.formula, Formula::Cut)
             || matches!(parts, Some((Symbol::EQUALS, [left, right])) if left == right)
     }
 
     /// The proofs of the first few things that `findall` found, or why it found none.
-    fn findings(&mut self, goal: &Goal, depth: usize) -> Result<Vec<Why>, Stuck> {
-        let proofs = self.inquiry.proofs_of(&Way { body: goal.clone(), span: None }, MOST_VALUES + 1)?;
+    fn findings(&mut self, goal: &GoalInstance, depth: usize) -> Result<Vec<Why>, Inconclusive> {
+        let proofs =
+            self.inquiry.proofs_of(&Alternative { body: goal.clone(), span: None }, MOST_VALUES + 1)?;
         if proofs.is_empty() {
             return Ok(self.refutation(goal, self.below(depth)?)?.because);
         }
@@ -231,7 +252,7 @@ impl<'r> Narrator<'r> {
         Ok(lines)
     }
 
-    fn refutation(&mut self, goal: &Goal, depth: usize) -> Result<Account, Stuck> {
+    fn refutation(&mut self, goal: &GoalInstance, depth: usize) -> Result<Account, Inconclusive> {
         if let Formula::Or(branches) = &goal.formula
             && branches.is_empty()
         {
@@ -273,13 +294,13 @@ impl<'r> Narrator<'r> {
     }
 
     /// The conditions that gave values, briefly, and the one that is false for them.
-    fn failure(&mut self, attempt: &Attempt, instance: &Goal, depth: usize) -> Vec<Why> {
+    fn failure(&mut self, attempt: &Attempt, instance: &GoalInstance, depth: usize) -> Vec<Why> {
         let (conjuncts, mut lines) = (instance.conjuncts().collect::<Vec<_>>(), Vec::new());
         for source in attempt.sources.iter().map(|&at| &conjuncts[at]) {
             if self.lines < MOST_LINES {
                 let proof = if source.atom().is_some() { Ok(source.clone()) } else { self.proved(source) };
                 let told = proof.and_then(|proof| self.conditions(&proof, depth.min(BRIEF) + 1));
-                lines.extend(told.unwrap_or_else(|Stuck| vec![more()]));
+                lines.extend(told.unwrap_or_else(|Inconclusive| vec![more()]));
             }
         }
         lines.push(self.condition(&conjuncts[attempt.culprit], false, depth));
@@ -288,7 +309,7 @@ impl<'r> Narrator<'r> {
 }
 
 /// The goal, which is one call, with another call in its place.
-fn about(goal: &Goal, call: Term) -> Goal {
+fn about(goal: &GoalInstance, call: Term) -> GoalInstance {
     match goal.formula {
         Formula::Atom(_, span) => goal.with(Formula::Atom(call, span)),
         _ => goal.clone(),

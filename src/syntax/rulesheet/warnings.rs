@@ -1,7 +1,7 @@
 //! What Epilog runs without a word, though it is seldom meant.
 
+use super::calculation::is_built_in;
 use super::pasted;
-use super::sentence::is_built_in;
 use super::sheet::{SCORE, Sheet, TERMINAL};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::hash::{Map, Set};
@@ -9,20 +9,21 @@ use crate::logic::{Clause, Formula, Functor, Symbol, Terms};
 
 const MOST_OF_A_KIND: usize = 8;
 
+/// The warnings about a rulesheet, a few of each code.
 #[derive(Default)]
-pub struct Slips(pub Vec<Diagnostic>);
+pub struct SheetWarnings(pub Vec<Diagnostic>);
 
-impl Slips {
+impl SheetWarnings {
     pub fn add(
         &mut self,
         code: Code,
         span: impl Into<Option<Span>>,
         message: impl Into<String>,
-        cure: impl Into<String>,
+        advice: impl Into<String>,
     ) {
         let message = message.into();
         if self.wants(code) && !self.0.iter().any(|other| other.message() == message) {
-            self.0.push(Diagnostic::warning(code, span, message).advise(cure));
+            self.0.push(Diagnostic::warning(code, span, message).advise(advice));
         }
     }
 
@@ -33,9 +34,9 @@ impl Slips {
     /// Adds those that show only in the whole sheet.
     pub fn review(&mut self, sheet: &Sheet, text: &str, terms: &Terms) {
         if let Some(comment) = pasted::swallowing_comment(text) {
-            self.add(Code::LostLineBreaks, Span::first(comment), pasted::CAUSE, pasted::CURE);
+            self.add(Code::LostLineBreaks, Span::first(comment), pasted::CAUSE, pasted::ADVICE);
         }
-        let mut review = Review { sheet, terms, slips: self };
+        let mut review = Review { sheet, terms, warnings: self };
         review.missing_rules();
         review.severed_conditions(text);
         review.undefined_relations();
@@ -48,7 +49,7 @@ impl Slips {
 struct Review<'a> {
     sheet: &'a Sheet,
     terms: &'a Terms,
-    slips: &'a mut Slips,
+    warnings: &'a mut SheetWarnings,
 }
 
 impl Review<'_> {
@@ -60,10 +61,10 @@ impl Review<'_> {
         let fluents = self.sheet.fluents.iter().copied().collect();
         if !self.is_known(TERMINAL, &fluents) {
             let message = "there is no rule for terminal, so the game ends only where no move is legal";
-            self.slips.add(Code::NoTerminal, None, message, "add one");
+            self.warnings.add(Code::NoTerminal, None, message, "add one");
         }
         if !self.is_known(SCORE, &fluents) {
-            self.slips.add(
+            self.warnings.add(
                 Code::NoScore,
                 None,
                 "there is no rule for goal(Role,Score), so all score 0",
@@ -83,7 +84,7 @@ impl Review<'_> {
         for pair in sentences.windows(2).filter(|pair| pair[0].body.is_some() && pair[1].body.is_none()) {
             if !self.terms.is_ground(pair[1].head) && indent(pair[1]) > indent(pair[0]) {
                 let message = "this is read as a fact of its own, which holds whatever its variables are";
-                self.slips.add(Code::StrayText, pair[1].span, message, "is a `&` missing before it?");
+                self.warnings.add(Code::StrayText, pair[1].span, message, "is a `&` missing before it?");
             }
         }
     }
@@ -96,7 +97,7 @@ impl Review<'_> {
             if is_built_in(name)
                 || self.is_known(relation, &fluents)
                 || !seen.insert(relation)
-                || !self.slips.wants(Code::Undefined)
+                || !self.warnings.wants(Code::Undefined)
             {
                 continue;
             }
@@ -105,19 +106,21 @@ impl Review<'_> {
                 .iter()
                 .filter_map(|view| terms.functor(view.head))
                 .chain(sheet.fluents.iter().copied());
-            let slips = |other: &Functor| {
+            let warnings = |other: &Functor| {
                 let is_close = name.len() < 100 && terms.name(other.0).len().abs_diff(name.len()) <= 1;
                 if is_close { strsim::osa_distance(name, terms.name(other.0)) } else { usize::MAX }
             };
-            let cure =
-                match known.min_by_key(slips).filter(|other| slips(other) <= usize::from(name.len() > 3)) {
-                    _ if name.ends_with('.') => "a full stop after a name is part of it; leave it out".into(),
-                    Some(meant) => format!("did you mean {}?", terms.show_functor(meant)),
-                    None => "define it, or have init or an operation add it".into(),
-                };
+            let advice = match known
+                .min_by_key(warnings)
+                .filter(|other| warnings(other) <= usize::from(name.len() > 3))
+            {
+                _ if name.ends_with('.') => "a full stop after a name is part of it; leave it out".into(),
+                Some(meant) => format!("did you mean {}?", terms.show_functor(meant)),
+                None => "define it, or have init or an operation add it".into(),
+            };
             let message =
                 format!("nothing defines or adds {}, so it is always false", terms.show_functor(relation));
-            self.slips.add(Code::Undefined, Some(span), message, cure);
+            self.warnings.add(Code::Undefined, Some(span), message, advice);
         }
     }
 
@@ -133,7 +136,7 @@ impl Review<'_> {
                 "{} is built in, so the sheet's own sentences for it are never used",
                 terms.name(*name)
             );
-            self.slips.add(Code::BuiltIn, view.span, message, "choose another name");
+            self.warnings.add(Code::BuiltIn, view.span, message, "choose another name");
         }
         for (atom, clause) in sheet.stored(terms) {
             if let Some((name, _)) = terms.parts(atom).filter(|(name, _)| defined.contains_key(name)) {
@@ -141,7 +144,7 @@ impl Review<'_> {
                 let message = format!(
                     "{name} is added to the state here, but only the sheet's own sentences answer for that name"
                 );
-                self.slips.add(Code::HiddenFact, clause.span, message, "rename the one or the other");
+                self.warnings.add(Code::HiddenFact, clause.span, message, "rename the one or the other");
             }
         }
     }
@@ -157,7 +160,7 @@ impl Review<'_> {
                 let message = format!(
                     "this test runs before anything has bound {name}, so it fails if any value would make it fail"
                 );
-                self.slips.add(
+                self.warnings.add(
                     Code::EarlyTest,
                     conjunct.span(),
                     message,
@@ -177,7 +180,7 @@ impl Review<'_> {
                 if let Some(&free) = self.terms.variables(effect.atom).difference(&bound).next() {
                     let name = &operation.rule.variables[free as usize];
                     let message = format!("neither the move nor a condition binds {name} in this effect");
-                    self.slips.add(
+                    self.warnings.add(
                         Code::UnboundEffect,
                         Some(effect.span),
                         message,
