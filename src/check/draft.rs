@@ -4,9 +4,9 @@ use super::finding::Finding;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::diagram::DiagramTemplate;
 use crate::hash::Map;
-use crate::kb::Theory;
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
+use crate::theory::Theory;
 
 /// More of one kind say nothing new.
 const MOST_OF_A_KIND: usize = 8;

@@ -3,12 +3,12 @@
 use super::draft::{Draft, Story};
 use super::invariants;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
-use crate::kb::{Reasoner, State, Theory};
+use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Formula, Symbol, Term};
 use crate::planner::{Graph, PlanningTask, explore, explore_histories};
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::theory::{Axiom, Branch};
+use crate::theory::{Axiom, Branch, Theory};
 
 /// A question that takes more than this is taken to be endless.
 pub const MOST_EFFORT: u64 = 10_000_000;
@@ -93,7 +93,7 @@ impl Explored {
     }
 
     pub fn has_goal(&self) -> bool {
-        self.reasoner.require_goal().is_ok()
+        self.reasoner.theory.has_goal()
     }
 
     pub fn show(&self, term: Term) -> String {

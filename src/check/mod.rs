@@ -38,14 +38,13 @@ pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
 use crate::diagnostic::{Code, Severity};
-use crate::kb::Theory;
 use crate::logic::Functor;
 use crate::planner::Graph;
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::syntax::prolog::{numbered_goals, read_actions};
+use crate::syntax::prolog::read_actions;
 use crate::text::listed;
-use crate::theory::ActionTheory;
+use crate::theory::{ActionTheory, Theory, numbered_goals};
 use crate::watch;
 
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::finding::{Diagnosis, Finding, NumberedGoal};
 use crate::diagnostic::{Code, Severity};
-use crate::kb::Theory;
 use crate::logic::{Clause, Formula, Functor};
+use crate::theory::Theory;
 
 /// The findings that are about one goal, and say which.
 pub const ABOUT_THE_GOAL: [Code; 4] = [Code::NoPlan, Code::GoalAtStart, Code::VacuousGoal, Code::GoalDiffers];

@@ -4,7 +4,7 @@ use super::draft::{Draft, Drafts};
 use super::explored::Explored;
 use crate::diagnostic::{Code, Span};
 use crate::hash::Set;
-use crate::kb::{Failure, Reasoner};
+use crate::kb::{FalseCondition, Reasoner};
 use crate::logic::{Clause, Functor, Symbol, Term};
 use crate::planner::holds_in_none;
 use crate::stop::Stop;
@@ -78,13 +78,13 @@ fn furthest(
     explored: &mut Explored,
     branches: Vec<(&Axiom, &Branch)>,
     waited_for: &mut Needs,
-) -> Result<Option<Failure>, Stop> {
+) -> Result<Option<FalseCondition>, Stop> {
     let terms = &mut explored.reasoner.theory.terms;
     let trial = |&(axiom, branch): &(&Axiom, &Branch)| {
         let situation = *theory.terms.arguments(axiom.clause.head).last()?;
         Some(Clause { head: terms.compound(Symbol::GOAL, &[situation]), ..axiom.narrowed(branch) })
     };
-    let (trials, mut best): (Vec<Clause>, Option<Failure>) =
+    let (trials, mut best): (Vec<Clause>, Option<FalseCondition>) =
         (branches.iter().filter_map(trial).collect(), None);
     let last_effort = explored.reasoner.effort() + MOST_EFFORT;
     for node in 0..explored.graph.nodes.len().min(MOST_STATES) {
@@ -94,7 +94,7 @@ fn furthest(
         let state = explored.state(node)?;
         let goal = explored.reasoner.theory.terms.compound(Symbol::GOAL, &[state.situation()]);
         let failure = explored.reasoner.furthest_failure(goal, &trials, &state)?;
-        best = best.into_iter().chain(failure).reduce(Failure::furthest);
+        best = best.into_iter().chain(failure).reduce(FalseCondition::furthest);
     }
     let conditions = branches.iter().flat_map(|(_, branch)| branch.iter());
     waited_for.extend(

@@ -9,7 +9,6 @@ use super::console::Console;
 use super::input::Selection;
 use super::limits::{LimitFlags, none_by_default, run_alone};
 use crate::diagnostic::Error;
-use crate::kb::Theory;
 use crate::print::heading;
 use crate::report::axioms_page;
 use crate::sokoban::facts::AXIOMS_NAME;
@@ -17,6 +16,7 @@ use crate::syntax::notation::{PLAIN, WrittenAxiom, sections};
 use crate::syntax::prolog::listing;
 use crate::syntax::rulesheet::as_prolog;
 use crate::text::printable;
+use crate::theory::Theory;
 
 /// Print the theory, with a level's facts if one is given
 #[derive(clap::Args)]

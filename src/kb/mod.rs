@@ -14,11 +14,6 @@ mod tests;
 mod why;
 
 pub use condition::Condition;
-pub use reasoner::{Action, Effect, Failure, Ground, Reasoner};
+pub use reasoner::{FalseCondition, GroundAction, GroundEffect, GroundTheory, Reasoner};
 pub use state::State;
 pub use why::{Explanation, Point, Reason, Why};
-
-pub use crate::theory::{
-    Predicate, Source, Theory, changes_clauses, is_listed, is_situation, is_unsupported_builtin,
-    numbered_goals, step_of,
-};

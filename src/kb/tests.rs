@@ -3,6 +3,7 @@ use crate::logic::{Symbol, Term};
 use crate::sokoban::facts::AXIOMS;
 use crate::sokoban::oracle::{RandomLevel, cases};
 use crate::syntax::prolog::{Loader, read_actions, read_question};
+use crate::theory::Theory;
 
 fn theory(text: &str) -> Theory {
     let mut theory = Theory::default();

@@ -2,18 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::deeper;
 use super::term::{Arguments, Node, Term, Terms};
+use super::with_stack;
 use crate::stop::Stop;
 
 /// A term whose variable `n` is slot `frame + n` of the bindings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bound {
+pub struct FramedTerm {
     pub term: Term,
     pub frame: u32,
 }
 
-impl Bound {
+impl FramedTerm {
     pub fn ground(term: Term) -> Self {
         Self { term, frame: 0 }
     }
@@ -50,7 +50,7 @@ pub struct Mark {
 /// The values of the variables in a proof, with a trail by which they are undone.
 #[derive(Clone, Default)]
 pub struct Bindings {
-    slots: Vec<Option<Bound>>,
+    slots: Vec<Option<FramedTerm>>,
     trail: Vec<u32>,
     /// Nodes that the present operation may still visit. Bindings can fold a huge term into a few slots.
     fuel: u32,
@@ -82,18 +82,18 @@ impl Bindings {
         self.slots.len()
     }
 
-    pub fn bind(&mut self, slot: u32, value: Bound) {
+    pub fn bind(&mut self, slot: u32, value: FramedTerm) {
         self.slots[slot as usize] = Some(value);
         self.trail.push(slot);
     }
 
-    pub fn slot(&self, slot: u32) -> Option<Bound> {
+    pub fn slot(&self, slot: u32) -> Option<FramedTerm> {
         self.slots[slot as usize]
     }
 
     /// Follows variables to their values, up to a non-variable or an unbound one.
     #[inline]
-    pub fn follow(&self, terms: &Terms, mut bound: Bound) -> Bound {
+    pub fn follow(&self, terms: &Terms, mut bound: FramedTerm) -> FramedTerm {
         while let Node::Variable(number) = terms.node(bound.term)
             && let Some(value) = self.slot(bound.frame + number)
         {
@@ -103,16 +103,21 @@ impl Bindings {
     }
 
     /// Unifies with the occurs check. After a failure the caller undoes the partial bindings.
-    pub fn unify(&mut self, terms: &Terms, left: Bound, right: Bound) -> Result<bool, Overgrown> {
+    pub fn unify(&mut self, terms: &Terms, left: FramedTerm, right: FramedTerm) -> Result<bool, Overgrown> {
         self.metered(|bindings| bindings.unify_nodes(terms, left, right))
     }
 
-    pub fn is_ground(&mut self, terms: &Terms, bound: Bound) -> Result<bool, Overgrown> {
+    pub fn is_ground(&mut self, terms: &Terms, bound: FramedTerm) -> Result<bool, Overgrown> {
         self.metered(|bindings| Ok(!bindings.has_unbound(terms, bound, &mut |_| true)?))
     }
 
     /// Adds the slot of each unbound variable in the term to `slots`.
-    pub fn note_unbound(&mut self, terms: &Terms, bound: Bound, slots: &mut Slots) -> Result<(), Overgrown> {
+    pub fn note_unbound(
+        &mut self,
+        terms: &Terms,
+        bound: FramedTerm,
+        slots: &mut Slots,
+    ) -> Result<(), Overgrown> {
         let mut note = |slot: u32| {
             slots.push(slot);
             false
@@ -133,7 +138,7 @@ impl Bindings {
     pub fn resolve(
         &mut self,
         terms: &mut Terms,
-        bound: Bound,
+        bound: FramedTerm,
         unbound: &mut Vec<u32>,
     ) -> Result<Term, Overgrown> {
         let term = self.metered(|bindings| bindings.rebuild(terms, bound, unbound))?;
@@ -153,8 +158,8 @@ impl Bindings {
         Ok(())
     }
 
-    fn unify_nodes(&mut self, terms: &Terms, left: Bound, right: Bound) -> Result<bool, Overgrown> {
-        let mut pending: SmallVec<[(Bound, Bound); 8]> = SmallVec::new();
+    fn unify_nodes(&mut self, terms: &Terms, left: FramedTerm, right: FramedTerm) -> Result<bool, Overgrown> {
+        let mut pending: SmallVec<[(FramedTerm, FramedTerm); 8]> = SmallVec::new();
         let mut next = Some((left, right));
         let is_plain = |term: Term| terms.is_ground(term) && !terms.has_opaque(term);
         while let Some((left, right)) = next {
@@ -190,7 +195,7 @@ impl Bindings {
     }
 
     #[inline]
-    fn bind_acyclic(&mut self, terms: &Terms, slot: u32, value: Bound) -> Result<bool, Overgrown> {
+    fn bind_acyclic(&mut self, terms: &Terms, slot: u32, value: FramedTerm) -> Result<bool, Overgrown> {
         if !terms.is_ground(value.term) && self.has_unbound(terms, value, &mut |other| other == slot)? {
             return Ok(false);
         }
@@ -201,7 +206,7 @@ impl Bindings {
     fn has_unbound(
         &mut self,
         terms: &Terms,
-        bound: Bound,
+        bound: FramedTerm,
         wanted: &mut impl FnMut(u32) -> bool,
     ) -> Result<bool, Overgrown> {
         let bound = self.follow(terms, bound);
@@ -210,7 +215,7 @@ impl Bindings {
             Node::Compound(_, arguments) if !terms.is_ground(bound.term) => {
                 for &argument in arguments {
                     self.burn()?;
-                    if deeper(|| self.has_unbound(terms, bound.with(argument), wanted))? {
+                    if with_stack(|| self.has_unbound(terms, bound.with(argument), wanted))? {
                         return Ok(true);
                     }
                 }
@@ -223,7 +228,7 @@ impl Bindings {
     fn rebuild(
         &mut self,
         terms: &mut Terms,
-        bound: Bound,
+        bound: FramedTerm,
         unbound: &mut Vec<u32>,
     ) -> Result<Term, Overgrown> {
         let bound = self.follow(terms, bound);
@@ -239,7 +244,7 @@ impl Bindings {
             }
             Node::Compound(name, arguments) if !terms.is_ground(bound.term) => {
                 let (name, mut arguments) = (*name, Arguments::from_slice(arguments));
-                deeper(|| {
+                with_stack(|| {
                     arguments.iter_mut().try_for_each(|argument| {
                         self.burn()?;
                         *argument = self.rebuild(terms, bound.with(*argument), unbound)?;

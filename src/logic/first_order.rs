@@ -1,7 +1,7 @@
 //! First-order formulas, which have the quantifiers that Prolog leaves unwritten.
 
 use super::formula::Formula;
-use super::stack::deeper;
+use super::stack::with_stack;
 use super::term::{Term, Terms, Variables};
 
 /// A formula of first-order logic. Its variables are numbered as in the clause that it belongs to.
@@ -22,7 +22,7 @@ impl FirstOrder {
     /// What a goal says, with each variable that is not `bound` quantified as tightly as it can be.
     /// None if it has a cut, which logic cannot say. An aggregate such as `findall` stays an atom.
     pub fn of(goal: &Formula, bound: &Variables, terms: &Terms) -> Option<Self> {
-        deeper(|| match goal {
+        with_stack(|| match goal {
             Formula::Cut => None,
             Formula::Atom(term, _) | Formula::FindAll(term, ..) => {
                 Some(Self::Atom(*term).quantified(Self::Exists, &goal.bindable(terms) - bound))

@@ -9,10 +9,11 @@ mod symbol;
 mod term;
 mod write;
 
-pub use bindings::{Bindings, Bound, Slots};
+pub use bindings::{Bindings, FramedTerm, Slots};
 pub use first_order::FirstOrder;
 pub use formula::{Clause, Formula};
-pub use stack::deeper;
-pub use symbol::{Functor, Symbol};
+pub use stack::with_stack;
+pub(crate) use symbol::well_known;
+pub use symbol::{Functor, LOGIC_NAMES, Symbol};
 pub use term::{Arguments, Node, Term, Terms, Variables};
 pub use write::{Writer, quoted_if_needed};

@@ -13,30 +13,35 @@ pub struct Symbol(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Functor(pub Symbol, pub usize);
 
-/// Declares the names that code matches on. Every table starts with them, in this order.
+/// Declares names that code matches on, as constants of [`Symbol`] and as a list. Their numbers go on from `$first`,
+/// so a table must be given the lists in that order.
 macro_rules! well_known {
-    ($($constant:ident $name:literal)*) => {
+    ($list:ident after $first:expr; $($constant:ident $name:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Order { $($constant),* }
-        impl Symbol { $(pub const $constant: Self = Self(Order::$constant as u32);)* }
-        const WELL_KNOWN: &[&str] = &[$($name),*];
+        impl Symbol { $(pub const $constant: Self = Self::numbered($first + Order::$constant as usize);)* }
+        pub const $list: &[&str] = &[$($name),*];
     };
 }
+pub(crate) use well_known;
 
 well_known! {
-    NIL "[]" CONS "[|]" NECK ":-" QUESTION "?-" SLASH "/"
+    LOGIC_NAMES after 0;
+    NIL "[]" CONS "[|]" NECK ":-" QUESTION "?-" SLASH "/" STATE "$state"
     AND "," OR ";" THEN "->" NOT "\\+" NOT_WORD "not" CUT "!" TRUE "true" FAIL "fail" FALSE "false"
     EQUALS "=" DIFFERS "\\=" FORALL "forall" FINDALL "findall" ONCE "once"
-    DO "do" RESULT "result" S0 "s0" POSS "poss" GOAL "goal" PRIMITIVE_ACTION "primitive_action" STATE "$state"
     BAR "|" SOFT_THEN "*->" CALL "call" IGNORE "ignore" COLON ":" CARET "^" LAMBDA ">>" CURLY "{}"
-    BAGOF "bagof" SETOF "setof" AGGREGATE_ALL "aggregate_all"
-    INVARIANT "invariant" GOAL_STATE "goal_state"
-    DOES "::" DEFINES ":=" CAUSES "==>" COUNT_OF_ALL "countofall" SET_OF_ALL "setofall"
-    ROLE "role" INIT "init" LEGAL "legal" CONTROL "control" TERMINAL "terminal" PERFORMS "performs"
+    BAGOF "bagof" SETOF "setof" AGGREGATE_ALL "aggregate_all" COUNT_OF_ALL "countofall"
+}
+
+impl Symbol {
+    pub const fn numbered(number: usize) -> Self {
+        Self(number as u32)
+    }
 }
 
 /// The names of one arena of terms, each stored once.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Symbols {
     names: Vec<Arc<str>>,
     /// About how much memory the names take.
@@ -48,23 +53,6 @@ pub struct Symbols {
     private: Map<Functor, Symbol>,
     /// For each private name: its functor as it is written, and the one that messages give for it.
     public: Map<Symbol, (Functor, Functor)>,
-}
-
-impl Default for Symbols {
-    fn default() -> Self {
-        let mut symbols = Self {
-            names: Vec::new(),
-            bytes: 0,
-            by_name: Map::default(),
-            reordered: Map::default(),
-            private: Map::default(),
-            public: Map::default(),
-        };
-        for name in WELL_KNOWN {
-            symbols.intern(name);
-        }
-        symbols
-    }
 }
 
 impl Symbols {

@@ -10,8 +10,8 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::operators::Operators;
-use super::stack::deeper;
-use super::symbol::{Functor, Symbol, Symbols};
+use super::stack::with_stack;
+use super::symbol::{Functor, LOGIC_NAMES, Symbol, Symbols};
 use crate::hash::{Map, Set, hash_of};
 use crate::watch;
 
@@ -64,7 +64,7 @@ struct Entry {
 }
 
 /// An arena in which each distinct term is stored once.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Terms {
     /// Those that its terms are read and written with.
     pub operators: Operators,
@@ -76,6 +76,21 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// An empty arena. `vocabularies` are the lists of well-known names that follow those of logic, in order.
+    pub fn new(vocabularies: &[&[&str]]) -> Self {
+        let mut symbols = Symbols::default();
+        for name in LOGIC_NAMES.iter().chain(vocabularies.iter().copied().flatten()) {
+            symbols.intern(name);
+        }
+        Self {
+            operators: Operators::default(),
+            symbols,
+            entries: Vec::new(),
+            by_node: HashTable::new(),
+            spilled: 0,
+        }
+    }
+
     pub fn intern(&mut self, node: Node) -> Term {
         watch::tick();
         let hash = hash_of(&node);
@@ -117,7 +132,7 @@ impl Terms {
             Node::Text(text) => Node::Text(self.symbol(from.name(*text))),
             Node::Compound(name, arguments) => Node::Compound(
                 self.symbols.import(&from.symbols, *name),
-                arguments.iter().map(|&argument| deeper(|| self.import(from, argument, known))).collect(),
+                arguments.iter().map(|&argument| with_stack(|| self.import(from, argument, known))).collect(),
             ),
             Node::Opaque(label) => Node::Opaque(self.import(from, *label, known)),
             other => other.clone(),
@@ -130,7 +145,7 @@ impl Terms {
             _ if term == variable => value,
             Node::Compound(name, arguments) if !self.is_ground(term) => {
                 let arguments =
-                    arguments.iter().map(|&it| deeper(|| self.replaced(it, variable, value))).collect();
+                    arguments.iter().map(|&it| with_stack(|| self.replaced(it, variable, value))).collect();
                 self.intern(Node::Compound(name, arguments))
             }
             _ => term,
@@ -420,6 +435,6 @@ impl Terms {
         let mut pairs = self.arguments(left).iter().zip(self.arguments(right));
         !(self.is_ground(left) && self.is_ground(right))
             && self.functor(left) == self.functor(right)
-            && pairs.all(|(&left, &right)| deeper(|| self.may_unify(left, right)))
+            && pairs.all(|(&left, &right)| with_stack(|| self.may_unify(left, right)))
     }
 }

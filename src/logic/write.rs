@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, starts_atom};
-use super::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
+use super::{Clause, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
 use crate::watch;
 
 /// Writes one term or formula as Prolog text.
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
         let (mut rest, mut unclosed) = (Some(term), 0);
         while let Some(term) = rest {
             watch::tick();
-            rest = deeper(|| self.write_up_to_last_argument(term, priority));
+            rest = with_stack(|| self.write_up_to_last_argument(term, priority));
             unclosed += usize::from(rest.is_some());
             priority = ARGUMENT;
         }

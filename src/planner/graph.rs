@@ -87,7 +87,7 @@ impl Graph {
 /// With `by_fluents`, a theory that looks back has only the first situation with any set of fluents explored.
 /// That gets much further, but the graph is then true only along its shortest ways and one action beyond.
 pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> Result<Graph, Stop> {
-    let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
+    let (budget, has_goal) = (task.budget, task.reasoner.theory.has_goal());
     // An exploration may start again in another state space, and a limit may come before it gets as far.
     let mut furthest = Graph::default();
     let explored = task.in_fastest_space(|space| {
@@ -103,7 +103,7 @@ pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> 
 
 /// As [`explore`], but merges no states, for the reason given.
 pub fn explore_histories(mut task: PlanningTask, most_states: usize, why: Error) -> Result<Graph, Stop> {
-    let (budget, has_goal) = (task.budget, task.reasoner.require_goal().is_ok());
+    let (budget, has_goal) = (task.budget, task.reasoner.theory.has_goal());
     task.by_history(why, |space| Ok(graph_of(space, has_goal, most_states, false, budget)))?.so_far()
 }
 

@@ -4,7 +4,7 @@ use super::bits::{Bit, BitCondition, Numbering, each_set};
 use super::heuristic::ProjectionHeuristic;
 use super::state_space::{StateSpace, SuccessorVisitor};
 use crate::hash::Map;
-use crate::kb::{Effect, Ground};
+use crate::kb::{GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease};
 use crate::stop::Stop;
@@ -37,7 +37,7 @@ struct Operator {
 const BYTES_PER_EFFECT: usize = 400;
 
 impl<'a> GroundSpace<'a> {
-    pub fn new(ground: &Ground, terms: &Terms, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(ground: &GroundTheory, terms: &Terms, budget: &'a Budget) -> Result<Self, Stop> {
         let mut lease = budget.lease();
         let effects = ground.actions.iter().map(|action| 2 + action.additions.len() + action.deletions.len());
         lease.grow(effects.sum::<usize>() * BYTES_PER_EFFECT)?;
@@ -48,7 +48,7 @@ impl<'a> GroundSpace<'a> {
             .iter()
             .map(|atom| Bit::of(numbers[atom]))
             .for_each(|bit| start[bit.word] |= bit.mask);
-        let compile = |effects: &[Effect]| {
+        let compile = |effects: &[GroundEffect]| {
             effects
                 .iter()
                 .map(|effect| {

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::bits::{Numbering, each_set};
 use super::mutex_groups::MutexGroups;
 use crate::hash::{Map, Set};
-use crate::kb::{Condition, Ground};
+use crate::kb::{Condition, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Limit};
 
@@ -37,7 +37,12 @@ struct Transitions {
 }
 
 impl ProjectionHeuristic {
-    pub fn new(ground: &Ground, numbers: &Numbering, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(
+        ground: &GroundTheory,
+        numbers: &Numbering,
+        terms: &Terms,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let mut bound = Self {
             base: if ground.goal == Condition::FALSE { NEVER } else { 0 },
             by_atom: vec![0; numbers.len()],
@@ -80,7 +85,7 @@ impl ProjectionHeuristic {
 
 /// By group: its transitions, and the other groups that one action may change along with it.
 fn survey(
-    ground: &Ground,
+    ground: &GroundTheory,
     groups: &MutexGroups,
     budget: &Budget,
 ) -> Result<(Vec<Transitions>, Vec<Set<usize>>), Limit> {
@@ -111,7 +116,7 @@ fn survey(
                 .collect();
             for group in groups.of(*atom) {
                 changed_together[group].extend(along.iter().filter(|&&other| other != group));
-                let replaces = |addition: &crate::kb::Effect| {
+                let replaces = |addition: &crate::kb::GroundEffect| {
                     groups.of(addition.atom).any(|other| other == group) && known.proves(&addition.condition)
                 };
                 let Transitions { sources, from_anywhere } = &mut transitions[group];

@@ -27,6 +27,7 @@ use crate::kb::{Reasoner, State};
 use crate::logic::Term;
 use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::stop::Stop;
+use crate::syntax::prolog::require_goal;
 use crate::text::counted;
 
 /// How short a plan has to be.
@@ -67,7 +68,7 @@ pub struct PlanningTask<'a> {
 
 pub fn solve(mut task: PlanningTask, aim: Aim) -> Result<PlannerAnswer, Stop> {
     let (budget, mut merges_states) = (task.budget, true);
-    task.reasoner.require_goal()?;
+    require_goal(&task.reasoner.theory)?;
     let found = task.in_fastest_space(|space| {
         merges_states = space.merges_states();
         find(space, aim, budget)

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use crate::hash::Map;
-use crate::kb::{Action, Condition, Effect, Ground};
+use crate::kb::{Condition, GroundAction, GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Limit};
 
@@ -29,7 +29,7 @@ pub struct KnownLiterals<'g> {
 }
 
 impl MutexGroups {
-    pub fn find(ground: &Ground, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
+    pub fn find(ground: &GroundTheory, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
         let mut candidates: BTreeMap<_, Vec<Term>> = BTreeMap::new();
         for &atom in &ground.atoms {
             let arguments = terms.arguments(atom);
@@ -51,7 +51,7 @@ impl MutexGroups {
     }
 
     /// Drops the groups that induction over the actions does not prove.
-    pub fn proven(self, ground: &Ground, budget: &Budget) -> Result<Self, Limit> {
+    pub fn proven(self, ground: &GroundTheory, budget: &Budget) -> Result<Self, Limit> {
         let mut groups = self;
         let mut at_start: Vec<usize> = ground.initially.iter().flat_map(|&atom| groups.of(atom)).collect();
         at_start.sort_unstable();
@@ -102,7 +102,7 @@ impl MutexGroups {
     }
 
     /// Whether, when this addition fires, no other atom of the group is added or stays.
-    fn survives(&self, group: usize, action: &Action, addition: &Effect) -> bool {
+    fn survives(&self, group: usize, action: &GroundAction, addition: &GroundEffect) -> bool {
         let known = self.knowing([&action.precondition, &addition.condition]);
         let is_rival = |atom: Term| atom != addition.atom && self.of(atom).any(|other| other == group);
         let is_deleted = |atom: Term| {

@@ -1,7 +1,7 @@
 //! A theory that the reasoner progresses. A state's key is one term: its snapshot, or its whole history.
 
 use super::state_space::{StateSpace, SuccessorVisitor};
-use crate::kb::{Failure, Reasoner, State};
+use crate::kb::{FalseCondition, Reasoner, State};
 use crate::logic::{Functor, Term};
 use crate::search::{Budget, Lease, Limit};
 use crate::stop::Stop;
@@ -16,7 +16,7 @@ pub struct ProgressionSpace<'a> {
     current: State,
     /// If set, `furthest` keeps the failure of the goal that has the most true conjuncts before it.
     pub watches_goal: bool,
-    pub furthest: Option<Failure>,
+    pub furthest: Option<FalseCondition>,
     expansions_left: u64,
     budget: &'a Budget<'a>,
     lease: Lease<'a>,
@@ -178,7 +178,7 @@ impl StateSpace for ProgressionSpace<'_> {
         self.go_to(state)?;
         if self.watches_goal {
             let failure = self.reasoner.why_not_goal(&self.current)?;
-            self.furthest = self.furthest.take().into_iter().chain(failure).reduce(Failure::furthest);
+            self.furthest = self.furthest.take().into_iter().chain(failure).reduce(FalseCondition::furthest);
         }
         let is_goal = self.reasoner.is_goal(&self.current);
         self.if_current(is_goal)

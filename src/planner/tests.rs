@@ -1,9 +1,9 @@
 use super::*;
-use crate::kb::Theory;
 use crate::search::Pool;
 use crate::sokoban::facts::AXIOMS;
 use crate::sokoban::oracle::{RandomLevel, cases};
 use crate::syntax::prolog::Loader;
+use crate::theory::Theory;
 
 #[derive(Debug, PartialEq)]
 struct Behaviour {

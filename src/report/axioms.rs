@@ -1,10 +1,9 @@
 //! A theory's clauses in first-order notation.
 
 use super::latex::{PREAMBLE, escaped, in_formula, paragraph, section};
-use crate::kb::Theory;
 use crate::syntax::notation::{Section, Style, WrittenAxiom, sections};
 use crate::text::counted;
-use crate::theory::Role;
+use crate::theory::{Role, Theory};
 
 const LATEX: Style = Style {
     and: " \\land ",

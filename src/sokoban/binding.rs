@@ -6,10 +6,11 @@ use super::facts::Vocabulary;
 use super::{Crate, Direction, Level, Step};
 use crate::diagnostic::Error;
 use crate::hash::Map;
-use crate::kb::{Reasoner, State, Theory};
+use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::syntax::prolog::Loader;
+use crate::theory::Theory;
 
 /// More `target` facts than this, in a class of several crates, are stated as a rule instead.
 const MOST_PAIRS: usize = 10_000;

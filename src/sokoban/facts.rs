@@ -3,10 +3,11 @@
 use super::Direction;
 use crate::diagnostic::{Error, Span};
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Reasoner, State, Theory};
+use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::syntax::prolog::{names_a_goal, withdraw, withdraw_at};
+use crate::theory::{Predicate, Theory};
 
 pub const AXIOMS: &str = include_str!("../../domains/sokoban.pl");
 pub const AXIOMS_NAME: &str = "sokoban.pl";

@@ -8,10 +8,11 @@ use super::level::CellNames;
 use super::{Class, Crate, Direction, Level, Terrain};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::{Map, Set};
-use crate::kb::{Reasoner, State, Theory};
+use crate::kb::{Reasoner, State};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
 use crate::logic::{Arguments, Functor, Symbol, Term};
 use crate::stop::Stop;
+use crate::theory::Theory;
 
 const MOST_WARNINGS: usize = 10;
 

@@ -1,11 +1,10 @@
 //! A theory in first-order notation.
 
 use crate::hash::Set;
-use crate::kb::{Predicate, Theory};
 use crate::logic::{
-    Clause, FirstOrder, Formula, Functor, Node, Symbol, Term, Terms, Variables, Writer, deeper,
+    Clause, FirstOrder, Formula, Functor, Node, Symbol, Term, Terms, Variables, Writer, with_stack,
 };
-use crate::theory::{ActionTheory, Role};
+use crate::theory::{ActionTheory, Predicate, Role, Theory};
 
 /// How a medium spells logic.
 pub struct Style {
@@ -178,7 +177,7 @@ impl Printer<'_> {
 
     fn formula(&self, formula: &FirstOrder) -> Written {
         let style = self.style;
-        deeper(|| match formula {
+        with_stack(|| match formula {
             FirstOrder::Atom(term) => self.atom(*term),
             FirstOrder::And(parts) if parts.is_empty() => ((style.constant)("true"), Precedence::Atom),
             FirstOrder::Or(parts) if parts.is_empty() => ((style.constant)("false"), Precedence::Atom),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::hash::{Map, Set};
-use crate::kb::{Action, Condition, Effect, Ground};
+use crate::kb::{Condition, GroundAction, GroundEffect, GroundTheory};
 use crate::logic::{Functor, Term, Terms};
 use crate::text::printable;
 
@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 80;
 
 /// `definitions` say what the atoms mean that the theory does not have. None if it takes more than `most_bytes`.
 pub fn write(
-    ground: &Ground,
+    ground: &GroundTheory,
     definitions: &[(Term, Condition)],
     terms: &Terms,
     most_bytes: usize,
@@ -45,8 +45,8 @@ pub fn write(
 }
 
 /// Only those that the task uses.
-fn requirements(ground: &Ground) -> String {
-    let effects = || ground.actions.iter().flat_map(Action::effects).map(|effect| &effect.condition);
+fn requirements(ground: &GroundTheory) -> String {
+    let effects = || ground.actions.iter().flat_map(GroundAction::effects).map(|effect| &effect.condition);
     let preconditions = ground.actions.iter().map(|action| &action.precondition);
     let mut has_negation = false;
     let mut has_disjunction = false;
@@ -105,7 +105,7 @@ impl Writer<'_> {
         Some(text + &format!("  (:predicates{})\n", lines(predicates.into_iter().map(declaration))))
     }
 
-    fn problem(&self, ground: &Ground) -> String {
+    fn problem(&self, ground: &GroundTheory) -> String {
         let initially = lines(ground.initially.iter().map(|atom| self.atoms[atom].clone()));
         let goal = lines(ground.goal.conjuncts().iter().map(|part| self.condition(part)));
         format!(
@@ -113,7 +113,7 @@ impl Writer<'_> {
         )
     }
 
-    fn action(&mut self, action: &Action) -> Option<String> {
+    fn action(&mut self, action: &GroundAction) -> Option<String> {
         let term = self.show(action.term)?;
         let name = self.fresh_name(&term);
         let deletions = action.deletions.iter().map(|deletion| self.effect(deletion, false));
@@ -126,7 +126,7 @@ impl Writer<'_> {
         ))
     }
 
-    fn effect(&self, effect: &Effect, adds: bool) -> String {
+    fn effect(&self, effect: &GroundEffect, adds: bool) -> String {
         let change = self.condition(&Condition::Is(effect.atom, adds));
         if effect.condition == Condition::TRUE {
             change

@@ -11,12 +11,12 @@ use crate::check::{self, CheckScope, Diagnosis, Explored, Finding, Game, Schedul
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
-use crate::kb::Theory;
 use crate::search::{Budget, Pool};
 use crate::sokoban::Optimize;
 use crate::sokoban::facts::own_level;
 use crate::stop::Stop;
-use crate::syntax::prolog::{numbered_goals, replace_goal};
+use crate::syntax::prolog::replace_goal;
+use crate::theory::{Theory, numbered_goals};
 use crate::watch;
 
 /// Reads a theory's clauses and explores its states, and says what is wrong with it.

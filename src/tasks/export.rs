@@ -4,7 +4,7 @@ use super::instance::Instance;
 use super::puzzle::Puzzle;
 use crate::diagnostic::Error;
 use crate::hash::Set;
-use crate::kb::Ground;
+use crate::kb::GroundTheory;
 use crate::limits::FILE_BYTES;
 use crate::logic::{Term, Terms};
 use crate::planner::strips::{explicit_task, to_strips};
@@ -12,7 +12,7 @@ use crate::planner::{BYTES_PER_EFFORT, Cutoff, Graph, explore};
 use crate::search::{Budget, Limit};
 use crate::stop::Stop;
 use crate::syntax::pddl::{self, Pddl};
-use crate::syntax::prolog::lacks_poss;
+use crate::syntax::prolog::{lacks_poss, require_goal};
 use crate::text::counted;
 
 /// The effort for grounding, and then the states to explore. Grounding may never converge on a finite theory, and
@@ -26,14 +26,14 @@ const BYTES_PER_OUTPUT_BYTE: usize = 3;
 /// What a theory is exported from.
 enum Form {
     /// With the reachable states, if they had to be explored.
-    Grounded(Ground, Option<Graph>),
+    Grounded(GroundTheory, Option<Graph>),
     Explicit(Graph),
 }
 
 /// `goal` is a goal about `S` in place of `goal(S)`.
 pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pddl, Stop> {
     let mut instance = puzzle.instance_for_plans(goal, Some(budget))?;
-    instance.reasoner.require_goal()?;
+    require_goal(&instance.reasoner.theory)?;
     instance.reasoner.limit_memory(budget.room());
     let form = if puzzle.entry().is_some() && puzzle.axioms.is_built_in && goal.is_none() {
         level_form(&mut instance, budget)?

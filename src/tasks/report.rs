@@ -9,12 +9,13 @@ use super::solve::{SolveOptions, attempt};
 use crate::check::{Diagnosis, MOST_EFFORT, MapGrid, TIME_TO_KEEP_FINDINGS};
 use crate::diagnostic::{Error, Severity};
 use crate::diagram::Diagram;
-use crate::kb::{Reasoner, Theory};
+use crate::kb::Reasoner;
 use crate::logic::Term;
 use crate::search::{Budget, Pool};
 use crate::sokoban::Metric;
 use crate::stop::Stop;
 use crate::syntax::prolog::{read_actions, replace_goal};
+use crate::theory::Theory;
 use crate::watch;
 
 /// A tenth of the time limit is kept for the replay and the writing.

@@ -9,6 +9,7 @@ use super::simulator::Simulator;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::logic::Term;
 use crate::stop::Stop;
+use crate::syntax::prolog::require_goal;
 
 /// Replays a plan, given as LURD, directions, a list of actions, a `do` term, or any output of `solve`.
 ///
@@ -86,7 +87,7 @@ impl<'a> Verifier<'a> {
         let mut simulator = Simulator::new(&mut self.instance);
         let verdict = simulator.follow(&plan).map_err(|stop| self.puzzle.error(stop))?;
         if verdict.is_valid() {
-            simulator.instance.reasoner.require_goal()?;
+            require_goal(&simulator.instance.reasoner.theory)?;
         }
         simulator.judge(verdict).map_err(|stop| self.puzzle.error(stop))
     }

@@ -1,7 +1,7 @@
 //! A clause's body in disjunctive normal form.
 
 use crate::diagnostic::Span;
-use crate::logic::{Clause, Formula, Term, deeper};
+use crate::logic::{Clause, Formula, Term, with_stack};
 
 /// A body with more alternatives than this is left in one piece.
 const MOST_BRANCHES: usize = 64;
@@ -29,7 +29,7 @@ pub fn branches(clause: &Clause) -> Vec<Branch> {
 fn product(conjuncts: &[Formula]) -> Option<Vec<Branch>> {
     let mut branches = vec![Branch::new()];
     for conjunct in conjuncts {
-        match &deeper(|| alternatives(conjunct))?[..] {
+        match &with_stack(|| alternatives(conjunct))?[..] {
             [only] => branches.iter_mut().for_each(|branch| branch.extend_from_slice(only)),
             several if branches.len() * several.len() > MOST_BRANCHES => return None,
             several => {

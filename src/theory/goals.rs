@@ -1,7 +1,7 @@
 //! What a theory offers in place of a `goal/1`.
 
 use super::program::Theory;
-use crate::diagnostic::{Code, Error, Span};
+use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::logic::{Functor, Term};
 
@@ -15,10 +15,14 @@ pub struct NumberedGoalClause {
 }
 
 impl Theory {
+    pub fn has_goal(&self) -> bool {
+        !self.rules.clauses(Functor::GOAL).is_empty()
+    }
+
     /// There are none beside a `goal/1`.
     pub fn numbered_goals(&self) -> Vec<NumberedGoalClause> {
         let mut goals = Vec::new();
-        if !self.rules.clauses(Functor::GOAL).is_empty() {
+        if self.has_goal() {
             return goals;
         }
         let mut seen = Set::default();
@@ -41,26 +45,9 @@ impl Theory {
         }
         goals
     }
-
-    /// Why a theory without a `goal/1` clause has nothing to plan for.
-    pub fn missing_goal(&self) -> Error {
-        if let Some(remark) = self.remarks.iter().find(|remark| remark.code() == Code::UnclearGoal) {
-            return self.one_line(remark);
-        }
-        let Some(first) = self.numbered_goals().into_iter().next() else {
-            return self.error(None, "there is no goal/1 clause; is this a domain without its instance?");
-        };
-        let goals = numbered_goals(self);
-        let message = format!(
-            "the goals are numbered: {}; choose one, as with --goal '{}'",
-            goals.join(", "),
-            goals[0]
-        );
-        self.error(first.span, message)
-    }
 }
 
-/// Each numbered goal as text for `--goal`, such as `goal_state(1, S)`.
+/// Each numbered goal as Prolog text, such as `goal_state(1, S)`.
 pub fn numbered_goals(theory: &Theory) -> Vec<String> {
     let terms = &theory.terms;
     let text = |goal: NumberedGoalClause| {

@@ -29,4 +29,4 @@ pub use objects::Objects;
 pub use predicate::{Candidates, Predicate};
 pub use program::{Meaning, Rules, Semantics, Source, Theory};
 pub use situation::{is_situation, objects, start_symbol, step_of};
-pub use vocabulary::{PLANNER_ROOTS, ROOTS};
+pub use vocabulary::{PLANNER_ROOTS, ROOTS, THEORY_NAMES, new_terms};

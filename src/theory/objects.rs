@@ -4,7 +4,7 @@ use super::program::Rules;
 use super::situation::{is_situation, step_of};
 use super::vocabulary::PLANNER_ROOTS;
 use crate::hash::Set;
-use crate::logic::{Clause, Functor, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Functor, Symbol, Term, Terms, with_stack};
 
 /// The ground arguments of the theory's atoms and actions.
 #[derive(Default)]
@@ -115,6 +115,6 @@ impl ObjectCollector<'_> {
             self.objects.in_order.push(term);
         }
         let parts = if items.is_empty() && !terms.is_ground(term) { terms.arguments(term) } else { &items };
-        parts.iter().for_each(|&part| deeper(|| self.value(part)));
+        parts.iter().for_each(|&part| with_stack(|| self.value(part)));
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::builtins::{Builtin, Extension};
 use super::predicate::Predicate;
+use super::vocabulary::new_terms;
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
 use crate::hash::Map;
 use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
@@ -59,18 +60,7 @@ pub enum Meaning {
 
 impl Default for Theory {
     fn default() -> Self {
-        let mut terms = Terms::default();
-        let meanings = Builtin::ALL
-            .iter()
-            .map(|&(name, arity, builtin)| (Functor(terms.symbol(name), arity), Meaning::Builtin(builtin)))
-            .collect();
-        Self {
-            name: String::new(),
-            terms,
-            rules: Rules { predicates: Vec::new(), meanings, semantics: Semantics::Prolog },
-            sources: Vec::new(),
-            remarks: Vec::new(),
-        }
+        Self::new(new_terms())
     }
 }
 
@@ -89,6 +79,21 @@ impl Clone for Theory {
 }
 
 impl Theory {
+    /// A theory without clauses.
+    pub fn new(mut terms: Terms) -> Self {
+        let meanings = Builtin::ALL
+            .iter()
+            .map(|&(name, arity, builtin)| (Functor(terms.symbol(name), arity), Meaning::Builtin(builtin)))
+            .collect();
+        Self {
+            name: String::new(),
+            terms,
+            rules: Rules { predicates: Vec::new(), meanings, semantics: Semantics::Prolog },
+            sources: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
     /// Adds a clause. Its head must be a compound or an atom that is not built in.
     pub fn add(&mut self, clause: Clause) -> Result<(), String> {
         let functor = self.terms.functor(clause.head).ok_or("a clause must start with a name")?;

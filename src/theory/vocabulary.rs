@@ -1,6 +1,17 @@
-//! The predicates that have a fixed meaning in every action theory.
+//! The names and predicates that have a fixed meaning in every action theory.
 
-use crate::logic::{Functor, Symbol};
+use crate::logic::{Functor, LOGIC_NAMES, Symbol, Terms, well_known};
+
+well_known! {
+    THEORY_NAMES after LOGIC_NAMES.len();
+    DO "do" RESULT "result" S0 "s0" POSS "poss" GOAL "goal" PRIMITIVE_ACTION "primitive_action"
+    INVARIANT "invariant" GOAL_STATE "goal_state"
+}
+
+/// An empty arena for the terms of a theory or a plan.
+pub fn new_terms() -> Terms {
+    Terms::new(&[THEORY_NAMES])
+}
 
 impl Functor {
     /// `poss(Action, S)`.

@@ -10,12 +10,11 @@ use super::draft::Draft;
 use super::explored::{Explored, apply_limits};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
-use crate::kb::Theory;
 use crate::logic::{Functor, Term, Terms};
 use crate::planner::{Cutoff, Graph};
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::theory::ActionTheory;
+use crate::theory::{ActionTheory, Theory};
 
 /// Whether a theory behaves as its reference does.
 pub enum Comparison {

@@ -13,13 +13,12 @@ use super::finding::{Diagnosis, Finding, OtherLevels};
 use super::grid::MapGrid;
 use super::limits::unfinished;
 use crate::diagnostic::Code;
-use crate::kb::Theory;
 use crate::logic::{Clause, Functor};
 use crate::planner::Cutoff;
 use crate::search::Budget;
 use crate::sokoban::facts::own_level;
 use crate::stop::Stop;
-use crate::theory::ActionTheory;
+use crate::theory::{ActionTheory, Theory};
 
 /// More than any of the levels has under the built-in axioms.
 const MOST_STATES: usize = 600;
@@ -46,7 +45,7 @@ pub fn check(
     let note = |LevelDependency(span), message: &str| {
         Draft::note(Code::OneInstance, span, message.into()).finish(&program, None)
     };
-    let mut compared = OtherLevels { count: 0, with_goal: !program.rules.clauses(Functor::GOAL).is_empty() };
+    let mut compared = OtherLevels { count: 0, with_goal: program.has_goal() };
     diagnosis.other_levels = Some(compared);
     let (mut rules, goal_tie) = match separate(program.clone(), reference) {
         Ok(parts) => parts,

@@ -1,10 +1,10 @@
 //! A Sokoban theory's rules without its level, and another level in the manner of its own.
 
 use super::family::{Cell, SmallLevel};
-use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::sokoban::Direction;
 use crate::sokoban::facts::Vocabulary;
+use crate::theory::Theory;
 
 const CRATE_NAMES: [&str; 3] = ["a", "b", "c"];
 

@@ -3,11 +3,11 @@
 use super::rules::{LevellessTheory, Listing, Targets};
 use crate::diagnostic::Span;
 use crate::hash::Set;
-use crate::kb::{Reasoner, Theory};
+use crate::kb::Reasoner;
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
 use crate::sokoban::Direction;
 use crate::sokoban::facts::Vocabulary;
-use crate::theory::{ActionTheory, objects};
+use crate::theory::{ActionTheory, Theory, objects};
 
 /// Built-ins whose answer depends on how things are named.
 const TESTS_OF_NAMES: [&str; 9] =

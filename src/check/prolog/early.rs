@@ -133,7 +133,7 @@ fn difference(
     };
     let theirs = theirs.ok().filter(|_| other.effort() < MOST_EFFORT)?;
     let ours: Vec<Term> = node.edges.iter().map(|edge| edge.0).collect();
-    let is_goal = other.require_goal().is_ok() && other.is_goal(&state).ok()?;
+    let is_goal = other.theory.has_goal() && other.is_goal(&state).ok()?;
     let show = |action: &Term| other.terms().show(*action);
     let only_ours = ours.iter().filter(|&&action| !is_among(action, &theirs, other)).min();
     let only_theirs = theirs.iter().filter(|&&action| !is_among(action, &ours, other)).min();

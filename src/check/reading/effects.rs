@@ -3,12 +3,11 @@
 use crate::check::draft::{Draft, Drafts, Story};
 use crate::diagnostic::Code;
 use crate::hash::Set;
-use crate::kb::step_of;
 use crate::logic::{Formula, Functor, Node, Symbol, Term};
 use crate::planner::Graph;
 use crate::syntax::prolog::lacks_poss;
 use crate::text::listed;
-use crate::theory::{ActionTheory, Axiom, Branch, objects, positives};
+use crate::theory::{ActionTheory, Axiom, Branch, objects, positives, step_of};
 
 pub fn check(theory: &ActionTheory, graph: &Graph, drafts: &mut Drafts) {
     let mut asked_later = Set::default();

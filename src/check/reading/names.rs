@@ -4,9 +4,8 @@ use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::{Code, Severity, Span};
 use crate::hash::Set;
-use crate::kb::{Predicate, is_unsupported_builtin};
 use crate::logic::{Formula, Functor};
-use crate::theory::{ActionTheory, Axiom, ROOTS};
+use crate::theory::{ActionTheory, Axiom, Predicate, ROOTS, is_unsupported_builtin};
 
 /// Each comparison of one name with all the others costs as much as reading the theory.
 const MOST_SEARCHES: usize = 200;

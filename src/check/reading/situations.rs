@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::{Map, Set};
-use crate::kb::is_situation;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::syntax::prolog::{is_transition, other_start};
 use crate::text::listed;
-use crate::theory::{ActionTheory, Axiom, objects};
+use crate::theory::{ActionTheory, Axiom, is_situation, objects};
 
 pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     let transitions = theory.predicates().filter(|it| is_transition(it, theory.successor, theory.terms));

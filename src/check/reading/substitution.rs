@@ -1,7 +1,7 @@
 //! Unification among the terms of one clause, which needs no new terms.
 
 use crate::hash::Map;
-use crate::logic::{Node, Term, Terms, deeper};
+use crate::logic::{Node, Term, Terms, with_stack};
 
 /// The values that a clause's equations give to its variables.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ impl<'t> Substitution<'t> {
             return Some(false);
         }
         for (&left, &right) in terms.arguments(left).iter().zip(terms.arguments(right)) {
-            if !deeper(|| self.unify(left, right, may_bind))? {
+            if !with_stack(|| self.unify(left, right, may_bind))? {
                 return Some(false);
             }
         }

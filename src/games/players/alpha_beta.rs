@@ -5,7 +5,7 @@
 
 use crate::games::game::{DRAW, Game, LOSS, MOVE_KINDS, Turn, WIN};
 use crate::games::positions::Positions;
-use crate::logic::deeper;
+use crate::logic::with_stack;
 use crate::search::{Budget, if_it_fits};
 use crate::stop::Stop;
 
@@ -109,7 +109,7 @@ impl<'a> AlphaBeta<'a> {
                 game.turn()?;
             }
             game.play(choice)?;
-            let after = deeper(|| self.search(game, depth - 1, ply + 1, narrowed))?;
+            let after = with_stack(|| self.search(game, depth - 1, ply + 1, narrowed))?;
             found.is_sure &= after.is_sure;
             if sign * after.value > sign * found.value {
                 (found.value, found.best) = (after.value, choice);

@@ -10,7 +10,7 @@ use super::network::{NodeConjunction, NodeDefinition, NodeLiteral, Propositional
 use super::score;
 use super::values::Ungroundable;
 use crate::hash::Map;
-use crate::logic::{Term, Terms, deeper};
+use crate::logic::{Term, Terms, with_stack};
 use crate::watch;
 
 /// Gates are evaluated by recursion. A view that depends on itself also ends here.
@@ -201,7 +201,7 @@ impl Compiler<'_> {
             let compiled = match self.compiled[literal.node()] {
                 Some(known) => known,
                 None if depth > DEEPEST || self.wires > MOST_WIRES => return Err(Ungroundable),
-                None => deeper(|| self.node(literal.node(), depth + 1))?,
+                None => with_stack(|| self.node(literal.node(), depth + 1))?,
             };
             self.compiled[literal.node()] = Some(compiled);
             inputs.push(compiled.0.negated_if(literal.is_negated()));

@@ -13,7 +13,7 @@ use super::tables::AnswerTables;
 use super::values::{Ungroundable, VariableValues};
 use crate::hash::{Map, Set};
 use crate::kb::Reasoner;
-use crate::logic::{Clause, Formula, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Term, Terms, with_stack};
 use crate::syntax::rulesheet::{CONTROL, LEGAL, Sheet, TERMINAL};
 use crate::watch;
 
@@ -124,7 +124,7 @@ impl<'a> Grounder<'a> {
     fn advance(&mut self, proof: Proof<'a>) -> Result<(), Ungroundable> {
         self.spend(1 + proof.condition.len() / 16)?;
         let Some(step) = proof.rule.steps.get(proof.step) else { return self.conclude(proof) };
-        deeper(|| match *step {
+        with_stack(|| match *step {
             RuleStep::Unfit => Err(Ungroundable),
             RuleStep::Ask(ref question) => {
                 let replies = self.ask(question, &proof.values)?;

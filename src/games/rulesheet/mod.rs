@@ -26,11 +26,12 @@ use self::state_space::RulesheetSpace;
 use super::game::WIN;
 use crate::diagnostic::Error;
 use crate::hash::Map;
-use crate::kb::{Reasoner, Theory};
+use crate::kb::Reasoner;
 use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::planner::StateSpace;
 use crate::stop::Stop;
 use crate::syntax::rulesheet::{self, LEGAL, Sheet, number};
+use crate::theory::Theory;
 use crate::watch;
 
 /// A Gamemaster rulesheet, both as an action theory and as a game that can be played.

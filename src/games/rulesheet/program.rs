@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::hash::Map;
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Variables, deeper};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Variables, with_stack};
 use crate::syntax::rulesheet::{Effect, SCORE, Sheet};
 
 /// A rulesheet's views and operations, with each rule's body flattened into steps for grounding.
@@ -127,7 +127,7 @@ impl Builder<'_> {
             later.push(&later[later.len() - 1] | &conjunct.mentioned(self.terms));
         }
         let step = |(conjunct, later): (&Formula, Variables)| {
-            let step = deeper(|| self.step(conjunct, &earlier, &(&earlier | &later), clause));
+            let step = with_stack(|| self.step(conjunct, &earlier, &(&earlier | &later), clause));
             earlier.extend(conjunct.bindable(self.terms));
             step
         };

@@ -10,7 +10,7 @@ use super::names::NameTable;
 use super::node::{SExpr, SourceLine, ZrfResult};
 use super::program::Block;
 use super::rules::ZrfNames;
-use crate::logic::deeper;
+use crate::logic::with_stack;
 use crate::watch;
 
 /// Compiles the move blocks of a Zillions game to operations that run from any square.
@@ -86,7 +86,9 @@ impl BlockCompiler<'_> {
     }
 
     fn statements(&mut self, nodes: &[SExpr], next: Label) -> ZrfResult<Label> {
-        deeper(|| nodes.iter().rev().try_fold(next, |next: Label, node: &SExpr| self.statement(node, next)))
+        with_stack(|| {
+            nodes.iter().rev().try_fold(next, |next: Label, node: &SExpr| self.statement(node, next))
+        })
     }
 
     fn statement(&mut self, node: &SExpr, next: Label) -> ZrfResult<Label> {

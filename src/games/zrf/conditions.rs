@@ -3,14 +3,14 @@
 use super::code::{Geometry, Instruction, Label, SquareRef, SquareTest};
 use super::compile::BlockCompiler;
 use super::node::{SExpr, ZrfResult};
-use crate::logic::deeper;
+use crate::logic::with_stack;
 
 impl BlockCompiler<'_> {
     /// Code that goes on at `yes` or at `no`.
     pub fn condition(&mut self, node: &SExpr, yes: Label, no: Label) -> ZrfResult<Label> {
         let keyword = node.head();
         let negated = keyword.strip_prefix("not-").filter(|_| self.names.attributes.get(keyword).is_none());
-        deeper(|| match negated {
+        with_stack(|| match negated {
             Some(keyword) => self.positive(keyword, node, no, yes),
             None => self.positive(keyword, node, yes, no),
         })

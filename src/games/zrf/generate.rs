@@ -14,7 +14,7 @@ use super::run::{Actor, Interpreter};
 use super::turns::TurnRule;
 use crate::games::game::MOVE_KINDS;
 use crate::hash::{Set, hash_of};
-use crate::logic::deeper;
+use crate::logic::with_stack;
 
 const LONGEST_CHAIN: usize = 1000;
 /// What it costs to apply a leg, in steps of the interpreter.
@@ -136,7 +136,7 @@ impl MoveGenerator {
     pub fn apply(&self, last: u32, rules: &ZrfRules, side: u16, position: &mut ZrfPosition) {
         let leg = &self.runner.legs[last as usize];
         match leg.parent {
-            Some(parent) => deeper(|| self.apply(parent, rules, side, position)),
+            Some(parent) => with_stack(|| self.apply(parent, rules, side, position)),
             None => position.set_register(Register::Taken, 0),
         }
         leg.apply(&self.runner.effects, rules, side, position);
@@ -167,7 +167,7 @@ impl MoveGenerator {
             let mut may_stop = Ok(true);
             if leg.add.sequel != Sequel::None {
                 progress.difference ^= scene.position.difference(checkpoint);
-                may_stop = deeper(|| self.go_on(scene, index, progress));
+                may_stop = with_stack(|| self.go_on(scene, index, progress));
             }
             let outcome = may_stop.and_then(|may_stop: bool| match may_stop {
                 true => self.finish(scene, index as u32, progress),

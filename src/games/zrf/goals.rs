@@ -4,7 +4,7 @@ use super::board::{DirectionId, SquareId, ZrfBoard};
 use super::code::Geometry;
 use super::node::{SExpr, ZrfResult};
 use super::rules::ZrfNames;
-use crate::logic::deeper;
+use crate::logic::with_stack;
 
 /// A win, loss, draw or count condition of a Zillions game, with the players that it is for.
 pub struct EndCondition {
@@ -188,7 +188,7 @@ impl Reader<'_> {
     }
 
     fn each(&mut self, nodes: &[SExpr]) -> ZrfResult<Vec<EndTest>> {
-        deeper(|| nodes.iter().map(|node: &SExpr| self.goal(node)).collect())
+        with_stack(|| nodes.iter().map(|node: &SExpr| self.goal(node)).collect())
     }
 
     /// Each of these pieces with each of the condition's players.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::node::{SExpr, SExprKind, SourceLine, ZrfError, ZrfResult};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
-use crate::logic::deeper;
+use crate::logic::with_stack;
 use crate::text::listed;
 use crate::watch;
 
@@ -91,7 +91,7 @@ impl<'a> Expander<'a> {
     }
 
     fn expand_all(&mut self, nodes: &[SExpr], scope: Scope, depth: usize) -> ZrfResult<()> {
-        deeper(|| nodes.iter().try_for_each(|node: &SExpr| self.expand(node, scope, depth)))
+        with_stack(|| nodes.iter().try_for_each(|node: &SExpr| self.expand(node, scope, depth)))
     }
 
     fn macro_called(&mut self, items: &[SExpr], scope: Scope) -> ZrfResult<Option<(&'a str, &'a [SExpr])>> {
@@ -139,7 +139,7 @@ impl<'a> Expander<'a> {
         let (mut filled, mut rest) = (String::new(), &**text);
         while let Some((before, index, after)) = parameter(rest) {
             let value = match self.argument(call, index)? {
-                Some((argument, scope)) => deeper(|| self.spelled(argument, scope))?,
+                Some((argument, scope)) => with_stack(|| self.spelled(argument, scope))?,
                 None => "".into(),
             };
             self.grow(1 + value.len() / 16, at, scope)?;

@@ -2,7 +2,7 @@
 
 use super::node::{SExpr, SExprKind, SourceLine, ZrfError, ZrfResult};
 use crate::limits::{FILE_BYTES, NESTING, NESTING_TOO_DEEP};
-use crate::logic::deeper;
+use crate::logic::with_stack;
 use crate::watch;
 
 const MOST_ITEMS: usize = 3_000_000;
@@ -123,7 +123,7 @@ impl<'a> SExprReader<'a> {
         if self.files.len() >= MOST_FILES || self.bytes + text.len() as u64 > FILE_BYTES {
             return Err(refusal("the rules are past the limit of 200 files or 64 MB in all"));
         }
-        deeper(|| self.read(&name, &text, depth))
+        with_stack(|| self.read(&name, &text, depth))
     }
 }
 

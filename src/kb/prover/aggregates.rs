@@ -6,7 +6,7 @@ use super::opaque::require_no_opaque;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::hash::{Map, Set};
 use crate::kb::storage::Detail;
-use crate::logic::{Bound, Formula, Symbol, Term};
+use crate::logic::{Formula, FramedTerm, Symbol, Term};
 use crate::stop::Stop;
 use crate::theory::builtins::arithmetic::{Number, evaluate};
 use crate::theory::builtins::functions::{is_number, needs, sort_into_set};
@@ -24,7 +24,7 @@ struct Bag {
 /// The goal of an aggregate, and what to collect from each of its proofs.
 #[derive(Clone, Copy)]
 struct Collection<'a> {
-    template: Bound,
+    template: FramedTerm,
     goal: &'a Formula,
     scope: Scope,
 }
@@ -56,17 +56,23 @@ impl<'a> Prover<'a> {
     }
 
     /// Unifies with a term that is made of the bag's items.
-    fn unify_with_items(&mut self, result: Bound, term: Term, bag: &Bag, next: Next<'_, 'a>) -> Proof {
+    fn unify_with_items(&mut self, result: FramedTerm, term: Term, bag: &Bag, next: Next<'_, 'a>) -> Proof {
         let variables = bag.variables.len().max(self.terms.variable_count(term));
         self.with_open_variables(variables, |prover, scope| {
-            let pairs: Vec<[Bound; 2]> =
+            let pairs: Vec<[FramedTerm; 2]> =
                 bag.disequalities.iter().map(|pair| pair.map(|side| scope.of(side))).collect();
             prover.with_disequalities(&pairs, &mut |prover| prover.unify(result, scope.of(term), next))
         })
     }
 
     /// `bagof` and `setof`, which have an answer for each value of the goal's free variables.
-    fn bag_of(&mut self, call: Term, collection: Collection<'a>, result: Bound, next: Next<'_, 'a>) -> Proof {
+    fn bag_of(
+        &mut self,
+        call: Term,
+        collection: Collection<'a>,
+        result: FramedTerm,
+        next: Next<'_, 'a>,
+    ) -> Proof {
         let mut unbound = Vec::new();
         let call = self.work.bindings.resolve(self.terms, collection.scope.of(call), &mut unbound)?;
         let Some((name, &[template, goal, _])) = self.terms.parts(call) else { return Ok(Flow::More) };
@@ -176,14 +182,14 @@ impl<'a> Prover<'a> {
     }
 
     fn bag(&mut self, collection: Collection<'a>, detail: Detail) -> Result<Bag, Stop> {
-        let no_witness = Bound::ground(self.terms.list(&[]));
+        let no_witness = FramedTerm::ground(self.terms.list(&[]));
         Ok(self.bags(no_witness, collection, detail)?.into_values().next().unwrap_or_default())
     }
 
     /// The instances of the template, by the value of the witness.
     fn bags(
         &mut self,
-        witness: Bound,
+        witness: FramedTerm,
         collection: Collection<'a>,
         detail: Detail,
     ) -> Result<Map<Term, Bag>, Stop> {

@@ -3,7 +3,7 @@
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::diagnostic::Span;
 use crate::limits::PLAN_STEPS;
-use crate::logic::{Arguments, Bound, Functor, Node, Symbol, Term, Terms};
+use crate::logic::{Arguments, FramedTerm, Functor, Node, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::builtins::arithmetic::{Number, evaluate};
@@ -11,14 +11,20 @@ use crate::theory::builtins::functions::{FunctionResult, needs};
 use crate::theory::{Predicate, is_unsupported_builtin};
 
 impl<'a> Prover<'a> {
-    pub fn call_builtin(&mut self, builtin: Builtin, goal: Bound, scope: Scope, next: Next<'_, 'a>) -> Proof {
+    pub fn call_builtin(
+        &mut self,
+        builtin: Builtin,
+        goal: FramedTerm,
+        scope: Scope,
+        next: Next<'_, 'a>,
+    ) -> Proof {
         let arguments = Arguments::from_slice(self.terms.arguments(goal.term));
         let argument = |position: usize| goal.with(arguments[position]);
         let holds = match builtin {
             Builtin::Unify => return self.unify(argument(0), argument(1), next),
             Builtin::Is => {
                 let value = self.number(argument(1))?.to_term(self.terms);
-                return self.unify(argument(0), Bound::ground(value), next);
+                return self.unify(argument(0), FramedTerm::ground(value), next);
             }
             Builtin::Compare(accepts) => {
                 accepts(self.number(argument(0))?.compare(self.number(argument(1))?))
@@ -52,7 +58,7 @@ impl<'a> Prover<'a> {
             Builtin::Between => return self.between(argument(0), argument(1), argument(2), next),
             Builtin::Function(function, _) => return self.call_function(function, goal, next),
             Builtin::Call => {
-                let extra: Vec<Bound> = (1..arguments.len()).map(argument).collect();
+                let extra: Vec<FramedTerm> = (1..arguments.len()).map(argument).collect();
                 return self.call_closure(argument(0), &extra, scope, next);
             }
         };
@@ -60,7 +66,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the theory's files define or declare `Name/Arity`.
-    fn is_defined(&mut self, indicator: Bound) -> Result<bool, Stop> {
+    fn is_defined(&mut self, indicator: FramedTerm) -> Result<bool, Stop> {
         let indicator = self.value(indicator)?;
         let terms = &*self.terms;
         let refusal = || {
@@ -88,7 +94,7 @@ impl<'a> Prover<'a> {
         Ok(false)
     }
 
-    fn length(&mut self, list: Bound, length: Bound, next: Next<'_, 'a>) -> Proof {
+    fn length(&mut self, list: FramedTerm, length: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let mut known = 0;
         let mut tail = self.work.bindings.follow(self.terms, list);
         while let Some((Symbol::CONS, &[_, rest])) = self.terms.parts(tail.term) {
@@ -120,7 +126,7 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn succ(&mut self, before: Bound, after: Bound, next: Next<'_, 'a>) -> Proof {
+    fn succ(&mut self, before: FramedTerm, after: FramedTerm, next: Next<'_, 'a>) -> Proof {
         match (self.integer_if_bound(before, "succ/2")?, self.integer_if_bound(after, "succ/2")?) {
             (Some(wrong @ (..0 | i64::MAX)), _) | (_, Some(wrong @ ..0)) => {
                 Err(Stop::input(format!("succ/2 takes natural numbers, not {wrong}")))
@@ -132,7 +138,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn between(&mut self, low: Bound, high: Bound, value: Bound, next: Next<'_, 'a>) -> Proof {
+    fn between(&mut self, low: FramedTerm, high: FramedTerm, value: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let high = match self.terms.atom_name(self.work.bindings.follow(self.terms, high).term) {
             Some("inf" | "infinite") => Some(i64::MAX),
             _ => self.integer_if_bound(high, "between/3")?,
@@ -150,7 +156,7 @@ impl<'a> Prover<'a> {
     }
 
     /// None for an unbound variable. Unlike `is`, these predicates evaluate no expression.
-    fn integer_if_bound(&mut self, argument: Bound, predicate: &str) -> Result<Option<i64>, Stop> {
+    fn integer_if_bound(&mut self, argument: FramedTerm, predicate: &str) -> Result<Option<i64>, Stop> {
         let term = self.value(argument)?;
         match *self.terms.node(term) {
             Node::Integer(value) => Ok(Some(value)),
@@ -159,22 +165,22 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn number(&mut self, expression: Bound) -> Result<Number, Stop> {
+    fn number(&mut self, expression: FramedTerm) -> Result<Number, Stop> {
         let term = self.value(expression)?;
         self.work.bindings.effort += u64::from(self.terms.size(term));
         evaluate(term, self.terms).map_err(Stop::input)
     }
 
-    pub fn unify_number(&mut self, bound: Bound, value: i64, next: Next<'_, 'a>) -> Proof {
+    pub fn unify_number(&mut self, bound: FramedTerm, value: i64, next: Next<'_, 'a>) -> Proof {
         let value = self.terms.integer(value);
-        self.unify(bound, Bound::ground(value), next)
+        self.unify(bound, FramedTerm::ground(value), next)
     }
 
     /// Computes an answer from the arguments as they stand, and unifies with that.
     fn call_function(
         &mut self,
         function: impl FnOnce(&mut Terms, &[Term]) -> Result<FunctionResult, String>,
-        goal: Bound,
+        goal: FramedTerm,
         next: Next<'_, 'a>,
     ) -> Proof {
         let (call, variables) = self.with_variables_by_age(goal)?;

@@ -2,7 +2,7 @@
 
 use super::listing::Reliance;
 use super::{Next, Proof, Prover, Scope};
-use crate::logic::{Bound, Functor, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{FramedTerm, Functor, Node, Symbol, Term, Terms, with_stack};
 use crate::stop::Stop;
 use crate::theory::Meaning;
 
@@ -10,8 +10,8 @@ impl<'a> Prover<'a> {
     /// Proves the goal that a closure makes with these further arguments.
     pub fn call_closure(
         &mut self,
-        closure: Bound,
-        extra: &[Bound],
+        closure: FramedTerm,
+        extra: &[FramedTerm],
         scope: Scope,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -27,9 +27,9 @@ impl<'a> Prover<'a> {
             self.require_transparent(closure)?;
             return Err(self.no_goal(closure.term));
         };
-        let mut arguments: Vec<Bound> = own.iter().map(|&argument| closure.with(argument)).collect();
+        let mut arguments: Vec<FramedTerm> = own.iter().map(|&argument| closure.with(argument)).collect();
         arguments.extend(extra);
-        deeper(|| match (name, &arguments[..]) {
+        with_stack(|| match (name, &arguments[..]) {
             (Symbol::COLON | Symbol::CARET, &[_, inner, ..]) if name == Symbol::COLON || extra.is_empty() => {
                 self.call_closure(inner, &arguments[2..], scope, next)
             }
@@ -67,7 +67,7 @@ impl<'a> Prover<'a> {
     }
 
     /// A formula must outlive the proof, so none is made here. The library has a predicate for each construct.
-    fn call_control(&mut self, goal: Bound, scope: Scope, next: Next<'_, 'a>) -> Proof {
+    fn call_control(&mut self, goal: FramedTerm, scope: Scope, next: Next<'_, 'a>) -> Proof {
         let (goal, variables) = self.with_variables_by_age(goal)?;
         let (name, arguments) = construct(goal, self.terms).ok_or_else(|| {
             Stop::input("a cut in a branch of a goal that is passed as an argument is not supported; give the goal a rule")
@@ -81,8 +81,8 @@ impl<'a> Prover<'a> {
     /// `{Free, …}/[X, …]>>Body`. Each call has its own copy of the variables that are not free.
     fn call_lambda(
         &mut self,
-        lambda: [Bound; 2],
-        arguments: &[Bound],
+        lambda: [FramedTerm; 2],
+        arguments: &[FramedTerm],
         scope: Scope,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -120,15 +120,19 @@ impl<'a> Prover<'a> {
     pub fn with_compound(
         &mut self,
         name: Symbol,
-        arguments: &[Bound],
-        body: impl FnOnce(&mut Self, Bound) -> Proof,
+        arguments: &[FramedTerm],
+        body: impl FnOnce(&mut Self, FramedTerm) -> Proof,
     ) -> Proof {
         let pattern = self.terms.most_general(Functor(name, arguments.len()));
         self.with_values(arguments, |prover, frame| body(prover, frame.of(pattern)))
     }
 
     /// Runs `body` in a scope whose variables have these values.
-    pub fn with_values(&mut self, values: &[Bound], body: impl FnOnce(&mut Self, Scope) -> Proof) -> Proof {
+    pub fn with_values(
+        &mut self,
+        values: &[FramedTerm],
+        body: impl FnOnce(&mut Self, Scope) -> Proof,
+    ) -> Proof {
         self.with_variables(values.len(), &[], |prover, scope| {
             for (slot, &value) in (scope.frame..).zip(values) {
                 prover.work.bindings.bind(slot, value);
@@ -139,7 +143,7 @@ impl<'a> Prover<'a> {
 
     /// The term as it stands, and what its variables stand for. The oldest has number 0, so that two variables
     /// compare alike in every term.
-    pub fn with_variables_by_age(&mut self, bound: Bound) -> Result<(Term, Vec<Bound>), Stop> {
+    pub fn with_variables_by_age(&mut self, bound: FramedTerm) -> Result<(Term, Vec<FramedTerm>), Stop> {
         let mut unbound = Vec::new();
         let mut term = self.work.bindings.resolve(self.terms, bound, &mut unbound)?;
         if !unbound.is_sorted() {
@@ -149,7 +153,7 @@ impl<'a> Prover<'a> {
         Ok((term, self.variables_in(&unbound)))
     }
 
-    pub fn variables_in(&mut self, slots: &[u32]) -> Vec<Bound> {
+    pub fn variables_in(&mut self, slots: &[u32]) -> Vec<FramedTerm> {
         slots.iter().map(|&slot| self.variable_in(slot)).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::symbolic::not_ground;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::kb::condition::Condition;
 use crate::kb::storage::Detail;
-use crate::logic::{Bound, Formula, Slots, Term};
+use crate::logic::{Formula, FramedTerm, Slots, Term};
 use crate::stop::Stop;
 
 /// What the cuts of a clause do. In a listing, a cut may prune only if it would for every instance of the call.
@@ -22,7 +22,7 @@ pub enum Cuts {
 
 impl<'a> Prover<'a> {
     /// `unknown_call` is the call as it was before it met the head, if it has unknown variables.
-    pub fn cuts_for(&mut self, goal: Bound, unknown_call: Option<Term>) -> Result<Cuts, Stop> {
+    pub fn cuts_for(&mut self, goal: FramedTerm, unknown_call: Option<Term>) -> Result<Cuts, Stop> {
         Ok(match unknown_call {
             None => Cuts::Commit,
             Some(call) if self.value(goal)? == call => Cuts::CommitAfterPureTest,

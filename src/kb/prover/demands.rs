@@ -9,7 +9,7 @@ use super::{Flow, Next, Proof, Prover};
 use crate::hash::Map;
 use crate::kb::state::Answers;
 use crate::kb::storage::Detail;
-use crate::logic::{Bound, Term};
+use crate::logic::{FramedTerm, Term};
 use crate::stop::Stop;
 
 /// Regression through a counter without a bound demands new calls for ever.
@@ -50,7 +50,7 @@ impl<'a> Prover<'a> {
     pub fn call_on_demand(
         &mut self,
         answers: &Answers,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         next: Next<'_, 'a>,
     ) -> Proof {

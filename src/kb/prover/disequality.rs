@@ -1,11 +1,11 @@
 //! `dif/2`, which is tested again after every unification, and the identity of terms.
 
 use super::{Flow, Next, Proof, Prover};
-use crate::logic::{Bound, Slots, Term};
+use crate::logic::{FramedTerm, Slots, Term};
 use crate::stop::Stop;
 
 impl<'a> Prover<'a> {
-    pub fn dif(&mut self, goal: Bound, next: Next<'_, 'a>) -> Proof {
+    pub fn dif(&mut self, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let pair @ [left, right] = [0, 1].map(|at| goal.with(self.terms.arguments(goal.term)[at]));
         if !self.could_unify(left, right)? {
             return next(self);
@@ -27,7 +27,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The disequalities after the first `from` that can still be broken.
-    pub fn undecided_since(&mut self, from: usize) -> Result<Vec<[Bound; 2]>, Stop> {
+    pub fn undecided_since(&mut self, from: usize) -> Result<Vec<[FramedTerm; 2]>, Stop> {
         let mut undecided = Vec::new();
         for index in from..self.disequalities.len() {
             let pair @ [left, right] = self.disequalities[index];
@@ -48,7 +48,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the goal has a variable of a disequality, which a cut or a test in its clauses could notice.
-    pub fn is_constrained(&mut self, goal: Bound) -> Result<bool, Stop> {
+    pub fn is_constrained(&mut self, goal: FramedTerm) -> Result<bool, Stop> {
         let constrained = self.constrained_variables()?;
         Ok(!constrained.is_empty() && self.unbound_in(goal)?.iter().any(|slot| constrained.contains(slot)))
     }
@@ -62,7 +62,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Runs `next` with these pairs kept apart.
-    pub fn with_disequalities(&mut self, pairs: &[[Bound; 2]], next: Next<'_, 'a>) -> Proof {
+    pub fn with_disequalities(&mut self, pairs: &[[FramedTerm; 2]], next: Next<'_, 'a>) -> Proof {
         let before = self.disequalities.len();
         self.disequalities.extend(pairs);
         let flow = next(self);
@@ -70,7 +70,7 @@ impl<'a> Prover<'a> {
         flow
     }
 
-    pub fn are_identical(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
+    pub fn are_identical(&mut self, left: FramedTerm, right: FramedTerm) -> Result<bool, Stop> {
         let mut unbound = Vec::new();
         let one = self.work.bindings.resolve(self.terms, left, &mut unbound)?;
         let other = self.work.bindings.resolve(self.terms, right, &mut unbound)?;
@@ -82,7 +82,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Leaves the bindings as they are, and heeds no disequality.
-    pub fn could_unify(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
+    pub fn could_unify(&mut self, left: FramedTerm, right: FramedTerm) -> Result<bool, Stop> {
         let disequalities = std::mem::take(&mut self.disequalities);
         let flow = self.unify(left, right, &mut |_| Ok(Flow::Stop));
         self.disequalities = disequalities;

@@ -4,7 +4,7 @@ use super::opaque::require_no_situation;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::hash::Set;
 use crate::kb::storage::{Coverage, Detail, Fluent, View};
-use crate::logic::{Arguments, Bound, Clause, Term};
+use crate::logic::{Arguments, Clause, FramedTerm, Term};
 use crate::stop::Stop;
 use crate::theory::Candidates;
 
@@ -68,7 +68,7 @@ impl<'a> Prover<'a> {
             return Err(Stop::input(format!("nothing binds the variable in {}", self.terms.show(atom))));
         }
         self.work.narrow(fluent.number, Coverage::GroundCallsOnObjects);
-        self.each_instance(&terms.iter().map(|&term| scope.of(term)).collect::<Vec<Bound>>(), next)
+        self.each_instance(&terms.iter().map(|&term| scope.of(term)).collect::<Vec<FramedTerm>>(), next)
     }
 
     /// Prolog's answers to every call of a view's kind, one call after another.
@@ -92,7 +92,7 @@ impl<'a> Prover<'a> {
             inputs.sort_unstable();
             inputs.dedup();
             prover.try_each(inputs, |prover, values| {
-                prover.unify(scope.of(view.inputs), Bound::ground(values), &mut |prover| {
+                prover.unify(scope.of(view.inputs), FramedTerm::ground(values), &mut |prover| {
                     all.extend(prover.answers_to_call(
                         scope.of(goal),
                         scope.of(view.atom),
@@ -106,7 +106,12 @@ impl<'a> Prover<'a> {
     }
 
     /// In a form that is the same for all that the scope's detail cannot tell apart.
-    pub fn answers_to_call(&mut self, goal: Bound, atom: Bound, scope: Scope) -> Result<Vec<Term>, Stop> {
+    pub fn answers_to_call(
+        &mut self,
+        goal: FramedTerm,
+        atom: FramedTerm,
+        scope: Scope,
+    ) -> Result<Vec<Term>, Stop> {
         let mut answers = Vec::new();
         let mut seen = Set::default();
         self.call(goal, scope, &mut |prover| {

@@ -1,7 +1,7 @@
 //! Tries the theory's objects for a variable that nothing binds.
 
 use super::{Next, Proof, Prover};
-use crate::logic::{Bound, Term, deeper};
+use crate::logic::{FramedTerm, Term, with_stack};
 use crate::stop::Stop;
 use crate::theory::Objects;
 use std::rc::Rc;
@@ -27,7 +27,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves `next` once for each way of making objects of those of the terms that are not ground.
-    pub fn each_instance(&mut self, terms: &[Bound], next: Next<'_, 'a>) -> Proof {
+    pub fn each_instance(&mut self, terms: &[FramedTerm], next: Next<'_, 'a>) -> Proof {
         let mut open = Vec::new();
         for &term in terms {
             if !self.work.bindings.is_ground(self.terms, term)? {
@@ -39,18 +39,18 @@ impl<'a> Prover<'a> {
         self.each_value(&open, &objects.in_order, next)
     }
 
-    pub fn variable_in(&mut self, slot: u32) -> Bound {
-        Bound { term: self.terms.variable(0), frame: slot }
+    pub fn variable_in(&mut self, slot: u32) -> FramedTerm {
+        FramedTerm { term: self.terms.variable(0), frame: slot }
     }
 
     /// Proves `next` once for each way of unifying every one of the terms with one of the values.
-    pub fn each_value(&mut self, terms: &[Bound], values: &[Term], next: Next<'_, 'a>) -> Proof {
+    pub fn each_value(&mut self, terms: &[FramedTerm], values: &[Term], next: Next<'_, 'a>) -> Proof {
         require_at_most(MOST_INSTANCES, values.len(), terms.len())?;
         let Some((&term, rest)) = terms.split_first() else { return next(self) };
         self.try_each(values, |prover, &value| {
             prover.check_limits()?;
-            prover.unify(term, Bound::ground(value), &mut |prover| {
-                deeper(|| prover.each_value(rest, values, next))
+            prover.unify(term, FramedTerm::ground(value), &mut |prover| {
+                with_stack(|| prover.each_value(rest, values, next))
             })
         })
     }

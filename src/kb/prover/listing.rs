@@ -8,7 +8,7 @@
 use super::symbolic::Mode;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::hash::Set;
-use crate::logic::{Bound, Formula, Slots, Term};
+use crate::logic::{Formula, FramedTerm, Slots, Term};
 use crate::stop::Stop;
 use crate::theory::Predicate;
 use crate::theory::builtins::Builtin;
@@ -16,7 +16,7 @@ use crate::theory::builtins::Builtin;
 /// A term whose variables may have values when a ground instance is asked about.
 #[derive(Clone, Copy)]
 pub struct Unknown {
-    term: Bound,
+    term: FramedTerm,
     reliance: Reliance,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Prover<'a> {
     /// Afterwards `is_in_doubt` tells whether the goal itself, asked with variables, may answer otherwise.
     pub fn list(
         &mut self,
-        asked: Bound,
+        asked: FramedTerm,
         goal: ListedGoal<'_, 'a>,
         range: Range<'_, 'a>,
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
@@ -71,7 +71,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Runs `next` as a listing of the term. In Datalog, goals mean what they answer when asked with variables.
-    pub fn with_unknown(&mut self, term: Bound, next: Next<'_, 'a>) -> Proof {
+    pub fn with_unknown(&mut self, term: FramedTerm, next: Next<'_, 'a>) -> Proof {
         if self.rules.is_datalog() {
             return next(self);
         }
@@ -81,7 +81,7 @@ impl<'a> Prover<'a> {
         flow
     }
 
-    pub fn with_loose(&mut self, terms: &[Bound], next: Next<'_, 'a>) -> Proof {
+    pub fn with_loose(&mut self, terms: &[FramedTerm], next: Next<'_, 'a>) -> Proof {
         let before = self.unknown.len();
         self.unknown.extend(terms.iter().map(|&term| Unknown { term, reliance: Reliance::Loose }));
         let flow = next(self);
@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    pub fn reliance_of(&mut self, goal: Bound) -> Result<Reliance, Stop> {
+    pub fn reliance_of(&mut self, goal: FramedTerm) -> Result<Reliance, Stop> {
         if self.unknown.is_empty() {
             return Ok(Reliance::None);
         }
@@ -156,7 +156,7 @@ impl<'a> Prover<'a> {
         self.reliance(&variables)
     }
 
-    pub fn value_if_unknown(&mut self, goal: Bound) -> Result<Option<Term>, Stop> {
+    pub fn value_if_unknown(&mut self, goal: FramedTerm) -> Result<Option<Term>, Stop> {
         if self.reliance_of(goal)? == Reliance::None { Ok(None) } else { self.value(goal).map(Some) }
     }
 
@@ -169,13 +169,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Its result may be unknown, since that is only unified with what the template and the goal give.
-    pub fn aggregate_is_unknown(&mut self, call: Bound) -> Result<bool, Stop> {
+    pub fn aggregate_is_unknown(&mut self, call: FramedTerm) -> Result<bool, Stop> {
         let [template, goal] = [0, 1].map(|position| call.with(self.terms.arguments(call.term)[position]));
         Ok(self.reliance_of(template)?.max(self.reliance_of(goal)?) != Reliance::None)
     }
 
     /// Goes on as if the goal held. It might have bound any of its variables.
-    pub fn pass_over(&mut self, goal: Bound, next: Next<'_, 'a>) -> Proof {
+    pub fn pass_over(&mut self, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         self.is_in_doubt = true;
         self.with_loose(&[goal], next)
     }
@@ -190,7 +190,7 @@ impl<'a> Prover<'a> {
     pub fn call_builtin_safely(
         &mut self,
         builtin: Builtin,
-        goal: Bound,
+        goal: FramedTerm,
         scope: Scope,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -221,7 +221,7 @@ impl<'a> Prover<'a> {
 
     /// Whether the call would walk down a term that a goal which was passed over should have given it.
     /// It would then try every term there is.
-    pub fn would_guess_a_list(&mut self, predicate: &Predicate, goal: Bound) -> Result<bool, Stop> {
+    pub fn would_guess_a_list(&mut self, predicate: &Predicate, goal: FramedTerm) -> Result<bool, Stop> {
         if !self.may_be_unreachable() {
             return Ok(false);
         }
@@ -236,7 +236,7 @@ impl<'a> Prover<'a> {
         Ok(is_loose)
     }
 
-    fn is_in_a_mode(&mut self, builtin: Builtin, goal: Bound) -> Result<bool, Stop> {
+    fn is_in_a_mode(&mut self, builtin: Builtin, goal: FramedTerm) -> Result<bool, Stop> {
         'modes: for positions in builtin.modes() {
             for &position in *positions {
                 let argument = goal.with(self.terms.arguments(goal.term)[position]);

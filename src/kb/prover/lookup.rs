@@ -6,7 +6,7 @@ use super::{Flow, Next, Proof, Prover};
 use crate::kb::condition::Condition;
 use crate::kb::state::Relation;
 use crate::kb::storage::{Coverage, Detail, View};
-use crate::logic::{Arguments, Bound, Functor, Node, Slots, Term, deeper};
+use crate::logic::{Arguments, FramedTerm, Functor, Node, Slots, Term, with_stack};
 use crate::stop::Stop;
 use crate::theory::Predicate;
 
@@ -34,7 +34,7 @@ impl<'a> Prover<'a> {
         &mut self,
         predicate: &'a Predicate,
         fluent: usize,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -89,7 +89,7 @@ impl<'a> Prover<'a> {
         functor: Functor,
         fluent: usize,
         relation: &'a Relation,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
     ) -> Result<Source, Stop> {
         let atom = Functor(functor.0, functor.1 - 1);
@@ -109,7 +109,12 @@ impl<'a> Prover<'a> {
     }
 
     /// One answer has no order, and none has no repeats.
-    fn atoms_suffice(&mut self, relation: &'a Relation, goal: Bound, detail: Detail) -> Result<bool, Stop> {
+    fn atoms_suffice(
+        &mut self,
+        relation: &'a Relation,
+        goal: FramedTerm,
+        detail: Detail,
+    ) -> Result<bool, Stop> {
         let most = match detail {
             Detail::Set => return Ok(true),
             Detail::Order => 1,
@@ -126,7 +131,7 @@ impl<'a> Prover<'a> {
     fn source_for_kind_of_call(
         &mut self,
         Functor(name, arity): Functor,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         needs_objects: bool,
     ) -> Result<Source, Stop> {
@@ -155,7 +160,7 @@ impl<'a> Prover<'a> {
         Ok(Source::View(View { atom, inputs: self.terms.list(&call.inputs), detail }))
     }
 
-    fn generalise(&mut self, part: Bound, call: &mut Generalisation) -> Result<Term, Stop> {
+    fn generalise(&mut self, part: FramedTerm, call: &mut Generalisation) -> Result<Term, Stop> {
         let part = self.work.bindings.follow(self.terms, part);
         let unbound = self.unbound_in(part)?;
         if unbound.iter().all(|slot| call.asked.contains(slot)) {
@@ -168,7 +173,7 @@ impl<'a> Prover<'a> {
         }
         if let Node::Compound(name, mut arguments) = self.terms.node(part.term).clone() {
             for argument in &mut arguments {
-                *argument = deeper(|| self.generalise(part.with(*argument), call))?;
+                *argument = with_stack(|| self.generalise(part.with(*argument), call))?;
             }
             return Ok(self.terms.compound(name, &arguments));
         }
@@ -179,14 +184,14 @@ impl<'a> Prover<'a> {
         Ok(self.terms.variable(call.variables.iter().position(|&other| other == slot).unwrap_or_default()))
     }
 
-    fn look_up(&mut self, relation: &'a Relation, goal: Bound, next: Next<'_, 'a>) -> Proof {
+    fn look_up(&mut self, relation: &'a Relation, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         self.each_match(relation, goal, &mut |prover, atom| prover.assume(Condition::Is(atom, true), next))
     }
 
     fn each_match(
         &mut self,
         relation: &'a Relation,
-        goal: Bound,
+        goal: FramedTerm,
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
     ) -> Proof {
         let arity = self.terms.arguments(goal.term).len() - 1;
@@ -197,7 +202,7 @@ impl<'a> Prover<'a> {
         }
         self.try_each(relation.matching(known), |prover, atom| {
             prover.with_variables(0, &[], |prover, _| {
-                if prover.unifies_with_atom(goal, Bound::ground(atom))? {
+                if prover.unifies_with_atom(goal, FramedTerm::ground(atom))? {
                     each(prover, atom)
                 } else {
                     Ok(Flow::More)
@@ -206,21 +211,21 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn look_up_answers(&mut self, answers: &'a [Term], goal: Bound, next: Next<'_, 'a>) -> Proof {
+    fn look_up_answers(&mut self, answers: &'a [Term], goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let atom = self.without_situation(goal);
         self.try_each(answers, |prover, &answer| {
             prover.unify_with(atom, answer, prover.terms.variable_count(answer), next)
         })
     }
 
-    pub fn without_situation(&mut self, goal: Bound) -> Bound {
+    pub fn without_situation(&mut self, goal: FramedTerm) -> FramedTerm {
         let Some((name, [objects @ .., _])) = self.terms.parts(goal.term) else { return goal };
         let objects = Arguments::from_slice(objects);
         goal.with(self.terms.compound(name, &objects))
     }
 
     /// The goal has one more argument than the atom: its situation.
-    fn unifies_with_atom(&mut self, goal: Bound, atom: Bound) -> Result<bool, Stop> {
+    fn unifies_with_atom(&mut self, goal: FramedTerm, atom: FramedTerm) -> Result<bool, Stop> {
         for position in 0..self.terms.arguments(atom.term).len() {
             let [value, wanted] = [atom, goal].map(|it| it.with(self.terms.arguments(it.term)[position]));
             if !self.unifies(value, wanted)? {

@@ -32,7 +32,7 @@ pub use self::tabling::Tables;
 pub use self::workspace::Workspace;
 use crate::kb::state::State;
 use crate::kb::storage::{Detail, Fluent};
-use crate::logic::{Bound, Clause, Formula, Functor, Slots, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, with_stack};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::{Candidates, Meaning, Predicate, Rules, Theory, is_unsupported_builtin};
@@ -76,8 +76,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn of(self, term: Term) -> Bound {
-        Bound { term, frame: self.frame }
+    pub fn of(self, term: Term) -> FramedTerm {
+        FramedTerm { term, frame: self.frame }
     }
 
     pub fn observing(self, detail: Detail) -> Self {
@@ -99,7 +99,7 @@ pub struct Prover<'a> {
     /// How many of `left_open` belong to the callers of the present fluent or recursive predicate, and do not count.
     pub open_outside: usize,
     /// The pairs of terms that `dif/2` keeps apart.
-    pub disequalities: Vec<[Bound; 2]>,
+    pub disequalities: Vec<[FramedTerm; 2]>,
     /// In a listing, the terms that may be further instantiated when a ground instance is asked about.
     pub unknown: Vec<Unknown>,
     /// A listing has passed over a cut or a test, so it may find instances that do not hold.
@@ -158,7 +158,7 @@ impl<'a> Prover<'a> {
         let mark = self.work.bindings.mark();
         let frame = self.work.bindings.new_frame(count);
         for &(number, value) in inputs {
-            self.work.bindings.bind(frame + number as u32, Bound::ground(value));
+            self.work.bindings.bind(frame + number as u32, FramedTerm::ground(value));
         }
         let flow = body(self, self.new_scope(frame));
         self.work.bindings.undo(mark);
@@ -223,7 +223,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves a call, with nothing left waiting when `next` runs.
-    pub fn call_whole(&mut self, goal: Bound, next: Next<'_, 'a>) -> Proof {
+    pub fn call_whole(&mut self, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let waiting = self.waiting.len();
         self.call(goal, self.new_scope(goal.frame), &mut |prover| prover.settle(waiting, next))
     }
@@ -232,7 +232,7 @@ impl<'a> Prover<'a> {
     /// So its answers depend on the call alone, and a state or a table can stand in for it.
     pub fn resolve_whole(
         &mut self,
-        goal: Bound,
+        goal: FramedTerm,
         clauses: Candidates<'a>,
         detail: Detail,
         next: Next<'_, 'a>,
@@ -310,7 +310,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves one atom. `scope` is the caller's.
-    pub fn call(&mut self, goal: Bound, scope: Scope, next: Next<'_, 'a>) -> Proof {
+    pub fn call(&mut self, goal: FramedTerm, scope: Scope, next: Next<'_, 'a>) -> Proof {
         let functor =
             self.terms.functor(goal.term).ok_or_else(|| Stop::input("a goal must start with a name"))?;
         let predicate = match self.rules.meaning(functor) {
@@ -344,7 +344,7 @@ impl<'a> Prover<'a> {
     pub fn call_clauses(
         &mut self,
         predicate: &'a Predicate,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -359,11 +359,17 @@ impl<'a> Prover<'a> {
         }
     }
 
-    pub fn candidates(&self, predicate: &'a Predicate, goal: Bound) -> Candidates<'a> {
+    pub fn candidates(&self, predicate: &'a Predicate, goal: FramedTerm) -> Candidates<'a> {
         predicate.candidates(self.terms, |position| self.plain_argument(goal, position))
     }
 
-    fn resolve(&mut self, goal: Bound, clauses: Candidates<'a>, detail: Detail, next: Next<'_, 'a>) -> Proof {
+    fn resolve(
+        &mut self,
+        goal: FramedTerm,
+        clauses: Candidates<'a>,
+        detail: Detail,
+        next: Next<'_, 'a>,
+    ) -> Proof {
         let depth = self.depth;
         let flow = self.try_each(clauses, |prover, clause| {
             let unknown_call = if clause.ordered { prover.value_if_unknown(goal)? } else { None };
@@ -434,7 +440,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Unifies with a term whose variables, `variables` of them, are fresh and left open.
-    pub fn unify_with(&mut self, bound: Bound, term: Term, variables: usize, next: Next<'_, 'a>) -> Proof {
+    pub fn unify_with(
+        &mut self,
+        bound: FramedTerm,
+        term: Term,
+        variables: usize,
+        next: Next<'_, 'a>,
+    ) -> Proof {
         self.with_open_variables(variables, |prover, scope| prover.unify(bound, scope.of(term), next))
     }
 
@@ -448,7 +460,7 @@ impl<'a> Prover<'a> {
         })
     }
 
-    pub fn unify(&mut self, left: Bound, right: Bound, next: Next<'_, 'a>) -> Proof {
+    pub fn unify(&mut self, left: FramedTerm, right: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let mark = self.work.bindings.mark();
         let flow = match self.unifies(left, right) {
             Ok(true) => next(self),
@@ -461,7 +473,7 @@ impl<'a> Prover<'a> {
 
     /// The caller undoes the bindings, after a failure too.
     #[inline]
-    pub fn unifies(&mut self, left: Bound, right: Bound) -> Result<bool, Stop> {
+    pub fn unifies(&mut self, left: FramedTerm, right: FramedTerm) -> Result<bool, Stop> {
         if self.work.bindings.unify(self.terms, left, right)? {
             return if self.disequalities.is_empty() { Ok(true) } else { self.disequalities_hold() };
         }
@@ -486,11 +498,11 @@ impl<'a> Prover<'a> {
     }
 
     /// The term as it stands, with its unbound variables numbered from 0.
-    pub fn value(&mut self, bound: Bound) -> Result<Term, Stop> {
+    pub fn value(&mut self, bound: FramedTerm) -> Result<Term, Stop> {
         Ok(self.work.bindings.resolve(self.terms, bound, &mut Vec::new())?)
     }
 
-    pub fn unbound_in(&mut self, bound: Bound) -> Result<Slots, Stop> {
+    pub fn unbound_in(&mut self, bound: FramedTerm) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
         self.work.bindings.note_unbound(self.terms, bound, &mut slots)?;
         Ok(slots)
@@ -511,7 +523,7 @@ impl<'a> Prover<'a> {
     }
 
     /// An argument that an index can look up: it is ground, and has no opaque constant in it.
-    pub fn plain_argument(&self, goal: Bound, position: usize) -> Option<Term> {
+    pub fn plain_argument(&self, goal: FramedTerm, position: usize) -> Option<Term> {
         let argument = goal.with(self.terms.arguments(goal.term)[position]);
         let value = self.work.bindings.follow(self.terms, argument).term;
         (self.terms.is_ground(value) && !self.terms.has_opaque(value)).then_some(value)
@@ -523,7 +535,7 @@ impl<'a> Prover<'a> {
         }
         self.check_limits()?;
         self.depth += 1;
-        let flow = deeper(|| work(self));
+        let flow = with_stack(|| work(self));
         self.depth -= 1;
         flow
     }

@@ -5,7 +5,7 @@
 //! stands for, because a proof that could tell those terms apart ends in [`Stop::Undetermined`].
 
 use super::Prover;
-use crate::logic::{Bound, Node, Term, Terms};
+use crate::logic::{FramedTerm, Node, Term, Terms};
 use crate::stop::Stop;
 use crate::theory::is_situation;
 
@@ -27,7 +27,7 @@ impl Prover<'_> {
     }
 
     /// For a term that is about to be sorted, taken apart or computed with.
-    pub fn require_transparent(&mut self, bound: Bound) -> Result<(), Stop> {
+    pub fn require_transparent(&mut self, bound: FramedTerm) -> Result<(), Stop> {
         if self.work.fresh_constants.is_empty()
             && !self.known.iter().any(|it| self.terms.has_opaque(it.situation))
         {

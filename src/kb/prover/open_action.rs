@@ -3,7 +3,7 @@
 use super::symbolic::Mode;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::kb::storage::{Coverage, Fluent};
-use crate::logic::{Bound, Functor, Term};
+use crate::logic::{FramedTerm, Functor, Term};
 use crate::stop::Stop;
 
 /// An action that Poss allows with variables in it. It has endless instances, so only some are ever listed.
@@ -85,7 +85,7 @@ impl<'a> Prover<'a> {
         &mut self,
         scope: Scope,
         fluent: &Fluent,
-        body: impl FnOnce(&mut Self, Bound) -> Proof,
+        body: impl FnOnce(&mut Self, FramedTerm) -> Proof,
     ) -> Proof {
         let after = scope.of(self.terms.most_general(Functor(self.work.successor, 2)));
         let arity = fluent.functor.1;
@@ -101,11 +101,11 @@ impl<'a> Prover<'a> {
         open.variables = open.variables.zip(variables).map(|(one, other)| one.max(other));
     }
 
-    fn each_argument(&mut self, action: Bound, next: Next<'_, 'a>) -> Proof {
+    fn each_argument(&mut self, action: FramedTerm, next: Next<'_, 'a>) -> Proof {
         let mut slots = self.unbound_in(action)?;
         slots.sort_unstable();
         slots.dedup();
-        let variables: Vec<Bound> = self.variables_in(&slots);
+        let variables: Vec<FramedTerm> = self.variables_in(&slots);
         let values = [&self.objects().in_order[..], &self.work.fresh_constants].concat();
         self.each_value(&variables, &values, next)
     }

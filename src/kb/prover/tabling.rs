@@ -14,7 +14,7 @@ use super::symbolic::Mode;
 use super::{Flow, Next, Proof, Prover};
 use crate::hash::{Map, Set};
 use crate::kb::storage::Detail;
-use crate::logic::{Bound, Functor, Term};
+use crate::logic::{FramedTerm, Functor, Term};
 use crate::stop::Stop;
 use crate::theory::Predicate;
 
@@ -131,7 +131,7 @@ impl<'a> Prover<'a> {
     pub fn call_tabled(
         &mut self,
         predicate: &'a Predicate,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         next: Next<'_, 'a>,
     ) -> Proof {
@@ -173,7 +173,7 @@ impl<'a> Prover<'a> {
     fn call_untabled(
         &mut self,
         predicate: &'a Predicate,
-        goal: Bound,
+        goal: FramedTerm,
         detail: Detail,
         stop: Stop,
         next: Next<'_, 'a>,
@@ -197,7 +197,7 @@ impl<'a> Prover<'a> {
     fn first_answers_of_prolog(
         &mut self,
         predicate: &'a Predicate,
-        goal: Bound,
+        goal: FramedTerm,
         next: Next<'_, 'a>,
     ) -> Proof {
         let most_effort = self.most_effort;
@@ -249,7 +249,7 @@ impl<'a> Prover<'a> {
         Ok(table)
     }
 
-    fn each_answer(&mut self, table: usize, goal: Bound, next: Next<'_, 'a>) -> Proof {
+    fn each_answer(&mut self, table: usize, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
         // By index, because `next` may add answers to this very table.
         let mut index = 0;
         while let Some(&(answer, variables)) = self.work.tables.tables[table].answers.get(index) {
@@ -338,7 +338,7 @@ impl<'a> Prover<'a> {
                 }
                 Ok(if variables == 0 { Flow::Stop } else { Flow::More })
             };
-            let unknown: &[Bound] = if call.is_unknown { &[goal] } else { &[] };
+            let unknown: &[FramedTerm] = if call.is_unknown { &[goal] } else { &[] };
             prover.with_loose(unknown, &mut |prover| {
                 prover.resolve_whole(goal, prover.candidates(predicate, goal), call.detail, &mut add)
             })

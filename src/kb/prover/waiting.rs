@@ -6,7 +6,7 @@
 
 use super::listing::Reliance;
 use super::{Next, Proof, Prover, Scope};
-use crate::logic::{Formula, Slots, Terms, deeper};
+use crate::logic::{Formula, Slots, Terms, with_stack};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::{Meaning, Rules};
@@ -108,7 +108,7 @@ impl<'a> Prover<'a> {
     fn settle_as(&mut self, from: usize, as_prolog: bool, next: Next<'_, 'a>) -> Proof {
         if self.waiting.len() == from {
             // A deep proof ends in as many of these in a row as it has goals.
-            return deeper(|| next(self));
+            return with_stack(|| next(self));
         }
         let mut ready = None;
         let mut unknown = None;

@@ -8,7 +8,7 @@ use super::Reasoner;
 use crate::diagnostic::{Error, Span};
 use crate::kb::prover::{Flow, Proof, Prover, Scope};
 use crate::kb::state::State;
-use crate::logic::{Bound, Clause, Formula, Functor, Node, Symbol, Term, Terms, Writer};
+use crate::logic::{Clause, Formula, FramedTerm, Functor, Node, Symbol, Term, Terms, Writer};
 use crate::stop::Stop;
 use crate::text::listed;
 use crate::theory::Theory;
@@ -17,7 +17,7 @@ const MOST_OFFENDERS: usize = 100;
 
 /// A false condition, with the values that its variables had and `S` for the situation.
 #[derive(Debug)]
-pub struct Failure {
+pub struct FalseCondition {
     /// How many conjuncts before it hold.
     pub true_conjuncts: usize,
     condition: String,
@@ -29,14 +29,14 @@ pub struct Failure {
     place: Error,
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for FalseCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.unplaced())?;
         self.place.line().map_or(Ok(()), |line| write!(f, " ({}:{line})", self.place.file()))
     }
 }
 
-impl Failure {
+impl FalseCondition {
     /// The sentence without its file and line.
     pub fn unplaced(&self) -> String {
         let because = self.witness.as_ref().map(|witness| format!(", because {witness} holds"));
@@ -93,11 +93,11 @@ struct Attempt<'c> {
 
 impl Reasoner {
     /// None if no Poss axiom is about this action.
-    pub fn why_impossible(&mut self, state: &State, action: Term) -> Result<Option<Failure>, Stop> {
+    pub fn why_impossible(&mut self, state: &State, action: Term) -> Result<Option<FalseCondition>, Stop> {
         self.why_false(Symbol::POSS, &[action, state.situation], state)
     }
 
-    pub fn why_not_goal(&mut self, state: &State) -> Result<Option<Failure>, Stop> {
+    pub fn why_not_goal(&mut self, state: &State) -> Result<Option<FalseCondition>, Stop> {
         self.why_false(Symbol::GOAL, &[state.situation], state)
     }
 
@@ -106,7 +106,7 @@ impl Reasoner {
         name: Symbol,
         arguments: &[Term],
         state: &State,
-    ) -> Result<Option<Failure>, Stop> {
+    ) -> Result<Option<FalseCondition>, Stop> {
         let clauses = self.theory.rules.clauses(Functor(name, arguments.len())).to_vec();
         let goal = self.theory.terms.compound(name, arguments);
         self.furthest_failure(goal, &clauses, state)
@@ -118,7 +118,7 @@ impl Reasoner {
         goal: Term,
         clauses: &[Clause],
         state: &State,
-    ) -> Result<Option<Failure>, Stop> {
+    ) -> Result<Option<FalseCondition>, Stop> {
         let mut attempts = self.attempts(goal, clauses, state)?;
         attempts.retain(|attempt| attempt.culprit().is_some());
         Ok(furthest(attempts).and_then(|attempt| attempt.failure(&self.theory, state.situation)))
@@ -165,7 +165,7 @@ impl<'c> Attempt<'c> {
     {
         let mut found = None;
         prover.with_clause(clause, &[], |prover, scope| {
-            prover.unify(Bound::ground(goal), scope.of(clause.head), &mut |prover| {
+            prover.unify(FramedTerm::ground(goal), scope.of(clause.head), &mut |prover| {
                 prover.prove_longest_prefix(
                     clause.conjuncts(),
                     scope,
@@ -210,7 +210,7 @@ impl<'c> Attempt<'c> {
         own.map(|number| number as usize).find(|&number| !self.clause.variables[number].starts_with('_'))
     }
 
-    fn failure(&self, theory: &Theory, situation: Term) -> Option<Failure> {
+    fn failure(&self, theory: &Theory, situation: Term) -> Option<FalseCondition> {
         let culprit = self.culprit()?;
         let terms = &theory.terms;
         let witness = culprit.parts().first().zip(self.counterexamples.first());
@@ -218,7 +218,7 @@ impl<'c> Attempt<'c> {
             let name = &self.clause.variables[number];
             self.counterexamples.iter().map(move |values| format!("{name} = {}", terms.show(values[number])))
         });
-        Some(Failure {
+        Some(FalseCondition {
             true_conjuncts: self.true_conjuncts,
             condition: self.show(culprit, &self.values, terms, situation),
             witness: witness.map(|(denied, values)| self.show(denied, values, terms, situation)),

@@ -12,7 +12,7 @@ use crate::kb::condition::Condition;
 use crate::kb::prover::{Flow, Mode, Prover};
 use crate::kb::state::State;
 use crate::kb::storage::{Coverage, Fluent};
-use crate::logic::{Bound, Clause, Symbol, Term};
+use crate::logic::{Clause, FramedTerm, Symbol, Term};
 use crate::stop::Stop;
 
 /// Each round takes the actions one step further. A counter would go on for ever.
@@ -20,31 +20,31 @@ const MOST_ROUNDS: usize = 300;
 const MORE_THAN_A_SET: &str = "a cut, a test or a findall sees more of a fluent than which of its atoms hold";
 
 /// A theory as propositions: the atoms and the actions that may ever occur, with the start and the goal.
-pub struct Ground {
+pub struct GroundTheory {
     pub atoms: Vec<Term>,
     pub initially: Vec<Term>,
-    pub actions: Vec<Action>,
+    pub actions: Vec<GroundAction>,
     pub goal: Condition,
 }
 
 /// A ground action. After it, an atom holds if it is added, or if it held and is not deleted.
 #[derive(Clone)]
-pub struct Action {
+pub struct GroundAction {
     pub term: Term,
     pub precondition: Condition,
-    pub additions: Vec<Effect>,
-    pub deletions: Vec<Effect>,
+    pub additions: Vec<GroundEffect>,
+    pub deletions: Vec<GroundEffect>,
 }
 
-impl Action {
-    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+impl GroundAction {
+    pub fn effects(&self) -> impl Iterator<Item = &GroundEffect> {
         self.deletions.iter().chain(&self.additions)
     }
 }
 
 /// An atom that a ground action adds or deletes, under a condition.
 #[derive(Clone)]
-pub struct Effect {
+pub struct GroundEffect {
     pub atom: Term,
     /// Beyond the precondition and, for a deletion, the atom itself.
     pub condition: Condition,
@@ -75,7 +75,7 @@ impl Proofs {
 
 impl Reasoner {
     /// The inner error says why the theory cannot be grounded within this many steps of unification.
-    pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<Ground, Error>, Stop> {
+    pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<GroundTheory, Error>, Stop> {
         self.ground_within(start, effort, None)
     }
 
@@ -85,7 +85,7 @@ impl Reasoner {
         start: &State,
         effort: u64,
         reachable: Option<&Set<Term>>,
-    ) -> Result<Result<Ground, Error>, Stop> {
+    ) -> Result<Result<GroundTheory, Error>, Stop> {
         let possible = State { situation: self.unnamed_situation(), ..start.clone() };
         let ground = if self.has_unlisted_fluent() {
             Err(Stop::input("the axioms of a fluent do not list its atoms"))
@@ -100,7 +100,7 @@ impl Reasoner {
                 effort_left: effort,
                 reachable,
             };
-            grounder.run().map(|(atoms, actions, goal)| Ground { atoms, initially, actions, goal })
+            grounder.run().map(|(atoms, actions, goal)| GroundTheory { atoms, initially, actions, goal })
         };
         let mut why = match ground {
             Ok(ground) => return Ok(Ok(ground)),
@@ -123,7 +123,7 @@ struct Grounder<'r> {
 }
 
 impl Grounder<'_> {
-    fn run(mut self) -> Result<(Vec<Term>, Vec<Action>, Condition), Stop> {
+    fn run(mut self) -> Result<(Vec<Term>, Vec<GroundAction>, Condition), Stop> {
         let mut met = Set::default();
         let mut counting_rounds = 0;
         while counting_rounds < MOST_ROUNDS {
@@ -142,7 +142,7 @@ impl Grounder<'_> {
             possible.retain(|&(action, _)| met.insert(action) || is_whole);
             let known = self.atoms.len();
             let actions = possible.into_iter().map(|(term, precondition)| self.action(term, precondition));
-            let actions = actions.collect::<Result<Vec<Action>, Stop>>()?;
+            let actions = actions.collect::<Result<Vec<GroundAction>, Stop>>()?;
             if is_whole && self.atoms.len() == known && self.coverage() == coverage {
                 let goal = self.goal()?;
                 return Ok((self.atoms, actions, goal));
@@ -171,7 +171,7 @@ impl Grounder<'_> {
         let goal = self.reasoner.theory.terms.compound(Symbol::GOAL, &[self.possible.situation]);
         let mut proofs = Vec::new();
         self.prove(|prover| {
-            prover.call_whole(Bound::ground(goal), &mut |prover| {
+            prover.call_whole(FramedTerm::ground(goal), &mut |prover| {
                 proofs.push(prover.condition_since(0));
                 Ok(Flow::More)
             })
@@ -179,10 +179,10 @@ impl Grounder<'_> {
         Ok(Condition::any(proofs))
     }
 
-    fn action(&mut self, term: Term, precondition: Condition) -> Result<Action, Stop> {
+    fn action(&mut self, term: Term, precondition: Condition) -> Result<GroundAction, Stop> {
         let after = self.reasoner.situation_after(term, &self.possible);
         let fixed: BTreeMap<Term, bool> = precondition.literals().collect();
-        let mut action = Action { term, precondition, additions: Vec::new(), deletions: Vec::new() };
+        let mut action = GroundAction { term, precondition, additions: Vec::new(), deletions: Vec::new() };
         for index in 0..self.reasoner.fluents.len() {
             if self.possible.relations[index].is_none() {
                 continue;
@@ -202,7 +202,7 @@ impl Grounder<'_> {
             let effect = |(atom, condition): (Term, Condition), holds: Option<Term>| {
                 let condition = condition
                     .given(&|other| fixed.get(&other).copied().or((holds == Some(other)).then_some(true)));
-                (condition != Condition::FALSE).then_some(Effect { atom, condition })
+                (condition != Condition::FALSE).then_some(GroundEffect { atom, condition })
             };
             let deletions = deletions.into_iter().filter(|proved| fixed.get(&proved.0) != Some(&false));
             action.deletions.extend(deletions.filter_map(|proved| effect(proved.clone(), Some(proved.0))));

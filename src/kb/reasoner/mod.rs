@@ -10,16 +10,15 @@ mod snapshot;
 
 use smallvec::SmallVec;
 
-pub use self::explain::Failure;
-pub use self::grounding::{Action, Effect, Ground};
+pub use self::explain::FalseCondition;
+pub use self::grounding::{GroundAction, GroundEffect, GroundTheory};
 pub(super) use self::progression::RelationUpdate;
 
-use crate::diagnostic::Error;
 use crate::hash::Set;
 use crate::kb::prover::{Flow, Proof, Prover, Workspace};
 use crate::kb::state::State;
 use crate::kb::storage::{Coverage, Fluent};
-use crate::logic::{Arguments, Bound, Clause, Functor, Symbol, Term, Terms};
+use crate::logic::{Arguments, Clause, FramedTerm, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::theory::{ActionTheory, PLANNER_ROOTS, Theory};
 use crate::watch;
@@ -87,13 +86,6 @@ impl Reasoner {
         let (mut actions, start) = self.terms().unchain(self.successor(), situation);
         actions.reverse();
         (actions, start)
-    }
-
-    pub fn require_goal(&self) -> Result<(), Error> {
-        if self.theory.rules.clauses(Functor::GOAL).is_empty() {
-            return Err(self.theory.missing_goal());
-        }
-        Ok(())
     }
 
     pub fn is_goal(&mut self, state: &State) -> Result<bool, Stop> {
@@ -186,7 +178,7 @@ impl Reasoner {
         arguments: &[Option<Term>],
         state: &State,
         is_listing: bool,
-        mut each: impl FnMut(&mut Prover, Bound) -> Proof,
+        mut each: impl FnMut(&mut Prover, FramedTerm) -> Proof,
     ) -> Result<(Flow, bool), Stop> {
         let pattern = self.theory.terms.most_general(Functor(name, arguments.len()));
         let given = arguments.iter().enumerate().filter_map(|(number, value)| Some((number, (*value)?)));

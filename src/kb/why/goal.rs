@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::Span;
 use crate::kb::prover::{Prover, Scope};
-use crate::logic::{Formula, Node, Term, Variables, deeper};
+use crate::logic::{Formula, Node, Term, Variables, with_stack};
 use crate::stop::Stop;
 
 /// A formula with the values that its variables had at some point in a proof.
@@ -75,7 +75,7 @@ struct Copier<'p, 'a> {
 
 impl Copier<'_, '_> {
     fn formula(&mut self, formula: &Formula) -> Result<Formula, Stop> {
-        deeper(|| {
+        with_stack(|| {
             Ok(match formula {
                 Formula::Atom(term, span) => Formula::Atom(self.term(*term)?, *span),
                 Formula::And(parts) => Formula::And(self.each(parts)?),

@@ -6,7 +6,7 @@ use crate::hash::{Map, Set};
 use crate::kb::prover::{Flow, Proof, Prover, Scope};
 use crate::kb::reasoner::Reasoner;
 use crate::kb::state::State;
-use crate::logic::{Arguments, Bound, Clause, Formula, Functor, Symbol, Term, Terms};
+use crate::logic::{Arguments, Clause, Formula, FramedTerm, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
 use crate::theory::Predicate;
 
@@ -147,7 +147,7 @@ impl<'r> Inquiry<'r> {
         let count = self.terms().variable_count(call);
         let Reasoner { theory, work, .. } = &mut *self.reasoner;
         let mark = work.bindings.mark();
-        let bound = Bound { term: call, frame: work.bindings.new_frame(count) };
+        let bound = FramedTerm { term: call, frame: work.bindings.new_frame(count) };
         let canonical = work.bindings.resolve(&mut theory.terms, bound, &mut Vec::new());
         work.bindings.undo(mark);
         canonical.unwrap_or(call)

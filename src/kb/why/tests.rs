@@ -1,7 +1,7 @@
 use super::*;
-use crate::kb::Theory;
 use crate::sokoban::facts::AXIOMS;
 use crate::syntax::prolog::{Loader, read_question};
+use crate::theory::Theory;
 
 const THEORIES: [(&[&str], &[&str]); 4] = [
     (

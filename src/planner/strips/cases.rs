@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::always;
-use crate::kb::{Action, Condition, Effect};
+use crate::kb::{Condition, GroundAction, GroundEffect};
 use crate::logic::Term;
 use crate::planner::mutex_groups::{KnownLiterals, MutexGroups};
 use crate::search::{Budget, Limit};
@@ -41,7 +41,7 @@ impl<'a> CaseSplitter<'a> {
     }
 
     /// None if there would be too many variants.
-    pub fn split(&mut self, action: &Action) -> Result<Option<Vec<Action>>, Limit> {
+    pub fn split(&mut self, action: &GroundAction) -> Result<Option<Vec<GroundAction>>, Limit> {
         let root = Case::of(action);
         let most_variants = SPARE_VARIANTS + root.size();
         let mut pending = vec![root];
@@ -66,12 +66,12 @@ impl<'a> CaseSplitter<'a> {
 }
 
 impl Case {
-    fn of(action: &Action) -> Self {
+    fn of(action: &GroundAction) -> Self {
         let mut by_atom: BTreeMap<Term, (Vec<Condition>, Vec<Condition>)> = BTreeMap::new();
-        for Effect { atom, condition } in &action.additions {
+        for GroundEffect { atom, condition } in &action.additions {
             by_atom.entry(*atom).or_default().0.push(condition.clone());
         }
-        for Effect { atom, condition } in &action.deletions {
+        for GroundEffect { atom, condition } in &action.deletions {
             by_atom.entry(*atom).or_default().1.push(condition.clone());
         }
         let change = |(atom, (mut added, deleted)): (Term, (Vec<Condition>, Vec<Condition>))| {
@@ -127,7 +127,7 @@ impl Case {
         counts.into_iter().max_by_key(|&(atom, count)| (count, Reverse(atom))).map(|(atom, _)| atom)
     }
 
-    fn into_action(self, term: Term) -> Action {
+    fn into_action(self, term: Term) -> GroundAction {
         let with_outcome = |outcome: Condition| {
             self.changes
                 .iter()
@@ -135,7 +135,7 @@ impl Case {
                 .map(|&(atom, _)| always(atom))
                 .collect()
         };
-        Action {
+        GroundAction {
             term,
             additions: with_outcome(Condition::TRUE),
             deletions: with_outcome(Condition::FALSE),

@@ -1,7 +1,7 @@
 //! A theory's state graph as a task, for a theory that cannot be grounded.
 
 use super::{Strips, always, bytes};
-use crate::kb::{Action, Condition, Ground};
+use crate::kb::{Condition, GroundAction, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::planner::Graph;
 use crate::search::{Lease, Limit};
@@ -18,7 +18,8 @@ pub fn explicit_task(graph: &Graph, terms: &mut Terms, lease: &mut Lease) -> Res
     for (from, node) in graph.nodes.iter().enumerate() {
         for &(term, to) in &node.edges {
             let precondition = Condition::Is(atoms[from], true);
-            let mut action = Action { term, precondition, additions: Vec::new(), deletions: Vec::new() };
+            let mut action =
+                GroundAction { term, precondition, additions: Vec::new(), deletions: Vec::new() };
             if from != to {
                 action.deletions.push(always(atoms[from]));
                 action.additions.push(always(atoms[to]));
@@ -37,6 +38,6 @@ pub fn explicit_task(graph: &Graph, terms: &mut Terms, lease: &mut Lease) -> Res
         initially.push(goal);
     }
     atoms.push(goal);
-    let ground = Ground { atoms, initially, actions, goal: Condition::Is(goal, true) };
+    let ground = GroundTheory { atoms, initially, actions, goal: Condition::Is(goal, true) };
     Ok(Strips { ground, definitions: Vec::new() })
 }

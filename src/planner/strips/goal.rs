@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cases::CaseSplitter;
 use super::{Strips, bytes};
 use crate::hash::{Map, Set};
-use crate::kb::{Action, Condition, Effect};
+use crate::kb::{Condition, GroundAction, GroundEffect};
 use crate::logic::{Term, Terms};
 use crate::search::{Lease, Limit};
 
@@ -51,10 +51,10 @@ pub fn remove_disjunctions(
 /// The actions with effects on the parts' atoms, split again.
 fn maintaining(
     parts: &[(Term, Condition)],
-    actions: &[Action],
+    actions: &[GroundAction],
     splitter: &mut CaseSplitter,
     lease: &mut Lease,
-) -> Result<Option<Vec<Action>>, Limit> {
+) -> Result<Option<Vec<GroundAction>>, Limit> {
     let mut readers: Map<Term, BTreeSet<usize>> = Map::default();
     for (index, (_, part)) in parts.iter().enumerate() {
         part.each_literal(&mut |atom, _| _ = readers.entry(atom).or_default().insert(index));
@@ -70,8 +70,8 @@ fn maintaining(
         for (atom, part) in touched.into_iter().map(|index| &parts[index]) {
             splitter.budget.spend(10 * part.size())?;
             let regressed = part.given(&|atom| values.get(&atom).copied());
-            action.deletions.push(Effect { atom: *atom, condition: Condition::TRUE });
-            action.additions.push(Effect { atom: *atom, condition: regressed });
+            action.deletions.push(GroundEffect { atom: *atom, condition: Condition::TRUE });
+            action.additions.push(GroundEffect { atom: *atom, condition: regressed });
         }
         let Some(variants) = splitter.split(&action)? else { return Ok(None) };
         lease.grow(variants.iter().map(bytes).sum())?;

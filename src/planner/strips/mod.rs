@@ -14,20 +14,20 @@ use self::cases::CaseSplitter;
 pub use self::explicit::explicit_task;
 use super::Graph;
 use crate::hash::Set;
-use crate::kb::{Action, Condition, Effect, Ground};
+use crate::kb::{Condition, GroundAction, GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease, Limit};
 
 /// A ground task in or near STRIPS form, which may have atoms that the theory does not have.
 pub struct Strips {
-    pub ground: Ground,
+    pub ground: GroundTheory,
     /// Each new atom, with the condition that it is equivalent to in every reachable state.
     pub definitions: Vec<(Term, Condition)>,
 }
 
 /// `graph` has all the reachable states, if they are known. The memory for the new actions is added to `lease`.
 pub fn to_strips(
-    ground: Ground,
+    ground: GroundTheory,
     graph: Option<&Graph>,
     terms: &mut Terms,
     budget: &Budget,
@@ -70,16 +70,16 @@ impl Strips {
     }
 }
 
-fn always(atom: Term) -> Effect {
-    Effect { atom, condition: Condition::TRUE }
+fn always(atom: Term) -> GroundEffect {
+    GroundEffect { atom, condition: Condition::TRUE }
 }
 
-fn is_unconditional(action: &Action) -> bool {
+fn is_unconditional(action: &GroundAction) -> bool {
     action.effects().all(|effect| effect.condition == Condition::TRUE)
 }
 
 /// About how much memory an action takes, with the spare room of its lists.
-fn bytes(action: &Action) -> usize {
+fn bytes(action: &GroundAction) -> usize {
     let literals: usize = action.effects().map(|effect| 1 + effect.condition.size()).sum();
-    2 * (size_of::<Action>() + size_of::<Effect>() * (literals + action.precondition.size()))
+    2 * (size_of::<GroundAction>() + size_of::<GroundEffect>() * (literals + action.precondition.size()))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::hash::Set;
-use crate::kb::Ground;
+use crate::kb::GroundTheory;
 use crate::logic::{Term, Terms};
 use crate::planner::Graph;
 use crate::planner::mutex_groups::MutexGroups;
@@ -11,7 +11,7 @@ use crate::search::{Budget, Limit};
 
 /// They are read off the reachable states if those are known, and else proven by induction.
 pub fn find(
-    ground: &Ground,
+    ground: &GroundTheory,
     graph: Option<&Graph>,
     terms: &Terms,
     budget: &Budget,

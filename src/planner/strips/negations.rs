@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Strips, always};
 use crate::hash::{Map, Set};
-use crate::kb::{Action, Condition, Effect};
+use crate::kb::{Condition, GroundAction, GroundEffect};
 use crate::logic::{Term, Terms};
 use crate::planner::mutex_groups::MutexGroups;
 use crate::search::{Budget, Lease, Limit};
@@ -48,7 +48,7 @@ pub fn remove(
     for (action, precondition) in task.ground.actions.iter_mut().zip(preconditions) {
         let added = maintain(action, &sets_with, groups);
         budget.spend(WORK_PER_LITERAL * (added + action.precondition.size()))?;
-        lease.grow(2 * added * size_of::<Effect>())?;
+        lease.grow(2 * added * size_of::<GroundEffect>())?;
         action.precondition = precondition;
     }
     Ok(())
@@ -58,9 +58,9 @@ pub fn remove(
 ///
 /// A deleted atom is alone in its set, or else the precondition says whether it holds. If it does, it is the
 /// only one of the set that does.
-fn maintain(action: &mut Action, sets_with: &Map<Term, Vec<Term>>, groups: &MutexGroups) -> usize {
+fn maintain(action: &mut GroundAction, sets_with: &Map<Term, Vec<Term>>, groups: &MutexGroups) -> usize {
     let known = groups.knowing([&action.precondition]);
-    let sets_of = |effect: &Effect| sets_with.get(&effect.atom).into_iter().flatten().copied();
+    let sets_of = |effect: &GroundEffect| sets_with.get(&effect.atom).into_iter().flatten().copied();
     let filled: BTreeSet<Term> = action.additions.iter().flat_map(sets_of).collect();
     let deletions = action.deletions.iter().filter(|effect| known.value(effect.atom) != Some(false));
     let emptied: BTreeSet<Term> = deletions.flat_map(sets_of).filter(|set| !filled.contains(set)).collect();
@@ -70,7 +70,11 @@ fn maintain(action: &mut Action, sets_with: &Map<Term, Vec<Term>>, groups: &Mute
 }
 
 /// The groups from which some action deletes an atom without knowing whether it holds.
-fn untracked_groups(actions: &[Action], groups: &MutexGroups, budget: &Budget) -> Result<Set<usize>, Limit> {
+fn untracked_groups(
+    actions: &[GroundAction],
+    groups: &MutexGroups,
+    budget: &Budget,
+) -> Result<Set<usize>, Limit> {
     let mut untracked = Set::default();
     for action in actions {
         budget.spend(WORK_PER_LITERAL * action.precondition.size())?;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Mistake;
 use super::parser::Sentence;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, with_stack};
+use crate::theory::Theory;
 
 /// Turns the terms of one sentence into clauses.
 pub struct Translator<'a> {
@@ -143,7 +143,7 @@ impl<'a> Translator<'a> {
         if self.redefined.contains(&Functor(name, arguments.len())) {
             return Ok(Formula::Atom(term, self.span_of(term)));
         }
-        deeper(|| {
+        with_stack(|| {
             Ok(match (name, &arguments[..]) {
                 (Symbol::AND, [_, _]) => self.conjunction(term)?,
                 (Symbol::OR | Symbol::BAR | Symbol::THEN | Symbol::SOFT_THEN, [_, _]) => {

@@ -2,9 +2,9 @@
 
 use super::parser::DoubleQuotes;
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Theory, changes_clauses, is_listed};
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Functor, Node, Symbol, Term, Terms};
+use crate::theory::{Predicate, Theory, changes_clauses, is_listed};
 
 /// One step of a directive. A conjunction, a list of files or a module's header has several.
 pub enum Directive {

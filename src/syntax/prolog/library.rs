@@ -10,8 +10,8 @@ use super::is_fixed;
 use super::statement::{Statement, StatementReader};
 use crate::diagnostic::Span;
 use crate::hash::Map;
-use crate::kb::Theory;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
+use crate::theory::Theory;
 
 /// The text of each section, by each name and arity in its heading.
 static SECTIONS: LazyLock<Map<(&str, usize), &str>> = LazyLock::new(|| {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::parser::Parser;
 use crate::diagnostic::Span;
 use crate::hash::Set;
-use crate::kb::Theory;
 use crate::logic::{Functor, quoted_if_needed};
+use crate::theory::Theory;
 
 /// The theory as one text that needs no other file: its sources as written, then the clauses without one.
 pub fn listing(theory: &Theory) -> String {

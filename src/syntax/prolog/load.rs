@@ -15,11 +15,11 @@ use super::{Mistake, is_fixed};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
 use crate::files::FileLocation;
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Theory, changes_clauses, is_unsupported_builtin};
 use crate::limits::{CLAUSES, NESTING, NESTING_TOO_DEEP, TOO_MANY_CLAUSES};
 use crate::logic::operators::is_wordlike;
-use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, Writer, deeper};
+use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, Writer, with_stack};
 use crate::text;
+use crate::theory::{Predicate, Theory, changes_clauses, is_unsupported_builtin};
 
 const MOST_MISTAKES: usize = 50;
 
@@ -388,7 +388,7 @@ impl<'a> Loader<'a> {
         let bytes = file_system.read(&path).map_err(|error| error.to_string())?;
         let origin = Some(FileLocation { file_system, path: &path });
         self.depth += 1;
-        deeper(|| self.read_text(&path.to_string_lossy(), &text::decode(&bytes), origin, includer));
+        with_stack(|| self.read_text(&path.to_string_lossy(), &text::decode(&bytes), origin, includer));
         self.depth -= 1;
         Ok(())
     }

@@ -16,10 +16,9 @@ mod statement;
 mod tests;
 mod unfold;
 
-pub use crate::kb::numbered_goals;
 pub use conventions::{
     adopt_conventions, adopt_goal_of_level, assumed_actions, is_transition, lacks_poss, names_a_goal,
-    other_start, other_successor, own_successor, unwrap_goal,
+    other_start, other_successor, own_successor, require_goal, unwrap_goal,
 };
 pub use listing::{listing, withdraw, withdraw_at};
 pub use load::Loader;
@@ -27,7 +26,7 @@ pub use plan::read_actions;
 pub use question::{read_question, replace_goal};
 
 use super::Mistake;
-use crate::kb::is_listed;
+use crate::theory::is_listed;
 
 /// The predicates that a file cannot define. As in SWI-Prolog, it may define any that the ISO standard does not have.
 const FIXED: &str = "=/2 is/2 =:=/2 =\\=/2 </2 >/2 =</2 >=/2 ==/2 \\==/2 @</2 @>/2 @=</2 @>=/2 =../2 var/1 \

@@ -10,7 +10,7 @@ use super::lexer::{Lexer, Token, TokenKind};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP, PLAN_STEPS, PLAN_TOO_LONG};
 use crate::logic::operators::{CLAUSE, Operator, Roles, is_symbolic};
-use crate::logic::{Arguments, Functor, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Arguments, Functor, Node, Symbol, Term, Terms, with_stack};
 
 /// Reads Prolog terms by operator precedence.
 pub struct Parser<'a> {
@@ -157,7 +157,7 @@ impl<'a> Parser<'a> {
     fn term_before(&mut self, stop: Option<Symbol>, outer: u32, most: u32) -> Result<Term, Mistake> {
         let (outer_depth, offset) = (self.depth, self.peek()?.offset);
         self.nest(offset)?;
-        let (mut term, mut priority) = deeper(|| self.operand(most))?;
+        let (mut term, mut priority) = with_stack(|| self.operand(most))?;
         loop {
             if self.sentence.places.len() < MOST_PLACES {
                 self.sentence.places.push_back((term, offset..self.read_up_to));

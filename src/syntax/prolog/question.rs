@@ -9,9 +9,9 @@ use super::listing::withdraw;
 use super::parser::Parser;
 use super::statement::add_source;
 use crate::diagnostic::{Code, Error};
-use crate::kb::Theory;
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Clause, Functor, Symbol, Term};
+use crate::theory::Theory;
 
 /// Reads a goal as a clause whose head lists the variables worth showing, by name in `Clause::variables`.
 pub fn read_question(theory: &mut Theory, name: &str, text: &str) -> Result<Clause, Error> {

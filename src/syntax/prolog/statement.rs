@@ -9,9 +9,9 @@ use super::lexer::TokenKind;
 use super::overrun::{ADVICE, overrun};
 use super::parser::{DoubleQuotes, Leniency, Parser, Sentence};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::kb::{Source, Theory};
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Functor, Symbol, Term, Terms};
+use crate::theory::{Source, Theory};
 use crate::watch;
 
 /// What stands before a full stop.

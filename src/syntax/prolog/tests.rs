@@ -1,8 +1,8 @@
 use super::parser::Parser;
 use super::*;
-use crate::kb::Theory;
 use crate::logic::operators::CLAUSE;
 use crate::logic::{Term, Terms};
+use crate::theory::{Theory, new_terms};
 
 fn read(terms: &mut Terms, text: &str) -> Term {
     Parser::new(text, terms).sentence(CLAUSE).unwrap().unwrap().0
@@ -13,14 +13,14 @@ fn load(text: &str) -> Result<(), String> {
 }
 
 fn plan(text: &str) -> Result<Vec<String>, String> {
-    let mut terms = Terms::default();
+    let mut terms = new_terms();
     let actions = read_actions(&mut terms, "plan", text).map_err(|error| error.to_string())?;
     Ok(actions.iter().map(|&action| terms.show(action)).collect())
 }
 
 #[test]
 fn operators_group_as_in_prolog() {
-    let mut terms = Terms::default();
+    let mut terms = new_terms();
     for (text, canonical) in [
         ("loc3-2", "-(loc3, 2)"),
         ("cell-2-3", "-(-(cell, 2), 3)"),
@@ -59,7 +59,7 @@ fn what_is_written_reads_back_the_same() {
             (0..rng.u32(..=depth.min(3))).map(|_| random(terms, rng, depth - 1)).collect();
         terms.named(NAMES[rng.usize(..NAMES.len())], &arguments)
     }
-    let (mut terms, mut rng) = (Terms::default(), fastrand::Rng::with_seed(0));
+    let (mut terms, mut rng) = (new_terms(), fastrand::Rng::with_seed(0));
     for (kind, name) in [("fy", "~"), ("yf", "km"), ("yfx", "then"), ("xfy", "before"), ("xfx", "x y")] {
         terms.operators.declare(500, kind, name).unwrap();
     }

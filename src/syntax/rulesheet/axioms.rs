@@ -6,8 +6,8 @@ use super::successors::{PERFORMS, situated_body, successor_axioms};
 use super::variables::VariableNames;
 use crate::diagnostic::{Error, Span};
 use crate::hash::Set;
-use crate::kb::Theory;
 use crate::logic::{Clause, Formula, Functor, Symbol, Terms};
+use crate::theory::Theory;
 
 /// Adds all but the goal, which needs the roles.
 pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 //! Unlike Prolog's, they fail on an input that is unbound or of the wrong kind.
 
 use crate::hash::Set;
-use crate::logic::{Arguments, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Arguments, Node, Symbol, Term, Terms, with_stack};
 use crate::theory::builtins::functions::FunctionResult;
 
 /// As relations, these have their result last.
@@ -78,7 +78,7 @@ fn value_of(expression: Term, terms: &mut Terms) -> Option<Term> {
         Some((name, arguments @ [_, ..])) if is_function(terms.name(name)) => {
             let values = Arguments::from_slice(arguments)
                 .into_iter()
-                .map(|argument| deeper(|| value_of(argument, terms)));
+                .map(|argument| with_stack(|| value_of(argument, terms)));
             applied(name, &values.collect::<Option<Vec<Term>>>()?, terms)
         }
         _ => terms.is_ground(expression).then_some(expression),

@@ -3,9 +3,9 @@
 use super::calculation::is_function;
 use super::variables::VariableNames;
 use crate::diagnostic::Span;
-use crate::kb::Theory;
-use crate::logic::{Arguments, Clause, Formula, Functor, Symbol, Term, Terms, deeper};
+use crate::logic::{Arguments, Clause, Formula, Functor, Symbol, Term, Terms, with_stack};
 use crate::syntax::prolog::is_reserved;
+use crate::theory::Theory;
 
 /// Epilog's functions, with Prolog's names for them.
 const ARITHMETIC: [(&str, &str); 9] = [
@@ -78,8 +78,9 @@ impl Scribe<'_> {
     }
 
     fn formula(&mut self, formula: &Formula) -> Formula {
-        let mut all =
-            |parts: &[Formula]| parts.iter().map(|part| deeper(|| self.formula(part))).collect::<Vec<_>>();
+        let mut all = |parts: &[Formula]| {
+            parts.iter().map(|part| with_stack(|| self.formula(part))).collect::<Vec<_>>()
+        };
         match formula {
             Formula::And(parts) => Formula::And(all(parts)),
             Formula::Or(parts) => Formula::Or(all(parts)),
@@ -141,8 +142,10 @@ impl Scribe<'_> {
         let Some((_, operator)) = ARITHMETIC.iter().find(|it| it.0 == self.terms.name(name)) else {
             return term;
         };
-        let operands: Vec<Term> =
-            Arguments::from_slice(arguments).into_iter().map(|it| deeper(|| self.expression(it))).collect();
+        let operands: Vec<Term> = Arguments::from_slice(arguments)
+            .into_iter()
+            .map(|it| with_stack(|| self.expression(it)))
+            .collect();
         match operands[..] {
             [only] if ["abs", "floor"].contains(operator) => self.terms.named(operator, &[only]),
             _ => operands

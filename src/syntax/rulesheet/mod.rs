@@ -23,10 +23,10 @@ pub use self::sheet::{CONTROL, Effect, LEGAL, SCORE, Sheet, TERMINAL};
 use self::warnings::SheetWarnings;
 use super::Mistake;
 use crate::diagnostic::{Error, Span};
-use crate::kb::{Reasoner, Source, Theory};
+use crate::kb::Reasoner;
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
 use crate::logic::{Functor, Term, Terms};
-use crate::theory::Semantics;
+use crate::theory::{Semantics, Source, THEORY_NAMES, Theory};
 use crate::watch;
 
 const MOST_ROLES: usize = 64;
@@ -35,7 +35,8 @@ const MOST_ROLES: usize = 64;
 pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
     watch::require_room(text.len());
     let source = Source { name: name.into(), text: text.into(), omitted: Vec::new() };
-    let mut theory = Theory { name: name.into(), sources: vec![Arc::new(source)], ..Theory::default() };
+    let terms = Terms::new(&[THEORY_NAMES, sheet::RULESHEET_NAMES]);
+    let mut theory = Theory { name: name.into(), sources: vec![Arc::new(source)], ..Theory::new(terms) };
     theory.rules.semantics = Semantics::Datalog;
     let mistake = |Mistake { offset, message }: Mistake| {
         let guess = pasted::swallowing_comment(text).map(|comment| line_breaks_lost(name, text, comment));

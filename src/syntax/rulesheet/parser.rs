@@ -6,7 +6,7 @@ use super::calculation::named_or_number;
 use super::lexer::{SheetLexer, SheetToken};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
-use crate::logic::{Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Node, Symbol, Term, Terms, with_stack};
 use crate::syntax::Mistake;
 
 /// Loosest first. Each groups to the right.
@@ -106,7 +106,7 @@ impl<'t> SheetParser<'t> {
             return Err(Mistake::new(offset, "the sentence has more than the limit of 5,000 terms"));
         }
         self.advance()?;
-        let term = deeper(|| self.rest_of_operand(token, offset, terms))?;
+        let term = with_stack(|| self.rest_of_operand(token, offset, terms))?;
         self.depth -= 1;
         self.places.entry(term).or_insert(offset);
         Ok(term)

@@ -6,7 +6,7 @@ use super::sheet::{Effect, Operation, Sheet};
 use super::warnings::SheetWarnings;
 use crate::diagnostic::{Code, Span};
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
-use crate::logic::{Clause, Formula, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Symbol, Term, Terms, with_stack};
 use crate::syntax::Mistake;
 
 /// Adds one sentence to a sheet, as a view or as operations.
@@ -94,7 +94,7 @@ impl SentenceReader<'_> {
                     {
                         return Err(Mistake::new(self.sentence.offset, NESTING_TOO_DEEP));
                     }
-                    deeper(|| self.operation(head, &conditions, effects))?;
+                    with_stack(|| self.operation(head, &conditions, effects))?;
                     continue;
                 }
                 Some((Symbol::TRUE, [])) => continue,
@@ -130,7 +130,7 @@ impl SentenceReader<'_> {
     fn formula(&mut self, term: Term) -> Result<Formula, Mistake> {
         let mut conjuncts = Vec::new();
         for conjunct in self.joined_by(Symbol::AND, "and", term) {
-            deeper(|| self.add_conjunct(conjunct, &mut conjuncts))?;
+            with_stack(|| self.add_conjunct(conjunct, &mut conjuncts))?;
         }
         Ok(Formula::all(conjuncts))
     }
@@ -187,7 +187,7 @@ impl SentenceReader<'_> {
         let (name, mut arguments) = (self.terms.name(symbol).to_owned(), arguments.to_vec());
         if is_function(&name) {
             for argument in &mut arguments {
-                *argument = deeper(|| self.hoisted(*argument, before))?;
+                *argument = with_stack(|| self.hoisted(*argument, before))?;
             }
             return Ok(self.terms.compound(symbol, &arguments));
         }
@@ -206,7 +206,7 @@ impl SentenceReader<'_> {
             ("if", cases) => {
                 cases.chunks(2).try_rfold(Formula::FALSE, |otherwise: Formula, case: &[Term]| {
                     let then = self.terms.named("evaluate", &[case[case.len() - 1], value]);
-                    let then = deeper(|| self.formula(then))?;
+                    let then = with_stack(|| self.formula(then))?;
                     let [test, _] = *case else { return Ok(then) };
                     Ok(Formula::conditional(self.formula(test)?, then, otherwise))
                 })?

@@ -3,7 +3,14 @@
 use super::calculation::is_built_in;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, LOGIC_NAMES, Symbol, Term, Terms, well_known, with_stack};
+use crate::theory::THEORY_NAMES;
+
+well_known! {
+    RULESHEET_NAMES after LOGIC_NAMES.len() + THEORY_NAMES.len();
+    DOES "::" DEFINES ":=" CAUSES "==>" SET_OF_ALL "setofall"
+    ROLE "role" INIT "init" LEGAL "legal" CONTROL "control" TERMINAL "terminal" PERFORMS "performs"
+}
 
 pub const ROLE: Functor = Functor(Symbol::ROLE, 1);
 pub const INIT: Functor = Functor(Symbol::INIT, 1);
@@ -176,7 +183,7 @@ impl Sheet {
             Functor(Symbol::COUNT_OF_ALL | Symbol::SET_OF_ALL, 3) => &mut arguments[1..2],
             _ => &mut [],
         };
-        goals.iter_mut().for_each(|goal| *goal = deeper(|| self.in_situation(*goal, situation, terms)));
+        goals.iter_mut().for_each(|goal| *goal = with_stack(|| self.in_situation(*goal, situation, terms)));
         arguments.extend(self.situated.contains(&functor).then_some(situation));
         terms.compound(self.alias(functor), &arguments)
     }

@@ -6,7 +6,7 @@ use super::sheet::{Effect, Sheet};
 use super::variables::VariableNames;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
 
 pub const PERFORMS: Functor = Functor(Symbol::PERFORMS, 3);
 
@@ -184,7 +184,8 @@ fn substituted(term: Term, values: &[Term], terms: &mut Terms) -> Term {
     match terms.node(term).clone() {
         Node::Variable(number) => values[number as usize],
         Node::Compound(name, arguments) if !terms.is_ground(term) => {
-            let arguments = arguments.iter().map(|&it| deeper(|| substituted(it, values, terms))).collect();
+            let arguments =
+                arguments.iter().map(|&it| with_stack(|| substituted(it, values, terms))).collect();
             terms.intern(Node::Compound(name, arguments))
         }
         _ => term,

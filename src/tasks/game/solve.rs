@@ -6,7 +6,7 @@ use super::{Scoreboard, verify_game};
 use crate::games::{
     DRAW, GamePicture, GameRules, LineOfPlay, Record, advise, blame, is_duel, solve_duel, solve_puzzle,
 };
-use crate::logic::{Symbol, Terms};
+use crate::logic::Symbol;
 use crate::planner::Aim;
 use crate::search::{Budget, Limit};
 use crate::sokoban::Metric;
@@ -15,6 +15,7 @@ use crate::syntax::prolog::read_actions;
 use crate::tasks::plan::PlanText;
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::solution::{Outcome, Plan};
+use crate::theory::new_terms;
 use crate::watch;
 
 /// The time for choosing the move that is advised if the proof does not come.
@@ -158,7 +159,7 @@ fn confirm(
         advice: None,
         ..std::mem::take(analysis)
     };
-    let mut terms = Terms::default();
+    let mut terms = new_terms();
     let actions = read_actions(&mut terms, "plan", &text)?;
     let start = terms.compound(Symbol::S0, &[]);
     let situation =

@@ -12,12 +12,12 @@ use self::wrapping::{as_prolog, steps_among_remarks, without_labels};
 use super::instance::Instance;
 use super::puzzle::Puzzle;
 use crate::diagnostic::Error;
-use crate::kb::Theory;
-use crate::logic::{Functor, Symbol, Term, Terms};
+use crate::logic::{Functor, Symbol, Term};
 use crate::sokoban::formats::{Directions, looks_like_moves, read_directions, read_moves, read_saved_moves};
 use crate::sokoban::{Step, lurd};
 use crate::syntax::prolog::read_actions;
 use crate::text::{counted, decode};
+use crate::theory::{Theory, new_terms};
 
 /// A plan as written, and where it starts.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl From<Directions> for ParsedPlan {
 pub(super) fn read_game_moves(puzzle: &Puzzle, plan: &PlanText) -> Result<Vec<String>, Error> {
     let is_known = |word: &str| !word.contains(char::is_uppercase) && !word.contains('(');
     let text = without_labels(&own_part(puzzle, plan)?, &|_| false);
-    let mut terms = Terms::default();
+    let mut terms = new_terms();
     let actions = read_actions(&mut terms, plan.name, &as_prolog(&text, &is_known))?;
     Ok(actions.into_iter().map(|action| terms.show(action)).collect())
 }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use crate::diagnostic::Error;
 use crate::files::FileLocation;
-use crate::kb::Theory;
 use crate::logic::Functor;
 use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, withdraw_level};
 use crate::syntax::prolog::{Loader, adopt_conventions, own_successor};
 use crate::text::decode;
+use crate::theory::Theory;
 use crate::watch;
 
 /// The rules that levels are played by.

@@ -15,13 +15,13 @@ use self::program::PrologFile;
 use crate::diagnostic::{Code, Diagnostic, Error};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
-use crate::kb::Theory;
 use crate::sokoban::Level;
 use crate::sokoban::binding::LevelBinding;
 use crate::sokoban::facts::{own_level, unread_facts};
 use crate::sokoban::formats::{LevelEntry, SavedGame};
 use crate::stop::Stop;
 use crate::text::listed;
+use crate::theory::Theory;
 
 #[cfg(feature = "games")]
 const NO_AXIOMS: &str = "this needs axioms, and a Zillions file has programs instead; it can be solved, verified, counted, checked and played";

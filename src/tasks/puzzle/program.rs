@@ -4,13 +4,13 @@ use super::Axioms;
 use crate::check::{no_situation, wrong_start};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::FileLocation;
-use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{Vocabulary, is_level, require_level_order};
 use crate::syntax::prolog::{
-    Loader, adopt_conventions, adopt_goal_of_level, numbered_goals, other_start, other_successor,
-    own_successor, unwrap_goal, withdraw,
+    Loader, adopt_conventions, adopt_goal_of_level, other_start, other_successor, own_successor, unwrap_goal,
+    withdraw,
 };
+use crate::theory::{Theory, numbered_goals};
 
 const MOST_WARNINGS: usize = 10;
 

@@ -154,7 +154,7 @@ impl<'a> Simulator<'a> {
     /// It is false for a theory without a goal.
     pub fn is_at_goal(&mut self) -> Result<bool, Stop> {
         let reasoner = &mut self.instance.reasoner;
-        Ok(reasoner.require_goal().is_ok() && reasoner.is_goal(&self.now.state)?)
+        Ok(reasoner.theory.has_goal() && reasoner.is_goal(&self.now.state)?)
     }
 
     pub fn possible_actions(&mut self) -> Result<Vec<Term>, Stop> {

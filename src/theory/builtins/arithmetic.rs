@@ -5,7 +5,7 @@ use std::f64::consts;
 
 use smallvec::SmallVec;
 
-use crate::logic::{Functor, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Functor, Node, Symbol, Term, Terms, with_stack};
 
 /// The value of an arithmetic expression.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub fn evaluate(term: Term, terms: &Terms) -> Result<Number, String> {
         Node::Compound(Symbol::CONS, _) => return Err("arithmetic needs a number here, not a list".into()),
         Node::Compound(symbol, arguments) => (*symbol, arguments),
     };
-    let values = arguments.iter().map(|&argument| deeper(|| evaluate(argument, terms)));
+    let values = arguments.iter().map(|&argument| with_stack(|| evaluate(argument, terms)));
     let values = values.collect::<Result<SmallVec<[Number; 2]>, String>>()?;
     apply(terms.name(symbol), &values).map_err(|cause| {
         let name = terms.name(symbol);

@@ -4,9 +4,9 @@ use super::calls::{CallGraph, atoms, is_own, spelled};
 use super::positions::SituationPositions;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::Set;
-use crate::kb::{Predicate, Theory, step_of};
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Writer, deeper};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Writer, with_stack};
 use crate::text::listed;
+use crate::theory::{Predicate, Theory, step_of};
 
 const PRECONDITION_NAMES: [&str; 8] =
     ["possible", "pos", "posss", "precond", "precondition", "preconditions", "executable", "can"];
@@ -212,7 +212,7 @@ impl Tracer<'_> {
             if seen.insert(term) {
                 self.is_lost |= self.is_collected(term, clause);
                 for atom in atoms(clause) {
-                    deeper(|| self.follow_into(atom, term, sort, clause, seen));
+                    with_stack(|| self.follow_into(atom, term, sort, clause, seen));
                 }
             }
         } else if sort == Sort::Action {

@@ -1,8 +1,8 @@
 //! Which predicates call which.
 
 use crate::hash::{Map, Set};
-use crate::kb::Theory;
 use crate::logic::{Clause, Functor, Term, Terms};
+use crate::theory::Theory;
 
 /// The calls between a theory's predicates. A goal that is passed as an argument counts as called.
 pub struct CallGraph {

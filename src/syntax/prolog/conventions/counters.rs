@@ -1,8 +1,8 @@
 //! Arguments that only count: upwards, to deepen a search, or downwards, to bound a recursion.
 
 use super::calls::{atoms, spelled};
-use crate::kb::{Theory, is_situation};
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
+use crate::theory::{Theory, is_situation};
 
 pub fn integer(term: Term, terms: &Terms) -> Option<i64> {
     match terms.node(term) {
@@ -35,11 +35,12 @@ pub fn deepening_position(functor: Functor, theory: &Theory) -> Option<usize> {
         let head = terms.arguments(clause.head);
         goals.iter().filter_map(|&goal| neighbours(goal, terms)).find_map(|(smaller, larger)| {
             let position = head.iter().position(|&argument| argument == smaller)?;
-            let deeper: Vec<Term> = head.iter().map(|&it| if it == smaller { larger } else { it }).collect();
+            let with_stack: Vec<Term> =
+                head.iter().map(|&it| if it == smaller { larger } else { it }).collect();
             let is_next = |&goal: &Term| {
                 terms.functor(goal) == Some(functor)
                     && terms.arguments(goal)[position] == larger
-                    && terms.arguments(goal).iter().zip(&deeper).all(|(&given, &same)| {
+                    && terms.arguments(goal).iter().zip(&with_stack).all(|(&given, &same)| {
                         given == same
                             || terms.is_variable(given)
                                 && !head.contains(&given)

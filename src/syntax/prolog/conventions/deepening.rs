@@ -4,7 +4,7 @@ use super::calls::{CallGraph, atoms, called_by, spelled};
 use super::counters::{Uncounted, deepening_position, first_number};
 use super::enumeration::is_endless;
 use super::evaluation::{Evaluation, Search};
-use super::goals::is_goal_name;
+use super::goals::{is_goal_name, require_goal};
 use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit};
 use super::path::{Path, Undecided};
 use super::programs::hide;
@@ -12,9 +12,9 @@ use super::reorder::replace_clauses;
 use super::residue::residual_clause;
 use crate::diagnostic::{Code, Diagnostic, Error, Span};
 use crate::hash::{Map, Set};
-use crate::kb::Theory;
 use crate::logic::{Clause, Formula, Functor, Term, Terms};
 use crate::syntax::prolog::library::supply_library;
+use crate::theory::Theory;
 
 /// Returns whether there was a wrapper. One that cannot be reduced leaves a remark in place of the goal.
 pub fn unwrap_goal(theory: &mut Theory) -> bool {
@@ -53,7 +53,7 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
     let is_unclear = theory.remarks.iter().any(|remark| remark.code() == Code::UnclearGoal);
     if (is_unclear || !theory.numbered_goals().is_empty()) && graph.reaches(&question, Functor::GOAL, theory)
     {
-        return Err(theory.missing_goal());
+        require_goal(theory)?;
     }
     match reduce(theory, &graph, &question, situation) {
         Ok(None) => Ok(question),

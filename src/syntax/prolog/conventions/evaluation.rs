@@ -9,10 +9,10 @@ use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit, reached_depth, some
 use super::path::{Path, Undecided, substituted};
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::kb::Theory;
-use crate::logic::{Clause, Formula, Functor, Term, deeper};
+use crate::logic::{Clause, Formula, Functor, Term, with_stack};
 use crate::syntax::prolog::clause::Translator;
 use crate::syntax::prolog::parser::Sentence;
+use crate::theory::Theory;
 
 /// A real wrapper takes a few dozen.
 const MOST_STEPS: usize = 2000;
@@ -121,7 +121,7 @@ impl<'a> Evaluation<'a> {
                 }
                 Formula::Atom(atom, span) => {
                     let atom = path.resolved(*atom, &mut self.theory.terms);
-                    return deeper(|| self.call(atom, *span, path, agenda));
+                    return with_stack(|| self.call(atom, *span, path, agenda));
                 }
                 Formula::Cut => return self.commit(choice, path, agenda),
                 Formula::Or(parts) if parts.is_empty() => return Ok(None),

@@ -3,11 +3,11 @@
 use super::calls::CallGraph;
 use super::positions::SituationPositions;
 use super::reorder::{replace_clauses, set_goal_aside};
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::kb::{Theory, is_situation};
+use crate::diagnostic::{Code, Diagnostic, Error, Span};
 use crate::logic::{Clause, Formula, Functor, Symbol, Term};
 use crate::syntax::prolog::withdraw;
 use crate::text::listed;
+use crate::theory::{Theory, is_situation, numbered_goals};
 
 const GOAL_NAMES: [&str; 8] =
     ["goal", "goal_state", "goal_test", "is_goal", "isGoal", "final", "final_state", "solved"];
@@ -18,10 +18,10 @@ pub fn is_goal_name(name: &str) -> bool {
 
 /// Defines `goal/1` by `goal_state/1`, a sole numbered goal, another usual name or a sole unused test, in that order.
 pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &SituationPositions) {
-    if theory.rules.clauses(Functor::GOAL).is_empty() {
+    if !theory.has_goal() {
         adopt_goal_state(theory);
     }
-    if !theory.rules.clauses(Functor::GOAL).is_empty() {
+    if theory.has_goal() {
         return;
     }
     let situation = theory.terms.variable(0);
@@ -153,4 +153,21 @@ fn has_start(theory: &Theory, positions: &SituationPositions) -> bool {
         let mut situations = predicate.clauses().iter().map(|clause| terms.arguments(clause.head)[position]);
         situations.any(|situation| terms.is_ground(situation))
     })
+}
+
+/// The error says why a theory without a `goal/1` clause has nothing to plan for.
+pub fn require_goal(theory: &Theory) -> Result<(), Error> {
+    if theory.has_goal() {
+        return Ok(());
+    }
+    if let Some(remark) = theory.remarks.iter().find(|remark| remark.code() == Code::UnclearGoal) {
+        return Err(theory.one_line(remark));
+    }
+    let Some(first) = theory.numbered_goals().into_iter().next() else {
+        return Err(theory.error(None, "there is no goal/1 clause; is this a domain without its instance?"));
+    };
+    let goals = numbered_goals(theory);
+    let message =
+        format!("the goals are numbered: {}; choose one, as with --goal '{}'", goals.join(", "), goals[0]);
+    Err(theory.error(first.span, message))
 }

@@ -18,7 +18,7 @@ mod successor;
 
 pub use actions::{assumed_actions, lacks_poss};
 pub use deepening::{unwrap_goal, unwrap_question};
-pub use goals::{adopt_goal_of_level, names_a_goal};
+pub use goals::{adopt_goal_of_level, names_a_goal, require_goal};
 pub use programs::is_transition;
 pub use reorder::{reorder_question, replace_clauses, set_goal_aside};
 pub use successor::{other_start, other_successor};
@@ -27,8 +27,8 @@ pub(super) use calls::CallGraph;
 
 use self::positions::SituationPositions;
 use crate::diagnostic::Error;
-use crate::kb::Theory;
 use crate::logic::{Functor, Symbol};
+use crate::theory::Theory;
 
 /// The functor with which the theory's successor-state axioms make a situation. None if it has no such axiom.
 pub fn own_successor(theory: &Theory) -> Option<Symbol> {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Formula, Node, Symbol, Term, Terms, deeper};
+use crate::logic::{Formula, Node, Symbol, Term, Terms, with_stack};
 
 /// The evaluation met something whose effect on the answer it cannot tell.
 pub struct Undecided;
@@ -117,7 +117,8 @@ pub fn substituted(term: Term, terms: &mut Terms, change: &mut dyn FnMut(Term, &
     match terms.node(term).clone() {
         Node::Variable(_) => change(term, terms),
         Node::Compound(name, arguments) if !terms.is_ground(term) => {
-            let arguments = arguments.iter().map(|&it| deeper(|| substituted(it, terms, change))).collect();
+            let arguments =
+                arguments.iter().map(|&it| with_stack(|| substituted(it, terms, change))).collect();
             terms.intern(Node::Compound(name, arguments))
         }
         _ => term,

@@ -6,8 +6,8 @@ use super::calls::{CallGraph, atoms, calls, is_own};
 use super::goals::is_goal_name;
 use super::successor::{equated, is_step, named_successor, recurses_on};
 use crate::hash::{Map, Set};
-use crate::kb::{Predicate, Theory, is_situation};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
+use crate::theory::{Predicate, Theory, is_situation};
 
 /// Where the clauses of a theory show that an argument is a situation.
 pub struct SituationPositions {

@@ -5,8 +5,8 @@ use super::goals::is_goal_name;
 use super::limits::DEPTH_LIMIT;
 use super::positions::SituationPositions;
 use crate::hash::Set;
-use crate::kb::{Predicate, Theory, is_listed, is_situation, is_unsupported_builtin};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
+use crate::theory::{Predicate, Theory, is_listed, is_situation, is_unsupported_builtin};
 
 const PRINTING: &str = "format/1-2 nl/0 print/1 write/1 writeln/1 writeq/1";
 
@@ -35,7 +35,7 @@ pub fn hide_transitions(theory: &mut Theory, graph: &CallGraph, successor: Symbo
 
 /// Hides the predicates that spell out several actions in a row, unless Poss or the goal needs them.
 pub fn hide_example_plans(theory: &mut Theory, successor: Symbol) {
-    if successor == Symbol::CONS || theory.rules.clauses(Functor::GOAL).is_empty() {
+    if successor == Symbol::CONS || !theory.has_goal() {
         return;
     }
     let graph = CallGraph::new(theory);

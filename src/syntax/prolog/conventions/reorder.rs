@@ -4,9 +4,9 @@ use super::calls::CallGraph;
 use super::positions::SituationPositions;
 use super::successor::{equated, is_step};
 use crate::hash::Map;
-use crate::kb::{Predicate, Theory};
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, deeper};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, with_stack};
 use crate::syntax::prolog::unfold::unfold_situation;
+use crate::theory::{Predicate, Theory};
 
 /// For each functor as it is written, the position of its situation.
 type Moves = Map<Functor, usize>;
@@ -55,7 +55,7 @@ pub fn make_goal_a_fluent(theory: &mut Theory, successor: Symbol) {
 
 /// Moves the clauses of `goal/1` to a predicate that is spelt the same, which `goal/1` and its callers then call.
 pub fn set_goal_aside(theory: &mut Theory) {
-    if !moves_made(theory).contains_key(&Functor::GOAL) && !theory.rules.clauses(Functor::GOAL).is_empty() {
+    if !moves_made(theory).contains_key(&Functor::GOAL) && theory.has_goal() {
         relocate(theory, &[Functor::GOAL], &Moves::from_iter([(Functor::GOAL, 0)]));
     }
 }
@@ -210,7 +210,7 @@ fn with_moved_poss(term: Term, terms: &mut Terms) -> Term {
     let Some((name, arguments)) = terms.parts(term) else { return term };
     let mut arguments = arguments.to_vec();
     for argument in &mut arguments {
-        *argument = deeper(|| moved(*argument, &Moves::from_iter([(Functor::POSS, 0)]), terms));
+        *argument = with_stack(|| moved(*argument, &Moves::from_iter([(Functor::POSS, 0)]), terms));
         if let Some((Symbol::POSS, given)) = terms.parts(*argument) {
             let given = given.to_vec();
             let closure = poss_closure(terms);

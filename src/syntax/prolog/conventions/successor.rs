@@ -4,8 +4,8 @@ use super::calls::atoms;
 use super::positions::handed_situations;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::Set;
-use crate::kb::{Theory, is_situation, step_of};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
+use crate::theory::{Theory, is_situation, step_of};
 
 /// `do` or `result`, if a clause is about a situation made with it.
 pub fn named_successor(theory: &Theory) -> Option<Symbol> {
