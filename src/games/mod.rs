@@ -8,7 +8,7 @@ pub mod gomoku;
 mod picture;
 mod players;
 mod position_graph;
-mod positions;
+
 mod record;
 mod rules;
 mod rulesheet;

@@ -1,13 +1,10 @@
 //! The reachable states of a theory with the actions between them, breadth first.
 
-use std::collections::BTreeSet;
-
 use super::PlanningTask;
 use super::state_space::StateSpace;
 use crate::diagnostic::Error;
-use crate::hash::Map;
 use crate::logic::Term;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, StateId, StateStore};
 use crate::stop::Stop;
 
 /// So many states' worth of work are allowed for each that may be explored.
@@ -87,7 +84,8 @@ impl Graph {
 /// With `by_fluents`, a theory that looks back has only the first situation with any set of fluents explored.
 /// That gets much further, but the graph is then true only along its shortest ways and one action beyond.
 pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> Result<Graph, Stop> {
-    let (budget, has_goal) = (task.budget, task.reasoner.theory.has_goal());
+    let budget = task.budget;
+    let has_goal = task.reasoner.theory.has_goal();
     // An exploration may start again in another state space, and a limit may come before it gets as far.
     let mut furthest = Graph::default();
     let explored = task.in_fastest_space(|space| {
@@ -103,7 +101,8 @@ pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> 
 
 /// As [`explore`], but merges no states, for the reason given.
 pub fn explore_histories(mut task: PlanningTask, most_states: usize, why: Error) -> Result<Graph, Stop> {
-    let (budget, has_goal) = (task.budget, task.reasoner.theory.has_goal());
+    let budget = task.budget;
+    let has_goal = task.reasoner.theory.has_goal();
     task.by_history(why, |space| Ok(graph_of(space, has_goal, most_states, false, budget)))?.so_far()
 }
 
@@ -139,7 +138,9 @@ pub(super) fn graph_of(
     budget: &Budget,
 ) -> Exploration {
     let graph = Graph { merges_states: space.merges_states(), ..Graph::default() };
-    let mut explorer = Explorer { graph, keys: Vec::new(), has_goal, by_fluents, arrival: None };
+    let fluent_sets = by_fluents.then(|| StateStore::uncounted(budget));
+    let mut explorer =
+        Explorer { graph, keys: StateStore::uncounted(budget), fluent_sets, has_goal, arrival: None };
     let mut stop = None;
     match explorer.run(space, most_states, budget) {
         Ok(cutoff) => explorer.graph.cutoff = cutoff,
@@ -157,37 +158,37 @@ fn as_far_as_it_got(explored: Result<Graph, Stop>, furthest: Graph) -> Result<Gr
     }
 }
 
-struct Explorer {
+struct Explorer<'a> {
     graph: Graph,
-    /// By node.
-    keys: Vec<Vec<u32>>,
+    /// The key of each node.
+    keys: StateStore<'a>,
+    /// The sorted fluents of each node, if those and not its key tell it from the others.
+    fluent_sets: Option<StateStore<'a>>,
     has_goal: bool,
-    by_fluents: bool,
     /// How the state at hand was reached.
     arrival: Option<(Term, usize)>,
 }
 
-impl Explorer {
+impl Explorer<'_> {
     fn run(
         &mut self,
         space: &mut dyn StateSpace,
         most_states: usize,
         budget: &Budget,
     ) -> Result<Option<Cutoff>, Stop> {
-        let (mut numbers, mut lease) =
-            (Map::from_iter([(self.identity(&space.start(), space)?, 0)]), budget.lease());
         let last_work =
             budget.work().saturating_add(WORK_PER_STATE.saturating_mul(most_states.max(50_000) as u64));
-        self.reach(space.start(), space)?;
-        while self.graph.explored < self.keys.len() {
+        self.node_for(&space.start(), space)?;
+        while self.graph.explored < self.graph.nodes.len() {
             if self.graph.explored == most_states {
                 return Ok(Some(Cutoff::States));
             }
-            let (from, mut successors) = (self.graph.explored, Vec::new());
+            let from = self.graph.explored;
+            let mut successors = Vec::new();
             self.arrival = self.graph.nodes[from].parent;
             budget.count_expansion()?;
             let mut successors_lease = budget.lease();
-            let listed = space.successors(&self.keys[from], &mut |action, after| {
+            let listed = space.successors(self.keys.key(from as StateId), &mut |action, after| {
                 successors_lease.grow(100 + size_of_val(after))?;
                 successors.push((action, after.to_vec()));
                 if budget.work() < last_work { budget.spend(WORK_PER_ITEM) } else { Err(Limit::Time) }
@@ -199,14 +200,9 @@ impl Explorer {
             let mut edges = Vec::new();
             for (action, key) in successors {
                 self.arrival = Some((action, from));
-                let to = *numbers.entry(self.identity(&key, space)?).or_insert(self.keys.len());
-                if to == self.keys.len() {
-                    lease.grow(200 + 2 * size_of_val(&key[..]))?;
-                    self.reach(key, space)?;
-                    lease.grow(size_of_val(&self.graph.nodes[to].atoms[..]))?;
-                }
+                let to = self.node_for(&key, space)?;
                 budget.spend(WORK_PER_ITEM * self.graph.nodes[to].atoms.len())?;
-                lease.grow(2 * size_of::<(Term, usize)>())?;
+                self.keys.lease.grow(2 * size_of::<(Term, usize)>())?;
                 edges.push((action, to));
             }
             self.graph.nodes[from].edges = edges;
@@ -215,25 +211,33 @@ impl Explorer {
         Ok(None)
     }
 
-    fn identity(&self, key: &[u32], space: &mut dyn StateSpace) -> Result<Vec<u32>, Stop> {
-        if !self.by_fluents {
-            return Ok(key.to_vec());
+    /// The node of a state, which is added to the graph if it is new.
+    fn node_for(&mut self, key: &[u32], space: &mut dyn StateSpace) -> Result<usize, Stop> {
+        let node = match &mut self.fluent_sets {
+            Some(sets) => {
+                sets.insert(&Vec::from_iter(sorted_atoms(key, space)?.into_iter().map(Term::to_bits)), 0)?
+            }
+            None => self.keys.insert(key, 0)?,
+        } as usize;
+        if node == self.graph.nodes.len() {
+            self.keys.insert(key, 0)?;
+            let atoms = sorted_atoms(key, space)?;
+            let is_goal = self.has_goal && space.is_goal(key)?;
+            self.keys.lease.grow(2 * size_of::<StateNode>() + size_of_val(&atoms[..]))?;
+            self.graph.nodes.push(StateNode { atoms, is_goal, edges: Vec::new(), parent: self.arrival });
         }
-        Ok(space.atoms(key)?.into_iter().map(Term::to_bits).collect::<BTreeSet<_>>().into_iter().collect())
-    }
-
-    fn reach(&mut self, key: Vec<u32>, space: &mut dyn StateSpace) -> Result<(), Stop> {
-        let mut atoms = space.atoms(&key)?;
-        atoms.sort_unstable();
-        atoms.dedup();
-        let is_goal = self.has_goal && space.is_goal(&key)?;
-        self.graph.nodes.push(StateNode { atoms, is_goal, edges: Vec::new(), parent: self.arrival });
-        self.keys.push(key);
-        Ok(())
+        Ok(node)
     }
 
     fn actions_so_far(&self) -> Vec<Term> {
         self.arrival
             .map_or(Vec::new(), |(action, before)| [self.graph.actions_to(before), vec![action]].concat())
     }
+}
+
+fn sorted_atoms(key: &[u32], space: &mut dyn StateSpace) -> Result<Vec<Term>, Stop> {
+    let mut atoms = space.atoms(key)?;
+    atoms.sort_unstable();
+    atoms.dedup();
+    Ok(atoms)
 }

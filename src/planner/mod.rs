@@ -16,7 +16,7 @@ pub mod strips;
 #[cfg(test)]
 mod tests;
 
-pub use self::count::{Counts, count};
+pub use self::count::{CountLayer, Counts, count};
 pub use self::graph::{Cutoff, Graph, explore, explore_histories, explore_space};
 use self::ground_space::GroundSpace;
 use self::progression::ProgressionSpace;

@@ -70,18 +70,17 @@ pub struct BestFirstSearch<'a, P> {
 impl<'a, P: Problem> BestFirstSearch<'a, P> {
     pub fn new(mut problem: P, order: Order, budget: &'a Budget<'a>) -> Result<Self, Limit> {
         let start = problem.start();
-        let (mut store, mut open) =
-            (StateStore::new(start.len(), budget.lease()), OpenList::new(budget.lease()));
-        store.make_room(1)?;
+        let mut store = StateStore::with_key_len(start.len(), budget);
+        store.make_room(1, start.len())?;
         store.find_or_add(&start, store::hash(&start), ParentLink { parent: ROOT, cost: 0 });
+        let mut open = OpenList::new(budget.lease());
         open.push(0, ROOT)?;
-        let successors = Successors::new(budget);
         Ok(Self {
             problem,
             order,
             store,
             open,
-            successors,
+            successors: Successors::new(budget),
             hashes: Vec::new(),
             improved: Vec::new(),
             ceiling: CLOSED,
@@ -143,7 +142,8 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
         self.explores = self.order == Order::Greedy && !self.explores;
         let popped = if self.explores { self.open.pop_in_rotation() } else { self.open.pop() };
         let Some((priority, state)) = popped else { return Ok(TurnEnd::Exhausted) };
-        let (link, expected) = (self.store.link(state), priority as u32);
+        let link = self.store.link(state);
+        let expected = priority as u32;
         if link.cost & CLOSED != 0 || self.order == Order::Balanced && link.cost + expected >= self.ceiling {
             return Ok(TurnEnd::Taken);
         }
@@ -166,7 +166,9 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
     /// The cheapest among the states that the latest turn has improved. None of those is a dead end to the other search,
     /// which has no true cost for such a state.
     pub(super) fn meeting<Q>(&self, other: &BestFirstSearch<Q>) -> Option<Meeting> {
-        std::hint::black_box(self.improved.iter().fold(0, |all, &(_, hash)| all ^ other.store.touch(hash)));
+        std::hint::black_box(
+            self.improved.iter().fold(0, |all, &(_, hash)| all ^ other.store.prefetch(hash)),
+        );
         let meetings = self.improved.iter().filter_map(|&(ours, hash)| {
             let theirs = other.store.find(self.store.key(ours), hash).ok()?;
             let cost = (self.store.link(ours).cost & !CLOSED) + (other.store.link(theirs).cost & !CLOSED);
@@ -196,13 +198,14 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
 
     fn store_successors(&mut self, parent: StateId, cost_so_far: u32) -> Result<(), Limit> {
         let Self { store, successors, hashes, .. } = self;
-        store.make_room(successors.iter().len())?;
+        store.make_room(successors.iter().len(), store.key(parent).len())?;
         hashes.clear();
         hashes.extend(successors.iter().map(|(key, _)| store::hash(key)));
-        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ store.touch(hash)));
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ store.prefetch(hash)));
         for index in 0..self.hashes.len() {
-            let (store, (key, cost), hash) =
-                (&mut self.store, self.successors.get(index), self.hashes[index]);
+            let store = &mut self.store;
+            let (key, cost) = self.successors.get(index);
+            let hash = self.hashes[index];
             let link = ParentLink { parent, cost: cost_so_far + cost };
             let state = match store.find_or_add(key, hash, link) {
                 Lookup::Added(new) => new,
@@ -241,12 +244,7 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
     }
 
     fn path_to(&self, goal: StateId) -> StatePath {
-        let ancestors = std::iter::successors(Some(goal), |&state| {
-            (state != ROOT).then(|| self.store.link(state).parent)
-        });
-        let mut path: StatePath = ancestors.map(|state| self.store.key(state).to_vec()).collect();
-        path.reverse();
-        path
+        self.store.path_to(goal).into_iter().map(|state| self.store.key(state).to_vec()).collect()
     }
 }
 

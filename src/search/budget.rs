@@ -14,6 +14,7 @@ pub fn if_it_fits<T>(result: Result<T, Limit>) -> Result<Option<T>, Limit> {
 }
 
 /// The memory limit, the idle threads and the flag for cancelling, which all searches of a process share.
+#[derive(Default)]
 pub struct Pool {
     limit: usize,
     used: AtomicUsize,
@@ -28,8 +29,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(bytes: usize) -> Self {
-        let (used, expanded, idle, cancelled) = Default::default();
-        Self { limit: bytes, used, expanded, idle, cancelled, on_progress: None }
+        Self { limit: bytes, ..Self::default() }
     }
 
     /// As [`Self::new`], but with no more than the process has room for.
@@ -84,8 +84,17 @@ const LARGEST_CACHE: usize = 32 << 20;
 
 impl<'a> Budget<'a> {
     pub fn new(pool: &'a Pool, deadline: Option<Instant>) -> Self {
-        let (is_over, work, next_check, held, stored, statistics, reported) = Default::default();
-        Self { pool, deadline, is_over, work, next_check, held, stored, statistics, reported }
+        Self {
+            pool,
+            deadline,
+            is_over: Arc::default(),
+            work: Cell::new(0),
+            next_check: Cell::new(0),
+            held: Cell::new(0),
+            stored: Cell::new(0),
+            statistics: Cell::default(),
+            reported: Cell::new(0),
+        }
     }
 
     #[inline]

@@ -15,3 +15,4 @@ pub use bidirectional::BidirectionalSearch;
 pub use budget::{Budget, Lease, Limit, Pool, SharedLease, Statistics, if_it_fits};
 pub use problem::{Expansion, Problem, Successors};
 pub use race::race;
+pub use store::{StateId, StateStore};

@@ -48,7 +48,8 @@ impl<'a> OpenList<'a> {
                 self.discard(priority);
                 continue;
             };
-            (self.reached, self.len) = (self.reached.max(priority), self.len - 1);
+            self.reached = self.reached.max(priority);
+            self.len -= 1;
             return Some((priority, state));
         }
     }

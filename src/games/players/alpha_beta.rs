@@ -4,9 +4,8 @@
 //! finds only which moves do not lose soon.
 
 use crate::games::game::{DRAW, Game, LOSS, MOVE_KINDS, Turn, WIN};
-use crate::games::positions::Positions;
 use crate::logic::with_stack;
-use crate::search::{Budget, if_it_fits};
+use crate::search::{Budget, StateStore, if_it_fits};
 use crate::stop::Stop;
 
 /// A win is worth this less the moves that it takes, so that the winner hurries and the loser holds out.
@@ -19,7 +18,7 @@ const SURE: i32 = i32::MAX;
 pub struct AlphaBeta<'a> {
     /// Whose score it is about. The other player keeps it down.
     maximiser: usize,
-    positions: Positions<'a>,
+    positions: StateStore<'a>,
     entries: Vec<Entry>,
     /// By kind of move, how much it has cut off.
     history: Vec<u32>,
@@ -54,7 +53,8 @@ struct Value {
 
 impl<'a> AlphaBeta<'a> {
     pub fn new(maximiser: usize, budget: &'a Budget) -> Self {
-        let (positions, history) = (Positions::new(budget), vec![0; MOVE_KINDS]);
+        let positions = StateStore::new(budget);
+        let history = vec![0; MOVE_KINDS];
         Self { maximiser, positions, entries: Vec::new(), history, is_constant_sum: true, budget }
     }
 
@@ -87,7 +87,7 @@ impl<'a> AlphaBeta<'a> {
         if soonest <= window[0] || -soonest >= window[1] {
             return settled(if soonest <= window[0] { soonest } else { -soonest }, true);
         }
-        let known = self.positions.find(&position).map(|number| self.entries[number]);
+        let known = self.positions.number(&position).map(|number| self.entries[number as usize]);
         if let Some(entry) = known.filter(|entry| entry.depth >= depth) {
             let [lower, upper] = [entry.lower, entry.upper].map(|bound| later(bound.into(), ply));
             if lower == upper || lower >= window[1] || upper <= window[0] {
@@ -151,9 +151,9 @@ impl<'a> AlphaBeta<'a> {
             best: found.best as u32,
         };
         let room = self.positions.lease.reserve(&mut self.entries, 1);
-        if let Some(number) = if_it_fits(room.and_then(|()| self.positions.number(position)))? {
+        if let Some(number) = if_it_fits(room.and_then(|()| self.positions.insert(position, 0)))? {
             self.entries.resize(self.positions.count(), entry);
-            self.entries[number] = entry;
+            self.entries[number as usize] = entry;
         }
         Ok(())
     }

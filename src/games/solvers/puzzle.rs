@@ -4,9 +4,8 @@ use super::LineOfPlay;
 use crate::games::game::{Game, LOSS, Turn, WIN};
 use crate::games::players::MonteCarloTree;
 use crate::games::position_graph::PositionGraph;
-use crate::games::positions::Positions;
 use crate::planner::Aim;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, StateId, StateStore};
 use crate::stop::Stop;
 
 /// A puzzle is explored breadth first up to so many positions, before a deeper search takes over.
@@ -115,29 +114,30 @@ fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Sto
 
 /// Visits every position once. Endings are not stored, since they are many and cheap to meet again.
 fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
-    let (mut seen, mut after) = (Positions::new(budget), Vec::new());
+    let mut seen = StateStore::new(budget);
+    let mut after = Vec::new();
     // Each position of the present line, with its moves and how many of them have been tried.
-    let mut line = vec![(seen.number(&game.position())?, game.turn()?.moves(), 0)];
+    let mut line = vec![(seen.insert(&game.position(), 0)?, game.turn()?.moves(), 0)];
     while let Some((position, moves, tried)) = line.last_mut() {
         if tried == moves {
             line.pop();
             continue;
         }
         budget.spend(game.work())?;
-        game.branch(seen.get(*position), *tried)?;
+        game.branch(seen.key(*position), *tried)?;
         *tried += 1;
         match game.turn()? {
             Turn::Over(scores) => {
                 offer(best, scores[0], || line.iter().map(|step| step.2 - 1).collect(), false)
             }
             Turn::To { moves, .. } => {
-                let known = seen.count();
+                let next_number = seen.count() as StateId;
                 after.clear();
                 game.save(&mut after);
-                if seen.number(&after)? == known {
+                if seen.insert(&after, *position)? == next_number {
                     budget.count_expansion()?;
                     seen.lease.reserve(&mut line, 1)?;
-                    line.push((known, moves, 0));
+                    line.push((next_number, moves, 0));
                 }
             }
         }
