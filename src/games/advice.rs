@@ -102,7 +102,7 @@ fn search(tree: &mut MonteCarloTree, game: &mut dyn Game) -> Result<(), Stop> {
     Ok(())
 }
 
-/// For a search that is meant to run until its time is up.
+/// Treats a limit as a normal end, for a search that is meant to run until its time is up.
 pub fn until_a_limit(ended: Result<(), Stop>) -> Result<(), Error> {
     match ended {
         Ok(()) | Err(Stop::Limit(_)) => Ok(()),

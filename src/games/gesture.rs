@@ -8,7 +8,7 @@ use crate::hash::{Map, Set};
 
 /// Past so many moves that have been played out to find their squares, the rest keep those that they name.
 const MOST_TO_TRY: usize = 250;
-/// Of a square's name, as in `mark(1,2,3,1)`.
+/// The most arguments that make up one square's name, as in `mark(1,2,3,1)`.
 const MOST_ARGUMENTS: usize = 4;
 
 /// A move's name, and the squares that a person points at to make the move.

@@ -20,7 +20,7 @@ impl GamePicture {
 
 /// One square of a game's picture, with the piece on it.
 pub struct PictureSquare {
-    /// As a move names it.
+    /// The name by which a move refers to the square.
     pub name: String,
     pub piece: Option<Piece>,
 }
@@ -30,8 +30,8 @@ pub struct PictureSquare {
 pub struct Piece {
     /// One or two characters that no other kind of piece in the game has, whoever owns it.
     pub sign: String,
-    /// For a legend, such as "White Knight".
+    /// The piece's name in a legend, such as "White Knight".
     pub name: String,
-    /// Its place among the players.
+    /// The index of the player who owns it.
     pub owner: Option<usize>,
 }

@@ -15,7 +15,7 @@ pub struct PositionGraph<'a> {
 }
 
 impl<'a> PositionGraph<'a> {
-    /// From the game's present position, which gets the number 0.
+    /// Starts from the game's present position, which gets the number 0.
     pub fn new(game: &dyn Game, budget: &'a Budget) -> Result<Self, Stop> {
         let mut positions = StateStore::new(budget);
         positions.insert(&game.position(), 0)?;

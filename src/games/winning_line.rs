@@ -33,7 +33,7 @@ pub fn winning_line(record: &mut Record, picture: &GamePicture) -> Result<Vec<us
     Ok(places)
 }
 
-/// Each as long as it can be.
+/// The rows of like pieces, each as long as it can be.
 fn rows_of_a_kind(picture: &GamePicture) -> Vec<Vec<usize>> {
     let width = picture.columns.len();
     let next_alike = |place: usize, (right, down): (isize, isize)| {

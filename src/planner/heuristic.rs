@@ -13,7 +13,7 @@ use crate::kb::{Condition, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Limit};
 
-/// So far that no sum of real distances comes near it.
+/// The distance of a dead end. It is so large that no sum of real distances comes near it.
 const NEVER: i64 = 1 << 40;
 const MOST_GOAL_WORK: usize = 1_000_000;
 
@@ -64,7 +64,9 @@ impl ProjectionHeuristic {
         for (_, group, distances) in variables {
             let adds_up = changed_together[group].is_disjoint(&counted)
                 && distances.values().any(|&distance| distance > 0);
-            counted.extend(adds_up.then_some(group));
+            if adds_up {
+                counted.insert(group);
+            }
             let weight = |value: Value| {
                 distances.get(&value).map_or(NEVER, |&distance| if adds_up { distance } else { 0 })
             };

@@ -43,7 +43,9 @@ pub trait StateSpace {
         let mut actions = Vec::new();
         for (step, pair) in path.windows(2).enumerate() {
             self.successors_towards_goal(&pair[0], &mut |action, after| {
-                actions.extend((actions.len() == step && after == pair[1]).then_some(action));
+                if actions.len() == step && after == pair[1] {
+                    actions.push(action);
+                }
                 Ok(())
             })?;
         }

@@ -97,7 +97,7 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
         }
     }
 
-    /// In optimal order: no path costs less.
+    /// A lower bound on the cost of any path, if the order is optimal.
     pub fn lower_bound(&self) -> u32 {
         (self.open.reached >> 32) as u32
     }
@@ -177,7 +177,7 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
         meetings.min_by_key(|meeting| meeting.cost)
     }
 
-    /// From this search's start to the other's.
+    /// The path from this search's start, through a meeting, to the other's start.
     pub(super) fn path_through<Q: Problem>(
         &self,
         meeting: &Meeting,

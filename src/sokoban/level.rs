@@ -40,9 +40,9 @@ pub struct Crate {
 /// Crates that have the same targets, and so can stand in for each other.
 #[derive(Clone, Debug)]
 pub struct Class {
-    /// Lower case. Its crates are drawn as the capital.
+    /// The class's letter, in lower case. Its crates are drawn as the capital.
     pub letter: Option<char>,
-    /// Ascending.
+    /// The cells of its targets, in ascending order.
     pub targets: Vec<usize>,
 }
 

@@ -143,7 +143,7 @@ impl Reasons<'_> {
         })
     }
 
-    /// For a move that forces nothing.
+    /// The reason for a move that forces nothing.
     fn plan(&self) -> String {
         let (board, square, own) = (self.board, self.square, self.board.mover);
         let (at, name) = (board.name(square), (!own).name());

@@ -98,7 +98,7 @@ impl GomokuBoard {
         (0..self.height).flat_map(move |row| (0..width).map(move |column| GomokuSquare::new(column, row)))
     }
 
-    /// As a person names it: `a1` is at the bottom left.
+    /// A square's name as a person writes it: `a1` is at the bottom left.
     pub fn name(&self, square: GomokuSquare) -> String {
         format!("{}{}", char::from(b'a' + square.column() as u8), self.height - square.row())
     }

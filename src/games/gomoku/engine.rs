@@ -30,7 +30,7 @@ pub struct GomokuEngine {
 /// The move that the gomoku player has chosen, and how good it thinks the move is.
 pub struct Decision {
     pub square: GomokuSquare,
-    /// For the mover. It is 0 if the move needed no search.
+    /// The mover's score. It is 0 if the move needed no search.
     pub score: i32,
     /// How the move wins, if that is proven.
     pub proof: Option<ThreatKinds>,

@@ -33,7 +33,7 @@ pub enum Threat {
     /// A four and a closed three, so that another four can follow.
     FourPlus,
     FourThree,
-    /// Or two fours: either way two squares would make five.
+    /// An open four, or two fours. Either way two squares would make five.
     OpenFour,
     Five,
 }

@@ -10,7 +10,7 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 const MOVES_AHEAD: u32 = 16;
 /// Kept back for a busy machine, with a twentieth of the move's time.
 const TIME_MARGIN: Duration = Duration::from_millis(25);
-/// For the program itself, its stack and the tables of shapes.
+/// The memory that is set aside for the program itself, its stack and the tables of shapes.
 const RESERVED_BYTES: usize = 12 << 20;
 
 /// The limits and rules that a Gomocup manager has set with `INFO` commands.

@@ -38,7 +38,7 @@ pub struct MonteCarloTree<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// For the player who moved here.
+    /// The mean score of the player who moved here.
     mean: MeanScore,
     /// Where its children start, in the order of the moves. 0 while it has none.
     children: u32,
@@ -65,10 +65,19 @@ pub struct TreeChoice {
 impl<'a> MonteCarloTree<'a> {
     pub fn new(game: &dyn Game, seed: u64, budget: &'a Budget) -> Self {
         let is_random: Vec<bool> = game.players().iter().map(|player| player.is_random).collect();
-        let (root, statistics) = (game.position(), MoveStatistics::new(is_random.len()));
-        let (nodes, (proofs, path, line, best_line)) = (vec![Node::default()], Default::default());
-        let (rng, lease) = (Rng::with_seed(seed), budget.lease());
-        Self { root, nodes, proofs, statistics, is_random, path, line, best_line, rng, lease, budget }
+        Self {
+            root: game.position(),
+            nodes: vec![Node::default()],
+            proofs: Vec::new(),
+            statistics: MoveStatistics::new(is_random.len()),
+            is_random,
+            path: Vec::new(),
+            line: Vec::new(),
+            best_line: None,
+            rng: Rng::with_seed(seed),
+            lease: budget.lease(),
+            budget,
+        }
     }
 
     /// Gives the root its moves, with the scores of those that are known to end the game.
@@ -248,7 +257,9 @@ impl<'a> MonteCarloTree<'a> {
     /// A game has few distinct scores, so each is kept once.
     fn prove(&mut self, node: usize, scores: &Scores) {
         let known = self.proofs.iter().rposition(|known| known == scores);
-        self.proofs.extend(known.is_none().then(|| scores.clone()));
+        if known.is_none() {
+            self.proofs.push(scores.clone());
+        }
         self.nodes[node].proof = known.map_or(self.proofs.len(), |place| place + 1) as u32;
     }
 }

@@ -196,7 +196,9 @@ fn is_number(value: Term, terms: &Terms) -> bool {
 fn values(fact: Term, terms: &Terms) -> Vec<Term> {
     let mut values = Vec::new();
     terms.walk(fact, |part| {
-        values.extend((part != fact && terms.arguments(part).is_empty()).then_some(part));
+        if part != fact && terms.arguments(part).is_empty() {
+            values.push(part);
+        }
         true
     });
     values

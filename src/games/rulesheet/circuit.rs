@@ -84,9 +84,16 @@ impl Circuit {
             !network.has_other_control && controls.iter().filter(|it| start.contains(&it.0)).count() == 1;
         let controls: Vec<u32> =
             controls.into_iter().map(|control| control.1).filter(|_| takes_turns).collect();
-        let (gates, (compiled, rows, wires)) = (Gates::new(network.atoms.len()), Default::default());
-        let mut compiler =
-            Compiler { network, gates, controls: &controls, in_control: None, compiled, rows, wires };
+
+        let mut compiler = Compiler {
+            network,
+            gates: Gates::new(network.atoms.len()),
+            controls: &controls,
+            in_control: None,
+            compiled: Vec::new(),
+            rows: Map::default(),
+            wires: 0,
+        };
         let cases = controls.iter().copied().map(Some).chain((!takes_turns).then_some(None));
         let phases =
             cases.map(|case| compiler.phase(case, terms)).collect::<Result<Vec<Phase>, Ungroundable>>()?;
@@ -129,8 +136,10 @@ impl Compiler<'_> {
         let (mut actions, mut legal) = (Vec::new(), Vec::new());
         for (action, number) in network.actions.iter().zip(0..) {
             let is_legal = self.root(action.is_legal)?;
-            actions.extend((is_legal != FALSE).then_some(number));
-            legal.extend((is_legal != FALSE).then_some(is_legal));
+            if is_legal != FALSE {
+                actions.push(number);
+                legal.push(is_legal);
+            }
         }
         let row = self.rows.entry(legal).or_insert_with_key(|legal| self.gates.row(legal)).clone();
         let mut scores = Vec::new();

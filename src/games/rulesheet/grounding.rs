@@ -36,16 +36,25 @@ pub fn ground(
     let alone =
         |view: &Clause| if let [Formula::Atom(atom, _)] = view.conjuncts() { Some(*atom) } else { None };
     let final_atoms = sheet.views_of(TERMINAL).filter_map(alone).collect();
-    let (agenda, waiting, operations, replies, work) = Default::default();
-    Grounder { program: &program, reasoner, tables, final_atoms, agenda, waiting, operations, replies, work }
-        .run(&sheet.roles)
+    Grounder {
+        program: &program,
+        reasoner,
+        tables,
+        final_atoms,
+        agenda: Vec::new(),
+        waiting: Map::default(),
+        operations: Map::default(),
+        replies: Map::default(),
+        work: 0,
+    }
+    .run(&sheet.roles)
 }
 
 struct Grounder<'a> {
     program: &'a FlatProgram,
     reasoner: &'a mut Reasoner,
     tables: AnswerTables,
-    /// Each ends the game on its own, so no operation meets it.
+    /// Atoms that end the game on their own, so that no operation ever runs while one holds.
     final_atoms: Set<Term>,
     /// The latest comes first, so a call is worked through before a rule that has made way for it goes on.
     agenda: Vec<Proof<'a>>,

@@ -52,10 +52,22 @@ impl CircuitState {
             signals.slack.push(slack);
             signals.bits[node / 32] |= u32::from(slack >= 0) << (node % 32);
         }
-        let (memo, performed) =
-            (Memo { stamps: vec![0; nodes], now: 0 }, vec![0; circuit.phases[0].changes.count()]);
-        let (anchor, (phase, moves, pending, added, deleted)) = (signals.clone(), Default::default());
-        Self { circuit, actions, signals, anchor, phase, moves, memo, performed, pending, added, deleted }
+        let memo = Memo { stamps: vec![0; nodes], now: 0 };
+        let performed = vec![0; circuit.phases[0].changes.count()];
+        let anchor = signals.clone();
+        Self {
+            circuit,
+            actions,
+            signals,
+            anchor,
+            phase: 0,
+            moves: Vec::new(),
+            memo,
+            performed,
+            pending: Vec::new(),
+            added: Vec::new(),
+            deleted: Vec::new(),
+        }
     }
 
     pub fn position(&self) -> &[u32] {

@@ -43,7 +43,7 @@ pub struct Rulesheet {
 }
 
 struct Compiled {
-    /// With the terms that grounding has made.
+    /// The theory, with the terms that grounding has added.
     theory: Theory,
     start: Vec<Term>,
     wiring: Option<Wiring>,
@@ -71,7 +71,7 @@ impl Rulesheet {
         Ok(RulesheetGame::new(self.sheet.clone(), self.compiled.get_or_init(compile).clone()?))
     }
 
-    /// Its facts and moves are made in `terms`.
+    /// The game as a state space, whose facts and moves are made in `terms`.
     pub fn space<'a>(&self, terms: &'a mut Terms) -> Result<impl StateSpace + use<'a>, Error> {
         Ok(RulesheetSpace::new(self.start()?, terms))
     }

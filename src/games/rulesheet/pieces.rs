@@ -6,7 +6,7 @@ use crate::games::picture::Piece;
 use crate::logic::{Functor, Term, Terms};
 
 const BLANKS: [&str; 7] = ["blank", "empty", "none", "free", "vacant", "nothing", "nil"];
-/// Each with the letter before it in the alphabet.
+/// Letters that stand for a blank, each with the letter before it, by which a lettered series is recognised.
 const BLANK_LETTERS: [(&str, &str); 2] = [("b", "a"), ("e", "d")];
 
 /// `kinds` are all that the board may hold, and this is one of them.

@@ -119,7 +119,7 @@ impl RulesheetGame {
         if self.outside.is_none() { Cow::Borrowed(board.get_or_init(find)) } else { Cow::Owned(find()) }
     }
 
-    /// From a random game, which is the same every time.
+    /// Estimates the key lengths from a random game, which is the same every time.
     fn sample_keys(&self) -> KeyLengths {
         let mut game = Self::new(self.sheet.clone(), self.compiled.clone());
         let mut random = Rng::with_seed(0);

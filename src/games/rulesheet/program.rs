@@ -35,7 +35,7 @@ impl RuleIndex {
         self.all.push(rule);
     }
 
-    /// Those whose heads may fit.
+    /// The rules whose heads may match a call.
     pub fn for_call(&self, call: Term, terms: &Terms) -> impl Iterator<Item = &FlatRule> + use<'_> {
         let lists = terms.functor(call).map(|relation| match terms.is_ground(call) {
             true => [Some(call), None].map(|head| self.by_head.get(&(relation, head))),
@@ -85,7 +85,9 @@ impl FlatProgram {
                 builder.program.views.add(rule, builder.terms);
             }
         }
-        builder.program.scorers.extend(sheet.fluents.contains(&SCORE).then_some(SCORE.0));
+        if sheet.fluents.contains(&SCORE) {
+            builder.program.scorers.push(SCORE.0);
+        }
         for (place, view) in sheet.views_of(SCORE).enumerate() {
             let (name, arguments) =
                 (builder.terms.symbol(&format!("$goal{place}")), builder.terms.arguments(view.head).to_vec());

@@ -71,7 +71,7 @@ impl AnswerTables {
         })
     }
 
-    /// That so many of a table's answers hold.
+    /// The node that holds when exactly `count` of a table's answers do.
     pub fn exactly(&mut self, tally: usize, count: usize) -> NodeLiteral {
         self.network.tallies.entry(tally).or_default();
         *self
@@ -86,7 +86,9 @@ impl AnswerTables {
 
     pub fn add_proof(&mut self, table: usize, atom: Term, condition: NodeConjunction, terms: &Terms) {
         let holds = self.node(table, atom, terms);
-        self.certain.extend(condition.is_empty().then_some(holds));
+        if condition.is_empty() {
+            self.certain.insert(holds);
+        }
         if let NodeDefinition::Any(proofs) = &mut self.network.nodes[holds.node()] {
             proofs.push(condition);
         }
@@ -142,7 +144,9 @@ impl AnswerTables {
     }
 
     fn announce(&mut self, table: usize, atom: Term) {
-        self.news.extend(self.answered.insert((table, atom)).then_some((table, atom)));
+        if self.answered.insert((table, atom)) {
+            self.news.push((table, atom));
+        }
     }
 
     fn file(&mut self, atom: Term, given: &[bool], terms: &mut Terms) {

@@ -64,7 +64,9 @@ impl VariableValues {
             _ if terms.is_ground(pattern) => pattern,
             &Node::Variable(number) => self.get(number).unwrap_or_else(|| {
                 let known = unbound.iter().position(|&other| other == number);
-                unbound.extend(known.is_none().then_some(number));
+                if known.is_none() {
+                    unbound.push(number);
+                }
                 terms.variable(known.unwrap_or(unbound.len() - 1))
             }),
             Node::Compound(name, arguments) => {

@@ -13,7 +13,7 @@ pub use self::puzzle::solve_puzzle;
 #[derive(Clone, Debug)]
 pub struct LineOfPlay {
     pub moves: Vec<usize>,
-    /// For the player who moves first.
+    /// The score of the player who moves first.
     pub score: u8,
     /// No play gets that player more, or in a game for two, none against the best defence.
     pub is_best: bool,

@@ -91,7 +91,9 @@ fn drawn_way(graph: &PositionGraph, nodes: &[PositionKind], is_drawn: impl Fn(us
             return back.into_iter().rev().collect();
         }
         for to in drawn_after(at).filter(|&to| to != 0) {
-            queue.extend(parents[to].is_none().then_some(to));
+            if parents[to].is_none() {
+                queue.push_back(to);
+            }
             parents[to].get_or_insert(at);
         }
     }

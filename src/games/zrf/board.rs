@@ -79,7 +79,7 @@ impl ZrfBoard {
         0..self.size() as SquareId
     }
 
-    /// As the player's `symmetry` reads the direction.
+    /// The direction is read through the player's `symmetry`.
     #[inline]
     pub fn step(&self, from: SquareId, direction: DirectionId, player: u16) -> SquareId {
         let named = self.symmetry[usize::from(player)][usize::from(direction / 2)];

@@ -149,7 +149,7 @@ impl Cursor {
         }
     }
 
-    /// Whether it succeeds.
+    /// Carries out a step or a test on the board's shape, and returns whether it succeeds.
     #[inline]
     pub fn perform(&mut self, geometry: Geometry, square: SquareId, board: &ZrfBoard, side: u16) -> bool {
         debug_assert_ne!(square, NOWHERE);

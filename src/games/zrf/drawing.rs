@@ -9,7 +9,7 @@ use crate::hash::Set;
 use crate::limits::BOARD_SIDE;
 
 /// Where the squares go.
-struct Plan {
+struct SquareLayout {
     columns: Vec<String>,
     rows: Vec<String>,
     squares: Vec<Option<SquareId>>,
@@ -38,7 +38,9 @@ pub fn picture(rules: &ZrfRules, position: &ZrfPosition) -> Option<GamePicture> 
     for (owner, piece) in kinds(rules) {
         let count = position.reserve(rules.cells.kind(owner, piece));
         let (owner, piece) = (rules.names.players.name(owner), rules.names.pieces.name(piece));
-        notes.extend((count > 0).then(|| format!("in the reserve of {owner}: {count} × {piece}")));
+        if count > 0 {
+            notes.push(format!("in the reserve of {owner}: {count} × {piece}"));
+        }
     }
     let shown: Set<SquareId> = plan.squares.iter().flatten().copied().collect();
     for square in board.all().filter(|square: &SquareId| !shown.contains(square)) {
@@ -84,7 +86,7 @@ fn liked_signs(rules: &ZrfRules, owner: u16, piece: u16) -> Vec<String> {
 }
 
 /// For a board that is mainly one flat grid. Any other squares are left to the notes.
-fn by_labels(board: &ZrfBoard) -> Option<Plan> {
+fn by_labels(board: &ZrfBoard) -> Option<SquareLayout> {
     let [grid] = &board.grids[..] else { return None };
     let [first, second] = &grid.dimensions[..] else { return None };
     let slope = |Dimension { pixels: [x, y], .. }: &Dimension| y.abs() - x.abs();
@@ -107,7 +109,7 @@ fn by_labels(board: &ZrfBoard) -> Option<Plan> {
         order.iter().map(|&it: &usize| bare_label(dimension, it).to_owned()).collect()
     };
     let is_most = squares.iter().flatten().count() * 4 >= board.real.len() * 3;
-    is_most.then(|| Plan { columns: labels(across, &columns), rows: labels(down, &rows), squares })
+    is_most.then(|| SquareLayout { columns: labels(across, &columns), rows: labels(down, &rows), squares })
 }
 
 /// Without the punctuation that all the labels have, which only parts them from the rest of a square's name.
@@ -124,7 +126,7 @@ fn real_square(board: &ZrfBoard, grid: &ZrfGrid, cell: usize) -> Option<SquareId
 }
 
 /// Takes the coarsest lines that keep all squares apart.
-fn by_pixels(board: &ZrfBoard) -> Option<Plan> {
+fn by_pixels(board: &ZrfBoard) -> Option<SquareLayout> {
     let pixels: Vec<[i64; 2]> = board.pixels.iter().flatten().copied().collect();
     [24, 12, 6, 3, 0].into_iter().find_map(|tolerance: i64| {
         let [xs, ys] =
@@ -139,7 +141,11 @@ fn by_pixels(board: &ZrfBoard) -> Option<Plan> {
                 return None;
             }
         }
-        Some(Plan { columns: vec![String::new(); xs.len()], rows: vec![String::new(); ys.len()], squares })
+        Some(SquareLayout {
+            columns: vec![String::new(); xs.len()],
+            rows: vec![String::new(); ys.len()],
+            squares,
+        })
     })
 }
 
@@ -150,11 +156,11 @@ fn lines(mut pixels: Vec<i64>, tolerance: i64) -> Vec<i64> {
     pixels
 }
 
-/// For squares that lie on top of each other.
-fn in_rows(board: &ZrfBoard) -> Option<Plan> {
+/// Lays the squares out in plain rows, for a board whose pixels put squares on top of each other.
+fn in_rows(board: &ZrfBoard) -> Option<SquareLayout> {
     let last = board.grids.first().and_then(|grid: &ZrfGrid| grid.dimensions.last());
     let width = last.map_or(0, |it: &Dimension| it.labels.len()).max(board.real.len().isqrt());
     let height = (!board.real.is_empty()).then(|| board.real.len().div_ceil(width))?;
     let squares = (0..width * height).map(|index: usize| board.real.get(index).copied()).collect();
-    Some(Plan { columns: vec![String::new(); width], rows: vec![String::new(); height], squares })
+    Some(SquareLayout { columns: vec![String::new(); width], rows: vec![String::new(); height], squares })
 }

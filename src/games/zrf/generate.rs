@@ -225,7 +225,9 @@ impl MoveGenerator {
             Some(piece) => self.exposing.push((last, piece)),
             None => {
                 self.moves.push(last);
-                self.captures.extend(scene.rules.options.maximal_captures.then_some(progress.captures));
+                if scene.rules.options.maximal_captures {
+                    self.captures.push(progress.captures);
+                }
             }
         }
         Ok(())

@@ -15,7 +15,7 @@ pub struct ZrfGrid {
 /// One axis of a grid, with its labels.
 pub struct Dimension {
     pub labels: Vec<String>,
-    /// From one label to the next.
+    /// The step in pixels from one label to the next.
     pub pixels: [i64; 2],
 }
 

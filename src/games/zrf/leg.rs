@@ -32,7 +32,7 @@ pub struct FromTo {
     pub to: SquareId,
 }
 
-/// That of a pass.
+/// The default is for a pass, which moves nothing.
 impl Default for FromTo {
     fn default() -> Self {
         Self { from: NOWHERE, to: NOWHERE }

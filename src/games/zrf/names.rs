@@ -30,7 +30,7 @@ impl NameTable {
         self.numbers.get(name).copied()
     }
 
-    /// For what a person typed.
+    /// Looks up a name that a person typed, whatever its case.
     pub fn get_in_any_case(&self, name: &str) -> Option<u16> {
         let is_alike = |known: &String| known.eq_ignore_ascii_case(name);
         self.get(name).or_else(|| self.names.iter().position(is_alike).map(|number: usize| number as u16))

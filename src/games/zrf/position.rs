@@ -107,7 +107,7 @@ impl ZrfPosition {
         self.set(self.squares + register as usize, value);
     }
 
-    /// For the two registers that hold a square.
+    /// The square in `LastFrom` or `LastTo`.
     pub fn square(&self, register: Register) -> SquareId {
         (self.register(register) as SquareId).wrapping_sub(1)
     }

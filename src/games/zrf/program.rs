@@ -112,7 +112,7 @@ impl SpecialisedBlocks {
     }
 }
 
-/// Its methods give None when the general code has to do.
+/// Copies general code for one square and side. Its methods return None if the general code must be used instead.
 struct Specialiser<'a> {
     board: &'a ZrfBoard,
     side: u16,

@@ -82,7 +82,7 @@ fn own_piece(play: &ZrfGame, square: SquareId) -> Result<Actor, String> {
     }
 }
 
-/// As "the Knight on b1".
+/// Describes a piece, as in "the Knight on b1".
 fn called(rules: &ZrfRules, Actor { piece, square, .. }: Actor) -> String {
     format!("the {} on {}", rules.names.pieces.name(piece), rules.board.squares.name(square))
 }

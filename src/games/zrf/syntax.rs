@@ -139,7 +139,7 @@ impl Suspects {
 struct Tokens<'a> {
     rest: &'a str,
     at: SourceLine,
-    /// That of the current line.
+    /// The indentation of the current line.
     indent: usize,
     is_line_new: bool,
 }

@@ -356,7 +356,9 @@ fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
             for after in bench.by_axioms(&state) {
                 let layout = bench.layout_in(&after).1;
                 if layout.crates == world.start.crates {
-                    walks.extend(seen.insert(layout.agent).then_some((after, layout.agent, walked)));
+                    if seen.insert(layout.agent) {
+                        walks.push_back((after, layout.agent, walked));
+                    }
                     continue;
                 }
                 let (end, further) = through_tunnel(&world, from, layout);

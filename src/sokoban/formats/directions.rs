@@ -14,7 +14,7 @@ pub struct Directions {
     pub have_case: bool,
 }
 
-/// Each with its LURD letter.
+/// The words for directions, each with its LURD letter.
 const WORDS: [(&str, char); 8] = [
     ("up", 'u'),
     ("right", 'r'),

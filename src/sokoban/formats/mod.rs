@@ -52,7 +52,7 @@ pub enum LevelFormat {
 pub struct LevelEntry {
     pub title: Option<String>,
     dialect: Dialect,
-    /// As written, a line each.
+    /// The rows of the board as they are written, one on each line.
     rows: String,
     /// The line of the first row.
     pub line: usize,
@@ -76,7 +76,7 @@ pub struct LevelEntry {
 #[derive(Debug, Default)]
 pub struct SavedGame {
     pub title: Option<String>,
-    /// As written, over one or more lines.
+    /// The moves as they are written, over one or more lines.
     pub moves: String,
     pub line: usize,
     /// The last line of its moves and notes.

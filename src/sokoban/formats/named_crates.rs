@@ -12,7 +12,7 @@ pub type RowAndColumn = (usize, usize);
 
 /// Crates that share their targets, as a note has them.
 pub struct NamedClass {
-    /// Lower case.
+    /// The class's letter, in lower case.
     pub letter: Option<char>,
     pub crates: Vec<RowAndColumn>,
     pub targets: Vec<RowAndColumn>,

@@ -121,7 +121,7 @@ fn game(title: &str, steps: &[Step]) -> String {
     steps.chunks(LINE_LENGTH).fold(format!("\n{title}\n"), |text, line| text + &lurd(line) + "\n")
 }
 
-/// In quotes if it would be read as anything but a title.
+/// A title's line, in quotes if it would be read as anything but a title.
 fn title_line(title: &str) -> String {
     let title = printable(title);
     let is_plain =

@@ -332,7 +332,9 @@ fn added_solutions_and_notes_change_nothing_else_in_any_file() {
             let noted = entry.saved.iter().filter(|_| random.bool());
             insertions.extend(noted.map(|game| sok::Insertion::note(entry, game, "Optimality: fewest")));
             let is_solved = random.bool();
-            insertions.extend(is_solved.then(|| sok::Insertion::solution(entry, &steps, None)));
+            if is_solved {
+                insertions.push(sok::Insertion::solution(entry, &steps, None));
+            }
             counts.push(entry.saved.len() + usize::from(is_solved));
         }
         let saved = String::from_utf8(sok::with_insertions(text.as_bytes(), &insertions)).unwrap();

@@ -42,7 +42,9 @@ fn explore(mut game: impl Game) -> (usize, usize) {
                     break;
                 }
             }
-            open.extend(seen.insert(game.position()).then(|| game.position()));
+            if seen.insert(game.position()) {
+                open.push(game.position());
+            }
         }
     }
     (seen.len(), wins)

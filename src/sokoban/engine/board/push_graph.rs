@@ -76,7 +76,9 @@ impl PushGraph {
             for source in self.sources[place].iter().map(|&source| source as usize) {
                 if masks[place] & !masks[source] != 0 {
                     masks[source] |= masks[place];
-                    pending.extend((!std::mem::replace(&mut is_pending[source], true)).then_some(source));
+                    if !std::mem::replace(&mut is_pending[source], true) {
+                        pending.push_back(source);
+                    }
                 }
             }
         }

@@ -65,7 +65,9 @@ impl CrateSides {
         let (mut first_place, mut ranges) = (Vec::with_capacity(cells + 1), Vec::with_capacity(cells));
         for cell in 0..=cells {
             first_place.push(ranges.len() as u32);
-            ranges.extend(grid.has_floor(cell).then_some(0..0));
+            if grid.has_floor(cell) {
+                ranges.push(0..0);
+            }
             ranges.extend(std::iter::from_fn(|| split_off.pop_if(|side| side.0 == cell)).map(|side| side.1));
         }
         Self { numbers, first_place, ranges }

@@ -68,7 +68,9 @@ impl<'a> GroupCosts<'a> {
                     )?;
                 }
             }
-            waiting.extend((!next.is_empty()).then_some((cost + 1, next)));
+            if !next.is_empty() {
+                waiting.insert(cost + 1, next);
+            }
         }
         Ok(Self { costs, _lease: lease })
     }

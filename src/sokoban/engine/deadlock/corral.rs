@@ -30,14 +30,13 @@ pub struct CorralDeadlocks<'a, const N: usize> {
 
 impl<'a, const N: usize> CorralDeadlocks<'a, N> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        let (dead, seen, open) = Default::default();
         Self {
-            dead,
+            dead: Set::default(),
             alive: vec![0; 256],
             searches: 0,
             most_states: MOST_STATES,
-            seen,
-            open,
+            seen: Set::default(),
+            open: Vec::new(),
             budget,
             lease: budget.lease(),
         }

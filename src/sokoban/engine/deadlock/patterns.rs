@@ -35,11 +35,10 @@ const NONE: u32 = u32::MAX;
 
 impl<'a, const N: usize, T> PatternTrie<'a, N, T> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        let (children, entries) = Default::default();
         Self {
             nodes: vec![Node { onwards: CellSet::EMPTY, entry: NONE }],
-            children,
-            entries,
+            children: Map::default(),
+            entries: Vec::new(),
             budget,
             lease: budget.lease(),
         }

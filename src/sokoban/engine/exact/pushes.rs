@@ -36,7 +36,7 @@ pub struct PushProblem<'a, const N: usize> {
     position: Position<N>,
     conflicts: Vec<Conflict<N>>,
     edges: Vec<Edge>,
-    /// Its own bound, once that has been needed.
+    /// The expanded position's own bound, once that has been needed.
     assessed: Option<Option<u32>>,
     /// By cell: the slot of the crate on it, and the length of the walk to it. Stale where there is none.
     slot_at: Vec<u32>,

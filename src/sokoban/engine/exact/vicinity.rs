@@ -49,7 +49,9 @@ impl<const N: usize> Vicinity<N> {
                 self.candidates.clear();
                 while let Some(layout) = self.layouts.get(index) {
                     let apart = (*crates - *layout).len();
-                    self.candidates.extend((apart <= most).then_some(index));
+                    if apart <= most {
+                        self.candidates.push(index);
+                    }
                     // A push changes the difference by at most one.
                     index += apart.saturating_sub(most).max(1);
                     looks += 1;

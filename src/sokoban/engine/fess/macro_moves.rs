@@ -21,7 +21,7 @@ struct Visit {
     cell: u16,
     side: Direction,
     pushes: u16,
-    /// Its index in the queue.
+    /// The index in the queue of the visit before this one.
     before: u32,
 }
 

@@ -22,7 +22,7 @@ pub struct MacroPush {
 /// By hash: the state one nearer to the end that it was reached from, and the push between the two. None at that end.
 type Parents = Map<u64, Option<(u64, MacroPush)>>;
 
-/// In a table that may be about to double.
+/// The memory for one state, in a table that may be about to double.
 const BYTES_PER_STATE: usize = 3 * size_of::<(u64, Option<(u64, MacroPush)>)>();
 
 /// The states that any thread has reached from either end, each with its parent.

@@ -26,7 +26,7 @@ pub struct Rooms<const N: usize> {
 
 struct Room<const N: usize> {
     cells: CellSet<N>,
-    /// With its corridors.
+    /// The room's cells together with its corridors.
     extent: CellSet<N>,
     /// Each link, with the cells of the extent that lie next to the other room.
     doors: Vec<(Links, CellSet<N>)>,

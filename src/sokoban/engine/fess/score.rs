@@ -25,7 +25,7 @@ impl Feature {
         ((1 << self.bits) - 1) << self.shift
     }
 
-    /// For a feature of which less is better.
+    /// The part of a score for a feature of which less is better.
     #[inline]
     pub fn fewer(self, value: usize) -> Score {
         (value as Score).min((1 << self.bits) - 1) << self.shift

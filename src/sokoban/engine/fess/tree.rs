@@ -47,7 +47,7 @@ pub trait Guide<const N: usize> {
     /// The costly tests, for a move that is about to be played.
     fn is_lost(&mut self, state: &FessState<N>) -> Result<bool, Limit>;
 
-    /// For a state that has passed those, before each of its moves.
+    /// Whether a state that has passed [`Self::is_lost`] has been proven lost since. It is asked before each move.
     fn has_turned_out_lost(&self, _state: &FessState<N>) -> Result<bool, Limit> {
         Ok(false)
     }
@@ -122,23 +122,21 @@ impl<'a, const N: usize> FessTree<'a, N> {
         board: &'a Board<N>,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Limit> {
-        let (nodes, layouts, moves, known, cells, children) = Default::default();
-        let (best, lease) = ((Score::MAX, 0), budget.lease());
         let mut tree = Self {
             guide,
             board,
             budget,
-            nodes,
-            layouts,
-            moves,
-            known,
-            cells,
+            nodes: Vec::new(),
+            layouts: Vec::new(),
+            moves: Vec::new(),
+            known: Set::default(),
+            cells: BTreeMap::new(),
             turn: 0,
             takes_best: false,
             novelty: None,
-            best,
-            children,
-            lease,
+            best: (Score::MAX, 0),
+            children: Vec::new(),
+            lease: budget.lease(),
         };
         for root in roots {
             let step = MacroMove { agent: root.position.agent as u16, ..MacroMove::default() };

@@ -7,7 +7,7 @@ use crate::sokoban::engine::job::Metric;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PlanCost {
     Pushes,
-    /// Each move 1, and each push this much more.
+    /// Each move costs 1, and each push costs this much more.
     Moves {
         surcharge: u32,
     },

@@ -26,7 +26,7 @@ const fn reorder(displaced: usize, pushes: usize) -> Tactic {
     Tactic::Reroute(RerouteScope::Near(VicinitySize { displaced, only_reorders: true }), pushes)
 }
 
-/// Each with its weight.
+/// The tactics that cut pushes, each with its weight.
 const FOR_PUSHES: [(Tactic, u64); 9] = [
     (Tactic::Reroute(RerouteScope::All, 16), 1),
     (Tactic::Reroute(RerouteScope::All, 40), 1),
@@ -169,7 +169,9 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let work = usual_work.max(fruitless_work / segments).min(most_work);
         let Rerouting { layouts, is_settled } =
             reroute(context.board, segment, (scope, self.price), work, context.budget)?;
-        self.settled.extend(is_settled.then(|| key(segment)));
+        if is_settled {
+            self.settled.insert(key(segment));
+        }
         let crates = |positions: &[Position<N>]| positions.iter().map(|it| it.crates).collect::<Vec<_>>();
         Ok((layouts != crates(&segment[1..]))
             .then(|| [crates(&way[1..=first]), layouts, crates(&way[first + segment.len()..])].concat()))
