@@ -52,7 +52,7 @@ pub struct PlayArguments {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum WinningRow {
-    /// WinningRow or more in a line
+    /// Five or more in a line
     Freestyle,
     /// Exactly five
     Exact,
