@@ -2,7 +2,7 @@
 
 use crate::logic::Term;
 
-/// Negation stands only on atoms, and no `All` or `Any` has another of its kind inside or a single part.
+/// A propositional formula. Negation stands only on atoms, and no `All` or `Any` has another of its kind inside or a single part.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Condition {
     /// An atom without its situation, and the value that it must have.
@@ -67,7 +67,7 @@ impl Condition {
         }
     }
 
-    /// Sorted.
+    /// Its conjuncts, in sorted order.
     pub fn conjuncts(&self) -> &[Self] {
         if let Self::All(parts) = self { parts } else { std::slice::from_ref(self) }
     }

@@ -18,6 +18,10 @@ impl FramedTerm {
         Self { term, frame: 0 }
     }
 
+    pub fn argument(self, position: usize, terms: &Terms) -> Self {
+        self.with(terms.arguments(self.term)[position])
+    }
+
     /// Another term of the same clause.
     pub fn with(self, term: Term) -> Self {
         Self { term, ..self }
@@ -153,7 +157,7 @@ impl Bindings {
         result
     }
 
-    fn burn(&mut self) -> Result<(), Overgrown> {
+    fn spend_fuel(&mut self) -> Result<(), Overgrown> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Overgrown)?;
         Ok(())
     }
@@ -163,7 +167,7 @@ impl Bindings {
         let mut next = Some((left, right));
         let is_plain = |term: Term| terms.is_ground(term) && !terms.has_opaque(term);
         while let Some((left, right)) = next {
-            self.burn()?;
+            self.spend_fuel()?;
             let (left, right) = (self.follow(terms, left), self.follow(terms, right));
             let agree = match (terms.node(left.term), terms.node(right.term)) {
                 (Node::Variable(a), Node::Variable(b)) if left.frame + a == right.frame + b => true,
@@ -214,7 +218,7 @@ impl Bindings {
             Node::Variable(number) => return Ok(wanted(bound.frame + number)),
             Node::Compound(_, arguments) if !terms.is_ground(bound.term) => {
                 for &argument in arguments {
-                    self.burn()?;
+                    self.spend_fuel()?;
                     if with_stack(|| self.has_unbound(terms, bound.with(argument), wanted))? {
                         return Ok(true);
                     }
@@ -245,11 +249,11 @@ impl Bindings {
             Node::Compound(name, arguments) if !terms.is_ground(bound.term) => {
                 let (name, mut arguments) = (*name, Arguments::from_slice(arguments));
                 with_stack(|| {
-                    arguments.iter_mut().try_for_each(|argument| {
-                        self.burn()?;
+                    for argument in &mut arguments {
+                        self.spend_fuel()?;
                         *argument = self.rebuild(terms, bound.with(*argument), unbound)?;
-                        Ok(())
-                    })
+                    }
+                    Ok(())
                 })?;
                 Ok(terms.intern(Node::Compound(name, arguments)))
             }

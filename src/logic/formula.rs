@@ -38,7 +38,7 @@ pub struct Clause {
     pub head: Term,
     /// None for a fact.
     pub body: Option<Arc<Formula>>,
-    /// As written, by number.
+    /// The names of its variables, by their numbers.
     pub variables: Arc<[Box<str>]>,
     /// The body has a cut or a condition, so its goals run strictly from left to right.
     pub ordered: bool,
@@ -64,8 +64,7 @@ impl Clause {
     }
 
     pub fn rule(head: Term, mut body: Formula, variables: Arc<[Box<str>]>, terms: &Terms) -> Self {
-        let mut outside = Variables::new();
-        terms.each_variable(head, &mut |number| _ = outside.insert(number));
+        let outside = terms.variables(head);
         body.find_shared(&outside, terms);
         let ordered = body.contains(&mut |part| matches!(part, Formula::Cut | Formula::If(..)));
         let mut uses = Uses::new();
@@ -100,6 +99,21 @@ impl Clause {
         }
     }
 
+    /// A rule with the variables and the span of this clause.
+    pub fn rewritten(&self, head: Term, body: Formula, terms: &Terms) -> Self {
+        Self { span: self.span, ..Self::rule(head, body, self.variables.clone(), terms) }
+    }
+
+    /// The body, which is `true` for a fact.
+    pub fn body_or_true(&self) -> &Formula {
+        self.body.as_deref().unwrap_or(const { &Formula::TRUE })
+    }
+
+    /// The atoms of its body, from left to right.
+    pub fn goals(&self) -> Vec<Term> {
+        self.body.as_deref().map(Formula::atoms).unwrap_or_default()
+    }
+
     pub fn is_ground_fact(&self, terms: &Terms) -> bool {
         self.body.is_none() && terms.is_ground(self.head)
     }
@@ -128,6 +142,10 @@ impl Formula {
         <[Self; 1]>::try_from(disjuncts).map_or_else(Self::Or, |[only]| only)
     }
 
+    pub fn equation(left: Term, right: Term, span: Span, terms: &mut Terms) -> Self {
+        Self::Atom(terms.compound(Symbol::EQUALS, &[left, right]), span)
+    }
+
     pub fn negated(self) -> Self {
         Self::Not(Box::new(self), Vec::new())
     }
@@ -153,6 +171,15 @@ impl Formula {
         }
     }
 
+    pub fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::And(parts) | Self::Or(parts) => &mut parts[..],
+            Self::Not(inner, _) | Self::FindAll(_, inner, _) => std::slice::from_mut(&mut **inner),
+            Self::If(parts, _) => &mut parts[..],
+            Self::Atom(..) | Self::Cut => &mut [],
+        }
+    }
+
     /// Whether `test` holds of this formula or of any inside it.
     pub fn contains(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self) || self.parts().iter().any(|part| part.contains(test))
@@ -164,6 +191,12 @@ impl Formula {
             Self::Atom(term, span) => visit(*term, *span),
             _ => self.parts().iter().for_each(|part| part.each_atom(visit)),
         }
+    }
+
+    pub fn atoms(&self) -> Vec<Term> {
+        let mut atoms = Vec::new();
+        self.each_atom(&mut |atom, _| atoms.push(atom));
+        atoms
     }
 
     /// Visits terms that together hold every occurrence of a variable in the formula.
@@ -184,7 +217,7 @@ impl Formula {
         }
     }
 
-    /// With each term of a goal changed, and no variables known to be shared.
+    /// A copy in which the term of each goal is changed. Its lists of shared variables are empty.
     pub fn mapped(&self, change: &mut impl FnMut(Term) -> Term) -> Self {
         let mut all = |parts: &[Self]| parts.iter().map(|part| part.mapped(change)).collect();
         match self {
@@ -192,9 +225,7 @@ impl Formula {
             Self::Or(parts) => Self::Or(all(parts)),
             Self::Atom(term, span) => Self::Atom(change(*term), *span),
             Self::Not(inner, _) => inner.mapped(change).negated(),
-            Self::If(parts, _) => {
-                Self::If(Box::new(parts.each_ref().map(|part| part.mapped(change))), Vec::new())
-            }
+            Self::If(parts, _) => Self::If(parts.each_ref().map(|it| it.mapped(change)).into(), Vec::new()),
             Self::FindAll(term, inner, _) => {
                 Self::FindAll(change(*term), Box::new(inner.mapped(change)), Vec::new())
             }
@@ -202,7 +233,7 @@ impl Formula {
         }
     }
 
-    /// As Prolog would have it for an argument.
+    /// The formula as a term, which is how Prolog passes a goal as an argument.
     pub fn to_term(&self, terms: &mut Terms) -> Term {
         let parts: Vec<Term> = self.parts().iter().map(|part| part.to_term(terms)).collect();
         match (self, &parts[..]) {
@@ -298,13 +329,7 @@ impl Formula {
                 }
             }
         }
-        let parts = match self {
-            Self::And(parts) | Self::Or(parts) => &mut parts[..],
-            Self::Not(inner, _) | Self::FindAll(_, inner, _) => std::slice::from_mut(&mut **inner),
-            Self::If(parts, _) => &mut parts[..],
-            Self::Atom(..) | Self::Cut => &mut [],
-        };
-        parts.iter_mut().for_each(|part| part.share_tests(uses, terms));
+        self.parts_mut().iter_mut().for_each(|part| part.share_tests(uses, terms));
     }
 
     fn find_shared_among(conjuncts: &mut [Self], outside: &Variables, terms: &Terms) {

@@ -15,5 +15,5 @@ pub use formula::{Clause, Formula};
 pub use stack::with_stack;
 pub(crate) use symbol::well_known;
 pub use symbol::{Functor, LOGIC_NAMES, Symbol};
-pub use term::{Arguments, Node, Term, Terms, Variables};
+pub use term::{Arguments, Node, Term, Terms, Variables, distinct};
 pub use write::{Writer, quoted_if_needed};

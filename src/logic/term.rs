@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use hashbrown::HashTable;
 use smallvec::SmallVec;
@@ -38,6 +39,12 @@ pub type Variables = BTreeSet<u32>;
 /// The arguments of a compound term.
 pub type Arguments = SmallVec<[Term; 4]>;
 
+/// The first occurrence of each item, in order.
+pub fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Set::default();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}
+
 /// The outermost part of a term.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -66,12 +73,12 @@ struct Entry {
 /// An arena in which each distinct term is stored once.
 #[derive(Clone)]
 pub struct Terms {
-    /// Those that its terms are read and written with.
+    /// The operators that its terms are read and written with.
     pub operators: Operators,
     symbols: Symbols,
     entries: Vec<Entry>,
     by_node: HashTable<Term>,
-    /// Arguments too many to lie in their entries.
+    /// The number of arguments that do not fit in their entries, and so lie on the heap.
     spilled: usize,
 }
 
@@ -97,21 +104,18 @@ impl Terms {
         if let Some(&term) = self.by_node.find(hash, |&term| *self.node(term) == node) {
             return term;
         }
-        let (ground, size) = match &node {
-            Node::Compound(_, arguments) => (
-                arguments.iter().all(|&argument| self.is_ground(argument)),
-                arguments.iter().fold(1, |size: u32, &argument| size.saturating_add(self.size(argument))),
-            ),
-            other => (!matches!(other, Node::Variable(_)), 1),
-        };
-        let has_opaque = match &node {
-            Node::Compound(_, arguments) => arguments.iter().any(|&argument| self.has_opaque(argument)),
-            other => matches!(other, Node::Opaque(_)),
-        };
-        if let Node::Compound(_, arguments) = &node
-            && arguments.spilled()
-        {
-            self.spilled += arguments.capacity();
+        let mut ground = !matches!(node, Node::Variable(_));
+        let mut has_opaque = matches!(node, Node::Opaque(_));
+        let mut size: u32 = 1;
+        if let Node::Compound(_, arguments) = &node {
+            for &argument in arguments {
+                ground &= self.is_ground(argument);
+                has_opaque |= self.has_opaque(argument);
+                size = size.saturating_add(self.size(argument));
+            }
+            if arguments.spilled() {
+                self.spilled += arguments.capacity();
+            }
         }
         watch::require_room_to_grow::<Term>(self.by_node.len(), self.by_node.capacity());
         let term = Term(self.entries.len() as u32);
@@ -140,16 +144,30 @@ impl Terms {
         *known.entry(term).or_insert(self.intern(node))
     }
 
-    pub fn replaced(&mut self, term: Term, variable: Term, value: Term) -> Term {
+    /// The term with each variable replaced by what `value_of` gives for its number.
+    pub fn substituted(&mut self, term: Term, value_of: &mut dyn FnMut(usize, &mut Self) -> Term) -> Term {
         match self.node(term).clone() {
-            _ if term == variable => value,
-            Node::Compound(name, arguments) if !self.is_ground(term) => {
-                let arguments =
-                    arguments.iter().map(|&it| with_stack(|| self.replaced(it, variable, value))).collect();
+            Node::Variable(number) => value_of(number as usize, self),
+            Node::Compound(name, mut arguments) if !self.is_ground(term) => {
+                for argument in &mut arguments {
+                    *argument = with_stack(|| self.substituted(*argument, value_of));
+                }
                 self.intern(Node::Compound(name, arguments))
             }
             _ => term,
         }
+    }
+
+    pub fn replaced(&mut self, term: Term, variable: Term, value: Term) -> Term {
+        self.substituted(term, &mut |number, terms| {
+            let found = terms.variable(number);
+            if found == variable { value } else { found }
+        })
+    }
+
+    /// A term with the same arguments and another name.
+    pub fn renamed(&mut self, term: Term, name: Symbol) -> Term {
+        self.intern(Node::Compound(name, Arguments::from_slice(self.arguments(term))))
     }
 
     pub fn symbol(&mut self, name: &str) -> Symbol {
@@ -285,6 +303,10 @@ impl Terms {
 
     pub fn arguments(&self, term: Term) -> &[Term] {
         self.parts(term).map_or(&[], |(_, arguments)| arguments)
+    }
+
+    pub fn integer_value(&self, term: Term) -> Option<i64> {
+        if let Node::Integer(value) = *self.node(term) { Some(value) } else { None }
     }
 
     /// The name of an atom.

@@ -21,6 +21,11 @@ impl Terms {
         Writer { terms: self, stand_in: &|_| None, comma: ",", text: String::new() }.term(term)
     }
 
+    /// The term with `_` for each variable, such as `push(_, west)`.
+    pub fn show_pattern(&self, term: Term) -> String {
+        Writer::spaced(self, &|part| self.is_variable(part).then(|| "_".into())).term(term)
+    }
+
     pub fn show_functor(&self, functor: Functor) -> String {
         let Functor(name, arity) = self.shown_functor(functor);
         format!("{}/{arity}", quoted_if_needed(self.name(name)))
@@ -215,9 +220,12 @@ impl<'a> Writer<'a> {
     }
 
     fn bracketed(&mut self, needed: bool, inside: impl FnOnce(&mut Self)) {
-        self.text.extend(needed.then_some('('));
+        if !needed {
+            return inside(self);
+        }
+        self.text.push('(');
         inside(self);
-        self.text.extend(needed.then_some(')'));
+        self.text.push(')');
     }
 
     /// Two symbolic tokens would fuse without a space: `a- -1`.

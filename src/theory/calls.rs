@@ -15,21 +15,19 @@ impl Rules {
     pub fn table_recursion(&mut self, terms: &Terms) {
         let mut calls = DiGraph::<(), ()>::new();
         let nodes: Vec<NodeIndex> = self.predicates.iter().map(|_| calls.add_node(())).collect();
-        let mut calls_any = Vec::new();
-        for (predicate, &caller) in self.predicates.iter().zip(&nodes) {
-            for body in predicate.bodies() {
-                body.each_atom(&mut |term, _| {
-                    if let Some(callee) = terms.functor(term).and_then(|functor| self.index_of(functor)) {
-                        calls.add_edge(caller, nodes[callee], ());
-                    } else if terms.functor(term).is_some_and(|functor| self.is_call(functor)) {
-                        calls_any.push(caller);
+        for (index, &caller) in nodes.iter().enumerate() {
+            let mut has_call = false;
+            for clause in self.predicates[index].clauses() {
+                clause.each_goal(|goal, _| {
+                    let Some(functor) = terms.functor(goal) else { return };
+                    match self.index_of(functor) {
+                        Some(callee) => _ = calls.add_edge(caller, nodes[callee], ()),
+                        None => has_call |= self.is_call(functor),
                     }
                 });
             }
-        }
-        // The goal of a `call/N` may be a fluent.
-        for caller in calls_any {
-            self.predicates[caller.index()].is_static = false;
+            // The goal of a `call/N` may be a fluent.
+            self.predicates[index].is_static &= !has_call;
         }
         // Callees come before their callers.
         for component in kosaraju_scc(&calls) {

@@ -20,13 +20,9 @@ impl Objects {
     pub fn of(rules: &Rules, terms: &Terms, successor: Symbol) -> Self {
         let fluents = rules.predicates().iter().filter(|it| it.relation.is_some()).map(|it| it.functor);
         let used = rules.reachable(terms, &fluents.chain(PLANNER_ROOTS).collect::<Vec<_>>(), |_| true);
-        let mut collector = ObjectCollector {
-            objects: Self::default(),
-            terms,
-            successor,
-            action: None,
-            patterns: Set::default(),
-        };
+        let objects = Self::default();
+        let mut collector =
+            ObjectCollector { objects, terms, successor, action: None, patterns: Set::default() };
         for predicate in rules.own_predicates() {
             for clause in predicate.clauses() {
                 if clause.body.is_none() || used.contains(&predicate.functor) {
@@ -60,11 +56,8 @@ impl ObjectCollector<'_> {
     fn add_parts(&mut self) {
         let mut index = 0;
         while let Some(&object) = self.objects.in_order.get(index) {
-            if self
-                .terms
-                .functor(object)
-                .is_some_and(|it| it.0 != Symbol::CONS && self.patterns.contains(&it))
-            {
+            let functor = self.terms.functor(object);
+            if functor.is_some_and(|it| it.0 != Symbol::CONS && self.patterns.contains(&it)) {
                 self.terms.arguments(object).iter().for_each(|&part| self.value(part));
             }
             index += 1;

@@ -9,8 +9,8 @@ use crate::hash::Map;
 use crate::logic::{Clause, Formula, Functor, Term, Terms};
 use crate::watch;
 
-/// So few clauses are tried faster than looked up.
-const HANDFUL: usize = 6;
+/// Up to this many clauses, it is faster to try them all than to use an index.
+const MOST_UNINDEXED: usize = 6;
 
 /// The clauses with one name and arity, and what is declared and known about them.
 #[derive(Clone)]
@@ -94,7 +94,7 @@ impl Predicate {
     pub fn candidates<'a>(&'a self, terms: &Terms, value: impl Fn(usize) -> Option<Term>) -> Candidates<'a> {
         let mut best = Candidates::all(&self.clauses);
         for position in 0..self.functor.1 {
-            if best.most() <= HANDFUL {
+            if best.most() <= MOST_UNINDEXED {
                 break;
             }
             let Some(value) = value(position) else { continue };
@@ -112,9 +112,10 @@ impl Predicate {
             let mut index = Index::default();
             for (clause, number) in self.clauses.iter().zip(0..) {
                 watch::tick();
+                let Index { by_value, .. } = &index;
                 watch::require_room_to_grow::<(Term, SmallVec<[u32; 4]>)>(
-                    index.by_value.len(),
-                    index.by_value.capacity(),
+                    by_value.len(),
+                    by_value.capacity(),
                 );
                 match terms.arguments(clause.head)[position] {
                     value if terms.is_ground(value) => index.by_value.entry(value).or_default().push(number),

@@ -14,7 +14,7 @@ use crate::watch;
 
 /// A theory as the logic program that a front end has made of it. `ActionTheory` says what its clauses are for.
 pub struct Theory {
-    /// Of the file that was loaded last, consults aside.
+    /// The name of the file that was loaded last, not counting those that it consults.
     pub name: String,
     pub terms: Terms,
     pub rules: Rules,
@@ -229,6 +229,11 @@ impl Rules {
             Meaning::Builtin(builtin) => Some(builtin.inputs(terms.arguments(goal))),
             Meaning::Defined(_) => None,
         }
+    }
+
+    /// The atoms in the bodies of all clauses.
+    pub fn goals(&self) -> Vec<Term> {
+        self.bodies().flat_map(Formula::atoms).collect()
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Formula> {

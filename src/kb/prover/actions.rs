@@ -9,7 +9,6 @@ impl<'a> Prover<'a> {
     pub fn each_possible(
         &mut self,
         situation: Term,
-
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
     ) -> Proof {
         let span = self.rules.clauses(Functor::POSS).first().and_then(|first| first.span);

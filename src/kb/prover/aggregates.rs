@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::opaque::require_no_opaque;
 use super::{Flow, Next, Proof, Prover, Scope};
-use crate::hash::{Map, Set};
+use crate::hash::Map;
 use crate::kb::storage::Detail;
-use crate::logic::{Formula, FramedTerm, Symbol, Term};
+use crate::logic::{Formula, FramedTerm, Symbol, Term, distinct};
 use crate::stop::Stop;
 use crate::theory::builtins::arithmetic::{Number, evaluate};
-use crate::theory::builtins::functions::{is_number, needs, sort_into_set};
+use crate::theory::builtins::functions::{is_number, sort_into_set};
 
 /// The instances of a template for one value of the free variables.
 #[derive(Default)]
@@ -45,8 +45,7 @@ impl<'a> Prover<'a> {
             _ => self.bag(collection, Detail::Repeats)?,
         };
         if name != Symbol::FINDALL {
-            let mut seen = Set::default();
-            bag.items.retain(|&answer| seen.insert(answer));
+            bag.items = distinct(bag.items);
         }
         if name == Symbol::COUNT_OF_ALL {
             return self.unify_number(result, bag.items.len() as i64, next);
@@ -76,9 +75,8 @@ impl<'a> Prover<'a> {
         let mut unbound = Vec::new();
         let call = self.work.bindings.resolve(self.terms, collection.scope.of(call), &mut unbound)?;
         let Some((name, &[template, goal, _])) = self.terms.parts(call) else { return Ok(Flow::More) };
-        let free = self.terms.free_variables(template, goal);
-        let free =
-            self.variables_in(&Vec::from_iter(free.into_iter().map(|number| unbound[number as usize])));
+        let free = self.terms.free_variables(template, goal).into_iter();
+        let free = Vec::from_iter(free.map(|number| self.variable_in(unbound[number as usize])));
         self.with_compound(Symbol::CARET, &free, |prover, witness| {
             let detail = if name == Symbol::SETOF { Detail::Set } else { Detail::Repeats };
             let mut bags = Vec::from_iter(prover.bags(witness, collection, detail)?);
@@ -162,10 +160,7 @@ impl<'a> Prover<'a> {
             let witness = witness.first().copied();
             self.require_comparable(&[expression])?;
             if witness.is_some() && !is_number(self.terms, expression) {
-                return Err(Stop::input(format!(
-                    "aggregate_all/3 {}",
-                    needs("a number", expression, self.terms)
-                )));
+                return Err(self.wrong_argument("aggregate_all/3", "a number", expression));
             }
             let number = evaluate(expression, self.terms).map_err(Stop::input)?;
             let order = best.map_or(wanted, |best| number.compare(best));

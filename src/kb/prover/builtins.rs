@@ -47,11 +47,8 @@ impl<'a> Prover<'a> {
             Builtin::Identical(wanted) => self.are_identical(argument(0), argument(1))? == wanted,
             Builtin::Extension(extension) => {
                 let Some(Functor(name, _)) = self.terms.functor(goal.term) else { return Ok(Flow::More) };
-                return self.call_function(
-                    |terms, arguments| Ok(extension(terms, name, arguments)),
-                    goal,
-                    next,
-                );
+                let function = |terms: &mut Terms, arguments: &[Term]| Ok(extension(terms, name, arguments));
+                return self.call_function(function, goal, next);
             }
             Builtin::Length => return self.length(argument(0), argument(1), next),
             Builtin::Succ => return self.succ(argument(0), argument(1), next),
@@ -69,15 +66,14 @@ impl<'a> Prover<'a> {
     fn is_defined(&mut self, indicator: FramedTerm) -> Result<bool, Stop> {
         let indicator = self.value(indicator)?;
         let terms = &*self.terms;
-        let refusal = || {
-            let wanted = "the name and arity of a predicate that is not built in";
-            Stop::input(format!("current_predicate/1 {}", needs(wanted, indicator, terms)))
-        };
+        let wanted = "the name and arity of a predicate that is not built in";
+        let refusal = || self.wrong_argument("current_predicate/1", wanted, indicator);
         let Some((Symbol::SLASH, &[name, arity])) = terms.parts(indicator) else { return Err(refusal()) };
         let (Some((symbol, [])), &Node::Integer(arity @ 0..)) = (terms.parts(name), terms.node(arity)) else {
             return Err(refusal());
         };
-        let (name, arity) = (terms.name(symbol), arity as usize);
+        let name = terms.name(symbol);
+        let arity = arity as usize;
         // A predicate whose situation was moved has another symbol with the same spelling.
         let is_written = |predicate: &Predicate| {
             predicate.functor.1 == arity
@@ -111,7 +107,7 @@ impl<'a> Prover<'a> {
         }
         if !self.terms.is_variable(tail.term) {
             let list = self.value(list)?;
-            return Err(Stop::input(format!("length/2 {}", needs("a list", list, self.terms))));
+            return Err(self.wrong_argument("length/2", "a list", list));
         }
         let totals = wanted.map_or(known..=i64::MAX, |wanted| wanted.max(known)..=wanted);
         self.try_each(totals, |prover, total| {
@@ -161,8 +157,12 @@ impl<'a> Prover<'a> {
         match *self.terms.node(term) {
             Node::Integer(value) => Ok(Some(value)),
             Node::Variable(_) => Ok(None),
-            _ => Err(Stop::input(format!("{predicate} {}", needs("an integer", term, self.terms)))),
+            _ => Err(self.wrong_argument(predicate, "an integer", term)),
         }
+    }
+
+    pub fn wrong_argument(&self, predicate: &str, wanted: &str, found: Term) -> Stop {
+        Stop::input(format!("{predicate} {}", needs(wanted, found, self.terms)))
     }
 
     fn number(&mut self, expression: FramedTerm) -> Result<Number, Stop> {
@@ -197,8 +197,7 @@ impl<'a> Prover<'a> {
             FunctionResult::Holds(true) => next(self),
             FunctionResult::Holds(false) => Ok(Flow::More),
             FunctionResult::Fresh(position, term) => {
-                let argument = goal.with(self.terms.arguments(goal.term)[position]);
-                self.unify_with(argument, term, self.terms.variable_count(term), next)
+                self.unify_with_fresh(goal.argument(position, self.terms), term, next)
             }
             FunctionResult::Values(values) => {
                 let (given, wanted): (Vec<Term>, Vec<Term>) =

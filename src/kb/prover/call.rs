@@ -25,7 +25,10 @@ impl<'a> Prover<'a> {
         }
         let Some((name, own)) = self.terms.parts(closure.term) else {
             self.require_transparent(closure)?;
-            return Err(self.no_goal(closure.term));
+            return Err(Stop::input(match self.terms.node(closure.term) {
+                Node::Variable(_) => "this goal is a variable that nothing has bound".to_owned(),
+                _ => format!("{} cannot be a goal", self.terms.show(closure.term)),
+            }));
         };
         let mut arguments: Vec<FramedTerm> = own.iter().map(|&argument| closure.with(argument)).collect();
         arguments.extend(extra);
@@ -44,13 +47,6 @@ impl<'a> Prover<'a> {
                 let Functor(name, _) = self.callee(Functor(name, arguments.len()));
                 self.with_compound(name, &arguments, |prover, goal| prover.call(goal, scope, next))
             }
-        })
-    }
-
-    fn no_goal(&self, term: Term) -> Stop {
-        Stop::input(match self.terms.node(term) {
-            Node::Variable(_) => "this goal is a variable that nothing has bound".to_owned(),
-            _ => format!("{} cannot be a goal", self.terms.show(term)),
         })
     }
 
@@ -96,11 +92,11 @@ impl<'a> Prover<'a> {
             shared = self.terms.variable_count(free);
             parameters = list;
         }
-        let parameters =
-            self.terms.items(parameters).filter(|parameters| parameters.len() <= arguments.len());
-        let parameters = parameters.ok_or_else(|| {
-            Stop::input("a lambda needs a list of parameters before >>, and an argument for each")
-        })?;
+        let Some(parameters) = self.terms.items(parameters).filter(|it| it.len() <= arguments.len()) else {
+            return Err(Stop::input(
+                "a lambda needs a list of parameters before >>, and an argument for each",
+            ));
+        };
         let (given, rest) = arguments.split_at(parameters.len());
         let pattern = self.terms.compound(Symbol::LAMBDA, &parameters);
         let free = self.variables_in(&unbound[..shared]);

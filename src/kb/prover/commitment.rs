@@ -95,8 +95,7 @@ impl<'a> Prover<'a> {
 
     pub fn cut(&mut self, scope: Scope, next: Next<'_, 'a>) -> Proof {
         if scope.cuts == Cuts::Ignore {
-            self.is_in_doubt = true;
-            return next(self);
+            return self.pass_over_test(next);
         }
         if self.assumptions().len() > scope.assumed as usize {
             return Err(not_ground());

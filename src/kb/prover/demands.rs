@@ -75,8 +75,6 @@ impl<'a> Prover<'a> {
         }
         let first = answers.partition_point(|answer| answer.0 < number);
         let own = answers[first..].iter().take_while(|answer| answer.0 == number);
-        self.try_each(own, |prover, &(_, answer)| {
-            prover.unify_with(atom, answer, prover.terms.variable_count(answer), next)
-        })
+        self.try_each(own, |prover, &(_, answer)| prover.unify_with_fresh(atom, answer, next))
     }
 }

@@ -6,7 +6,7 @@ use crate::stop::Stop;
 
 impl<'a> Prover<'a> {
     pub fn dif(&mut self, goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
-        let pair @ [left, right] = [0, 1].map(|at| goal.with(self.terms.arguments(goal.term)[at]));
+        let pair @ [left, right] = [0, 1].map(|at| goal.argument(at, self.terms));
         if !self.could_unify(left, right)? {
             return next(self);
         }

@@ -93,11 +93,7 @@ impl<'a> Prover<'a> {
             inputs.dedup();
             prover.try_each(inputs, |prover, values| {
                 prover.unify(scope.of(view.inputs), FramedTerm::ground(values), &mut |prover| {
-                    all.extend(prover.answers_to_call(
-                        scope.of(goal),
-                        scope.of(view.atom),
-                        scope.observing(view.detail),
-                    )?);
+                    all.extend(prover.answers_to_call(goal, view.atom, scope.observing(view.detail))?);
                     Ok(Flow::More)
                 })
             })
@@ -105,17 +101,12 @@ impl<'a> Prover<'a> {
         Ok(all)
     }
 
-    /// In a form that is the same for all that the scope's detail cannot tell apart.
-    pub fn answers_to_call(
-        &mut self,
-        goal: FramedTerm,
-        atom: FramedTerm,
-        scope: Scope,
-    ) -> Result<Vec<Term>, Stop> {
+    /// The instances of `atom` for the proofs of `goal`. Lists that the scope's detail cannot tell apart come out equal.
+    pub fn answers_to_call(&mut self, goal: Term, atom: Term, scope: Scope) -> Result<Vec<Term>, Stop> {
         let mut answers = Vec::new();
         let mut seen = Set::default();
-        self.call(goal, scope, &mut |prover| {
-            let answer = prover.value(atom)?;
+        self.call(scope.of(goal), scope, &mut |prover| {
+            let answer = prover.value(scope.of(atom))?;
             prover.require_unconstrained(answer)?;
             require_no_situation(answer, prover.terms)?;
             if scope.detail == Detail::Repeats || seen.insert(answer) {

@@ -1,22 +1,20 @@
 //! Tries the theory's objects for a variable that nothing binds.
 
+use std::rc::Rc;
+
 use super::{Next, Proof, Prover};
 use crate::logic::{FramedTerm, Term, with_stack};
 use crate::stop::Stop;
 use crate::theory::Objects;
-use std::rc::Rc;
 
 const MOST_INSTANCES: usize = 1_000_000;
-/// Of an atom. A fluent with more is better left unlisted.
+/// The most instances of one atom. A fluent with more is better left unlisted.
 const MOST_ATOMS: usize = 10_000;
 
 impl<'a> Prover<'a> {
     pub fn objects(&mut self) -> Rc<Objects> {
-        let successor = self.work.successor;
-        self.work
-            .objects
-            .get_or_insert_with(|| Rc::new(Objects::of(self.rules, self.terms, successor)))
-            .clone()
+        let find = || Rc::new(Objects::of(self.rules, self.terms, self.work.successor));
+        self.work.objects.get_or_insert_with(find).clone()
     }
 
     /// Proves `next` with each object for the unbound variable in this slot.
@@ -57,10 +55,8 @@ impl<'a> Prover<'a> {
 }
 
 fn require_at_most(most: usize, values: usize, variables: usize) -> Result<(), Stop> {
-    match values.checked_pow(variables as u32) {
-        Some(instances) if instances <= most => Ok(()),
-        _ => {
-            Err(Stop::too_costly("nothing binds the variables here, and they have too many instances to try"))
-        }
+    if values.checked_pow(variables as u32).is_some_and(|instances| instances <= most) {
+        return Ok(());
     }
+    Err(Stop::too_costly("nothing binds the variables here, and they have too many instances to try"))
 }

@@ -47,8 +47,8 @@ impl<'a> Prover<'a> {
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
     ) -> Proof {
         let mut confirmed = Set::default();
-        let mut take = |prover: &mut Self, instance: Term, is_certain: bool| {
-            if is_certain {
+        let mut take = |prover: &mut Self, instance: Term| {
+            if !prover.is_in_doubt {
                 each(prover, instance)
             } else if confirmed.insert(instance) {
                 prover.confirm(goal, &mut |prover| each(prover, instance))
@@ -60,12 +60,9 @@ impl<'a> Prover<'a> {
             goal(prover, &mut |prover| {
                 let instance = prover.value(asked)?;
                 if prover.terms.is_ground(instance) {
-                    return take(prover, instance, !prover.is_in_doubt);
+                    return take(prover, instance);
                 }
-                range(prover, &mut |prover| {
-                    let instance = prover.value(asked)?;
-                    take(prover, instance, !prover.is_in_doubt)
-                })
+                range(prover, &mut |prover| prover.value(asked).and_then(|instance| take(prover, instance)))
             })
         })
     }
@@ -93,10 +90,8 @@ impl<'a> Prover<'a> {
     fn confirm(&mut self, goal: ListedGoal<'_, 'a>, each: Next<'_, 'a>) -> Proof {
         let is_actual = matches!(self.mode, Mode::Actual);
         let unknown = std::mem::take(&mut self.unknown);
-        let mode = std::mem::replace(
-            &mut self.mode,
-            if is_actual { Mode::Actual } else { Mode::Symbolic(Vec::new()) },
-        );
+        let afresh = if is_actual { Mode::Actual } else { Mode::Symbolic(Vec::new()) };
+        let mode = std::mem::replace(&mut self.mode, afresh);
         let mut wanted = Flow::More;
         let proof = goal(self, &mut |prover| {
             wanted = each(prover)?;
@@ -170,7 +165,7 @@ impl<'a> Prover<'a> {
 
     /// Its result may be unknown, since that is only unified with what the template and the goal give.
     pub fn aggregate_is_unknown(&mut self, call: FramedTerm) -> Result<bool, Stop> {
-        let [template, goal] = [0, 1].map(|position| call.with(self.terms.arguments(call.term)[position]));
+        let [template, goal] = [0, 1].map(|position| call.argument(position, self.terms));
         Ok(self.reliance_of(template)?.max(self.reliance_of(goal)?) != Reliance::None)
     }
 
@@ -227,7 +222,7 @@ impl<'a> Prover<'a> {
         }
         let mut is_loose = false;
         for &position in &predicate.descents {
-            let argument = goal.with(self.terms.arguments(goal.term)[position]);
+            let argument = goal.argument(position, self.terms);
             if !self.terms.is_variable(self.work.bindings.follow(self.terms, argument).term) {
                 return Ok(false);
             }
@@ -239,7 +234,7 @@ impl<'a> Prover<'a> {
     fn is_in_a_mode(&mut self, builtin: Builtin, goal: FramedTerm) -> Result<bool, Stop> {
         'modes: for positions in builtin.modes() {
             for &position in *positions {
-                let argument = goal.with(self.terms.arguments(goal.term)[position]);
+                let argument = goal.argument(position, self.terms);
                 if !self.work.bindings.is_ground(self.terms, argument)? {
                     continue 'modes;
                 }

@@ -38,7 +38,7 @@ impl<'a> Prover<'a> {
         detail: Detail,
         next: Next<'_, 'a>,
     ) -> Proof {
-        let situation = self.value(goal.with(self.terms.arguments(goal.term)[predicate.functor.1 - 1]))?;
+        let situation = self.value(goal.argument(predicate.functor.1 - 1, self.terms))?;
         let Some(state) = self.known.iter().find(|state| state.situation == situation) else {
             return self.call_clauses(predicate, goal, detail, next);
         };
@@ -46,7 +46,8 @@ impl<'a> Prover<'a> {
             return Err(not_ground());
         }
         let is_merged = self.terms.state_in(situation).is_some();
-        if self.work.storage[fluent].coverage != Coverage::EveryCall && self.is_constrained(goal)? {
+        let coverage = self.work.storage[fluent].coverage;
+        if coverage != Coverage::EveryCall && self.is_constrained(goal)? {
             return match self.reliance_of(goal)? {
                 _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
                 Reliance::None => {
@@ -56,11 +57,14 @@ impl<'a> Prover<'a> {
             };
         }
         if let Some(relation) = &state.relations[fluent] {
-            match self.source(predicate.functor, fluent, relation, goal, detail)? {
+            match self.source(predicate.functor, coverage, relation, goal, detail)? {
                 Source::Atoms => return self.look_up(relation, goal, next),
                 Source::Nothing => return self.pass_over(goal, next),
                 Source::View(view) => match relation.view(view) {
-                    Some(answers) => return self.look_up_answers(answers, goal, next),
+                    Some(answers) => {
+                        let atom = self.without_situation(goal);
+                        return self.try_each(answers, |prover, &it| prover.unify_with_fresh(atom, it, next));
+                    }
                     None if is_merged => {
                         self.work.missing_view = Some((fluent, view));
                         return Err(Stop::Refined);
@@ -87,21 +91,19 @@ impl<'a> Prover<'a> {
     fn source(
         &mut self,
         functor: Functor,
-        fluent: usize,
+        coverage: Coverage,
         relation: &'a Relation,
         goal: FramedTerm,
         detail: Detail,
     ) -> Result<Source, Stop> {
         let atom = Functor(functor.0, functor.1 - 1);
-        let coverage = self.work.storage[fluent].coverage;
         match coverage {
             Coverage::EveryCall if self.atoms_suffice(relation, goal, detail)? => Ok(Source::Atoms),
             // Prolog's answers to such a call are among those to the most general one, in the same order.
-            Coverage::EveryCall => Ok(Source::View(View {
-                atom: self.terms.most_general(atom),
-                inputs: self.terms.list(&[]),
-                detail,
-            })),
+            Coverage::EveryCall => {
+                let atom = self.terms.most_general(atom);
+                Ok(Source::View(View { atom, inputs: self.terms.list(&[]), detail }))
+            }
             Coverage::GroundCalls => self.source_for_kind_of_call(atom, goal, detail, false),
             Coverage::GroundCallsOnObjects => self.source_for_kind_of_call(atom, goal, detail, true),
             Coverage::Nothing | Coverage::Unused => Ok(Source::Axioms),
@@ -202,19 +204,14 @@ impl<'a> Prover<'a> {
         }
         self.try_each(relation.matching(known), |prover, atom| {
             prover.with_variables(0, &[], |prover, _| {
-                if prover.unifies_with_atom(goal, FramedTerm::ground(atom))? {
-                    each(prover, atom)
-                } else {
-                    Ok(Flow::More)
+                for position in 0..arity {
+                    let value = FramedTerm::ground(atom).argument(position, prover.terms);
+                    if !prover.unifies(value, goal.argument(position, prover.terms))? {
+                        return Ok(Flow::More);
+                    }
                 }
+                each(prover, atom)
             })
-        })
-    }
-
-    fn look_up_answers(&mut self, answers: &'a [Term], goal: FramedTerm, next: Next<'_, 'a>) -> Proof {
-        let atom = self.without_situation(goal);
-        self.try_each(answers, |prover, &answer| {
-            prover.unify_with(atom, answer, prover.terms.variable_count(answer), next)
         })
     }
 
@@ -222,16 +219,5 @@ impl<'a> Prover<'a> {
         let Some((name, [objects @ .., _])) = self.terms.parts(goal.term) else { return goal };
         let objects = Arguments::from_slice(objects);
         goal.with(self.terms.compound(name, &objects))
-    }
-
-    /// The goal has one more argument than the atom: its situation.
-    fn unifies_with_atom(&mut self, goal: FramedTerm, atom: FramedTerm) -> Result<bool, Stop> {
-        for position in 0..self.terms.arguments(atom.term).len() {
-            let [value, wanted] = [atom, goal].map(|it| it.with(self.terms.arguments(it.term)[position]));
-            if !self.unifies(value, wanted)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }

@@ -264,7 +264,7 @@ impl<'a> Prover<'a> {
         self.nested(|prover| {
             if scope.ordered {
                 let waiting = prover.waiting.len();
-                prover.prove_now(goal, scope, &mut |prover| prover.settle_as_prolog(waiting, next))
+                prover.prove_now(goal, scope, &mut |prover| prover.settle_as(waiting, true, next))
             } else if prover.must_wait(goal, scope)? {
                 prover.postpone(goal, scope, next)
             } else {
@@ -292,12 +292,12 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Proves a goal whose failure counts, so it must not lean on a table that is still growing.
+    /// Proves a goal whose failure counts, so it must not read a table that is still growing.
     pub fn exhaust(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
         let outer = self.work.tables.watch();
         let scope = Scope { cuts: Cuts::Commit, ..scope };
         let flow = self.prove_whole(goal.conjuncts(), scope, scope.ordered, next)?;
-        if self.work.tables.leaned_on_unfinished(outer) {
+        if self.work.tables.has_read_unfinished(outer) {
             let stop = Stop::input("this goal depends on its own negation, so it has no meaning");
             return Err(stop.at(goal.span()));
         }
@@ -315,7 +315,7 @@ impl<'a> Prover<'a> {
             self.terms.functor(goal.term).ok_or_else(|| Stop::input("a goal must start with a name"))?;
         let predicate = match self.rules.meaning(functor) {
             Some(Meaning::Builtin(Builtin::Unify)) => {
-                let [left, right] = [0, 1].map(|at| goal.with(self.terms.arguments(goal.term)[at]));
+                let [left, right] = [0, 1].map(|at| goal.argument(at, self.terms));
                 return self.unify(left, right, next);
             }
             Some(Meaning::Builtin(builtin)) => return self.call_builtin_safely(builtin, goal, scope, next),
@@ -373,17 +373,15 @@ impl<'a> Prover<'a> {
         let depth = self.depth;
         let flow = self.try_each(clauses, |prover, clause| {
             let unknown_call = if clause.ordered { prover.value_if_unknown(goal)? } else { None };
-            prover
-                .with_variables(clause.variables.len(), &[], |prover, scope| {
-                    if !prover.unifies(goal, scope.of(clause.head))? {
-                        return Ok(Flow::More);
-                    }
-                    let cuts = prover.cuts_for(goal, unknown_call)?;
-                    let scope =
-                        Scope { ordered: clause.ordered, detail, cuts, head: Some(clause.head), ..scope };
-                    prover.leaving_open(clause, scope, |prover| prover.prove_clause(clause, scope, next))
-                })
-                .map_err(|stop| if let Stop::Undetermined(_) = stop { stop.at(clause.span) } else { stop })
+            let proof = prover.with_variables(clause.variables.len(), &[], |prover, scope| {
+                if !prover.unifies(goal, scope.of(clause.head))? {
+                    return Ok(Flow::More);
+                }
+                let cuts = prover.cuts_for(goal, unknown_call)?;
+                let scope = Scope { ordered: clause.ordered, detail, cuts, head: Some(clause.head), ..scope };
+                prover.leaving_open(clause, scope, |prover| prover.prove_clause(clause, scope, next))
+            });
+            proof.map_err(|stop| if let Stop::Undetermined(_) = stop { stop.at(clause.span) } else { stop })
         })?;
         Ok(if flow == Flow::Cut(depth) { Flow::More } else { flow })
     }
@@ -398,8 +396,8 @@ impl<'a> Prover<'a> {
             if prover.waiting.len() != waiting {
                 return next(prover);
             }
-            prover
-                .with_left_open(clause.open_in_a_branch.iter().map(|number| scope.frame + number), &mut *next)
+            let slots = clause.open_in_a_branch.iter().map(|number| scope.frame + number);
+            prover.with_left_open(slots, &mut *next)
         })
     }
 
@@ -448,6 +446,11 @@ impl<'a> Prover<'a> {
         next: Next<'_, 'a>,
     ) -> Proof {
         self.with_open_variables(variables, |prover, scope| prover.unify(bound, scope.of(term), next))
+    }
+
+    /// As [`Self::unify_with`], for a term whose variables have not been counted.
+    pub fn unify_with_fresh(&mut self, bound: FramedTerm, term: Term, next: Next<'_, 'a>) -> Proof {
+        self.unify_with(bound, term, self.terms.variable_count(term), next)
     }
 
     pub fn with_open_variables(
@@ -524,8 +527,7 @@ impl<'a> Prover<'a> {
 
     /// An argument that an index can look up: it is ground, and has no opaque constant in it.
     pub fn plain_argument(&self, goal: FramedTerm, position: usize) -> Option<Term> {
-        let argument = goal.with(self.terms.arguments(goal.term)[position]);
-        let value = self.work.bindings.follow(self.terms, argument).term;
+        let value = self.work.bindings.follow(self.terms, goal.argument(position, self.terms)).term;
         (self.terms.is_ground(value) && !self.terms.has_opaque(value)).then_some(value)
     }
 

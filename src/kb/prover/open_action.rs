@@ -24,8 +24,7 @@ impl<'a> Prover<'a> {
         }
         self.note_open_action(pattern);
         // An action on which Poss stops with an error is left out, and then nothing can be claimed.
-        // A symbolic proof also stops where it
-        // cannot be put as a condition, which says nothing about the action.
+        // A symbolic proof also stops where it cannot be put as a condition, which says nothing about the action.
         let mut attempt = |prover: &mut Self| match prover.try_effects(scope).and_then(|_| next(prover)) {
             Err(Stop::Input(_)) if matches!(prover.mode, Mode::Actual) => {
                 prover.work.tables.recover();
@@ -37,10 +36,8 @@ impl<'a> Prover<'a> {
         let flow = if self.terms.is_variable(pattern) {
             let objects = self.objects();
             self.try_each(&objects.actions, |prover, &named| {
-                let variables = prover.terms.variable_count(named);
-                prover.unify_with(action, named, variables, &mut |prover| {
-                    prover.each_argument(action, &mut attempt)
-                })
+                prover
+                    .unify_with_fresh(action, named, &mut |prover| prover.each_argument(action, &mut attempt))
             })?
         } else {
             self.each_argument(action, &mut attempt)?
@@ -62,20 +59,17 @@ impl<'a> Prover<'a> {
         if has_own_poss || !matches!(self.mode, Mode::Actual) {
             return Ok(Flow::More);
         }
-        self.apart(|prover| {
+        self.in_isolation(|prover| {
             prover.try_each(prover.fluents, |prover, fluent| {
                 if prover.work.storage[fluent.number].coverage != Coverage::EveryCall {
                     return Ok(Flow::More);
                 }
-                prover
-                    .with_call_after_action(scope, fluent, |prover, goal| {
-                        prover.with_unknown(goal, &mut |prover| {
-                            prover.call_whole(goal, &mut |prover| {
-                                Ok(if prover.is_in_doubt { Flow::Stop } else { Flow::More })
-                            })
-                        })
-                    })
-                    .map(|_| Flow::More)
+                prover.with_call_after_action(scope, fluent, |prover, goal| {
+                    let mut until_in_doubt =
+                        |prover: &mut Self| Ok(if prover.is_in_doubt { Flow::Stop } else { Flow::More });
+                    prover.with_unknown(goal, &mut |prover| prover.call_whole(goal, &mut until_in_doubt))
+                })?;
+                Ok(Flow::More)
             })
         })
     }
@@ -116,11 +110,8 @@ impl<'a> Prover<'a> {
         let proof = self.with_call_after_action(scope, fluent, |prover, goal| {
             prover.pass_over(goal, &mut |prover| {
                 prover.call_whole(goal, &mut |prover| {
-                    if prover.work.bindings.is_ground(prover.terms, action)? {
-                        next(prover)
-                    } else {
-                        Ok(Flow::More)
-                    }
+                    let is_ground = prover.work.bindings.is_ground(prover.terms, action)?;
+                    if is_ground { next(prover) } else { Ok(Flow::More) }
                 })
             })
         });

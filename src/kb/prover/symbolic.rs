@@ -36,7 +36,9 @@ impl<'a> Prover<'a> {
         if condition == Condition::FALSE {
             return Ok(Flow::More);
         }
-        assumed.extend(Some(condition).filter(|condition| *condition != Condition::TRUE));
+        if condition != Condition::TRUE {
+            assumed.push(condition);
+        }
         let flow = next(self);
         if let Mode::Symbolic(assumed) = &mut self.mode {
             assumed.truncate(length);
@@ -54,7 +56,8 @@ impl<'a> Prover<'a> {
     }
 
     pub fn prove_negation(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
-        let (before, mut proofs) = (self.assumptions().len(), Vec::new());
+        let before = self.assumptions().len();
+        let mut proofs = Vec::new();
         let flow = self.exhaust(goal, scope.observing(Detail::Set), &mut |prover| {
             if prover.assumptions().len() == before {
                 return Ok(Flow::Stop);

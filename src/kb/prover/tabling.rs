@@ -77,8 +77,14 @@ pub struct Watch {
 
 impl Default for Tables {
     fn default() -> Self {
-        let (by_call, tables, answers, unfinished, endless) = Default::default();
-        Self { by_call, tables, answers, unfinished, oldest_read: NO_CYCLE, endless }
+        Self {
+            by_call: Map::default(),
+            tables: Vec::new(),
+            answers: Set::default(),
+            unfinished: Vec::new(),
+            oldest_read: NO_CYCLE,
+            endless: Vec::new(),
+        }
     }
 }
 
@@ -106,10 +112,10 @@ impl Tables {
     }
 
     /// Ends a watch: whether a table was read that was unfinished when it began.
-    pub fn leaned_on_unfinished(&mut self, watch: Watch) -> bool {
-        let leaned = self.oldest_read < watch.unfinished;
-        self.oldest_read = watch.oldest_read.min(if leaned { self.oldest_read } else { NO_CYCLE });
-        leaned
+    pub fn has_read_unfinished(&mut self, watch: Watch) -> bool {
+        let has_read = self.oldest_read < watch.unfinished;
+        self.oldest_read = watch.oldest_read.min(if has_read { self.oldest_read } else { NO_CYCLE });
+        has_read
     }
 
     fn end_from(&mut self, place: usize, status: Status) {
@@ -233,7 +239,7 @@ impl<'a> Prover<'a> {
             tables.tables.len() - 1
         });
         match tables.tables[table].status {
-            Status::Due => self.apart(|prover| prover.fill(table, predicate, call, variables))?,
+            Status::Due => self.in_isolation(|prover| prover.fill(table, predicate, call, variables))?,
             Status::Begun(place) => {
                 tables.oldest_read = tables.oldest_read.min(place);
                 if !self.work.looping.contains(&predicate.functor) {
@@ -262,7 +268,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Runs work that shares no variable with the proof around it, and may assume nothing.
-    pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_isolation<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let unknown = std::mem::take(&mut self.unknown);
         let disequalities = std::mem::take(&mut self.disequalities);
         let is_in_doubt = std::mem::take(&mut self.is_in_doubt);
@@ -307,7 +313,7 @@ impl<'a> Prover<'a> {
         if flow == Flow::Stop {
             tables.end_from(place + 1, Status::Due);
         }
-        if !tables.leaned_on_unfinished(watch) || flow == Flow::Stop {
+        if !tables.has_read_unfinished(watch) || flow == Flow::Stop {
             tables.end_from(place, Status::Complete);
         }
         Ok(())

@@ -71,7 +71,7 @@ impl<'a> Prover<'a> {
         Ok(if unbound.is_empty() { Needs::Nothing } else { Needs::Objects(unbound) })
     }
 
-    /// Sorted.
+    /// The variables that clauses have left open and that are still unbound, in sorted order.
     fn open_variables(&mut self) -> Result<Slots, Stop> {
         let mut open = Slots::new();
         for &slot in &self.left_open[self.open_outside..] {
@@ -100,12 +100,8 @@ impl<'a> Prover<'a> {
         self.settle_as(from, false, next)
     }
 
-    /// As [`Self::settle`], but a test whose variables are still unbound runs so, as in Prolog.
-    pub fn settle_as_prolog(&mut self, from: usize, next: Next<'_, 'a>) -> Proof {
-        self.settle_as(from, true, next)
-    }
-
-    fn settle_as(&mut self, from: usize, as_prolog: bool, next: Next<'_, 'a>) -> Proof {
+    /// As [`Self::settle`]. With `as_prolog`, a test whose variables are still unbound runs with them unbound.
+    pub fn settle_as(&mut self, from: usize, as_prolog: bool, next: Next<'_, 'a>) -> Proof {
         if self.waiting.len() == from {
             // A deep proof ends in as many of these in a row as it has goals.
             return with_stack(|| next(self));

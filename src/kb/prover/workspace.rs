@@ -13,11 +13,11 @@ use crate::watch::Limit;
 /// The steps of unification that one question may take, unless it is given another limit.
 const MOST_EFFORT: u64 = 200_000_000;
 
-/// What outlives a question.
+/// The data of the prover that outlives a question.
 pub struct Workspace {
     pub bindings: Bindings,
     pub tables: Tables,
-    /// By fluent.
+    /// What states store of each fluent, by its number.
     pub storage: Vec<Storage>,
     pub demands: Demands,
     /// The number of a fluent and the view of it that a merged state lacked, when a proof ends in `Stop::Refined`.
@@ -32,7 +32,7 @@ pub struct Workspace {
     pub open_action: Option<OpenAction>,
     pub most_effort: u64,
     pub most_bytes: usize,
-    /// Of all questions before the present one.
+    /// The effort of all questions before the present one.
     pub earlier_effort: u64,
     /// The predicates that have called themselves with the same arguments, on which Prolog loops.
     pub looping: Vec<Functor>,

@@ -31,8 +31,7 @@ pub struct FalseCondition {
 
 impl fmt::Display for FalseCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.unplaced())?;
-        self.place.line().map_or(Ok(()), |line| write!(f, " ({}:{line})", self.place.file()))
+        write!(f, "{}{}", self.unplaced(), self.file_and_line())
     }
 }
 
@@ -54,17 +53,17 @@ impl FalseCondition {
 
     /// The sentence for the furthest failure of all reachable states.
     pub fn for_ever(&self, is_placed: bool) -> String {
-        let place =
-            self.place.line().filter(|_| is_placed).map(|line| format!(" ({}:{line})", self.place.file()));
+        let place = if is_placed { self.file_and_line() } else { String::new() };
         let together = if self.true_conjuncts > 0 { " together with the conditions before it" } else { "" };
-        let offenders = Some(Vec::from_iter(&self.offenders)).filter(|offenders| !offenders.is_empty());
-        let always = offenders.map(|offenders| format!("; it always fails for {}", listed(&offenders)));
-        format!(
-            "{}{} never holds{together}{}",
-            self.condition,
-            place.unwrap_or_default(),
-            always.unwrap_or_default()
-        )
+        let mut sentence = format!("{}{place} never holds{together}", self.condition);
+        if !self.offenders.is_empty() {
+            sentence += &format!("; it always fails for {}", listed(&Vec::from_iter(&self.offenders)));
+        }
+        sentence
+    }
+
+    fn file_and_line(&self) -> String {
+        self.place.line().map(|line| format!(" ({}:{line})", self.place.file())).unwrap_or_default()
     }
 }
 
@@ -165,22 +164,13 @@ impl<'c> Attempt<'c> {
     {
         let mut found = None;
         prover.with_clause(clause, &[], |prover, scope| {
+            let mut note = |prover: &mut Prover<'a>, true_conjuncts: usize| {
+                let values = values_of(prover, clause, scope)?;
+                let attempt = Self { clause, true_conjuncts, values, counterexamples: Vec::new() };
+                found.insert(attempt).find_counterexamples(prover, scope).map(|_| Flow::Stop)
+            };
             prover.unify(FramedTerm::ground(goal), scope.of(clause.head), &mut |prover| {
-                prover.prove_longest_prefix(
-                    clause.conjuncts(),
-                    scope,
-                    clause.ordered,
-                    &mut |prover, true_conjuncts| {
-                        let values = values_of(prover, clause, scope)?;
-                        let attempt = found.insert(Self {
-                            clause,
-                            true_conjuncts,
-                            values,
-                            counterexamples: Vec::new(),
-                        });
-                        attempt.find_counterexamples(prover, scope).map(|_| Flow::Stop)
-                    },
-                )
+                prover.prove_longest_prefix(clause.conjuncts(), scope, clause.ordered, &mut note)
             })
         })?;
         Ok(found)
@@ -259,7 +249,7 @@ impl<'c> Attempt<'c> {
     }
 }
 
-/// By variable.
+/// The value of each of a clause's variables.
 fn values_of(prover: &mut Prover, clause: &Clause, scope: Scope) -> Result<Vec<Term>, Stop> {
     let mut values = Vec::new();
     for number in 0..clause.variables.len() {

@@ -92,15 +92,8 @@ impl Reasoner {
         } else if self.stores_views() {
             Err(Stop::input(MORE_THAN_A_SET))
         } else {
-            let initially = start.listed_atoms();
-            let grounder = Grounder {
-                reasoner: self,
-                possible,
-                atoms: initially.clone(),
-                effort_left: effort,
-                reachable,
-            };
-            grounder.run().map(|(atoms, actions, goal)| GroundTheory { atoms, initially, actions, goal })
+            let atoms = start.listed_atoms();
+            Grounder { reasoner: self, possible, atoms, effort_left: effort, reachable }.run()
         };
         let mut why = match ground {
             Ok(ground) => return Ok(Ok(ground)),
@@ -115,7 +108,7 @@ impl Reasoner {
 
 struct Grounder<'r> {
     reasoner: &'r mut Reasoner,
-    /// Has every atom that may hold.
+    /// A state with every atom that may hold.
     possible: State,
     atoms: Vec<Term>,
     effort_left: u64,
@@ -123,11 +116,13 @@ struct Grounder<'r> {
 }
 
 impl Grounder<'_> {
-    fn run(mut self) -> Result<(Vec<Term>, Vec<GroundAction>, Condition), Stop> {
+    fn run(mut self) -> Result<GroundTheory, Stop> {
+        let initially = self.atoms.clone();
         let mut met = Set::default();
         let mut counting_rounds = 0;
         while counting_rounds < MOST_ROUNDS {
-            let (situation, mut proofs) = (self.possible.situation, Proofs::default());
+            let situation = self.possible.situation;
+            let mut proofs = Proofs::default();
             let coverage = self.coverage();
             self.prove(|prover| {
                 prover.each_possible(situation, &mut |prover, action| {
@@ -145,7 +140,7 @@ impl Grounder<'_> {
             let actions = actions.collect::<Result<Vec<GroundAction>, Stop>>()?;
             if is_whole && self.atoms.len() == known && self.coverage() == coverage {
                 let goal = self.goal()?;
-                return Ok((self.atoms, actions, goal));
+                return Ok(GroundTheory { atoms: self.atoms, initially, actions, goal });
             }
             if self.reachable.is_none() && self.has_new_values(known)? {
                 counting_rounds += 1;
@@ -208,8 +203,8 @@ impl Grounder<'_> {
             action.deletions.extend(deletions.filter_map(|proved| effect(proved.clone(), Some(proved.0))));
             additions.retain(|proved| self.may_occur(proved.0));
             for addition in additions.into_iter().filter_map(|proved| effect(proved, None)) {
-                let (relation, terms) =
-                    (self.possible.relations[index].get_or_insert_default(), self.reasoner.terms());
+                let relation = self.possible.relations[index].get_or_insert_default();
+                let terms = self.reasoner.terms();
                 if !relation.contains(addition.atom, terms) {
                     relation.insert(addition.atom, terms);
                     self.atoms.push(addition.atom);

@@ -5,7 +5,7 @@ use crate::hash::Set;
 use crate::kb::prover::Flow;
 use crate::kb::state::State;
 use crate::kb::storage::{Coverage, Detail};
-use crate::logic::{Clause, Functor, Term};
+use crate::logic::{Clause, Functor, Term, distinct};
 use crate::stop::Stop;
 use crate::theory::Candidates;
 
@@ -40,17 +40,13 @@ impl Reasoner {
     pub fn atoms(&mut self, state: &State) -> Result<Vec<Term>, Stop> {
         let mut atoms = Vec::new();
         for (index, relation) in state.relations.iter().enumerate() {
-            match relation {
-                Some(relation) => atoms.extend(relation.matching(None)),
-                None if self.work.storage[index].coverage == Coverage::Unused || state.demanded.is_some() => {
-                }
-                None => {
-                    let Functor(name, arity) = self.fluents[index].functor;
-                    let arguments = [vec![None; arity - 1], vec![Some(state.situation)]].concat();
-                    let answers = self.solutions(name, &arguments, state)?;
-                    atoms.extend(
-                        answers.iter().map(|answer| self.theory.terms.compound(name, &answer[..arity - 1])),
-                    );
+            if let Some(relation) = relation {
+                atoms.extend(relation.matching(None));
+            } else if self.work.storage[index].coverage != Coverage::Unused && state.demanded.is_none() {
+                let Functor(name, arity) = self.fluents[index].functor;
+                let arguments = [vec![None; arity - 1], vec![Some(state.situation)]].concat();
+                for answer in self.solutions(name, &arguments, state)? {
+                    atoms.push(self.theory.terms.compound(name, &answer[..arity - 1]));
                 }
             }
         }
@@ -90,17 +86,15 @@ impl Reasoner {
             let clauses = Candidates::all(prover.rules.clauses(functor));
             prover.resolve_whole(scope.of(goal), clauses, Detail::Set, &mut |_| Ok(Flow::More))
         });
-        let mut calls = self.work.log.take().unwrap_or_default();
-        let mut seen = Set::default();
-        calls.retain(|&call| seen.insert(call));
-        calls
+        distinct(self.work.log.take().unwrap_or_default())
     }
 
     /// The same theory with another reading of one clause.
     pub fn rereading(&self, clause: &Clause) -> Self {
         let mut theory = self.theory.clone();
-        let predicate = theory.terms.functor(clause.head).and_then(|functor| theory.declare(functor).ok());
-        predicate.into_iter().for_each(|predicate| predicate.rewrite(clause));
+        if let Some(Ok(predicate)) = theory.terms.functor(clause.head).map(|it| theory.declare(it)) {
+            predicate.rewrite(clause);
+        }
         let mut reasoner = Self::new(theory);
         reasoner.limit_effort(self.work.most_effort);
         reasoner

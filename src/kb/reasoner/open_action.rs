@@ -1,25 +1,25 @@
 //! What a planner needs in order to cover an action that Poss allows with a variable in it.
 
+use std::rc::Rc;
+
 use super::Reasoner;
 use crate::diagnostic::Error;
-use crate::hash::Set;
-use crate::logic::{Functor, Node, Term, Writer};
+use crate::logic::{Functor, Node, Term, distinct};
 use crate::theory::Objects;
-use std::rc::Rc;
 
 impl Reasoner {
     /// Says so if Poss has allowed an action with a variable in it, so that no list of actions was complete.
     pub fn open_action(&self) -> Option<Error> {
-        let (pattern, terms) = (self.work.open_action?.pattern, self.terms());
+        let pattern = self.work.open_action?.pattern;
+        let terms = self.terms();
         let is_about_it = |head: Term| terms.may_unify(terms.arguments(head)[0], pattern);
         let clause = self.theory.rules.clauses(Functor::POSS).iter().find(|clause| is_about_it(clause.head));
-        let shown = Writer::spaced(terms, &|term| terms.is_variable(term).then(|| "_".into())).term(pattern);
-        let message = match terms.is_variable(pattern) {
-            true => "Poss does not say which action this is, so the actions cannot all be listed".to_owned(),
-            false => {
-                format!("{shown} may be possible with any term for _, so the actions cannot all be listed")
-            }
+        let cause = if terms.is_variable(pattern) {
+            "Poss does not say which action this is".to_owned()
+        } else {
+            format!("{} may be possible with any term for _", terms.show_pattern(pattern))
         };
+        let message = format!("{cause}, so the actions cannot all be listed");
         Some(self.theory.error(clause.and_then(|clause| clause.span), message))
     }
 
@@ -47,9 +47,8 @@ impl Reasoner {
                 values.extend(neighbours.map(|neighbour| self.theory.terms.integer(neighbour)));
             }
         }
-        let mut seen = Set::default();
-        values.retain(|&value| !objects.contains(value) && seen.insert(value));
-        self.work.fresh_constants = values;
+        values.retain(|&value| !objects.contains(value));
+        self.work.fresh_constants = distinct(values);
     }
 
     fn new_names(&mut self, count: usize) -> Vec<Term> {

@@ -118,7 +118,7 @@ impl Reasoner {
         Ok(None)
     }
 
-    /// By fluent.
+    /// The views of each fluent, with their answers in a situation.
     fn views(&mut self, situation: Term, known: &[&State]) -> Result<Vec<Views>, Stop> {
         let mut all = Vec::new();
         for fluent in 0..self.fluents.len() {

@@ -7,7 +7,7 @@ use super::Reasoner;
 use crate::kb::prover::{Flow, Tables};
 use crate::kb::state::{Answers, Relation, State};
 use crate::kb::storage::Coverage;
-use crate::logic::{Node, Symbol, Term};
+use crate::logic::{Symbol, Term};
 use crate::stop::Stop;
 
 /// For one demanded call, which goes back only one step.
@@ -22,7 +22,7 @@ impl Reasoner {
     /// From now on, states answer every call that has been demanded.
     pub(super) fn meet_demands(&mut self) {
         if self.work.demands.meet() {
-            self.work.tables = Default::default();
+            self.work.tables = Tables::default();
         }
     }
 
@@ -35,8 +35,7 @@ impl Reasoner {
             let mut prover = self.prover(known);
             prover.most_effort = MOST_EFFORT;
             let proof = prover.with_variables(variables, &[], |prover, scope| {
-                let answers =
-                    prover.answers_to_call(scope.of(goal), scope.of(atom), scope.observing(detail))?;
+                let answers = prover.answers_to_call(goal, atom, scope.observing(detail))?;
                 all.extend(answers.into_iter().map(|answer| (number, answer)));
                 Ok(Flow::More)
             });
@@ -84,10 +83,7 @@ impl Reasoner {
                 }
             }
         }
-        let numbered = |pair: &[Term]| match *self.terms().node(pair[0]) {
-            Node::Integer(number) => Some((number as usize, pair[1])),
-            _ => None,
-        };
+        let numbered = |pair: &[Term]| Some((self.terms().integer_value(pair[0])? as usize, pair[1]));
         state.demanded = Some(demanded.chunks(2).filter_map(numbered).collect());
         state
     }

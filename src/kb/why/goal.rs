@@ -33,13 +33,14 @@ impl GoalInstance {
         names: &[Box<str>],
         ordered: bool,
     ) -> Result<Self, Stop> {
-        let mut copier = Copier { prover, scope, unbound: Vec::new() };
-        let formula = copier.formula(formula)?;
-        let mut variables = vec![Box::<str>::from("_"); copier.unbound.len()];
+        let mut resolver = Resolver { prover, scope, unbound: Vec::new() };
+        let mut formula = formula.clone();
+        resolver.formula(&mut formula)?;
+        let mut variables = vec![Box::<str>::from("_"); resolver.unbound.len()];
         for (number, name) in names.iter().enumerate().rev() {
-            let variable = copier.prover.terms.variable(number);
-            let value = copier.term(variable)?;
-            if let Node::Variable(number) = *copier.prover.terms.node(value)
+            let variable = resolver.prover.terms.variable(number);
+            let value = resolver.term(variable)?;
+            if let Node::Variable(number) = *resolver.prover.terms.node(value)
                 && let Some(slot) = variables.get_mut(number as usize)
             {
                 slot.clone_from(name);
@@ -67,37 +68,26 @@ pub fn all_of<'a>(parts: impl IntoIterator<Item = &'a Formula>) -> Formula {
     Formula::And(parts.into_iter().flat_map(Formula::conjuncts).cloned().collect())
 }
 
-struct Copier<'p, 'a> {
+/// Fills in the prover's bindings, and numbers the variables that are left.
+struct Resolver<'p, 'a> {
     prover: &'p mut Prover<'a>,
     scope: Scope,
     unbound: Vec<u32>,
 }
 
-impl Copier<'_, '_> {
-    fn formula(&mut self, formula: &Formula) -> Result<Formula, Stop> {
-        with_stack(|| {
-            Ok(match formula {
-                Formula::Atom(term, span) => Formula::Atom(self.term(*term)?, *span),
-                Formula::And(parts) => Formula::And(self.each(parts)?),
-                Formula::Or(parts) => Formula::Or(self.each(parts)?),
-                Formula::Not(inner, shared) => {
-                    Formula::Not(self.formula(inner)?.into(), self.shared(shared)?)
-                }
-                Formula::If(parts, shared) => {
-                    let parts =
-                        [self.formula(&parts[0])?, self.formula(&parts[1])?, self.formula(&parts[2])?];
-                    Formula::If(parts.into(), self.shared(shared)?)
-                }
-                Formula::FindAll(term, inner, shared) => {
-                    Formula::FindAll(self.term(*term)?, self.formula(inner)?.into(), self.shared(shared)?)
-                }
-                Formula::Cut => Formula::Cut,
-            })
-        })
-    }
-
-    fn each(&mut self, parts: &[Formula]) -> Result<Vec<Formula>, Stop> {
-        parts.iter().map(|part| self.formula(part)).collect()
+impl Resolver<'_, '_> {
+    /// Replaces the terms and the shared variables of a formula by their values.
+    fn formula(&mut self, formula: &mut Formula) -> Result<(), Stop> {
+        if let Formula::Atom(term, _) | Formula::FindAll(term, ..) = formula {
+            *term = self.term(*term)?;
+        }
+        for part in formula.parts_mut() {
+            with_stack(|| self.formula(part))?;
+        }
+        if let Formula::Not(_, shared) | Formula::If(_, shared) | Formula::FindAll(.., shared) = formula {
+            *shared = self.shared(shared)?;
+        }
+        Ok(())
     }
 
     fn shared(&mut self, numbers: &[u32]) -> Result<Vec<u32>, Stop> {
@@ -105,7 +95,7 @@ impl Copier<'_, '_> {
         for &number in numbers {
             let variable = self.prover.terms.variable(number as usize);
             let value = self.term(variable)?;
-            self.prover.terms.each_variable(value, &mut |number| _ = left.insert(number));
+            left.extend(self.prover.terms.variables(value));
         }
         Ok(left.into_iter().collect())
     }

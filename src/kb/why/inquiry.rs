@@ -8,7 +8,7 @@ use crate::kb::reasoner::Reasoner;
 use crate::kb::state::State;
 use crate::logic::{Arguments, Clause, Formula, FramedTerm, Functor, Symbol, Term, Terms};
 use crate::stop::Stop;
-use crate::theory::Predicate;
+use crate::theory::{Predicate, step_of};
 
 const MOST_EFFORT: u64 = 100_000_000;
 /// What a question and each of its answers count as, beside the prover's own effort.
@@ -61,19 +61,15 @@ impl<'r> Inquiry<'r> {
         inputs: &[(usize, Term)],
         answer: Option<Term>,
     ) -> Result<GoalInstance, Inconclusive> {
-        let (body, mut posed) = (question.body.as_deref().unwrap_or(const { &Formula::TRUE }), None);
+        let Clause { variables, ordered, .. } = question;
+        let body = question.body_or_true();
+        let mut posed = None;
         let answer = answer.unwrap_or(question.head);
-        let count = self.terms().variable_count(answer);
+
         self.ask(|prover| {
-            prover.with_variables(question.variables.len(), inputs, |prover, scope| {
-                prover.unify_with(scope.of(question.head), answer, count, &mut |prover| {
-                    posed = Some(GoalInstance::capture(
-                        prover,
-                        scope,
-                        body,
-                        &question.variables,
-                        question.ordered,
-                    )?);
+            prover.with_variables(variables.len(), inputs, |prover, scope| {
+                prover.unify_with_fresh(scope.of(question.head), answer, &mut |prover| {
+                    posed = Some(GoalInstance::capture(prover, scope, body, variables, *ordered)?);
                     Ok(Flow::Stop)
                 })
             })
@@ -83,8 +79,8 @@ impl<'r> Inquiry<'r> {
 
     /// The branches of the clauses whose heads match a call.
     pub fn ways(&mut self, call: Term) -> Result<Vec<Alternative>, Inconclusive> {
-        let (functor, count) =
-            (self.terms().functor(call).ok_or(Inconclusive)?, self.terms().variable_count(call));
+        let functor = self.terms().functor(call).ok_or(Inconclusive)?;
+        let count = self.terms().variable_count(call);
         let mut ways = Vec::new();
         self.ask(|prover| {
             let Some(predicate) = prover.rules.predicate(functor) else { return Ok(Flow::More) };
@@ -172,7 +168,8 @@ impl<'r> Inquiry<'r> {
 
     /// A call of a fluent, moved back over all the steps that are known to change nothing like it.
     pub fn skip_unchanged(&mut self, call: Term) -> Option<Term> {
-        let (fluent, situation) = (self.predicate(call)?.relation?, self.situation_of(call)?);
+        let fluent = self.predicate(call)?.relation?;
+        let situation = self.situation_of(call)?;
         self.timeline.states(&[situation], self.reasoner.terms())[0].relations[fluent].as_ref()?;
         let pattern = self.moved(call, None)?;
         let since = self.timeline.unchanged_since(situation, fluent, pattern, self.terms());
@@ -181,10 +178,7 @@ impl<'r> Inquiry<'r> {
 
     /// The reasoner stores a fluent of list situations only if Poss or the goal asks about it.
     fn is_fluent(&self, predicate: &Predicate) -> bool {
-        let (terms, successor) = (self.terms(), Functor(self.reasoner.successor(), 2));
-        let is_about_a_step = |clause: &Clause| {
-            terms.arguments(clause.head).last().is_some_and(|&last| terms.functor(last) == Some(successor))
-        };
+        let is_about_a_step = |clause| step_of(clause, self.reasoner.successor(), self.terms()).is_some();
         predicate.relation.is_some() || predicate.clauses().iter().any(is_about_a_step)
     }
 
@@ -197,9 +191,9 @@ impl<'r> Inquiry<'r> {
 
     /// Records the situations that a formula is about. Of `do(A, S)` with `A` unbound, that is `S`.
     fn situations_in(&mut self, formula: &Formula) -> Result<Vec<Term>, Inconclusive> {
-        let (mut calls, mut situations, successor) = (Vec::new(), Vec::new(), self.reasoner.successor());
-        formula.each_atom(&mut |call, _| calls.push(call));
-        for call in calls {
+        let successor = self.reasoner.successor();
+        let mut situations = Vec::new();
+        for call in formula.atoms() {
             let is_situated = self.terms().functor(call).is_some_and(|found| self.situated.contains(&found));
             let arguments = Arguments::from_slice(self.terms().arguments(call));
             for (mut term, position) in arguments.iter().copied().zip(1..) {
@@ -268,7 +262,7 @@ impl<'g> Instances<'g> {
 }
 
 fn add_branches(prover: &mut Prover, scope: Scope, clause: &Clause, ways: &mut Vec<Alternative>) -> Proof {
-    let whole = clause.body.as_deref().unwrap_or(const { &Formula::TRUE });
+    let whole = clause.body_or_true();
     let has_branches = whole.disjuncts().len() > 1;
     for branch in if has_branches { whole.disjuncts() } else { std::slice::from_ref(whole) } {
         let body = GoalInstance::capture(prover, scope, branch, &clause.variables, clause.ordered)?;

@@ -38,12 +38,10 @@ impl Inquiry<'_> {
             };
             let mut chosen = Vec::new();
             for (branch, span) in branches(&conjuncts[at]) {
-                let whole = way
-                    .body
-                    .with(all_of(conjuncts[..at].iter().chain([&branch]).chain(&conjuncts[at + 1..])));
-                let instances = self.instances(&whole, &branch, most)?;
-                chosen
-                    .extend(instances.into_iter().map(|body| Alternative { body, span: span.or(way.span) }));
+                let narrowed = all_of(conjuncts[..at].iter().chain([&branch]).chain(&conjuncts[at + 1..]));
+                for body in self.instances(&way.body.with(narrowed), &branch, most)? {
+                    chosen.push(Alternative { body, span: span.or(way.span) });
+                }
                 if chosen.len() >= most {
                     break;
                 }
@@ -53,11 +51,13 @@ impl Inquiry<'_> {
         Ok(found)
     }
 
-    /// The first proof of a recursive predicate may lean on the call itself. So this goes breadth first
-    /// through the calls that it leans on, and takes a proof only once all of its own calls have theirs.
+    /// The first proof of a recursive predicate may depend on the call itself. So this goes breadth first
+    /// through the calls that it depends on, and takes a proof only once all of its own calls have theirs.
     fn search_for_proof(&mut self, root: Term) -> Result<(), Inconclusive> {
-        let (mut queue, mut seen) = (VecDeque::from([root]), Set::from_iter([root]));
-        let (mut waiting, mut firsts) = (Map::<Term, Vec<_>>::default(), Vec::new());
+        let mut queue = VecDeque::from([root]);
+        let mut seen = Set::from_iter([root]);
+        let mut waiting = Map::<Term, Vec<_>>::default();
+        let mut firsts = Vec::new();
         while firsts.len() < MOST_CALLS
             && let Some(call) = queue.pop_front()
         {
@@ -66,9 +66,8 @@ impl Inquiry<'_> {
             let mut ready = VecDeque::new();
             for proof in proofs {
                 let needs = self.recursive_calls(call, &proof.body);
-                queue.extend(
-                    needs.iter().filter(|&&need| !self.proofs.contains_key(&need) && seen.insert(need)),
-                );
+                let unproved = needs.iter().filter(|need| !self.proofs.contains_key(need));
+                queue.extend(unproved.filter(|&&need| seen.insert(need)));
                 ready.push_back((call, proof, needs));
             }
             while let Some((call, proof, needs)) = ready.pop_front() {
@@ -89,7 +88,8 @@ impl Inquiry<'_> {
     }
 
     fn proofs_of_call(&mut self, call: Term) -> Result<Vec<Alternative>, Inconclusive> {
-        let (most, mut proofs) = (if self.is_tabled(call) { MOST_PROOFS } else { 1 }, Vec::new());
+        let most = if self.is_tabled(call) { MOST_PROOFS } else { 1 };
+        let mut proofs = Vec::new();
         for way in self.ways(call)? {
             proofs.extend(self.proofs_of(&way, most)?);
             if proofs.iter().any(|proof| self.recursive_calls(call, &proof.body).is_empty()) {
@@ -102,11 +102,8 @@ impl Inquiry<'_> {
     /// The calls in a body that could lead back to `call`. One about another situation cannot.
     fn recursive_calls(&mut self, call: Term, body: &GoalInstance) -> Vec<Term> {
         let mut calls: Vec<Term> = body.conjuncts().filter_map(|conjunct| conjunct.atom()).collect();
-        calls.retain(|&other| {
-            self.is_tabled(call)
-                && self.is_tabled(other)
-                && self.situation_of(other) == self.situation_of(call)
-        });
+        calls.retain(|&other| self.is_tabled(call) && self.is_tabled(other));
+        calls.retain(|&other| self.situation_of(other) == self.situation_of(call));
         calls.into_iter().map(|other| self.canonical(other)).collect()
     }
 

@@ -91,7 +91,9 @@ impl Inquiry<'_> {
 
     /// The conjuncts, with each test after those that bind its variables, where the prover lets it wait.
     fn in_running_order(&self, goal: &GoalInstance) -> Vec<Formula> {
-        let (mut order, mut waiting, mut bound) = (Vec::new(), Vec::new(), Variables::new());
+        let mut order = Vec::new();
+        let mut waiting = Vec::new();
+        let mut bound = Variables::new();
         for conjunct in goal.formula.conjuncts() {
             waiting.push(conjunct.clone());
             while let Some(ready) =

@@ -1,4 +1,4 @@
-//! The states of the past. Only what each step changed is kept, and a few states travel back and forth by it.
+//! The states of the past. Only what each step changed is kept, and a few states are moved back and forth by that.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +8,12 @@ use crate::kb::state::{Relation, State};
 use crate::logic::{Term, Terms};
 use crate::stop::Stop;
 
-/// A tree, since a goal may ask about situations off the plan.
+/// The situations of the past. They form a tree, since a goal may ask about situations off the plan.
 pub struct Timeline {
     moments: Vec<PastSituation>,
     numbers: Map<Term, usize>,
-    travellers: Vec<State>,
+    /// The states that are moved to the situations which a question is about.
+    cursors: Vec<State>,
     branches: usize,
 }
 
@@ -42,7 +43,7 @@ impl Timeline {
         let first =
             PastSituation { situation, step: 0, branch: 0, parent: 0, has_child: false, edits: Vec::new() };
         let numbers = Map::from_iter([(situation, 0)]);
-        Self { moments: vec![first], numbers, travellers: vec![start.clone()], branches: 0 }
+        Self { moments: vec![first], numbers, cursors: vec![start.clone()], branches: 0 }
     }
 
     pub fn moment(&self, situation: Term) -> Option<&PastSituation> {
@@ -51,7 +52,8 @@ impl Timeline {
 
     /// Adds a ground term and those before it, if they are situations.
     pub fn record(&mut self, reasoner: &mut Reasoner, situation: Term) -> Result<(), Stop> {
-        let (mut unrecorded, mut before) = (Vec::new(), situation);
+        let mut unrecorded = Vec::new();
+        let mut before = situation;
         while !self.numbers.contains_key(&before) {
             match reasoner.terms().parts(before) {
                 Some((name, &[_, rest])) if name == reasoner.successor() => {
@@ -69,14 +71,9 @@ impl Timeline {
                 branch = self.branches;
             }
             self.numbers.insert(after, self.moments.len());
-            self.moments.push(PastSituation {
-                situation: after,
-                step: step + 1,
-                branch,
-                parent,
-                has_child: false,
-                edits,
-            });
+            let moment =
+                PastSituation { situation: after, step: step + 1, branch, parent, has_child: false, edits };
+            self.moments.push(moment);
             before = after;
         }
         Ok(())
@@ -85,16 +82,16 @@ impl Timeline {
     /// The states of these situations, which must be recorded and distinct.
     pub fn states(&mut self, situations: &[Term], terms: &Terms) -> Vec<&State> {
         for (index, situation) in situations.iter().enumerate() {
-            if index == self.travellers.len() {
-                self.travellers.push(self.travellers[index - 1].clone());
+            if index == self.cursors.len() {
+                self.cursors.push(self.cursors[index - 1].clone());
             }
             let target = self.numbers[situation];
-            let distance = |&other: &usize| self.numbers[&self.travellers[other].situation].abs_diff(target);
-            let nearest = (index..self.travellers.len()).min_by_key(distance).unwrap_or(index);
-            self.travellers.swap(index, nearest);
-            self.travel(index, target, terms);
+            let distance = |&other: &usize| self.numbers[&self.cursors[other].situation].abs_diff(target);
+            let nearest = (index..self.cursors.len()).min_by_key(distance).unwrap_or(index);
+            self.cursors.swap(index, nearest);
+            self.move_cursor(index, target, terms);
         }
-        self.travellers[..situations.len()].iter().collect()
+        self.cursors[..situations.len()].iter().collect()
     }
 
     /// The earliest situation since which no atom like `pattern` has changed.
@@ -110,9 +107,11 @@ impl Timeline {
         moment.situation
     }
 
-    fn travel(&mut self, traveller: usize, target: usize, terms: &Terms) {
-        let state = &mut self.travellers[traveller];
-        let (mut from, mut to, mut ahead) = (self.numbers[&state.situation], target, Vec::new());
+    fn move_cursor(&mut self, cursor: usize, target: usize, terms: &Terms) {
+        let state = &mut self.cursors[cursor];
+        let mut from = self.numbers[&state.situation];
+        let mut to = target;
+        let mut ahead = Vec::new();
         // A moment has a higher number than its parent, so the two meet where their branches do.
         while from != to {
             if from > to {
@@ -146,19 +145,17 @@ fn edits(reasoner: &mut Reasoner, state: &State, after: Term) -> Result<Vec<(usi
     let mut edits = Vec::new();
     for (fluent, old) in state.relations.iter().enumerate() {
         let Some(old) = old else { continue };
-        let (deleted, added): (BTreeSet<Term>, BTreeSet<Term>) =
-            match reasoner.change(fluent, after, state)? {
-                RelationUpdate::Edit { deleted, added } => {
-                    (deleted.into_iter().collect(), added.into_iter().collect())
-                }
-                RelationUpdate::Replace(Some(new)) => {
-                    (old.matching(None).collect(), new.matching(None).collect())
-                }
-                RelationUpdate::Replace(None) => {
-                    edits.push((fluent, Edit::Unlist(old.clone())));
-                    continue;
-                }
-            };
+        let (deleted, added) = match reasoner.change(fluent, after, state)? {
+            RelationUpdate::Edit { deleted, added } => (deleted, added),
+            RelationUpdate::Replace(Some(new)) => {
+                (old.matching(None).collect(), new.matching(None).collect())
+            }
+            RelationUpdate::Replace(None) => {
+                edits.push((fluent, Edit::Unlist(old.clone())));
+                continue;
+            }
+        };
+        let [deleted, added] = [deleted, added].map(BTreeSet::from_iter);
         let is_flipped = |atom: &&Term| old.contains(**atom, reasoner.terms()) != added.contains(atom);
         edits.extend(deleted.union(&added).filter(is_flipped).map(|&atom| (fluent, Edit::Flip(atom))));
     }

@@ -1,5 +1,7 @@
 //! Builds the tree: folds the steps that change nothing, says nothing twice, and stays short.
 
+use std::iter::repeat;
+
 use super::goal::{Alternative, GoalInstance};
 use super::inquiry::{Inconclusive, Inquiry, LastAction};
 use super::refutation::{Attempt, MOST_VALUES};
@@ -46,20 +48,26 @@ impl From<Reason> for Account {
 
 impl<'r> TreeBuilder<'r> {
     pub fn new(inquiry: Inquiry<'r>, question: &Clause) -> Self {
-        let (wording, open, told, sketched) = Default::default();
         let question = question.span.map(|span| span.source);
-        Self { inquiry, wording, question, open, told, sketched, lines: 0 }
+        Self {
+            inquiry,
+            wording: Wording::default(),
+            question,
+            open: Set::default(),
+            told: Set::default(),
+            sketched: Set::default(),
+            lines: 0,
+        }
     }
 
     /// The conditions of an answer; or without one, why there is none.
     pub fn tell(&mut self, question: &Clause, inputs: &[(usize, Term)], answer: Option<Term>) -> Vec<Why> {
         self.lines = 0;
         let lines = self.inquiry.pose(question, inputs, answer).and_then(|goal| match answer {
-            Some(_) => Ok(self
-                .proved(&goal)?
-                .conjuncts()
-                .map(|part| self.condition(&part, true, MOST_DEPTH))
-                .collect()),
+            Some(_) => {
+                let proof = self.proved(&goal)?;
+                Ok(proof.conjuncts().map(|part| self.condition(&part, true, MOST_DEPTH)).collect())
+            }
             None => Ok(self.refutation(&goal, MOST_DEPTH)?.because),
         });
         lines.unwrap_or_else(|Inconclusive| vec![more()])
@@ -148,7 +156,8 @@ impl<'r> TreeBuilder<'r> {
     ) -> Result<Account, Inconclusive> {
         let key = self.inquiry.canonical(call);
         let Some(last) = self.inquiry.step_of(call) else { return self.by_clauses(key, holds, depth) };
-        let (mut origin, mut steps) = (call, 0);
+        let mut origin = call;
+        let mut steps = 0;
         while let Some(step) = self.inquiry.step_of(origin)
             && self.leaves_alone(goal, origin, step, holds)?
         {
@@ -164,10 +173,8 @@ impl<'r> TreeBuilder<'r> {
             let is_change = self.inquiry.holds(&about(goal, last.earlier))? != holds;
             let account = self.by_clauses(key, holds, depth)?;
             let action = self.wording.term(&self.inquiry, last.action);
-            return Ok(Account {
-                reason: Reason::Step { number: last.number, action, is_change },
-                ..account
-            });
+            let reason = Reason::Step { number: last.number, action, is_change };
+            return Ok(Account { reason, ..account });
         }
         let first = self.inquiry.step_of(origin).map_or(0, |step| step.number) + 1;
         let span = if holds { self.inquiry.proof(key)?.span } else { None };
@@ -183,19 +190,14 @@ impl<'r> TreeBuilder<'r> {
         step: LastAction,
         holds: bool,
     ) -> Result<bool, Inconclusive> {
-        let (key, inquiry) = (self.inquiry.canonical(call), &mut self.inquiry);
-        Ok(if holds {
-            inquiry
-                .proof(key)?
-                .body
-                .formula
-                .conjuncts()
-                .iter()
-                .any(|part| inquiry.is_call(part, step.earlier))
-        } else {
-            !inquiry.holds(&about(goal, step.earlier))?
-                && !inquiry.attempts_at(call)?.iter().any(|attempt| inquiry.is_near_miss(attempt, step))
-        })
+        let inquiry = &mut self.inquiry;
+        let key = inquiry.canonical(call);
+        if holds {
+            let proof = inquiry.proof(key)?.body.formula;
+            return Ok(proof.conjuncts().iter().any(|part| inquiry.is_call(part, step.earlier)));
+        }
+        Ok(!inquiry.holds(&about(goal, step.earlier))?
+            && !inquiry.attempts_at(call)?.iter().any(|attempt| inquiry.is_near_miss(attempt, step)))
     }
 
     fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
@@ -217,8 +219,7 @@ impl<'r> TreeBuilder<'r> {
 
     /// The lines for a conjunction that holds.
     fn conditions(&mut self, proof: &GoalInstance, depth: usize) -> Result<Vec<Why>, Inconclusive> {
-        let telling: Vec<GoalInstance> =
-            proof.conjuncts().filter(|part| !self.goes_without_saying(part)).collect();
+        let telling: Vec<GoalInstance> = proof.conjuncts().filter(|part| !self.is_trivial(part)).collect();
         let mut lines = Vec::new();
         for part in &telling {
             match self.below(depth) {
@@ -230,8 +231,8 @@ impl<'r> TreeBuilder<'r> {
         Ok(lines)
     }
 
-    /// A cut, or `a = a`.
-    fn goes_without_saying(&self, condition: &GoalInstance) -> bool {
+    /// Whether the condition is a cut, or an equation such as `a = a`.
+    fn is_trivial(&self, condition: &GoalInstance) -> bool {
         let parts = condition.atom().and_then(|term| self.inquiry.terms().parts(term));
         matches!(condition.formula, Formula::Cut)
             || matches!(parts, Some((Symbol::EQUALS, [left, right])) if left == right)
@@ -248,18 +249,16 @@ impl<'r> TreeBuilder<'r> {
         for proof in proofs.iter().take(MOST_VALUES) {
             lines.extend(self.conditions(&proof.body, depth)?);
         }
-        lines.extend((proofs.len() > MOST_VALUES).then(more));
+        if proofs.len() > MOST_VALUES {
+            lines.push(more());
+        }
         Ok(lines)
     }
 
     fn refutation(&mut self, goal: &GoalInstance, depth: usize) -> Result<Account, Inconclusive> {
-        if let Formula::Or(branches) = &goal.formula
-            && branches.is_empty()
-        {
-            return Ok(Account {
-                because: vec![self.condition(goal, false, depth)],
-                ..Reason::Evident.into()
-            });
+        if goal.formula.disjuncts().is_empty() {
+            let because = vec![self.condition(goal, false, depth)];
+            return Ok(Account { because, ..Reason::Evident.into() });
         }
         let ways = self.inquiry.ways_through(goal)?;
         let attempts = self.inquiry.attempts(ways)?;
@@ -271,16 +270,11 @@ impl<'r> TreeBuilder<'r> {
         if let [only] = attempts
             && let [instance] = &only.instances[..]
         {
-            return Account {
-                reason: Reason::Evident,
-                span: only.span,
-                because: self.failure(only, instance, depth),
-            };
+            let because = self.failure(only, instance, depth);
+            return Account { reason: Reason::Evident, span: only.span, because };
         }
         let mut because = Vec::new();
-        let each = attempts
-            .iter()
-            .flat_map(|attempt| attempt.instances.iter().take(MOST_VALUES).map(move |one| (attempt, one)));
+        let each = attempts.iter().flat_map(|it| repeat(it).zip(&it.instances).take(MOST_VALUES));
         for (attempt, instance) in each.take(MOST_ATTEMPTS) {
             if self.lines < MOST_LINES {
                 self.lines += 1;
@@ -289,13 +283,16 @@ impl<'r> TreeBuilder<'r> {
             }
         }
         let count: usize = attempts.iter().map(|attempt| attempt.instances.len()).sum();
-        because.extend((count > because.len()).then(more));
+        if count > because.len() {
+            because.push(more());
+        }
         Account { because, ..Reason::Evident.into() }
     }
 
     /// The conditions that gave values, briefly, and the one that is false for them.
     fn failure(&mut self, attempt: &Attempt, instance: &GoalInstance, depth: usize) -> Vec<Why> {
-        let (conjuncts, mut lines) = (instance.conjuncts().collect::<Vec<_>>(), Vec::new());
+        let conjuncts: Vec<GoalInstance> = instance.conjuncts().collect();
+        let mut lines = Vec::new();
         for source in attempt.sources.iter().map(|&at| &conjuncts[at]) {
             if self.lines < MOST_LINES {
                 let proof = if source.atom().is_some() { Ok(source.clone()) } else { self.proved(source) };

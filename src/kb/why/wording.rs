@@ -33,11 +33,13 @@ impl Wording {
 
     /// What the names so far stand for, and on a short way all the situations before them.
     pub fn legend(&self, inquiry: &Inquiry) -> Vec<(String, String)> {
-        let (terms, mut legend) = (inquiry.terms(), Vec::new());
+        let terms = inquiry.terms();
+        let mut legend = Vec::new();
         let mut pending = self.named.take();
         while let Some(((_, step), situation)) = pending.pop_last() {
             let Some((link, &[action, before])) = terms.parts(situation) else { continue };
-            let (name, action) = (self.term(inquiry, situation), self.term(inquiry, action));
+            let name = self.term(inquiry, situation);
+            let action = self.term(inquiry, action);
             self.named.take();
             let before = self.term(inquiry, before);
             if step <= WHOLE_LEGEND {

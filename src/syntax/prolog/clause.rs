@@ -28,6 +28,14 @@ pub fn redefinable_constructs() -> impl Iterator<Item = Functor> {
     named.into_iter().chain(calls).map(|(name, arity)| Functor(name, arity))
 }
 
+/// The two sides of `Head :- Body`. Any other term is a head without a body.
+pub fn head_and_body(term: Term, terms: &Terms) -> (Term, Option<Term>) {
+    match terms.parts(term) {
+        Some((Symbol::NECK, &[head, body])) => (head, Some(body)),
+        _ => (term, None),
+    }
+}
+
 impl<'a> Translator<'a> {
     pub fn new(theory: &'a mut Theory, sentence: Sentence, source: u32) -> Self {
         let is_own = |&functor: &Functor| theory.rules.predicate(functor).is_some_and(|it| !it.is_library);
@@ -49,10 +57,7 @@ impl<'a> Translator<'a> {
 
     /// One clause, unless commas join several. What was only guessed at is added to `remarks`.
     pub fn clauses(mut self, term: Term, remarks: &mut Vec<Diagnostic>) -> Result<Vec<Clause>, Mistake> {
-        let (head, body) = match self.terms.parts(term) {
-            Some((Symbol::NECK, &[head, body])) => (head, Some(body)),
-            _ => (term, None),
-        };
+        let (head, body) = head_and_body(term, self.terms);
         let (facts, last) = self.terms.unchain(Symbol::AND, head);
         if !facts.is_empty() {
             let (message, advice) = ("facts are joined by a comma", "end each with a full stop");
@@ -96,10 +101,7 @@ impl<'a> Translator<'a> {
             Some((name, [_, _])) if matches!(self.terms.name(name), "term_expansion" | "goal_expansion") => {
                 "term_expansion/2 and goal_expansion/2 are not supported"
             }
-            _ => {
-                let span = Some(self.span_of(head));
-                return Ok(Clause { span, ..self.rule(head, body)? });
-            }
+            _ => return Ok(Clause { span: Some(self.span_of(head)), ..self.rule(head, body)? }),
         };
         Err(Mistake::new(self.sentence.offset, refusal))
     }
@@ -134,53 +136,53 @@ impl<'a> Translator<'a> {
             return Ok(self.call_at_run_time(term));
         }
         let Some((name, arguments)) = self.terms.parts(term) else {
-            return Err(Mistake::new(
-                self.span_of(term).start as usize,
-                "a number or a string cannot be a goal",
-            ));
+            let offset = self.span_of(term).start as usize;
+            return Err(Mistake::new(offset, "a number or a string cannot be a goal"));
         };
         let arguments = arguments.to_vec();
         if self.redefined.contains(&Functor(name, arguments.len())) {
             return Ok(Formula::Atom(term, self.span_of(term)));
         }
-        with_stack(|| {
-            Ok(match (name, &arguments[..]) {
-                (Symbol::AND, [_, _]) => self.conjunction(term)?,
-                (Symbol::OR | Symbol::BAR | Symbol::THEN | Symbol::SOFT_THEN, [_, _]) => {
-                    self.disjunction(term)?
-                }
-                (Symbol::NOT | Symbol::NOT_WORD, &[goal]) => {
-                    let goal = self.formula(goal)?;
-                    self.negation(goal)
-                }
-                (Symbol::DIFFERS, [_, _]) => {
-                    Formula::Atom(self.terms.compound(Symbol::EQUALS, &arguments), self.span_of(term))
-                        .negated()
-                }
-                (Symbol::FORALL, &[condition, consequence]) => {
-                    let mut counterexample = self.formula(condition)?.conjuncts().to_vec();
-                    let consequence = self.formula(consequence)?;
-                    counterexample.push(self.negation(consequence));
-                    self.negation(Formula::And(counterexample))
-                }
-                (Symbol::FINDALL | Symbol::AGGREGATE_ALL | Symbol::BAGOF | Symbol::SETOF, &[_, goal, _]) => {
-                    Formula::FindAll(term, Box::new(self.formula(goal)?), Vec::new())
-                }
-                (Symbol::ONCE, &[goal]) => {
-                    Formula::conditional(self.formula(goal)?, Formula::TRUE, Formula::FALSE)
-                }
-                (Symbol::IGNORE, &[goal]) => {
-                    Formula::conditional(self.formula(goal)?, Formula::TRUE, Formula::TRUE)
-                }
-                (Symbol::CALL, &[goal]) | (Symbol::CARET, &[_, goal]) => self.with_local_cut(goal)?,
-                (Symbol::CALL, [closure, extra @ ..]) => self.call(term, *closure, extra)?,
-                (Symbol::COLON, &[module, goal]) => self.qualified(module, goal)?,
-                (Symbol::LAMBDA, [_, _, ..]) => self.call_at_run_time(term),
-                (Symbol::CUT, []) => Formula::Cut,
-                (Symbol::TRUE, []) => Formula::TRUE,
-                (Symbol::FAIL | Symbol::FALSE, []) => Formula::FALSE,
-                _ => Formula::Atom(self.terms.without_empty_brackets(term), self.span_of(term)),
-            })
+        with_stack(|| self.construct(term, name, &arguments))
+    }
+
+    /// The formula for a goal with this name and these arguments, which may be a control construct.
+    fn construct(&mut self, term: Term, name: Symbol, arguments: &[Term]) -> Result<Formula, Mistake> {
+        Ok(match (name, arguments) {
+            (Symbol::AND, [_, _]) => self.conjunction(term)?,
+            (Symbol::OR | Symbol::BAR | Symbol::THEN | Symbol::SOFT_THEN, [_, _]) => {
+                self.disjunction(term)?
+            }
+            (Symbol::NOT | Symbol::NOT_WORD, &[goal]) => {
+                let goal = self.formula(goal)?;
+                self.negation(goal)
+            }
+            (Symbol::DIFFERS, &[left, right]) => {
+                Formula::equation(left, right, self.span_of(term), self.terms).negated()
+            }
+            (Symbol::FORALL, &[condition, consequence]) => {
+                let mut counterexample = self.formula(condition)?.conjuncts().to_vec();
+                let consequence = self.formula(consequence)?;
+                counterexample.push(self.negation(consequence));
+                self.negation(Formula::And(counterexample))
+            }
+            (Symbol::FINDALL | Symbol::AGGREGATE_ALL | Symbol::BAGOF | Symbol::SETOF, &[_, goal, _]) => {
+                Formula::FindAll(term, Box::new(self.formula(goal)?), Vec::new())
+            }
+            (Symbol::ONCE, &[goal]) => {
+                Formula::conditional(self.formula(goal)?, Formula::TRUE, Formula::FALSE)
+            }
+            (Symbol::IGNORE, &[goal]) => {
+                Formula::conditional(self.formula(goal)?, Formula::TRUE, Formula::TRUE)
+            }
+            (Symbol::CALL, &[goal]) | (Symbol::CARET, &[_, goal]) => self.with_local_cut(goal)?,
+            (Symbol::CALL, [closure, extra @ ..]) => self.call(term, *closure, extra)?,
+            (Symbol::COLON, &[module, goal]) => self.qualified(module, goal)?,
+            (Symbol::LAMBDA, [_, _, ..]) => self.call_at_run_time(term),
+            (Symbol::CUT, []) => Formula::Cut,
+            (Symbol::TRUE, []) => Formula::TRUE,
+            (Symbol::FAIL | Symbol::FALSE, []) => Formula::FALSE,
+            _ => Formula::Atom(self.terms.without_empty_brackets(term), self.span_of(term)),
         })
     }
 
@@ -232,8 +234,7 @@ impl<'a> Translator<'a> {
         match self.terms.functor(goal) {
             Some(functor) if is_library && super::library::defines(functor, self.terms) => {
                 let Functor(name, _) = self.terms.private_functor(functor, functor);
-                let arguments = self.terms.arguments(goal).to_vec();
-                Ok(Formula::Atom(self.terms.compound(name, &arguments), self.span_of(goal)))
+                Ok(Formula::Atom(self.terms.renamed(goal, name), self.span_of(goal)))
             }
             _ => self.formula(goal),
         }
@@ -276,10 +277,7 @@ impl<'a> Translator<'a> {
                 _ => branches.push((None, self.formula(goal)?)),
             }
         }
-        let joined = |mut reversed: Vec<Formula>| {
-            reversed.reverse();
-            if reversed.len() == 1 { reversed.remove(0) } else { Formula::Or(reversed) }
-        };
+        let joined = |reversed: Vec<Formula>| Formula::any(reversed.into_iter().rev().collect());
         let mut later = Vec::new();
         for (condition, branch) in branches.into_iter().rev() {
             match condition {

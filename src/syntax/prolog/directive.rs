@@ -98,15 +98,18 @@ pub fn steps(goal: Term, terms: &Terms) -> Result<Vec<Directive>, String> {
             ("set_prolog_flag", &[flag, value], _) => steps.extend(flag_setting(flag, value, terms)?),
             (spelling, ..) if is_listed(WITHOUT_EFFECT, spelling, arguments.len()) => {}
             (spelling, ..) if is_listed(REFUSED, spelling, arguments.len()) => {
-                let name = terms.show_functor(Functor(name, arguments.len()));
-                return Err(format!(
-                    "the directive {name} is not supported: a theory declares and consults, and runs nothing"
-                ));
+                return Err(refusal(Functor(name, arguments.len()), terms));
             }
             _ => steps.push(Directive::Run(goal)),
         }
     }
     Ok(steps)
+}
+
+/// The message for a directive that cannot be passed over.
+pub fn refusal(functor: Functor, terms: &Terms) -> String {
+    let name = terms.show_functor(functor);
+    format!("the directive {name} is not supported: a theory declares and consults, and runs nothing")
 }
 
 /// A library needs no loading: a predicate of it is supplied, or refused, where it is called.
@@ -116,9 +119,8 @@ fn add_consults(files: Term, terms: &Terms, steps: &mut Vec<Directive>) {
             Some((name, &[library])) if terms.name(name) == "library" => {
                 if terms.show(library).ends_with("clpfd") {
                     for (priority, kind, names) in CONSTRAINT_OPERATORS {
-                        steps.extend(
-                            names.iter().map(|&name| Directive::Operator(priority, kind.into(), name.into())),
-                        );
+                        let declare = |&name: &&str| Directive::Operator(priority, kind.into(), name.into());
+                        steps.extend(names.iter().map(declare));
                     }
                 }
             }
@@ -141,10 +143,8 @@ fn refuse_renaming(imports: Term, terms: &Terms) -> Result<(), String> {
 }
 
 fn operator(priority: Term, kind: Term, name: Term, terms: &Terms) -> Result<Directive, String> {
-    let priority = match terms.node(priority) {
-        &Node::Integer(priority) => u32::try_from(priority).ok().filter(|&priority| priority <= CLAUSE),
-        _ => None,
-    };
+    let priority = terms.integer_value(priority).and_then(|value| u32::try_from(value).ok());
+    let priority = priority.filter(|&priority| priority <= CLAUSE);
     let priority = priority.ok_or("the priority of an operator is a number from 0 to 1200")?;
     let name = terms.atom_name(name).ok_or("the name of an operator must be an atom")?;
     Ok(Directive::Operator(priority, terms.atom_name(kind).unwrap_or_default().into(), name.into()))
@@ -188,6 +188,8 @@ fn several(terms: &Terms, term: Term) -> Vec<Term> {
 /// The predicate that a declaration of this kind is about. None if Prolog rejects the indicator.
 pub fn indicated(kind: &str, indicator: Term, terms: &Terms) -> Result<Option<Functor>, String> {
     let Some((sign, arguments)) = terms.parts(indicator) else { return Ok(None) };
+    let is_plain_mode =
+        |&it: &Term| terms.is_variable(it) || matches!(terms.atom_name(it), Some("+" | "index"));
     match (terms.name(sign), arguments) {
         (sign @ ("/" | "//"), &[name, arity]) => Ok(match (terms.parts(name), terms.node(arity)) {
             // A grammar rule has two more arguments than it shows.
@@ -197,12 +199,7 @@ pub fn indicated(kind: &str, indicator: Term, terms: &Terms) -> Result<Option<Fu
             _ => None,
         }),
         _ if kind != "table" => Ok(None),
-        _ if arguments
-            .iter()
-            .all(|&it| terms.is_variable(it) || matches!(terms.atom_name(it), Some("+" | "index"))) =>
-        {
-            Ok(terms.functor(indicator))
-        }
+        _ if arguments.iter().all(is_plain_mode) => Ok(terms.functor(indicator)),
         _ => Err("a table with modes, such as min or max, is not supported".into()),
     }
 }
@@ -240,7 +237,7 @@ impl<'a> ChangeFinder<'a> {
             pending.extend(terms.arguments(term));
             for clause in self.unreached.remove(&name).into_iter().flatten().flat_map(Predicate::clauses) {
                 pending.push(clause.head);
-                clause.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |atom, _| pending.push(atom)));
+                pending.extend(clause.goals());
             }
         }
         None

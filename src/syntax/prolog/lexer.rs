@@ -122,11 +122,10 @@ impl<'a> Lexer<'a> {
                 ';' => ";".into(),
                 '\'' => {
                     let name = self.quoted('\'')?;
-                    return Ok(if self.eat("(") {
-                        TokenKind::Functor(name.into())
-                    } else {
-                        TokenKind::Quoted(name)
-                    });
+                    if !self.rest.starts_with('(') {
+                        return Ok(TokenKind::Quoted(name));
+                    }
+                    name.into()
                 }
                 '`' => return self.quoted('`').map(TokenKind::Codes),
                 '"' => return self.quoted('"').map(TokenKind::Text),

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::clause::Translator;
+use super::clause::{Translator, head_and_body};
 use super::is_fixed;
 use super::statement::{Statement, StatementReader};
 use crate::diagnostic::Span;
@@ -32,17 +32,12 @@ pub fn defines(Functor(name, arity): Functor, terms: &Terms) -> bool {
 /// Adds the library's clauses for those of these goals that the theory does not define.
 pub fn supply_library(theory: &mut Theory, called: Vec<Term>) {
     supply(theory, called.iter().filter_map(|&goal| theory.terms.functor(goal)).collect());
-    let mut has_call = false;
-    let mut look =
-        |goal: Term| has_call |= theory.terms.functor(goal).is_some_and(|it| theory.rules.is_call(it));
-    called.into_iter().for_each(&mut look);
-    theory.rules.bodies().for_each(|body| body.each_atom(&mut |goal, _| look(goal)));
-    if has_call {
+    let is_call = |goal: Term| theory.terms.functor(goal).is_some_and(|it| theory.rules.is_call(it));
+    if called.into_iter().chain(theory.rules.goals()).any(is_call) {
         // A goal that is put together at run time may call whatever a text has named.
-        let named = SECTIONS
-            .keys()
-            .filter_map(|&(name, arity)| Some(Functor(theory.terms.find_symbol(name)?, arity)));
-        let named: Vec<Functor> = named.collect();
+        let mentioned =
+            |&(name, arity): &(&str, usize)| Some(Functor(theory.terms.find_symbol(name)?, arity));
+        let named: Vec<Functor> = SECTIONS.keys().filter_map(mentioned).collect();
         let private = named.into_iter().map(|it| theory.terms.private_functor(it, it)).collect();
         supply(theory, private);
     }
@@ -54,9 +49,7 @@ fn supply(theory: &mut Theory, mut wanted: Vec<Functor>) {
             continue;
         }
         for clause in section(functor, theory) {
-            clause.conjuncts().iter().for_each(|goal| {
-                goal.each_atom(&mut |atom, _| wanted.extend(theory.terms.functor(atom)));
-            });
+            clause.each_goal(|goal, _| wanted.extend(theory.terms.functor(goal)));
             if let Some(Ok(predicate)) = theory.terms.functor(clause.head).map(|it| theory.declare(it)) {
                 predicate.is_library = true;
                 predicate.add(clause);
@@ -96,10 +89,7 @@ fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
     while let Some(Statement::Clause(term, sentence)) =
         reader.next(terms, &mut Vec::new()).expect(WELL_FORMED)
     {
-        let (head, body) = match terms.parts(term) {
-            Some((Symbol::NECK, &[head, body])) => (head, Some(body)),
-            _ => (term, None),
-        };
+        let (head, body) = head_and_body(term, terms);
         clauses.push(Translator::for_library(terms, sentence).rule(head, body).expect(WELL_FORMED));
     }
     terms.operators = operators;
@@ -125,8 +115,7 @@ fn with_private_calls(body: &Formula, terms: &mut Terms) -> Formula {
 fn renamed(goal: Term, terms: &mut Terms, rename: impl FnOnce(&mut Terms, Functor) -> Functor) -> Term {
     let Some(functor) = terms.functor(goal) else { return goal };
     let Functor(name, _) = rename(terms, functor);
-    let arguments = terms.arguments(goal).to_vec();
-    terms.compound(name, &arguments)
+    terms.renamed(goal, name)
 }
 
 #[cfg(test)]

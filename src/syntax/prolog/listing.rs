@@ -43,10 +43,11 @@ pub fn withdraw(theory: &mut Theory, functor: Functor, sources: usize) {
     withdraw_at(theory, functor, spans.filter(|span| (span.source as usize) < sources).collect());
 }
 
-/// And those that are written at these places.
+/// Takes out the clauses of a predicate that are written at these places, from the listing too.
 pub fn withdraw_at(theory: &mut Theory, functor: Functor, spans: Vec<Span>) {
     for &Span { source, start, .. } in &spans {
-        let (text, start) = (Arc::make_mut(&mut theory.sources[source as usize]), start as usize);
+        let text = Arc::make_mut(&mut theory.sources[source as usize]);
+        let start = start as usize;
         let mut parser = Parser::new(&text.text[start..], &mut theory.terms);
         parser.recover();
         text.omitted.push(start..start + parser.read_up_to);

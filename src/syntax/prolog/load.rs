@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::clause::{Translator, redefinable_constructs};
+use super::clause::{Translator, head_and_body, redefinable_constructs};
 use super::directive::{self, ChangeFinder, Directive};
 use super::library::supply_library;
 use super::parser::Sentence;
@@ -17,7 +17,7 @@ use crate::files::FileLocation;
 use crate::hash::{Map, Set};
 use crate::limits::{CLAUSES, NESTING, NESTING_TOO_DEEP, TOO_MANY_CLAUSES};
 use crate::logic::operators::is_wordlike;
-use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, Writer, with_stack};
+use crate::logic::{Clause, Functor, Node, Symbol, Term, Terms, with_stack};
 use crate::text;
 use crate::theory::{Predicate, Theory, changes_clauses, is_unsupported_builtin};
 
@@ -38,6 +38,13 @@ pub struct Loader<'a> {
     has_failed: bool,
     /// A file is loaded once, however often it is consulted.
     loaded: Set<PathBuf>,
+    definitions: Definitions,
+    depth: usize,
+}
+
+/// Which file defines which predicate.
+#[derive(Default)]
+struct Definitions {
     /// The sources that declare a module.
     modules: Set<u32>,
     /// By predicate, the file that Prolog would take to define it.
@@ -46,7 +53,6 @@ pub struct Loader<'a> {
     sharers: Set<(Functor, u32)>,
     /// By owner, where its predicates are first defined again, and which.
     erased: BTreeMap<u32, (Span, Vec<Functor>)>,
-    depth: usize,
 }
 
 /// A text being loaded.
@@ -66,9 +72,16 @@ enum Entry {
 
 impl<'a> Loader<'a> {
     pub fn new(theory: &'a mut Theory) -> Self {
-        let (entries, runs, errors, has_failed, loaded, modules, owners, sharers, erased, depth) =
-            Default::default();
-        Self { theory, entries, runs, errors, has_failed, loaded, modules, owners, sharers, erased, depth }
+        Self {
+            theory,
+            entries: Vec::new(),
+            runs: Vec::new(),
+            errors: Vec::new(),
+            has_failed: false,
+            loaded: Set::default(),
+            definitions: Definitions::default(),
+            depth: 0,
+        }
     }
 
     /// A text without an origin can consult nothing.
@@ -81,11 +94,7 @@ impl<'a> Loader<'a> {
             return Error::first_of(self.errors);
         }
         self.note_erasures();
-        let mut called = Vec::new();
-        for body in self.theory.rules.bodies() {
-            body.each_atom(&mut |term, _| called.push(term));
-        }
-        supply_library(self.theory, called);
+        supply_library(self.theory, self.theory.rules.goals());
         Ok(())
     }
 
@@ -95,7 +104,8 @@ impl<'a> Loader<'a> {
         let unit = Unit { origin, owner: includer.unwrap_or(source) };
         let mut reader = StatementReader::new(text, source);
         let mut omitted = Vec::new();
-        let (mut clauses, mut mistakes) = (0, 0);
+        let mut clauses = 0;
+        let mut mistakes = 0;
         while mistakes < MOST_MISTAKES {
             let mut remarks = Vec::new();
             let statement = reader.next(&mut self.theory.terms, &mut remarks);
@@ -118,7 +128,7 @@ impl<'a> Loader<'a> {
                 }
                 Ok(Some(Statement::Directive(goal, range))) => {
                     let span = Span::new(source, range.clone());
-                    match self.obey(goal, span, unit, &mut reader) {
+                    match self.apply_directive(goal, span, unit, &mut reader) {
                         Ok(true) => omitted.push(range),
                         Ok(false) => {}
                         Err(message) => self.entries.push(Entry::Mistake(span, message)),
@@ -137,7 +147,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Returns whether the directive ties files together, and so has no place in a listing of them all.
-    fn obey(
+    fn apply_directive(
         &mut self,
         goal: Term,
         span: Span,
@@ -158,7 +168,7 @@ impl<'a> Loader<'a> {
                     self.theory.terms.operators.declare(priority, &kind, &name)?
                 }
                 Directive::DoubleQuotes(reading) => reader.double_quotes = reading,
-                Directive::Module => _ = self.modules.insert(unit.owner),
+                Directive::Module => _ = self.definitions.modules.insert(unit.owner),
                 Directive::Run(goal) => {
                     require_no_system_call(goal, &self.theory.terms)?;
                     self.runs.push((goal, span));
@@ -172,11 +182,7 @@ impl<'a> Loader<'a> {
         let entries = std::mem::take(&mut self.entries);
         for entry in &entries {
             if let Entry::Clause { term, .. } = *entry {
-                let head = match self.theory.terms.parts(term) {
-                    Some((Symbol::NECK, &[head, _])) => head,
-                    _ => term,
-                };
-                let functor = self.theory.terms.functor(head);
+                let functor = self.theory.terms.functor(head_and_body(term, &self.theory.terms).0);
                 if let Some(construct) = redefinable_constructs().find(|&it| Some(it) == functor) {
                     _ = self.claim(construct);
                 }
@@ -223,10 +229,11 @@ impl<'a> Loader<'a> {
         let predicate = self.claim(functor)?;
         predicate.add(clause);
         let is_multifile = predicate.is_multifile;
-        let earlier = self.owners.insert(functor, owner).filter(|&earlier| earlier != owner && !is_multifile);
-        let is_newcomer = self.sharers.insert((functor, owner));
+        let Definitions { modules, owners, sharers, erased } = &mut self.definitions;
+        let earlier = owners.insert(functor, owner).filter(|&earlier| earlier != owner && !is_multifile);
+        let is_newcomer = sharers.insert((functor, owner));
         let (Some(earlier), Some(span)) = (earlier, span) else { return Ok(()) };
-        if self.modules.contains(&owner) || self.modules.contains(&earlier) {
+        if modules.contains(&owner) || modules.contains(&earlier) {
             let name = self.theory.terms.show_functor(functor);
             let file = &self.theory.sources[earlier as usize].name;
             return Err(format!(
@@ -234,7 +241,7 @@ impl<'a> Loader<'a> {
             ));
         }
         if is_newcomer {
-            self.erased.entry(earlier).or_insert((span, Vec::new())).1.push(functor);
+            erased.entry(earlier).or_insert((span, Vec::new())).1.push(functor);
         }
         Ok(())
     }
@@ -265,25 +272,23 @@ impl<'a> Loader<'a> {
         for (span, change) in outcomes {
             if let Some(functor) = change {
                 let name = self.theory.terms.show_functor(functor);
-                self.fail(
-                    Some(span),
-                    format!("this directive would change the clauses with {name}, which is not supported"),
-                );
+                let message =
+                    format!("this directive would change the clauses with {name}, which is not supported");
+                self.fail(Some(span), message);
             } else {
                 let message = "this directive is passed over, since a theory runs no program";
-                self.note(
-                    Diagnostic::warning(Code::SkippedDirective, span, message)
-                        .advise("ask its goal with `sitcalc query`"),
-                );
+                let advice = "ask its goal with `sitcalc query`";
+                self.note(Diagnostic::warning(Code::SkippedDirective, span, message).advise(advice));
             }
         }
     }
 
     fn note_erasures(&mut self) {
-        for (owner, (span, functors)) in std::mem::take(&mut self.erased) {
+        for (owner, (span, functors)) in std::mem::take(&mut self.definitions.erased) {
             let names: Vec<String> =
                 functors.into_iter().map(|it| self.theory.terms.show_functor(it)).collect();
-            let (file, listed) = (&self.theory.sources[owner as usize].name, text::listed(&names));
+            let file = &self.theory.sources[owner as usize].name;
+            let listed = text::listed(&names);
             let message = format!(
                 "in SWI-Prolog this file erases the clauses that {file} has for {listed}; here they add up"
             );
@@ -317,23 +322,18 @@ impl<'a> Loader<'a> {
             predicate.is_multifile |= kind == "multifile";
             predicate.is_declared_tabled |= kind == "table";
             predicate.declared_at.get_or_insert(span);
-            if !self.owners.contains_key(&functor) {
-                self.sharers.insert((functor, owner));
+            if !self.definitions.owners.contains_key(&functor) {
+                self.definitions.sharers.insert((functor, owner));
             }
             return Ok(());
         }
         let meant = terms.functor(indicator).filter(|functor| functor.0 != Symbol::SLASH && functor.1 > 0);
-        let message = format!(
-            "{kind} takes name/arity, so Prolog rejects this directive at {}",
-            Writer::spaced(terms, &|term| terms.is_variable(term).then(|| "_".into())).term(indicator)
-        );
+        let shown = terms.show_pattern(indicator);
+        let message = format!("{kind} takes name/arity, so Prolog rejects this directive at {shown}");
         let meant = meant.map(|functor| terms.show_functor(functor));
-        let same_directive = self
-            .theory
-            .remarks
-            .last_mut()
-            .filter(|last| last.code() == Code::BrokenDeclaration && last.span() == Some(span))
-            .and_then(|last| last.advice_mut().as_mut());
+        let last = self.theory.remarks.last_mut().filter(|last| last.code() == Code::BrokenDeclaration);
+        let same_directive =
+            last.filter(|it| it.span() == Some(span)).and_then(|it| it.advice_mut().as_mut());
         match (same_directive, meant) {
             (Some(advice), Some(meant)) if !advice.split([' ', ',']).any(|word| word == meant) => {
                 *advice += &format!(", {meant}");
@@ -364,9 +364,8 @@ impl<'a> Loader<'a> {
         if Path::new(&name).file_stem().is_some_and(|stem| stem == "planner") {
             return Ok(());
         }
-        let path = [&format!("{name}.pl"), &name]
-            .into_iter()
-            .find_map(|name| file_system.find(&origin.beside(name)));
+        let find = |name: &str| file_system.find(&origin.beside(name));
+        let path = find(&format!("{name}.pl")).or_else(|| find(&name));
         let path = path.ok_or_else(|| match name.ends_with(".pl") {
             true => format!("cannot find {name} beside this file"),
             false => format!("cannot find {name} or {name}.pl beside this file"),
@@ -399,10 +398,7 @@ fn require_no_system_call(goal: Term, terms: &Terms) -> Result<(), String> {
     let Some(functor @ Functor(name, arity @ 1..)) = terms.functor(goal) else { return Ok(()) };
     let name = terms.name(name);
     if is_unsupported_builtin(name, arity) && !changes_clauses(name, arity) {
-        let name = terms.show_functor(functor);
-        return Err(format!(
-            "the directive {name} is not supported: a theory declares and consults, and runs nothing"
-        ));
+        return Err(directive::refusal(functor, terms));
     }
     Ok(())
 }

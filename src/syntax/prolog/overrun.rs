@@ -11,7 +11,8 @@ pub const ADVICE: &str = "finish this clause, and end it with a full stop";
 /// `rule` is its text from `offset` on, without the full stop. With `meets_a_neck`, a second `:-` follows it.
 pub fn overrun(rule: &str, offset: usize, meets_a_neck: bool) -> Option<Mistake> {
     let Layout { joint, goal, others_at_margin, shares_a_variable } = Layout::of(rule)?;
-    let (sign, between) = (&rule[joint.offset..joint.end], &rule[joint.end..goal.offset]);
+    let sign = &rule[joint.offset..joint.end];
+    let between = &rule[joint.end..goal.offset];
     let gap = between.split_once('\n')?.1;
     let clues = [gap.lines().any(|line| line.trim().is_empty()), !shares_a_variable];
     let is_like_a_fact = matches!(goal.kind, TokenKind::Functor(_))
@@ -37,8 +38,11 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn of(rule: &'a str) -> Option<Self> {
-        let (mut lexer, mut depth, mut first_uses) = (Lexer::new(rule), 0, Map::default());
-        let (mut joint, mut layout) = (None, None::<Self>);
+        let mut lexer = Lexer::new(rule);
+        let mut depth = 0;
+        let mut first_uses = Map::default();
+        let mut joint = None;
+        let mut layout: Option<Self> = None;
         while let Some(token) = lexer.next_token().ok().filter(|token| token.kind != TokenKind::End) {
             if let Some(joint) = joint.take() {
                 let others_at_margin =
@@ -51,7 +55,9 @@ impl<'a> Layout<'a> {
                 TokenKind::Punctuation(')' | ']' | '}') => depth -= 1,
                 TokenKind::Variable(name) if name != "_" => {
                     let first = *first_uses.entry(name).or_insert(token.offset);
-                    layout.iter_mut().for_each(|it| it.shares_a_variable |= first < it.goal.offset);
+                    if let Some(layout) = &mut layout {
+                        layout.shares_a_variable |= first < layout.goal.offset;
+                    }
                 }
                 _ if depth == 0 && [",", ";", ":-"].contains(&&rule[token.offset..token.end]) => {
                     joint = Some(token);

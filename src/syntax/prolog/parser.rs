@@ -70,7 +70,6 @@ impl<'a> Parser<'a> {
     }
 
     pub fn starting_at(text: &'a str, offset: usize, terms: &'a mut Terms) -> Self {
-        let (sentence, numbers) = Default::default();
         Self {
             terms,
             double_quotes: Terms::string,
@@ -80,14 +79,17 @@ impl<'a> Parser<'a> {
             at_full_stop: false,
             enclosure: Enclosure::Brackets,
             depth: 0,
-            sentence,
-            numbers,
+            sentence: Sentence::default(),
+            numbers: Map::default(),
         }
     }
 
     /// The next term of at most this priority, with variables of its own. None at the end of the text.
     pub fn sentence(&mut self, priority: u32) -> Result<Option<(Term, Sentence)>, Mistake> {
-        (self.depth, self.at_full_stop, self.sentence, self.numbers) = Default::default();
+        self.depth = 0;
+        self.at_full_stop = false;
+        self.sentence = Sentence::default();
+        self.numbers = Map::default();
         let &Token { ref kind, offset, .. } = self.peek()?;
         if *kind == TokenKind::End {
             return Ok(None);
@@ -108,7 +110,8 @@ impl<'a> Parser<'a> {
 
     pub fn advance(&mut self) -> Result<Token<'a>, Mistake> {
         let token = self.ahead.take().map_or_else(|| self.lexer.next_token(), Ok)?;
-        (self.read_up_to, self.at_full_stop) = (token.end, token.kind == TokenKind::FullStop);
+        self.read_up_to = token.end;
+        self.at_full_stop = token.kind == TokenKind::FullStop;
         Ok(token)
     }
 
@@ -155,7 +158,8 @@ impl<'a> Parser<'a> {
     /// A term of at most this priority, as the right operand of an operator of priority `outer`.
     /// It also ends at the operator `stop`, and at one that can take that whole outer term as its left operand.
     fn term_before(&mut self, stop: Option<Symbol>, outer: u32, most: u32) -> Result<Term, Mistake> {
-        let (outer_depth, offset) = (self.depth, self.peek()?.offset);
+        let outer_depth = self.depth;
+        let offset = self.peek()?.offset;
         self.nest(offset)?;
         let (mut term, mut priority) = with_stack(|| self.operand(most))?;
         loop {
@@ -373,12 +377,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_comma_and_functor(&mut self, name: &str) -> Result<bool, Mistake> {
+        let is_functor = |token: Token| token.kind == TokenKind::Functor(name.into());
         let follows = self.peek()?.kind == TokenKind::Punctuation(',')
-            && self
-                .lexer
-                .clone()
-                .next_token()
-                .is_ok_and(|token| token.kind == TokenKind::Functor(name.into()));
+            && self.lexer.clone().next_token().is_ok_and(is_functor);
         Ok(follows && self.advance().is_ok() && self.advance().is_ok())
     }
 
@@ -394,7 +395,8 @@ impl<'a> Parser<'a> {
     }
 
     fn list(&mut self, offset: usize) -> Result<Term, Mistake> {
-        let (mut items, mut tail) = (Vec::new(), self.terms.list(&[]));
+        let mut items = Vec::new();
+        let mut tail = self.terms.list(&[]);
         if self.eat(&TokenKind::Punctuation(']'))? {
             return Ok(tail);
         }

@@ -12,8 +12,7 @@ const ABBREVIATED: &str =
     "Prolog has left out a part of this answer, at `...`; print it whole with `writeq/1`";
 
 pub fn read_actions(terms: &mut Terms, name: &str, text: &str) -> Result<Vec<Term>, Error> {
-    actions(Parser::new(text, terms))
-        .map_err(|mistake| Error::new(name, mistake.message).at_offset(text, mistake.offset))
+    actions(Parser::new(text, terms)).map_err(|mistake| mistake.in_text(name, text))
 }
 
 fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
@@ -42,7 +41,8 @@ fn actions(mut parser: Parser) -> Result<Vec<Term>, Mistake> {
 
 /// The actions of a list, first to last. With a bar, as in `[c|[b|[a|[]]]]`, it is a situation: last to first.
 fn rest_of_list(parser: &mut Parser) -> Result<Vec<Term>, Mistake> {
-    let (mut actions, mut bars) = (Vec::new(), 0);
+    let mut actions = Vec::new();
+    let mut bars = 0;
     let mut has_more = parser.peek()?.kind != TokenKind::Punctuation(']');
     while has_more {
         let offset = parser.peek()?.offset;

@@ -16,12 +16,8 @@ use crate::theory::Theory;
 /// Reads a goal as a clause whose head lists the variables worth showing, by name in `Clause::variables`.
 pub fn read_question(theory: &mut Theory, name: &str, text: &str) -> Result<Clause, Error> {
     let source = add_source(theory, name, text);
-    let question = question(text, source, theory);
-    let question =
-        question.map_err(|mistake| Error::new(name, mistake.message).at_offset(text, mistake.offset))?;
-    let mut called = Vec::new();
-    question.conjuncts().iter().for_each(|goal| goal.each_atom(&mut |term, _| called.push(term)));
-    supply_library(theory, called);
+    let question = question(text, source, theory).map_err(|mistake| mistake.in_text(name, text))?;
+    supply_library(theory, question.goals());
     let question = unwrap_question(theory, question)?;
     Ok(reorder_question(theory, question))
 }
@@ -54,10 +50,8 @@ pub fn replace_goal(theory: &mut Theory, name: &str, text: &str) -> Result<(), E
     replace_clauses(theory, Functor::GOAL, Vec::new());
     theory.remarks.retain(|remark| ![Code::AssumedGoal, Code::UnclearGoal].contains(&remark.code()));
     let Some(situation) = question.variables.iter().position(|variable| &**variable == "S") else {
-        return Err(Error::new(
-            name,
-            "the goal must have the variable S, for the situation at the end of the plan",
-        ));
+        let message = "the goal must have the variable S, for the situation at the end of the plan";
+        return Err(Error::new(name, message));
     };
     let situation = theory.terms.variable(situation);
     let head = theory.terms.compound(Symbol::GOAL, &[situation]);

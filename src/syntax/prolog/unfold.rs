@@ -4,34 +4,28 @@ use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 
 /// A clause for each branch, if all of them say what the situation is; or else the clause as it is.
 pub fn unfold_situation(clause: Clause, terms: &mut Terms) -> Vec<Clause> {
-    let is_asked_from_outside =
-        |name: Symbol| [Symbol::POSS, Symbol::GOAL, Symbol::INVARIANT].contains(&name);
     let (Some((name, &[.., situation])), Some(body)) = (terms.parts(clause.head), &clause.body) else {
         return vec![clause];
     };
-    if clause.ordered || !terms.is_variable(situation) || is_asked_from_outside(name) {
+    let is_asked_from_outside = matches!(name, Symbol::POSS | Symbol::GOAL | Symbol::INVARIANT);
+    if clause.ordered || !terms.is_variable(situation) || is_asked_from_outside {
         return vec![clause];
     }
-    let unfolded = body.disjuncts().iter().map(|branch| {
-        let mut goals = branch.conjuncts().to_vec();
-        let (index, value) = goals
-            .iter()
-            .enumerate()
-            .find_map(|(index, goal)| Some((index, value_of(situation, goal, terms)?)))?;
-        goals.remove(index);
-        let body = if goals.len() == 1 { goals.remove(0) } else { Formula::And(goals) };
-        let (head, body) = (
-            terms.replaced(clause.head, situation, value),
-            body.mapped(&mut |it| terms.replaced(it, situation, value)),
-        );
-        let span = if clause.body.as_ref()?.disjuncts().len() > 1 { branch.span() } else { clause.span };
-        Some(Clause { span, ..Clause::rule(head, body, clause.variables.clone(), terms) })
-    });
-    unfolded
-        .collect::<Option<Vec<Clause>>>()
-        .filter(|clauses| !clauses.is_empty())
-        .or_else(|| Some(vec![with_step_in_head(&clause, situation, terms)?]))
-        .unwrap_or_else(|| vec![clause])
+    let unfolded = body.disjuncts().iter().map(|branch| unfold_branch(&clause, branch, situation, terms));
+    match unfolded.collect::<Option<Vec<Clause>>>() {
+        Some(clauses) if !clauses.is_empty() => clauses,
+        _ => vec![with_step_in_head(&clause, situation, terms).unwrap_or(clause)],
+    }
+}
+
+fn unfold_branch(clause: &Clause, branch: &Formula, situation: Term, terms: &mut Terms) -> Option<Clause> {
+    let mut goals = branch.conjuncts().to_vec();
+    let (at, value) = (0..goals.len()).find_map(|at| Some((at, value_of(situation, &goals[at], terms)?)))?;
+    goals.remove(at);
+    let head = terms.replaced(clause.head, situation, value);
+    let body = Formula::all(goals).mapped(&mut |goal| terms.replaced(goal, situation, value));
+    let span = if clause.body_or_true().disjuncts().len() > 1 { branch.span() } else { clause.span };
+    Some(Clause { span, ..clause.rewritten(head, body, terms) })
 }
 
 /// `f(X, S) :- f(Y, S1), ( S = do(a, S1), … ; S = do(b, S1), … )` as `f(X, do(A, S1)) :- f(Y, S1), ( A = a, … )`.

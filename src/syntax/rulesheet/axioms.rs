@@ -1,18 +1,19 @@
 //! A rulesheet as an action theory: `init` is about `s0`, `legal` is Poss, and operations are successor-state axioms.
 
 use super::calculation::{calculate, is_built_in, is_calculation};
-use super::sheet::{INIT, LEGAL, Operation, ROLE, SCORE, Sheet, TERMINAL};
+use super::sheet::{CONTROL, INIT, LEGAL, Operation, ROLE, SCORE, Sheet, TERMINAL};
 use super::successors::{PERFORMS, situated_body, successor_axioms};
 use super::variables::VariableNames;
 use crate::diagnostic::{Error, Span};
 use crate::hash::Set;
-use crate::logic::{Clause, Formula, Functor, Symbol, Terms};
+use crate::logic::{Clause, Formula, Functor, Symbol, Terms, distinct};
 use crate::theory::Theory;
 
 /// Adds all but the goal, which needs the roles.
 pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
     let relations = declare_relations(sheet, theory)?;
-    let (sheet, terms, mut clauses) = (&*sheet, &mut theory.terms, Vec::new());
+    let terms = &mut theory.terms;
+    let mut clauses = Vec::new();
     for &relation in &relations {
         clauses.extend(sheet.views_of(relation).map(|view| situated_view(view, sheet, terms)));
     }
@@ -22,9 +23,8 @@ pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
     clauses.extend(sheet.views_of(LEGAL).map(|view| precondition(view, sheet, terms)));
     let nested = nested_operations(sheet, terms);
     clauses.extend(performances(&nested, sheet, terms));
-    clauses.extend(
-        successor_axioms(sheet, &nested, terms).map_err(|(span, message)| theory.error(span, message))?,
-    );
+    let axioms = successor_axioms(sheet, &nested, terms);
+    clauses.extend(axioms.map_err(|(span, message)| theory.error(span, message))?);
     for clause in clauses {
         let span = clause.span;
         theory.add(clause).map_err(|message| theory.error(span, message))?;
@@ -32,7 +32,9 @@ pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
     // These are said again by Poss and by the facts of `s0`, and are kept only to answer questions.
     let asked: Set<Functor> = sheet.asked(&theory.terms).into_iter().map(|asked| asked.0).collect();
     for relation in [INIT, LEGAL].into_iter().filter(|relation| !asked.contains(relation)) {
-        _ = theory.declare(in_theory(relation, sheet)).map(|predicate| predicate.is_library = true);
+        if let Ok(predicate) = theory.declare(in_theory(relation, sheet)) {
+            predicate.is_library = true;
+        }
     }
     Ok(())
 }
@@ -40,14 +42,16 @@ pub fn add_axioms(sheet: &mut Sheet, theory: &mut Theory) -> Result<(), Error> {
 /// A game is over at `terminal`. For one player, that is the goal only if it scores.
 pub fn add_goal(sheet: &Sheet, theory: &mut Theory) -> Result<(), Error> {
     let span = sheet.views_of(TERMINAL).find_map(|view| view.span).unwrap_or(Span::first(0));
-    let (mut variables, terms) = (VariableNames::default(), &mut theory.terms);
+    let terms = &mut theory.terms;
+    let mut variables = VariableNames::default();
     let situation = variables.fresh("S", terms);
     let mut body = vec![Formula::Atom(terms.compound(Symbol::TERMINAL, &[situation]), span)];
     if let [role] = sheet.roles[..] {
         let span = sheet.views_of(SCORE).find_map(|view| view.span).unwrap_or(span);
-        let (score, nothing) = (variables.fresh("Score", terms), terms.integer(0));
+        let score = variables.fresh("Score", terms);
+        let nothing = terms.integer(0);
         let scored = Formula::Atom(terms.compound(Symbol::GOAL, &[role, score, situation]), span);
-        let is_nothing = Formula::Atom(terms.compound(Symbol::EQUALS, &[score, nothing]), span);
+        let is_nothing = Formula::equation(score, nothing, span, terms);
         body.extend([Formula::conditional(scored, Formula::TRUE, Formula::FALSE), is_nothing.negated()]);
     }
     let goal = variables.clause(terms.compound(Symbol::GOAL, &[situation]), body, Some(span), terms);
@@ -62,13 +66,8 @@ fn in_theory(relation: Functor, sheet: &Sheet) -> Functor {
 fn declare_relations(sheet: &mut Sheet, theory: &mut Theory) -> Result<Vec<Functor>, Error> {
     let heads = sheet.views.iter().filter_map(|view| theory.terms.functor(view.head));
     let asked = sheet.asked(&theory.terms).into_iter().map(|asked| asked.0);
-    let mut seen = Set::default();
-    let mut relations: Vec<Functor> = ([ROLE, INIT, LEGAL, super::CONTROL, TERMINAL, SCORE].into_iter())
-        .chain(heads)
-        .chain(sheet.fluents.iter().copied())
-        .chain(asked)
-        .filter(|&relation| seen.insert(relation))
-        .collect();
+    let fixed = [ROLE, INIT, LEGAL, CONTROL, TERMINAL, SCORE].into_iter();
+    let mut relations = distinct(fixed.chain(heads).chain(sheet.fluents.iter().copied()).chain(asked));
     for &relation in &relations {
         if is_calculation(theory.terms.name(relation.0)) {
             theory.add_builtin(relation, calculate);
@@ -96,18 +95,17 @@ fn situated_view(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Clause {
 
 fn first_facts(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Vec<Clause> {
     // `init` is asked before there is any state, so no fluent holds for its conditions.
-    let (atom, start, before) =
-        (terms.arguments(view.head)[0], terms.compound(Symbol::S0, &[]), terms.named("none", &[]));
+    let start = terms.compound(Symbol::S0, &[]);
+    let before = terms.named("none", &[]);
+    let atom = terms.arguments(view.head)[0];
     let own = terms.functor(atom);
     let fact = |fluent: Functor| {
-        let (mut variables, mut body, mut fact) =
-            (VariableNames::of(view), situated_body(view, before, sheet, terms), atom);
+        let mut variables = VariableNames::of(view);
+        let mut body = situated_body(view, before, sheet, terms);
+        let mut fact = atom;
         if terms.is_variable(atom) {
             fact = variables.any_atom(fluent, terms);
-            body.push(Formula::Atom(
-                terms.compound(Symbol::EQUALS, &[atom, fact]),
-                view.span.unwrap_or(Span::first(0)),
-            ));
+            body.push(Formula::equation(atom, fact, view.span.unwrap_or(Span::first(0)), terms));
         }
         variables.clause(sheet.in_situation(fact, start, terms), body, view.span, terms)
     };
@@ -115,7 +113,8 @@ fn first_facts(view: &Clause, sheet: &Sheet, terms: &mut Terms) -> Vec<Clause> {
 }
 
 fn precondition(legal: &Clause, sheet: &Sheet, terms: &mut Terms) -> Clause {
-    let (mut variables, action) = (VariableNames::of(legal), terms.arguments(legal.head)[0]);
+    let action = terms.arguments(legal.head)[0];
+    let mut variables = VariableNames::of(legal);
     let situation = variables.fresh("S", terms);
     let span = sheet.views_of(TERMINAL).find_map(|view| view.span).or(legal.span).unwrap_or(Span::first(0));
     let goes_on = Formula::Atom(terms.compound(Symbol::TERMINAL, &[situation]), span).negated();
@@ -142,10 +141,8 @@ fn performances(nested: &Set<Functor>, sheet: &Sheet, terms: &mut Terms) -> Vec<
                 let mut variables = VariableNames::of(rule);
                 let [inner, situation] = ["Operation", "S"].map(|name| variables.fresh(name, terms));
                 let mut body = situated_body(rule, situation, sheet, terms);
-                body.push(Formula::Atom(
-                    terms.compound(PERFORMS.0, &[effect.atom, inner, situation]),
-                    effect.span,
-                ));
+                let performs = terms.compound(PERFORMS.0, &[effect.atom, inner, situation]);
+                body.push(Formula::Atom(performs, effect.span));
                 let head = terms.compound(PERFORMS.0, &[rule.head, inner, situation]);
                 clauses.push(variables.clause(head, body, rule.span, terms));
             }

@@ -76,17 +76,20 @@ fn holds(name: &str, arguments: &[Term], terms: &Terms) -> Option<bool> {
 fn value_of(expression: Term, terms: &mut Terms) -> Option<Term> {
     match terms.parts(expression) {
         Some((name, arguments @ [_, ..])) if is_function(terms.name(name)) => {
-            let values = Arguments::from_slice(arguments)
-                .into_iter()
-                .map(|argument| with_stack(|| value_of(argument, terms)));
-            applied(name, &values.collect::<Option<Vec<Term>>>()?, terms)
+            let mut values = Arguments::from_slice(arguments);
+            for value in &mut values {
+                *value = with_stack(|| value_of(*value, terms))?;
+            }
+            applied(name, &values, terms)
         }
         _ => terms.is_ground(expression).then_some(expression),
     }
 }
 
 fn applied(function: Symbol, inputs: &[Term], terms: &mut Terms) -> Option<Term> {
-    inputs.iter().all(|&input| terms.is_ground(input)).then_some(())?;
+    if !inputs.iter().all(|&input| terms.is_ground(input)) {
+        return None;
+    }
     let numbers =
         |items: &[Term]| items.iter().map(|&item| number(item, terms)).collect::<Option<Vec<f64>>>();
     let folded = |items: &[Term], step: fn(f64, f64) -> f64| numbers(items)?.into_iter().reduce(step);

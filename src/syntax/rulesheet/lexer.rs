@@ -46,7 +46,7 @@ impl<'t> SheetLexer<'t> {
             }
             Some(other) => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
                 Some(sign) => (SheetToken::Sign(sign), sign.len()),
-                None => return Err(Mistake::new(start, stranger(other))),
+                None => return Err(Mistake::new(start, unexpected_character(other))),
             },
         };
         self.offset = start + length;
@@ -58,7 +58,7 @@ fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_./+-*".contains(c)
 }
 
-fn stranger(c: char) -> String {
+fn unexpected_character(c: char) -> String {
     let advice = match c {
         '\\' => "; negation is `~`",
         ';' => "; a comment starts with `%`, and \"or\" is `|`",

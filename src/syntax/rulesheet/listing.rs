@@ -30,12 +30,9 @@ const RELATIONS: [(&str, &str); 7] = [
 ];
 
 pub fn as_prolog(theory: &Theory) -> String {
-    let mut writer = Scribe {
-        theory,
-        prolog: Theory::default(),
-        terms: theory.terms.clone(),
-        variables: VariableNames::default(),
-    };
+    let terms = theory.terms.clone();
+    let mut writer =
+        PrologWriter { theory, prolog: Theory::default(), terms, variables: VariableNames::default() };
     // Rulesheets name even the variables that they use once.
     let mut listing = String::from(":- style_check(-singleton).\n\n");
     for predicate in theory.rules.own_predicates() {
@@ -50,7 +47,7 @@ pub fn as_prolog(theory: &Theory) -> String {
     listing
 }
 
-struct Scribe<'a> {
+struct PrologWriter<'a> {
     theory: &'a Theory,
     /// One with nothing but Prolog's built-in predicates.
     prolog: Theory,
@@ -58,7 +55,7 @@ struct Scribe<'a> {
     variables: VariableNames,
 }
 
-impl Scribe<'_> {
+impl PrologWriter<'_> {
     /// A sheet may define what Prolog has built in, such as `succ/2`.
     fn name_of(&mut self, functor: Functor) -> Symbol {
         let name = self.terms.name(functor.0).to_owned();
@@ -85,9 +82,7 @@ impl Scribe<'_> {
             Formula::And(parts) => Formula::And(all(parts)),
             Formula::Or(parts) => Formula::Or(all(parts)),
             Formula::Not(inner, _) => self.formula(inner).negated(),
-            Formula::If(parts, _) => {
-                Formula::If(Box::new(parts.each_ref().map(|it| self.formula(it))), Vec::new())
-            }
+            Formula::If(parts, _) => Formula::If(parts.each_ref().map(|it| self.formula(it)).into(), vec![]),
             Formula::FindAll(call, inner, _) => self.aggregate(*call, inner),
             _ => formula.mapped(&mut |goal| self.goal(goal)),
         }
@@ -96,24 +91,20 @@ impl Scribe<'_> {
     fn aggregate(&mut self, call: Term, inner: &Formula) -> Formula {
         let Some((name, &[template, _, result])) = self.terms.parts(call) else { return Formula::FALSE };
         let [all, distinct] = ["All", "Distinct"].map(|name| self.variables.fresh(name, &mut self.terms));
-        let inner = self.formula(inner);
-        let inner = inner.to_term(&mut self.terms);
+        let inner = self.formula(inner).to_term(&mut self.terms);
         let last = if name == Symbol::COUNT_OF_ALL { "length" } else { "=" };
         let goals = [
-            ("findall", &[template, inner, all][..]),
-            ("sort", &[all, distinct]),
-            (last, &[distinct, result]),
+            self.terms.named("findall", &[template, inner, all]),
+            self.terms.named("sort", &[all, distinct]),
+            self.terms.named(last, &[distinct, result]),
         ];
-        Formula::And(
-            goals
-                .map(|(name, arguments)| Formula::Atom(self.terms.named(name, arguments), Span::first(0)))
-                .into(),
-        )
+        Formula::And(goals.map(|goal| Formula::Atom(goal, Span::first(0))).into())
     }
 
     fn goal(&mut self, goal: Term) -> Term {
         let Some(functor) = self.terms.functor(goal) else { return goal };
-        let (name, arguments) = (self.terms.name(functor.0).to_owned(), self.terms.arguments(goal).to_vec());
+        let name = self.terms.name(functor.0).to_owned();
+        let arguments = self.terms.arguments(goal).to_vec();
         if let Some((_, relation)) = RELATIONS.iter().find(|relation| relation.0 == name) {
             return self.terms.named(relation, &arguments);
         }
@@ -142,16 +133,13 @@ impl Scribe<'_> {
         let Some((_, operator)) = ARITHMETIC.iter().find(|it| it.0 == self.terms.name(name)) else {
             return term;
         };
-        let operands: Vec<Term> = Arguments::from_slice(arguments)
-            .into_iter()
-            .map(|it| with_stack(|| self.expression(it)))
-            .collect();
-        match operands[..] {
-            [only] if ["abs", "floor"].contains(operator) => self.terms.named(operator, &[only]),
-            _ => operands
-                .into_iter()
-                .reduce(|left, right| self.terms.named(operator, &[left, right]))
-                .unwrap_or(term),
+        let mut operands = Arguments::from_slice(arguments);
+        for operand in &mut operands {
+            *operand = with_stack(|| self.expression(*operand));
         }
+        if operands.len() == 1 && ["abs", "floor"].contains(operator) {
+            return self.terms.named(operator, &operands);
+        }
+        operands.into_iter().reduce(|left, right| self.terms.named(operator, &[left, right])).unwrap_or(term)
     }
 }

@@ -25,7 +25,7 @@ use super::Mistake;
 use crate::diagnostic::{Error, Span};
 use crate::kb::Reasoner;
 use crate::limits::{CLAUSES, TOO_MANY_CLAUSES};
-use crate::logic::{Functor, Term, Terms};
+use crate::logic::{Functor, Term, Terms, distinct};
 use crate::theory::{Semantics, Source, THEORY_NAMES, Theory};
 use crate::watch;
 
@@ -38,9 +38,9 @@ pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
     let terms = Terms::new(&[THEORY_NAMES, sheet::RULESHEET_NAMES]);
     let mut theory = Theory { name: name.into(), sources: vec![Arc::new(source)], ..Theory::new(terms) };
     theory.rules.semantics = Semantics::Datalog;
-    let mistake = |Mistake { offset, message }: Mistake| {
-        let guess = pasted::swallowing_comment(text).map(|comment| line_breaks_lost(name, text, comment));
-        guess.into_iter().fold(Error::new(name, message).at_offset(text, offset), Error::with_further)
+    let mistake = |mistake: Mistake| match pasted::swallowing_comment(text) {
+        Some(comment) => mistake.in_text(name, text).with_further(line_breaks_lost(name, text, comment)),
+        None => mistake.in_text(name, text),
     };
     let mut warnings = SheetWarnings::default();
     let mut sheet = sentences(text, &mut theory.terms, &mut warnings).map_err(mistake)?;
@@ -57,7 +57,8 @@ pub fn read(name: &str, text: &str) -> Result<(Sheet, Theory), Error> {
 }
 
 fn sentences(text: &str, terms: &mut Terms, warnings: &mut SheetWarnings) -> Result<Sheet, Mistake> {
-    let (mut parser, mut sheet) = (SheetParser::new(text)?, Sheet::default());
+    let mut parser = SheetParser::new(text)?;
+    let mut sheet = Sheet::default();
     while let Some(sentence) = parser.sentence(terms)? {
         if sheet.views.len() + sheet.operations.len() >= CLAUSES {
             return Err(Mistake::new(sentence.offset, TOO_MANY_CLAUSES));
@@ -71,7 +72,8 @@ fn require(relation: Functor, sheet: &Sheet, theory: &Theory) -> Result<(), Erro
     if sheet.views_of(relation).next().is_some() {
         return Ok(());
     }
-    let (Source { name: file, text, .. }, name) = (&*theory.sources[0], theory.terms.name(relation.0));
+    let Source { name: file, text, .. } = &*theory.sources[0];
+    let name = theory.terms.name(relation.0);
     let is_namesake = |head: Term| theory.terms.functor(head).is_some_and(|other| other.0 == relation.0);
     let comment =
         pasted::swallowing_comment(text).or_else(|| pasted::comment_before(text, &format!("{name}(")));
@@ -96,10 +98,7 @@ fn roles(sheet: &Sheet, theory: &mut Theory) -> Result<Vec<Term>, Error> {
     let answers =
         reasoner.solutions(ROLE.0, &[None], &nothing).map_err(|stop| stop.into_error(&theory.name))?;
     theory.terms = reasoner.theory.terms;
-    let mut roles = Vec::new();
-    for role in answers.into_iter().map(|answer| answer[0]) {
-        roles.extend((roles.len() <= MOST_ROLES && !roles.contains(&role)).then_some(role));
-    }
+    let roles = distinct(answers.into_iter().map(|answer| answer[0]));
     match roles.len() {
         1..=MOST_ROLES if roles.iter().all(|&role| theory.terms.is_ground(role)) => Ok(roles),
         _ => Err(theory.error(span, "a game needs from 1 to 64 roles, with no variable in them")),

@@ -1,12 +1,10 @@
 //! Sentences as terms. Nothing ends a sentence: it stops where the next token cannot go on with it.
 
-use std::sync::Arc;
-
 use super::calculation::named_or_number;
 use super::lexer::{SheetLexer, SheetToken};
 use crate::hash::Map;
 use crate::limits::{NESTING, NESTING_TOO_DEEP};
-use crate::logic::{Node, Symbol, Term, Terms, with_stack};
+use crate::logic::{Symbol, Term, Terms, with_stack};
 use crate::syntax::Mistake;
 
 /// Loosest first. Each groups to the right.
@@ -34,10 +32,6 @@ pub struct SheetSentence {
 }
 
 impl SheetSentence {
-    pub fn names(&self) -> Arc<[Box<str>]> {
-        self.variables.as_slice().into()
-    }
-
     pub fn place_of(&self, term: Term) -> usize {
         self.places.get(&term).copied().unwrap_or(self.offset)
     }
@@ -57,8 +51,8 @@ pub struct SheetParser<'t> {
 impl<'t> SheetParser<'t> {
     pub fn new(text: &'t str) -> Result<Self, Mistake> {
         let mut lexer = SheetLexer::new(text);
-        let ((token, offset), (depth, parts, variables, places)) = (lexer.advance()?, Default::default());
-        Ok(Self { lexer, token, offset, depth, parts, variables, places })
+        let (token, offset) = lexer.advance()?;
+        Ok(Self { lexer, token, offset, depth: 0, parts: 0, variables: Vec::new(), places: Map::default() })
     }
 
     /// None at the end of the text.
@@ -79,8 +73,8 @@ impl<'t> SheetParser<'t> {
             _ => {
                 self.parts = 0;
                 let term = self.expression(0, terms)?;
-                let (variables, places) =
-                    (std::mem::take(&mut self.variables), std::mem::take(&mut self.places));
+                let variables = std::mem::take(&mut self.variables);
+                let places = std::mem::take(&mut self.places);
                 return Ok(Some(SheetSentence { term, offset, variables, places }));
             }
         };
@@ -89,7 +83,8 @@ impl<'t> SheetParser<'t> {
 
     fn expression(&mut self, level: usize, terms: &mut Terms) -> Result<Term, Mistake> {
         let Some(&(sign, link)) = INFIXES.get(level) else { return self.operand(terms) };
-        let (mut earlier, mut last) = (Vec::new(), self.expression(level + 1, terms)?);
+        let mut earlier = Vec::new();
+        let mut last = self.expression(level + 1, terms)?;
         while self.eat(sign)? {
             earlier.push(std::mem::replace(&mut last, self.expression(level + 1, terms)?));
         }
@@ -97,8 +92,9 @@ impl<'t> SheetParser<'t> {
     }
 
     fn operand(&mut self, terms: &mut Terms) -> Result<Term, Mistake> {
-        let (token, offset) = (self.token, self.offset);
-        (self.depth, self.parts) = (self.depth + 1, self.parts + 1);
+        let Self { token, offset, .. } = *self;
+        self.depth += 1;
+        self.parts += 1;
         if self.depth > NESTING {
             return Err(Mistake::new(offset, NESTING_TOO_DEEP));
         }
@@ -118,6 +114,7 @@ impl<'t> SheetParser<'t> {
         offset: usize,
         terms: &mut Terms,
     ) -> Result<Term, Mistake> {
+        let refuse = |message: &str| Err(Mistake::new(offset, message));
         Ok(match (first, self.token) {
             (SheetToken::Name(name), SheetToken::Sign("(")) => {
                 self.advance()?;
@@ -135,13 +132,12 @@ impl<'t> SheetParser<'t> {
             }
             (SheetToken::Variable(name), _) => {
                 let known = self.variables.iter().position(|known| name != "_" && **known == *name);
-                self.variables.extend(known.is_none().then(|| name.into()));
+                if known.is_none() {
+                    self.variables.push(name.into());
+                }
                 terms.variable(known.unwrap_or(self.variables.len() - 1))
             }
-            (SheetToken::Text(text), _) => {
-                let text = terms.symbol(text);
-                terms.intern(Node::Text(text))
-            }
+            (SheetToken::Text(text), _) => terms.string(text),
             (SheetToken::Sign("-"), SheetToken::Name(digits))
                 if digits.starts_with(|c: char| c.is_ascii_digit()) =>
             {
@@ -158,14 +154,10 @@ impl<'t> SheetParser<'t> {
             }
             (SheetToken::Sign("("), _) => match self.items(")", offset, terms)?[..] {
                 [only] => only,
-                _ => return Err(Mistake::new(offset, "these brackets must hold one term or condition")),
+                _ => return refuse("these brackets must hold one term or condition"),
             },
-            (SheetToken::Sign(sign), _) => {
-                return Err(Mistake::new(offset, format!("expected a term, not `{sign}`")));
-            }
-            (SheetToken::End, _) => {
-                return Err(Mistake::new(offset, "the file ends in the middle of a sentence"));
-            }
+            (SheetToken::Sign(sign), _) => return refuse(&format!("expected a term, not `{sign}`")),
+            (SheetToken::End, _) => return refuse("the file ends in the middle of a sentence"),
         })
     }
 

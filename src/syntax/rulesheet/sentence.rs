@@ -19,7 +19,7 @@ pub struct SentenceReader<'a> {
 
 impl SentenceReader<'_> {
     pub fn read(mut self) -> Result<(), Mistake> {
-        let (term, offset) = (self.sentence.term, self.sentence.offset);
+        let SheetSentence { term, offset, .. } = self.sentence;
         match self.terms.parts(term) {
             Some((Symbol::DOES, &[head, effects])) => return self.operation(head, &[], effects),
             Some((Symbol::DEFINES, _)) => {
@@ -32,21 +32,13 @@ impl SentenceReader<'_> {
             }
             Some((Symbol::AND | Symbol::OR | Symbol::NOT, _)) => {
                 let message = "these conditions belong to no rule, and are passed over";
-                self.warnings.add(
-                    Code::StrayText,
-                    Span::first(offset),
-                    message,
-                    "is a `&` or a `:-` missing before them?",
-                );
+                let advice = "is a `&` or a `:-` missing before them?";
+                self.warnings.add(Code::StrayText, Span::first(offset), message, advice);
             }
             None => {
                 let message = "this is no sentence, and is passed over";
-                self.warnings.add(
-                    Code::StrayText,
-                    self.span_of(term),
-                    message,
-                    "put `%` before a title or a remark",
-                );
+                let advice = "put `%` before a title or a remark";
+                self.warnings.add(Code::StrayText, self.span_of(term), message, advice);
             }
             _ => {
                 let fact = self.clause(term, None)?;
@@ -58,7 +50,8 @@ impl SentenceReader<'_> {
 
     fn clause(&mut self, head: Term, body: Option<Formula>) -> Result<Clause, Mistake> {
         self.require_name(head)?;
-        let (variables, span) = (self.sentence.names(), Some(Span::first(self.sentence.offset)));
+        let variables = self.sentence.variables.as_slice().into();
+        let span = Some(Span::first(self.sentence.offset));
         Ok(match body {
             Some(body) => Clause { span, ..Clause::rule(head, body, variables, self.terms) },
             None => Clause { span, variables, ..Clause::fact(head) },
@@ -79,19 +72,19 @@ impl SentenceReader<'_> {
             }
             None => "expected a relation, not a number or a string",
         };
-        Err(Mistake::new(self.sentence.place_of(term), message))
+        Err(self.mistake(term, message))
     }
 
     /// Each `==>` among the effects starts an operation of its own, with the conditions so far.
     fn operation(&mut self, head: Term, conditions: &[Formula], effects: Term) -> Result<(), Mistake> {
+        let is_conditional =
+            |effects: Term, terms: &Terms| matches!(terms.parts(effects), Some((Symbol::CAUSES, _)));
         let mut plain = Vec::new();
         for effect in self.joined_by(Symbol::AND, "and", effects) {
             let (atom, is_added) = match self.terms.parts(effect) {
                 Some((Symbol::CAUSES, &[more, effects])) => {
                     let conditions = [conditions, self.formula(more)?.conjuncts()].concat();
-                    if conditions.len() > NESTING
-                        && self.terms.functor(effects).is_some_and(|it| it.0 == Symbol::CAUSES)
-                    {
+                    if conditions.len() > NESTING && is_conditional(effects, self.terms) {
                         return Err(Mistake::new(self.sentence.offset, NESTING_TOO_DEEP));
                     }
                     with_stack(|| self.operation(head, &conditions, effects))?;
@@ -106,8 +99,7 @@ impl SentenceReader<'_> {
             }
             plain.push(Effect { atom, is_added, span: self.span_of(atom) });
         }
-        let is_only_a_frame =
-            plain.is_empty() && self.terms.functor(effects).is_some_and(|it| it.0 == Symbol::CAUSES);
+        let is_only_a_frame = plain.is_empty() && is_conditional(effects, self.terms);
         if !is_only_a_frame {
             let rule = self.clause(head, Some(Formula::And(conditions.to_vec())))?;
             self.sheet.operations.push(Operation { rule, effects: plain });
@@ -121,7 +113,9 @@ impl SentenceReader<'_> {
         self.terms.walk(whole, |term| {
             let is_joint =
                 self.terms.parts(term).is_some_and(|(name, _)| name == link || self.terms.name(name) == word);
-            parts.extend((!is_joint).then_some(term));
+            if !is_joint {
+                parts.push(term);
+            }
             is_joint
         });
         parts
@@ -136,23 +130,20 @@ impl SentenceReader<'_> {
     }
 
     fn add_conjunct(&mut self, term: Term, conjuncts: &mut Vec<Formula>) -> Result<(), Mistake> {
-        let (span, arguments) = (self.span_of(term), self.terms.arguments(term).to_vec());
+        let span = self.span_of(term);
+        let arguments = self.terms.arguments(term).to_vec();
         let name = self.terms.parts(term).map_or("", |(name, _)| self.terms.name(name)).to_owned();
         let conjunct = match (&name[..], &arguments[..]) {
             ("true", []) => return Ok(()),
             ("true", [_]) => {
                 let message = "true(…) is classic GDL; a rulesheet asks for a fact by its own name, and has operations for `next`";
-                return Err(Mistake::new(span.start as usize, message));
+                return Err(self.mistake(term, message));
             }
             ("false", []) => Formula::FALSE,
             _ if self.terms.is_variable(term) => {
                 let message = "a variable is no condition, so this rule never holds";
-                self.warnings.add(
-                    Code::StrayText,
-                    span,
-                    message,
-                    "a relation's name starts with a small letter",
-                );
+                let advice = "a relation's name starts with a small letter";
+                self.warnings.add(Code::StrayText, span, message, advice);
                 Formula::FALSE
             }
             ("\\+" | "not", &[negated]) => self.formula(negated)?.negated(),
@@ -160,8 +151,8 @@ impl SentenceReader<'_> {
                 let branches = self.joined_by(Symbol::OR, "or", term).into_iter();
                 Formula::Or(branches.map(|branch| self.formula(branch)).collect::<Result<_, _>>()?)
             }
-            ("same", &[left, right]) => self.equation(left, right, span),
-            ("distinct", &[left, right]) => self.equation(left, right, span).negated(),
+            ("same", &[left, right]) => Formula::equation(left, right, span, self.terms),
+            ("distinct", &[left, right]) => Formula::equation(left, right, span, self.terms).negated(),
             ("countofall" | "setofall", &[_, goal, _]) => {
                 Formula::FindAll(term, Box::new(self.formula(goal)?), Vec::new())
             }
@@ -170,10 +161,7 @@ impl SentenceReader<'_> {
                 Formula::Atom(self.terms.named("evaluate", &[expression, result]), span)
             }
             _ if is_built_in(&name) && !is_calculation(&name) => {
-                return Err(Mistake::new(
-                    span.start as usize,
-                    format!("{name} has the wrong number of arguments here"),
-                ));
+                return Err(self.mistake(term, format!("{name} has the wrong number of arguments here")));
             }
             _ => self.require_name(term).map(|()| Formula::Atom(term, span))?,
         };
@@ -184,19 +172,17 @@ impl SentenceReader<'_> {
     /// The expression with a variable for each part that asks a question. The questions go before it.
     fn hoisted(&mut self, expression: Term, before: &mut Vec<Formula>) -> Result<Term, Mistake> {
         let Some((symbol, arguments)) = self.terms.parts(expression) else { return Ok(expression) };
-        let (name, mut arguments) = (self.terms.name(symbol).to_owned(), arguments.to_vec());
+        let name = self.terms.name(symbol).to_owned();
+        let mut arguments = arguments.to_vec();
         if is_function(&name) {
             for argument in &mut arguments {
                 *argument = with_stack(|| self.hoisted(*argument, before))?;
             }
             return Ok(self.terms.compound(symbol, &arguments));
         }
-        let (value, span) = (self.terms.variable(self.sentence.variables.len()), self.span_of(expression));
+        let value = self.terms.variable(self.sentence.variables.len());
         if name == "choose" && arguments.len() == 2 {
-            return Err(Mistake::new(
-                span.start as usize,
-                "choose is not supported: it draws an answer by lot",
-            ));
+            return Err(self.mistake(expression, "choose is not supported: it draws an answer by lot"));
         }
         if !matches!((&name[..], arguments.len()), ("countofall" | "setofall", 2) | ("if", 1..)) {
             return Ok(expression);
@@ -220,8 +206,8 @@ impl SentenceReader<'_> {
         Ok(value)
     }
 
-    fn equation(&mut self, left: Term, right: Term, span: Span) -> Formula {
-        Formula::Atom(self.terms.compound(Symbol::EQUALS, &[left, right]), span)
+    fn mistake(&self, term: Term, message: impl Into<String>) -> Mistake {
+        Mistake::new(self.sentence.place_of(term), message)
     }
 
     fn span_of(&self, term: Term) -> Span {

@@ -41,14 +41,14 @@ pub struct Sheet {
     pub(super) aliases: Map<Functor, Symbol>,
 }
 
-/// It has its effects once for each answer to the body of `rule`.
+/// What a move does. It has its effects once for each answer to the body of `rule`.
 #[derive(Clone)]
 pub struct Operation {
     pub rule: Clause,
     pub effects: Vec<Effect>,
 }
 
-/// What is added may be another operation, and is then carried out rather than stored.
+/// An atom that an operation adds or deletes. An added atom that names another operation is carried out, and not stored.
 #[derive(Clone, Copy)]
 pub struct Effect {
     pub atom: Term,
@@ -99,14 +99,15 @@ impl Sheet {
 
     /// The forms that a legal move may have.
     pub fn moves(&self, terms: &Terms) -> Vec<(Term, &Clause)> {
-        self.views_of(LEGAL)
-            .flat_map(|view| self.shapes(terms.arguments(view.head)[0], view, terms))
-            .collect()
+        let legal = self.views_of(LEGAL);
+        legal.flat_map(|view| self.shapes(terms.arguments(view.head)[0], view, terms)).collect()
     }
 
     /// For a variable, the terms that the views behind it may bind it to. It stays where that cannot be told.
     fn shapes<'s>(&'s self, term: Term, clause: &'s Clause, terms: &Terms) -> Vec<(Term, &'s Clause)> {
-        let (mut shapes, mut pending, mut followed) = (Vec::new(), vec![(term, clause)], Set::default());
+        let mut shapes = Vec::new();
+        let mut followed = Set::default();
+        let mut pending = vec![(term, clause)];
         while let Some((term, clause)) = pending.pop() {
             let source = clause.conjuncts().iter().find_map(|conjunct| {
                 let Formula::Atom(atom, _) = conjunct else { return None };
@@ -127,10 +128,8 @@ impl Sheet {
     /// Every relation that a condition asks about, with the place of each mention.
     pub fn asked(&self, terms: &Terms) -> Vec<(Functor, Span)> {
         let mut asked = Vec::new();
-        for body in self.rules().filter_map(|rule| rule.body.as_deref()) {
-            body.each_atom(&mut |atom, span| {
-                asked.extend(terms.functor(atom).map(|functor| (functor, span)))
-            });
+        for rule in self.rules() {
+            rule.each_goal(|goal, span| asked.extend(terms.functor(goal).map(|functor| (functor, span))));
         }
         asked
     }
@@ -138,17 +137,23 @@ impl Sheet {
     /// Fills in all that follows from the views and operations.
     pub(super) fn classify(&mut self, terms: &Terms) {
         let is_own = |functor: &Functor| !is_built_in(terms.name(functor.0));
+        let mut callers = Map::<Functor, Vec<Functor>>::default();
         for (place, view) in self.views.iter().enumerate() {
-            terms
-                .functor(view.head)
-                .filter(is_own)
-                .inspect(|&it| self.definitions.entry(it).or_default().push(place));
+            let Some(relation) = terms.functor(view.head).filter(is_own) else { continue };
+            self.definitions.entry(relation).or_default().push(place);
+            for callee in view.goals().into_iter().filter_map(|goal| terms.functor(goal)) {
+                callers.entry(callee).or_default().push(relation);
+            }
         }
         for (place, head) in self.operations.iter().map(|operation| operation.rule.head).enumerate() {
             let Some(functor) = terms.functor(head) else { continue };
             self.handlers.entry(functor).or_default().push(place);
-            self.ground_heads.extend(terms.is_ground(head).then_some(head));
-            self.open_heads.extend(terms.are_distinct_variables(terms.arguments(head)).then_some(functor));
+            if terms.is_ground(head) {
+                self.ground_heads.insert(head);
+            }
+            if terms.are_distinct_variables(terms.arguments(head)) {
+                self.open_heads.insert(functor);
+            }
         }
         let stored: Vec<Term> = self.stored(terms).into_iter().map(|stored| stored.0).collect();
         let may_store_anything = stored.iter().any(|&atom| terms.is_variable(atom));
@@ -158,19 +163,10 @@ impl Sheet {
         self.fluents =
             candidates.filter(|it| !defined.contains(&it.0) && self.situated.insert(*it)).collect();
         self.situated.extend([LEGAL, CONTROL, TERMINAL, SCORE]);
-        let mut callers = Map::<Functor, Vec<Functor>>::default();
-        for view in &self.views {
-            let Some((body, caller)) = view.body.as_ref().zip(terms.functor(view.head).filter(is_own)) else {
-                continue;
-            };
-            body.each_atom(&mut |atom, _| {
-                _ = terms.functor(atom).map(|it| callers.entry(it).or_default().push(caller))
-            });
-        }
         let mut pending: Vec<Functor> = self.situated.iter().copied().collect();
         while let Some(callee) = pending.pop() {
-            pending
-                .extend(callers.remove(&callee).into_iter().flatten().filter(|&it| self.situated.insert(it)));
+            let callers = callers.remove(&callee).unwrap_or_default();
+            pending.extend(callers.into_iter().filter(|&caller| self.situated.insert(caller)));
         }
     }
 
@@ -184,7 +180,9 @@ impl Sheet {
             _ => &mut [],
         };
         goals.iter_mut().for_each(|goal| *goal = with_stack(|| self.in_situation(*goal, situation, terms)));
-        arguments.extend(self.situated.contains(&functor).then_some(situation));
+        if self.situated.contains(&functor) {
+            arguments.push(situation);
+        }
         terms.compound(self.alias(functor), &arguments)
     }
 }

@@ -6,7 +6,7 @@ use super::sheet::{Effect, Sheet};
 use super::variables::VariableNames;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
 
 pub const PERFORMS: Functor = Functor(Symbol::PERFORMS, 3);
 
@@ -30,24 +30,26 @@ pub fn successor_axioms(
 ) -> Result<Vec<Clause>, (Option<Span>, &'static str)> {
     let mut causes = Map::<Option<Functor>, Vec<Cause>>::default();
     for operation in &sheet.operations {
-        for &effect in
-            operation.effects.iter().filter(|it| !(it.is_added && sheet.always_handles(it.atom, terms)))
-        {
-            causes.entry(terms.functor(effect.atom)).or_default().push((&operation.rule, effect));
+        for &effect in &operation.effects {
+            if !(effect.is_added && sheet.always_handles(effect.atom, terms)) {
+                causes.entry(terms.functor(effect.atom)).or_default().push((&operation.rule, effect));
+            }
         }
     }
     let moves = sheet.moves(terms).into_iter().filter(|&(action, _)| !sheet.always_handles(action, terms));
     let stored_moves: Map<Option<Functor>, Option<Span>> =
         moves.map(|(action, view)| (terms.functor(action), view.span)).collect();
-    let (mut axioms, mut copied) = (Vec::new(), 0);
+    let mut axioms = Vec::new();
+    let mut copied = 0;
     for &fluent in &sheet.fluents {
         let kinds = [Some(fluent), None];
         let causes: Vec<Cause> =
             kinds.iter().filter_map(|kind| causes.get(kind)).flatten().copied().collect();
         let as_a_move = kinds.iter().find_map(|kind| *stored_moves.get(kind)?);
         let span = causes.first().map(|cause| cause.1.span).or(as_a_move).unwrap_or(Span::first(0));
-        let mut axiom = Axiom::new(fluent, &causes, sheet, terms);
-        let (mut branches, mut persistence) = (Vec::new(), vec![axiom.held(span)]);
+        let mut axiom = AxiomBuilder::new(fluent, &causes, sheet, terms);
+        let mut branches = Vec::new();
+        let mut persistence = vec![axiom.held(span)];
         for &(rule, effect) in &causes {
             copied += 1 + rule.conjuncts().len() + sheet.handlers_of(fluent).len();
             if axiom.variables.count() > MOST_VARIABLES || copied > MOST_TERMS {
@@ -57,7 +59,7 @@ pub fn successor_axioms(
             if effect.is_added { branches.push(condition) } else { persistence.push(condition.negated()) }
         }
         if let Some(span) = as_a_move {
-            let is_the_move = axiom.equation(axiom.action, axiom.atom, span);
+            let is_the_move = Formula::equation(axiom.action, axiom.atom, span, axiom.terms);
             branches.push(Formula::all([vec![is_the_move], axiom.is_no_operation(span)].concat()));
         }
         branches.push(Formula::all(persistence));
@@ -66,7 +68,8 @@ pub fn successor_axioms(
     Ok(axioms)
 }
 
-struct Axiom<'a> {
+/// Puts together the successor-state axiom of one fluent.
+struct AxiomBuilder<'a> {
     sheet: &'a Sheet,
     terms: &'a mut Terms,
     fluent: Functor,
@@ -79,18 +82,15 @@ struct Axiom<'a> {
     locals: Map<Box<str>, Term>,
 }
 
-impl<'a> Axiom<'a> {
+impl<'a> AxiomBuilder<'a> {
     fn new(fluent: Functor, causes: &[Cause], sheet: &'a Sheet, terms: &'a mut Terms) -> Self {
         let mut variables = VariableNames::default();
         let [action, situation] = ["A", "S"].map(|name| variables.fresh(name, terms));
         let argument = |place: usize| {
             let written = causes.iter().find_map(|(rule, effect)| {
-                match terms.node(*terms.arguments(effect.atom).get(place)?) {
-                    Node::Variable(number) => {
-                        Some(&*rule.variables[*number as usize]).filter(|&name| name != "_")
-                    }
-                    _ => None,
-                }
+                let argument = *terms.arguments(effect.atom).get(place)?;
+                let Node::Variable(number) = *terms.node(argument) else { return None };
+                Some(&*rule.variables[number as usize]).filter(|&name| name != "_")
             });
             variables.fresh(written.unwrap_or("X"), terms)
         };
@@ -111,7 +111,8 @@ impl<'a> Axiom<'a> {
             }
             None => vec![(self.atom, effect.atom)],
         };
-        let (mut values, mut equations) = (vec![None; rule.variables.len()], Vec::new());
+        let mut values = vec![None; rule.variables.len()];
+        let mut equations = Vec::new();
         for (own, written) in pairs {
             match *self.terms.node(written) {
                 Node::Variable(number) if values[number as usize].is_none() => {
@@ -120,74 +121,57 @@ impl<'a> Axiom<'a> {
                 _ => equations.push((own, written)),
             }
         }
-        let mut values = self.with_locals(values, rule);
+        let named = values.into_iter().zip(rule.variables.iter());
+        let mut values = Vec::from_iter(named.map(|(value, name)| value.unwrap_or_else(|| self.local(name))));
         let placeholder = self.terms.variable(values.len());
         values.push(self.situation);
-        let (head, span) = (substituted(rule.head, &values, self.terms), rule.span.unwrap_or(effect.span));
-        let mut conjuncts = vec![match self.terms.functor(head).is_some_and(|head| nested.contains(&head)) {
-            true => {
-                Formula::Atom(self.terms.compound(PERFORMS.0, &[self.action, head, self.situation]), span)
-            }
-            false => self.equation(self.action, head, span),
+        let head = substituted(rule.head, &values, self.terms);
+        let span = rule.span.unwrap_or(effect.span);
+        let mut conjuncts = vec![if self.terms.functor(head).is_some_and(|head| nested.contains(&head)) {
+            Formula::Atom(self.terms.compound(PERFORMS.0, &[self.action, head, self.situation]), span)
+        } else {
+            Formula::equation(self.action, head, span, self.terms)
         }];
         for conjunct in situated_body(rule, placeholder, self.sheet, self.terms) {
             conjuncts.push(conjunct.mapped(&mut |goal| substituted(goal, &values, self.terms)));
         }
         for (own, written) in equations {
             let written = substituted(written, &values, self.terms);
-            conjuncts.push(self.equation(own, written, effect.span));
+            conjuncts.push(Formula::equation(own, written, effect.span, self.terms));
         }
-        conjuncts.extend(if effect.is_added { self.is_no_operation(effect.span) } else { Vec::new() });
+        if effect.is_added {
+            conjuncts.extend(self.is_no_operation(effect.span));
+        }
         conjuncts
     }
 
-    fn with_locals(&mut self, values: Vec<Option<Term>>, rule: &Clause) -> Vec<Term> {
-        let mut local = |name: &str| match self.locals.get(name).filter(|_| name != "_") {
-            Some(&known) => known,
-            None => {
-                *self.locals.entry(name.into()).insert_entry(self.variables.fresh(name, self.terms)).get()
-            }
-        };
-        values
-            .into_iter()
-            .zip(rule.variables.iter())
-            .map(|(value, name)| value.unwrap_or_else(|| local(name)))
-            .collect()
+    /// The axiom's variable for a variable of an operation that has this name.
+    fn local(&mut self, name: &str) -> Term {
+        if name == "_" {
+            return self.variables.fresh(name, self.terms);
+        }
+        *self.locals.entry(name.into()).or_insert_with(|| self.variables.fresh(name, self.terms))
     }
 
     /// An atom that matches the head of an operation is carried out, and not stored.
     fn is_no_operation(&mut self, span: Span) -> Vec<Formula> {
-        let (sheet, fluent) = (self.sheet, self.fluent);
+        let Self { sheet, fluent, .. } = *self;
         let differs = |&place: &usize| {
             let rule = &sheet.operations[place].rule;
-            let values: Vec<Term> =
-                rule.variables.iter().map(|_| self.variables.fresh("_", self.terms)).collect();
+            let values: Vec<Term> = rule.variables.iter().map(|_| self.local("_")).collect();
             let head = substituted(rule.head, &values, self.terms);
-            self.equation(self.atom, head, span).negated()
+            Formula::equation(self.atom, head, span, self.terms).negated()
         };
         sheet.handlers_of(fluent).iter().map(differs).collect()
     }
 
-    fn equation(&mut self, left: Term, right: Term, span: Span) -> Formula {
-        Formula::Atom(self.terms.compound(Symbol::EQUALS, &[left, right]), span)
-    }
-
-    fn finish(self, mut branches: Vec<Formula>, span: Span) -> Clause {
+    fn finish(self, branches: Vec<Formula>, span: Span) -> Clause {
         let after = self.terms.compound(Symbol::DO, &[self.action, self.situation]);
         let head = self.sheet.in_situation(self.atom, after, self.terms);
-        let body = if branches.len() == 1 { branches.remove(0) } else { Formula::Or(branches) };
-        self.variables.clause(head, vec![body], Some(span), self.terms)
+        self.variables.clause(head, vec![Formula::any(branches)], Some(span), self.terms)
     }
 }
 
 fn substituted(term: Term, values: &[Term], terms: &mut Terms) -> Term {
-    match terms.node(term).clone() {
-        Node::Variable(number) => values[number as usize],
-        Node::Compound(name, arguments) if !terms.is_ground(term) => {
-            let arguments =
-                arguments.iter().map(|&it| with_stack(|| substituted(it, values, terms))).collect();
-            terms.intern(Node::Compound(name, arguments))
-        }
-        _ => term,
-    }
+    terms.substituted(term, &mut |number, _| values[number])
 }

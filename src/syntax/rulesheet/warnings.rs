@@ -1,4 +1,4 @@
-//! What Epilog runs without a word, though it is seldom meant.
+//! Warnings about what Epilog accepts silently, though it is seldom meant.
 
 use super::calculation::is_built_in;
 use super::pasted;
@@ -36,7 +36,8 @@ impl SheetWarnings {
         if let Some(comment) = pasted::swallowing_comment(text) {
             self.add(Code::LostLineBreaks, Span::first(comment), pasted::CAUSE, pasted::ADVICE);
         }
-        let mut review = Review { sheet, terms, warnings: self };
+        let fluents = sheet.fluents.iter().copied().collect();
+        let mut review = Review { sheet, terms, fluents, warnings: self };
         review.missing_rules();
         review.severed_conditions(text);
         review.undefined_relations();
@@ -49,27 +50,23 @@ impl SheetWarnings {
 struct Review<'a> {
     sheet: &'a Sheet,
     terms: &'a Terms,
+    fluents: Set<Functor>,
     warnings: &'a mut SheetWarnings,
 }
 
 impl Review<'_> {
-    fn is_known(&self, relation: Functor, fluents: &Set<Functor>) -> bool {
-        self.sheet.views_of(relation).next().is_some() || fluents.contains(&relation)
+    fn is_known(&self, relation: Functor) -> bool {
+        self.sheet.views_of(relation).next().is_some() || self.fluents.contains(&relation)
     }
 
     fn missing_rules(&mut self) {
-        let fluents = self.sheet.fluents.iter().copied().collect();
-        if !self.is_known(TERMINAL, &fluents) {
+        if !self.is_known(TERMINAL) {
             let message = "there is no rule for terminal, so the game ends only where no move is legal";
             self.warnings.add(Code::NoTerminal, None, message, "add one");
         }
-        if !self.is_known(SCORE, &fluents) {
-            self.warnings.add(
-                Code::NoScore,
-                None,
-                "there is no rule for goal(Role,Score), so all score 0",
-                "add one",
-            );
+        if !self.is_known(SCORE) {
+            let message = "there is no rule for goal(Role,Score), so all score 0";
+            self.warnings.add(Code::NoScore, None, message, "add one");
         }
     }
 
@@ -90,30 +87,21 @@ impl Review<'_> {
     }
 
     fn undefined_relations(&mut self) {
-        let (sheet, terms) = (self.sheet, self.terms);
-        let (fluents, mut seen) = (sheet.fluents.iter().copied().collect(), Set::default());
+        let Self { sheet, terms, .. } = *self;
+        let mut seen = Set::default();
         for (relation, span) in sheet.asked(terms) {
             let name = terms.name(relation.0);
-            if is_built_in(name)
-                || self.is_known(relation, &fluents)
-                || !seen.insert(relation)
-                || !self.warnings.wants(Code::Undefined)
-            {
+            let is_defined = is_built_in(name) || self.is_known(relation);
+            if is_defined || !seen.insert(relation) || !self.warnings.wants(Code::Undefined) {
                 continue;
             }
-            let known = sheet
-                .views
-                .iter()
-                .filter_map(|view| terms.functor(view.head))
-                .chain(sheet.fluents.iter().copied());
-            let warnings = |other: &Functor| {
+            let heads = sheet.views.iter().filter_map(|view| terms.functor(view.head));
+            let distance = |other: &Functor| {
                 let is_close = name.len() < 100 && terms.name(other.0).len().abs_diff(name.len()) <= 1;
                 if is_close { strsim::osa_distance(name, terms.name(other.0)) } else { usize::MAX }
             };
-            let advice = match known
-                .min_by_key(warnings)
-                .filter(|other| warnings(other) <= usize::from(name.len() > 3))
-            {
+            let nearest = heads.chain(sheet.fluents.iter().copied()).min_by_key(distance);
+            let advice = match nearest.filter(|other| distance(other) <= usize::from(name.len() > 3)) {
                 _ if name.ends_with('.') => "a full stop after a name is part of it; leave it out".into(),
                 Some(meant) => format!("did you mean {}?", terms.show_functor(meant)),
                 None => "define it, or have init or an operation add it".into(),
@@ -125,17 +113,15 @@ impl Review<'_> {
     }
 
     fn unread_facts(&mut self) {
-        let (sheet, terms) = (self.sheet, self.terms);
+        let Self { sheet, terms, .. } = *self;
         let defined: Map<Symbol, &Clause> =
             sheet.views.iter().rev().filter_map(|view| Some((terms.functor(view.head)?.0, view))).collect();
         let mut built_in: Vec<_> =
             defined.iter().filter(|(name, _)| is_built_in(terms.name(**name))).collect();
         built_in.sort_by_key(|(_, view)| view.span);
         for (name, view) in built_in {
-            let message = format!(
-                "{} is built in, so the sheet's own sentences for it are never used",
-                terms.name(*name)
-            );
+            let name = terms.name(*name);
+            let message = format!("{name} is built in, so the sheet's own sentences for it are never used");
             self.warnings.add(Code::BuiltIn, view.span, message, "choose another name");
         }
         for (atom, clause) in sheet.stored(terms) {
@@ -160,12 +146,8 @@ impl Review<'_> {
                 let message = format!(
                     "this test runs before anything has bound {name}, so it fails if any value would make it fail"
                 );
-                self.warnings.add(
-                    Code::EarlyTest,
-                    conjunct.span(),
-                    message,
-                    format!("move it behind the condition that binds {name}"),
-                );
+                let advice = format!("move it behind the condition that binds {name}");
+                self.warnings.add(Code::EarlyTest, conjunct.span(), message, advice);
             }
             bound.extend(conjunct.bindable(self.terms));
         }
@@ -174,18 +156,12 @@ impl Review<'_> {
     fn unbound_effects(&mut self) {
         for operation in &self.sheet.operations {
             let mut bound = self.terms.variables(operation.rule.head);
-            bound
-                .extend(operation.rule.conjuncts().iter().flat_map(|conjunct| conjunct.bindable(self.terms)));
+            bound.extend(operation.rule.body_or_true().bindable(self.terms));
             for effect in &operation.effects {
                 if let Some(&free) = self.terms.variables(effect.atom).difference(&bound).next() {
                     let name = &operation.rule.variables[free as usize];
                     let message = format!("neither the move nor a condition binds {name} in this effect");
-                    self.warnings.add(
-                        Code::UnboundEffect,
-                        Some(effect.span),
-                        message,
-                        "add a condition that does",
-                    );
+                    self.warnings.add(Code::UnboundEffect, effect.span, message, "add a condition that does");
                 }
             }
         }

@@ -62,18 +62,16 @@ pub fn evaluate(term: Term, terms: &Terms) -> Result<Number, String> {
     };
     let values = arguments.iter().map(|&argument| with_stack(|| evaluate(argument, terms)));
     let values = values.collect::<Result<SmallVec<[Number; 2]>, String>>()?;
-    apply(terms.name(symbol), &values).map_err(|cause| {
-        let name = terms.name(symbol);
-        match cause {
-            Undefined::UnknownFunction => {
-                let name = terms.show_functor(Functor(symbol, arguments.len()));
-                format!("{name} is neither a number nor a supported arithmetic function")
-            }
-            Undefined::DivisionByZero => "division by zero".into(),
-            Undefined::NoInteger => format!("the result of {name} is not a 64-bit integer"),
-            Undefined::NoFloat => format!("the result of {name} is undefined or too large"),
-            Undefined::FloatArgument => format!("{name} takes only integers"),
+    let name = terms.name(symbol);
+    apply(name, &values).map_err(|cause| match cause {
+        Undefined::UnknownFunction => {
+            let name = terms.show_functor(Functor(symbol, arguments.len()));
+            format!("{name} is neither a number nor a supported arithmetic function")
         }
+        Undefined::DivisionByZero => "division by zero".into(),
+        Undefined::NoInteger => format!("the result of {name} is not a 64-bit integer"),
+        Undefined::NoFloat => format!("the result of {name} is undefined or too large"),
+        Undefined::FloatArgument => format!("{name} takes only integers"),
     })
 }
 
@@ -100,9 +98,8 @@ fn apply(name: &str, values: &[Number]) -> Result<Number, Undefined> {
         _ => {}
     }
     let integers = values.iter().map(|&value| if let Integer(value) = value { Some(value) } else { None });
-    if let Some(result) =
-        integers.collect::<Option<SmallVec<[i64; 2]>>>().and_then(|it| on_integers(name, &it))
-    {
+    let integers: Option<SmallVec<[i64; 2]>> = integers.collect();
+    if let Some(result) = integers.and_then(|integers| on_integers(name, &integers)) {
         return result.map(Integer).ok_or(Undefined::NoInteger);
     }
     on_floats(name, values).map_err(|cause| match cause {

@@ -3,10 +3,14 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::evaluate;
+use crate::hash::Set;
 use crate::logic::{Functor, Node, Term, Terms};
 
 /// Computes a built-in predicate's answer from its arguments as they stand, or says what is wrong with them.
-pub type Function = fn(&mut Terms, &[Term]) -> Result<FunctionResult, String>;
+pub type Function = fn(&mut Terms, &[Term]) -> Computed;
+
+/// What a [`Function`] returns.
+pub type Computed = Result<FunctionResult, String>;
 
 /// What a [`Function`] has found.
 pub enum FunctionResult {
@@ -40,7 +44,7 @@ pub fn list_items(list: Term, terms: &Terms) -> Result<Vec<Term>, String> {
     terms.items(list).ok_or_else(|| needs("a list", list, terms))
 }
 
-pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let (position, sign, operands) = match arguments.iter().position(|&it| terms.is_variable(it)) {
         Some(position @ (0 | 1)) => (position, "-", [arguments[2], arguments[1 - position]]),
         _ => (2, "+", [arguments[0], arguments[1]]),
@@ -53,7 +57,7 @@ pub fn plus(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, Str
     Ok(FunctionResult::at(position, value.to_term(terms)))
 }
 
-pub fn functor(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn functor(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let [term, name, arity] = [0, 1, 2].map(|at| arguments[at]);
     if !terms.is_variable(term) {
         let arity = terms.integer(terms.arguments(term).len() as i64);
@@ -69,7 +73,7 @@ pub fn functor(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, 
 }
 
 /// `=..`
-pub fn univ(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn univ(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let term = arguments[0];
     if !terms.is_variable(term) {
         let items = [&[principal(term, terms)], terms.arguments(term)].concat();
@@ -98,23 +102,23 @@ pub fn is_number(terms: &Terms, term: Term) -> bool {
     matches!(terms.node(term), Node::Integer(_) | Node::Float(_))
 }
 
-pub fn copy_term(_: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn copy_term(_: &mut Terms, arguments: &[Term]) -> Computed {
     Ok(FunctionResult::Fresh(1, arguments[0]))
 }
 
-pub fn term_variables(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
-    let mut seen = terms.variables(arguments[0]);
-    let mut numbers = Vec::new();
-    terms.each_variable(arguments[0], &mut |number| {
-        if seen.remove(&number) {
-            numbers.push(number);
+pub fn term_variables(terms: &mut Terms, arguments: &[Term]) -> Computed {
+    let mut seen = Set::default();
+    let mut variables = Vec::new();
+    terms.walk(arguments[0], |part| {
+        if terms.is_variable(part) && seen.insert(part) {
+            variables.push(part);
         }
+        !terms.is_ground(part)
     });
-    let variables: Vec<Term> = numbers.into_iter().map(|number| terms.variable(number as usize)).collect();
     Ok(FunctionResult::at(1, terms.list(&variables)))
 }
 
-pub fn compare(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn compare(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let sign = match terms.compare(arguments[1], arguments[2]) {
         Ordering::Less => "<",
         Ordering::Equal => "=",
@@ -123,9 +127,9 @@ pub fn compare(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, 
     Ok(FunctionResult::at(0, terms.named(sign, &[])))
 }
 
-pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let term = arguments[1];
-    let integer = if let &Node::Integer(value) = terms.node(term) { Some(value) } else { None };
+    let integer = terms.integer_value(term);
     let (is_right, what) = match terms.atom_name(arguments[0]) {
         Some("integer") => (integer.is_some(), "an integer"),
         Some("nonneg") => (integer >= Some(0), "a natural number"),
@@ -141,7 +145,7 @@ pub fn must_be(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, 
     if is_right { Ok(FunctionResult::Holds(true)) } else { Err(needs(what, term, terms)) }
 }
 
-pub fn sort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn sort(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let mut items = list_items(arguments[0], terms)?;
     sort_into_set(&mut items, terms);
     Ok(FunctionResult::at(1, terms.list(&items)))
@@ -152,11 +156,11 @@ pub fn sort_into_set(items: &mut Vec<Term>, terms: &Terms) {
     items.dedup();
 }
 
-pub fn msort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn msort(terms: &mut Terms, arguments: &[Term]) -> Computed {
     Ok(FunctionResult::at(1, sorted_by_key(0, "@=<", arguments[0], terms)?))
 }
 
-pub fn keysort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn keysort(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let is_pair = |item: Term| {
         terms.functor(item).is_some_and(|Functor(name, arity)| (terms.name(name), arity) == ("-", 2))
     };
@@ -167,7 +171,7 @@ pub fn keysort(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, 
 }
 
 /// `sort/4`
-pub fn sort_on_key(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn sort_on_key(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let &Node::Integer(key @ 0..) = terms.node(arguments[0]) else {
         return Err(needs("the number of an argument", arguments[0], terms));
     };
@@ -182,10 +186,8 @@ fn sorted_by_key(key: usize, order: &str, list: Term, terms: &mut Terms) -> Resu
     let mut pairs = Vec::new();
     for item in list_items(list, terms)? {
         let value = if key == 0 { Some(&item) } else { terms.arguments(item).get(key - 1) };
-        pairs.push((
-            *value.ok_or_else(|| needs(&format!("a term with an argument {key}"), item, terms))?,
-            item,
-        ));
+        let value = value.ok_or_else(|| needs(&format!("a term with an argument {key}"), item, terms))?;
+        pairs.push((*value, item));
     }
     if order.contains('<') {
         pairs.sort_by(|left, right| terms.compare(left.0, right.0));

@@ -1,6 +1,6 @@
 //! The built-in predicates that spell out atoms, numbers and strings, and put them together again.
 
-use super::functions::{FunctionResult, list_items, needs};
+use super::functions::{Computed, FunctionResult, list_items, needs};
 use crate::logic::{Node, Symbol, Term, Terms};
 
 const LONGEST_TEXT: usize = 1 << 16;
@@ -69,7 +69,7 @@ fn number(text: &str, terms: &mut Terms) -> Option<Term> {
 }
 
 /// For a predicate whose two arguments are one text in these forms.
-pub fn convert(forms: [Form; 2], terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn convert(forms: [Form; 2], terms: &mut Terms, arguments: &[Term]) -> Computed {
     let (position, text) = if terms.is_variable(arguments[0]) {
         (0, text_of(arguments[1], terms)?)
     } else {
@@ -80,13 +80,7 @@ pub fn convert(forms: [Form; 2], terms: &mut Terms, arguments: &[Term]) -> Resul
 
 /// SWI-Prolog also takes a result that is given as the same text in another form, such as `12` for `'12'`.
 /// The planner could not list all of those, so it is refused.
-fn result(
-    position: usize,
-    form: Form,
-    text: &str,
-    terms: &mut Terms,
-    arguments: &[Term],
-) -> Result<FunctionResult, String> {
+fn result(position: usize, form: Form, text: &str, terms: &mut Terms, arguments: &[Term]) -> Computed {
     let term = form.term(text, terms)?;
     let given = arguments[position];
     if given != term && text_of(given, terms).is_ok_and(|other| other == text) {
@@ -97,12 +91,7 @@ fn result(
 }
 
 /// `atom_number/2` and `number_string/2`, which fail where the text is no number. `at` is the position of the text.
-pub fn parse_number(
-    at: usize,
-    form: Form,
-    terms: &mut Terms,
-    arguments: &[Term],
-) -> Result<FunctionResult, String> {
+pub fn parse_number(at: usize, form: Form, terms: &mut Terms, arguments: &[Term]) -> Computed {
     if terms.is_variable(arguments[at]) {
         return Ok(FunctionResult::at(at, form.term(&spelling(arguments[1 - at], terms)?, terms)?));
     }
@@ -110,21 +99,17 @@ pub fn parse_number(
     Ok(number(&text, terms).map_or(FunctionResult::Holds(false), |number| FunctionResult::at(1 - at, number)))
 }
 
-pub fn change_case(
-    change: fn(&str) -> String,
-    terms: &mut Terms,
-    arguments: &[Term],
-) -> Result<FunctionResult, String> {
+pub fn change_case(change: fn(&str) -> String, terms: &mut Terms, arguments: &[Term]) -> Computed {
     result(1, Form::Atom, &change(&spelling(arguments[0], terms)?), terms, arguments)
 }
 
-pub fn atom_length(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn atom_length(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let length = text_of(arguments[0], terms)?.chars().count();
     Ok(FunctionResult::at(1, terms.integer(length as i64)))
 }
 
 /// With or without a separator. With one, it also splits.
-pub fn atomic_list_concat(terms: &mut Terms, arguments: &[Term]) -> Result<FunctionResult, String> {
+pub fn atomic_list_concat(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let (parts, last) = (arguments[0], arguments.len() - 1);
     let separator = if last == 2 { spelling(arguments[1], terms)? } else { String::new() };
     if !terms.is_ground(parts) && !separator.is_empty() {

@@ -1,10 +1,10 @@
 //! Poss for a theory that has none: its actions are those that its axioms name.
 
-use super::calls::{CallGraph, atoms, is_own, spelled};
+use super::calls::{CallGraph, is_own, spelled};
 use super::positions::SituationPositions;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::Set;
-use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, Writer, with_stack};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms, distinct, with_stack};
 use crate::text::listed;
 use crate::theory::{Predicate, Theory, step_of};
 
@@ -29,13 +29,9 @@ pub fn assumed_actions(theory: &Theory) -> Option<String> {
     if !lacks_poss(theory) || clauses.is_empty() || clauses.iter().any(|clause| clause.body.is_some()) {
         return None;
     }
-    let blank = |term: Term| terms.is_variable(term).then(|| "_".into());
-    let show = |clause: &Clause| Writer::spaced(terms, &blank).term(terms.arguments(clause.head)[0]);
-    let actions: Vec<String> = clauses.iter().map(show).collect();
-    Some(format!(
-        ". There is no Poss, so the only actions are those that the axioms name: {}",
-        listed(&actions)
-    ))
+    let show = |clause: &Clause| terms.show_pattern(terms.arguments(clause.head)[0]);
+    let actions = listed(&Vec::from_iter(clauses.iter().map(show)));
+    Some(format!(". There is no Poss, so the only actions are those that the axioms name: {actions}"))
 }
 
 /// Adds clauses for `poss/2`. They have no span, since the author did not write them.
@@ -48,18 +44,16 @@ pub fn supply_poss(theory: &mut Theory) -> Result<(), Error> {
         let message = format!("there is no poss/2 clause, so {name}, which no axiom calls, is taken as Poss");
         let advice = "name it poss/2";
         theory.remarks.push(Diagnostic::warning(Code::AssumedPoss, span, message).advise(advice));
-        let call = theory.terms.most_general(precondition);
-        add_rule(theory, call);
+        define_poss_by(theory, precondition);
         return Ok(());
     }
-    let flow = ActionFlow::through(theory, &graph, &positions);
-    let mut patterns = patterns(&flow.named, &mut theory.terms);
+    let (named, is_lost) = trace_actions(theory, &graph, &positions);
+    let mut patterns = patterns(&named, &mut theory.terms);
     if let Some(table) = action_table(theory, &patterns) {
-        let call = theory.terms.most_general(table);
-        add_rule(theory, call);
+        define_poss_by(theory, table);
         return Ok(());
     }
-    if flow.is_lost {
+    if is_lost {
         patterns.push(theory.terms.variable(0));
     }
     if patterns.is_empty() {
@@ -76,12 +70,11 @@ pub fn supply_poss(theory: &mut Theory) -> Result<(), Error> {
     Ok(())
 }
 
-/// Adds `poss(A, S) :- call`, where `A` and `S` are the first two variables.
-fn add_rule(theory: &mut Theory, call: Term) {
-    let clauses = theory.terms.functor(call).map_or(&[][..], |functor| theory.rules.clauses(functor));
-    let Some(span) = clauses.iter().find_map(|clause| clause.span) else { return };
-    let mut variables: Vec<Box<str>> = vec!["A".into(), "S".into()];
-    variables.resize(theory.terms.variable_count(call).max(2), "_".into());
+/// Adds `poss(A, S) :- callee(A, S)`, or `poss(A, S) :- callee(A)`.
+fn define_poss_by(theory: &mut Theory, callee: Functor) {
+    let call = theory.terms.most_general(callee);
+    let Some(span) = theory.rules.clauses(callee).iter().find_map(|clause| clause.span) else { return };
+    let variables = ["A".into(), "S".into()];
     let head = theory.terms.most_general(Functor::POSS);
     _ = theory.add(Clause::rule(head, Formula::Atom(call, span), variables.into(), &theory.terms));
 }
@@ -108,19 +101,13 @@ fn unused_precondition(
 
 /// `primitive_action/1`; or `action/1`, if it has a clause about each action that the axioms name.
 fn action_table(theory: &mut Theory, patterns: &[Term]) -> Option<Functor> {
-    let declarations = Functor::DECLARATION;
-    if is_own(declarations, theory) {
-        return Some(declarations);
+    if is_own(Functor::DECLARATION, theory) {
+        return Some(Functor::DECLARATION);
     }
     let table = Functor(theory.terms.symbol("action"), 1);
     let terms = &theory.terms;
-    let is_listed = |&pattern: &Term| {
-        theory
-            .rules
-            .clauses(table)
-            .iter()
-            .any(|clause| terms.may_unify(terms.arguments(clause.head)[0], pattern))
-    };
+    let heads = || theory.rules.clauses(table).iter().map(|clause| terms.arguments(clause.head)[0]);
+    let is_listed = |&pattern: &Term| heads().any(|listed| terms.may_unify(listed, pattern));
     (is_own(table, theory) && patterns.iter().all(is_listed)).then_some(table)
 }
 
@@ -128,16 +115,10 @@ fn action_table(theory: &mut Theory, patterns: &[Term]) -> Option<Functor> {
 fn patterns(named: &[Term], terms: &mut Terms) -> Vec<Term> {
     let open = named.iter().filter(|&&action| !terms.is_ground(action));
     let open: Set<Functor> = open.filter_map(|&action| terms.functor(action)).collect();
-    let mut seen = Set::default();
-    let mut patterns = Vec::new();
-    for &action in named {
-        let Some(functor) = terms.functor(action) else { continue };
-        let pattern = if open.contains(&functor) { terms.most_general(functor) } else { action };
-        if seen.insert(pattern) {
-            patterns.push(pattern);
-        }
-    }
-    patterns
+    distinct(named.iter().filter_map(|&action| {
+        let functor = terms.functor(action)?;
+        Some(if open.contains(&functor) { terms.most_general(functor) } else { action })
+    }))
 }
 
 /// What a term that is followed stands for.
@@ -147,44 +128,38 @@ enum Sort {
     ListOfActions,
 }
 
-/// The terms that can meet the action of a successor-state axiom.
-struct ActionFlow {
-    named: Vec<Term>,
-    /// The action of some axiom goes where it cannot be followed, so any term may be an action.
-    is_lost: bool,
-}
-
-impl ActionFlow {
-    fn through(theory: &Theory, graph: &CallGraph, positions: &SituationPositions) -> Self {
-        let terms = &theory.terms;
-        let mut flow = Self { named: Vec::new(), is_lost: false };
-        for predicate in theory.rules.own_predicates() {
-            let mut tracer =
-                Tracer { theory, positions, named: Vec::new(), is_lost: false, entered: Set::default() };
-            for clause in predicate.clauses() {
-                for situation in situations(clause, positions, terms) {
-                    for action in terms.unchain(positions.successor, situation).0 {
-                        let mut seen = Set::default();
-                        tracer.follow(action, Sort::Action, clause, &mut seen);
-                        // A fluent that records its action leaves it to a caller to say which that is.
-                        if graph.callers(predicate.functor).iter().any(|&it| it != predicate.functor) {
-                            tracer.leave_by_head(clause, None, &seen);
-                        }
+/// The terms that can meet the action of a successor-state axiom. The flag says that the action of some axiom goes
+/// where it cannot be followed, so that any term may be an action.
+fn trace_actions(theory: &Theory, graph: &CallGraph, positions: &SituationPositions) -> (Vec<Term>, bool) {
+    let terms = &theory.terms;
+    let mut named = Vec::new();
+    let mut is_lost = false;
+    for predicate in theory.rules.own_predicates() {
+        let mut tracer =
+            Tracer { theory, positions, named: Vec::new(), is_lost: false, entered: Set::default() };
+        for clause in predicate.clauses() {
+            for situation in situations(clause, positions, terms) {
+                for action in terms.unchain(positions.successor, situation).0 {
+                    let mut seen = Set::default();
+                    tracer.follow(action, Sort::Action, clause, &mut seen);
+                    // A fluent that records its action leaves it to a caller to say which that is.
+                    if graph.callers(predicate.functor).iter().any(|&it| it != predicate.functor) {
+                        tracer.leave_by_head(clause, None, &seen);
                     }
                 }
             }
-            flow.named.append(&mut tracer.named);
-            let is_axiom = |clause: &Clause| step_of(clause, positions.successor, terms).is_some();
-            flow.is_lost |= tracer.is_lost && predicate.clauses().iter().any(is_axiom);
         }
-        flow
+        named.append(&mut tracer.named);
+        let is_axiom = |clause: &Clause| step_of(clause, positions.successor, terms).is_some();
+        is_lost |= tracer.is_lost && predicate.clauses().iter().any(is_axiom);
     }
+    (named, is_lost)
 }
 
 /// The arguments of a clause's head and goals that may be situations.
 fn situations(clause: &Clause, positions: &SituationPositions, terms: &Terms) -> Vec<Term> {
     let mut found = Vec::new();
-    for atom in [clause.head].into_iter().chain(atoms(clause)) {
+    for atom in [clause.head].into_iter().chain(clause.goals()) {
         let arguments = terms.arguments(atom);
         if positions.successor != Symbol::CONS {
             found.extend(arguments);
@@ -211,7 +186,7 @@ impl Tracer<'_> {
         if terms.is_variable(term) {
             if seen.insert(term) {
                 self.is_lost |= self.is_collected(term, clause);
-                for atom in atoms(clause) {
+                for atom in clause.goals() {
                     with_stack(|| self.follow_into(atom, term, sort, clause, seen));
                 }
             }

@@ -80,20 +80,11 @@ pub fn is_own(functor: Functor, theory: &Theory) -> bool {
     theory.rules.predicate(functor).is_some_and(|it| !it.is_library && !it.clauses().is_empty())
 }
 
-/// The atoms of the clause's body, from left to right.
-pub fn atoms(clause: &Clause) -> Vec<Term> {
-    let mut atoms = Vec::new();
-    if let Some(body) = &clause.body {
-        body.each_atom(&mut |atom, _| atoms.push(atom));
-    }
-    atoms
-}
-
 /// The atoms, and the terms inside them that have variables and the functor of a predicate.
 pub fn calls(clause: &Clause, theory: &Theory) -> Vec<Term> {
     let Theory { terms, rules, .. } = theory;
     let mut calls = Vec::new();
-    for atom in atoms(clause) {
+    for atom in clause.goals() {
         terms.walk(atom, |part| {
             let is_open = !terms.is_ground(part);
             let is_predicate = terms.functor(part).is_some_and(|it| rules.predicate(it).is_some());

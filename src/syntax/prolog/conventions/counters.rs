@@ -1,19 +1,28 @@
 //! Arguments that only count: upwards, to deepen a search, or downwards, to bound a recursion.
 
-use super::calls::{atoms, spelled};
+use super::calls::spelled;
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
 use crate::theory::{Theory, is_situation};
 
-pub fn integer(term: Term, terms: &Terms) -> Option<i64> {
-    match terms.node(term) {
-        Node::Integer(value) => Some(*value),
-        _ => None,
-    }
+/// Each integer in turn, from this one on; or each list of such a length.
+pub fn counter_from(first: i64, terms: &mut Terms) -> Term {
+    let label = terms.integer(first);
+    terms.intern(Node::Opaque(label))
+}
+
+/// The inverse of [`counter_from`].
+pub fn first_count(counter: Term, terms: &Terms) -> Option<i64> {
+    let Node::Opaque(label) = *terms.node(counter) else { return None };
+    terms.integer_value(label)
+}
+
+pub fn is_endless(bound: Term, terms: &Terms) -> bool {
+    matches!(terms.atom_name(bound), Some("inf" | "infinite"))
 }
 
 /// The smaller and the larger variable of a goal that says that they differ by one.
 fn neighbours(goal: Term, terms: &Terms) -> Option<(Term, Term)> {
-    let is_one = |term: Term| integer(term, terms) == Some(1);
+    let is_one = |term: Term| terms.integer_value(term) == Some(1);
     let pair = match spelled(goal, terms)? {
         ("succ", &[smaller, larger]) => (smaller, larger),
         ("is", &[result, expression]) => match spelled(expression, terms)? {
@@ -31,21 +40,19 @@ fn neighbours(goal: Term, terms: &Terms) -> Option<(Term, Term)> {
 pub fn deepening_position(functor: Functor, theory: &Theory) -> Option<usize> {
     let terms = &theory.terms;
     theory.rules.clauses(functor).iter().find_map(|clause| {
-        let goals = atoms(clause);
+        let goals = clause.goals();
         let head = terms.arguments(clause.head);
         goals.iter().filter_map(|&goal| neighbours(goal, terms)).find_map(|(smaller, larger)| {
             let position = head.iter().position(|&argument| argument == smaller)?;
-            let with_stack: Vec<Term> =
-                head.iter().map(|&it| if it == smaller { larger } else { it }).collect();
+            let is_passed_on = |(&given, &own): (&Term, &Term)| {
+                let expected = if own == smaller { larger } else { own };
+                let is_new = terms.is_variable(given) && !head.contains(&given);
+                given == expected || is_new && is_alone(expected, &goals, terms)
+            };
             let is_next = |&goal: &Term| {
                 terms.functor(goal) == Some(functor)
                     && terms.arguments(goal)[position] == larger
-                    && terms.arguments(goal).iter().zip(&with_stack).all(|(&given, &same)| {
-                        given == same
-                            || terms.is_variable(given)
-                                && !head.contains(&given)
-                                && is_alone(same, &goals, terms)
-                    })
+                    && terms.arguments(goal).iter().zip(head).all(is_passed_on)
             };
             goals.iter().any(is_next).then_some(position)
         })
@@ -67,7 +74,7 @@ pub fn first_number(functor: Functor, theory: &Theory) -> Option<i64> {
     let is_counting = base.body.is_none()
         && terms.arguments(step.head) == [larger]
         && terms.parts(*call) == Some((functor.0, &[smaller]));
-    if is_counting { integer(terms.arguments(base.head)[0], terms) } else { None }
+    if is_counting { terms.integer_value(terms.arguments(base.head)[0]) } else { None }
 }
 
 /// A predicate without an argument that only counts its recursive calls, as a number or as the length of a list.
@@ -132,9 +139,9 @@ impl Eraser {
         match terms.parts(argument) {
             Some((Symbol::NIL, [])) => {}
             Some((Symbol::CONS, &[_, rest])) if terms.is_variable(rest) => eraser.rest = Some(rest),
-            None if integer(argument, terms) == Some(0) => {}
+            None if terms.integer_value(argument) == Some(0) => {}
             None if terms.is_variable(argument) => {
-                let mut pairs = atoms(clause).into_iter().filter_map(|goal| neighbours(goal, terms));
+                let mut pairs = clause.goals().into_iter().filter_map(|goal| neighbours(goal, terms));
                 eraser.count = Some(argument);
                 eraser.rest = pairs.find(|pair| pair.1 == argument).map(|pair| pair.0);
             }
@@ -145,7 +152,7 @@ impl Eraser {
 
     fn clause(&self, clause: &Clause, is_exact: bool, terms: &mut Terms) -> Option<Clause> {
         let head = self.without_count(clause.head, terms);
-        let (body, calls) = self.formula(clause.body.as_deref().unwrap_or(&Formula::TRUE), terms)?;
+        let (body, calls) = self.formula(clause.body_or_true(), terms)?;
         let mut mentioned = body.mentioned(terms);
         mentioned.extend(terms.variables(head));
         let is_used = |counter: Term| !terms.variables(counter).is_disjoint(&mentioned);
@@ -155,7 +162,7 @@ impl Eraser {
         if body.conjuncts().is_empty() {
             return Some(Clause { head, body: None, ..clause.clone() });
         }
-        Some(Clause { span: clause.span, ..Clause::rule(head, body, clause.variables.clone(), terms) })
+        Some(clause.rewritten(head, body, terms))
     }
 
     /// With the most recursive calls that one proof of it makes.
@@ -183,9 +190,9 @@ impl Eraser {
     fn only_counts(&self, goal: Term, terms: &Terms) -> bool {
         let is_counter = |term: Term| [self.count, self.rest].contains(&Some(term));
         match spelled(goal, terms) {
-            Some((">", &[count, zero])) => Some(count) == self.count && integer(zero, terms) == Some(0),
-            Some((">=", &[count, one])) if integer(one, terms) == Some(1) => Some(count) == self.count,
-            Some((">=", &[count, zero])) => is_counter(count) && integer(zero, terms) == Some(0),
+            Some((">", &[count, zero])) => Some(count) == self.count && terms.integer_value(zero) == Some(0),
+            Some((">=", &[count, one])) if terms.integer_value(one) == Some(1) => Some(count) == self.count,
+            Some((">=", &[count, zero])) => is_counter(count) && terms.integer_value(zero) == Some(0),
             _ => neighbours(goal, terms).is_some_and(|pair| Some(pair) == self.rest.zip(self.count)),
         }
     }

@@ -1,11 +1,11 @@
 //! Reduces a goal that is wrapped in a depth limit or in iterative deepening to the goal inside.
 
-use super::calls::{CallGraph, atoms, called_by, spelled};
-use super::counters::{Uncounted, deepening_position, first_number};
-use super::enumeration::is_endless;
-use super::evaluation::{Evaluation, Search};
-use super::goals::{is_goal_name, require_goal};
+use super::calls::{CallGraph, called_by, spelled};
+use super::counters::{Uncounted, deepening_position, first_number, is_endless};
+use super::evaluation::{Evaluation, Findings, Search};
+use super::goals::require_goal;
 use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit};
+use super::names::is_goal_name;
 use super::path::{Path, Undecided};
 use super::programs::hide;
 use super::reorder::replace_clauses;
@@ -55,11 +55,9 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
     {
         require_goal(theory)?;
     }
-    match reduce(theory, &graph, &question, situation) {
-        Ok(None) => Ok(question),
-        Ok(Some(reduction)) => Ok(reduction.clause),
-        Err(remark) => Err(theory.one_line(&remark)),
-    }
+    let reduction =
+        reduce(theory, &graph, &question, situation).map_err(|remark| theory.one_line(&remark))?;
+    Ok(reduction.map_or(question, |reduction| reduction.clause))
 }
 
 fn hide_unused(theory: &mut Theory, wrappers: Set<Functor>) {
@@ -85,18 +83,15 @@ fn reduce(
     question: &Clause,
     situation: Option<Term>,
 ) -> Result<Option<Reduction>, Diagnostic> {
-    let called = called_by(question, theory);
     let limit = Functor(theory.terms.symbol(DEPTH_LIMIT), 3);
-    let reached = graph.below(called);
+    let reached = graph.below(called_by(question, theory));
     if reached.contains(&limit) && !theory.rules.knows(limit) {
         let search = limited(theory, graph);
-        return match evaluate(theory, &search, question, situation) {
-            Ok(reduction) => Ok(Some(reduction)),
-            Err(obstacle) => Err(obstacle.remark(question.span)),
-        };
+        let reduction = evaluate(theory, &search, question, situation);
+        return reduction.map(Some).map_err(|obstacle| obstacle.remark(question.span));
     }
     let search = counting(theory, graph, &reached);
-    let has_counter = atoms(question).into_iter().any(|atom| may_enumerate(atom, theory));
+    let has_counter = question.goals().into_iter().any(|atom| may_enumerate(atom, theory));
     if situation.is_none() || search.predicates.is_empty() && !has_counter {
         return Ok(None);
     }
@@ -106,10 +101,9 @@ fn reduce(
 /// The predicates that lead to `call_with_depth_limit/3` or test its result.
 fn limited(theory: &Theory, graph: &CallGraph) -> Search {
     let terms = &theory.terms;
-    let is_limited = |clause: &Clause| {
-        is_about_a_limit(clause.head, terms)
-            || atoms(clause).into_iter().any(|it| is_about_a_limit(it, terms))
-    };
+    let mentions_limit = |atom: Term| is_about_a_limit(atom, terms);
+    let is_limited =
+        |clause: &Clause| mentions_limit(clause.head) || clause.goals().into_iter().any(mentions_limit);
     let predicates = theory.rules.predicates().iter();
     let direct = predicates.filter(|it| it.clauses().iter().any(is_limited)).map(|it| it.functor);
     let mut search =
@@ -131,7 +125,7 @@ fn limited(theory: &Theory, graph: &CallGraph) -> Search {
 /// The arguments of the head that the body uses as a limit, or computes one from.
 fn limit_positions(clause: &Clause, known: &Set<(Functor, usize)>, terms: &Terms) -> Vec<usize> {
     let mut limits = Set::default();
-    for atom in atoms(clause).into_iter().rev() {
+    for atom in clause.goals().into_iter().rev() {
         match spelled(atom, terms) {
             Some((DEPTH_LIMIT, &[_, limit, _])) => limits.extend(terms.variables(limit)),
             Some(("is", &[result, from]) | ("succ", &[from, result])) => {
@@ -164,7 +158,7 @@ fn counting(theory: &Theory, graph: &CallGraph, reached: &Set<Functor>) -> Searc
             counters.insert(functor, position);
             direct.push(functor);
         } else if !graph.calls_itself(functor)
-            && predicate.clauses().iter().flat_map(atoms).any(|atom| may_enumerate(atom, theory))
+            && predicate.clauses().iter().flat_map(Clause::goals).any(|atom| may_enumerate(atom, theory))
         {
             direct.push(functor);
         }
@@ -226,17 +220,9 @@ fn evaluate(
 ) -> Result<Reduction, Obstacle> {
     let mut evaluation = Evaluation::new(theory, search, &question.variables, situation);
     evaluation.evaluate(&Formula::And(question.conjuncts().to_vec()))?;
-    let Evaluation {
-        variables,
-        mut answers,
-        commitments,
-        mut entered,
-        uncounted,
-        has_counter,
-        unfinished_counters,
-        ..
-    } = evaluation;
-    if !unfinished_counters.is_empty() || !search.has_depth_limit && !has_counter {
+    let Evaluation { variables, findings, .. } = evaluation;
+    let Findings { mut answers, commitments, mut entered, uncounted, .. } = findings;
+    if !findings.unfinished_counters.is_empty() || !search.has_depth_limit && !findings.has_counter {
         return Err(Obstacle::Unknown);
     }
     let terms = &mut theory.terms;
@@ -248,7 +234,7 @@ fn evaluate(
         entered.insert(original);
         replace_clauses(theory, Functor(name, original.1 - 1), clauses);
     }
-    supply_library(theory, atoms(&clause));
+    supply_library(theory, clause.goals());
     Ok(Reduction { clause, replaced: entered })
 }
 

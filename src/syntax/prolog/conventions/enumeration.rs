@@ -1,12 +1,12 @@
 //! Goals that count without end, such as `between(1, inf, N)`, and those that use the count as a depth.
 
-use super::calls::{is_own, spelled};
-use super::counters::{Uncounted, first_number, integer};
+use super::calls::is_own;
+use super::counters::{Uncounted, counter_from, first_count, first_number, is_endless};
 use super::evaluation::Evaluation;
 use super::limits::computed_from;
 use super::path::{Path, Undecided};
 use crate::diagnostic::Span;
-use crate::logic::{Formula, Node, Symbol, Term, Terms};
+use crate::logic::{Formula, Symbol, Term, Terms};
 
 /// The most actions that a plan can be made to start with, by a counter that does not start at zero.
 const MOST_SKIPPED: i64 = 50;
@@ -27,16 +27,14 @@ impl Evaluation<'_> {
             ("is", &[result, from]) | ("succ", &[from, result])
                 if terms.has_opaque(from) && is_free(result) =>
             {
-                let number = computed_from(from, terms);
-                return path.unify(result, number, span, terms);
+                return path.unify(result, computed_from(from, terms), span, terms);
             }
             (_, &[number]) if listed_from.is_some() && is_free(number) => (number, listed_from),
             ("between", &[low, high, number]) if is_endless(high, terms) && is_free(number) => {
-                (number, integer(low, terms))
+                (number, terms.integer_value(low))
             }
             ("length", &[list, length]) if is_free(list) && is_free(length) => {
-                let counter = counter_from(0, terms);
-                path.unify(length, counter, span, terms)?;
+                path.unify(length, counter_from(0, terms), span, terms)?;
                 (list, Some(0))
             }
             ("length", &[list, length]) if is_free(list) && terms.has_opaque(length) => {
@@ -49,19 +47,18 @@ impl Evaluation<'_> {
             {
                 let first = if is_free(length) { 0 } else { use_counter(length, path, terms)? };
                 if terms.is_variable(length) {
-                    let counter = counter_from(0, terms);
-                    path.unify(length, counter, span, terms)?;
+                    path.unify(length, counter_from(0, terms), span, terms)?;
                     path.has_counted = true;
                 }
-                self.has_counter = true;
+                self.findings.has_counter = true;
                 return self.require_actions(list, first, span, path);
             }
             _ if is_own && terms.has_opaque(atom) => return self.call_without_count(atom, span, path),
             _ => return path.postpone(&Formula::Atom(atom, span), terms).map(|()| true),
         };
-        self.has_counter = true;
+        self.findings.has_counter = true;
         if is_own {
-            self.entered.insert(functor);
+            self.findings.entered.insert(functor);
         }
         let counter = counter_from(first.ok_or(Undecided)?, terms);
         path.unify(variable, counter, span, terms)
@@ -83,7 +80,7 @@ impl Evaluation<'_> {
         }
         arguments.remove(position);
         let call = self.theory.terms.compound(uncounted.name, &arguments);
-        self.uncounted.push((functor, uncounted));
+        self.findings.uncounted.push((functor, uncounted));
         path.postpone(&Formula::Atom(call, span), &mut self.theory.terms).map(|()| true)
     }
 
@@ -109,24 +106,8 @@ impl Evaluation<'_> {
     }
 }
 
-/// Each integer in turn, from this one on; or each list of such a length.
-pub fn counter_from(first: i64, terms: &mut Terms) -> Term {
-    let label = terms.integer(first);
-    terms.intern(Node::Opaque(label))
-}
-
-/// The inverse of [`counter_from`].
-pub fn first_count(counter: Term, terms: &Terms) -> Option<i64> {
-    let Node::Opaque(label) = *terms.node(counter) else { return None };
-    integer(label, terms)
-}
-
 /// The counter's first value. Two uses would have to agree on the count, so only one is allowed.
 fn use_counter(counter: Term, path: &mut Path, terms: &Terms) -> Result<i64, Undecided> {
     let was_used = std::mem::replace(&mut path.has_counted, true);
     first_count(counter, terms).filter(|_| !was_used).ok_or(Undecided)
-}
-
-pub fn is_endless(bound: Term, terms: &Terms) -> bool {
-    matches!(spelled(bound, terms), Some(("inf" | "infinite", [])))
 }

@@ -3,13 +3,12 @@
 //! The predicates that steer a search are run as Prolog would run them, with opaque terms for their limits. All other
 //! goals are left as a residue. A call that repeats one it stands in, but for the limit, has no answer of its own.
 
-use super::counters::{Uncounted, integer};
-use super::enumeration::counter_from;
-use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit, reached_depth, some_number};
-use super::path::{Path, Undecided, substituted};
+use super::counters::{Uncounted, counter_from};
+use super::limits::{DEPTH_LIMIT, EXCEEDED, decide, is_about_a_limit, reached_depth, some_number};
+use super::path::{Path, Undecided};
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Formula, Functor, Term, with_stack};
+use crate::logic::{Clause, Formula, Functor, Term, Terms, with_stack};
 use crate::syntax::prolog::clause::Translator;
 use crate::syntax::prolog::parser::Sentence;
 use crate::theory::Theory;
@@ -29,15 +28,21 @@ pub struct Search {
     pub counters: Map<Functor, usize>,
 }
 
-/// The state of an evaluation, and what it has found.
+/// The state of a partial evaluation.
 pub struct Evaluation<'a> {
     pub theory: &'a mut Theory,
     pub search: &'a Search,
     /// The variable for the ground situation.
     pub situation: Option<Term>,
-    /// By number.
+    /// The names of its variables, by their numbers.
     pub variables: Vec<Box<str>>,
     steps: usize,
+    pub findings: Findings,
+}
+
+/// What an evaluation has found so far.
+#[derive(Default)]
+pub struct Findings {
     /// The branches that succeed.
     pub answers: Vec<Path>,
     /// The residues whose success makes a cut or a condition drop other branches.
@@ -85,12 +90,7 @@ impl<'a> Evaluation<'a> {
             situation,
             variables: variables.to_vec(),
             steps: 0,
-            answers: Vec::new(),
-            commitments: Vec::new(),
-            entered: Set::default(),
-            uncounted: Vec::new(),
-            has_counter: false,
-            unfinished_counters: Set::default(),
+            findings: Findings::default(),
         }
     }
 
@@ -144,7 +144,7 @@ impl<'a> Evaluation<'a> {
                 _ => return Err(Undecided),
             }
         }
-        self.answers.push(path);
+        self.findings.answers.push(path);
         Ok(None)
     }
 
@@ -161,17 +161,15 @@ impl<'a> Evaluation<'a> {
     fn commit(&mut self, choice: Choice, mut path: Path, agenda: Agenda) -> Outcome {
         let is_certain = path.residue.len() == choice.residue && path.exceeded.len() == choice.exceeded;
         if !is_certain && path.exceeded.is_empty() {
-            self.commitments.push(path.clone());
+            self.findings.commitments.push(path.clone());
         }
-        path.has_counted |= self.has_counter;
+        path.has_counted |= self.findings.has_counter;
         let later = self.run(path, agenda)?;
         Ok(if is_certain { Some(later.map_or(choice.number, |it| it.min(choice.number))) } else { later })
     }
 
     /// Whether a control construct has no part in steering the search.
     fn is_plain(&mut self, goal: &Formula, path: &Path) -> bool {
-        let mut atoms = Vec::new();
-        goal.each_atom(&mut |atom, _| atoms.push(atom));
         let steers = |atom: Term| {
             let atom = path.resolved(atom, &mut self.theory.terms);
             let terms = &self.theory.terms;
@@ -180,7 +178,11 @@ impl<'a> Evaluation<'a> {
                 || terms.functor(atom).is_some_and(|it| self.search.predicates.contains(&it))
                 || self.decide(atom, path).is_some()
         };
-        !goal.contains(&mut |part| matches!(part, Formula::Cut)) && !atoms.into_iter().any(steers)
+        !goal.contains(&mut |part| matches!(part, Formula::Cut)) && !goal.atoms().into_iter().any(steers)
+    }
+
+    fn decide(&mut self, atom: Term, path: &Path) -> Option<bool> {
+        decide(atom, self.situation, self.search.has_depth_limit, path, self.theory)
     }
 
     fn call(&mut self, atom: Term, span: Span, mut path: Path, agenda: Agenda) -> Outcome {
@@ -190,9 +192,7 @@ impl<'a> Evaluation<'a> {
         let arguments = terms.arguments(atom).to_vec();
         let holds = match (&*name, &arguments[..]) {
             _ if self.search.predicates.contains(&functor) => return self.enter(atom, span, path, agenda),
-            (DEPTH_LIMIT, &[goal, _, result]) => {
-                return self.call_with_limit(goal, result, span, path, agenda);
-            }
+            (DEPTH_LIMIT, &[goal, _, result]) => return self.call_limited(goal, result, span, path, agenda),
             ("call", &[goal]) if !terms.is_variable(goal) => return self.call_term(goal, span, path, agenda),
             ("=", &[left, right]) => path.unify(left, right, span, &mut self.theory.terms)?,
             _ => match self.decide(atom, &path) {
@@ -203,15 +203,8 @@ impl<'a> Evaluation<'a> {
         if holds { self.run(path, agenda) } else { Ok(None) }
     }
 
-    /// The limit is large enough, or it is exceeded.
-    fn call_with_limit(
-        &mut self,
-        goal: Term,
-        result: Term,
-        span: Span,
-        path: Path,
-        agenda: Agenda,
-    ) -> Outcome {
+    /// Evaluates `call_with_depth_limit/3` both ways: the limit is large enough, or it is exceeded.
+    fn call_limited(&mut self, goal: Term, result: Term, span: Span, path: Path, agenda: Agenda) -> Outcome {
         let terms = &mut self.theory.terms;
         let mut within = path.clone();
         within.proved.push(goal);
@@ -246,7 +239,7 @@ impl<'a> Evaluation<'a> {
         let functor = self.theory.terms.functor(atom).ok_or(Undecided)?;
         if let Some(ancestor) = self.repeated(atom, &path, &agenda) {
             if path.residue.len() == ancestor.residue {
-                self.unfinished_counters.remove(&ancestor.number);
+                self.findings.unfinished_counters.remove(&ancestor.number);
             }
             return Ok(None);
         }
@@ -261,13 +254,13 @@ impl<'a> Evaluation<'a> {
                 }
                 *argument = limit;
             } else if self.search.counters.get(&functor) == Some(&position) {
-                *argument = counter_from(integer(*argument, terms).ok_or(Undecided)?, terms);
-                self.has_counter = true;
-                self.unfinished_counters.insert(choice.number);
+                *argument = counter_from(terms.integer_value(*argument).ok_or(Undecided)?, terms);
+                self.findings.has_counter = true;
+                self.findings.unfinished_counters.insert(choice.number);
             }
         }
         let call = terms.compound(functor.0, &arguments);
-        self.entered.insert(functor);
+        self.findings.entered.insert(functor);
         agenda.push(Task::Leave(call, choice));
         for clause in self.theory.rules.clauses(functor).to_vec() {
             let (head, body) = self.renamed(&clause);
@@ -303,13 +296,9 @@ impl<'a> Evaluation<'a> {
     fn renamed(&mut self, clause: &Clause) -> (Term, Formula) {
         let first = self.variables.len();
         self.variables.extend(clause.variables.iter().cloned());
-        let mut rename = |term: Term| {
-            substituted(term, &mut self.theory.terms, &mut |variable, terms| {
-                let number = terms.variable_count(variable) - 1;
-                terms.variable(first + number)
-            })
-        };
-        (rename(clause.head), clause.body.as_deref().unwrap_or(&Formula::TRUE).mapped(&mut rename))
+        let mut shifted = |number: usize, terms: &mut Terms| terms.variable(first + number);
+        let mut rename = |term: Term| self.theory.terms.substituted(term, &mut shifted);
+        (rename(clause.head), clause.body_or_true().mapped(&mut rename))
     }
 }
 

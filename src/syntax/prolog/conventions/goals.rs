@@ -1,6 +1,7 @@
 //! The goal of a theory that has no `goal/1`.
 
 use super::calls::CallGraph;
+use super::names::is_goal_name;
 use super::positions::SituationPositions;
 use super::reorder::{replace_clauses, set_goal_aside};
 use crate::diagnostic::{Code, Diagnostic, Error, Span};
@@ -8,13 +9,6 @@ use crate::logic::{Clause, Formula, Functor, Symbol, Term};
 use crate::syntax::prolog::withdraw;
 use crate::text::listed;
 use crate::theory::{Theory, is_situation, numbered_goals};
-
-const GOAL_NAMES: [&str; 8] =
-    ["goal", "goal_state", "goal_test", "is_goal", "isGoal", "final", "final_state", "solved"];
-
-pub fn is_goal_name(name: &str) -> bool {
-    GOAL_NAMES.contains(&name)
-}
 
 /// Defines `goal/1` by `goal_state/1`, a sole numbered goal, another usual name or a sole unused test, in that order.
 pub fn choose_goal(theory: &mut Theory, graph: &CallGraph, positions: &SituationPositions) {
@@ -91,8 +85,7 @@ pub fn adopt_goal_of_level(theory: &mut Theory, shared: usize) -> bool {
 
 fn adopt_goal_state(theory: &mut Theory) {
     for clause in theory.rules.clauses(Functor(Symbol::GOAL_STATE, 1)).to_vec() {
-        let situation = theory.terms.arguments(clause.head)[0];
-        let head = theory.terms.compound(Symbol::GOAL, &[situation]);
+        let head = theory.terms.renamed(clause.head, Symbol::GOAL);
         _ = theory.add(Clause { head, ..clause });
     }
 }
@@ -129,8 +122,7 @@ fn unused(tests: &[Functor], theory: &Theory, graph: &CallGraph) -> Vec<Functor>
     };
     let fluents =
         theory.rules.own_predicates().map(|predicate| predicate.functor).filter(|&it| is_fluent(it));
-    let roots = fluents.chain([Functor::POSS, Functor::INVARIANT]);
-    let used = graph.below(roots);
+    let used = graph.below(fluents.chain([Functor::POSS, Functor::INVARIANT]));
     let unused = tests.iter().copied().filter(|functor| !used.contains(functor));
     let (recursive, others): (Vec<Functor>, Vec<Functor>) = unused.partition(|&it| graph.calls_itself(it));
     if others.is_empty() && theory.rules.clauses(Functor::POSS).is_empty() { recursive } else { others }

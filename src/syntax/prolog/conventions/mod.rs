@@ -9,6 +9,7 @@ mod enumeration;
 mod evaluation;
 mod goals;
 mod limits;
+mod names;
 mod path;
 mod positions;
 mod programs;
@@ -19,9 +20,10 @@ mod successor;
 pub use actions::{assumed_actions, lacks_poss};
 pub use deepening::{unwrap_goal, unwrap_question};
 pub use goals::{adopt_goal_of_level, names_a_goal, require_goal};
+pub use positions::other_successor;
 pub use programs::is_transition;
 pub use reorder::{reorder_question, replace_clauses, set_goal_aside};
-pub use successor::{other_start, other_successor};
+pub use successor::other_start;
 
 pub(super) use calls::CallGraph;
 

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
-use crate::logic::{Formula, Node, Symbol, Term, Terms, with_stack};
+use crate::logic::{Formula, Node, Symbol, Term, Terms};
 
 /// The evaluation met something whose effect on the answer it cannot tell.
 pub struct Undecided;
@@ -26,13 +26,13 @@ pub struct Path {
 
 impl Path {
     pub fn resolved(&self, term: Term, terms: &mut Terms) -> Term {
-        substituted(term, terms, &mut |variable, terms| match self.values.get(&variable) {
-            Some(&value) => self.resolved(value, terms),
-            None => variable,
+        terms.substituted(term, &mut |number, terms| {
+            let variable = terms.variable(number);
+            self.values.get(&variable).map_or(variable, |&value| self.resolved(value, terms))
         })
     }
 
-    /// For a term that is resolved.
+    /// Whether a resolved term is a variable that certainly has no value.
     pub fn is_unbound(&self, term: Term, terms: &Terms) -> bool {
         terms.is_variable(term) && !self.exposed.contains(&term)
     }
@@ -48,19 +48,14 @@ impl Path {
 
     /// Leaves a goal to be proved when the theory runs.
     pub fn postpone(&mut self, goal: &Formula, terms: &mut Terms) -> Result<(), Undecided> {
+        let goal = goal.mapped(&mut |term| self.resolved(term, terms));
         let mut has_opaque = false;
-        let mut parts = Vec::new();
-        let goal = goal.mapped(&mut |term| {
-            let term = self.resolved(term, terms);
+        goal.each_term(&mut |term| {
             has_opaque |= terms.has_opaque(term);
-            parts.push(term);
-            term
+            self.expose(term, terms);
         });
         if has_opaque {
             return Err(Undecided);
-        }
-        for part in parts {
-            self.expose(part, terms);
         }
         self.residue.push(goal);
         Ok(())
@@ -89,8 +84,7 @@ impl Path {
                     return Err(Undecided);
                 }
                 if !self.is_unbound(left, terms) {
-                    let equation = terms.compound(Symbol::EQUALS, &[left, right]);
-                    self.postpone(&Formula::Atom(equation, span), terms)?;
+                    self.postpone(&Formula::equation(left, right, span, terms), terms)?;
                 }
                 self.values.insert(left, right);
             } else if terms.functor(left).is_some() && terms.functor(left) == terms.functor(right) {
@@ -110,17 +104,4 @@ impl Path {
 fn may_be_equal(opaque: Term, other: Term, terms: &Terms) -> bool {
     let is_other_atom = terms.functor(other).is_some_and(|it| it.1 == 0 && it.0 != Symbol::NIL);
     matches!(terms.node(opaque), Node::Opaque(_)) && !is_other_atom
-}
-
-/// The term with each of its variables changed.
-pub fn substituted(term: Term, terms: &mut Terms, change: &mut dyn FnMut(Term, &mut Terms) -> Term) -> Term {
-    match terms.node(term).clone() {
-        Node::Variable(_) => change(term, terms),
-        Node::Compound(name, arguments) if !terms.is_ground(term) => {
-            let arguments =
-                arguments.iter().map(|&it| with_stack(|| substituted(it, terms, change))).collect();
-            terms.intern(Node::Compound(name, arguments))
-        }
-        _ => term,
-    }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::{CallGraph, atoms, calls, is_own};
-use super::goals::is_goal_name;
+use super::calls::{CallGraph, calls, is_own};
+use super::names::is_goal_name;
 use super::successor::{equated, is_step, named_successor, recurses_on};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::theory::{Predicate, Theory, is_situation};
@@ -168,13 +169,11 @@ impl SituationPositions {
         let terms = &theory.terms;
         let mut disputed = Set::default();
         for predicate in theory.rules.own_predicates() {
-            let Some(position) = self.of(predicate.functor).or_else(|| usual_position(predicate.functor))
-            else {
-                continue;
-            };
+            let functor = predicate.functor;
+            let Some(position) = self.of(functor).or_else(|| usual_position(functor)) else { continue };
             for clause in predicate.clauses() {
                 let situation = innermost(terms.arguments(clause.head)[position], self.successor, terms);
-                for call in atoms(clause).into_iter().filter(|_| terms.is_variable(situation)) {
+                for call in clause.goals().into_iter().filter(|_| terms.is_variable(situation)) {
                     let Some(callee) = terms.functor(call) else { continue };
                     let given = positions_in(call, situation, self.successor, terms);
                     if !given.is_empty() && self.of(callee).is_some_and(|taken| !given.contains(&taken)) {
@@ -187,9 +186,40 @@ impl SituationPositions {
     }
 }
 
+/// An error if the theory's frame clauses are about `s(A, S)`, `do(S, A)` or the like.
+pub fn other_successor(theory: &Theory) -> Option<Diagnostic> {
+    let terms = &theory.terms;
+    let handed = match named_successor(theory) {
+        None => handed_situations(theory),
+        Some(_) => Set::default(),
+    };
+    let mut other = None;
+    for predicate in theory.rules.own_predicates() {
+        for clause in predicate.clauses().iter().filter(|clause| clause.body.is_some()) {
+            for (position, &argument) in terms.arguments(clause.head).iter().enumerate() {
+                let Some((name, &[first, second])) = terms.parts(argument) else { continue };
+                let is_known = [Symbol::DO, Symbol::RESULT].contains(&name);
+                let is_other = name != Symbol::CONS && handed.contains(&(predicate.functor, position));
+                let is_before = |part: Term| recurses_on(clause, position, part, terms);
+                let order = match (is_before(first), is_before(second)) {
+                    (false, true) if is_known => return None,
+                    (false, true) if is_other => "A, S",
+                    (true, false) if is_known || is_other => "S, A",
+                    _ => continue,
+                };
+                other.get_or_insert((clause.span, format!("{}({order})", terms.name(name))));
+            }
+        }
+    }
+    let (span, written) = other?;
+    let message = format!("situations of the form {written} are not understood");
+    let advice = "write do(A, S) or result(A, S), starting from s0";
+    Some(Diagnostic::error(Code::MisplacedSituation, span, message).advise(advice))
+}
+
 /// In a theory without `do` or `result`, the arguments that come from the situation of Poss, of a goal or of a frame
 /// clause. Only there is a list a situation.
-pub fn handed_situations(theory: &Theory) -> Set<(Functor, usize)> {
+fn handed_situations(theory: &Theory) -> Set<(Functor, usize)> {
     let terms = &theory.terms;
     let mut pending = Vec::new();
     for predicate in theory.rules.own_predicates() {
@@ -251,14 +281,14 @@ fn list_frame(predicate: &Predicate, terms: &Terms) -> Option<usize> {
             let mut earlier = arguments.to_vec();
             earlier[position] = before;
             let is_held = |&atom: &Term| terms.parts(atom) == Some((predicate.functor.0, &earlier));
-            atoms(clause).iter().any(is_held) && is_matched(action, clause, terms)
+            clause.goals().iter().any(is_held) && is_matched(action, clause, terms)
         })
     })
 }
 
 /// Whether the body compares the variable with an atom or a compound.
 fn is_matched(variable: Term, clause: &Clause, terms: &Terms) -> bool {
-    atoms(clause).into_iter().any(|atom| match terms.parts(atom) {
+    clause.goals().into_iter().any(|atom| match terms.parts(atom) {
         Some((Symbol::EQUALS, &[left, right])) if left == variable => terms.functor(right).is_some(),
         Some((Symbol::EQUALS, &[left, right])) if right == variable => terms.functor(left).is_some(),
         _ => false,

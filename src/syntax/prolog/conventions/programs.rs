@@ -1,8 +1,8 @@
 //! What a file holds beside its axioms: a Golog interpreter, a planner, plans to try, and code that prints them.
 
-use super::calls::{CallGraph, atoms, spelled};
-use super::goals::is_goal_name;
+use super::calls::{CallGraph, spelled};
 use super::limits::DEPTH_LIMIT;
+use super::names::is_goal_name;
 use super::positions::SituationPositions;
 use crate::hash::Set;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
@@ -71,7 +71,7 @@ fn is_report(functor: Functor, theory: &Theory, positions: &SituationPositions) 
         return false;
     }
     let terms = &theory.terms;
-    let goals: Vec<Term> = theory.rules.clauses(functor).iter().flat_map(atoms).collect();
+    let goals: Vec<Term> = theory.rules.clauses(functor).iter().flat_map(Clause::goals).collect();
     let leaves_logic = |&goal: &Term| {
         let Some((name, arguments)) = spelled(goal, terms) else { return false };
         name != DEPTH_LIMIT
@@ -128,5 +128,5 @@ fn needed(theory: &Theory, graph: &CallGraph) -> Set<Functor> {
 }
 
 fn calls_itself(clause: &Clause, terms: &Terms) -> bool {
-    atoms(clause).into_iter().any(|atom| terms.functor(atom) == terms.functor(clause.head))
+    clause.goals().into_iter().any(|atom| terms.functor(atom) == terms.functor(clause.head))
 }

@@ -32,12 +32,8 @@ pub fn move_situations_last(theory: &mut Theory, positions: &SituationPositions)
 
 /// Whether Poss is written `poss(S, Action)` throughout.
 fn has_action_last(theory: &Theory) -> bool {
-    let terms = &theory.terms;
-    theory
-        .rules
-        .clauses(Functor::POSS)
-        .iter()
-        .all(|clause| terms.functor(terms.arguments(clause.head)[0]).is_none())
+    let Theory { terms, rules, .. } = theory;
+    rules.clauses(Functor::POSS).iter().all(|it| terms.functor(terms.arguments(it.head)[0]).is_none())
 }
 
 /// A goal about the last action is a fluent like any other, and as one it lets states be merged.
@@ -94,11 +90,8 @@ fn relocate(theory: &mut Theory, order: &[Functor], moves: &Moves) {
     for functor in callers.into_iter().filter(|functor| !moves.contains_key(functor)) {
         let calls_a_moved = graph.callees(functor).iter().any(|callee| moves.contains_key(callee));
         if calls_a_moved || moves.contains_key(&Functor::POSS) {
-            let mut clauses = theory.rules.clauses(functor).to_vec();
-            for clause in &mut clauses {
-                let head = moved(clause.head, moves, &mut theory.terms);
-                *clause = with_moved_goals(clause, head, moves, &mut theory.terms);
-            }
+            let written = theory.rules.clauses(functor).iter();
+            let clauses = written.map(|clause| moved_clause(clause, moves, &mut theory.terms)).collect();
             replace_clauses(theory, functor, clauses);
         }
     }
@@ -118,8 +111,7 @@ fn move_predicate(theory: &mut Theory, functor: Functor, moves: &Moves) {
     let new_functor = Functor(theory.terms.reordered_symbol(functor, moves[&functor]), functor.1);
     let mut clauses = Vec::new();
     for clause in written.clauses() {
-        let head = moved(clause.head, moves, &mut theory.terms);
-        let clause = with_moved_goals(clause, head, moves, &mut theory.terms);
+        let clause = moved_clause(clause, moves, &mut theory.terms);
         clauses.extend(unfold_situation(clause, &mut theory.terms));
     }
     if let Ok(predicate) = theory.declare(new_functor) {
@@ -129,7 +121,14 @@ fn move_predicate(theory: &mut Theory, functor: Functor, moves: &Moves) {
         predicate.declared_at = written.declared_at;
     }
     if functor == Functor::POSS {
-        restate_poss(theory, &clauses);
+        // The planner asks `poss(Action, S)`, however the author writes it.
+        let restate = |clause: &Clause| Clause {
+            head: theory.terms.renamed(clause.head, Symbol::POSS),
+            span: None,
+            ..clause.clone()
+        };
+        let restated = clauses.iter().map(restate).collect();
+        replace_clauses(theory, Functor::POSS, restated);
         return replace_clauses(theory, new_functor, clauses);
     }
     replace_clauses(theory, new_functor, clauses);
@@ -142,17 +141,6 @@ fn move_predicate(theory: &mut Theory, functor: Functor, moves: &Moves) {
         predicate.is_library = functor != Functor::GOAL;
         predicate.is_declared_tabled = false;
     }
-}
-
-/// The planner asks `poss(Action, S)`, however the author writes it.
-fn restate_poss(theory: &mut Theory, moved_clauses: &[Clause]) {
-    let mut clauses = Vec::new();
-    for clause in moved_clauses {
-        let arguments = theory.terms.arguments(clause.head).to_vec();
-        let head = theory.terms.compound(Symbol::POSS, &arguments);
-        clauses.push(Clause { head, span: None, ..clause.clone() });
-    }
-    replace_clauses(theory, Functor::POSS, clauses);
 }
 
 /// Defines what a closure such as `poss(S)` calls: each predicate named `poss`, with its arguments as written.
@@ -188,10 +176,14 @@ pub fn replace_clauses(theory: &mut Theory, functor: Functor, clauses: Vec<Claus
     }
 }
 
+fn moved_clause(clause: &Clause, moves: &Moves, terms: &mut Terms) -> Clause {
+    with_moved_goals(clause, moved(clause.head, moves, terms), moves, terms)
+}
+
 fn with_moved_goals(clause: &Clause, head: Term, moves: &Moves, terms: &mut Terms) -> Clause {
     let Some(body) = &clause.body else { return Clause { head, ..clause.clone() } };
     let body = body.mapped(&mut |goal| moved(goal, moves, terms));
-    Clause { span: clause.span, ..Clause::rule(head, body, clause.variables.clone(), terms) }
+    clause.rewritten(head, body, terms)
 }
 
 fn moved(atom: Term, moves: &Moves, terms: &mut Terms) -> Term {
@@ -211,10 +203,9 @@ fn with_moved_poss(term: Term, terms: &mut Terms) -> Term {
     let mut arguments = arguments.to_vec();
     for argument in &mut arguments {
         *argument = with_stack(|| moved(*argument, &Moves::from_iter([(Functor::POSS, 0)]), terms));
-        if let Some((Symbol::POSS, given)) = terms.parts(*argument) {
-            let given = given.to_vec();
+        if let Some((Symbol::POSS, _)) = terms.parts(*argument) {
             let closure = poss_closure(terms);
-            *argument = terms.compound(closure, &given);
+            *argument = terms.renamed(*argument, closure);
         }
     }
     terms.compound(name, &arguments)

@@ -1,9 +1,9 @@
 //! What the branches of a partial evaluation leave to prove, as one clause.
 
-use super::path::{Path, Undecided, substituted};
+use super::path::{Path, Undecided};
 use crate::diagnostic::Span;
 use crate::hash::Map;
-use crate::logic::{Clause, Formula, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Term, Terms};
 
 /// A clause with the answers of the question. `variables` names those of the evaluation, the question's first.
 ///
@@ -44,7 +44,7 @@ pub fn residual_clause(
             return Err(Undecided);
         }
     }
-    let mut body = if branches.len() == 1 { branches.remove(0) } else { Formula::Or(branches) };
+    let mut body = Formula::any(branches);
     if !commitments.is_empty() && shown.len() > 1 {
         body = Formula::conditional(body, Formula::TRUE, Formula::FALSE);
     }
@@ -71,7 +71,7 @@ fn branch(path: &Path, shown: &[Term], span: Span, terms: &mut Terms) -> Result<
             return Err(Undecided);
         }
         if value != variable && path.is_unbound(variable, terms) {
-            goals.push(Formula::Atom(terms.compound(Symbol::EQUALS, &[variable, value]), span));
+            goals.push(Formula::equation(variable, value, span, terms));
         }
     }
     Ok(Formula::all(goals))
@@ -86,18 +86,15 @@ fn shape(formula: &Formula, kept: usize, terms: &mut Terms) -> Term {
 fn renumbered(formula: &Formula, kept: usize, terms: &mut Terms) -> (Formula, Vec<usize>) {
     let mut old_numbers = Vec::new();
     let mut new_numbers = Map::default();
-    let formula = formula.mapped(&mut |term| {
-        substituted(term, terms, &mut |variable, terms| {
-            let number = terms.variable_count(variable) - 1;
-            if number < kept {
-                return variable;
-            }
-            let new = *new_numbers.entry(number).or_insert_with(|| {
-                old_numbers.push(number);
-                kept + old_numbers.len() - 1
-            });
-            terms.variable(new)
-        })
-    });
+    let mut renumber = |number: usize, terms: &mut Terms| {
+        if number < kept {
+            return terms.variable(number);
+        }
+        terms.variable(*new_numbers.entry(number).or_insert_with(|| {
+            old_numbers.push(number);
+            kept + old_numbers.len() - 1
+        }))
+    };
+    let formula = formula.mapped(&mut |term| terms.substituted(term, &mut renumber));
     (formula, old_numbers)
 }

@@ -1,9 +1,5 @@
 //! The names with which a theory builds its situations.
 
-use super::calls::atoms;
-use super::positions::handed_situations;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::hash::Set;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::theory::{Theory, is_situation, step_of};
 
@@ -29,7 +25,7 @@ pub fn is_step(term: Term, successor: Symbol, terms: &Terms) -> bool {
 /// Each variable of the head that the body equates with a term, and that term.
 pub fn equated(clause: &Clause, terms: &Terms) -> Vec<(Term, Term)> {
     let mut found = Vec::new();
-    for atom in atoms(clause) {
+    for atom in clause.goals() {
         if let Some((Symbol::EQUALS, &[left, right])) = terms.parts(atom) {
             for (variable, value) in [(left, right), (right, left)] {
                 if terms.is_variable(variable) && terms.arguments(clause.head).contains(&variable) {
@@ -41,44 +37,11 @@ pub fn equated(clause: &Clause, terms: &Terms) -> Vec<(Term, Term)> {
     found
 }
 
-/// An error if the theory's frame clauses are about `s(A, S)`, `do(S, A)` or the like.
-pub fn other_successor(theory: &Theory) -> Option<Diagnostic> {
-    let terms = &theory.terms;
-    let handed = match named_successor(theory) {
-        None => handed_situations(theory),
-        Some(_) => Set::default(),
-    };
-    let mut other = None;
-    for predicate in theory.rules.own_predicates() {
-        for clause in predicate.clauses().iter().filter(|clause| clause.body.is_some()) {
-            for (position, &argument) in terms.arguments(clause.head).iter().enumerate() {
-                let Some((name, &[first, second])) = terms.parts(argument) else { continue };
-                let is_known = [Symbol::DO, Symbol::RESULT].contains(&name);
-                let is_other = name != Symbol::CONS && handed.contains(&(predicate.functor, position));
-                let is_before = |part: Term| recurses_on(clause, position, part, terms);
-                let order = match (is_before(first), is_before(second)) {
-                    (false, true) if is_known => return None,
-                    (false, true) if is_other => "A, S",
-                    (true, false) if is_known || is_other => "S, A",
-                    _ => continue,
-                };
-                other.get_or_insert((clause.span, format!("{}({order})", terms.name(name))));
-            }
-        }
-    }
-    let (span, written) = other?;
-    let message = format!("situations of the form {written} are not understood");
-    let advice = "write do(A, S) or result(A, S), starting from s0";
-    Some(Diagnostic::error(Code::MisplacedSituation, span, message).advise(advice))
-}
-
 /// Whether the clause calls its own predicate with this variable at this position.
 pub fn recurses_on(clause: &Clause, position: usize, variable: Term, terms: &Terms) -> bool {
     let is_own_call = |atom: Term| terms.functor(atom) == terms.functor(clause.head);
-    terms.is_variable(variable)
-        && atoms(clause)
-            .into_iter()
-            .any(|atom| is_own_call(atom) && terms.arguments(atom)[position] == variable)
+    let recurses = |atom: Term| is_own_call(atom) && terms.arguments(atom)[position] == variable;
+    terms.is_variable(variable) && clause.goals().into_iter().any(recurses)
 }
 
 /// The first initial fact and its situation, if the fluents all start from another constant than `s0`.
