@@ -247,7 +247,8 @@ impl Bindings {
                 })))
             }
             Node::Compound(name, arguments) if !terms.is_ground(bound.term) => {
-                let (name, mut arguments) = (*name, Arguments::from_slice(arguments));
+                let name = *name;
+                let mut arguments = Arguments::from_slice(arguments);
                 with_stack(|| {
                     for argument in &mut arguments {
                         self.spend_fuel()?;

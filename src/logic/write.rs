@@ -105,7 +105,8 @@ impl<'a> Writer<'a> {
 
     /// Loops down last arguments, so that a long situation needs no stack.
     fn write(&mut self, term: Term, mut priority: u32) {
-        let (mut rest, mut unclosed) = (Some(term), 0);
+        let mut rest = Some(term);
+        let mut unclosed = 0;
         while let Some(term) = rest {
             watch::tick();
             rest = with_stack(|| self.write_up_to_last_argument(term, priority));

@@ -36,9 +36,12 @@ pub struct Predicate {
 }
 
 /// Clause numbers, ascending.
+type Numbers = SmallVec<[u32; 4]>;
+
+/// The clauses of a predicate by one of their arguments.
 #[derive(Clone, Default)]
 struct Index {
-    by_value: Map<Term, SmallVec<[u32; 4]>>,
+    by_value: Map<Term, Numbers>,
     /// Clauses whose argument has a variable in it.
     open: Vec<u32>,
 }
@@ -113,10 +116,7 @@ impl Predicate {
             for (clause, number) in self.clauses.iter().zip(0..) {
                 watch::tick();
                 let Index { by_value, .. } = &index;
-                watch::require_room_to_grow::<(Term, SmallVec<[u32; 4]>)>(
-                    by_value.len(),
-                    by_value.capacity(),
-                );
+                watch::require_room_to_grow::<(Term, Numbers)>(by_value.len(), by_value.capacity());
                 match terms.arguments(clause.head)[position] {
                     value if terms.is_ground(value) => index.by_value.entry(value).or_default().push(number),
                     _ => index.open.push(number),

@@ -138,10 +138,9 @@ impl<'a> Prover<'a> {
             }
             _ => {
                 let kind = self.value(kind)?;
-                Err(Stop::input(format!(
-                    "aggregate_all/3 with {} is not supported; it takes count, sum, max, min, bag or set",
-                    self.terms.show(kind)
-                )))
+                let kind = self.terms.show(kind);
+                let advice = "it takes count, sum, max, min, bag or set";
+                Err(Stop::input(format!("aggregate_all/3 with {kind} is not supported; {advice}")))
             }
         }
     }

@@ -93,9 +93,8 @@ impl<'a> Prover<'a> {
             parameters = list;
         }
         let Some(parameters) = self.terms.items(parameters).filter(|it| it.len() <= arguments.len()) else {
-            return Err(Stop::input(
-                "a lambda needs a list of parameters before >>, and an argument for each",
-            ));
+            let message = "a lambda needs a list of parameters before >>, and an argument for each";
+            return Err(Stop::input(message));
         };
         let (given, rest) = arguments.split_at(parameters.len());
         let pattern = self.terms.compound(Symbol::LAMBDA, &parameters);

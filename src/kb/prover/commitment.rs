@@ -63,8 +63,8 @@ impl<'a> Prover<'a> {
         if let [first, others @ ..] = guard
             && self.reliance(&variables)? != Reliance::None
         {
-            return self
-                .prove(first, scope, &mut |prover| prover.prove_unknown_guard(others, rest, scope, next));
+            let mut go_on = |prover: &mut Self| prover.prove_unknown_guard(others, rest, scope, next);
+            return self.prove(first, scope, &mut go_on);
         }
         let detail =
             if self.binds_nothing_visible(guard, rest, scope)? { Detail::Set } else { Detail::Order };

@@ -5,11 +5,11 @@
 //! notes many. That step is then thrown away, and the search starts again with states that answer those too.
 
 use super::opaque::require_no_situation;
-use super::{Flow, Next, Proof, Prover};
+use super::{Flow, Invocation, Next, Proof, Prover};
 use crate::hash::Map;
 use crate::kb::state::Answers;
 use crate::kb::storage::Detail;
-use crate::logic::{FramedTerm, Term};
+use crate::logic::Term;
 use crate::stop::Stop;
 
 /// Regression through a counter without a bound demands new calls for ever.
@@ -47,13 +47,8 @@ impl Demands {
 }
 
 impl<'a> Prover<'a> {
-    pub fn call_on_demand(
-        &mut self,
-        answers: &Answers,
-        goal: FramedTerm,
-        detail: Detail,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    pub fn call_on_demand(&mut self, call: Invocation, answers: &Answers, next: Next<'_, 'a>) -> Proof {
+        let Invocation { predicate, goal, detail } = call;
         let atom = self.without_situation(goal);
         let call = (self.value(atom)?, detail);
         require_no_situation(call.0, self.terms)?;
@@ -64,11 +59,10 @@ impl<'a> Prover<'a> {
         });
         if number >= demands.answered {
             if number >= MOST_DEMANDS || demands.rounds >= MOST_ROUNDS {
-                let name =
-                    self.terms.functor(goal.term).map_or_else(String::new, |it| self.terms.show_functor(it));
-                return Err(Stop::undetermined(format!(
-                    "{name} cannot be listed, and regression asks it about ever more values"
-                )));
+                let name = self.terms.show_functor(predicate.functor);
+                let message =
+                    format!("{name} cannot be listed, and regression asks it about ever more values");
+                return Err(Stop::undetermined(message));
             }
             demands.is_stale = true;
             return Ok(Flow::More);

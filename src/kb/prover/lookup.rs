@@ -2,13 +2,12 @@
 
 use super::listing::Reliance;
 use super::symbolic::{Mode, not_ground};
-use super::{Flow, Next, Proof, Prover};
+use super::{Flow, Invocation, Next, Proof, Prover};
 use crate::kb::condition::Condition;
 use crate::kb::state::Relation;
 use crate::kb::storage::{Coverage, Detail, View};
 use crate::logic::{Arguments, FramedTerm, Functor, Node, Slots, Term, with_stack};
 use crate::stop::Stop;
-use crate::theory::Predicate;
 
 /// What can answer a call.
 enum Source {
@@ -30,17 +29,11 @@ struct Generalisation {
 }
 
 impl<'a> Prover<'a> {
-    pub fn call_fluent(
-        &mut self,
-        predicate: &'a Predicate,
-        fluent: usize,
-        goal: FramedTerm,
-        detail: Detail,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    pub fn call_fluent(&mut self, call: Invocation<'a>, fluent: usize, next: Next<'_, 'a>) -> Proof {
+        let Invocation { predicate, goal, .. } = call;
         let situation = self.value(goal.argument(predicate.functor.1 - 1, self.terms))?;
         let Some(state) = self.known.iter().find(|state| state.situation == situation) else {
-            return self.call_clauses(predicate, goal, detail, next);
+            return self.call_clauses(call, next);
         };
         if matches!(self.mode, Mode::Unconditional) {
             return Err(not_ground());
@@ -49,7 +42,7 @@ impl<'a> Prover<'a> {
         let coverage = self.work.storage[fluent].coverage;
         if coverage != Coverage::EveryCall && self.is_constrained(goal)? {
             return match self.reliance_of(goal)? {
-                _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
+                _ if !is_merged => self.call_clauses(call, next),
                 Reliance::None => {
                     Err(Stop::undetermined("the axioms of this fluent may notice the dif/2 before it"))
                 }
@@ -57,7 +50,7 @@ impl<'a> Prover<'a> {
             };
         }
         if let Some(relation) = &state.relations[fluent] {
-            match self.source(predicate.functor, coverage, relation, goal, detail)? {
+            match self.source(call, coverage, relation)? {
                 Source::Atoms => return self.look_up(relation, goal, next),
                 Source::Nothing => return self.pass_over(goal, next),
                 Source::View(view) => match relation.view(view) {
@@ -78,9 +71,9 @@ impl<'a> Prover<'a> {
             }
         }
         match &state.demanded {
-            _ if !is_merged => self.call_clauses(predicate, goal, detail, next),
+            _ if !is_merged => self.call_clauses(call, next),
             Some(_) if self.reliance_of(goal)? != Reliance::None => self.pass_over(goal, next),
-            Some(answers) => self.call_on_demand(answers, goal, detail, next),
+            Some(answers) => self.call_on_demand(call, answers, next),
             None => {
                 let name = self.terms.show_functor(predicate.functor);
                 Err(Stop::undetermined(format!("the axioms of {name} do not list its atoms")))
@@ -88,55 +81,39 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn source(
-        &mut self,
-        functor: Functor,
-        coverage: Coverage,
-        relation: &'a Relation,
-        goal: FramedTerm,
-        detail: Detail,
-    ) -> Result<Source, Stop> {
-        let atom = Functor(functor.0, functor.1 - 1);
+    fn source(&mut self, call: Invocation, coverage: Coverage, atoms: &'a Relation) -> Result<Source, Stop> {
         match coverage {
-            Coverage::EveryCall if self.atoms_suffice(relation, goal, detail)? => Ok(Source::Atoms),
+            Coverage::EveryCall if self.atoms_suffice(call, atoms)? => Ok(Source::Atoms),
             // Prolog's answers to such a call are among those to the most general one, in the same order.
             Coverage::EveryCall => {
-                let atom = self.terms.most_general(atom);
-                Ok(Source::View(View { atom, inputs: self.terms.list(&[]), detail }))
+                let Functor(name, arity) = call.predicate.functor;
+                let atom = self.terms.most_general(Functor(name, arity - 1));
+                Ok(Source::View(View { atom, inputs: self.terms.list(&[]), detail: call.detail }))
             }
-            Coverage::GroundCalls => self.source_for_kind_of_call(atom, goal, detail, false),
-            Coverage::GroundCallsOnObjects => self.source_for_kind_of_call(atom, goal, detail, true),
+            Coverage::GroundCalls => self.source_for_kind_of_call(call, false),
+            Coverage::GroundCallsOnObjects => self.source_for_kind_of_call(call, true),
             Coverage::Nothing | Coverage::Unused => Ok(Source::Axioms),
         }
     }
 
-    /// One answer has no order, and none has no repeats.
-    fn atoms_suffice(
-        &mut self,
-        relation: &'a Relation,
-        goal: FramedTerm,
-        detail: Detail,
-    ) -> Result<bool, Stop> {
-        let most = match detail {
+    /// Whether the atoms show all that the caller can observe. A single answer has no order, and no answer has no repeats.
+    fn atoms_suffice(&mut self, call: Invocation, relation: &'a Relation) -> Result<bool, Stop> {
+        let most = match call.detail {
             Detail::Set => return Ok(true),
             Detail::Order => 1,
             Detail::Repeats => 0,
         };
         let mut count = 0;
-        self.each_match(relation, goal, &mut |_, _| {
+        self.each_match(relation, call.goal, &mut |_, _| {
             count += 1;
             Ok(if count > most { Flow::Stop } else { Flow::More })
         })?;
         Ok(count <= most)
     }
 
-    fn source_for_kind_of_call(
-        &mut self,
-        Functor(name, arity): Functor,
-        goal: FramedTerm,
-        detail: Detail,
-        needs_objects: bool,
-    ) -> Result<Source, Stop> {
+    fn source_for_kind_of_call(&mut self, call: Invocation, needs_objects: bool) -> Result<Source, Stop> {
+        let Invocation { predicate, goal, detail } = call;
+        let Functor(name, arity) = predicate.functor;
         let mut asked = Slots::new();
         match self.reliance_of(goal)? {
             Reliance::None => {}
@@ -148,7 +125,7 @@ impl<'a> Prover<'a> {
         }
         let mut call =
             Generalisation { asked, variables: Vec::new(), inputs: Vec::new(), has_only_objects: true };
-        let mut arguments = Arguments::from_slice(&self.terms.arguments(goal.term)[..arity]);
+        let mut arguments = Arguments::from_slice(&self.terms.arguments(goal.term)[..arity - 1]);
         for argument in &mut arguments {
             *argument = self.generalise(goal.with(*argument), &mut call)?;
         }

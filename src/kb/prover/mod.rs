@@ -85,6 +85,15 @@ impl Scope {
     }
 }
 
+/// A call of a predicate that has clauses.
+#[derive(Clone, Copy)]
+pub struct Invocation<'a> {
+    pub predicate: &'a Predicate,
+    pub goal: FramedTerm,
+    /// How much of its answers the caller can observe.
+    pub detail: Detail,
+}
+
 /// The state of the search for the proofs of one question.
 pub struct Prover<'a> {
     pub rules: &'a Rules,
@@ -335,23 +344,19 @@ impl<'a> Prover<'a> {
             Detail::Order if self.work.bindings.is_ground(self.terms, goal)? => Detail::Set,
             detail => detail,
         };
+        let call = Invocation { predicate, goal, detail };
         match predicate.relation {
-            Some(fluent) => self.call_fluent(predicate, fluent, goal, detail, next),
-            None => self.call_clauses(predicate, goal, detail, next),
+            Some(fluent) => self.call_fluent(call, fluent, next),
+            None => self.call_clauses(call, next),
         }
     }
 
-    pub fn call_clauses(
-        &mut self,
-        predicate: &'a Predicate,
-        goal: FramedTerm,
-        detail: Detail,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    pub fn call_clauses(&mut self, call: Invocation<'a>, next: Next<'_, 'a>) -> Proof {
+        let Invocation { predicate, goal, detail } = call;
         if self.would_guess_a_list(predicate, goal)? {
             self.pass_over(goal, next)
         } else if self.uses_table(predicate) {
-            self.call_tabled(predicate, goal, detail, next)
+            self.call_tabled(call, next)
         } else if predicate.is_tabled || predicate.relation.is_some() {
             self.resolve_whole(goal, self.candidates(predicate, goal), detail, next)
         } else {

@@ -36,8 +36,8 @@ impl<'a> Prover<'a> {
         let flow = if self.terms.is_variable(pattern) {
             let objects = self.objects();
             self.try_each(&objects.actions, |prover, &named| {
-                prover
-                    .unify_with_fresh(action, named, &mut |prover| prover.each_argument(action, &mut attempt))
+                let mut instantiate = |prover: &mut Self| prover.each_argument(action, &mut attempt);
+                prover.unify_with_fresh(action, named, &mut instantiate)
             })?
         } else {
             self.each_argument(action, &mut attempt)?

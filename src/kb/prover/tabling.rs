@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::listing::Reliance;
 use super::symbolic::Mode;
-use super::{Flow, Next, Proof, Prover};
+use super::{Flow, Invocation, Next, Proof, Prover};
 use crate::hash::{Map, Set};
 use crate::kb::storage::Detail;
 use crate::logic::{FramedTerm, Functor, Term};
@@ -134,13 +134,8 @@ impl<'a> Prover<'a> {
             && !self.work.tables.endless.contains(&predicate.functor)
     }
 
-    pub fn call_tabled(
-        &mut self,
-        predicate: &'a Predicate,
-        goal: FramedTerm,
-        detail: Detail,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    pub fn call_tabled(&mut self, invocation: Invocation<'a>, next: Next<'_, 'a>) -> Proof {
+        let Invocation { predicate, goal, detail } = invocation;
         let mut unbound = Vec::new();
         let term = self.work.bindings.resolve(self.terms, goal, &mut unbound)?;
         let is_unknown = self.reliance(&unbound)? != Reliance::None;
@@ -159,7 +154,7 @@ impl<'a> Prover<'a> {
                 self.pass_over(goal, &mut |prover| prover.each_answer(table, goal, next))
             }
             Ok(table) if detail == Detail::Order && may_retry && self.work.tables.tables[table].is_cyclic => {
-                match self.first_answers_of_prolog(predicate, goal, next)? {
+                match self.first_answers_of_prolog(invocation, next)? {
                     Flow::More => self.each_answer(table, goal, next),
                     flow => Ok(flow),
                 }
@@ -169,27 +164,18 @@ impl<'a> Prover<'a> {
                 self.work.tables.recover();
                 self.most_effort = self.most_effort.saturating_add(self.work.bindings.effort - effort_before);
                 self.most_terms += self.terms.count() - terms_before;
-                self.call_untabled(predicate, goal, detail, stop, next)
+                self.call_untabled(invocation, stop, next)
             }
             Err(stop) => Err(stop),
         }
     }
 
     /// Prolog finds one answer at a time, so it may stop before it meets what kept a table from being completed.
-    fn call_untabled(
-        &mut self,
-        predicate: &'a Predicate,
-        goal: FramedTerm,
-        detail: Detail,
-        stop: Stop,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    fn call_untabled(&mut self, call: Invocation<'a>, stop: Stop, next: Next<'_, 'a>) -> Proof {
         let endless_before = self.work.tables.endless.len();
-        self.work.tables.endless.push(predicate.functor);
+        self.work.tables.endless.push(call.predicate.functor);
         let mut failed_later = false;
-        let proof = self.call_clauses(predicate, goal, detail, &mut |prover| {
-            next(prover).inspect_err(|_| failed_later = true)
-        });
+        let proof = self.call_clauses(call, &mut |prover| next(prover).inspect_err(|_| failed_later = true));
         match proof {
             Err(again) if again.is_of_a_rule() && !failed_later => {
                 self.work.tables.endless.truncate(endless_before);
@@ -200,18 +186,13 @@ impl<'a> Prover<'a> {
     }
 
     /// The answers that Prolog finds before it has gone far round a cycle. A cut may commit to one of them.
-    fn first_answers_of_prolog(
-        &mut self,
-        predicate: &'a Predicate,
-        goal: FramedTerm,
-        next: Next<'_, 'a>,
-    ) -> Proof {
+    fn first_answers_of_prolog(&mut self, call: Invocation<'a>, next: Next<'_, 'a>) -> Proof {
         let most_effort = self.most_effort;
         let mut short_effort = most_effort.min(self.work.bindings.effort + EFFORT_IN_A_CYCLE);
         let mut failed_later = false;
         self.most_effort = short_effort;
         self.is_tabling = false;
-        let proof = self.call_clauses(predicate, goal, Detail::Order, &mut |prover| {
+        let proof = self.call_clauses(call, &mut |prover| {
             let effort_before = prover.work.bindings.effort;
             prover.most_effort = most_effort;
             prover.is_tabling = true;

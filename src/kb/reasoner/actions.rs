@@ -9,7 +9,7 @@ use crate::kb::state::State;
 use crate::logic::{Functor, Symbol, Term};
 use crate::stop::Stop;
 
-/// For those who need all the actions at once.
+/// The limit for callers that need all the actions at once.
 const MOST_ACTIONS: usize = 1_000_000;
 /// What each new action adds to the limits of the question, so that a long list is not taken for an endless rule.
 const EFFORT_PER_ACTION: u64 = 1000;
@@ -17,12 +17,9 @@ const TERMS_PER_ACTION: usize = 8;
 
 impl Reasoner {
     pub fn is_possible(&mut self, state: &State, action: Term) -> Result<bool, Stop> {
-        Ok(self.is_declared(state, action)? && self.holds(Symbol::POSS, &[action, state.situation], state)?)
-    }
-
-    fn is_declared(&mut self, state: &State, action: Term) -> Result<bool, Stop> {
-        Ok(self.theory.rules.clauses(Functor::DECLARATION).is_empty()
-            || self.holds(Functor::DECLARATION.0, &[action], state)?)
+        let is_declared = self.theory.rules.clauses(Functor::DECLARATION).is_empty()
+            || self.holds(Symbol::PRIMITIVE_ACTION, &[action], state)?;
+        Ok(is_declared && self.holds(Symbol::POSS, &[action, state.situation], state)?)
     }
 
     /// Each once, in the order of `primitive_action` where the theory has that, and else of `poss`.
@@ -37,11 +34,9 @@ impl Reasoner {
 
     /// The first `most` of [`Self::possible_actions`].
     pub fn first_possible_actions(&mut self, state: &State, most: usize) -> Result<Vec<Term>, Stop> {
-        let known = [state];
         let mut actions = Vec::new();
         let mut seen = Set::default();
-        let mut prover = self.prover(&known);
-        let proof = prover.each_possible(state.situation, &mut |prover, action| {
+        let proof = self.prover(&[state]).each_possible(state.situation, &mut |prover, action| {
             if seen.insert(action) {
                 actions.push(action);
                 prover.most_effort = prover.most_effort.saturating_add(EFFORT_PER_ACTION);
@@ -54,10 +49,8 @@ impl Reasoner {
 
     /// What a planner written in Prolog gets when it asks `poss` with the action unbound.
     pub fn actions_as_prolog_lists_them(&mut self, state: &State) -> Result<Vec<Term>, Stop> {
-        let known = [state];
         let mut actions = Vec::new();
-        let mut prover = self.prover(&known);
-        let proof = prover.with_variables(2, &[(1, state.situation)], |prover, scope| {
+        let proof = self.prover(&[state]).with_variables(2, &[(1, state.situation)], |prover, scope| {
             let action = scope.of(prover.terms.variable(0));
             prover.prove_possible(scope, &mut |prover| {
                 actions.push(prover.value(action)?);

@@ -93,21 +93,14 @@ struct Attempt<'c> {
 impl Reasoner {
     /// None if no Poss axiom is about this action.
     pub fn why_impossible(&mut self, state: &State, action: Term) -> Result<Option<FalseCondition>, Stop> {
-        self.why_false(Symbol::POSS, &[action, state.situation], state)
+        let clauses = self.theory.rules.clauses(Functor::POSS).to_vec();
+        let goal = self.theory.terms.compound(Symbol::POSS, &[action, state.situation]);
+        self.furthest_failure(goal, &clauses, state)
     }
 
     pub fn why_not_goal(&mut self, state: &State) -> Result<Option<FalseCondition>, Stop> {
-        self.why_false(Symbol::GOAL, &[state.situation], state)
-    }
-
-    fn why_false(
-        &mut self,
-        name: Symbol,
-        arguments: &[Term],
-        state: &State,
-    ) -> Result<Option<FalseCondition>, Stop> {
-        let clauses = self.theory.rules.clauses(Functor(name, arguments.len())).to_vec();
-        let goal = self.theory.terms.compound(name, arguments);
+        let clauses = self.theory.rules.clauses(Functor::GOAL).to_vec();
+        let goal = self.theory.terms.compound(Symbol::GOAL, &[state.situation]);
         self.furthest_failure(goal, &clauses, state)
     }
 
@@ -139,10 +132,8 @@ impl Reasoner {
         clauses: &'c [Clause],
         state: &State,
     ) -> Result<Vec<Attempt<'c>>, Stop> {
-        let known = [state];
-        let mut prover = self.prover(&known);
         let mut attempts = Vec::new();
-        let proof = prover.try_each(clauses, |prover, clause| {
+        let proof = self.prover(&[state]).try_each(clauses, |prover, clause| {
             attempts.extend(Attempt::new(prover, clause, goal)?);
             let is_proved = attempts.last().is_some_and(|last| last.culprit().is_none());
             Ok(if is_proved { Flow::Stop } else { Flow::More })
@@ -238,12 +229,12 @@ impl<'c> Attempt<'c> {
     /// A part of the clause with these values for its variables, and `S` for the situation.
     fn show(&self, formula: &Formula, values: &[Term], terms: &Terms, situation: Term) -> String {
         let shorten = |term: Term| (term == situation).then(|| "S".to_owned());
-        let stand_in = |term: Term| match *terms.node(term) {
-            Node::Variable(number) => Some(match values[number as usize] {
+        let stand_in = |term: Term| {
+            let Node::Variable(number) = *terms.node(term) else { return None };
+            Some(match values[number as usize] {
                 value if terms.is_ground(value) => Writer::spaced(terms, &shorten).term(value),
                 _ => self.clause.variables[number as usize].to_string(),
-            }),
-            _ => None,
+            })
         };
         Writer::spaced(terms, &stand_in).formula(formula)
     }

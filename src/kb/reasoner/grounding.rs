@@ -195,8 +195,9 @@ impl Grounder<'_> {
             });
             self.spend(10 * (additions.len() + deletions.len()) as u64);
             let effect = |(atom, condition): (Term, Condition), holds: Option<Term>| {
-                let condition = condition
-                    .given(&|other| fixed.get(&other).copied().or((holds == Some(other)).then_some(true)));
+                let value =
+                    |other: Term| fixed.get(&other).copied().or((holds == Some(other)).then_some(true));
+                let condition = condition.given(&value);
                 (condition != Condition::FALSE).then_some(GroundEffect { atom, condition })
             };
             let deletions = deletions.into_iter().filter(|proved| fixed.get(&proved.0) != Some(&false));

@@ -157,8 +157,7 @@ impl Reasoner {
         mut each: impl FnMut(Term, &Terms),
     ) -> Result<(), Stop> {
         let mut seen = Set::default();
-        let mut prover = self.prover(known);
-        let proof = prover.with_clause(question, inputs, |prover, scope| {
+        let proof = self.prover(known).with_clause(question, inputs, |prover, scope| {
             let is_yes_or_no = prover.work.bindings.is_ground(prover.terms, scope.of(question.head))?;
             prover.prove_whole(question.conjuncts(), scope, question.ordered, &mut |prover| {
                 let answer = prover.value(scope.of(question.head))?;

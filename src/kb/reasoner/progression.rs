@@ -74,10 +74,10 @@ impl Reasoner {
         }
         let known = [state];
         let mut prover = self.prover(&known);
-        let fluents = prover.fluents;
-        if let Some(effects) = &fluents[fluent].effects {
-            let edit = prover.atoms_of(&fluents[fluent], &effects.deletions, after).and_then(|deleted| {
-                let added = prover.atoms_of(&fluents[fluent], &effects.additions, after)?;
+        let stored = &prover.fluents[fluent];
+        if let Some(effects) = &stored.effects {
+            let edit = prover.atoms_of(stored, &effects.deletions, after).and_then(|deleted| {
+                let added = prover.atoms_of(stored, &effects.additions, after)?;
                 Ok(RelationUpdate::Edit { deleted, added })
             });
             match edit {

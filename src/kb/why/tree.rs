@@ -100,7 +100,7 @@ impl<'r> TreeBuilder<'r> {
             !goal.formula.contains(&mut |part| is_defined(part) || matches!(part, Formula::If(..)));
         let because = match &goal.formula {
             _ if is_plain => Vec::new(),
-            &Formula::Atom(call, _) => return self.call(goal, call, holds, depth),
+            Formula::Atom(..) => return self.call(goal, holds, depth),
             Formula::Not(inner, _) if holds => {
                 self.refutation(&goal.with((**inner).clone()), self.below(depth)?.min(BRIEF))?.because
             }
@@ -120,13 +120,8 @@ impl<'r> TreeBuilder<'r> {
         depth.checked_sub(1).filter(|_| self.lines < MOST_LINES).ok_or(Inconclusive)
     }
 
-    fn call(
-        &mut self,
-        goal: &GoalInstance,
-        call: Term,
-        holds: bool,
-        depth: usize,
-    ) -> Result<Account, Inconclusive> {
+    fn call(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+        let call = goal.atom().ok_or(Inconclusive)?;
         let key = self.inquiry.canonical(call);
         if self.open.contains(&key) {
             return if holds { Err(Inconclusive) } else { Ok(Reason::Circular.into()) };
@@ -135,7 +130,7 @@ impl<'r> TreeBuilder<'r> {
             return Ok(Reason::ExplainedAbove.into());
         }
         self.open.insert(key);
-        let account = self.regression(goal, call, holds, depth);
+        let account = self.regress(goal, holds, depth);
         self.open.remove(&key);
         if let Ok(Account { because, .. }) = &account
             && !because.is_empty()
@@ -147,13 +142,8 @@ impl<'r> TreeBuilder<'r> {
     }
 
     /// Goes back to the step that decided a call, or else explains it by its clauses.
-    fn regression(
-        &mut self,
-        goal: &GoalInstance,
-        call: Term,
-        holds: bool,
-        depth: usize,
-    ) -> Result<Account, Inconclusive> {
+    fn regress(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+        let call = goal.atom().ok_or(Inconclusive)?;
         let key = self.inquiry.canonical(call);
         let Some(last) = self.inquiry.step_of(call) else { return self.by_clauses(key, holds, depth) };
         let mut origin = call;

@@ -60,8 +60,9 @@ impl<'a> Translator<'a> {
         let (head, body) = head_and_body(term, self.terms);
         let (facts, last) = self.terms.unchain(Symbol::AND, head);
         if !facts.is_empty() {
-            let (message, advice) = ("facts are joined by a comma", "end each with a full stop");
-            remarks.push(Diagnostic::error(Code::JoinedFacts, self.whole_span(), message).advise(advice));
+            let remark =
+                Diagnostic::error(Code::JoinedFacts, self.whole_span(), "facts are joined by a comma");
+            remarks.push(remark.advise("end each with a full stop"));
         }
         let parts = facts.into_iter().map(|fact| (fact, None)).chain([(last, body)]);
         parts.map(|(head, body)| self.clause(head, body, remarks)).collect()

@@ -86,9 +86,7 @@ fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
     let operators = std::mem::take(&mut terms.operators);
     let mut reader = StatementReader::new(text, Span::LIBRARY.source);
     let mut clauses = Vec::new();
-    while let Some(Statement::Clause(term, sentence)) =
-        reader.next(terms, &mut Vec::new()).expect(WELL_FORMED)
-    {
+    while let Some(Statement::Clause(term, sentence)) = reader.next(terms).expect(WELL_FORMED) {
         let (head, body) = head_and_body(term, terms);
         clauses.push(Translator::for_library(terms, sentence).rule(head, body).expect(WELL_FORMED));
     }

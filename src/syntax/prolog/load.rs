@@ -107,9 +107,8 @@ impl<'a> Loader<'a> {
         let mut clauses = 0;
         let mut mistakes = 0;
         while mistakes < MOST_MISTAKES {
-            let mut remarks = Vec::new();
-            let statement = reader.next(&mut self.theory.terms, &mut remarks);
-            self.entries.extend(remarks.into_iter().map(Entry::Remark));
+            let statement = reader.next(&mut self.theory.terms);
+            self.entries.extend(reader.remarks.drain(..).map(Entry::Remark));
             match statement {
                 Ok(None) => break,
                 Ok(Some(Statement::EndOfFile(offset))) => {

@@ -34,22 +34,20 @@ pub struct StatementReader<'a> {
     source: u32,
     offset: usize,
     pub double_quotes: DoubleQuotes,
+    /// The warnings about the statements so far, for the caller to take.
+    pub remarks: Vec<Diagnostic>,
 }
 
 impl<'a> StatementReader<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
-        Self { text, source, offset: 0, double_quotes: Terms::string }
+        Self { text, source, offset: 0, double_quotes: Terms::string, remarks: Vec::new() }
     }
 
     /// None at the end of the text. After a mistake, reading goes on behind the next full stop.
-    pub fn next(
-        &mut self,
-        terms: &mut Terms,
-        remarks: &mut Vec<Diagnostic>,
-    ) -> Result<Option<Statement>, Mistake> {
+    pub fn next(&mut self, terms: &mut Terms) -> Result<Option<Statement>, Mistake> {
         let mut parser = Parser::starting_at(self.text, self.offset, terms);
         parser.double_quotes = self.double_quotes;
-        let statement = self.statement(&mut parser, remarks);
+        let statement = self.statement(&mut parser);
         if statement.is_err() {
             parser.recover();
         }
@@ -57,17 +55,14 @@ impl<'a> StatementReader<'a> {
         statement
     }
 
-    fn statement(
-        &self,
-        parser: &mut Parser,
-        remarks: &mut Vec<Diagnostic>,
-    ) -> Result<Option<Statement>, Mistake> {
+    fn statement(&mut self, parser: &mut Parser) -> Result<Option<Statement>, Mistake> {
         let Some((term, mut sentence)) = parser.sentence(CLAUSE)? else { return Ok(None) };
-        let swallowed = self.swallowed_clause(term, sentence.offset, parser)?;
+        let is_rule = parser.terms.functor(term) == Some(Functor(Symbol::NECK, 2));
+        let swallowed = if is_rule { self.swallowed_clause(sentence.offset, parser)? } else { None };
         parser.expect(&TokenKind::FullStop, "a full stop, a comma or an operator")?;
-        remarks.extend(swallowed);
+        self.remarks.extend(swallowed);
         if let Some((offset, leniency)) = sentence.leniency.take() {
-            remarks.push(remark_on(leniency, self.at(offset)));
+            self.remarks.push(remark_on(leniency, self.at(offset)));
         }
         match parser.terms.parts(term) {
             Some((Symbol::NECK | Symbol::QUESTION, &[goal])) => {
@@ -83,15 +78,8 @@ impl<'a> StatementReader<'a> {
         Ok(Some(Statement::Clause(term, sentence)))
     }
 
-    fn swallowed_clause(
-        &self,
-        term: Term,
-        start: usize,
-        parser: &mut Parser,
-    ) -> Result<Option<Diagnostic>, Mistake> {
-        if parser.terms.functor(term) != Some(Functor(Symbol::NECK, 2)) {
-            return Ok(None);
-        }
+    /// A warning if the rule that was read from `start` on seems to have run into the next clause.
+    fn swallowed_clause(&self, start: usize, parser: &mut Parser) -> Result<Option<Diagnostic>, Mistake> {
         let rule = &self.text[start..parser.read_up_to];
         let meets_a_neck = self.text[parser.peek()?.offset..].starts_with(":-");
         let Some(Mistake { offset, message }) = overrun(rule, start, meets_a_neck) else { return Ok(None) };
@@ -125,6 +113,6 @@ fn remark_on(leniency: Leniency, span: Span) -> Diagnostic {
             format!("put `{name}` and its operand in brackets"),
         ),
     };
-    Diagnostic::warning(code, span, format!("SWI-Prolog {cause}, and drops this clause as a syntax error"))
-        .advise(advice)
+    let message = format!("SWI-Prolog {cause}, and drops this clause as a syntax error");
+    Diagnostic::warning(code, span, message).advise(advice)
 }

@@ -110,7 +110,8 @@ pub fn atom_length(terms: &mut Terms, arguments: &[Term]) -> Computed {
 
 /// With or without a separator. With one, it also splits.
 pub fn atomic_list_concat(terms: &mut Terms, arguments: &[Term]) -> Computed {
-    let (parts, last) = (arguments[0], arguments.len() - 1);
+    let parts = arguments[0];
+    let last = arguments.len() - 1;
     let separator = if last == 2 { spelling(arguments[1], terms)? } else { String::new() };
     if !terms.is_ground(parts) && !separator.is_empty() {
         let whole = spelling(arguments[last], terms)?;

@@ -1,7 +1,7 @@
 //! Which predicates call which.
 
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Functor, Term, Terms};
+use crate::logic::{Clause, Functor, Term, Terms, distinct};
 use crate::theory::Theory;
 
 /// The calls between a theory's predicates. A goal that is passed as an argument counts as called.
@@ -14,14 +14,9 @@ impl CallGraph {
     pub fn new(theory: &Theory) -> Self {
         let mut graph = Self { callees: Map::default(), callers: Map::default() };
         for predicate in theory.rules.predicates() {
-            let mut seen = Set::default();
-            for clause in predicate.clauses() {
-                for callee in called_by(clause, theory) {
-                    if seen.insert(callee) {
-                        graph.callees.entry(predicate.functor).or_default().push(callee);
-                        graph.callers.entry(callee).or_default().push(predicate.functor);
-                    }
-                }
+            for callee in distinct(predicate.clauses().iter().flat_map(|clause| called_by(clause, theory))) {
+                graph.callees.entry(predicate.functor).or_default().push(callee);
+                graph.callers.entry(callee).or_default().push(predicate.functor);
             }
         }
         graph

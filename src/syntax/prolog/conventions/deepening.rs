@@ -2,7 +2,7 @@
 
 use super::calls::{CallGraph, called_by, spelled};
 use super::counters::{Uncounted, deepening_position, first_number, is_endless};
-use super::evaluation::{Evaluation, Findings, Search};
+use super::evaluation::Search;
 use super::goals::require_goal;
 use super::limits::{DEPTH_LIMIT, EXCEEDED, is_about_a_limit};
 use super::names::is_goal_name;
@@ -190,24 +190,17 @@ impl From<Undecided> for Obstacle {
 
 impl Obstacle {
     fn remark(self, goal: Option<Span>) -> Diagnostic {
-        let (span, message, advice) = match self {
-            Self::UntestedResult(span) => (
-                Some(span),
-                format!(
-                    "{DEPTH_LIMIT}/3 also succeeds where the limit is exceeded, so Prolog accepts situations that are no goal"
-                ),
-                format!(
-                    "test its last argument, as with `R \\== {EXCEEDED}`, or give the goal inside it with --goal"
-                ),
-            ),
-            Self::Unknown => (
-                goal,
-                format!(
-                    "this use of {DEPTH_LIMIT}/3 is not understood, since it does more than bound a search"
-                ),
-                "give the goal inside it with --goal".into(),
-            ),
+        const ADVICE: &str = "give the goal inside it with --goal";
+        let Self::UntestedResult(span) = self else {
+            let message = format!(
+                "this use of {DEPTH_LIMIT}/3 is not understood, since it does more than bound a search"
+            );
+            return Diagnostic::warning(Code::UnclearGoal, goal, message).advise(ADVICE);
         };
+        let message = format!(
+            "{DEPTH_LIMIT}/3 also succeeds where the limit is exceeded, so Prolog accepts situations that are no goal"
+        );
+        let advice = format!("test its last argument, as with `R \\== {EXCEEDED}`, or {ADVICE}");
         Diagnostic::warning(Code::UnclearGoal, span, message).advise(advice)
     }
 }
@@ -218,24 +211,20 @@ fn evaluate(
     question: &Clause,
     situation: Option<Term>,
 ) -> Result<Reduction, Obstacle> {
-    let mut evaluation = Evaluation::new(theory, search, &question.variables, situation);
-    evaluation.evaluate(&Formula::And(question.conjuncts().to_vec()))?;
-    let Evaluation { variables, findings, .. } = evaluation;
-    let Findings { mut answers, commitments, mut entered, uncounted, .. } = findings;
+    let mut findings = search.evaluate(question, situation, theory)?;
     if !findings.unfinished_counters.is_empty() || !search.has_depth_limit && !findings.has_counter {
         return Err(Obstacle::Unknown);
     }
     let terms = &mut theory.terms;
-    require_tested_results(&answers, question.head, terms)?;
-    answers.retain(|path| path.exceeded.is_empty());
-    let clause =
-        residual_clause(question, &variables, &answers, &commitments, search.has_depth_limit, terms)?;
-    for (original, Uncounted { name, clauses, .. }) in uncounted {
-        entered.insert(original);
+    require_tested_results(&findings.answers, question.head, terms)?;
+    findings.answers.retain(|path| path.exceeded.is_empty());
+    let clause = residual_clause(question, &findings, search.has_depth_limit, terms)?;
+    for (original, Uncounted { name, clauses, .. }) in findings.uncounted {
+        findings.entered.insert(original);
         replace_clauses(theory, Functor(name, original.1 - 1), clauses);
     }
     supply_library(theory, clause.goals());
-    Ok(Reduction { clause, replaced: entered })
+    Ok(Reduction { clause, replaced: findings.entered })
 }
 
 /// A goal that was given up at one limit must be proved at another, unless the answer says that it was given up.

@@ -97,10 +97,10 @@ impl Evaluation<'_> {
         }
         let successor = self.theory.successor_symbol();
         let terms = &mut self.theory.terms;
-        let first = self.variables.len();
-        self.variables.resize(first + 1 + count.max(0) as usize, "_".into());
-        let variables: Vec<Term> =
-            (first..self.variables.len()).map(|number| terms.variable(number)).collect();
+        let names = &mut self.findings.variables;
+        let first = names.len();
+        names.resize(first + 1 + count.max(0) as usize, "_".into());
+        let variables: Vec<Term> = (first..names.len()).map(|number| terms.variable(number)).collect();
         let pattern = terms.chain(successor, &variables[1..], variables[0]);
         path.unify(situation, pattern, span, terms)
     }

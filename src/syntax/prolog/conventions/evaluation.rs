@@ -34,8 +34,6 @@ pub struct Evaluation<'a> {
     pub search: &'a Search,
     /// The variable for the ground situation.
     pub situation: Option<Term>,
-    /// The names of its variables, by their numbers.
-    pub variables: Vec<Box<str>>,
     steps: usize,
     pub findings: Findings,
 }
@@ -43,6 +41,8 @@ pub struct Evaluation<'a> {
 /// What an evaluation has found so far.
 #[derive(Default)]
 pub struct Findings {
+    /// The names of all variables by their numbers, starting with those of the question.
+    pub variables: Vec<Box<str>>,
     /// The branches that succeed.
     pub answers: Vec<Path>,
     /// The residues whose success makes a cut or a condition drop other branches.
@@ -77,32 +77,27 @@ struct Choice {
 /// The number of the choice that a cut has certainly closed, if any.
 type Outcome = Result<Option<usize>, Undecided>;
 
-impl<'a> Evaluation<'a> {
-    pub fn new(
-        theory: &'a mut Theory,
-        search: &'a Search,
-        variables: &[Box<str>],
+impl Search {
+    /// Evaluates the body of a question. `situation` is its variable for the ground situation.
+    pub fn evaluate(
+        &self,
+        question: &Clause,
         situation: Option<Term>,
-    ) -> Self {
-        Self {
-            theory,
-            search,
-            situation,
-            variables: variables.to_vec(),
-            steps: 0,
-            findings: Findings::default(),
-        }
-    }
-
-    pub fn evaluate(&mut self, goal: &Formula) -> Result<(), Undecided> {
+        theory: &mut Theory,
+    ) -> Result<Findings, Undecided> {
         let mut path = Path::default();
-        if let Some(situation) = self.situation {
-            path.expose(situation, &self.theory.terms);
+        if let Some(situation) = situation {
+            path.expose(situation, &theory.terms);
         }
-        let choice = self.choice(&path);
-        self.run(path, vec![Task::Prove(goal.clone(), choice)]).map(drop)
+        let findings = Findings { variables: question.variables.to_vec(), ..Findings::default() };
+        let mut evaluation = Evaluation { theory, search: self, situation, steps: 0, findings };
+        let choice = evaluation.choice(&path);
+        evaluation.run(path, vec![Task::Prove(Formula::And(question.conjuncts().to_vec()), choice)])?;
+        Ok(evaluation.findings)
     }
+}
 
+impl Evaluation<'_> {
     fn choice(&mut self, path: &Path) -> Choice {
         self.steps += 1;
         Choice { number: self.steps, residue: path.residue.len(), exceeded: path.exceeded.len() }
@@ -294,8 +289,8 @@ impl<'a> Evaluation<'a> {
     }
 
     fn renamed(&mut self, clause: &Clause) -> (Term, Formula) {
-        let first = self.variables.len();
-        self.variables.extend(clause.variables.iter().cloned());
+        let first = self.findings.variables.len();
+        self.findings.variables.extend(clause.variables.iter().cloned());
         let mut shifted = |number: usize, terms: &mut Terms| terms.variable(first + number);
         let mut rename = |term: Term| self.theory.terms.substituted(term, &mut shifted);
         (rename(clause.head), clause.body_or_true().mapped(&mut rename))

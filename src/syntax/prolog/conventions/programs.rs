@@ -18,7 +18,8 @@ pub fn is_transition(predicate: &Predicate, successor: Symbol, terms: &Terms) ->
         for &situation in arguments.iter().filter(|&&it| is_situation(it, successor, terms)) {
             let is_from_an_argument =
                 matches!(terms.arguments(situation), [_, before] if arguments.contains(before));
-            if !is_from_an_argument || calls_itself(clause, terms) {
+            let is_recursive = |goal: Term| terms.functor(goal) == Some(predicate.functor);
+            if !is_from_an_argument || clause.goals().into_iter().any(is_recursive) {
                 return false;
             }
             found = true;
@@ -125,8 +126,4 @@ fn needed(theory: &Theory, graph: &CallGraph) -> Set<Functor> {
     let mut roots: Vec<Functor> = functors.filter(|it| is_goal_name(theory.terms.name(it.0))).collect();
     roots.extend([Functor::POSS, Functor::DECLARATION, Functor::INVARIANT]);
     graph.below(roots)
-}
-
-fn calls_itself(clause: &Clause, terms: &Terms) -> bool {
-    clause.goals().into_iter().any(|atom| terms.functor(atom) == terms.functor(clause.head))
 }

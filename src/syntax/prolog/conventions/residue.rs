@@ -1,21 +1,21 @@
 //! What the branches of a partial evaluation leave to prove, as one clause.
 
+use super::evaluation::Findings;
 use super::path::{Path, Undecided};
 use crate::diagnostic::Span;
 use crate::hash::Map;
 use crate::logic::{Clause, Formula, Term, Terms};
 
-/// A clause with the answers of the question. `variables` names those of the evaluation, the question's first.
+/// A clause with the answers of the question.
 ///
 /// A cut may have dropped branches that the evaluation kept. That changes nothing if all of them ask the same.
 pub fn residual_clause(
     question: &Clause,
-    variables: &[Box<str>],
-    answers: &[Path],
-    commitments: &[Path],
+    findings: &Findings,
     has_depth_limit: bool,
     terms: &mut Terms,
 ) -> Result<Clause, Undecided> {
+    let Findings { variables, answers, commitments, .. } = findings;
     let span = question.span.ok_or(Undecided)?;
     let mut shown = terms.arguments(question.head).to_vec();
     if has_depth_limit {
