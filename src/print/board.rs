@@ -25,11 +25,10 @@ pub fn framed(level: &Level, palette: Palette) -> String {
     let named = |cell: usize| level.is_inside(cell).then(|| level.coordinates(cell)).flatten();
     for (row, signs) in level.draw(&[level.agent]).iter().enumerate() {
         text += &match (row * width..(row + 1) * width).find_map(named) {
-            Some((_, number)) => format!(
-                "  {} {}\n",
-                paint(&format!("{signs:width$}"), palette),
-                palette.paint(&number.to_string(), Color::DarkGrey)
-            ),
+            Some((_, number)) => {
+                let number = palette.paint(&number.to_string(), Color::DarkGrey);
+                format!("  {} {number}\n", paint(&format!("{signs:width$}"), palette))
+            }
             None => format!("  {}\n", paint(signs, palette)),
         };
     }

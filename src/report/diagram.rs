@@ -14,10 +14,10 @@ const ROOM: (f64, f64) = (440.0, 400.0);
 const NAMED_CELL: f64 = 30.0;
 /// A smaller cell has only colours. Nothing more could be read, and a page of them would fill TeX's memory.
 const DETAILED_CELL: f64 = 12.0;
-/// Of a cell's side: the wall around the map, and the line between two cells.
+/// The wall around the map and the line between two cells, as parts of a cell's side.
 const BORDER: f64 = 0.15;
 const LINE: f64 = 0.025;
-/// More things than this are told apart by no sign.
+/// With more things than this, crates are drawn without their signs.
 const MOST_SIGNS: usize = 10;
 const MOST_ON_A_SQUARE: usize = 4;
 const MOST_VISITS_SHOWN: usize = 3;
@@ -86,11 +86,8 @@ pub fn route(diagram: &Diagram, route: &[(usize, usize)]) -> (String, &'static s
         let mark = visits.get(&index).map_or("\\missed".into(), |steps| {
             let shown = if steps.len() > MOST_VISITS_SHOWN { 1 } else { MOST_VISITS_SHOWN };
             let numbers: Vec<String> = steps.iter().take(shown).map(usize::to_string).collect();
-            format!(
-                "\\steps{{{}{}}}",
-                numbers.join(",\\,"),
-                if steps.len() > shown { ",\\,\\dots" } else { "" }
-            )
+            let more = if steps.len() > shown { ",\\,\\dots" } else { "" };
+            format!("\\steps{{{}{more}}}", numbers.join(",\\,"))
         });
         picture.put(picture.centre(index), &mark);
     }

@@ -4,7 +4,7 @@ use super::plan::ParsedPlan;
 use super::puzzle::Puzzle;
 use super::simulator::Simulator;
 use super::solution::{Plan, Solution};
-use super::solve::{confirm, steps_for};
+use super::solve::confirm;
 use crate::sokoban::Level;
 use crate::stop::Stop;
 
@@ -20,15 +20,13 @@ impl PlayedPlan {
         let mut instance = puzzle.instance_for_stepping()?;
         let level = instance.binding.as_ref().map(|binding| binding.level.clone());
         let mut simulator = Simulator::new(&mut instance);
-        let actions = simulator.follow_past(past)?;
+        let plan = ParsedPlan::Actions(simulator.follow_past(past)?);
         if simulator.is_at_goal()? {
             let boards = (!puzzle.has_built_in_rules()).then(Default::default);
-            let outcome = confirm(instance, &ParsedPlan::Actions(actions), None, boards)?;
+            let outcome = confirm(instance, &plan, None, boards)?;
             return Ok(Self::Finished(Box::new(Solution { level, ..Solution::of(outcome) })));
         }
         let situation = simulator.now.state.situation();
-        let steps = steps_for(&mut instance, &actions, situation);
-        let plan = Plan { steps, ..Plan::new(instance.reasoner.theory.terms, actions, situation) };
-        Ok(Self::Unfinished(Box::new(plan), level))
+        Ok(Self::Unfinished(Box::new(instance.into_plan(&plan, situation)), level))
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
-use super::solution::{Outcome, Plan};
+use super::solution::Outcome;
 use super::solve::confirm;
 use super::verify::Verdict;
 use crate::diagnostic::Error;
@@ -57,10 +57,7 @@ fn improve(
         Ok(Answer::Plan { steps, .. }) if steps != given => {
             confirm(instance, &ParsedPlan::Steps(steps), None, None)?
         }
-        _ => {
-            let plan = Plan::new(instance.reasoner.theory.terms, actions, situation);
-            Outcome::Solved(Plan { steps: Some(given), ..plan })
-        }
+        _ => Outcome::Solved(instance.into_plan(&ParsedPlan::Steps(given), situation)),
     };
     Ok((verdict, Some(outcome)))
 }

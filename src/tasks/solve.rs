@@ -16,7 +16,7 @@ use crate::kb::Reasoner;
 use crate::logic::Term;
 use crate::planner::{self, Aim};
 use crate::search::{Budget, Limit, Pool, Statistics};
-use crate::sokoban::{self, Level, Metric, Optimize, Step};
+use crate::sokoban::{self, Level, Metric, Optimize};
 use crate::stop::{Stop, catch_panic};
 use crate::syntax::prolog::assumed_actions;
 use crate::watch;
@@ -100,13 +100,8 @@ impl Job<'_> {
         if let Some(rules) = puzzle.rules().transpose()?.filter(|_| goal.is_none()) {
             self.solution.warnings = rules.warnings();
             let aim = self.aim()?;
-            return solve_game(
-                puzzle,
-                rules,
-                aim,
-                self.budget,
-                self.solution.game.insert(GameAnalysis::default()),
-            );
+            let analysis = self.solution.game.insert(GameAnalysis::default());
+            return solve_game(puzzle, rules, aim, self.budget, analysis);
         }
         let suits_engine = puzzle.has_built_in_rules() && goal.is_none();
         if let Some(entry) = puzzle.entry().filter(|_| suits_engine && self.options.past.is_empty()) {
@@ -114,9 +109,9 @@ impl Job<'_> {
             if level.has_stray_crate() {
                 let message =
                     "this board has a crate outside its walls, which does not count, and a target to spare";
-                self.solution
-                    .warnings
-                    .push(Error::new(puzzle.file(), message).on_line(entry.line).into_warning(Code::Level));
+                let warning =
+                    Error::new(puzzle.file(), message).on_line(entry.line).into_warning(Code::Level);
+                self.solution.warnings.push(warning);
             }
             return self.by_engine(level, None);
         }
@@ -265,22 +260,25 @@ pub(super) fn confirm(
     if let Some(reason) = verdict.reason.or(miscased) {
         return Ok(Outcome::Fault(format!("the plan that the search found failed its replay: {reason}")));
     }
-    let steps = match plan {
-        ParsedPlan::Steps(steps) | ParsedPlan::Directions(steps) => Some(steps.clone()),
-        ParsedPlan::Actions(actions) => steps_for(&mut instance, actions, situation),
-    };
-    let mut actions = instance.reasoner.history(situation).0;
-    actions.drain(..actions.len() - plan.len());
-    let plan = Plan::new(instance.reasoner.theory.terms, actions, situation);
-    Ok(Outcome::Solved(Plan { steps, boards, optimal, ..plan }))
+    Ok(Outcome::Solved(Plan { boards, optimal, ..instance.into_plan(plan, situation) }))
 }
 
-/// The same plan in LURD, if there is LURD that `verify` would read as exactly these actions.
-pub(super) fn steps_for(instance: &mut Instance, actions: &[Term], situation: Term) -> Option<Vec<Step>> {
-    let steps = instance.steps_of(actions)?;
-    let mut simulator = Simulator::new(instance);
-    simulator.follow(&ParsedPlan::Steps(steps.clone())).ok()?;
-    (simulator.now.state.situation() == situation).then_some(steps)
+impl Instance {
+    /// Packs up a plan that has been replayed to this situation.
+    pub(super) fn into_plan(mut self, plan: &ParsedPlan, situation: Term) -> Plan {
+        let steps = match plan {
+            ParsedPlan::Steps(steps) | ParsedPlan::Directions(steps) => Some(steps.clone()),
+            // Actions have LURD only if `verify` would read that as exactly these actions.
+            ParsedPlan::Actions(actions) => self.steps_of(actions).filter(|steps| {
+                let mut simulator = Simulator::new(&mut self);
+                let followed = simulator.follow(&ParsedPlan::Steps(steps.clone()));
+                followed.is_ok() && simulator.now.state.situation() == situation
+            }),
+        };
+        let mut actions = self.reasoner.history(situation).0;
+        actions.drain(..actions.len() - plan.len());
+        Plan { steps, ..Plan::new(self.reasoner.theory.terms, actions, situation) }
+    }
 }
 
 #[cfg(test)]
@@ -288,6 +286,7 @@ mod tests {
     use std::sync::atomic::Ordering::Relaxed;
 
     use super::*;
+    use crate::sokoban::Step;
 
     #[test]
     fn a_panic_costs_its_level_alone() {

@@ -84,12 +84,7 @@ impl<'a> Verifier<'a> {
 
     pub fn verify(&mut self, plan: &PlanText) -> Result<Verdict, Error> {
         let plan = self.instance.read_plan(self.puzzle, plan)?;
-        let mut simulator = Simulator::new(&mut self.instance);
-        let verdict = simulator.follow(&plan).map_err(|stop| self.puzzle.error(stop))?;
-        if verdict.is_valid() {
-            require_goal(&simulator.instance.reasoner.theory)?;
-        }
-        simulator.judge(verdict).map_err(|stop| self.puzzle.error(stop))
+        Ok(self.instance.replay(&plan).map_err(|stop| self.puzzle.error(stop))?.0)
     }
 }
 
@@ -97,7 +92,16 @@ impl Instance {
     /// The verdict on a plan from the start, and the situation in which it ends.
     pub(super) fn replay(&mut self, plan: &ParsedPlan) -> Result<(Verdict, Term), Stop> {
         let mut simulator = Simulator::new(self);
-        let verdict = simulator.follow(plan)?;
-        Ok((simulator.judge(verdict)?, simulator.now.state.situation()))
+        let mut verdict = simulator.follow(plan)?;
+        let end = simulator.now.state;
+        if verdict.is_valid() {
+            require_goal(&self.reasoner.theory)?;
+            if !self.reasoner.is_goal(&end)? {
+                let why = self.reasoner.why_not_goal(&end)?.map(|failure| format!(": {failure}"));
+                verdict.reason =
+                    Some(format!("the goal does not hold at the end{}", why.unwrap_or_default()));
+            }
+        }
+        Ok((verdict, end.situation()))
     }
 }

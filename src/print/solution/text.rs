@@ -6,7 +6,7 @@ use super::{Status, game};
 use crate::print::{Palette, board};
 use crate::sokoban::{Level, Metric};
 use crate::tasks::{GameAnalysis, Outcome, Plan, Solution};
-use crate::text::{counted, duration, printable};
+use crate::text::{counted, duration, plan_length, printable};
 
 pub fn level(
     heading: &str,
@@ -68,10 +68,9 @@ pub fn level(
 
 /// Such as "2 actions, 1 push: rR", or "2 actions." for a plan that has no LURD.
 fn summary(plan: &Plan) -> String {
-    let moves = counted(plan.moves(), "action");
     match plan.pushes().zip(plan.lurd()) {
-        Some((pushes, lurd)) => format!("{moves}, {}: {lurd}", counted(pushes, "push")),
-        None => moves + ".",
+        Some((pushes, lurd)) => format!("{}: {lurd}", plan_length(plan.moves(), pushes)),
+        None => counted(plan.moves(), "action") + ".",
     }
 }
 

@@ -108,7 +108,7 @@ impl<'a> Simulator<'a> {
         self.carry_out(refusal)
     }
 
-    /// Takes a plan's steps as far as they are possible. It does not ask about the goal; [`Self::judge`] does.
+    /// Takes a plan's steps as far as they are possible. It does not ask about the goal.
     pub fn follow(&mut self, plan: &ParsedPlan) -> Result<Verdict, Stop> {
         let mut verdict = Verdict::of(plan.len());
         for index in 0..plan.len() {
@@ -138,17 +138,6 @@ impl<'a> Simulator<'a> {
             }
         }
         Ok(actions)
-    }
-
-    /// If every step was possible but the goal does not hold now, adds the goal's false condition to a verdict.
-    pub fn judge(&mut self, verdict: Verdict) -> Result<Verdict, Stop> {
-        let reasoner = &mut self.instance.reasoner;
-        if !verdict.is_valid() || reasoner.is_goal(&self.now.state)? {
-            return Ok(verdict);
-        }
-        let why = reasoner.why_not_goal(&self.now.state)?.map(|failure| format!(": {failure}"));
-        let reason = format!("the goal does not hold at the end{}", why.unwrap_or_default());
-        Ok(Verdict { reason: Some(reason), ..verdict })
     }
 
     /// It is false for a theory without a goal.
