@@ -1,7 +1,7 @@
 //! Actions that both add and delete one atom.
 
 use super::draft::{Draft, Drafts, Story};
-use super::explored::Explored;
+use super::explored::{Explored, transitions};
 use crate::diagnostic::Code;
 use crate::kb::State;
 use crate::logic::{Formula, Functor, Symbol, Term, Terms};
@@ -23,15 +23,14 @@ struct Effect<'a> {
 }
 
 pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
-    for &fluent in theory.fluents.iter().filter(|fluent| theory.used().contains(fluent)) {
+    for fluent in theory.used_fluents() {
         if drafts.wants(Code::Clash)
             && let Some(draft) = clash(theory, explored, fluent)?
         {
             // A thing that goes from a place to the same place has had its note.
+            let way = draft.story.as_ref().map(|story| &story.actions);
             let is_told = |other: &Draft| {
-                other.code() == Code::SameArgument
-                    && other.story.as_ref().map(|it| &it.actions)
-                        == draft.story.as_ref().map(|it| &it.actions)
+                other.code() == Code::SameArgument && other.story.as_ref().map(|it| &it.actions) == way
             };
             if !drafts.all.iter().any(is_told) {
                 drafts.add(draft);
@@ -66,9 +65,10 @@ fn effects<'a>(theory: &'a ActionTheory, fluent: Functor) -> (Vec<Effect<'a>>, V
 
 fn clash(theory: &ActionTheory, explored: &mut Explored, fluent: Functor) -> Result<Option<Draft>, Stop> {
     let (additions, deletions) = effects(theory, fluent);
-    let nodes = explored.graph.explored().iter().enumerate();
-    let steps = nodes.flat_map(|(from, node)| node.edges.iter().map(move |&edge| (from, edge)));
-    let steps: Vec<_> = steps.take(if deletions.is_empty() { 0 } else { MOST_STEPS }).collect();
+    if deletions.is_empty() {
+        return Ok(None);
+    }
+    let steps: Vec<_> = transitions(&explored.graph).take(MOST_STEPS).collect();
     let mut trials = 0;
     for (from, (action, to)) in steps {
         let fits = |effect: &&Effect| effect.pattern.is_none_or(|it| theory.terms.may_unify(it, action));
@@ -91,19 +91,14 @@ fn clash(theory: &ActionTheory, explored: &mut Explored, fluent: Functor) -> Res
                 && step.first(additions.iter().filter(fits).filter(counts), atom)?.is_some()
                 && !step.deletes_any_value(deletion, atom)?
             {
-                let atom = explored.show(atom);
+                let story = Story::through(&explored.graph, from, (action, to));
+                let [action, atom] = [action, atom].map(|term| explored.show(term));
                 let message = format!(
-                    "{} both adds and deletes {atom}; the add wins, so {atom} holds afterwards",
-                    explored.show(action)
+                    "{action} both adds and deletes {atom}; the add wins, so {atom} holds afterwards"
                 );
-                let draft =
-                    Draft::note(Code::Clash, deletion.conditions.iter().find_map(Formula::span), message);
+                let span = deletion.conditions.iter().find_map(Formula::span);
                 let advice = "drop one of the two effects, or give each a condition that excludes the other";
-                return Ok(Some(draft.advise(advice).shown_by(Story::through(
-                    &explored.graph,
-                    from,
-                    (action, to),
-                ))));
+                return Ok(Some(Draft::note(Code::Clash, span, message).advise(advice).shown_by(story)));
             }
         }
     }
@@ -141,8 +136,8 @@ impl Step<'_> {
     /// Whether it deletes the atom whatever one of its arguments is, as `A \= go(_)` does to make way for a new value.
     fn deletes_any_value<'e>(&mut self, deletion: &'e Effect<'e>, atom: Term) -> Result<bool, Stop> {
         let terms = &mut self.explored.reasoner.theory.terms;
-        let stranger = terms.compound(Symbol::NIL, &[]);
-        for other in variations(terms, atom, stranger, 2) {
+        let placeholder = terms.compound(Symbol::NIL, &[]);
+        for other in variations(terms, atom, placeholder, 2) {
             if self.first([deletion], other)?.is_some() {
                 return Ok(true);
             }

@@ -19,12 +19,8 @@ pub fn write(graph: &Graph, terms: &Terms) -> String {
     };
     let mut text = String::from("digraph states {\n  node [shape=box];\n");
     for (index, node) in graph.nodes.iter().enumerate() {
-        let mut lines: Vec<String> = node
-            .atoms
-            .iter()
-            .filter(|it| constant.binary_search(it).is_err())
-            .map(|&it| label(it) + "\\l")
-            .collect();
+        let varying = node.atoms.iter().filter(|it| constant.binary_search(it).is_err());
+        let mut lines: Vec<String> = varying.map(|&it| label(it) + "\\l").collect();
         lines.sort();
         let style = match index {
             0 => ", style=filled",

@@ -8,7 +8,7 @@ use crate::logic::{Functor, Term};
 use crate::planner::Graph;
 use crate::theory::Theory;
 
-/// More of one kind say nothing new.
+/// The most findings that are kept of one code, since more would say nothing new.
 const MOST_OF_A_KIND: usize = 8;
 
 /// A diagnostic with the story that shows it, before it is put into words and pictures as a [`Finding`].
@@ -29,7 +29,7 @@ pub struct Story {
     pub disputed: Option<Term>,
 }
 
-/// What right theories do too, and so is told only where it may explain why there is no plan.
+/// A finding that a correct theory may have too. It is reported only if it may explain why there is no plan.
 pub struct Suspect {
     pub draft: Draft,
     /// It matters if the goal or an impossible action waits in vain for this fluent to have this value.
@@ -46,19 +46,24 @@ pub struct Drafts {
 }
 
 impl Draft {
-    pub fn new(severity: Severity, code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn new(
+        severity: Severity,
+        code: Code,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+    ) -> Self {
         Diagnostic::error(code, span, message).reclassified(severity, code).into()
     }
 
-    pub fn error(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn error(code: Code, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, span, message)
     }
 
-    pub fn warning(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn warning(code: Code, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, span, message)
     }
 
-    pub fn note(code: Code, span: impl Into<Option<Span>>, message: String) -> Self {
+    pub fn note(code: Code, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, span, message)
     }
 
@@ -133,6 +138,14 @@ impl Story {
         self.scenes.insert(0, ("start", start.atoms.clone()));
     }
 
+    /// A shortest way to a state, drawn before its last step and after.
+    pub fn arriving_at(graph: &Graph, node: usize) -> Self {
+        match graph.way_to(node)[..] {
+            [] => Self::to(graph, node),
+            [ref earlier @ .., last] => Self::through(graph, earlier.last().map_or(0, |step| step.1), last),
+        }
+    }
+
     /// A shortest way that ends with this step, drawn before it and after.
     pub fn through(graph: &Graph, from: usize, (action, to): (Term, usize)) -> Self {
         let scenes = [("before", from), ("after", to)]
@@ -152,6 +165,13 @@ impl Drafts {
         if self.wants(draft.code()) && !self.all.iter().any(is_repeat) {
             *self.counts.entry(draft.code()).or_default() += 1;
             self.all.push(draft);
+        }
+    }
+
+    /// Adds what a check of one predicate or action has found, if anything.
+    pub fn add_about(&mut self, subject: Functor, found: Option<Draft>) {
+        if let Some(draft) = found {
+            self.add(draft.about([subject]));
         }
     }
 
@@ -175,7 +195,7 @@ impl Drafts {
         }
     }
 
-    /// Whether something has been said against a predicate's own clauses.
+    /// Whether there is a finding about a predicate's own clauses.
     pub fn doubts(&self, functor: Functor) -> bool {
         self.all.iter().any(|draft| draft.about.first() == Some(&functor))
     }

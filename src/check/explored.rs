@@ -1,10 +1,9 @@
 //! A theory together with its reachable states.
 
 use super::draft::{Draft, Story};
-use super::invariants;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::kb::{Reasoner, State};
-use crate::logic::{Clause, Formula, Symbol, Term};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term};
 use crate::planner::{Graph, PlanningTask, explore, explore_histories};
 use crate::search::Budget;
 use crate::stop::Stop;
@@ -41,7 +40,7 @@ impl Explored {
     pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Stop> {
         self.graph = self.survey(most_states, false, budget)?;
         apply_limits(&mut self.reasoner, budget);
-        if let Some(why) = invariants::look_back(self) {
+        if let Some(why) = self.invariant_that_looks_back() {
             let Self { reasoner, start, remarks, .. } = self;
             self.graph =
                 explore_histories(PlanningTask { reasoner, start, budget, remarks }, most_states, why)?;
@@ -53,6 +52,55 @@ impl Explored {
         self.reasoner.stop_when(None);
         self.reasoner.limit_memory(usize::MAX);
         Ok(())
+    }
+
+    /// The names of the declared invariants. One with variables stands for each instance that holds at the start.
+    pub fn invariant_names(&mut self) -> Result<Vec<Term>, Stop> {
+        let Self { reasoner, start, .. } = self;
+        let mut names = Vec::new();
+        for clause in reasoner.theory.rules.clauses(Functor::INVARIANT).to_vec() {
+            let name = reasoner.terms().arguments(clause.head)[0];
+            if reasoner.terms().is_ground(name) {
+                names.push(name);
+                continue;
+            }
+            let claim = reasoner.theory.terms.compound(Symbol::INVARIANT, &[name, start.situation()]);
+            let instances = reasoner.instances(claim, &[start])?;
+            let instances = instances.iter().map(|&instance| reasoner.terms().arguments(instance)[0]);
+            let ground: Vec<Term> = instances.filter(|&name| reasoner.terms().is_ground(name)).collect();
+            if ground.is_empty() {
+                let message =
+                    "this invariant's name has a variable, and no instance of it holds at the start";
+                return Err(reasoner.theory.error(clause.span, message).into());
+            }
+            names.extend(ground);
+        }
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    /// Says why, if an invariant can tell apart situations that the graph has merged.
+    fn invariant_that_looks_back(&mut self) -> Option<Diagnostic> {
+        let names = self.invariant_names().ok().filter(|it| self.graph.merges_states && !it.is_empty())?;
+        let reasoner = &mut self.reasoner;
+        for node in &self.graph.nodes {
+            let state = reasoner.state_of(&node.atoms);
+            for &name in &names {
+                match reasoner.holds(Symbol::INVARIANT, &[name, state.situation()], &state) {
+                    Ok(true) => {}
+                    Err(Stop::Undetermined(why)) => return Some(why),
+                    Err(Stop::Refined) => {
+                        let span = reasoner.theory.rules.clauses(Functor::INVARIANT)[0].span;
+                        let message = "an invariant sees more than which fluents hold";
+                        return Some(reasoner.theory.error(span, message));
+                    }
+                    // The test of the invariants reports it later.
+                    Ok(false) | Err(_) => return None,
+                }
+            }
+        }
+        None
     }
 
     /// Gives every node what a call with variables finds of the fluents that cannot be listed, or else gives none.
@@ -108,9 +156,8 @@ impl Explored {
         }
         let successor = self.reasoner.successor();
         let terms = &mut self.reasoner.theory.terms;
-        let situation = actions
-            .iter()
-            .fold(self.start.situation(), |before, &action| terms.compound(successor, &[action, before]));
+        let after = |before, &action: &Term| terms.compound(successor, &[action, before]);
+        let situation = actions.iter().fold(self.start.situation(), after);
         Ok(self.reasoner.state_with(self.graph.nodes[node].atoms.iter().copied(), situation))
     }
 
@@ -140,10 +187,8 @@ impl Explored {
             let story = Story::undrawn(actions.clone());
             Draft::from(error.clone().reclassified(Severity::Error, Code::CannotRun)).shown_by(story)
         });
-        let unmerged = self
-            .remarks
-            .iter()
-            .map(|remark| Draft::from(remark.clone().reclassified(Severity::Note, Code::Unmerged)));
+        let unmerged =
+            self.remarks.iter().map(|it| it.clone().reclassified(Severity::Note, Code::Unmerged).into());
         // Without a line, it is no Poss that the author wrote.
         let open = self.reasoner.open_action().filter(|open| open.line().is_some()).map(|open| {
             let open = open.followed_by("; only the theory's own objects were tried");
@@ -155,6 +200,11 @@ impl Explored {
 }
 
 pub fn apply_limits(reasoner: &mut Reasoner, budget: &Budget) {
-    let alarm = budget.alarm();
-    reasoner.stop_when(Some(Box::new(alarm)));
+    reasoner.stop_when(Some(Box::new(budget.alarm())));
+}
+
+/// Each edge of the explored states, after the node that it leaves. Those nearest to the start come first.
+pub fn transitions(graph: &Graph) -> impl Iterator<Item = (usize, (Term, usize))> {
+    let nodes = graph.explored().iter().enumerate();
+    nodes.flat_map(|(from, node)| node.edges.iter().map(move |&edge| (from, edge)))
 }

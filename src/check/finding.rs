@@ -26,7 +26,7 @@ pub struct Diagnosis {
     pub goals: Vec<NumberedGoal>,
     /// With the built-in axioms as the reference, the levels that were compared beside the theory's own.
     pub(crate) other_levels: Option<OtherLevels>,
-    /// It has both a goal and a start.
+    /// Whether the theory has both a goal and a start.
     pub(crate) is_plannable: bool,
     /// The state graph in Graphviz's language, if that was asked for.
     pub(crate) dot: Option<String>,
@@ -70,7 +70,7 @@ pub struct Finding {
     pub consequences: Vec<String>,
     /// If it shows only on another instance: that one's facts, as Prolog. The trace starts from there.
     pub instance: Option<String>,
-    /// Each with its caption.
+    /// The states that illustrate it, each with its caption.
     pub(crate) boards: Vec<(&'static str, Diagram)>,
     /// An action that may follow the trace in only one of the theory and its reference.
     pub(crate) disputed: Option<String>,

@@ -12,6 +12,6 @@ pub trait Game {
     /// The graph of the game's states, found by its own engine, which is faster than the axioms.
     fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Stop>;
 
-    /// Reports what a game owes beyond any theory: a move at each turn, an end, and scores there.
+    /// Reports what a game must have beyond any theory: a move at each turn, an end, and scores there.
     fn check_endings(&self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop>;
 }

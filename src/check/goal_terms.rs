@@ -10,10 +10,8 @@ use crate::theory::ActionTheory;
 pub fn goal_terms(theory: &ActionTheory) -> Vec<Term> {
     let facts = theory.goal_only_predicates().into_iter().flat_map(|functor| theory.clauses(functor));
     let mut terms: Vec<Term> = facts.map(|fact| fact.head).collect();
-    let conditions_of = |functor: Functor, is_wanted: bool| {
-        let conditions = theory.axioms_of(functor).iter().flat_map(|axiom| axiom.clause.conjuncts());
-        conditions.map(move |condition| (condition, is_wanted))
-    };
+    let conditions_of =
+        |functor, is_wanted: bool| theory.conditions_of(functor).map(move |it| (it, is_wanted));
     let mut pending: Vec<(&Formula, bool)> = conditions_of(Functor::GOAL, true).collect();
     let mut entered = Set::default();
     while let Some((condition, is_wanted)) = pending.pop() {

@@ -28,6 +28,7 @@ pub struct MapEdge<'t> {
 
 /// A larger diagram is of no help in a finding.
 const LARGEST_SIDE_IN_FINDINGS: usize = 40;
+/// The names of each direction, in the order of `Direction::ALL`.
 const WORDS: [[&str; 3]; 4] =
     [["north", "up", "n"], ["east", "right", "e"], ["south", "down", "s"], ["west", "left", "w"]];
 
@@ -36,8 +37,8 @@ pub fn links<'t>(theory: &ActionTheory<'t>, functor: Functor) -> Vec<MapEdge<'t>
     let terms = theory.terms;
     let direction = |fact: &Clause, position: usize| {
         watch::tick();
-        let (name, []) = terms.parts(terms.arguments(fact.head)[position])? else { return None };
-        Some(Direction::ALL[WORDS.iter().position(|words| words.contains(&terms.name(name)))?])
+        let name = terms.atom_name(terms.arguments(fact.head)[position])?;
+        Some(Direction::ALL[WORDS.iter().position(|words| words.contains(&name))?])
     };
     let facts = || theory.facts(functor).filter(|_| theory.is_static(functor));
     let is_label = |&position: &usize| {
@@ -50,12 +51,8 @@ pub fn links<'t>(theory: &ActionTheory<'t>, functor: Functor) -> Vec<MapEdge<'t>
     };
     let link = |fact: &'t Clause| {
         let arguments = terms.arguments(fact.head);
-        MapEdge {
-            fact,
-            from: arguments[from],
-            to: arguments[to],
-            direction: label.and_then(|label| direction(fact, label)),
-        }
+        let direction = label.and_then(|label| direction(fact, label));
+        MapEdge { fact, from: arguments[from], to: arguments[to], direction }
     };
     facts().map(link).collect()
 }
@@ -76,10 +73,8 @@ impl MapGrid {
     }
 
     pub(super) fn find(theory: &ActionTheory) -> Option<Self> {
-        let predicates =
-            theory.predicates().map(|predicate| predicate.functor).filter(|it| theory.used().contains(it));
-        let maps: Vec<(Functor, Vec<MapEdge>)> =
-            predicates.map(|it| (it, links(theory, it))).filter(|map| !map.1.is_empty()).collect();
+        let candidates = theory.used_predicates().map(|functor| (functor, links(theory, functor)));
+        let maps: Vec<(Functor, Vec<MapEdge>)> = candidates.filter(|map| !map.1.is_empty()).collect();
         let by_compass = || maps.iter().find_map(|(functor, links)| Self::by_compass(*functor, links));
         Self::by_names(&maps, theory.terms).or_else(by_compass).or_else(|| Self::by_names_alone(theory))
     }
@@ -155,9 +150,9 @@ impl MapGrid {
     /// For a map that is stated in some other way, such as by lists of cells.
     fn by_names_alone(theory: &ActionTheory) -> Option<Self> {
         let terms = theory.terms;
-        let statics =
-            theory.predicates().map(|predicate| predicate.functor).filter(|&it| theory.is_static(it));
-        let arguments = statics.flat_map(|it| theory.facts(it)).flat_map(|fact| terms.arguments(fact.head));
+        let statics = theory.predicates().filter(|it| theory.is_static(it.functor));
+        let arguments =
+            statics.flat_map(|it| theory.facts(it.functor)).flat_map(|it| terms.arguments(it.head));
         let cells = arguments.flat_map(|&argument| terms.items(argument).unwrap_or_else(|| vec![argument]));
         let embedding: Embedding =
             cells.filter_map(|cell| numbers_in(&terms.show(cell)).map(|(x, y)| (cell, (x, -y)))).collect();

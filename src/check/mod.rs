@@ -2,6 +2,7 @@
 
 mod against;
 mod clashes;
+mod cycles;
 mod dot;
 mod draft;
 mod explored;
@@ -79,7 +80,8 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     // The action theory reads a copy, so that the reasoner can go on making terms.
     let program = explored.reasoner.theory.clone();
     let theory = ActionTheory::new(&program);
-    let (grid, mut drafts) = (MapGrid::find(&theory), Drafts::default());
+    let grid = MapGrid::find(&theory);
+    let mut drafts = Drafts::default();
     program.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     let mut passes = Passes::new(schedule);
     if game.is_none() {
@@ -111,12 +113,8 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
         });
     }
     if let Some(game) = game {
-        passes.run(
-            "the endings of the game were all tested",
-            &mut explored,
-            &mut drafts,
-            |explored, drafts| game.check_endings(explored, drafts),
-        );
+        let task = "the endings of the game were all tested";
+        passes.run(task, &mut explored, &mut drafts, |explored, drafts| game.check_endings(explored, drafts));
     }
     if theory.has_instance() {
         behaviour(&theory, &mut explored, &mut passes, &mut drafts);
@@ -127,13 +125,11 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
         passes.run("the effects were compared", &mut explored, &mut drafts, |explored, drafts| {
             clashes::check(&theory, explored, drafts)
         });
-    }
-    if game.is_none() {
         // With no time left, an early test is reported without running the states again to see if it matters.
         let is_late = budget.alarm()().is_some() && !explored.graph.is_complete();
         let graph = if is_late { &Graph::default() } else { &explored.graph };
         passes.read("it was clear where Prolog would differ", &program.name, || {
-            prolog::check(&theory, (&explored.reasoner, &explored.start), graph, &mut drafts)
+            prolog::check(&theory, &explored, graph, &mut drafts)
         });
     }
     if let Some(goal) = scope.numbered_goal {
@@ -142,23 +138,16 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
         }
     }
     // Anything may follow from a clause that is not there.
-    drafts
-        .all
-        .sort_by_key(|draft| (draft.code() != Code::SwallowedClause, draft.severity() == Severity::Note));
+    drafts.all.sort_by_key(|it| (it.code() != Code::SwallowedClause, it.severity() == Severity::Note));
     let graph = &explored.graph;
     let template = grid.and_then(|grid| grid.template_for(&theory, graph));
-    let mut shortest_plan: Option<Vec<String>> = graph
-        .nearest_goal()
-        .map(|goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect());
+    let plan_to = |goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect();
+    let mut shortest_plan: Option<Vec<String>> = graph.nearest_goal().map(plan_to);
     let unproven_plan =
         shortest_plan.take_if(|plan| plan.len() > 1 && explored.reasoner.open_action().is_some());
+    let findings = drafts.all.into_iter().map(|it| it.finish(&explored.reasoner.theory, template.as_ref()));
     Ok(Diagnosis {
-        findings: drafts
-            .all
-            .into_iter()
-            .map(|draft| draft.finish(&explored.reasoner.theory, template.as_ref()))
-            .chain(passes.limits)
-            .collect(),
+        findings: findings.chain(passes.limits).collect(),
         states: graph.explored,
         complete: explored.is_exhaustive(),
         shortest_plan,
@@ -187,13 +176,13 @@ pub fn check_plan(mut program: Theory, plan: &[String], schedule: &Schedule) -> 
     Ok(findings.chain(passes.limits).collect())
 }
 
-/// What behaves as the reference does has no error in how it is written.
+/// Lowers the errors to warnings, for a theory that behaves as the reference does. Returns `matches_reference`.
 fn accept(explored: &Explored, extent: Extent, drafts: &mut Drafts) -> Option<bool> {
     if explored.graph.fault.is_some() {
         return None;
     }
-    let is_remark =
-        |draft: &Draft| explored.reasoner.theory.remarks.iter().any(|remark| remark.code() == draft.code());
+    let remarks = &explored.reasoner.theory.remarks;
+    let is_remark = |draft: &Draft| remarks.iter().any(|remark| remark.code() == draft.code());
     for draft in drafts.all.iter_mut().filter(|draft| extent != Extent::Part && !is_remark(draft)) {
         *draft.diagnostic.severity_mut() = draft.severity().max(Severity::Warning);
     }
@@ -207,7 +196,7 @@ fn accept(explored: &Explored, extent: Extent, drafts: &mut Drafts) -> Option<bo
             (Code::PartlyCompared, "it agrees with the reference as far as both were explored")
         }
     };
-    drafts.add(Draft::note(code, None, message.into()));
+    drafts.add(Draft::note(code, None, message));
     (extent == Extent::Shape).then_some(true)
 }
 
@@ -217,7 +206,7 @@ fn no_instance(theory: &ActionTheory, explored: &Explored) -> Draft {
         parts.push("a goal".into());
     }
     parts.extend(theory.missing().into_iter().map(|functor| format!("facts for {}", theory.name(functor))));
-    let message = "this is a domain without an instance, so its clauses were only read".into();
+    let message = "this is a domain without an instance, so its clauses were only read";
     let advice = format!("check a file that consults it and adds {}", listed(&parts));
     Draft::note(Code::NoInstance, None, message).advise(advice)
 }
@@ -231,7 +220,7 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
             Some(first) => format!("choose one of the numbered goals, as with --goal '{first}'"),
             None => "add one, to say where a plan may end".into(),
         };
-        let message = "there is no goal/1 clause, so no plan was looked for".into();
+        let message = "there is no goal/1 clause, so no plan was looked for";
         drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
     } else if let Some(draft) =
         reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
@@ -239,14 +228,10 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
         drafts.add_or_fold(draft);
     }
     let mut unbroken = None;
-    let ended = passes.run(
-        "the invariants were tested in every explored state",
-        explored,
-        drafts,
-        |explored, drafts| {
-            unbroken.insert(Invariants::declared(explored)?).test_in_every_state(explored, drafts)
-        },
-    );
+    let task = "the invariants were tested in every explored state";
+    let ended = passes.run(task, explored, drafts, |explored, drafts| {
+        unbroken.insert(Invariants::declared(explored)?).test_in_every_state(explored, drafts)
+    });
     if !ended
         && let Some(mut unbroken) = unbroken
         && let Some(goal) = explored.graph.nearest_goal()
@@ -257,18 +242,13 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
         });
     }
     if explored.graph.is_complete() {
-        passes.run(
-            "it was clear why an action or the goal never comes about",
-            explored,
-            drafts,
-            |explored, drafts| obstacles::check(theory, explored, drafts),
-        );
+        let task = "it was clear why an action or the goal never comes about";
+        passes.run(task, explored, drafts, |explored, drafts| obstacles::check(theory, explored, drafts));
         // The states show that there is no plan, even if there was no time to say why.
         let has_no_plan =
             explored.is_exhaustive() && explored.has_goal() && explored.graph.nearest_goal().is_none();
         if has_no_plan && !drafts.has_error() {
-            let span = theory.clauses(Functor::GOAL).first().and_then(|goal| goal.span);
-            drafts.add(Draft::error(Code::NoPlan, span, "there is no plan".into()));
+            drafts.add(Draft::error(Code::NoPlan, theory.first_span(Functor::GOAL), "there is no plan"));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Drafts};
 use super::explored::Explored;
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Severity, Span};
 use crate::hash::Set;
 use crate::kb::{FalseCondition, Reasoner};
 use crate::logic::{Clause, Functor, Symbol, Term};
@@ -17,27 +17,27 @@ const MOST_STATES: usize = 2000;
 const MOST_EFFORT: u64 = 20_000_000;
 const MOST_ACTIONS: usize = 8;
 /// Facts are swapped pair by pair.
-const MOST_WISHES: usize = 6;
+const MOST_TARGETS: usize = 6;
 
-/// The graph must be complete.
+/// Explains each action that is never possible, and a goal that never holds. The graph must be complete.
 pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
     let is_unsolvable = explored.has_goal() && explored.graph.nearest_goal().is_none();
     if is_unsolvable && drafts.has_error() {
         return Ok(());
     }
-    let (mut waited_for, mut idle) = (Needs::default(), Vec::new());
+    let mut waited_for = Needs::default();
+    let mut idle = Vec::new();
     let taken: Set<Functor> =
         explored.graph.nodes.iter().flat_map(|node| &node.edges).map(|edge| theory.functor(edge.0)).collect();
     let is_told = |action: &Functor| drafts.all.iter().any(|draft| draft.about.contains(action));
-    for &action in
-        theory.actions().iter().flatten().filter(|it| !taken.contains(it) && !is_told(it)).take(MOST_ACTIONS)
-    {
+    let actions = theory.actions().unwrap_or_default();
+    for &action in actions.iter().filter(|it| !taken.contains(it) && !is_told(it)).take(MOST_ACTIONS) {
         let branches =
             theory.preconditions().filter(|found| theory.functor(found.2) == action).map(|it| (it.0, it.1));
         if let Some(failure) = furthest(theory, explored, branches.collect(), &mut waited_for)? {
             let message = format!("{} is never possible: {}", theory.name(action), failure.for_ever(false));
-            let draft = if is_unsolvable { Draft::warning } else { Draft::note };
-            idle.push(draft(Code::NeverPossible, failure.span, message).about([action]));
+            let severity = if is_unsolvable { Severity::Warning } else { Severity::Note };
+            idle.push(Draft::new(severity, Code::NeverPossible, failure.span, message).about([action]));
         }
     }
     if !is_unsolvable {
@@ -84,8 +84,8 @@ fn furthest(
         let situation = *theory.terms.arguments(axiom.clause.head).last()?;
         Some(Clause { head: terms.compound(Symbol::GOAL, &[situation]), ..axiom.narrowed(branch) })
     };
-    let (trials, mut best): (Vec<Clause>, Option<FalseCondition>) =
-        (branches.iter().filter_map(trial).collect(), None);
+    let trials: Vec<Clause> = branches.iter().filter_map(trial).collect();
+    let mut best: Option<FalseCondition> = None;
     let last_effort = explored.reasoner.effort() + MOST_EFFORT;
     for node in 0..explored.graph.nodes.len().min(MOST_STATES) {
         if explored.reasoner.effort() > last_effort {
@@ -97,9 +97,8 @@ fn furthest(
         best = best.into_iter().chain(failure).reduce(FalseCondition::furthest);
     }
     let conditions = branches.iter().flat_map(|(_, branch)| branch.iter());
-    waited_for.extend(
-        theory.needs(conditions.filter(|it| best.as_ref().is_some_and(|best| best.span == it.span()))),
-    );
+    let failing = conditions.filter(|it| best.as_ref().is_some_and(|best| best.span == it.span()));
+    waited_for.extend(theory.needs(failing));
     Ok(best.filter(|_| explored.graph.nodes.len() <= MOST_STATES))
 }
 
@@ -107,13 +106,14 @@ fn furthest(
 fn swapped_targets(theory: &ActionTheory, explored: &Explored) -> Option<(Option<Span>, String)> {
     let relation = theory.goal_only_predicates().into_iter().find(|relation| relation.1 == 2)?;
     let facts: Vec<&Clause> = theory.facts(relation).collect();
-    let is_small = facts.len() <= MOST_WISHES
+    let is_small = facts.len() <= MOST_TARGETS
         && explored.graph.nodes.len() <= MOST_STATES
         && explored.graph.merges_states
         && explored.reasoner.states_are_sets();
     let pairs = (0..facts.len()).flat_map(|one| (one + 1..facts.len()).map(move |other| [one, other]));
     pairs.filter(|_| is_small).find_map(|pair| {
-        let (mut program, old) = (theory.program.clone(), pair.map(|index| facts[index].head));
+        let mut program = theory.program.clone();
+        let old = pair.map(|index| facts[index].head);
         let [one, other] = old.map(|fact| theory.terms.arguments(fact));
         let new: [Term; 2] =
             [[one[0], other[1]], [other[0], one[1]]].map(|it| program.terms.compound(relation.0, &it));
@@ -128,14 +128,10 @@ fn swapped_targets(theory: &ActionTheory, explored: &Explored) -> Option<(Option
             let state = reasoner.state_of(&node.atoms);
             reasoner.is_goal(&state).unwrap_or(false)
         })?;
-        let ([one, other], length) =
-            (new.map(|fact| reasoner.terms().show(fact)), explored.graph.way_to(goal).len());
-        Some((
-            facts[pair[0]].span,
-            format!(
-                "see whether two facts are swapped: with {one} and {other} there is a plan of {}",
-                counted(length, "action")
-            ),
-        ))
+        let [one, other] = new.map(|fact| reasoner.terms().show(fact));
+        let length = counted(explored.graph.way_to(goal).len(), "action");
+        let advice =
+            format!("see whether two facts are swapped: with {one} and {other} there is a plan of {length}");
+        Some((facts[pair[0]].span, advice))
     })
 }

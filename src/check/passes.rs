@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::against::{Comparison, Extent, compare};
-use super::draft::{Draft, Drafts};
+use super::draft::Drafts;
 use super::explored::{Explored, apply_limits};
 use super::finding::Finding;
 use super::limits::{cut_short, unfinished};
@@ -72,7 +72,7 @@ impl<'a> Passes<'a> {
         match outcome {
             Ok(()) => return true,
             Err(Stop::Input(error)) => {
-                drafts.add(Draft::from(error.reclassified(Severity::Error, Code::CannotRun)))
+                drafts.add(error.reclassified(Severity::Error, Code::CannotRun).into())
             }
             Err(_) => self.limits.push(unfinished(&explored.reasoner.theory.name, task)),
         }

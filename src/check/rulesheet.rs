@@ -1,10 +1,10 @@
-//! What a rulesheet owes beyond any theory: a player and a move at each turn, an end, and a score for each role there.
+//! What a rulesheet must have beyond any theory: a player and a move at each turn, an end, and a score for each role there.
 
-use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::cycles::cyclic_components;
 use super::draft::{Draft, Drafts, Story};
-use super::explored::Explored;
+use super::explored::{Explored, transitions};
 use super::game::Game;
 use crate::diagnostic::Code;
 use crate::games::{Judge, Rulesheet, score};
@@ -17,7 +17,7 @@ use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, LEGAL, SCORE, Sheet, TERMINAL};
 use crate::text::listed;
 
-/// For the explored states, and again for random games, which reach the endings that those may not.
+/// The effort that is allowed for the explored states, and again for random games, which reach the endings that those may not.
 const MOST_EFFORT: u64 = 20_000_000;
 const MOST_GAMES: usize = 200;
 const LONGEST_GAME: usize = 1_000;
@@ -28,18 +28,15 @@ impl Game for Rulesheet {
     }
 
     fn check_endings(&self, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
-        check(&self.sheet, explored, drafts)
+        let mut referee = Referee { sheet: &self.sheet, explored, drafts };
+        let ended = referee.explored_states().and_then(|()| referee.random_games());
+        let ended = ended.and_then(|()| referee.declarations());
+        referee.cycles();
+        ended
     }
 }
 
-fn check(sheet: &Sheet, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
-    let mut referee = Referee { sheet, explored, drafts };
-    let ended =
-        referee.explored_states().and_then(|()| referee.random_games()).and_then(|()| referee.declarations());
-    referee.cycles();
-    ended
-}
-
+/// Inspects the states of a game for what its rules leave undefined.
 struct Referee<'a> {
     sheet: &'a Sheet,
     explored: &'a mut Explored,
@@ -62,10 +59,14 @@ impl Referee<'_> {
     }
 
     fn random_games(&mut self) -> Result<(), Stop> {
-        let (last_effort, mut rng) =
-            (self.explored.reasoner.effort() + MOST_EFFORT, fastrand::Rng::with_seed(0));
-        for _ in 0..if self.explored.graph.is_complete() { 0 } else { MOST_GAMES } {
-            let (mut state, mut way) = (self.explored.start.clone(), Vec::new());
+        if self.explored.graph.is_complete() {
+            return Ok(());
+        }
+        let last_effort = self.explored.reasoner.effort() + MOST_EFFORT;
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..MOST_GAMES {
+            let mut state = self.explored.start.clone();
+            let mut way = Vec::new();
             while self.explored.reasoner.effort() < last_effort && way.len() < LONGEST_GAME {
                 let moves = self.explored.reasoner.possible_actions(&state)?;
                 for draft in self.inspect(&state, !moves.is_empty())? {
@@ -90,51 +91,35 @@ impl Referee<'_> {
         if has_moves {
             let mut roles = judge.in_control()?;
             roles.retain(|role| sheet.roles.contains(role));
-            found.extend(match roles.len() {
-                0 if sheet.roles.len() > 1 => {
-                    let message = "a move is due, but no role is in control".into();
-                    Some(
-                        Draft::error(Code::NoControl, span(CONTROL), message)
-                            .advise("have init and every move add control(Role)"),
-                    )
-                }
-                0 | 1 => None,
-                _ => {
-                    let message = format!("{} are in control at once", shown(&roles, &judge));
-                    Some(
-                        Draft::error(Code::SharedControl, span(CONTROL), message)
-                            .advise("have the move delete control of the one who made it"),
-                    )
-                }
-            });
+            if roles.is_empty() && sheet.roles.len() > 1 {
+                let message = "a move is due, but no role is in control";
+                let advice = "have init and every move add control(Role)";
+                found.push(Draft::error(Code::NoControl, span(CONTROL), message).advise(advice));
+            } else if roles.len() > 1 {
+                let message = format!("{} are in control at once", shown(&roles, &judge));
+                let advice = "have the move delete control of the one who made it";
+                found.push(Draft::error(Code::SharedControl, span(CONTROL), message).advise(advice));
+            }
         } else if !judge.is_terminal()? {
-            let message = "no move is legal, yet the game is not terminal".into();
-            found.push(
-                Draft::error(Code::Stuck, span(LEGAL), message)
-                    .advise("end the game there, or allow a move that passes"),
-            );
+            let message = "no move is legal, yet the game is not terminal";
+            let advice = "end the game there, or allow a move that passes";
+            found.push(Draft::error(Code::Stuck, span(LEGAL), message).advise(advice));
         } else {
             for &role in &sheet.roles {
                 let values = judge.goal_values(role)?;
-                let (role, all) = (shown(&[role], &judge), shown(&values, &judge));
-                found.extend(match values[..] {
-                    [] => Some(Draft::warning(
-                        Code::NoScore,
-                        span(SCORE),
-                        format!("a game ends without a goal value for {role}, which counts as 0"),
-                    )),
-                    [first, ..] if score(first, judge.reasoner.terms()).is_none() => Some(Draft::error(
-                        Code::BadScore,
-                        span(SCORE),
-                        format!("{role} scores {all}, but a score is a number from 0 to 100"),
-                    )),
-                    [_] => None,
-                    _ => Some(Draft::warning(
-                        Code::SeveralScores,
-                        span(SCORE),
-                        format!("a game ends with the goal values {all} for {role}; the first counts"),
-                    )),
-                });
+                let role = shown(&[role], &judge);
+                let all = shown(&values, &judge);
+                if values.is_empty() {
+                    let message = format!("a game ends without a goal value for {role}, which counts as 0");
+                    found.push(Draft::warning(Code::NoScore, span(SCORE), message));
+                } else if score(values[0], judge.reasoner.terms()).is_none() {
+                    let message = format!("{role} scores {all}, but a score is a number from 0 to 100");
+                    found.push(Draft::error(Code::BadScore, span(SCORE), message));
+                } else if values.len() > 1 {
+                    let message =
+                        format!("a game ends with the goal values {all} for {role}; the first counts");
+                    found.push(Draft::warning(Code::SeveralScores, span(SCORE), message));
+                }
             }
         }
         Ok(found)
@@ -142,60 +127,42 @@ impl Referee<'_> {
 
     /// Play never consults `base` and `action` here, but other programs trust them.
     fn declarations(&mut self) -> Result<(), Stop> {
-        for (name, is_about_facts) in [("base", true), ("action", false)] {
+        for (name, code) in [("base", Code::UnlistedFact), ("action", Code::UnlistedMove)] {
+            let is_about_facts = code == Code::UnlistedFact;
             let Explored { reasoner, graph, start, .. } = &mut *self.explored;
             let relation = Functor(reasoner.theory.terms.symbol(name), 1);
-            let Some(view) =
-                self.sheet.views_of(relation).next().filter(|_| !self.sheet.situated.contains(&relation))
-            else {
+            let Some(view) = self.sheet.views_of(relation).next() else { continue };
+            if self.sheet.situated.contains(&relation) {
                 continue;
-            };
+            }
             let declared: Set<Term> =
                 reasoner.solutions(relation.0, &[None], start)?.into_iter().map(|it| it[0]).collect();
+            let terms = reasoner.terms();
+            let is_own = |functor: Functor| !is_about_facts || self.sheet.fluents.contains(&functor);
+            let is_missing =
+                |term: &Term| terms.functor(*term).is_some_and(is_own) && !declared.contains(term);
             let missing = graph.explored().iter().enumerate().find_map(|(number, node)| {
-                let met = if is_about_facts {
-                    node.atoms.clone()
-                } else {
-                    node.edges.iter().map(|edge| edge.0).collect()
+                let term = match is_about_facts {
+                    true => node.atoms.iter().copied().find(is_missing),
+                    false => node.edges.iter().map(|edge| edge.0).find(is_missing),
                 };
-                let is_own = |term: &Term| {
-                    reasoner
-                        .terms()
-                        .functor(*term)
-                        .is_some_and(|it| !is_about_facts || self.sheet.fluents.contains(&it))
-                };
-                Some((number, met.into_iter().filter(is_own).find(|term| !declared.contains(term))?))
+                Some((number, term?))
             });
             if let Some((node, term)) = missing {
-                let message =
-                    format!("{name} does not list {}, which play comes to", reasoner.terms().show(term));
-                let (code, way) = (
-                    if is_about_facts { Code::UnlistedFact } else { Code::UnlistedMove },
-                    graph.actions_to(node),
-                );
-                self.report(
-                    Draft::note(code, view.span, message)
-                        .advise("it makes no difference here, but other players rely on that list"),
-                    |_| way,
-                );
+                let message = format!("{name} does not list {}, which play comes to", terms.show(term));
+                let advice = "it makes no difference here, but other players rely on that list";
+                let draft = Draft::note(code, view.span, message).advise(advice);
+                self.report(draft, |graph| graph.actions_to(node));
             }
         }
         Ok(())
     }
 
     fn cycles(&mut self) {
-        let graph = &self.explored.graph;
-        let edges = graph
-            .explored()
-            .iter()
-            .zip(0..)
-            .flat_map(|(node, from)| node.edges.iter().map(move |edge| (from, edge.1 as u32)));
+        let edges = transitions(&self.explored.graph).map(|(from, (_, to))| (from as u32, to as u32));
         let moves = DiGraph::<(), ()>::from_edges(edges);
-        let cycles = kosaraju_scc(&moves)
-            .into_iter()
-            .filter(|part| part.len() > 1 || moves.contains_edge(part[0], part[0]));
-        if let Some(node) = cycles.flatten().min() {
-            let message = "play can come back to a state, so a game need never end".into();
+        if let Some(node) = cyclic_components(&moves).flatten().min() {
+            let message = "play can come back to a state, so a game need never end";
             let span = self.sheet.views_of(TERMINAL).find_map(|view| view.span);
             let draft = Draft::warning(Code::Endless, span, message)
                 .advise("count the steps, and end the game at a last one");
@@ -203,7 +170,7 @@ impl Referee<'_> {
         }
     }
 
-    /// The first of a kind has the shortest trace.
+    /// Keeps only the first finding of each code, since that has the shortest trace.
     fn report(&mut self, draft: Draft, way: impl FnOnce(&Graph) -> Vec<Term>) {
         if !self.drafts.all.iter().any(|other| other.code() == draft.code()) {
             self.drafts.add(draft.shown_by(Story::undrawn(way(&self.explored.graph))));

@@ -153,6 +153,22 @@ impl<'t> ActionTheory<'t> {
         self.used.get_or_init(|| self.program.rules.reachable(self.terms, &ROOTS, |_| true))
     }
 
+    pub fn is_used(&self, functor: Functor) -> bool {
+        self.used().contains(&functor)
+    }
+
+    pub fn used_predicates(&self) -> impl Iterator<Item = Functor> {
+        self.predicates().map(|predicate| predicate.functor).filter(|&functor| self.is_used(functor))
+    }
+
+    pub fn used_fluents(&self) -> impl Iterator<Item = Functor> {
+        self.fluents.iter().copied().filter(|&fluent| self.is_used(fluent))
+    }
+
+    pub fn used_axioms(&self) -> impl Iterator<Item = &Axiom<'t>> {
+        self.axioms.iter().filter(|axiom| self.is_used(axiom.functor))
+    }
+
     /// The predicates that are used, and that no clause defines.
     pub fn missing(&self) -> Vec<Functor> {
         let is_missing = |functor: &Functor| !ROOTS.contains(functor) && self.is_missing(*functor);
@@ -190,8 +206,7 @@ impl<'t> ActionTheory<'t> {
     }
 
     pub fn branches_of(&self, functor: Functor) -> impl Iterator<Item = (&Axiom<'t>, &Branch)> {
-        let axioms = self.axioms_of(functor).iter();
-        axioms.flat_map(|axiom| axiom.branches().iter().map(move |branch| (axiom, branch)))
+        self.axioms_of(functor).iter().flat_map(Axiom::with_each_branch)
     }
 
     /// The branches of Poss, each with its action.
@@ -203,6 +218,16 @@ impl<'t> ActionTheory<'t> {
     /// The branches of a fluent's successor-state axioms.
     pub fn successor_branches(&self, fluent: Functor) -> impl Iterator<Item = (&Axiom<'t>, &Branch)> {
         self.branches_of(fluent).filter(|(axiom, _)| axiom.is_successor_axiom())
+    }
+
+    /// The branches that carry a fluent over from the situation before.
+    pub fn frame_branches(&self, fluent: Functor) -> impl Iterator<Item = (&Axiom<'t>, &Branch)> {
+        self.successor_branches(fluent).filter(|(axiom, branch)| axiom.is_frame(branch))
+    }
+
+    /// The branches that make a fluent true.
+    pub fn effect_branches(&self, fluent: Functor) -> impl Iterator<Item = (&Axiom<'t>, &Branch)> {
+        self.successor_branches(fluent).filter(|(axiom, branch)| !axiom.is_frame(branch))
     }
 
     /// The branches of the goal as they are written, which may be under another name, such as `goal_state(1, S)`.

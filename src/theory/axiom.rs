@@ -36,6 +36,17 @@ impl<'t> Axiom<'t> {
         self.branches.get_or_init(|| branches(self.clause))
     }
 
+    pub fn with_each_branch(&self) -> impl Iterator<Item = (&Self, &Branch)> {
+        self.branches().iter().map(move |branch| (self, branch))
+    }
+
+    /// Whether some atom of its body passes the test, even one under a negation.
+    pub fn any_goal(&self, test: impl Fn(Term) -> bool) -> bool {
+        let mut found = false;
+        self.clause.each_goal(|goal, _| found |= test(goal));
+        found
+    }
+
     /// Its body with quantifiers, whose free variables are those of the head. None if it has a cut.
     pub fn condition(&self) -> Option<FirstOrder> {
         let body = self.clause.body.as_deref().unwrap_or(const { &Formula::TRUE });
@@ -57,6 +68,11 @@ impl<'t> Axiom<'t> {
         let action = self.action.filter(|&action| self.terms.is_variable(action))?;
         let other = [(left, right), (right, left)].into_iter().find(|pair| pair.0 == action)?.1;
         self.terms.functor(other).map(|_| other)
+    }
+
+    /// Whether a condition is a goal such as `A = move(X, Y)`.
+    pub fn is_pattern(&self, condition: &Formula) -> bool {
+        matches!(condition, Formula::Atom(goal, _) if self.pattern_in(*goal).is_some())
     }
 
     /// Every action that the clause spells out, in its head or its body.

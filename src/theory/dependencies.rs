@@ -30,6 +30,11 @@ impl ActionTheory<'_> {
         given.flat_map(|term| axiom.variables_in(term)).collect()
     }
 
+    /// The conjuncts of the bodies of all of a predicate's rules.
+    pub fn conditions_of(&self, functor: Functor) -> impl Iterator<Item = &Formula> {
+        self.axioms_of(functor).iter().flat_map(|axiom| axiom.clause.conjuncts())
+    }
+
     /// What conditions ask about, through any rules but the fluents' own.
     pub fn needs<'f>(&self, conditions: impl IntoIterator<Item = &'f Formula>) -> Needs {
         let mut called = Vec::new();
@@ -39,11 +44,8 @@ impl ActionTheory<'_> {
 
     /// The facts that the goal reads, and neither Poss nor any fluent: where things should end up.
     pub fn goal_only_predicates(&self) -> Vec<Functor> {
-        let asked_by = |functor: Functor| {
-            self.needs(self.axioms_of(functor).iter().flat_map(|axiom| axiom.clause.conjuncts()))
-                .into_iter()
-                .map(|need| need.0)
-        };
+        let asked_by =
+            |functor: Functor| self.needs(self.conditions_of(functor)).into_iter().map(|need| need.0);
         let others: Set<Functor> =
             self.fluents.iter().copied().chain([Functor::POSS]).flat_map(asked_by).collect();
         let goal_only_predicates: BTreeSet<Functor> =
@@ -64,8 +66,7 @@ impl ActionTheory<'_> {
         let mut found = Needs::default();
         while let Some((functor, value)) = pending.pop() {
             if found.insert((functor, value)) && !self.is_fluent(functor) {
-                let goals = self.axioms_of(functor).iter().flat_map(|axiom| axiom.clause.conjuncts());
-                goals.for_each(|goal| self.note_calls(goal, value, &mut pending));
+                self.conditions_of(functor).for_each(|goal| self.note_calls(goal, value, &mut pending));
             }
         }
         found

@@ -16,6 +16,7 @@ mod places;
 mod predicate;
 mod program;
 mod situation;
+mod sorts;
 mod vocabulary;
 
 pub use action_theory::{ActionTheory, Role};
@@ -29,4 +30,5 @@ pub use objects::Objects;
 pub use predicate::{Candidates, Predicate};
 pub use program::{Meaning, Rules, Semantics, Source, Theory};
 pub use situation::{is_situation, objects, start_symbol, step_of};
+pub use sorts::{ArgumentPosition, Sorts};
 pub use vocabulary::{PLANNER_ROOTS, ROOTS, THEORY_NAMES, new_terms};

@@ -2,7 +2,6 @@
 
 use super::action_theory::ActionTheory;
 use super::axiom::Axiom;
-use super::branch::Branch;
 use crate::diagnostic::Span;
 use crate::logic::{Functor, Term};
 
@@ -38,24 +37,26 @@ impl ActionTheory<'_> {
 
     /// Where a fluent's axiom carries it over, or else starts.
     pub fn frame_span(&self, fluent: Functor) -> Option<Span> {
-        let frame = self.successor_branches(fluent).find(|(axiom, branch)| axiom.is_frame(branch));
+        let frame = self.frame_branches(fluent).next();
         frame.and_then(|(axiom, branch)| axiom.span_of(branch)).or(self.axiom_span(fluent))
     }
 
     /// The branch by which an action makes a fluent true.
     pub fn effect_span(&self, fluent: Functor, action: Term) -> Option<Span> {
-        let is_about_it = |axiom: &Axiom, branch: &Branch| {
+        let effect = self.effect_branches(fluent).find(|(axiom, branch)| {
             axiom.action_of(branch).is_some_and(|it| self.terms.may_unify(it, action))
-        };
-        let effect = self
-            .successor_branches(fluent)
-            .find(|(axiom, branch)| !axiom.is_frame(branch) && is_about_it(axiom, branch));
+        });
         effect.and_then(|(axiom, branch)| axiom.span_of(branch)).or(self.axiom_span(fluent))
     }
 
     pub fn axiom_span(&self, fluent: Functor) -> Option<Span> {
         let axiom = self.successor_branches(fluent).next().map(|(axiom, _)| axiom.clause);
         axiom.or(self.clauses(fluent).first())?.span
+    }
+
+    /// Where a predicate's first clause is written.
+    pub fn first_span(&self, functor: Functor) -> Option<Span> {
+        self.clauses(functor).first()?.span
     }
 
     pub fn precondition_span(&self, action: Term) -> Option<Span> {

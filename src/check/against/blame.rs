@@ -1,42 +1,52 @@
 //! Which of a predicate's clauses gives a wrong answer. One that the reference has too is the last to be blamed.
 
-use super::TheoryPair;
-use super::descent::Divergence;
+use super::descent::{DisputedGoal, Divergence};
 use super::unwritten::missing_axiom;
+use super::{Blame, TheoryPair};
 use crate::check::draft::{Draft, Story};
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::Code;
 use crate::logic::{Clause, Functor, Symbol, Term};
 use crate::theory::{Axiom, Branch, objects};
 
 const MOST_SUSPECTS: usize = 500;
 
-/// The clause that is blamed for a difference from the reference, with the reason and what to try.
-pub struct Blame {
-    pub span: Option<Span>,
-    pub reason: Option<String>,
-    pub advice: String,
-    pub subject: Option<Functor>,
-}
-
 impl<'a> TheoryPair<'a> {
+    pub(super) fn blame(&mut self, divergence: &Divergence, first: DisputedGoal) -> Blame {
+        let DisputedGoal { goal, holds } = self.descend(divergence, first);
+        let mut blame = if holds {
+            self.blame_for_holding(divergence, goal)
+        } else {
+            self.blame_for_failing(divergence, goal)
+        };
+        if goal != first.goal {
+            let state = if holds { "holds only here" } else { "holds only there" };
+            let cause = format!("{} {state}", self.spell(divergence, goal));
+            blame.reason = Some(blame.reason.map_or(cause.clone(), |reason| format!("{cause}; {reason}")));
+        }
+        blame
+    }
+
     /// The clauses about a goal, the most suspect first.
     fn suspects(&mut self, goal: Term) -> Vec<Axiom<'a>> {
         let functor = self.ours.reasoner.terms().functor(goal).unwrap_or(Functor::GOAL);
-        let (novel, theory, terms) = (self.novel(functor), self.theory, self.ours.reasoner.terms());
-        let mut clauses: Vec<&Clause> = theory.clauses(functor).iter().collect();
+        let novel = self.novel(functor);
+        let terms = self.ours.reasoner.terms();
+        let mut clauses: Vec<&Clause> = self.theory.clauses(functor).iter().collect();
         clauses.sort_by_cached_key(|clause| {
-            let (is_novel, fits) = (novel.contains(&clause.span), terms.may_unify(clause.head, goal));
+            let is_novel = novel.contains(&clause.span);
+            let fits = terms.may_unify(clause.head, goal);
             let pairs = terms.arguments(clause.head).iter().zip(terms.arguments(goal));
             let likeness = pairs.filter(|(one, other)| one == other).count() + usize::from(is_novel);
             std::cmp::Reverse((is_novel && (fits || novel.len() == 1), fits, likeness))
         });
-        clauses.into_iter().take(MOST_SUSPECTS).map(|clause| theory.axiom(clause)).collect()
+        clauses.into_iter().take(MOST_SUSPECTS).map(|clause| self.theory.axiom(clause)).collect()
     }
 
     /// A clause that cannot be run may only have been called wrongly, if the theory departs from the reference in just one other.
     pub(super) fn blame_for_error(&mut self) -> Option<Draft> {
-        let ((error, actions), theory) = (self.ours.graph.fault.clone()?, self.theory);
-        let mut novel = theory.predicates().flat_map(|predicate| self.novel(predicate.functor)).flatten();
+        let (error, actions) = self.ours.graph.fault.clone()?;
+        let mut novel =
+            self.theory.predicates().flat_map(|predicate| self.novel(predicate.functor)).flatten();
         let (Some(span), None) = (novel.next(), novel.next()) else { return None };
         let message = format!(
             "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
@@ -45,11 +55,10 @@ impl<'a> TheoryPair<'a> {
     }
 
     /// Blames the branch that proves what should be false.
-    pub(super) fn blame_for_holding(&mut self, divergence: &Divergence, goal: Term) -> Blame {
+    fn blame_for_holding(&mut self, divergence: &Divergence, goal: Term) -> Blame {
         let rules = self.suspects(goal);
         let novel = rules.first().map(|axiom| self.novel(axiom.functor)).unwrap_or_default();
-        let mut branches =
-            rules.iter().flat_map(|axiom| axiom.branches().iter().map(move |branch| (axiom, branch)));
+        let mut branches = rules.iter().flat_map(Axiom::with_each_branch);
         let proof = branches.find(|(axiom, branch)| self.proves(divergence, axiom, branch, goal));
         // A cut that is missing from one clause lets another prove too much.
         let proof = proof.filter(|(axiom, _)| novel.len() != 1 || novel.contains(&axiom.clause.span));
@@ -71,7 +80,7 @@ impl<'a> TheoryPair<'a> {
     }
 
     /// Blames the condition at which the likeliest branch stops.
-    pub(super) fn blame_for_failing(&mut self, divergence: &Divergence, goal: Term) -> Blame {
+    fn blame_for_failing(&mut self, divergence: &Divergence, goal: Term) -> Blame {
         let rules = self.suspects(goal);
         let reasoner = &mut self.ours.reasoner;
         let last = reasoner.terms().arguments(goal).last().copied();
@@ -88,30 +97,23 @@ impl<'a> TheoryPair<'a> {
         }
         let arguments = [objects(goal, terms), &[divergence.ours.situation()]].concat();
         let before = terms.functor(goal).map(|functor| terms.compound(functor.0, &arguments));
-        let held = action
-            .and(before)
-            .and_then(|before| self.our_instances(divergence, before))
-            .is_some_and(|it| !it.is_empty());
+        let earlier = action.and(before).and_then(|before| self.our_instances(divergence, before));
+        let held = earlier.is_some_and(|instances| !instances.is_empty());
         let novel = rules.first().map(|axiom| self.novel(axiom.functor)).unwrap_or_default();
         let terms = self.ours.reasoner.terms();
         let is_as_suspect =
             |axiom: &&Axiom| novel.contains(&axiom.clause.span) == novel.contains(&rules[0].clause.span);
-        let branches = rules
-            .iter()
-            .filter(is_as_suspect)
-            .flat_map(|axiom| axiom.branches().iter().map(move |branch| (axiom, branch)));
+        let branches = rules.iter().filter(is_as_suspect).flat_map(Axiom::with_each_branch);
         let fitting = branches.filter(|(axiom, branch)| {
-            let is_about_it = axiom
-                .action_of(branch)
-                .zip(action)
-                .is_none_or(|(one, other)| terms.functor(one) == terms.functor(other));
+            let actions = axiom.action_of(branch).zip(action);
+            let is_about_it = actions.is_none_or(|(one, other)| terms.functor(one) == terms.functor(other));
             is_about_it && (!axiom.is_successor_axiom() || axiom.is_frame(branch) == held)
         });
         let trials: Vec<Clause> = fitting.map(|(axiom, branch)| axiom.narrowed(branch)).collect();
-        let is_ground = terms.is_ground(goal);
-        let failure = is_ground
-            .then(|| self.ours.reasoner.furthest_failure(goal, &trials, &divergence.ours).ok()?)
-            .flatten();
+        let failure = match terms.is_ground(goal) {
+            true => self.ours.reasoner.furthest_failure(goal, &trials, &divergence.ours).unwrap_or(None),
+            false => None,
+        };
         match (failure, rules.first()) {
             (Some(failure), axiom) => {
                 let advice = if held {
@@ -141,23 +143,17 @@ impl<'a> TheoryPair<'a> {
     }
 
     fn their_failure(&mut self, divergence: &Divergence, goal: Term) -> Option<String> {
-        let (goal, theirs) = (self.exported(divergence, goal), &mut self.theirs.reasoner);
-        let clauses = theirs
-            .theory
-            .rules
-            .clauses(theirs.terms().functor(goal).filter(|_| theirs.terms().is_ground(goal))?)
-            .to_vec();
-        Some(format!(
-            "there, {}",
-            theirs.furthest_failure(goal, &clauses, &divergence.theirs).ok()??.unplaced()
-        ))
+        let goal = self.exported(divergence, goal);
+        let theirs = &mut self.theirs.reasoner;
+        let functor = theirs.terms().functor(goal).filter(|_| theirs.terms().is_ground(goal))?;
+        let clauses = theirs.theory.rules.clauses(functor).to_vec();
+        let failure = theirs.furthest_failure(goal, &clauses, &divergence.theirs).ok()??;
+        Some(format!("there, {}", failure.unplaced()))
     }
 
     fn at(&self, axiom: Option<&Axiom>, advice: &str) -> Blame {
-        let (span, subject) = (
-            axiom.and_then(|axiom| axiom.clause.span),
-            axiom.and_then(|axiom| self.theory.subject_of(axiom)),
-        );
+        let span = axiom.and_then(|axiom| axiom.clause.span);
+        let subject = axiom.and_then(|axiom| self.theory.subject_of(axiom));
         Blame { span, reason: None, advice: advice.into(), subject }
     }
 }

@@ -4,7 +4,6 @@
 //! there, the search goes on from that call.
 
 use super::TheoryPair;
-use super::blame::Blame;
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::kb::State;
@@ -16,7 +15,7 @@ const MOST_DESCENTS: usize = 50;
 
 /// Where a difference shows.
 pub struct Divergence {
-    /// In our terms.
+    /// The situation in which they differ, in our terms.
     pub situation: Term,
     /// In each theory, the state that questions may look in: for a fluent, the one before.
     pub ours: State,
@@ -29,24 +28,19 @@ pub struct Divergence {
 #[derive(Clone, Copy)]
 pub struct DisputedGoal {
     pub goal: Term,
-    /// In our theory.
+    /// Whether it holds in our theory.
     pub holds: bool,
 }
 
 impl Divergence {
     pub fn after(pair: &mut TheoryPair, actions: &[Term], is_about_a_fluent: bool) -> Result<Self, Stop> {
-        let (mut ours, mut theirs) = (pair.ours.start.clone(), pair.theirs.start.clone());
+        let mut ours = pair.ours.start.clone();
+        let mut theirs = pair.theirs.start.clone();
         let mut situations = vec![(ours.situation(), theirs.situation())];
         for (index, &action) in actions.iter().enumerate() {
-            let theirs_too = pair.theirs.reasoner.theory.terms.import(
-                pair.ours.reasoner.terms(),
-                action,
-                &mut Map::default(),
-            );
-            situations.push((
-                pair.ours.reasoner.situation_after(action, &ours),
-                pair.theirs.reasoner.situation_after(theirs_too, &theirs),
-            ));
+            let theirs_too = pair.export(action, Map::default());
+            let our_situation = pair.ours.reasoner.situation_after(action, &ours);
+            situations.push((our_situation, pair.theirs.reasoner.situation_after(theirs_too, &theirs)));
             if !is_about_a_fluent || index + 1 < actions.len() {
                 pair.ours.reasoner.progress(&mut ours, action)?;
                 pair.theirs.reasoner.progress(&mut theirs, theirs_too)?;
@@ -58,24 +52,15 @@ impl Divergence {
 }
 
 impl TheoryPair<'_> {
-    pub(super) fn blame(&mut self, divergence: Divergence, first: DisputedGoal) -> Blame {
-        let (mut claim, mut seen) =
-            (self.undeclared(&divergence, first).unwrap_or(first), Set::from_iter([first.goal]));
+    /// The innermost goal that the two answer differently, among those that the first rests on.
+    pub(super) fn descend(&mut self, divergence: &Divergence, first: DisputedGoal) -> DisputedGoal {
+        let mut claim = self.undeclared(divergence, first).unwrap_or(first);
+        let mut seen = Set::from_iter([first.goal]);
         for _ in 0..MOST_DESCENTS {
-            let Some(inner) = self.disputed_call(&divergence, claim, &mut seen) else { break };
+            let Some(inner) = self.disputed_call(divergence, claim, &mut seen) else { break };
             claim = inner;
         }
-        let mut blame = if claim.holds {
-            self.blame_for_holding(&divergence, claim.goal)
-        } else {
-            self.blame_for_failing(&divergence, claim.goal)
-        };
-        if claim.goal != first.goal {
-            let state = if claim.holds { "holds only here" } else { "holds only there" };
-            let cause = format!("{} {state}", self.spell(&divergence, claim.goal));
-            blame.reason = Some(blame.reason.map_or(cause.clone(), |reason| format!("{cause}; {reason}")));
-        }
-        blame
+        claim
     }
 
     /// Where Poss itself agrees, the action's declaration is what differs.
@@ -108,24 +93,21 @@ impl TheoryPair<'_> {
 
     /// An instance of the call that holds in only one of the two, if both define it.
     fn disagreement(&mut self, divergence: &Divergence, call: Term) -> Option<DisputedGoal> {
-        let (ours, theirs) = (self.our_instances(divergence, call)?, self.their_instances(divergence, call)?);
-        let claims = ours
-            .iter()
-            .map(|&goal| DisputedGoal { goal, holds: true })
-            .chain(theirs.iter().map(|&goal| DisputedGoal { goal, holds: false }));
-        let (ours, theirs): (Set<Term>, Set<Term>) =
-            (ours.iter().copied().collect(), theirs.iter().copied().collect());
-        claims
-            .filter(|claim| !(ours.contains(&claim.goal) && theirs.contains(&claim.goal)))
-            .take(MOST_CALLS)
-            .find(|claim| {
-                let other = if claim.holds {
-                    self.their_instances(divergence, claim.goal)
-                } else {
-                    self.our_instances(divergence, claim.goal)
-                };
-                other.is_some_and(|instances| !instances.contains(&claim.goal))
-            })
+        let ours = self.our_instances(divergence, call)?;
+        let theirs = self.their_instances(divergence, call)?;
+        let shared = &Set::from_iter(&ours) & &Set::from_iter(&theirs);
+        let claims = ours.iter().map(|goal| (goal, true)).chain(theirs.iter().map(|goal| (goal, false)));
+        for (&goal, holds) in claims.filter(|claim| !shared.contains(claim.0)).take(MOST_CALLS) {
+            let other = if holds {
+                self.their_instances(divergence, goal)
+            } else {
+                self.our_instances(divergence, goal)
+            };
+            if other.is_some_and(|instances| !instances.contains(&goal)) {
+                return Some(DisputedGoal { goal, holds });
+            }
+        }
+        None
     }
 
     pub(super) fn our_instances(&mut self, divergence: &Divergence, goal: Term) -> Option<Vec<Term>> {
@@ -138,17 +120,12 @@ impl TheoryPair<'_> {
         theirs.theory.rules.clauses(theirs.terms().functor(goal)?).first()?;
         let mut known = divergence.situations.iter().map(|&(ours, theirs)| (theirs, ours)).collect();
         let instances = theirs.instances(goal, &[&divergence.theirs]).ok()?;
-        Some(
-            instances
-                .into_iter()
-                .map(|it| ours.theory.terms.import(theirs.terms(), it, &mut known))
-                .collect(),
-        )
+        let imported = |instance| ours.theory.terms.import(theirs.terms(), instance, &mut known);
+        Some(instances.into_iter().map(imported).collect())
     }
 
     pub(super) fn exported(&mut self, divergence: &Divergence, term: Term) -> Term {
-        let mut known = divergence.situations.iter().copied().collect();
-        self.theirs.reasoner.theory.terms.import(self.ours.reasoner.terms(), term, &mut known)
+        self.export(term, divergence.situations.iter().copied().collect())
     }
 
     /// Where a predicate's clauses that the reference lacks start.
@@ -164,20 +141,15 @@ impl TheoryPair<'_> {
             theirs.rules.clauses(same).iter().map(|clause| text(clause, &theirs.terms)).collect();
         their_texts.iter().for_each(|text| *known.entry(text).or_default() += 1);
         // Of two equal clauses, the one in the reference's own place is the original.
-        let mut ours: Vec<_> = self
-            .theory
-            .clauses(functor)
-            .iter()
-            .map(|it| (text(it, self.theory.terms), it.span))
-            .enumerate()
-            .collect();
+        let our_texts = self.theory.clauses(functor).iter().map(|it| (text(it, self.theory.terms), it.span));
+        let mut ours: Vec<_> = our_texts.enumerate().collect();
         ours.sort_by_key(|(index, (text, _))| their_texts.get(*index) != Some(text));
         let mut is_known =
             |text: &_| known.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
         ours.iter().filter(|(_, (text, _))| !is_known(text)).map(|(_, (_, span))| *span).collect()
     }
 
-    fn spell(&self, divergence: &Divergence, goal: Term) -> String {
+    pub(super) fn spell(&self, divergence: &Divergence, goal: Term) -> String {
         let is_long = |term: Term| term == divergence.ours.situation() && divergence.situations.len() > 1;
         Writer::spaced(self.ours.reasoner.terms(), &|term| is_long(term).then(|| "S".into())).term(goal)
     }

@@ -8,7 +8,7 @@ mod unwritten;
 
 use super::draft::Draft;
 use super::explored::{Explored, apply_limits};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Span};
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term, Terms};
 use crate::planner::{Cutoff, Graph};
@@ -53,6 +53,14 @@ struct TheoryPair<'a> {
     compares_goals: bool,
 }
 
+/// The clause that is blamed for a difference from the reference, with the reason and what to try.
+struct Blame {
+    span: Option<Span>,
+    reason: Option<String>,
+    advice: String,
+    subject: Option<Functor>,
+}
+
 /// The ground atoms or actions that turn up, by their functor.
 type Usage = Map<Functor, Set<Term>>;
 
@@ -66,7 +74,7 @@ pub fn compare(
     // With more time an earlier difference might show, so the limit is what must be told.
     let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
     if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
-        let message = "there is no goal/1 clause, unlike in the reference".into();
+        let message = "there is no goal/1 clause, unlike in the reference";
         return Ok(Comparison::Differs(Box::new(Draft::error(Code::GoalDiffers, None, message))));
     }
     if !matches!(comparison, Comparison::Agrees(Extent::Part))
@@ -108,26 +116,23 @@ fn compare_graphs(
 ) -> Result<Comparison, Stop> {
     apply_limits(&mut ours.reasoner, budget);
     apply_limits(&mut theirs.reasoner, budget);
-    let (mut imported, from) = (Map::default(), theirs.reasoner.terms());
+    let mut imported = Map::default();
+    let from = theirs.reasoner.terms();
     let terms = &mut ours.reasoner.theory.terms;
     let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
     let [their_atoms, their_actions] =
         usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
     let their_fluents: Set<Functor> =
         theirs.reasoner.fluents().map(|it| Functor(terms.symbol(from.name(it.0)), it.1)).collect();
-    let (homonyms, shared) = theory
-        .fluents
-        .iter()
-        .copied()
-        .filter(|it| their_fluents.contains(it))
-        .partition(|&Functor(name, arity)| {
-            let [ours, theirs] = [&our_atoms, &their_atoms].map(|atoms| atoms.get(&Functor(name, arity - 1)));
-            ours.zip(theirs)
-                .is_some_and(|(ours, theirs)| ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(theirs))
-        });
+    let common = theory.fluents.iter().copied().filter(|it| their_fluents.contains(it));
+    let (homonyms, shared) = common.partition(|&Functor(name, arity)| {
+        let [ours, theirs] = [&our_atoms, &their_atoms].map(|atoms| atoms.get(&Functor(name, arity - 1)));
+        ours.zip(theirs)
+            .is_some_and(|(one, other)| one.len() > 1 && other.len() > 1 && one.is_disjoint(other))
+    });
     let [our_words, their_words] = [theory.program, &theirs.reasoner.theory].map(mentioned);
-    let has_own_actions = has_other_vocabulary(&our_actions, (&their_actions, &their_words), terms)
-        && has_other_vocabulary(&their_actions, (&our_actions, &our_words), terms);
+    let has_own_actions = has_other_vocabulary(&our_actions, &their_actions, &their_words, terms)
+        && has_other_vocabulary(&their_actions, &our_actions, &our_words, terms);
     let compares_goals = ours.has_goal() && theirs.has_goal();
     let mut pair = TheoryPair { theory, ours, theirs, imported, shared, homonyms, compares_goals };
     let by_name = pair.by_name(budget)?;
@@ -154,10 +159,9 @@ fn usage(
         let mut usage = Usage::default();
         for term in found {
             let term = translate(terms, term);
-            terms
-                .functor(term)
-                .into_iter()
-                .for_each(|functor| _ = usage.entry(functor).or_default().insert(term));
+            if let Some(functor) = terms.functor(term) {
+                usage.entry(functor).or_default().insert(term);
+            }
         }
         usage
     })
@@ -165,24 +169,19 @@ fn usage(
 
 /// The ground terms in a theory's clauses, as text.
 fn mentioned(theory: &Theory) -> Set<String> {
-    let (terms, mut found) = (&theory.terms, Set::default());
+    let terms = &theory.terms;
+    let mut found = Set::default();
     let mut note = |atom: Term| terms.walk(atom, |term| found.insert(term));
-    theory
-        .rules
-        .predicates()
-        .iter()
-        .flat_map(|predicate| predicate.clauses())
-        .for_each(|clause| note(clause.head));
-    theory.rules.bodies().for_each(|body| body.each_atom(&mut |goal, _| note(goal)));
-    found
-        .into_iter()
-        .filter(|&term| terms.is_ground(term) && terms.size(term) < 100)
-        .map(|term| terms.show(term))
-        .collect()
+    for clause in theory.rules.predicates().iter().flat_map(|predicate| predicate.clauses()) {
+        note(clause.head);
+        clause.each_goal(|goal, _| note(goal));
+    }
+    found.retain(|&term| terms.is_ground(term) && terms.size(term) < 100);
+    found.into_iter().map(|term| terms.show(term)).collect()
 }
 
 /// Whether one's actions name an object that the other theory never mentions, or take their arguments in another order.
-fn has_other_vocabulary(one: &Usage, (other, words): (&Usage, &Set<String>), terms: &Terms) -> bool {
+fn has_other_vocabulary(one: &Usage, other: &Usage, words: &Set<String>, terms: &Terms) -> bool {
     let objects = |actions: &mut dyn Iterator<Item = &Term>| -> Set<Term> {
         actions.flat_map(|&action| terms.arguments(action)).copied().collect()
     };
@@ -202,6 +201,16 @@ fn in_time(budget: &Budget) -> Result<(), Stop> {
 }
 
 impl TheoryPair<'_> {
+    /// One of our terms in the reference's arena. `known` has those that stand for something else there.
+    fn export(&mut self, term: Term, mut known: Map<Term, Term>) -> Term {
+        self.theirs.reasoner.theory.terms.import(self.ours.reasoner.terms(), term, &mut known)
+    }
+
+    /// The words for the situation after these actions of ours.
+    fn when(&self, actions: &[Term]) -> String {
+        actions.last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)))
+    }
+
     /// Whether one's Poss is about all the actions that the other's is.
     fn has_one_vocabulary(&self) -> bool {
         let reference = &self.theirs.reasoner;
@@ -214,9 +223,8 @@ impl TheoryPair<'_> {
 
     /// Whether some fluent that holds at the start does so in both.
     fn starts_alike(&self) -> bool {
-        let start =
-            |explored: &Explored| explored.graph.nodes.first().map_or(Vec::new(), |node| node.atoms.clone());
-        let (ours, theirs) = (start(self.ours), start(self.theirs));
+        let [ours, theirs] =
+            [&self.ours, &self.theirs].map(|it| it.graph.nodes.first().map_or(&[][..], |node| &node.atoms));
         ours.is_empty() || theirs.iter().any(|atom| ours.contains(&self.imported[atom]))
     }
 }

@@ -33,8 +33,8 @@ impl TheoryPair<'_> {
         if self.ours.graph.nodes.is_empty() || self.theirs.graph.nodes.is_empty() {
             return Ok(Comparison::agrees(is_whole, Extent::Whole));
         }
-        let (mut visits, mut seen) =
-            (vec![Visit { ours: 0, theirs: 0, way: None }], Set::from_iter([(0, 0)]));
+        let mut visits = vec![Visit { ours: 0, theirs: 0, way: None }];
+        let mut seen = Set::from_iter([(0, 0)]);
         for index in 0.. {
             let Some(&Visit { ours, theirs, .. }) = visits.get(index) else { break };
             if index % VISITS_BETWEEN_CHECKS == VISITS_BETWEEN_CHECKS - 1 {
@@ -52,11 +52,10 @@ impl TheoryPair<'_> {
                     match their_edges.remove(&action) {
                         None => unmatched.push((action, true)),
                         Some(_) if visits.len() == MOST_VISITS => is_whole = false,
-                        Some(theirs) => visits.extend(seen.insert((ours, theirs)).then_some(Visit {
-                            ours,
-                            theirs,
-                            way: Some((action, index)),
-                        })),
+                        Some(theirs) if seen.insert((ours, theirs)) => {
+                            visits.push(Visit { ours, theirs, way: Some((action, index)) });
+                        }
+                        Some(_) => {}
                     }
                 }
                 let mut only_theirs: Vec<Term> = their_edges.into_keys().collect();
@@ -101,8 +100,7 @@ impl TheoryPair<'_> {
         if !is_ours {
             return (self.ours, ours, term);
         }
-        let term =
-            self.theirs.reasoner.theory.terms.import(self.ours.reasoner.terms(), term, &mut Map::default());
+        let term = self.export(term, Map::default());
         (self.theirs, theirs, term)
     }
 
@@ -114,25 +112,20 @@ impl TheoryPair<'_> {
     }
 
     fn fluent_difference(&mut self, ours: usize, theirs: usize) -> Result<Option<Difference>, Stop> {
-        let (here, there, terms) =
-            (&self.ours.graph.nodes[ours].atoms, self.their_atoms(theirs), self.ours.reasoner.terms());
+        let here = &self.ours.graph.nodes[ours].atoms;
+        let there = self.their_atoms(theirs);
         let is_shared = |atom: Term| {
-            terms
-                .functor(atom)
-                .is_some_and(|Functor(name, arity)| self.shared.contains(&Functor(name, arity + 1)))
+            let functor = self.ours.reasoner.terms().functor(atom);
+            functor.is_some_and(|Functor(name, arity)| self.shared.contains(&Functor(name, arity + 1)))
         };
         let only = |one: &[Term], other: &[Term], is_ours: bool| -> Vec<(Term, bool)> {
-            one.iter()
-                .filter(|&&it| other.binary_search(&it).is_err() && is_shared(it))
-                .map(|&it| (it, is_ours))
-                .collect()
+            let extra = one.iter().filter(|&&it| other.binary_search(&it).is_err() && is_shared(it));
+            extra.map(|&it| (it, is_ours)).collect()
         };
         for (atom, is_ours) in [only(here, &there, true), only(&there, here, false)].concat() {
             // A fluent that cannot be listed may still hold when it is asked about.
-            if is_ours && self.theirs.graph.merges_states
-                || !is_ours && self.ours.graph.merges_states
-                || !self.is_unlisted(atom, is_ours, [ours, theirs])?
-            {
+            let other = if is_ours { &self.theirs } else { &self.ours };
+            if other.graph.merges_states || !self.is_unlisted(atom, is_ours, [ours, theirs])? {
                 return Ok(Some(Difference::Fluent(atom, is_ours)));
             }
         }
@@ -152,52 +145,33 @@ impl TheoryPair<'_> {
         let mut actions: Vec<Term> = way.map(|step| step.0).collect();
         actions.reverse();
         let divergence = Divergence::after(self, &actions, matches!(difference, Difference::Fluent(..)))?;
-        let atoms = |visit: &Visit| self.ours.graph.nodes[visit.ours].atoms.clone();
-        let mut scenes = vec![("", atoms(&visits[index]))];
-        let (code, holds, said) = match *difference {
+        let atoms = |index: usize| self.ours.graph.nodes[visits[index].ours].atoms.clone();
+        let truth = |holds: bool| if holds { "holds" } else { "is false" };
+        let mut story = Story { scenes: vec![("", atoms(index))], ..Story::undrawn(actions) };
+        let situation = divergence.situation;
+        let (code, said, goal, holds) = match *difference {
             Difference::Fluent(atom, holds) => {
-                let before = visits[index].way.map(|(_, before)| ("before", atoms(&visits[before])));
-                scenes = before
-                    .into_iter()
-                    .chain([
-                        ("yours", atoms(&visits[index])),
-                        ("reference", self.their_atoms(visits[index].theirs)),
-                    ])
-                    .collect();
-                (
-                    Code::FluentDiffers,
-                    holds,
-                    format!("{} {}", self.ours.show(atom), if holds { "holds" } else { "is false" }),
-                )
+                story.scenes = Vec::from_iter(visits[index].way.map(|(_, before)| ("before", atoms(before))));
+                story.scenes.push(("yours", atoms(index)));
+                story.scenes.push(("reference", self.their_atoms(visits[index].theirs)));
+                let said = format!("{} {}", self.ours.show(atom), truth(holds));
+                (Code::FluentDiffers, said, self.ours.reasoner.in_situation(atom, situation), holds)
             }
-            Difference::Action(action, holds) => (
-                Code::PossDiffers,
-                holds,
-                format!("{} is {}possible", self.ours.show(action), if holds { "" } else { "not " }),
-            ),
+            Difference::Action(action, holds) => {
+                story.disputed = Some(action);
+                let said =
+                    format!("{} is {}possible", self.ours.show(action), if holds { "" } else { "not " });
+                let goal = self.ours.reasoner.theory.terms.compound(Symbol::POSS, &[action, situation]);
+                (Code::PossDiffers, said, goal, holds)
+            }
             Difference::Goal(holds) => {
-                (Code::GoalDiffers, holds, format!("the goal {}", if holds { "holds" } else { "is false" }))
+                let goal = self.ours.reasoner.theory.terms.compound(Symbol::GOAL, &[situation]);
+                (Code::GoalDiffers, format!("the goal {}", truth(holds)), goal, holds)
             }
         };
-        let reasoner = &mut self.ours.reasoner;
-        let goal = match *difference {
-            Difference::Fluent(atom, _) => reasoner.in_situation(atom, divergence.situation),
-            Difference::Action(action, _) => {
-                reasoner.theory.terms.compound(Symbol::POSS, &[action, divergence.situation])
-            }
-            Difference::Goal(_) => reasoner.theory.terms.compound(Symbol::GOAL, &[divergence.situation]),
-        };
-        let when =
-            actions.last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)));
-        let disputed = if let Difference::Action(action, _) = *difference { Some(action) } else { None };
-        let blame = self.blame(divergence, DisputedGoal { goal, holds });
-        let message = format!(
-            "{when}, {said}, unlike in the reference{}",
-            blame.reason.map(|it| format!(": {it}")).unwrap_or_default()
-        );
-        Ok(Draft::error(code, blame.span, message)
-            .advise(blame.advice)
-            .shown_by(Story { actions, scenes, disputed })
-            .about(blame.subject))
+        let blame = self.blame(&divergence, DisputedGoal { goal, holds });
+        let reason = blame.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let message = format!("{}, {said}, unlike in the reference{reason}", self.when(&story.actions));
+        Ok(Draft::error(code, blame.span, message).advise(blame.advice).shown_by(story).about(blame.subject))
     }
 }

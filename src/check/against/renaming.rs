@@ -13,12 +13,12 @@ use crate::search::Budget;
 use crate::stop::Stop;
 use crate::text::{counted, listed};
 
-/// States and actions, over all rounds.
+/// The most states and actions that are visited, over all rounds.
 const MOST_WORK: usize = 150_000_000;
 /// Further rounds help to tell which action has no counterpart.
 const ROUNDS_BEYOND: usize = 3;
 
-/// By round, by theory, by node. Only the latest round needs all the bits.
+/// The colours of the states, indexed by round, theory and node. Only the latest round needs all the bits.
 #[derive(Clone)]
 struct Colours {
     rounds: Vec<[Vec<u32>; 2]>,
@@ -41,7 +41,8 @@ impl TheoryPair<'_> {
             graph.nodes.iter().map(|node| u64::from(self.compares_goals && node.is_goal)).collect()
         });
         let first = Colours { rounds: Vec::new(), latest };
-        let (mut colours, mut kinds) = (first.clone(), 0);
+        let mut colours = first.clone();
+        let mut kinds = 0;
         for round in 0..=horizon[0].min(horizon[1]).min(MOST_WORK / size) {
             if colours.latest[0][0] != colours.latest[1][0] {
                 // Only the story needs the earlier rounds, so they are worked out again.
@@ -62,73 +63,55 @@ impl TheoryPair<'_> {
 
     /// Follows actions that look most alike, yet differ within the rounds that are left.
     fn tell(&self, colours: &Colours, first_round: usize) -> Draft {
-        let (ours, theirs) = (&self.ours.graph, &self.theirs.graph);
-        let (mut nodes, mut ways) = ([0, 0], [Vec::new(), Vec::new()]);
+        let mut nodes = [0, 0];
+        let mut our_way = Vec::new();
+        let mut their_way = Vec::new();
         for round in (0..first_round).rev() {
             let (pairs, unpaired) = self.pair_up(colours, nodes);
             let differs = |[one, other]: &&[Edge; 2]| colours.likeness(one.1, other.1) <= round;
             match pairs.iter().find(differs) {
                 Some(&[one, other]) if unpaired.iter().all(Vec::is_empty) => {
-                    ways[0].push(one.0);
-                    ways[1].push(other.0);
+                    our_way.push(one.0);
+                    their_way.push(self.theirs.show(other.0));
                     nodes = [one.1, other.1];
                 }
                 _ => break,
             }
         }
-        let (here, there) = (&ours.nodes[nodes[0]], &theirs.nodes[nodes[1]]);
-        let their_way: Vec<String> = ways[1].iter().map(|&action| self.theirs.show(action)).collect();
-        let when =
-            ways[0].last().map_or("at the start".into(), |&last| format!("after {}", self.ours.show(last)));
+        let (here, there) = (&self.ours.graph.nodes[nodes[0]], &self.theirs.graph.nodes[nodes[1]]);
+        let when = self.when(&our_way);
         let [extra, missing] = self.pair_up(colours, nodes).1;
-        let counts = || {
-            format!(
-                "{when}, there is a choice of {}, but of {} in the reference",
-                counted(here.edges.len(), "action"),
-                there.edges.len()
-            )
-        };
+        let choice = counted(here.edges.len(), "action");
+        let counts =
+            format!("{when}, there is a choice of {choice}, but of {} in the reference", there.edges.len());
         let (span, message) = if self.compares_goals && here.is_goal != there.is_goal {
-            let span = self.theory.clauses(Functor::GOAL).first().and_then(|clause| clause.span);
-            (
-                span,
-                format!(
-                    "{when}, the goal {}, unlike in the reference",
-                    if here.is_goal { "holds" } else { "is false" }
-                ),
-            )
+            let truth = if here.is_goal { "holds" } else { "is false" };
+            let message = format!("{when}, the goal {truth}, unlike in the reference");
+            (self.theory.first_span(Functor::GOAL), message)
         } else if let Some(&(action, _)) = extra.first() {
-            let extra: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
-            (
-                self.theory.precondition_span(action),
-                format!("{}, which seems to have nothing like {}", counts(), listed(&extra)),
-            )
+            let names: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
+            let message = format!("{counts}, which seems to have nothing like {}", listed(&names));
+            (self.theory.precondition_span(action), message)
         } else {
             let names: Vec<String> = missing.iter().map(|edge| self.theirs.show(edge.0)).collect();
-            let span = self.theory.clauses(Functor::POSS).first().and_then(|clause| clause.span);
-            (span, format!("{}; nothing here seems to match its {}", counts(), listed(&names)))
+            let message = format!("{counts}; nothing here seems to match its {}", listed(&names));
+            (self.theory.first_span(Functor::POSS), message)
         };
-        let advice = match &their_way[..] {
-            [] => "the theories use other names, so only their shapes are compared".into(),
-            way => format!(
-                "the cause may be an effect on the way; in the reference's names that is {}",
-                way.join(", ")
-            ),
+        let advice = match &their_way.join(", ")[..] {
+            "" => "the theories use other names, so only their shapes are compared".into(),
+            way => format!("the cause may be an effect on the way; in the reference's names that is {way}"),
         };
-        let [actions, _] = ways;
-        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(Story {
-            actions,
-            scenes: vec![("", here.atoms.clone())],
-            disputed: None,
-        })
+        let story = Story { scenes: vec![("", here.atoms.clone())], ..Story::undrawn(our_way) };
+        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(story)
     }
 
     /// Pairs the actions of two states, the most alike first, and gives those that are left over on each side.
     fn pair_up(&self, colours: &Colours, nodes: [usize; 2]) -> (Vec<[Edge; 2]>, [Vec<Edge>; 2]) {
         const MOST_CHOICES: usize = 300;
-        let (mut ours, mut theirs) =
-            (self.ours.graph.nodes[nodes[0]].edges.clone(), self.theirs.graph.nodes[nodes[1]].edges.clone());
-        let (terms, mut pairs) = (self.ours.reasoner.terms(), Vec::new());
+        let mut ours = self.ours.graph.nodes[nodes[0]].edges.clone();
+        let mut theirs = self.theirs.graph.nodes[nodes[1]].edges.clone();
+        let terms = self.ours.reasoner.terms();
+        let mut pairs = Vec::new();
         let score = |one: Edge, other: Edge| {
             let other_action = self.imported[&other.0];
             let shared =
@@ -157,12 +140,8 @@ impl Colours {
             let sum = |edges: &[Edge]| {
                 edges.iter().fold(0, |sum: u64, edge| sum.wrapping_add(hash_of((1, old[edge.1]))))
             };
-            graphs[side]
-                .nodes
-                .iter()
-                .zip(old)
-                .map(|(node, own)| hash_of((own, sum(&node.edges), node.edges.len())))
-                .collect()
+            let nodes = graphs[side].nodes.iter().zip(old);
+            nodes.map(|(node, own)| hash_of((own, sum(&node.edges), node.edges.len()))).collect()
         });
     }
 

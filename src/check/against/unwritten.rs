@@ -1,7 +1,7 @@
 //! Where to point when the fault is an axiom that has not been written. The clauses around it may all be right.
 
-use super::blame::Blame;
-use crate::check::reading::is_misspelling;
+use super::Blame;
+use crate::check::reading::lookalike;
 use crate::diagnostic::Span;
 use crate::logic::Functor;
 use crate::theory::ActionTheory;
@@ -17,8 +17,7 @@ pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor) -> O
 fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Blame> {
     let terms = theory.terms;
     let name = terms.name(action.0);
-    let is_meant = |other: &Functor| other.0 == action.0 || is_misspelling(terms.name(other.0), name);
-    if theory.actions()?.iter().any(is_meant) {
+    if lookalike(theory, &theory.actions()?, action).is_some() {
         return None;
     }
     let mut declarations = theory.clauses(Functor::DECLARATION).iter();

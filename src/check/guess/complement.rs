@@ -17,6 +17,7 @@ pub struct Complements<'a> {
     laws: Vec<(Law, Option<usize>)>,
 }
 
+/// The claim that a fluent holds of exactly the places that no occupant is on.
 struct Law {
     vacant: Functor,
     /// Each a fluent and one of its arguments.
@@ -27,62 +28,10 @@ struct Law {
 
 impl<'a> Complements<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        let theory = evidence.theory;
-        let fluents: Vec<Functor> = theory
-            .fluents
-            .iter()
-            .copied()
-            .filter(|it| theory.used().contains(it))
-            .take(MOST_FLUENTS)
-            .collect();
-        let values = |(fluent, position): (Functor, usize), atoms: &[Term]| -> Set<Term> {
-            evidence.atoms_of(fluent, atoms).map(|atom| evidence.arguments(atom)[position]).collect()
-        };
+        let fluents: Vec<Functor> = evidence.theory.used_fluents().take(MOST_FLUENTS).collect();
         let mut laws = Vec::new();
         for &vacant in fluents.iter().filter(|fluent| fluent.1 == 2) {
-            let at_first = values((vacant, 0), evidence.start);
-            let changed = |changes: fn(&'a Step) -> &'a [Term]| -> Set<Term> {
-                evidence.steps.iter().flat_map(|step| values((vacant, 0), changes(step))).collect()
-            };
-            let (added, deleted) = (changed(|step| &step.added), changed(|step| &step.deleted));
-            // A table is clear whatever is on it.
-            let is_table = |value: &Term| {
-                !deleted.contains(value) && theory.axioms_of(vacant).iter().any(|it| it.objects() == [*value])
-            };
-            let positions = fluents
-                .iter()
-                .filter(|&&it| it != vacant)
-                .flat_map(|&it| (0..it.1 - 1).map(move |at| (it, at)));
-            let occupants: Vec<(Functor, usize)> = positions
-                .filter(|&it| {
-                    let values = values(it, evidence.start);
-                    !values.is_empty() && values.intersection(&at_first).all(is_table)
-                })
-                .take(MOST_OCCUPANTS)
-                .collect();
-            let pairs = (0..occupants.len()).flat_map(|one| (0..one).map(move |other| vec![other, one]));
-            let candidates = (0..occupants.len()).map(|one| vec![one]).chain(pairs).filter_map(|chosen| {
-                let occupants: Vec<_> = chosen.into_iter().map(|index| occupants[index]).collect();
-                let taken = occupants.iter().flat_map(|&it| values(it, evidence.start));
-                let places: Set<Term> =
-                    taken.chain(at_first.iter().copied()).filter(|it| !is_table(it)).collect();
-                let is_reached = |&(fluent, at): &(Functor, usize)| {
-                    evidence
-                        .steps
-                        .iter()
-                        .flat_map(|step| evidence.atoms_of(fluent, &step.added))
-                        .any(|it| at_first.contains(&evidence.arguments(it)[at]))
-                };
-                let is_of_one_sort = |it: &(Functor, usize)| {
-                    is_reached(it) || !values(*it, evidence.start).is_disjoint(&added)
-                };
-                (added.is_subset(&places) && occupants.iter().all(is_of_one_sort)).then_some(Law {
-                    vacant,
-                    occupants,
-                    places,
-                })
-            });
-            let judged = candidates.map(|law| {
+            let judged = Law::candidates(evidence, vacant, &fluents).into_iter().map(|law| {
                 let broken = evidence.steps.iter().position(|step| law.breach(evidence, step).is_some());
                 (law, broken)
             });
@@ -105,7 +54,7 @@ impl<'a> Complements<'a> {
     }
 
     pub fn broken_by(&self, step: &Step) -> Option<Draft> {
-        let (evidence, theory) = (self.evidence, self.evidence.theory);
+        let evidence @ Evidence { theory, .. } = self.evidence;
         let is_here = |broken: usize| std::ptr::eq(&evidence.steps[broken], step);
         let laws = self.laws.iter().filter(|(_, broken)| broken.is_some_and(is_here)).map(|judged| &judged.0);
         let breaches = laws
@@ -113,17 +62,16 @@ impl<'a> Complements<'a> {
             .filter_map(|law| Some((law, law.breach(evidence, step)?)));
         // Of two fluents that complement each other, the one that the action left alone is to blame.
         let changes = |law: &Law| {
-            evidence
-                .atoms_of(law.vacant, &step.added)
-                .chain(evidence.atoms_of(law.vacant, &step.deleted))
-                .count()
+            let changed = step.added.iter().chain(&step.deleted);
+            changed.filter(|&&atom| theory.fluent_of(atom) == law.vacant).count()
         };
         let (law, (place, occupant)) =
             breaches.min_by_key(|(law, _)| (!self.is_filler(law.vacant), changes(law)))?;
         let vacant = format!("{}({})", theory.terms.name(law.vacant.0), evidence.show(place));
         let occupants: Vec<String> = law.occupants.iter().map(|it| theory.name(it.0)).collect();
-        let (name, occupants, action) =
-            (theory.name(law.vacant), occupants.join(" or "), evidence.show(step.action));
+        let occupants = occupants.join(" or ");
+        let name = theory.name(law.vacant);
+        let action = evidence.show(step.action);
         let (state, span) = match occupant {
             Some(atom) => {
                 (format!("both {vacant} and {} hold", evidence.show(atom)), theory.frame_span(law.vacant))
@@ -139,16 +87,47 @@ impl<'a> Complements<'a> {
         let advice = format!(
             "see which argument of {action} is left and which is entered, in Poss and in the axioms of both"
         );
-        Some(
-            Draft::warning(Code::Complement, span, message)
-                .advise(advice)
-                .about([law.vacant])
-                .about(law.occupants.iter().map(|it| it.0)),
-        )
+        let draft = Draft::warning(Code::Complement, span, message).advise(advice);
+        Some(draft.about([law.vacant]).about(law.occupants.iter().map(|it| it.0)))
     }
 }
 
 impl Law {
+    /// The laws that hold at the start, each with one or two positions of the other fluents for its occupants.
+    fn candidates(evidence: &Evidence, vacant: Functor, fluents: &[Functor]) -> Vec<Self> {
+        let at_start = |position: (Functor, usize)| evidence.values(position, evidence.start);
+        let at_first = at_start((vacant, 0));
+        let added: Set<Term> = evidence.added_values((vacant, 0)).collect();
+        let deleted: Set<Term> =
+            evidence.steps.iter().flat_map(|step| evidence.values((vacant, 0), &step.deleted)).collect();
+        // A table is clear whatever is on it.
+        let axioms = evidence.theory.axioms_of(vacant);
+        let is_table =
+            |value: &Term| !deleted.contains(value) && axioms.iter().any(|it| it.objects() == [*value]);
+        let may_occupy = |&position: &(Functor, usize)| {
+            let values = at_start(position);
+            !values.is_empty() && values.intersection(&at_first).all(is_table)
+        };
+        let is_of_one_sort = |&position: &(Functor, usize)| {
+            evidence.added_values(position).any(|it| at_first.contains(&it))
+                || !at_start(position).is_disjoint(&added)
+        };
+        let others = fluents.iter().filter(|&&it| it != vacant);
+        let positions = others.flat_map(|&it| (0..it.1 - 1).map(move |at| (it, at)));
+        let positions: &[_] = &Vec::from_iter(positions.filter(may_occupy).take(MOST_OCCUPANTS));
+        let pair = |one: usize| (0..one).map(move |other| vec![positions[other], positions[one]]);
+        let mut laws = Vec::new();
+        for occupants in positions.iter().map(|&one| vec![one]).chain((0..positions.len()).flat_map(pair)) {
+            let taken = occupants.iter().flat_map(|&it| at_start(it));
+            let places: Set<Term> =
+                taken.chain(at_first.iter().copied()).filter(|it| !is_table(it)).collect();
+            if added.is_subset(&places) && occupants.iter().all(is_of_one_sort) {
+                laws.push(Self { vacant, occupants, places });
+            }
+        }
+        laws
+    }
+
     /// A place that the step leaves both vacant and occupied, with its occupant; or one that it leaves neither.
     fn breach(&self, evidence: &Evidence, step: &Step) -> Option<(Term, Option<Term>)> {
         let place_in = |atom: Term, positions: &[(Functor, usize)]| {
@@ -181,29 +160,21 @@ impl Law {
     fn is_coupled(&self, evidence: &Evidence) -> bool {
         let theory = evidence.theory;
         let makers = |fluent: Functor| -> Set<Functor> {
-            let effects = theory.successor_branches(fluent).filter(|(axiom, branch)| !axiom.is_frame(branch));
-            effects.filter_map(|(axiom, branch)| theory.terms.functor(axiom.action_of(branch)?)).collect()
+            let actions =
+                theory.effect_branches(fluent).filter_map(|(axiom, branch)| axiom.action_of(branch));
+            actions.filter_map(|action| theory.terms.functor(action)).collect()
         };
         let own = makers(self.vacant);
-        let stays_within = |&(fluent, position): &(Functor, usize)| {
-            let mut added = evidence.steps.iter().flat_map(|step| evidence.atoms_of(fluent, &step.added));
-            let is_known = |place: Term| {
-                self.places.contains(&place)
-                    || evidence
-                        .atoms_of(self.vacant, evidence.start)
-                        .any(|it| evidence.arguments(it) == [place])
-            };
-            added.all(|atom| is_known(evidence.arguments(atom)[position]))
+        let at_first = evidence.values((self.vacant, 0), evidence.start);
+        let stays_within = |&position: &(Functor, usize)| {
+            evidence.added_values(position).all(|it| self.places.contains(&it) || at_first.contains(&it))
         };
         // In count(Thing, N), only the number changes, so Thing is no place that is entered or left.
-        let is_key = |&(fluent, position): &(Functor, usize)| {
-            let values = |atoms: &[Term]| -> Set<Term> {
-                evidence.atoms_of(fluent, atoms).map(|atom| evidence.arguments(atom)[position]).collect()
-            };
+        let is_key = |&position: &(Functor, usize)| {
+            let values = |atoms: &[Term]| evidence.values(position, atoms);
             evidence.steps.iter().all(|step| values(&step.added) == values(&step.deleted))
         };
-        let starts_empty = evidence.atoms_of(self.vacant, evidence.start).next().is_none();
-        if starts_empty && self.occupants.iter().all(is_key) {
+        if at_first.is_empty() && self.occupants.iter().all(is_key) {
             return false;
         }
         self.occupants.iter().all(|it| !makers(it.0).is_disjoint(&own) && stays_within(it))

@@ -12,6 +12,7 @@ use self::complement::Complements;
 use self::places::Places;
 use self::solids::Solids;
 use super::draft::{Draft, Drafts, Story};
+use super::explored::transitions;
 use super::grid::MapGrid;
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
@@ -35,6 +36,7 @@ struct Step<'g> {
     deleted: SmallVec<[Term; 4]>,
 }
 
+/// What the guesses are made from.
 struct Evidence<'a> {
     theory: &'a ActionTheory<'a>,
     grid: Option<&'a MapGrid>,
@@ -55,20 +57,21 @@ pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, draft
     let complements = Complements::new(&evidence);
     let places = Places::new(&evidence, &complements);
     let solids = Solids::new(&evidence, &places);
-    let (mut is_sound, mut told) = (vec![None; graph.nodes.len()], Set::default());
+    let mut is_sound = vec![None; graph.nodes.len()];
+    let mut told = Set::default();
+    let mut is_new = |draft: &Draft| told.insert((draft.code(), draft.about[0]));
     is_sound[0] = Some(true);
     for step in &evidence.steps {
-        let broken = match is_sound[step.from] {
-            Some(true) => places
-                .broken_by(step)
-                .or_else(|| complements.broken_by(step))
-                .or_else(|| solids.broken_by(step)),
-            _ => None,
-        };
-        is_sound[step.to] = is_sound[step.to].or(Some(is_sound[step.from] == Some(true) && broken.is_none()));
+        let starts_sound = is_sound[step.from] == Some(true);
+        let mut broken = None;
+        if starts_sound {
+            broken = places.broken_by(step).or_else(|| complements.broken_by(step));
+            broken = broken.or_else(|| solids.broken_by(step));
+        }
+        is_sound[step.to].get_or_insert(starts_sound && broken.is_none());
         let story = || Story::through(graph, step.from, (step.action, step.to));
         match broken {
-            Some(draft) if told.insert((draft.code(), draft.about[0])) => {
+            Some(draft) if is_new(&draft) => {
                 let action = theory.functor(step.action);
                 let needs = evidence.needs.get(&action).into_iter().flatten().map(|need| need.0);
                 let facts = needs.filter(|&functor| theory.is_static(functor) && drafts.doubts(functor));
@@ -83,15 +86,10 @@ pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, draft
                         .iter()
                         .any(|it| it.code() == Code::UnboundArgument && it.about.contains(&action))
                 };
-                if let Some(draft) = evidence.hint(step)
-                    && told.insert((draft.code(), draft.about[0]))
-                    && !is_open(draft.about[0])
-                {
+                if let Some(draft) = evidence.hint(step).filter(|it| is_new(it) && !is_open(it.about[0])) {
                     drafts.add(draft.shown_by(story()));
                 }
-                if let Some(draft) =
-                    places.loss_in(step).filter(|draft| told.insert((draft.code(), draft.about[0])))
-                {
+                if let Some(draft) = places.loss_in(step).filter(&mut is_new) {
                     drafts.suspect(draft.about[0], true, draft.shown_by(story()));
                 }
             }
@@ -101,29 +99,20 @@ pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, draft
 }
 
 fn steps(graph: &Graph) -> Vec<Step<'_>> {
-    let (mut steps, mut work) = (Vec::new(), 0);
-    for (from, node) in graph.explored().iter().enumerate() {
-        for &(action, to) in &node.edges {
-            watch::tick();
-            let (before, after) = (&node.atoms[..], &graph.nodes[to].atoms[..]);
-            let only_in = |one: &[Term], other: &[Term]| {
-                one.iter().copied().filter(|it| other.binary_search(it).is_err()).collect()
-            };
-            let step = Step {
-                from,
-                action,
-                to,
-                before,
-                after,
-                added: only_in(after, before),
-                deleted: only_in(before, after),
-            };
-            work += 10 + after.len() + step.added.len() * before.len();
-            if work > MOST_WORK {
-                return steps;
-            }
-            steps.push(step);
+    let only_in = |one: &[Term], other: &[Term]| -> SmallVec<_> {
+        one.iter().copied().filter(|it| other.binary_search(it).is_err()).collect()
+    };
+    let mut steps = Vec::new();
+    let mut work = 0;
+    for (from, (action, to)) in transitions(graph) {
+        watch::tick();
+        let [before, after] = [from, to].map(|node| &graph.nodes[node].atoms[..]);
+        let added = only_in(after, before);
+        work += 10 + after.len() + added.len() * before.len();
+        if work > MOST_WORK {
+            break;
         }
+        steps.push(Step { from, action, to, before, after, added, deleted: only_in(before, after) });
     }
     steps
 }
@@ -139,6 +128,17 @@ impl Evidence<'_> {
 
     fn atoms_of<'s>(&'s self, fluent: Functor, atoms: &'s [Term]) -> impl Iterator<Item = Term> + 's {
         atoms.iter().copied().filter(move |&atom| self.theory.fluent_of(atom) == fluent)
+    }
+
+    /// What the atoms of a fluent have as one of their arguments.
+    fn values(&self, (fluent, position): (Functor, usize), atoms: &[Term]) -> Set<Term> {
+        self.atoms_of(fluent, atoms).map(|atom| self.arguments(atom)[position]).collect()
+    }
+
+    /// What the atoms that any step adds to a fluent have as one of their arguments.
+    fn added_values(&self, (fluent, position): (Functor, usize)) -> impl Iterator<Item = Term> {
+        let added = self.steps.iter().flat_map(move |step| self.atoms_of(fluent, &step.added));
+        added.map(move |atom| self.arguments(atom)[position])
     }
 
     /// Whether an argument of the action occurs in the atom, at any depth, as `a` does in `holds(on(a, b))`.
@@ -166,11 +166,8 @@ impl Evidence<'_> {
             format!("{} is possible: may {} have both roles?", self.show(step.action), self.show(twice));
         // Where the author wrote no Poss, every action is possible, and that says nothing.
         let span = self.theory.precondition_span(step.action)?;
-        let draft = Draft::note(Code::SameArgument, span, message);
-        Some(
-            draft
-                .advise("if not, add a test such as X \\= Y after the goals that bind them")
-                .about([self.theory.functor(step.action)]),
-        )
+        let advice = "if not, add a test such as X \\= Y after the goals that bind them";
+        let draft = Draft::note(Code::SameArgument, span, message).advise(advice);
+        Some(draft.about([self.theory.functor(step.action)]))
     }
 }

@@ -22,7 +22,7 @@ struct Kind {
     /// Which argument is the place. The others name the thing.
     position: usize,
     /// It has several atoms at the start and no other argument, so its things have no names.
-    is_crowd: bool,
+    is_anonymous: bool,
     /// Some action moves a thing properly, from one place to another.
     has_moves: bool,
     /// It ought never to grow.
@@ -45,9 +45,16 @@ impl<'a> Places<'a> {
     pub fn new(evidence: &'a Evidence<'a>, complements: &Complements) -> Self {
         let theory = evidence.theory;
         // By fluent and position: how often an added atom differs just there from a deleted one, and from any.
-        let (mut scores, mut unneeded) = (Map::<(Functor, usize), (usize, usize)>::default(), Set::default());
+        let mut scores = Map::<(Functor, usize), (usize, usize)>::default();
         let mut needed = Set::default();
+        let mut unneeded = Set::default();
+        let mut changing = Set::default();
+        let mut handed_over = Set::default();
         for step in &evidence.steps {
+            changing.extend(step.added.iter().chain(&step.deleted).map(|&atom| theory.fluent_of(atom)));
+            for (old, new) in handovers(evidence, step) {
+                handed_over.insert((theory.fluent_of(old), theory.fluent_of(new)));
+            }
             for &atom in &step.added {
                 let fluent = theory.fluent_of(atom);
                 if evidence.needs(step.action, fluent) { &mut needed } else { &mut unneeded }.insert(fluent);
@@ -64,41 +71,24 @@ impl<'a> Places<'a> {
         let kind = |fluent: Functor| {
             let score = |position: usize| scores.get(&(fluent, position)).copied().unwrap_or_default();
             let position = (0..fluent.1 - 1).max_by_key(|&position| score(position))?;
-            let things: Vec<Thing> = evidence
-                .atoms_of(fluent, evidence.start)
-                .map(|atom| thing(evidence, atom, position))
-                .collect();
-            let is_crowd = things.iter().collect::<Set<_>>().len() < things.len();
+            let initial = evidence.atoms_of(fluent, evidence.start);
+            let things: Vec<Thing> = initial.map(|atom| thing(evidence, atom, position)).collect();
+            let is_anonymous = things.iter().collect::<Set<_>>().len() < things.len();
             let has_moves = score(position).0 > 0;
             let is_ever_deleted =
                 evidence.steps.iter().any(|step| evidence.atoms_of(fluent, &step.deleted).next().is_some());
             let is_conserved = !complements.explains(fluent)
-                && if is_crowd {
+                && if is_anonymous {
                     !is_ever_deleted && !unneeded.contains(&fluent)
                 } else {
                     // Lamps that are switched may seem to move by chance.
                     has_moves && (fluent.1 > 2 || needed.contains(&fluent)) || !unneeded.contains(&fluent)
                 };
             let is_place =
-                !things.is_empty() && (!is_crowd || fluent.1 == 2) && !complements.is_filler(fluent);
-            is_place.then_some((fluent, Kind { position, is_crowd, has_moves, is_conserved }))
+                !things.is_empty() && (!is_anonymous || fluent.1 == 2) && !complements.is_filler(fluent);
+            is_place.then_some((fluent, Kind { position, is_anonymous, has_moves, is_conserved }))
         };
-        let changing: Set<Functor> = evidence
-            .steps
-            .iter()
-            .flat_map(|step| step.added.iter().chain(&step.deleted))
-            .map(|&it| theory.fluent_of(it))
-            .collect();
-        let handovers = evidence
-            .steps
-            .iter()
-            .flat_map(|step| handovers(evidence, step))
-            .map(|(old, new)| (theory.fluent_of(old), theory.fluent_of(new)));
-        Self {
-            evidence,
-            kinds: changing.into_iter().filter_map(kind).collect(),
-            handovers: handovers.collect(),
-        }
+        Self { evidence, kinds: changing.into_iter().filter_map(kind).collect(), handovers: handed_over }
     }
 
     pub fn locate(&self, atom: Term) -> Option<(Thing, Term)> {
@@ -118,57 +108,47 @@ impl<'a> Places<'a> {
     }
 
     pub fn broken_by(&self, step: &Step) -> Option<Draft> {
-        step.added
-            .iter()
-            .find_map(|&atom| self.copy(step, atom))
-            .or_else(|| step.deleted.iter().find_map(|&atom| self.bystander(step, atom)))
+        let copy = step.added.iter().find_map(|&atom| self.copy(step, atom));
+        copy.or_else(|| step.deleted.iter().find_map(|&atom| self.bystander(step, atom)))
     }
 
+    /// An added atom that puts a thing in a second place.
     fn copy(&self, step: &Step, atom: Term) -> Option<Draft> {
-        let (evidence, theory) = (self.evidence, self.evidence.theory);
-        let (ref thing @ (ref fluent, _), place) = self.locate(atom)?;
-        let grows = evidence.atoms_of(*fluent, &step.added).count()
-            > evidence.atoms_of(*fluent, &step.deleted).count();
-        let kind = self.kinds.get(fluent).filter(|kind| kind.is_conserved && grows)?;
+        let evidence @ Evidence { theory, .. } = self.evidence;
+        let (ref thing @ (fluent, _), place) = self.locate(atom)?;
+        let count = |atoms: &[Term]| evidence.atoms_of(fluent, atoms).count();
+        let grows = count(&step.added) > count(&step.deleted);
+        let kind = self.kinds.get(&fluent).filter(|kind| kind.is_conserved && grows)?;
         let is_twin = |other: &Term| *other != atom && self.locate(*other).is_some_and(|it| it.0 == *thing);
         let is_mentioned = |other: &Term| {
             evidence.arguments(step.action).contains(&evidence.arguments(*other)[kind.position])
         };
         let twin = step.after.iter().copied().filter(is_twin).max_by_key(is_mentioned)?;
         evidence.start.iter().find(|&&it| it == atom || is_twin(&it))?;
-        let ([action, new, old], name) =
-            ([step.action, atom, twin].map(|it| evidence.show(it)), theory.name(*fluent));
-        let (span, message, advice) = if kind.is_crowd {
+        let [action, new, old] = [step.action, atom, twin].map(|it| evidence.show(it));
+        let name = theory.name(fluent);
+        let is_beside = |&&other: &&Term| {
+            other != atom && self.locate(other).is_some_and(|it| it.0.0 == fluent && it.1 == place)
+        };
+        let warning = |span, message: String| Draft::warning(Code::TwoPlaces, span, message).about([fluent]);
+        Some(if kind.is_anonymous {
             let message = format!(
                 "{action} makes {new} true, and nothing ever makes {name} false: should something have moved?"
             );
-            (
-                theory.frame_span(*fluent),
-                message,
-                "let the branch that keeps the fluent test for the action that ends it".into(),
-            )
-        } else if let Some(&other) = step
-            .added
-            .iter()
-            .find(|&&it| it != atom && self.locate(it).is_some_and(|it| it.0.0 == *fluent && it.1 == place))
-        {
+            let advice = "let the branch that keeps the fluent test for the action that ends it";
+            warning(theory.frame_span(fluent), message).advise(advice)
+        } else if let Some(&other) = step.added.iter().find(is_beside) {
             let message = format!(
                 "{action} makes both {new} and {} true, while {old} still holds: should it move more than one thing?",
                 evidence.show(other)
             );
-            (
-                theory.effect_span(*fluent, step.action),
-                message,
-                "say which thing is moved, by where it was".into(),
-            )
+            let advice = "say which thing is moved, by where it was";
+            warning(theory.effect_span(fluent, step.action), message).advise(advice)
         } else if step.added.contains(&twin) {
             let message =
                 format!("{action} makes both {new} and {old} true: can one thing be in two places?");
-            (
-                theory.effect_span(*fluent, step.action),
-                message,
-                "tie the new place to the action's arguments".into(),
-            )
+            let advice = "tie the new place to the action's arguments";
+            warning(theory.effect_span(fluent, step.action), message).advise(advice)
         } else {
             let message = format!(
                 "after {action}, both {old} and {new} hold: nothing makes the first false. Can one thing be in two places?"
@@ -176,20 +156,18 @@ impl<'a> Places<'a> {
             let advice = format!(
                 "see that the branch which keeps {name} fails for this action, and that the action starts where the thing is"
             );
-            (theory.frame_span(*fluent), message, advice)
-        };
-        Some(Draft::warning(Code::TwoPlaces, span, message).advise(advice).about([*fluent]))
+            warning(theory.frame_span(fluent), message).advise(advice)
+        })
     }
 
     /// A named thing that loses its place to an action which moves another of its kind.
     fn bystander(&self, step: &Step, atom: Term) -> Option<Draft> {
         let evidence = self.evidence;
-        let ((fluent, name), place) = self
-            .locate(atom)
-            .filter(|((fluent, name), _)| !name.is_empty() && self.kinds[fluent].has_moves)?;
+        let ((fluent, name), place) =
+            self.locate(atom).filter(|(thing, _)| self.kinds[&thing.0].has_moves)?;
         let is_concerned =
             |term: &Term| evidence.arguments(*term).iter().any(|it| *it == place || name.contains(it));
-        if step.added.iter().chain([&step.action]).any(is_concerned) {
+        if name.is_empty() || step.added.iter().chain([&step.action]).any(is_concerned) {
             return None;
         }
         // What is taken off the board is taken from where something is, and one at a time.
@@ -202,23 +180,19 @@ impl<'a> Places<'a> {
     /// An atom that goes without a trace, and without having been asked for.
     pub fn loss_in(&self, step: &Step) -> Option<Draft> {
         let evidence = self.evidence;
-        let is_lost = |&&atom: &&Term| match self.locate(atom) {
-            Some((thing, _))
-                if self.kinds[&thing.0].has_moves && evidence.needs(step.action, thing.0)
-                    || !thing.1.is_empty() =>
-            {
-                !step.added.iter().any(|&it| {
-                    self.locate(it).is_some_and(|it| it.0 == thing)
-                        || evidence.arguments(it).iter().any(|it| thing.1.contains(it))
-                })
-            }
-            Some((thing, _)) if evidence.needs(step.action, thing.0) => {
-                evidence.atoms_of(thing.0, step.after).next().is_none()
-            }
-            _ => {
-                !evidence.mentions(step.action, atom)
-                    && !evidence.needs(step.action, evidence.theory.fluent_of(atom))
-                    && !evidence.arguments(atom).is_empty()
+        let is_lost = |&&atom: &&Term| {
+            let fluent = evidence.theory.fluent_of(atom);
+            let is_needed = evidence.needs(step.action, fluent);
+            match self.locate(atom) {
+                Some((thing, _)) if is_needed && self.kinds[&fluent].has_moves || !thing.1.is_empty() => {
+                    !step.added.iter().any(|&it| {
+                        self.locate(it).is_some_and(|it| it.0 == thing)
+                            || evidence.arguments(it).iter().any(|it| thing.1.contains(it))
+                    })
+                }
+                Some(_) if is_needed => evidence.atoms_of(fluent, step.after).next().is_none(),
+                _ if is_needed => false,
+                _ => !evidence.mentions(step.action, atom) && !evidence.arguments(atom).is_empty(),
             }
         };
         // What is picked up has no place until it is put down.
@@ -232,7 +206,8 @@ impl<'a> Places<'a> {
     }
 
     fn loss(&self, code: Code, step: &Step, atom: Term) -> Draft {
-        let (evidence, fluent) = (self.evidence, self.evidence.theory.fluent_of(atom));
+        let evidence = self.evidence;
+        let fluent = evidence.theory.fluent_of(atom);
         let unmentioned =
             evidence.arguments(atom).iter().find(|it| !evidence.arguments(step.action).contains(it));
         let is_concerned = evidence.mentions(step.action, atom);

@@ -6,15 +6,16 @@ use crate::check::draft::Draft;
 use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Functor, Term};
+use crate::sokoban::Direction;
 use crate::theory::positives;
 
 /// The things that seem to be solid, because some action has one push another.
 pub struct Solids<'a> {
     evidence: &'a Evidence<'a>,
     places: &'a Places<'a>,
-    /// Those that some action has pushing or being pushed.
+    /// The things that push or are pushed in some action.
     solid: Set<Thing>,
-    /// Those that some action moves on their own.
+    /// The things that some action moves on their own.
     walkers: Set<Thing>,
     /// The actions whose Poss follows the grid's own facts, and that sometimes go to the next cell.
     stepping: Set<Functor>,
@@ -25,7 +26,9 @@ pub struct Solids<'a> {
 impl<'a> Solids<'a> {
     pub fn new(evidence: &'a Evidence<'a>, places: &'a Places<'a>) -> Self {
         let theory = evidence.theory;
-        let (mut solid, mut walkers, mut stepping) = (Set::default(), Set::default(), Set::default());
+        let mut solid = Set::default();
+        let mut walkers = Set::default();
+        let mut stepping = Set::default();
         for step in &evidence.steps {
             let moves = places.moves(step);
             // Numbers that take each other's values push nothing.
@@ -35,10 +38,9 @@ impl<'a> Solids<'a> {
             if let [only] = &moves[..] {
                 walkers.insert(only.thing.clone());
             }
-            let is_a_step = |it: &Move| {
-                evidence.grid.is_some_and(|grid| grid.embedding.direction(it.from, it.to).is_some())
-            };
-            stepping.extend(moves.iter().any(is_a_step).then(|| theory.functor(step.action)));
+            if moves.iter().any(|it| direction_of(it, evidence).is_some()) {
+                stepping.insert(theory.functor(step.action));
+            }
         }
         let relations = evidence.grid.map_or(&[][..], |grid| &grid.relations);
         for (_, branch, action) in theory.preconditions() {
@@ -46,15 +48,12 @@ impl<'a> Solids<'a> {
                 stepping.remove(&theory.functor(action));
             }
         }
-        let binary = theory
-            .predicates()
-            .filter(|predicate| (2..=3).contains(&predicate.functor.1) && !stepping.is_empty());
-        let facts = binary
-            .flat_map(|predicate| theory.facts(predicate.functor))
-            .map(|fact| evidence.arguments(fact.head));
-        let joined = facts
-            .flat_map(|ends| ends.iter().flat_map(|&one| ends.iter().map(move |&other| (one, other))))
-            .collect();
+        let mut joined = Set::default();
+        let binary = theory.predicates().filter(|it| (2..=3).contains(&it.functor.1) && !stepping.is_empty());
+        for fact in binary.flat_map(|predicate| theory.facts(predicate.functor)) {
+            let ends = evidence.arguments(fact.head);
+            joined.extend(ends.iter().flat_map(|&one| ends.iter().map(move |&other| (one, other))));
+        }
         let mut solids = Self { evidence, places, solid, walkers, stepping, joined };
         if evidence.start.iter().any(|&atom| solids.companion(atom, evidence.start).is_some()) {
             solids.solid.clear();
@@ -63,22 +62,19 @@ impl<'a> Solids<'a> {
     }
 
     pub fn broken_by(&self, step: &Step) -> Option<Draft> {
-        let (evidence, moves) = (self.evidence, self.places.moves(step));
+        let evidence = self.evidence;
+        let moves = self.places.moves(step);
         let action = evidence.show(step.action);
-        let (code, message, advice) = if let Some((pusher, pushed)) =
-            pushes(&moves).find(|&(one, other)| self.is_crooked(one, other))
-        {
+        let crooked = pushes(&moves).find(|&(pusher, pushed)| self.is_crooked(pusher, pushed));
+        let (code, message, advice) = if let Some((pusher, pushed)) = crooked {
             let [from, middle, to] = [pusher.from, pusher.to, pushed.to].map(|cell| evidence.show(cell));
             let message = format!(
                 "{action} turns a corner: from {from} to {middle} is another way than from {middle} to {to}"
             );
             (Code::CrookedPush, message, "give both steps the same direction")
         } else if let Some(jump) = moves.iter().find(|it| self.is_jump(step, it)) {
-            let message = format!(
-                "{action} jumps across the map, from {} to {}",
-                evidence.show(jump.from),
-                evidence.show(jump.atom)
-            );
+            let [from, to] = [jump.from, jump.atom].map(|term| evidence.show(term));
+            let message = format!("{action} jumps across the map, from {from} to {to}");
             (Code::Jump, message, "see that Poss and the effect both tie the new place to the old one")
         } else {
             let (new, old) =
@@ -96,19 +92,15 @@ impl<'a> Solids<'a> {
 
     /// A trailer may follow round a corner, but it is the walker that leads then.
     fn is_crooked(&self, pusher: &Move, pushed: &Move) -> bool {
-        let step = |it: &Move| self.evidence.grid?.embedding.direction(it.from, it.to);
-        !self.walkers.contains(&pushed.thing)
-            && step(pusher).zip(step(pushed)).is_some_and(|(first, second)| first != second)
+        let directions = direction_of(pusher, self.evidence).zip(direction_of(pushed, self.evidence));
+        !self.walkers.contains(&pushed.thing) && directions.is_some_and(|(first, second)| first != second)
     }
 
-    fn is_jump(&self, step: &Step, Move { from, to, .. }: &Move) -> bool {
+    fn is_jump(&self, step: &Step, &Move { from, to, .. }: &Move) -> bool {
+        let offset = || self.evidence.grid?.embedding.offset(from, to);
         self.stepping.contains(&self.evidence.theory.functor(step.action))
-            && self
-                .evidence
-                .grid
-                .and_then(|grid| grid.embedding.offset(*from, *to))
-                .is_some_and(|(x, y)| x != 0 && y != 0)
-            && !self.joined.contains(&(*from, *to))
+            && offset().is_some_and(|(x, y)| x != 0 && y != 0)
+            && !self.joined.contains(&(from, to))
     }
 
     /// Another solid thing in the same place.
@@ -120,6 +112,11 @@ impl<'a> Solids<'a> {
             other != atom && self.evidence.arguments(other).contains(&place) && place_of(other) == Some(place)
         })
     }
+}
+
+/// None unless the move goes to the next cell of a grid.
+fn direction_of(movement: &Move, evidence: &Evidence) -> Option<Direction> {
+    evidence.grid?.embedding.direction(movement.from, movement.to)
 }
 
 /// Each thing that enters the place which another leaves, unless they swap.

@@ -14,7 +14,7 @@ pub struct SmallLevel {
     pub cells: Vec<Cell>,
     pub agent: Cell,
     pub crates: Vec<Cell>,
-    /// One for each crate.
+    /// There is one target for each crate.
     pub targets: Vec<Cell>,
 }
 
@@ -64,10 +64,7 @@ impl SmallLevel {
             Direction::South => (column, row - 1),
             Direction::West => (column - 1, row),
         };
-        self.cells
-            .iter()
-            .map(|&cell| (cell, next(cell)))
-            .filter(|link| self.cells.contains(&link.1))
-            .collect()
+        let links = self.cells.iter().map(|&cell| (cell, next(cell)));
+        links.filter(|link| self.cells.contains(&link.1)).collect()
     }
 }

@@ -22,7 +22,8 @@ use crate::theory::{ActionTheory, Theory};
 
 /// More than any of the levels has under the built-in axioms.
 const MOST_STATES: usize = 600;
-/// In states, over all levels. Rules that look back reach it, and so does a theory that is costly to copy.
+/// The most states that are explored, over all levels.
+/// Rules that look back reach it, and so does a theory that is costly to copy.
 const MOST_WORK: usize = 6000;
 const TERMS_PER_STATE: usize = 200;
 
@@ -42,29 +43,24 @@ pub fn check(
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) {
-    let note = |LevelDependency(span), message: &str| {
-        Draft::note(Code::OneInstance, span, message.into()).finish(&program, None)
+    let mut note = |LevelDependency(span), message: &str| {
+        diagnosis.findings.push(Draft::note(Code::OneInstance, span, message).finish(&program, None));
     };
     let mut compared = OtherLevels { count: 0, with_goal: program.has_goal() };
     diagnosis.other_levels = Some(compared);
     let (mut rules, goal_tie) = match separate(program.clone(), reference) {
         Ok(parts) => parts,
         Err(tie) => {
-            diagnosis
-                .findings
-                .push(note(tie, "this clause is about the theory's own level, so no other was compared"));
-            return;
+            return note(tie, "this clause is about the theory's own level, so no other was compared");
         }
     };
     if let Some(tie) = goal_tie {
         compared.with_goal = false;
-        diagnosis
-            .findings
-            .push(note(tie, "the goal is about the theory's own level, so it was compared on no other"));
+        note(tie, "the goal is about the theory's own level, so it was compared on no other");
     }
     let mut work = 0;
     for level in family() {
-        if work > MOST_WORK || !rules.are_meant_for(&level) {
+        if work > MOST_WORK || !rules.is_meant_for(&level) {
             continue;
         }
         let facts = rules.facts_of(&level);

@@ -42,7 +42,7 @@ pub enum Listing {
 }
 
 impl LevellessTheory {
-    pub fn are_meant_for(&self, level: &SmallLevel) -> bool {
+    pub fn is_meant_for(&self, level: &SmallLevel) -> bool {
         Direction::ALL.into_iter().all(|it| self.known.contains(&it) || level.links(it).is_empty())
     }
 
@@ -74,14 +74,12 @@ impl LevellessTheory {
         for &(Functor(predicate, _), listing) in &self.listings {
             let cells = level.cells.iter().copied();
             let free = cells.clone().filter(|cell| !level.crates.contains(cell));
+            let empty = free.clone().filter(|&cell| cell != level.agent);
             let rows: Vec<Vec<Term>> = match listing {
                 Listing::Cells => cells.map(|cell| vec![name(cell, terms)]).collect(),
                 Listing::Crates => crates.iter().map(|&item| vec![item]).collect(),
                 Listing::CellsWithoutCrates => free.map(|cell| vec![name(cell, terms), start]).collect(),
-                Listing::EmptyCells => free
-                    .filter(|&cell| cell != level.agent)
-                    .map(|cell| vec![name(cell, terms), start])
-                    .collect(),
+                Listing::EmptyCells => empty.map(|cell| vec![name(cell, terms), start]).collect(),
             };
             facts.extend(rows.into_iter().map(|arguments| (predicate, arguments)));
         }

@@ -1,13 +1,13 @@
-//! Parts a Sokoban theory into its rules and its level, and tells where the rules are tied to that level.
+//! Splits a Sokoban theory into its rules and its level, and tells where the rules are tied to that level.
 
 use super::rules::{LevellessTheory, Listing, Targets};
 use crate::diagnostic::Span;
 use crate::hash::Set;
 use crate::kb::Reasoner;
-use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term, Terms};
+use crate::logic::{Clause, Formula, Functor, Node, Term, Terms};
 use crate::sokoban::Direction;
 use crate::sokoban::facts::Vocabulary;
-use crate::theory::{ActionTheory, Theory, objects};
+use crate::theory::{ActionTheory, Theory, objects, start_symbol};
 
 /// Built-ins whose answer depends on how things are named.
 const TESTS_OF_NAMES: [&str; 9] =
@@ -44,19 +44,15 @@ pub fn separate(
         .filter_map(|predicate| Some((predicate.functor, things.listed_by(&theory, predicate.functor)?)))
         .collect();
     let is_of_the_level = |clause: &Clause| match theory.functor(clause.head) {
-        functor if functor == connected => !calls(&theory, clause, connected),
+        functor if functor == connected => !theory.needs(clause.conjuncts()).contains(&(connected, true)),
         functor if functor == agent || functor == crates => theory.is_about_the_start(clause),
         functor if listings.iter().any(|listing| listing.0 == functor) => is_given(&theory, clause),
         functor => functor == target,
     };
     let rules_behind = |roots: &[Functor]| -> Vec<&Clause> {
-        let used =
-            theory.program.rules.reachable(&theory.program.terms, roots, |clause| !is_of_the_level(clause));
+        let used = theory.program.rules.reachable(theory.terms, roots, |clause| !is_of_the_level(clause));
         let predicates = theory.predicates().filter(|predicate| used.contains(&predicate.functor));
-        predicates
-            .flat_map(|predicate| predicate.clauses())
-            .filter(|clause| !is_of_the_level(clause))
-            .collect()
+        predicates.flat_map(|it| it.clauses()).filter(|clause| !is_of_the_level(clause)).collect()
     };
     let first_tie = |rules: &[&Clause]| {
         let is_tied = |clause: &Clause| {
@@ -91,7 +87,7 @@ pub fn separate(
     known.retain(|direction| mirrored.contains(direction));
     let rules = LevellessTheory {
         theory: program,
-        start: if theory.successor == Symbol::CONS { Symbol::NIL } else { Symbol::S0 },
+        start: start_symbol(theory.successor),
         stated: stated_directions(&given, &mirrors, &words, theory.terms),
         known,
         targets: targets.unwrap_or(Targets::Own),
@@ -112,10 +108,6 @@ fn atoms(clause: &Clause) -> Vec<Term> {
         });
     }
     atoms
-}
-
-fn calls(theory: &ActionTheory, clause: &Clause, functor: Functor) -> bool {
-    theory.needs(clause.conjuncts()).contains(&(functor, true))
 }
 
 /// Any clause of a static predicate, or one of a fluent about the start.
@@ -156,17 +148,16 @@ fn stated_directions(
     let mut stated = Vec::new();
     for forth in [Direction::North, Direction::East] {
         let back = forth.opposite();
-        let is_new = !given.contains(&forth) && !given.contains(&back);
-        if is_new && is_derived(back) {
-            stated.push(forth);
-        } else if is_new && is_derived(forth) {
-            stated.push(back);
-        } else if is_new && (is_two_way || has_general_mirror) {
-            stated.extend([forth, back]);
-        } else if is_new {
-            stated.push(forth);
-        } else {
+        if given.contains(&forth) || given.contains(&back) {
             stated.extend([forth, back].into_iter().filter(|direction| given.contains(direction)));
+        } else if is_derived(back) {
+            stated.push(forth);
+        } else if is_derived(forth) {
+            stated.push(back);
+        } else if is_two_way || has_general_mirror {
+            stated.extend([forth, back]);
+        } else {
+            stated.push(forth);
         }
     }
     stated

@@ -1,12 +1,13 @@
 //! A clause whose meaning depends on which of its variables are bound yet, and whether that matters.
 
 use crate::check::draft::{Draft, Story};
+use crate::check::explored::Explored;
 use crate::diagnostic::{Code, Severity, Span};
 use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Formula, Term, Terms};
 use crate::planner::Graph;
 
-/// For running the other reading of one clause, over all states.
+/// The effort that the other reading of one clause may take, over all states.
 const MOST_EFFORT: u64 = 10_000_000;
 
 /// A clause's first goal that comes too early.
@@ -34,15 +35,10 @@ impl EarlyTest {
 
     pub fn draft(&self) -> Draft {
         let Self { test, variable, .. } = self;
-        let (code, readings) = match self.kind {
-            TestKind::Arithmetic => {
-                (Code::PrologOrder, "Prolog stops with an error; here the test waits.".into())
-            }
-            TestKind::Negation => (
-                Code::PrologOrder,
-                format!(
-                    "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
-                ),
+        let readings = match self.kind {
+            TestKind::Arithmetic => "Prolog stops with an error; here the test waits.".into(),
+            TestKind::Negation => format!(
+                "Prolog asks whether there is no such {variable} at all; here it means each {variable} that passes."
             ),
             TestKind::Commitment => {
                 let message = format!(
@@ -52,12 +48,14 @@ impl EarlyTest {
                 return Draft::warning(Code::EarlyCut, self.span, message).advise(advice);
             }
         };
-        Draft::warning(code, self.span, format!("{variable} is not yet bound at {test}. {readings}"))
-            .advise(format!("move the test after a goal that binds {variable}"))
+        let message = format!("{variable} is not yet bound at {test}. {readings}");
+        let advice = format!("move the test after a goal that binds {variable}");
+        Draft::warning(Code::PrologOrder, self.span, message).advise(advice)
     }
 
-    /// With what comes of the clause's other reading.
-    pub fn judged(&self, (reasoner, start): (&Reasoner, &State), graph: &Graph) -> Draft {
+    /// The finding, with whether the clause's other reading changes an answer in these states.
+    pub fn judged(&self, explored: &Explored, graph: &Graph) -> Draft {
+        let Explored { reasoner, start, .. } = explored;
         let mut draft = self.draft();
         let (clause, reader) = match self.kind {
             TestKind::Commitment => {
@@ -65,7 +63,8 @@ impl EarlyTest {
             }
             _ => (Clause { ordered: true, ..self.clause.clone() }, "Prolog"),
         };
-        let (mut other, mut agreed) = (reasoner.rereading(&clause), 0);
+        let mut other = reasoner.rereading(&clause);
+        let mut agreed = 0;
         let nodes = (0..graph.explored).take_while(|_| self.is_met && self.kind != TestKind::Arithmetic);
         let mut verdicts =
             nodes.map_while(|node| Some((node, difference(&mut other, self.kind, start, graph, node)?)));
@@ -106,10 +105,8 @@ pub fn without_commitment(clause: &Clause, terms: &Terms) -> Clause {
             Formula::Or(parts) => Formula::Or(parts.iter().map(loosened).collect()),
             Formula::If(parts, _) => {
                 let [test, then, otherwise] = parts.each_ref().map(loosened);
-                Formula::Or(vec![
-                    Formula::And(vec![test.clone(), then]),
-                    Formula::And(vec![test.negated(), otherwise]),
-                ])
+                let passed = Formula::And(vec![test.clone(), then]);
+                Formula::Or(vec![passed, Formula::And(vec![test.negated(), otherwise])])
             }
             other => other.mapped(&mut |term| term),
         }
@@ -126,7 +123,8 @@ fn difference(
     graph: &Graph,
     node: usize,
 ) -> Option<Option<String>> {
-    let (state, node) = (other.regressing(start, &graph.actions_to(node)), &graph.nodes[node]);
+    let state = other.regressing(start, &graph.actions_to(node));
+    let node = &graph.nodes[node];
     let theirs = match kind {
         TestKind::Commitment => other.possible_actions(&state),
         _ => other.actions_as_prolog_lists_them(&state),

@@ -4,6 +4,7 @@
 
 use super::early::{is_among, without_commitment};
 use crate::check::draft::{Draft, Story};
+use crate::check::explored::Explored;
 use crate::diagnostic::Code;
 use crate::kb::{Reasoner, State};
 use crate::logic::{Clause, Term};
@@ -13,13 +14,9 @@ use crate::theory::ActionTheory;
 const MOST_EFFORT: u64 = 2_000_000;
 const MOST_SUSPECTS: usize = 20;
 
-pub fn hidden_action(
-    theory: &ActionTheory,
-    (reasoner, start): (&Reasoner, &State),
-    graph: &Graph,
-) -> Option<Draft> {
-    let rules =
-        theory.axioms.iter().filter(|axiom| axiom.clause.ordered && theory.used().contains(&axiom.functor));
+pub fn hidden_action(theory: &ActionTheory, explored: &Explored, graph: &Graph) -> Option<Draft> {
+    let Explored { reasoner, start, .. } = explored;
+    let rules = theory.used_axioms().filter(|axiom| axiom.clause.ordered);
     let suspects: Vec<&Clause> = rules.map(|axiom| axiom.clause).take(MOST_SUSPECTS).collect();
     let mut prolog = reasoner.rereading(suspects.first()?);
     for node in 0..graph.explored {

@@ -1,8 +1,8 @@
 //! Recursion that ends in logic, and never in Prolog.
 
-use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use crate::check::cycles::cyclic_components;
 use crate::check::draft::Draft;
 use crate::diagnostic::{Code, Span};
 use crate::hash::Map;
@@ -17,9 +17,7 @@ const MOST_RULES: usize = 200;
 pub fn left_recursion(theory: &ActionTheory) -> Vec<Draft> {
     let mut graph = DiGraph::<(&Axiom, Term), ()>::new();
     let mut by_functor = Map::<Functor, Vec<_>>::default();
-    for axiom in
-        theory.axioms.iter().filter(|axiom| theory.used().contains(&axiom.functor) && !axiom.clause.ordered)
-    {
+    for axiom in theory.used_axioms().filter(|axiom| !axiom.clause.ordered) {
         for branch in axiom.branches() {
             if let Some(Formula::Atom(goal, _)) = branch.first()
                 && !descends(theory, axiom, *goal)
@@ -36,10 +34,7 @@ pub fn left_recursion(theory: &ActionTheory) -> Vec<Draft> {
             }
         }
     }
-    let cycles = kosaraju_scc(&graph)
-        .into_iter()
-        .filter(|cycle| cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]));
-    let rules = cycles.filter_map(|cycle| Some(graph[*cycle.iter().min()?].0));
+    let rules = cyclic_components(&graph).filter_map(|cycle| Some(graph[*cycle.iter().min()?].0));
     rules.filter_map(|axiom| endless(theory, axiom.functor, axiom.clause.span)).collect()
 }
 

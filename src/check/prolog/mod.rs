@@ -7,55 +7,47 @@ mod order;
 
 use self::early::{EarlyTest, TestKind};
 use super::draft::{Draft, Drafts};
+use super::explored::Explored;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::kb::{Reasoner, State};
-use crate::logic::Clause;
+use crate::kb::Reasoner;
+use crate::logic::{Clause, Functor};
 use crate::planner::Graph;
 use crate::syntax::prolog::is_reserved;
 use crate::theory::ActionTheory;
 
 /// For commands other than `check`, which explore nothing. `question` is a goal that is about to be asked.
 pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnostic> {
-    let (program, mut drafts) = (&reasoner.theory, Drafts::default());
+    let program = &reasoner.theory;
     if program.rules.is_datalog() {
         return program.remarks.iter().map(|remark| program.one_line(remark)).collect();
     }
     let theory = ActionTheory::new(program);
+    let mut drafts = Drafts::default();
     program.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
     names_and_loops(&theory, reasoner, &mut drafts);
-    for early in order::early_tests(&theory, question).into_iter().filter(|early| early.is_met) {
-        if early.kind == TestKind::Commitment {
-            continue;
+    for early in order::early_tests(&theory, question) {
+        if early.is_met && early.kind != TestKind::Commitment {
+            let hint = " `sitcalc check` tells whether that changes an answer";
+            drafts.add(early.draft().diagnostic.followed_by(hint).into());
         }
-        drafts.add(
-            early
-                .draft()
-                .diagnostic
-                .followed_by(" `sitcalc check` tells whether that changes an answer")
-                .into(),
-        );
     }
     drafts.all.iter().map(|draft| program.one_line(&draft.diagnostic)).collect()
 }
 
-pub fn check(
-    theory: &ActionTheory,
-    (reasoner, start): (&Reasoner, &State),
-    graph: &Graph,
-    drafts: &mut Drafts,
-) {
-    names_and_loops(theory, reasoner, drafts);
+pub fn check(theory: &ActionTheory, explored: &Explored, graph: &Graph, drafts: &mut Drafts) {
+    names_and_loops(theory, &explored.reasoner, drafts);
     for early in order::early_tests(theory, None).iter().take(EarlyTest::MOST) {
-        drafts.add(early.judged((reasoner, start), graph));
+        drafts.add(early.judged(explored, graph));
     }
-    if let Some(draft) = hidden::hidden_action(theory, (reasoner, start), graph) {
+    if let Some(draft) = hidden::hidden_action(theory, explored, graph) {
         drafts.add(draft);
     }
 }
 
 fn names_and_loops(theory: &ActionTheory, reasoner: &Reasoner, drafts: &mut Drafts) {
     for predicate in theory.predicates() {
-        let (name, arity) = (theory.terms.name(predicate.functor.0), predicate.functor.1);
+        let Functor(symbol, arity) = predicate.functor;
+        let name = theory.terms.name(symbol);
         if let Some(first) = predicate.clauses().first()
             && is_reserved(name, arity)
         {
@@ -63,8 +55,7 @@ fn names_and_loops(theory: &ActionTheory, reasoner: &Reasoner, drafts: &mut Draf
             drafts.add(Draft::warning(Code::ReservedName, first.span, message).advise("choose another name"));
         }
     }
-    loops::left_recursion(theory)
-        .into_iter()
-        .chain(loops::met_loops(theory, reasoner))
-        .for_each(|draft| drafts.add(draft));
+    for draft in loops::left_recursion(theory).into_iter().chain(loops::met_loops(theory, reasoner)) {
+        drafts.add(draft);
+    }
 }

@@ -10,7 +10,7 @@ use crate::hash::Set;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Variables};
 use crate::theory::{ActionTheory, Axiom};
 
-/// In characters. The message points at the test anyway.
+/// The most characters of a test that are quoted. The message points at the test anyway.
 const LONGEST_QUOTE: usize = 100;
 const MOST_CALLS: usize = 20_000;
 
@@ -19,7 +19,7 @@ struct Call {
     functor: Functor,
     /// As it is written. None for a question from outside, which any clause may answer.
     goal: Option<Term>,
-    /// By argument.
+    /// Whether each argument is bound.
     is_bound: Vec<bool>,
 }
 
@@ -63,12 +63,8 @@ pub fn early_tests(theory: &ActionTheory, question: Option<&Clause>) -> Vec<Earl
         Call::from_outside(Functor::DECLARATION, vec![false]),
     ]);
     tracer.is_met = false;
-    tracer.follow(
-        theory
-            .fluents
-            .iter()
-            .map(|&fluent| Call::from_outside(fluent, (1..=fluent.1).map(|at| at == fluent.1).collect())),
-    );
+    let with_situation = |fluent: Functor| (1..=fluent.1).map(|at| at == fluent.1).collect();
+    tracer.follow(theory.fluents.iter().map(|&fluent| Call::from_outside(fluent, with_situation(fluent))));
     let mut found: Vec<EarlyTest> = tracer.found.into_values().collect();
     found.sort_by_key(|early| !early.is_met);
     found
@@ -85,10 +81,8 @@ impl Tracer<'_> {
                 for axiom in self.theory.axioms_of(call.functor).iter().filter(may_answer) {
                     let given =
                         terms.arguments(axiom.clause.head).iter().zip(&call.is_bound).filter(|it| *it.1);
-                    self.trace(
-                        axiom,
-                        given.flat_map(|(&argument, _)| axiom.variables_in(argument)).collect(),
-                    );
+                    let bound = given.flat_map(|(&argument, _)| axiom.variables_in(argument)).collect();
+                    self.trace(axiom, bound);
                 }
             }
         }
@@ -112,12 +106,12 @@ impl Tracer<'_> {
                 let variable =
                     shared.iter().copied().find(|it| self.open.contains(it) && !bound.contains(it));
                 let test = format!("{} ->", axiom.show_formula(&parts[0]));
-                self.note(axiom, TestKind::Commitment, (goal.span(), test), variable);
+                self.note(axiom, TestKind::Commitment, goal.span(), test, variable);
                 self.either(axiom, [&parts[..2], &parts[2..]], bound);
             }
             Formula::Not(inner, _) if self.theory.program.rules.is_type_test(inner, terms) => {}
             Formula::Not(inner, shared) => {
-                self.require(axiom, goal, shared.iter().copied(), bound);
+                self.require(axiom, goal, shared, bound);
                 self.walk(axiom, inner, &mut bound.iter().chain(shared).copied().collect());
             }
             Formula::FindAll(_, inner, _) => {
@@ -126,7 +120,7 @@ impl Tracer<'_> {
             }
             Formula::Cut => {
                 let variable = self.open.intersection(bound).next().copied();
-                self.note(axiom, TestKind::Commitment, (axiom.clause.span, "the cut".into()), variable);
+                self.note(axiom, TestKind::Commitment, axiom.clause.span, "the cut".into(), variable);
             }
         }
     }
@@ -147,74 +141,61 @@ impl Tracer<'_> {
     }
 
     fn call(&mut self, axiom: &Axiom, formula: &Formula, goal: Term, bound: &mut Variables) {
-        let (terms, functor) = (self.theory.terms, self.theory.functor(goal));
+        let terms = self.theory.terms;
+        let functor = self.theory.functor(goal);
         let is_bound =
             |&argument: &Term| axiom.variables_in(argument).iter().all(|number| bound.contains(number));
+        let is_bound: Vec<bool> = terms.arguments(goal).iter().map(is_bound).collect();
+        // An equation between two unbound sides binds neither.
+        if functor.0 == Symbol::EQUALS && !is_bound.contains(&true) && !axiom.is_pattern(formula) {
+            return;
+        }
+        let is_open_pattern = axiom.is_pattern(formula) && !is_bound.contains(&true);
         match self.theory.program.rules.inputs(goal, terms) {
-            _ if functor.0 == Symbol::EQUALS
-                && !terms.arguments(goal).iter().any(is_bound)
-                && axiom.pattern_in(goal).is_none() =>
-            {
-                return;
-            }
             // It waits in SWI-Prolog too.
             Some(_) if terms.name(functor.0) == "dif" => return,
-            Some(inputs) => self.require(
-                axiom,
-                formula,
-                inputs.iter().flat_map(|&input| axiom.variables_in(input)),
-                bound,
-            ),
-            None => {
-                let is_bound = terms.arguments(goal).iter().map(is_bound).collect();
-                self.pending.push(Call { functor, goal: Some(goal), is_bound });
+            Some(inputs) => {
+                let needed: Vec<u32> = inputs.iter().flat_map(|&input| axiom.variables_in(input)).collect();
+                self.require(axiom, formula, &needed, bound);
             }
+            None => self.pending.push(Call { functor, goal: Some(goal), is_bound }),
         }
-        let is_open_pattern = axiom.pattern_in(goal).is_some() && !terms.arguments(goal).iter().any(is_bound);
-        bound.extend(axiom.variables_in(goal).into_iter().filter(|_| !is_open_pattern));
+        if !is_open_pattern {
+            bound.extend(axiom.variables_in(goal));
+        }
     }
 
-    fn require(
-        &mut self,
-        axiom: &Axiom,
-        test: &Formula,
-        mut needed: impl Iterator<Item = u32>,
-        bound: &Variables,
-    ) {
+    fn require(&mut self, axiom: &Axiom, test: &Formula, needed: &[u32], bound: &Variables) {
+        let variable = needed.iter().copied().find(|number| !bound.contains(number));
         // A clause with a cut or a condition runs in Prolog's order here too.
-        let variable = needed.find(|number| !bound.contains(number)).filter(|_| !axiom.clause.ordered);
-        let is_arithmetic = |goal: Term| !self.theory.terms.name(self.theory.functor(goal).0).ends_with("==");
-        let kind = if matches!(test, Formula::Atom(goal, _) if is_arithmetic(*goal)) {
-            TestKind::Arithmetic
-        } else {
-            TestKind::Negation
-        };
-        if variable.is_some() {
-            let mut shown = axiom.show_formula(test);
-            if let Some((end, _)) = shown.char_indices().nth(LONGEST_QUOTE) {
-                shown.replace_range(end.., "…");
-            }
-            self.note(axiom, kind, (test.span(), shown), variable);
+        if variable.is_none() || axiom.clause.ordered {
+            return;
         }
+        let is_arithmetic = |goal: Term| !self.theory.terms.name(self.theory.functor(goal).0).ends_with("==");
+        let kind = match test {
+            Formula::Atom(goal, _) if is_arithmetic(*goal) => TestKind::Arithmetic,
+            _ => TestKind::Negation,
+        };
+        let mut shown = axiom.show_formula(test);
+        if let Some((end, _)) = shown.char_indices().nth(LONGEST_QUOTE) {
+            shown.replace_range(end.., "…");
+        }
+        self.note(axiom, kind, test.span(), shown, variable);
     }
 
     fn note(
         &mut self,
         axiom: &Axiom,
         kind: TestKind,
-        (span, test): (Option<Span>, String),
-        variable: Option<u32>,
+        span: Option<Span>,
+        test: String,
+        unbound: Option<u32>,
     ) {
-        if let (Some(variable), Some(start)) = (variable, axiom.clause.span) {
-            let (clause, variable) = (axiom.clause.clone(), axiom.name_of(variable).into());
-            self.found.entry(start).or_insert(EarlyTest {
-                clause,
-                kind,
-                span,
-                test,
-                variable,
-                is_met: self.is_met,
-            });
+        if let (Some(variable), Some(start)) = (unbound, axiom.clause.span) {
+            let clause = axiom.clause.clone();
+            let variable = axiom.name_of(variable).into();
+            let early = EarlyTest { clause, kind, span, test, variable, is_met: self.is_met };
+            self.found.entry(start).or_insert(early);
         }
     }
 }

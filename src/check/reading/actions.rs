@@ -1,6 +1,6 @@
 //! Actions whose declaration, Poss axiom and effects do not fit together.
 
-use super::is_misspelling;
+use super::lookalike;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
@@ -11,32 +11,24 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     let Some(actions) = &theory.actions() else { return };
     let known: Set<Functor> = actions.iter().copied().collect();
     declarations(theory, actions, &known, drafts);
-    for axiom in
-        theory.axioms.iter().filter(|axiom| axiom.is_successor_axiom() && theory.is_fluent(axiom.functor))
-    {
+    for axiom in theory.axioms.iter().filter(|it| it.is_successor_axiom() && theory.is_fluent(it.functor)) {
         for (pattern, span) in axiom.patterns() {
             let functor = theory.functor(pattern);
             if known.contains(&functor) || !drafts.wants(Code::UnknownAction) {
                 continue;
             }
-            let (name, written) = (theory.name(functor), axiom.show(pattern));
-            drafts.add(
-                match lookalike(theory, actions, functor) {
-                    Some(meant) => Draft::error(
-                        Code::UnknownAction,
-                        span,
-                        format!("{name} is not an action; {} is", theory.name(meant)),
-                    )
-                    .advise(format!("as it is, {written} matches no action: write it as Poss does")),
-                    None => Draft::warning(
-                        Code::UnknownAction,
-                        span,
-                        format!("{name} has no Poss axiom, so {written} matches no action"),
-                    )
-                    .advise("give it a Poss axiom, or drop this mention if the action never occurs"),
-                }
-                .about([axiom.functor]),
-            );
+            let name = theory.name(functor);
+            let written = axiom.show(pattern);
+            let draft = if let Some(meant) = lookalike(theory, actions, functor) {
+                let message = format!("{name} is not an action; {} is", theory.name(meant));
+                let advice = format!("as it is, {written} matches no action: write it as Poss does");
+                Draft::error(Code::UnknownAction, span, message).advise(advice)
+            } else {
+                let message = format!("{name} has no Poss axiom, so {written} matches no action");
+                let advice = "give it a Poss axiom, or drop this mention if the action never occurs";
+                Draft::warning(Code::UnknownAction, span, message).advise(advice)
+            };
+            drafts.add(draft.about([axiom.functor]));
         }
     }
     let destinations = destinations(theory);
@@ -44,36 +36,27 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     for (axiom, branch, action) in theory.preconditions().filter(|found| found.0.clause.span.is_some()) {
         let draft = unbound(theory, axiom, branch, action)
             .or_else(|| ignores_its_origin(theory, axiom, branch, action, &destinations));
-        draft.into_iter().for_each(|draft| drafts.add(draft.about([theory.functor(action)])));
+        drafts.add_about(theory.functor(action), draft);
     }
-}
-
-fn lookalike(theory: &ActionTheory, actions: &[Functor], functor: Functor) -> Option<Functor> {
-    let name = |functor: Functor| theory.terms.name(functor.0);
-    actions.iter().copied().find(|&other| other.0 == functor.0 || is_misspelling(name(other), name(functor)))
 }
 
 fn declarations(theory: &ActionTheory, actions: &[Functor], known: &Set<Functor>, drafts: &mut Drafts) {
     let clauses = theory.clauses(Functor::DECLARATION);
     let declared = clauses.iter().map(|clause| theory.terms.functor(theory.terms.arguments(clause.head)[0]));
-    let Some(declared) = declared.collect::<Option<Vec<Functor>>>().filter(|declared| !declared.is_empty())
-    else {
+    let declared: Vec<Functor> = declared.collect::<Option<_>>().unwrap_or_default();
+    if declared.is_empty() {
         return;
-    };
+    }
     let mut unmatched: Set<Functor> = known - &declared.iter().copied().collect();
     for (clause, &functor) in clauses.iter().zip(&declared) {
         if !known.contains(&functor) && drafts.wants(Code::NoPrecondition) {
             let meant = lookalike(theory, actions, functor).filter(|meant| unmatched.remove(meant));
-            let hint =
-                meant.map(|meant| format!("; did you mean {}, which is not declared?", theory.name(meant)));
-            let message = format!(
-                "{} is declared, but no Poss axiom is about it{}",
-                theory.name(functor),
-                hint.unwrap_or_default()
-            );
-            drafts.add(
-                Draft::warning(Code::NoPrecondition, clause.span, message).about([functor]).about(meant),
-            );
+            let mut message = format!("{} is declared, but no Poss axiom is about it", theory.name(functor));
+            if let Some(meant) = meant {
+                message += &format!("; did you mean {}, which is not declared?", theory.name(meant));
+            }
+            let draft = Draft::warning(Code::NoPrecondition, clause.span, message);
+            drafts.add(draft.about([functor]).about(meant));
         }
     }
     for (axiom, _, action) in theory.preconditions() {
@@ -81,16 +64,12 @@ fn declarations(theory: &ActionTheory, actions: &[Functor], known: &Set<Functor>
         if axiom.clause.span.is_some() && unmatched.remove(&functor) {
             let arguments =
                 if arity == 0 { String::new() } else { format!("({})", vec!["_"; arity].join(", ")) };
-            let message = format!(
-                "{} has a Poss axiom but is never tried: no primitive_action declares it",
-                theory.name(functor)
-            );
+            let shown = theory.name(functor);
+            let message =
+                format!("{shown} has a Poss axiom but is never tried: no primitive_action declares it");
             let advice = format!("add primitive_action({}{arguments}).", theory.terms.name(name));
-            drafts.add(
-                Draft::warning(Code::UndeclaredAction, axiom.clause.span, message)
-                    .advise(advice)
-                    .about([functor]),
-            );
+            let draft = Draft::warning(Code::UndeclaredAction, axiom.clause.span, message);
+            drafts.add(draft.advise(advice).about([functor]));
         }
     }
 }
@@ -98,10 +77,9 @@ fn declarations(theory: &ActionTheory, actions: &[Functor], known: &Set<Functor>
 /// An argument of the action that no condition mentions.
 fn unbound(theory: &ActionTheory, axiom: &Axiom, branch: &Branch, action: Term) -> Option<Draft> {
     let mut mentioned = theory.declared_variables(axiom, action);
-    let conditions = branch
-        .iter()
-        .filter(|part| !positives(std::slice::from_ref(part)).any(|it| axiom.pattern_in(it.0).is_some()));
-    conditions.for_each(|part| mentioned.extend(part.mentioned(theory.terms)));
+    for condition in branch.iter().filter(|part| !axiom.is_pattern(part)) {
+        mentioned.extend(condition.mentioned(theory.terms));
+    }
     let open = axiom.variables_in(action).into_iter().find(|number| !mentioned.contains(number))?;
     let position =
         theory.terms.arguments(action).iter().position(|&it| axiom.variables_in(it).contains(&open));
@@ -128,9 +106,7 @@ fn destinations(theory: &ActionTheory) -> Map<Functor, Vec<(Functor, usize)>> {
         if !is_single {
             continue;
         }
-        for (axiom, branch) in
-            theory.successor_branches(fluent).filter(|(axiom, branch)| !axiom.is_frame(branch))
-        {
+        for (axiom, branch) in theory.effect_branches(fluent) {
             if let Some(action) = axiom.action_of(branch)
                 && let Some(position) =
                     theory.terms.arguments(action).iter().position(|it| axiom.objects() == [*it])
@@ -150,7 +126,8 @@ fn ignores_its_origin(
     action: Term,
     destinations: &Map<Functor, Vec<(Functor, usize)>>,
 ) -> Option<Draft> {
-    let (terms, arguments) = (theory.terms, theory.terms.arguments(action));
+    let terms = theory.terms;
+    let arguments = terms.arguments(action);
     let (fluents, statics): (Vec<Term>, Vec<Term>) =
         positives(branch).map(|(goal, _)| goal).partition(|&goal| !theory.is_static(theory.functor(goal)));
     let is_in = |variable: Term, goal: &Term| terms.arguments(*goal).contains(&variable);
@@ -163,14 +140,14 @@ fn ignores_its_origin(
                 && fluents.iter().all(|goal| !is_in(to, goal) || theory.has_instance())
                 && !fluents.iter().any(|goal| is_in(from, goal))
         };
-        let from = axiom.show(
-            *arguments.iter().find(is_origin).filter(|_| !theory.needs(branch).contains(&(fluent, true)))?,
-        );
+        let from = axiom.show(*arguments.iter().find(is_origin)?);
+        if theory.needs(branch).contains(&(fluent, true)) {
+            return None;
+        }
         let name = terms.name(fluent.0);
+        let [action, to] = [action, to].map(|term| axiom.show(term));
         let message = format!(
-            "{} makes {name} true of {}, but its Poss never asks whether {name} holds of {from}",
-            axiom.show(action),
-            axiom.show(to)
+            "{action} makes {name} true of {to}, but its Poss never asks whether {name} holds of {from}"
         );
         let advice = format!("add {name}({from}, {})", axiom.show(axiom.situation?));
         Some(Draft::warning(Code::IgnoredPlace, axiom.span_of(branch), message).advise(advice))

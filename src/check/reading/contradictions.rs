@@ -60,10 +60,8 @@ fn two_actions(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<
     let (second, span) = patterns.find(|&(pattern, _)| !theory.terms.may_unify(first, pattern))?;
     let message =
         format!("no action is both {} and {}, so this can never hold", axiom.show(first), axiom.show(second));
-    Some(
-        Draft::error(Code::Contradiction, span, message)
-            .advise("join alternatives with a semicolon, and negate an action that ends the fluent"),
-    )
+    let advice = "join alternatives with a semicolon, and negate an action that ends the fluent";
+    Some(Draft::error(Code::Contradiction, span, message).advise(advice))
 }
 
 /// A negation of what always holds in its branch, for some values of the negation's own variables.
@@ -182,11 +180,8 @@ impl Comparison {
         if self.right == other.right {
             return !orders.iter().any(|&order| (self.allows)(order) && (other.allows)(order));
         }
-        let (&Node::Integer(one), &Node::Integer(another)) =
-            (terms.node(self.right), terms.node(other.right))
-        else {
-            return false;
-        };
+        let &Node::Integer(one) = terms.node(self.right) else { return false };
+        let &Node::Integer(another) = terms.node(other.right) else { return false };
         // If any number satisfies both, then so does one at a bound or next to it.
         let mut candidates =
             [one, another].into_iter().flat_map(|it| [-1, 0, 1].map(|by| it.saturating_add(by)));
@@ -204,9 +199,7 @@ fn failing_comparison(terms: &Terms, axiom: &Axiom, branch: &Branch, known: &Sub
             let earlier = comparisons[..index].iter().find(|earlier| this.excludes(earlier, terms))?;
             format!("{} contradicts {}", axiom.show(this.goal), axiom.show(earlier.goal))
         };
-        Some(
-            dead(axiom, branch, this.span, cause)
-                .advise("look at the variables and the signs of the comparison"),
-        )
+        let advice = "look at the variables and the signs of the comparison";
+        Some(dead(axiom, branch, this.span, cause).advise(advice))
     })
 }

@@ -3,7 +3,7 @@
 use crate::check::draft::{Draft, Drafts, Story};
 use crate::diagnostic::Code;
 use crate::hash::Set;
-use crate::logic::{Formula, Functor, Node, Symbol, Term};
+use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term};
 use crate::planner::Graph;
 use crate::syntax::prolog::lacks_poss;
 use crate::text::listed;
@@ -11,24 +11,25 @@ use crate::theory::{ActionTheory, Axiom, Branch, objects, positives, step_of};
 
 pub fn check(theory: &ActionTheory, graph: &Graph, drafts: &mut Drafts) {
     let mut asked_later = Set::default();
-    for axiom in theory.axioms.iter().filter(|axiom| theory.used().contains(&axiom.functor)) {
+    for axiom in theory.used_axioms() {
         axiom.clause.each_goal(|goal, _| {
-            let is_later =
-                theory.terms.arguments(goal).last().is_some_and(|&last| !theory.terms.is_ground(last));
-            asked_later.extend(is_later.then(|| theory.functor(goal)));
+            if theory.terms.arguments(goal).last().is_some_and(|&last| !theory.terms.is_ground(last)) {
+                asked_later.insert(theory.functor(goal));
+            }
         });
     }
     for &fluent in theory.fluents.iter().filter(|fluent| asked_later.contains(fluent)) {
         for (axiom, branch) in theory.successor_branches(fluent) {
             let draft = unbound(theory, axiom, branch).or_else(|| unevaluated(theory, graph, axiom, branch));
-            draft.into_iter().for_each(|draft| drafts.add(draft.about([fluent])));
+            drafts.add_about(fluent, draft);
         }
         missing_parts(theory, fluent, drafts);
     }
 }
 
 fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
-    let (name, span, clauses) = (theory.name(fluent), theory.axiom_span(fluent), theory.clauses(fluent));
+    let name = theory.name(fluent);
+    let span = theory.axiom_span(fluent);
     let branches: Vec<(&Axiom, &Branch)> = theory.successor_branches(fluent).collect();
     let is_timeless = |axiom: &Axiom| !axiom.is_successor_axiom() && !theory.is_about_the_start(axiom.clause);
     if theory.axioms_of(fluent).iter().any(|axiom| is_timeless(axiom) && axiom.clause.body.is_some()) {
@@ -40,27 +41,16 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
         let advice = "say which actions make it true and which make it false; a fact that never changes needs no situation";
         return drafts.add(Draft::warning(Code::NoAxiom, span, message).advise(advice).about([fluent]));
     }
-    let (frames, effects): (Vec<_>, Vec<_>) =
-        branches.iter().partition(|(axiom, branch)| axiom.is_frame(branch));
-    if effects.is_empty() {
+    if theory.effect_branches(fluent).next().is_none() {
         let draft = Draft::warning(Code::NoAddEffect, span, format!("no action makes {name} true"));
-        drafts.suspect(
-            fluent,
-            true,
-            draft.advise("add a branch such as `A = …` for each action that does").about([fluent]),
-        );
+        let advice = "add a branch such as `A = …` for each action that does";
+        drafts.suspect(fluent, true, draft.advise(advice).about([fluent]));
     }
-    if frames.iter().any(|(axiom, branch)| branch.len() == 1 && axiom.action_of(branch).is_none()) {
-        let draft = Draft::warning(
-            Code::NoDeleteEffect,
-            theory.frame_span(fluent),
-            format!("no action makes {name} false"),
-        );
-        drafts.suspect(
-            fluent,
-            false,
-            draft.advise("add a test such as `\\+ A = …` for each action that does").about([fluent]),
-        );
+    if theory.frame_branches(fluent).any(|(axiom, it)| it.len() == 1 && axiom.action_of(it).is_none()) {
+        let message = format!("no action makes {name} false");
+        let draft = Draft::warning(Code::NoDeleteEffect, theory.frame_span(fluent), message);
+        let advice = "add a test such as `\\+ A = …` for each action that does";
+        drafts.suspect(fluent, false, draft.advise(advice).about([fluent]));
     }
     let handled: Option<Set<Functor>> =
         branches.iter().map(|(axiom, branch)| theory.terms.functor(axiom.action_of(branch)?)).collect();
@@ -68,37 +58,32 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
     let forgotten: Vec<String> =
         actions.iter().filter(|it| !handled.contains(it)).map(|&it| theory.name(it)).collect();
     if !forgotten.is_empty() && !lacks_poss(theory.program) {
-        let message = format!(
-            "{name} has effect axioms but no frame axiom: after {} it holds of nothing",
-            listed(&forgotten)
-        );
+        let forgotten = listed(&forgotten);
+        let message =
+            format!("{name} has effect axioms but no frame axiom: after {forgotten} it holds of nothing");
         let advice = "add the branch that says: it held in S, and the action did not make it false";
         let draft = Draft::warning(Code::NoFrame, span, message).advise(advice).about([fluent]);
         // One that is false at first may be meant to tell of the last action alone.
-        let is_lasting = clauses
-            .iter()
-            .any(|clause| clause.body.is_none() && step_of(clause, theory.successor, theory.terms).is_none())
-            || !theory.has_instance();
+        let is_initial =
+            |it: &Clause| it.body.is_none() && step_of(it, theory.successor, theory.terms).is_none();
+        let is_lasting = theory.clauses(fluent).iter().any(is_initial) || !theory.has_instance();
         if is_lasting { drafts.add(draft) } else { drafts.suspect(fluent, true, draft) }
     }
 }
 
 /// A variable of the head that a branch says nothing of, or nothing but which actions it is not in.
 fn unbound(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<Draft> {
-    let mut mentioned: Set<u32> =
-        axiom.variables_in(*theory.terms.arguments(axiom.clause.head).last()?).into_iter().collect();
+    let mut mentioned = theory.terms.variables(*theory.terms.arguments(axiom.clause.head).last()?);
     for part in branch {
-        let is_about_the_action =
-            |goal: &Formula| matches!(goal, Formula::Atom(goal, _) if axiom.pattern_in(*goal).is_some());
-        if !matches!(part, Formula::Not(..)) || !part.contains(&mut |goal| is_about_the_action(goal)) {
+        if !matches!(part, Formula::Not(..)) || !part.contains(&mut |goal| axiom.is_pattern(goal)) {
             mentioned.extend(part.mentioned(theory.terms));
         }
     }
-    let variables = axiom.objects().iter().flat_map(|&argument| axiom.variables_in(argument));
+    let mut variables = axiom.objects().iter().flat_map(|&argument| axiom.variables_in(argument));
     let is_meant_for_all = |number: u32| axiom.objects().len() == 1 && axiom.name_of(number).starts_with('_');
-    let name = axiom
-        .name_of(variables.filter(|&number| !is_meant_for_all(number)).find(|it| !mentioned.contains(it))?);
-    let (action, fluent) = (axiom.action_of(branch), theory.name(axiom.functor));
+    let name = axiom.name_of(variables.find(|it| !is_meant_for_all(*it) && !mentioned.contains(it))?);
+    let action = axiom.action_of(branch);
+    let fluent = theory.name(axiom.functor);
     let cause = action.map_or("an action".into(), |action| axiom.show(action));
     let message =
         format!("nothing in this branch binds {name}, so {cause} makes {fluent} true of every object");
@@ -126,11 +111,8 @@ fn unevaluated(theory: &ActionTheory, graph: &Graph, axiom: &Axiom, branch: &Bra
         earlier.flat_map(|(goal, _)| axiom.objects().iter().zip(objects(goal, terms)).enumerate());
     let (position, span, advice) = pairs.find_map(|(position, (&new, &old))| {
         if is_sum_of(new, old) {
-            return Some((
-                position,
-                axiom.clause.span,
-                format!("put a variable New in the head, and add New is {}", axiom.show(new)),
-            ));
+            let advice = format!("put a variable New in the head, and add New is {}", axiom.show(new));
+            return Some((position, axiom.clause.span, advice));
         }
         positives(branch).find_map(|(goal, span)| {
             let (Symbol::EQUALS, &[left, right]) = terms.parts(goal)? else { return None };
@@ -138,28 +120,17 @@ fn unevaluated(theory: &ActionTheory, graph: &Graph, axiom: &Axiom, branch: &Bra
                 *value == new && is_sum_of(*sum, old) || *value == old && is_sum_of(*sum, new)
             };
             let (value, sum) = [(left, right), (right, left)].into_iter().find(is_step)?;
-            Some((
-                position,
-                Some(span),
-                format!(
-                    "write {} is {}, after the goals that bind its variables",
-                    axiom.show(value),
-                    axiom.show(sum)
-                ),
-            ))
+            let [value, sum] = [value, sum].map(|term| axiom.show(term));
+            let advice = format!("write {value} is {sum}, after the goals that bind its variables");
+            Some((position, Some(span), advice))
         })
     })?;
     let is_built = |&&atom: &&Term| {
         theory.fluent_of(atom) == axiom.functor
             && !matches!(terms.node(terms.arguments(atom)[position]), Node::Integer(_))
     };
-    let found = graph
-        .nodes
-        .iter()
-        .enumerate()
-        .skip(1)
-        .take(1000)
-        .find_map(|(node, it)| Some((node, *it.atoms.iter().find(is_built)?)));
+    let mut nodes = graph.nodes.iter().enumerate().skip(1).take(1000);
+    let found = nodes.find_map(|(node, it)| Some((node, *it.atoms.iter().find(is_built)?)));
     let example = found.map(|(_, atom)| format!(", as in {}", terms.show(atom))).unwrap_or_default();
     let message = format!(
         "nothing is computed here, so {} holds a growing term in place of a number{example}",

@@ -2,6 +2,7 @@
 
 use super::contradictions::own_variables;
 use crate::check::draft::{Draft, Drafts, Story};
+use crate::check::explored::transitions;
 use crate::diagnostic::{Code, Severity};
 use crate::hash::Set;
 use crate::logic::{Formula, Functor, Term, Terms, Variables};
@@ -14,16 +15,12 @@ const MOST_BRANCHES: usize = 200;
 const MOST_STEPS: usize = 20_000;
 
 pub fn check(theory: &ActionTheory, graph: &Graph, drafts: &mut Drafts) {
-    for &fluent in theory.fluents.iter().filter(|fluent| theory.used().contains(fluent)) {
+    for fluent in theory.used_fluents() {
         for (axiom, branch) in theory.successor_branches(fluent).take(MOST_BRANCHES) {
-            if let Some(draft) = carries_another(theory, axiom, branch) {
-                drafts.add(draft.about([fluent]));
-            }
+            drafts.add_about(fluent, carries_another(theory, axiom, branch));
         }
-        if !drafts.doubts(fluent)
-            && let Some(draft) = never_lasts(theory, graph, fluent)
-        {
-            drafts.add(draft.about([fluent]));
+        if !drafts.doubts(fluent) {
+            drafts.add_about(fluent, never_lasts(theory, graph, fluent));
         }
     }
 }
@@ -101,23 +98,20 @@ fn is_about_the_action(terms: &Terms, axiom: &Axiom, test: &Formula) -> bool {
 /// A fluent's only frame branch has a test of the form "there is none", which is never seen to pass.
 fn never_lasts(theory: &ActionTheory, graph: &Graph, fluent: Functor) -> Option<Draft> {
     let terms = theory.terms;
-    let frames: Vec<_> = theory.successor_branches(fluent).filter(|(axiom, it)| axiom.is_frame(it)).collect();
+    let frames: Vec<_> = theory.frame_branches(fluent).collect();
     let [(axiom, branch)] = frames[..] else { return None };
     let mut tests = branch.iter().filter(|part| !is_about_the_action(terms, axiom, part));
     let test = tests.find(|part| !own_variables(terms, branch, part).is_empty())?;
-    let mut names_its_actions = axiom.action_of(branch).is_none() && positives(branch).count() == 1;
-    axiom.clause.each_goal(|goal, _| {
-        names_its_actions &= axiom.pattern_in(goal).is_some() || !mentions_the_action(terms, axiom, goal);
-    });
-    if !names_its_actions {
+    let hides_an_action = |goal| axiom.pattern_in(goal).is_none() && mentions_the_action(terms, axiom, goal);
+    let is_general = axiom.action_of(branch).is_none() && positives(branch).count() == 1;
+    if !is_general || axiom.any_goal(hides_an_action) {
         return None;
     }
     let patterns = theory.axioms_of(fluent).iter().flat_map(Axiom::patterns);
     let named: Set<Functor> = patterns.map(|(pattern, _)| theory.functor(pattern)).collect();
-    let nodes = graph.explored().iter().enumerate();
-    let steps = nodes.flat_map(|(from, node)| node.edges.iter().map(move |&edge| (from, edge)));
+    let unnamed = transitions(graph).filter(|&(_, (action, _))| !named.contains(&theory.functor(action)));
     let mut first_loss = None;
-    for (from, (action, to)) in steps.filter(|it| !named.contains(&theory.functor(it.1.0))).take(MOST_STEPS) {
+    for (from, (action, to)) in unnamed.take(MOST_STEPS) {
         for &atom in graph.nodes[from].atoms.iter().filter(|&&atom| theory.fluent_of(atom) == fluent) {
             if graph.nodes[to].atoms.binary_search(&atom).is_ok() {
                 return None;

@@ -15,15 +15,17 @@ mod unread;
 
 pub use self::goal::too_easy;
 pub use self::situations::{no_situation, wrong_start};
-use self::sorts::Sorts;
 use super::draft::Drafts;
 use super::grid::MapGrid;
+use crate::logic::Functor;
 use crate::planner::Graph;
-use crate::theory::ActionTheory;
+use crate::theory::{ActionTheory, Sorts};
 
 /// The graph only tells which values turn up where.
 pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
-    let sorts = Sorts::of(theory, graph);
+    let atoms = graph.nodes.iter().flat_map(|node| &node.atoms).copied();
+    let actions = graph.nodes.iter().flat_map(|node| &node.edges).map(|edge| edge.0);
+    let sorts = Sorts::infer(theory, atoms, actions);
     unread::check(theory, &sorts, drafts);
     names::check(theory, drafts);
     situations::check(theory, drafts);
@@ -37,8 +39,14 @@ pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts
     drafts.all.sort_by_key(|draft| draft.severity());
 }
 
-/// Whether one name is likely a slip for the other.
-pub fn is_misspelling(one: &str, other: &str) -> bool {
+/// The first of these actions that has the same name, or nearly so.
+pub fn lookalike(theory: &ActionTheory, actions: &[Functor], functor: Functor) -> Option<Functor> {
+    let name = |functor: Functor| theory.terms.name(functor.0);
+    actions.iter().copied().find(|&other| other.0 == functor.0 || is_misspelling(name(other), name(functor)))
+}
+
+/// Whether one name is likely a misspelling of the other.
+fn is_misspelling(one: &str, other: &str) -> bool {
     let length = one.len().min(other.len());
     let slips = [4, 9].into_iter().filter(|&least| length >= least).count();
     one != other

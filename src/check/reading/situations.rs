@@ -15,22 +15,17 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     let transitions = theory.predicates().filter(|it| is_transition(it, theory.successor, theory.terms));
     let transitions: Set<Functor> = transitions.map(|predicate| predicate.functor).collect();
     let is_situated = |functor: Functor| !theory.is_static(functor) && !transitions.contains(&functor);
-    for predicate in theory.predicates().filter(|predicate| is_situated(predicate.functor)) {
-        let needs_s0 = LazyCell::new(|| {
-            theory.is_fluent(predicate.functor) || is_meant_as_a_fluent(theory, predicate.functor)
-        });
-        for clause in predicate.clauses() {
-            head(theory, predicate.functor, clause, || *needs_s0)
-                .into_iter()
-                .for_each(|it| drafts.add(it.about([predicate.functor])));
+    for functor in theory.predicates().map(|predicate| predicate.functor).filter(|&it| is_situated(it)) {
+        let needs_s0 = LazyCell::new(|| theory.is_fluent(functor) || is_meant_as_a_fluent(theory, functor));
+        for clause in theory.clauses(functor) {
+            drafts.add_about(functor, head(theory, clause, || *needs_s0));
         }
     }
     let mut values = Map::default();
     for axiom in theory.axioms.iter().filter(|axiom| takes_a_situation(theory, axiom)) {
         // A rule that is about two situations has no one place for "the" situation.
-        let mut has_two = transitions.contains(&axiom.functor);
-        axiom.clause.each_goal(|goal, _| has_two |= transitions.contains(&theory.functor(goal)));
-        if has_two {
+        let is_transition = |goal: Term| transitions.contains(&theory.functor(goal));
+        if is_transition(axiom.clause.head) || axiom.any_goal(is_transition) {
             continue;
         }
         let mut mistakes = Vec::from_iter(in_head(theory, axiom));
@@ -45,8 +40,7 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
 
 /// Any other rule that is given a situation may be so by its caller's mistake.
 fn takes_a_situation(theory: &ActionTheory, axiom: &Axiom) -> bool {
-    let mut reads_a_fluent = false;
-    axiom.clause.each_goal(|goal, _| reads_a_fluent |= theory.is_fluent(theory.functor(goal)));
+    let reads_a_fluent = axiom.any_goal(|goal| theory.is_fluent(theory.functor(goal)));
     theory.is_fluent(axiom.functor)
         || [Functor::POSS, Functor::GOAL].contains(&axiom.functor)
         || reads_a_fluent && theory.situated().contains(&axiom.functor)
@@ -63,40 +57,30 @@ pub fn no_situation(fact: &Clause) -> Diagnostic {
         .advise("add s0 as the last argument")
 }
 
-fn head(
-    theory: &ActionTheory,
-    functor: Functor,
-    clause: &Clause,
-    needs_s0: impl Fn() -> bool,
-) -> Option<Draft> {
-    let (terms, is_fluent) = (theory.terms, theory.is_fluent(functor));
+fn head(theory: &ActionTheory, clause: &Clause, needs_s0: impl Fn() -> bool) -> Option<Draft> {
+    let terms = theory.terms;
+    let functor = theory.functor(clause.head);
     let last = *terms.arguments(clause.head).last()?;
     if terms.is_variable(last) {
         let is_capitalised =
             clause.body.is_none() && clause.variables.last().is_some_and(|name| &**name == "S0");
         let message = "S0 is a variable, so this fact holds in every situation";
         return is_capitalised
-            .then(|| Draft::warning(Code::InitialSituation, clause.span, message.into()).advise("write s0"));
+            .then(|| Draft::warning(Code::InitialSituation, clause.span, message).advise("write s0"));
     }
     if let Some(name) = clause.variables.iter().find(|name| !name.starts_with('_'))
         && clause.body.is_none()
         && theory.is_about_the_start(clause)
     {
         let message = format!("{name} is a variable, so this fact holds of every object");
-        return Some(
-            Draft::warning(Code::InitialSituation, clause.span, message)
-                .advise("start a name with a lower-case letter, or write _ for any"),
-        );
+        let advice = "start a name with a lower-case letter, or write _ for any";
+        return Some(Draft::warning(Code::InitialSituation, clause.span, message).advise(advice));
     }
-    let (name, arguments) = terms
-        .parts(last)
-        .filter(|_| !is_situation(last, theory.successor, terms))
-        .unwrap_or((Symbol::NIL, &[]));
-    let is_like_do = matches!((name, arguments), (Symbol::DO | Symbol::RESULT, [_, _]));
+    let is_like_do = matches!(terms.parts(last), Some((Symbol::DO | Symbol::RESULT, [_, _])));
     if is_like_s0(last, terms) && theory.successor != Symbol::CONS && needs_s0() {
         return Some(wrong_start(clause, last, terms).into());
     }
-    if is_situation(last, theory.successor, terms) || !is_fluent && !is_like_do {
+    if is_situation(last, theory.successor, terms) || !theory.is_fluent(functor) && !is_like_do {
         return None;
     }
     if other_start(theory.program).is_some_and(|(_, start)| start == last) {
@@ -117,7 +101,7 @@ fn head(
 }
 
 fn is_like_s0(term: Term, terms: &Terms) -> bool {
-    matches!(terms.parts(term), Some((name, [])) if ["s", "so", "sO", "s_0", "S0", "init"].contains(&terms.name(name)))
+    matches!(terms.atom_name(term), Some("s" | "so" | "sO" | "s_0" | "S0" | "init"))
 }
 
 /// Whether every fact ends in something like `s0`, and every call in a situation. If not, `s` may well be south.
@@ -125,15 +109,13 @@ fn is_meant_as_a_fluent(theory: &ActionTheory, functor: Functor) -> bool {
     let terms = theory.terms;
     let last = |atom: Term| terms.arguments(atom).last().copied();
     let mut ends = theory.clauses(functor).iter().filter_map(|clause| last(clause.head));
-    let mut is_meant = ends.all(|end| terms.is_variable(end) || is_like_s0(end, terms));
-    for axiom in &theory.axioms {
-        axiom.clause.each_goal(|goal, _| {
-            if theory.functor(goal) == functor && last(goal) != axiom.situation {
-                is_meant &= last(goal).is_some_and(|it| is_situation(it, theory.successor, terms));
-            }
-        });
-    }
-    is_meant
+    let is_plain_call = |axiom: &Axiom, goal: Term| {
+        theory.functor(goal) == functor
+            && last(goal) != axiom.situation
+            && !last(goal).is_some_and(|it| is_situation(it, theory.successor, terms))
+    };
+    ends.all(|end| terms.is_variable(end) || is_like_s0(end, terms))
+        && !theory.axioms.iter().any(|axiom| axiom.any_goal(|goal| is_plain_call(axiom, goal)))
 }
 
 fn misplaced(message: String) -> Draft {
@@ -145,62 +127,50 @@ fn in_head(theory: &ActionTheory, axiom: &Axiom) -> Option<Draft> {
     let actions =
         axiom.action.iter().flat_map(|action| theory.terms.arguments(*action).iter().chain([action]));
     axiom.objects().iter().chain(actions).find(|&&it| it == situation)?;
-    let message = format!(
-        "{} is the situation, and stands for something else too in {}",
-        axiom.show(situation),
-        axiom.show(axiom.clause.head)
-    );
+    let [situation, head] = [situation, axiom.clause.head].map(|it| axiom.show(it));
+    let message = format!("{situation} is the situation, and stands for something else too in {head}");
     Some(misplaced(message).at(axiom.clause.span))
 }
 
 /// `X = move(…)`, where `X` is not the action; or the situation among an action's arguments.
 fn in_pattern(theory: &ActionTheory, axiom: &Axiom, goal: Term) -> Option<Draft> {
-    let (terms, action, situation) = (theory.terms, axiom.action?, axiom.situation?);
+    let terms = theory.terms;
+    let (action, situation) = axiom.action.zip(axiom.situation)?;
     let (Symbol::EQUALS, &[left, right]) = terms.parts(goal)? else { return None };
     let is_action = |term: Term| theory.actions().iter().flatten().any(|&it| terms.functor(term) == Some(it));
     let (variable, pattern) = [(left, right), (right, left)].into_iter().find(|it| is_action(it.1))?;
     if terms.arguments(pattern).contains(&situation) {
-        return Some(misplaced(format!(
-            "{} is a situation, and no argument of the action {}",
-            axiom.show(situation),
-            axiom.show(pattern)
-        )));
+        let [situation, pattern] = [situation, pattern].map(|it| axiom.show(it));
+        let message = format!("{situation} is a situation, and no argument of the action {pattern}");
+        return Some(misplaced(message));
     }
     let is_other =
         variable == situation || axiom.objects().contains(&variable) && !terms.arguments(pattern).is_empty();
     (is_other && variable != action && terms.is_variable(variable)).then(|| {
         let [variable, action] = [variable, action].map(|it| axiom.show(it));
-        Draft::warning(
-            Code::MisplacedAction,
-            None,
-            format!("{variable} is compared with an action, but the action here is {action}"),
-        )
+        let message = format!("{variable} is compared with an action, but the action here is {action}");
+        Draft::warning(Code::MisplacedAction, None, message)
     })
 }
 
 fn in_fluent(theory: &ActionTheory, axiom: &Axiom, goal: Term) -> Option<Draft> {
-    let (terms, callee, situation) = (theory.terms, theory.functor(goal), axiom.situation?);
+    let terms = theory.terms;
+    let callee = theory.functor(goal);
+    let situation = axiom.situation?;
     let is_derived =
         || theory.axioms_of(callee).iter().take(10).any(|axiom| takes_a_situation(theory, axiom));
     let last = *terms.arguments(goal).last().filter(|_| theory.is_fluent(callee) || is_derived())?;
-    let is_taken_apart = || {
-        let mut found = is_earlier(theory, axiom, last);
-        axiom.clause.each_goal(|other, _| {
-            found |= !theory.is_fluent(theory.functor(other))
-                && terms.arguments(other).iter().any(|&side| is_situation(side, theory.successor, terms))
-        });
-        found
+    let takes_one_apart = |other: Term| {
+        !theory.is_fluent(theory.functor(other))
+            && terms.arguments(other).iter().any(|&side| is_situation(side, theory.successor, terms))
     };
     let is_sound = last == situation
         || is_situation(last, theory.successor, terms)
-        || terms.is_variable(last) && is_taken_apart();
-    let (name, written) = (theory.name(callee), axiom.show(situation));
+        || terms.is_variable(last) && (is_earlier(theory, axiom, last) || axiom.any_goal(takes_one_apart));
     (!is_sound || objects(goal, terms).contains(&situation)).then(|| {
-        misplaced(format!(
-            "in {}, the situation {written} must be {} of {name}, and no other",
-            axiom.show(goal),
-            theory.situation_place(callee)
-        ))
+        let [goal, situation] = [goal, situation].map(|it| axiom.show(it));
+        let place = format!("{} of {}", theory.situation_place(callee), theory.name(callee));
+        misplaced(format!("in {goal}, the situation {situation} must be {place}, and no other"))
     })
 }
 
@@ -208,14 +178,14 @@ fn in_fluent(theory: &ActionTheory, axiom: &Axiom, goal: Term) -> Option<Draft> 
 type Values = Map<(Functor, usize), Option<String>>;
 
 fn in_facts(theory: &ActionTheory, axiom: &Axiom, goal: Term, values: &mut Values) -> Option<Draft> {
-    let (callee, action) = (theory.functor(goal), axiom.action.filter(|&it| theory.terms.is_variable(it)));
+    let callee = theory.functor(goal);
+    let action = axiom.action.filter(|&it| theory.terms.is_variable(it));
     let mut arguments = theory.terms.arguments(goal).iter().enumerate();
     let (position, &variable) = arguments.find(|(_, it)| [axiom.situation, action].contains(&Some(**it)))?;
-    let values = values
-        .entry((callee, position))
-        .or_insert_with(|| plain_values(theory, callee, position))
-        .as_ref()?;
-    let (written, name) = (axiom.show(variable), theory.name(callee));
+    let values = values.entry((callee, position)).or_insert_with(|| plain_values(theory, callee, position));
+    let values = values.as_ref()?;
+    let written = axiom.show(variable);
+    let name = theory.name(callee);
     let number = theory.argument_number(callee, position);
     let clash = format!("but argument {number} of {name} is only ever {values}");
     Some(match Some(variable) == action {
@@ -233,15 +203,14 @@ fn is_earlier(theory: &ActionTheory, axiom: &Axiom, variable: Term) -> bool {
 
 fn plain_values(theory: &ActionTheory, functor: Functor, position: usize) -> Option<String> {
     let terms = theory.terms;
-    let mirrors = theory.axioms_of(functor).iter().filter(|axiom| axiom.is_mirror()).count();
+    let has_only_mirrors = theory.axioms_of(functor).iter().all(Axiom::is_mirror);
     let values = theory.clauses(functor).iter().map(|clause| terms.arguments(clause.head)[position]);
     let (values, open): (BTreeSet<Term>, BTreeSet<Term>) = values.partition(|&value| terms.is_ground(value));
     let is_action = |value: Term| theory.actions().is_none_or(|all| all.contains(&theory.functor(value)));
     let is_plain = |&value: &Term| !is_situation(value, theory.successor, terms) && !is_action(value);
-    (!values.is_empty()
-        && values.iter().all(is_plain)
-        && (open.is_empty() || mirrors == theory.axioms_of(functor).len()))
-    .then(|| {
-        listed(&values.iter().map(|&value| terms.show(value)).collect::<Vec<_>>()).replace(" and ", " or ")
-    })
+    if values.is_empty() || !values.iter().all(is_plain) || !open.is_empty() && !has_only_mirrors {
+        return None;
+    }
+    let shown: Vec<String> = values.iter().map(|&value| terms.show(value)).collect();
+    Some(listed(&shown).replace(" and ", " or "))
 }

@@ -1,11 +1,10 @@
 //! Initial facts that lack their situation, and so are about a predicate that nothing reads.
 
-use super::sorts::Sorts;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
 use crate::logic::{Clause, Functor, Symbol, Term};
-use crate::theory::{ActionTheory, ROOTS, objects};
+use crate::theory::{ActionTheory, Sorts, objects};
 
 pub fn check(theory: &ActionTheory, sorts: &Sorts, drafts: &mut Drafts) {
     let terms = theory.terms;
@@ -23,11 +22,7 @@ pub fn check(theory: &ActionTheory, sorts: &Sorts, drafts: &mut Drafts) {
     for predicate in theory.predicates() {
         let functor @ Functor(name, arity) = predicate.functor;
         let Some(&fluent) = fluents.get(&key(Functor(name, arity + 1))) else { continue };
-        if theory.used().contains(&functor)
-            || called.contains(&functor)
-            || !theory.is_static(functor)
-            || ROOTS.contains(&functor)
-        {
+        if theory.is_used(functor) || called.contains(&functor) || !theory.is_static(functor) {
             continue;
         }
         let start: Set<&[Term]> = theory.facts(fluent).map(|fact| objects(fact.head, terms)).collect();
