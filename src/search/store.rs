@@ -136,7 +136,7 @@ impl<'a> StateStore<'a> {
     }
 
     /// The state with this key, or else the empty slot where it belongs.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, key: &[u32], hash: u64) -> Result<StateId, usize> {
         let (mask, tag) = self.mask_and_tag(hash);
         let mut slot = hash as usize & mask;

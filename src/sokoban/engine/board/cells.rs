@@ -88,13 +88,13 @@ impl<const N: usize> CellSet<N> {
     }
 
     /// Every cell moved one step.
-    #[inline(always)]
+    #[inline]
     pub fn shifted(&self, direction: Direction, stride: usize) -> Self {
         Self::by_word(|index| self.shifted_word(index, direction, stride))
     }
 
     /// The cells next to these.
-    #[inline(always)]
+    #[inline]
     pub fn neighbours(&self, stride: usize) -> Self {
         Self::by_word(|index| self.neighbours_word(index, stride))
     }
@@ -102,7 +102,7 @@ impl<const N: usize> CellSet<N> {
     /// These cells, which must be free, and all the free ones that can be walked to from them.
     #[inline]
     pub fn flood(mut self, free: &Self, stride: usize) -> Self {
-        if N > NARROW_WORDS {
+        if const { N > NARROW_WORDS } {
             return self.flood_by_words(free, stride);
         }
         if let Some(words) = cpu::flood(&self.0, &free.0, stride) {
@@ -186,14 +186,14 @@ macro_rules! word_by_word {
     ($Operator:ident $method:ident, $Assign:ident $assign:ident, $combine:expr) => {
         impl<const N: usize> $Operator for CellSet<N> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
-                let combine: fn(u64, u64) -> u64 = $combine;
+                let combine = $combine;
                 Self::by_word(|index| combine(self.0[index], other.0[index]))
             }
         }
         impl<const N: usize> $Assign for CellSet<N> {
-            #[inline(always)]
+            #[inline]
             fn $assign(&mut self, other: Self) {
                 *self = $Operator::$method(*self, other);
             }
@@ -201,6 +201,6 @@ macro_rules! word_by_word {
     };
 }
 
-word_by_word!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
-word_by_word!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
-word_by_word!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
+word_by_word!(BitAnd bitand, BitAndAssign bitand_assign, |a: u64, b: u64| a & b);
+word_by_word!(BitOr bitor, BitOrAssign bitor_assign, |a: u64, b: u64| a | b);
+word_by_word!(Sub sub, SubAssign sub_assign, |a: u64, b: u64| a & !b);

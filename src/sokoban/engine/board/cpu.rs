@@ -15,7 +15,7 @@ pub fn vectorised<T>(kernel: impl FnOnce() -> T) -> T {
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub fn flood<const N: usize>(cells: &[u64; N], free: &[u64; N], stride: usize) -> Option<[u64; N]> {
     #[cfg(target_arch = "x86_64")]
-    if N.is_multiple_of(4) {
+    if const { N.is_multiple_of(4) } {
         return Some(x86::Avx2::detect()?.flood(cells, free, stride));
     }
     None

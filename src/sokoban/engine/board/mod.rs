@@ -195,13 +195,13 @@ impl<const N: usize> Board<N> {
     }
 
     /// The cells that have one of `behind` on the near side and one of `ahead` on the far side.
-    #[inline(always)]
+    #[inline]
     pub fn between(&self, behind: &CellSet<N>, ahead: &CellSet<N>, direction: Direction) -> CellSet<N> {
         self.shift(behind, direction) & self.shift(ahead, direction.opposite())
     }
 
     /// By direction, the crates that an agent with this reach can push onto a free cell among `onto`.
-    #[inline(always)]
+    #[inline]
     pub fn pushable(&self, crates: &CellSet<N>, reach: &CellSet<N>, onto: &CellSet<N>) -> [CellSet<N>; 4] {
         let free = *onto - *crates;
         let pushable = |direction: Direction| *crates & self.between(reach, &free, direction);
@@ -224,7 +224,7 @@ impl<const N: usize> Board<N> {
     }
 
     /// Every push or pull onto a cell among `onto` that an agent in this region can make.
-    #[inline(always)]
+    #[inline]
     pub fn shifts(
         &self,
         crates: &CellSet<N>,
@@ -254,12 +254,12 @@ impl<const N: usize> Board<N> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn shift(&self, cells: &CellSet<N>, direction: Direction) -> CellSet<N> {
         cells.shifted(direction, self.grid.stride)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn around(&self, cells: &CellSet<N>) -> CellSet<N> {
         cells.neighbours(self.grid.stride)
     }

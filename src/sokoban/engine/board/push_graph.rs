@@ -21,7 +21,14 @@ pub struct PushGraph {
 impl PushGraph {
     /// On the floor that is `open`, which must have the agent on it. Where the agent cannot walk, sides are not told apart.
     pub fn new(grid: &Grid, open: impl Fn(usize) -> bool, agent: usize) -> Self {
-        let open = |cell: usize| grid.has_floor(cell) && open(cell);
+        let is_open: Vec<bool> =
+            (0..grid.is_floor.len()).map(|cell| grid.is_floor[cell] && open(cell)).collect();
+        Self::on_cells(grid, &is_open, agent)
+    }
+
+    /// The part of [`Self::new`] that is not generic, and so is compiled only once.
+    fn on_cells(grid: &Grid, is_open: &[bool], agent: usize) -> Self {
+        let open = |cell: usize| is_open.get(cell) == Some(&true);
         let sides = CrateSides::new(grid, open, agent);
         let mut sources = vec![SmallVec::new(); sides.count()];
         for from in (0..grid.is_floor.len()).filter(|&cell| open(cell)) {
