@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::network::{Firing, GroundAction, NodeConjunction, NodeLiteral, PropositionalNetwork, StateChange};
+use super::network::{
+    Firing, NetworkAction, NodeConjunction, NodeLiteral, PropositionalNetwork, StateChange,
+};
 use super::program::{FlatProgram, FlatRule, RuleIndex, RuleStep, StaticCondition};
 use super::tables::AnswerTables;
 use super::values::{Ungroundable, VariableValues};
@@ -123,7 +125,7 @@ impl<'a> Grounder<'a> {
         {
             let term = self.terms().arguments(atom)[0];
             let change = self.carry_out(term)?;
-            self.tables.network.actions.push(GroundAction { term, is_legal, change });
+            self.tables.network.actions.push(NetworkAction { term, is_legal, change });
         } else {
             return Ok(self.tables.release(&mut self.reasoner.theory.terms).is_some());
         }

@@ -72,7 +72,7 @@ pub struct PropositionalNetwork {
     pub nodes: Vec<NodeDefinition>,
     pub tallies: Map<usize, Vec<NodeLiteral>>,
     pub operations: Vec<Vec<Firing>>,
-    pub actions: Vec<GroundAction>,
+    pub actions: Vec<NetworkAction>,
     pub terminal: Option<NodeLiteral>,
     /// By role: when it is in control.
     pub control: Vec<NodeLiteral>,
@@ -90,7 +90,7 @@ impl PropositionalNetwork {
 }
 
 /// A move without variables, with the node that says when it is legal, and its effect.
-pub struct GroundAction {
+pub struct NetworkAction {
     pub term: Term,
     pub is_legal: NodeLiteral,
     pub change: Option<StateChange>,

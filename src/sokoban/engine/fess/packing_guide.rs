@@ -3,7 +3,7 @@
 use super::deadlock_tests::SharedDeadlockTests;
 use super::geometry::{FAR, FloorGeometry};
 use super::macro_moves::{MacroMoves, count_regions};
-use super::packing_plan::{Candidates, PackingPlan};
+use super::packing_plan::{CandidateStages, PackingPlan};
 use super::rooms::Rooms;
 use super::score::Feature;
 use super::state::FessState;
@@ -36,7 +36,7 @@ pub struct PackingGuide<'a, const N: usize> {
     budget: &'a Budget<'a>,
     /// In the latest expansion, the crates that are where the plan may want them.
     placed: CellSet<N>,
-    candidates: Candidates,
+    candidates: CandidateStages,
     prefers_distance: bool,
     /// By cell, what a crate there adds to the last feature.
     noise: Vec<u32>,

@@ -37,7 +37,7 @@ pub struct PackingStage<const N: usize> {
 }
 
 /// The stages that a position is at most one move from, the furthest first.
-pub type Candidates = Vec<usize>;
+pub type CandidateStages = Vec<usize>;
 
 impl<const N: usize> PackingPlan<N> {
     /// `initial` are the crates that the plan does not say how to bring.
@@ -107,7 +107,7 @@ impl<const N: usize> PackingPlan<N> {
         self.wanted[class].contains(cell)
     }
 
-    pub fn find_candidates(&self, placed: &CellSet<N>, candidates: &mut Candidates) {
+    pub fn find_candidates(&self, placed: &CellSet<N>, candidates: &mut CandidateStages) {
         candidates.clear();
         candidates.extend(
             (0..self.stages.len()).rev().filter(|&stage| (self.stages[stage].filled - *placed).len() <= 1),
@@ -116,7 +116,7 @@ impl<const N: usize> PackingPlan<N> {
 
     /// How far the plan has come with crates on these cells, and the stage that it is at.
     #[inline]
-    pub fn progress(&self, placed: &CellSet<N>, candidates: &Candidates) -> (usize, &PackingStage<N>) {
+    pub fn progress(&self, placed: &CellSet<N>, candidates: &CandidateStages) -> (usize, &PackingStage<N>) {
         let mut stages = candidates.iter().map(|&stage| &self.stages[stage]);
         match stages.find(|stage| (stage.filled - *placed).is_empty()) {
             Some(stage) if stage.waiting.is_empty() => (stage.points, stage),
