@@ -63,7 +63,7 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
             let puzzle = arguments.selection.read_one(path, console)?;
             (puzzle.theory()?.0, heading(&puzzle, false))
         }
-        None if arguments.selection.has_level() => {
+        None if arguments.selection.level.is_some() => {
             return Err(Error::new("--level", "there is no file to choose a level from"));
         }
         None => {

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
-use super::input::STANDARD_INPUT;
 use super::limits::{deadline, includes_waiting};
 use crate::diagnostic::Error;
 use crate::stop::within_limits;
 use crate::{files, watch};
 
+pub const STANDARD_INPUT: &str = "-";
 const CHUNK_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(5);
 

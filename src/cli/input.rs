@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::{Arg, ValueHint};
 
-use super::bytes::read_bytes;
+use super::bytes::{STANDARD_INPUT, read_bytes};
 use super::console::Console;
 use super::limits::{deadline, includes_waiting};
 use crate::diagnostic::{Diagnostic, Error};
@@ -23,7 +23,7 @@ use crate::watch;
 pub struct Selection {
     /// Which level: its number, counted from 1, or its title
     #[arg(short, long, value_name = "L")]
-    level: Option<String>,
+    pub level: Option<String>,
     /// Use this file's rules in place of the built-in ones
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub axioms: Option<PathBuf>,
@@ -86,7 +86,13 @@ pub fn saved_plan<'a>(puzzle: &'a Puzzle, game: &'a SavedGame) -> Result<PlanTex
     Ok(PlanText { name: puzzle.file(), text: &game.moves, line: game.line })
 }
 
-pub const STANDARD_INPUT: &str = "-";
+/// A file that has been read, with only its chosen levels.
+pub struct InputFile {
+    pub path: PathBuf,
+    pub file: File,
+    /// The file as it was on disk.
+    pub bytes: Vec<u8>,
+}
 
 /// Freeing what was read takes up to a fourteenth of the time that reading it took, and that time must be set aside.
 const PARTS_TO_FREE: u32 = 14;
@@ -97,36 +103,17 @@ impl Selection {
         within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(FileLocation::on_disk(path)))
     }
 
-    pub fn has_level(&self) -> bool {
-        self.level.is_some()
-    }
-
     /// Reads a file, and keeps only the chosen levels.
-    pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<File, Error> {
-        self.read_with_bytes(path, axioms, console).map(|(file, _)| file)
-    }
-
-    /// As [`Self::read`], with the bytes that the file had.
-    pub fn read_with_bytes(
-        &self,
-        path: &Path,
-        axioms: &Arc<Axioms>,
-        console: &Console,
-    ) -> Result<(File, Vec<u8>), Error> {
-        let (file, bytes) = self.read_chosen(path, axioms, console)?;
+    pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<InputFile, Error> {
+        let input = self.read_chosen(path, axioms, console)?;
         // All boards give the same kinds of fact, so the first one is enough. A level of facts has its own warnings.
-        let board = file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
+        let board = input.file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
         let warning = watch::within(deadline(), || board.and_then(Puzzle::ignored_facts));
         warning.iter().flatten().for_each(|warning| console.warn(warning));
-        Ok((file, bytes))
+        Ok(input)
     }
 
-    fn read_chosen(
-        &self,
-        path: &Path,
-        axioms: &Arc<Axioms>,
-        console: &Console,
-    ) -> Result<(File, Vec<u8>), Error> {
+    fn read_chosen(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<InputFile, Error> {
         if is_built_in_gomoku(path) {
             let message = "there is no such file, and the built-in gomoku is only for `sitcalc play`";
             return Err(Error::new("gomoku", message));
@@ -155,16 +142,16 @@ impl Selection {
             let time = began.elapsed() + axioms.reading_time;
             only.reading_time = time + time / PARTS_TO_FREE;
         }
-        Ok((file, bytes))
+        Ok(InputFile { path: path.into(), file, bytes })
     }
 
     pub fn read_one(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        only_puzzle(self.read(path, &self.axioms()?, console)?, path)
+        only_puzzle(self.read(path, &self.axioms()?, console)?.file, path)
     }
 
     /// As [`Self::read_one`], without the warning that a check gives as a finding.
     pub fn read_to_check(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
-        only_puzzle(self.read_chosen(path, &self.axioms()?, console)?.0, path)
+        only_puzzle(self.read_chosen(path, &self.axioms()?, console)?.file, path)
     }
 
     /// Reads a check's reference, always under the built-in axioms. `--level` applies only if it has several levels.
@@ -173,7 +160,7 @@ impl Selection {
         let read_whole = || File::read(FileLocation::on_disk(path), &axioms, None);
         let mut file = within_limits(&path.to_string_lossy(), deadline(), read_whole)?;
         if file.puzzles.len() != 1 {
-            file = self.read(path, &axioms, console)?;
+            file = self.read(path, &axioms, console)?.file;
         }
         only_puzzle(file, path)
     }

@@ -40,12 +40,12 @@ pub fn none_by_default(flag: Arg) -> Arg {
 impl LimitFlags {
     /// Holds the process to the limits from now on.
     pub fn start(&self) {
-        watch::start(self.limits());
+        self.start_with(self.time());
     }
 
     /// As [`Self::start`], for work that ends by itself, and so has no time limit unless one is given.
     pub fn start_without_default(&self) {
-        watch::start(ProcessLimits { time: self.time_limit.and(self.time()), ..self.limits() });
+        self.start_with(self.time_limit.and(self.time()));
     }
 
     pub fn megabytes(&self) -> usize {
@@ -64,12 +64,9 @@ impl LimitFlags {
         pool
     }
 
-    fn limits(&self) -> ProcessLimits {
-        ProcessLimits {
-            time: self.time(),
-            includes_waiting: self.time_limit.is_some(),
-            megabytes: self.memory_limit.get(),
-        }
+    fn start_with(&self, time: Option<Duration>) {
+        let includes_waiting = self.time_limit.is_some();
+        watch::start(ProcessLimits { time, includes_waiting, megabytes: self.megabytes() });
     }
 }
 

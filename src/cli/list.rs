@@ -1,7 +1,6 @@
 //! `sitcalc list`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::ValueHint;
 use serde::Serialize;
@@ -14,7 +13,7 @@ use crate::diagnostic::Error;
 use crate::games::GameRules;
 use crate::print::json_line;
 use crate::stop::within_limits;
-use crate::tasks::{Axioms, Puzzle};
+use crate::tasks::{File, Puzzle};
 use crate::text::printable;
 use crate::watch;
 
@@ -54,21 +53,18 @@ pub fn run(arguments: &ListArguments, console: &Console) -> Result<Exit, Error> 
     arguments.limits.start_without_default();
     let _watchdog = watchdog_if_single(&arguments.files);
     let axioms = arguments.selection.axioms()?;
-    let exits = arguments.files.iter().map(|path| {
-        let listed =
-            within_limits(&path.to_string_lossy(), deadline(), || list(path, &axioms, arguments, console));
-        listed.unwrap_or_else(|error| console.reject(&error))
-    });
-    Ok(exits.max().unwrap_or(Exit::Yes))
+    let mut exit = Exit::Yes;
+    for path in &arguments.files {
+        let listed = within_limits(&path.to_string_lossy(), deadline(), || {
+            let file = arguments.selection.read(path, &axioms, console)?.file;
+            list(path, &file, arguments, console)
+        });
+        exit = exit.max(listed.unwrap_or_else(|error| console.reject(&error)));
+    }
+    Ok(exit)
 }
 
-fn list(
-    path: &Path,
-    axioms: &Arc<Axioms>,
-    arguments: &ListArguments,
-    console: &Console,
-) -> Result<Exit, Error> {
-    let file = arguments.selection.read(path, axioms, console)?;
+fn list(path: &Path, file: &File, arguments: &ListArguments, console: &Console) -> Result<Exit, Error> {
     let mut exit = Exit::Yes;
     let titles = file.puzzles.iter().filter_map(Puzzle::title).map(|title| title.chars().count());
     let title_width = titles.max().unwrap_or(0).min(WIDEST_TITLE);
@@ -91,15 +87,8 @@ fn list(
         }
         let [width, height, crates] = size.map_or([None; 3], |size| size.map(Some));
         let reason = error.as_ref().map(Error::to_string);
-        let row = Row {
-            file: puzzle.file(),
-            level: puzzle.number(),
-            title: puzzle.title(),
-            width,
-            height,
-            crates,
-            reason,
-        };
+        let title = puzzle.title();
+        let row = Row { file: puzzle.file(), level: puzzle.number(), title, width, height, crates, reason };
         console.print(&match arguments.format {
             TextOrJson::Json => json_line(&row),
             TextOrJson::Text => row.text_line(digits, title_width),

@@ -118,10 +118,7 @@ pub fn run() -> ExitCode {
     };
     let exit = match catch_panic(|| dispatch(command, &console)) {
         Ok(ended) => ended.unwrap_or_else(|error| console.reject(&error)),
-        Err(reason) => {
-            console.reject(&Error::new("sitcalc", reason));
-            Exit::Fault
-        }
+        Err(reason) => console.reject(&Error::new("sitcalc", reason)).max(Exit::Fault),
     };
     signals::die_if_caught();
     if exit == Exit::Interrupted {

@@ -5,13 +5,13 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use super::Exit;
+use super::bytes::STANDARD_INPUT;
 use super::console::Console;
-use super::input::STANDARD_INPUT;
+use super::input::InputFile;
 use crate::diagnostic::Error;
 use crate::files::file_error;
 use crate::files::replace::{replace, require_replaceable};
 use crate::sokoban::formats::sok::{Insertion, with_insertions};
-use crate::tasks::File;
 use crate::text::{counted, printable};
 
 /// After each write the saver waits this many times as long as the write took, and collects what is solved
@@ -19,8 +19,9 @@ use crate::text::{counted, printable};
 const PAUSE_PER_WRITE: u32 = 9;
 
 /// A level file that solutions are being added to.
+#[derive(Default)]
 pub struct SaveFile<'a> {
-    path: &'a Path,
+    path: PathBuf,
     /// The bytes that were read. The line numbers of the insertions refer to these.
     original: &'a [u8],
     insertions: Vec<Insertion>,
@@ -42,7 +43,7 @@ enum Message<T> {
 }
 
 /// Fails, ahead of any search, if solutions cannot be put into the file.
-pub fn require_place(path: &Path, file: &File) -> Result<(), Error> {
+pub fn require_place(InputFile { path, file, .. }: &InputFile) -> Result<(), Error> {
     if path == Path::new(STANDARD_INPUT) {
         let message =
             "standard input is no file to save in; `solve --format sok` prints the levels with solutions";
@@ -53,16 +54,8 @@ pub fn require_place(path: &Path, file: &File) -> Result<(), Error> {
 }
 
 impl<'a> SaveFile<'a> {
-    pub fn new(path: &'a Path, original: &'a [u8]) -> Self {
-        Self {
-            path,
-            original,
-            insertions: Vec::new(),
-            saved: 0,
-            written: None,
-            copy: None,
-            has_failed: false,
-        }
+    pub fn new(path: &Path, original: &'a [u8]) -> Self {
+        Self { path: path.into(), original, ..Self::default() }
     }
 
     /// The memory that writing takes: the latest contents, the next, and what the disk has.
@@ -76,7 +69,7 @@ impl<'a> SaveFile<'a> {
         }
         self.insertions.sort_by_key(|insertion| insertion.after);
         let contents = with_insertions(self.original, &self.insertions);
-        let path = self.copy.as_deref().unwrap_or(self.path);
+        let path = self.copy.as_deref().unwrap_or(&self.path);
         let expected = self.written.as_deref().unwrap_or(self.original);
         if let Err(error) = replace(path, Some(expected), &contents) {
             let copy = self.unused_name();
@@ -108,10 +101,10 @@ impl<'a> SaveFile<'a> {
     fn report_outcome(&self, console: &Console) -> Exit {
         if self.saved < self.insertions.len() {
             let message = "not all solutions could be saved; the file is whole, and has those that were";
-            return console.reject(&file_error(self.path, message));
+            return console.reject(&file_error(&self.path, message));
         }
         let solutions = self.insertions.iter().filter(|insertion| insertion.is_solution).count();
-        let place = printable(&self.copy.as_deref().unwrap_or(self.path).to_string_lossy());
+        let place = printable(&self.copy.as_deref().unwrap_or(&self.path).to_string_lossy());
         console.remark(&format!("Saved {} in {place}.", counted(solutions, "new solution")));
         if self.copy.is_some() { Exit::BadInput } else { Exit::Yes }
     }

@@ -33,10 +33,8 @@ pub struct ServeArguments {
     consulted: Vec<PathBuf>,
 }
 
-pub fn run(
-    ServeArguments { files, port, consulted }: &ServeArguments,
-    console: &Console,
-) -> Result<Exit, Error> {
+pub fn run(arguments: &ServeArguments, console: &Console) -> Result<Exit, Error> {
+    let ServeArguments { files, port, consulted } = arguments;
     watch::return_large_blocks_at_once();
     if let Ok(route) = std::env::var(WORKER) {
         let served = ServedFiles { named: files.clone(), consulted: consulted.clone() };

@@ -6,7 +6,9 @@ use clap::{ValueEnum, ValueHint};
 use serde::Serialize;
 
 use super::console::Console;
-use super::input::{PlanSource, Selection, only_puzzle, saved_plan, several_levels_without_a_plan};
+use super::input::{
+    InputFile, PlanSource, Selection, only_puzzle, saved_plan, several_levels_without_a_plan,
+};
 use super::limits::{LimitFlags, watchdog, work_on};
 use super::save::{SaveFile, require_place, saving};
 use super::{Exit, signals};
@@ -100,15 +102,15 @@ pub fn run(arguments: &ShortenArguments, console: &Console) -> Result<Exit, Erro
     arguments.limits.start();
     let mut watchdog = Some(watchdog(path));
     let given = arguments.plan.read(path)?;
-    let (file, bytes) = selection.read_with_bytes(path, &selection.axioms()?, console)?;
+    let input = selection.read(path, &selection.axioms()?, console)?;
     if arguments.save {
-        require_place(path, &file)?;
+        require_place(&input)?;
     }
+    let InputFile { file, bytes, .. } = input;
     let save_file = arguments.save.then(|| SaveFile::new(path, &bytes));
     let puzzles = if given.is_some() { vec![only_puzzle(file, path)?] } else { file.puzzles };
-    if given.is_none()
-        && puzzles.iter().all(|puzzle| puzzle.saved_games().iter().all(|it| it.foreign_kind().is_some()))
-    {
+    let mut saved_games = puzzles.iter().flat_map(Puzzle::saved_games);
+    if given.is_none() && saved_games.all(|game| game.foreign_kind().is_some()) {
         let message = "there is nothing to shorten: no plan was given, and none is saved";
         return Err(file_error(path, message));
     }
@@ -168,7 +170,7 @@ impl ShortenArguments {
         let mut best: Option<Vec<Step>> = None;
         for plan in given.copied().map(Ok).into_iter().chain(saved_plans) {
             let (report, steps) = match plan {
-                Ok(plan) => self.improve(puzzle, &plan, given.is_none(), pool),
+                Ok(plan) => self.improve(puzzle, &plan, pool),
                 Err(warning) => (Report::Warning(warning), None),
             };
             reports.push(report);
@@ -179,13 +181,7 @@ impl ShortenArguments {
         (insertions.unwrap_or_default(), reports)
     }
 
-    fn improve(
-        &self,
-        puzzle: &Puzzle,
-        given: &PlanText,
-        is_saved: bool,
-        pool: &Pool,
-    ) -> (Report, Option<Vec<Step>>) {
+    fn improve(&self, puzzle: &Puzzle, given: &PlanText, pool: &Pool) -> (Report, Option<Vec<Step>>) {
         let complaint = |reason: &str, exit: Exit| {
             (Report::Remark(format!("{}: {}", heading(puzzle, true), printable(reason)), exit), None)
         };
@@ -196,7 +192,8 @@ impl ShortenArguments {
             }
             Ok(Ok((_, Some(Outcome::Fault(reason))))) | Err(reason) => complaint(&reason, Exit::Fault),
             Ok(Ok((before, _))) => {
-                let exit = if is_saved && before.failed_step.is_none() { Exit::Yes } else { Exit::No };
+                let is_snapshot = !self.plan.is_given() && before.failed_step.is_none();
+                let exit = if is_snapshot { Exit::Yes } else { Exit::No };
                 complaint(&format!("this plan is no solution: {}", before.reason.unwrap_or_default()), exit)
             }
             Ok(Err(error)) => (Report::Error(error), None),

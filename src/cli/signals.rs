@@ -53,8 +53,6 @@ pub fn die_if_caught() {
 /// Ends the program as this signal would. A shell stops a loop only then, and not after an exit with any code.
 pub fn die_of(signal: c_int) -> ! {
     #[cfg(unix)]
-    {
-        _ = signal_hook::low_level::emulate_default_handler(signal);
-    }
+    let _ = signal_hook::low_level::emulate_default_handler(signal);
     std::process::exit(128 + signal)
 }

@@ -77,16 +77,6 @@ struct Tally {
     invalid: usize,
 }
 
-impl Tally {
-    fn add(&mut self, verdict: &Verdict) {
-        match verdict.failed_step {
-            _ if verdict.is_valid() => self.solutions += 1,
-            None => self.snapshots += 1,
-            Some(_) => self.invalid += 1,
-        }
-    }
-}
-
 pub fn run(arguments: &VerifyArguments, console: &Console) -> Result<Exit, Error> {
     arguments.limits.start_without_default();
     if !arguments.plan.is_given() {
@@ -101,14 +91,14 @@ pub fn run(arguments: &VerifyArguments, console: &Console) -> Result<Exit, Error
             work_on(&puzzle, || verify_text(&puzzle, &plan, arguments.goal.as_deref(), &mut warnings));
         warnings.iter().for_each(|warning| console.warn(warning));
         let verdict = verdict?;
-        report(&puzzle, None, &verdict, arguments.format, console);
+        arguments.print(&puzzle, None, &verdict, console);
         Ok(if verdict.is_valid() { Exit::Yes } else { Exit::No })
     })
 }
 
 fn verify_saved(arguments: &VerifyArguments, console: &Console) -> Result<Exit, Error> {
     let while_reading = watchdog(&arguments.file);
-    let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?;
+    let file = arguments.selection.read(&arguments.file, &arguments.selection.axioms()?, console)?.file;
     drop(while_reading);
     let nothing_to_verify = |cause: &str| {
         let message = format!("there is nothing to verify: no plan was given, and {cause}");
@@ -116,7 +106,8 @@ fn verify_saved(arguments: &VerifyArguments, console: &Console) -> Result<Exit, 
     };
     let puzzles = file.puzzles.iter().filter(|puzzle| !puzzle.saved_games().is_empty());
     if puzzles.clone().next().is_none() {
-        let owner = if arguments.selection.has_level() { "the chosen levels have" } else { "the file has" };
+        let owner =
+            if arguments.selection.level.is_some() { "the chosen levels have" } else { "the file has" };
         return nothing_to_verify(&format!("{owner} none saved"));
     }
 
@@ -125,94 +116,81 @@ fn verify_saved(arguments: &VerifyArguments, console: &Console) -> Result<Exit, 
     let mut tally = Tally::default();
     for puzzle in puzzles.take_while(|_| !watch::is_cancelled()) {
         let verified = within_limits(&heading(puzzle, true), deadline_for(puzzle), || {
-            verify_level(puzzle, &mut tally, arguments, console)
+            arguments.verify_level(puzzle, &mut tally, console)
         });
         exit = exit.max(verified.unwrap_or_else(|error| console.reject(&error)));
     }
     let Tally { solutions, snapshots, invalid } = tally;
-    if arguments.format == TextOrJson::Text && solutions + snapshots + invalid > 1 {
+    let games = solutions + snapshots + invalid;
+    if arguments.format == TextOrJson::Text && games > 1 {
         let solutions = counted(solutions, "valid solution");
         let snapshots = counted(snapshots, "unfinished snapshot");
         console.print(&format!("\n{solutions}, {snapshots}, {}.\n", counted(invalid, "invalid plan")));
     }
     match exit {
         _ if watch::is_cancelled() => Ok(Exit::Interrupted),
-        Exit::Yes if solutions + snapshots + invalid == 0 => {
-            nothing_to_verify("every saved game was skipped")
-        }
+        Exit::Yes if games == 0 => nothing_to_verify("every saved game was skipped"),
         _ => Ok(exit.max(if invalid > 0 { Exit::No } else { Exit::Yes })),
     }
 }
 
-fn verify_level(
-    puzzle: &Puzzle,
-    tally: &mut Tally,
-    arguments: &VerifyArguments,
-    console: &Console,
-) -> Result<Exit, Error> {
-    let mut verifier = Verifier::with_goal(puzzle, arguments.goal.as_deref())?;
-    let mut exit = Exit::Yes;
-    for game in puzzle.saved_games() {
-        let Ok(plan) = saved_plan(puzzle, game).inspect_err(|warning| console.warn(warning)) else {
-            continue;
-        };
-        match verifier.verify(&plan) {
-            Ok(verdict) => {
-                report(puzzle, Some(game), &verdict, arguments.format, console);
-                tally.add(&verdict);
+impl VerifyArguments {
+    fn verify_level(&self, puzzle: &Puzzle, tally: &mut Tally, console: &Console) -> Result<Exit, Error> {
+        let mut verifier = Verifier::with_goal(puzzle, self.goal.as_deref())?;
+        let mut exit = Exit::Yes;
+        for game in puzzle.saved_games() {
+            let Ok(plan) = saved_plan(puzzle, game).inspect_err(|warning| console.warn(warning)) else {
+                continue;
+            };
+            match verifier.verify(&plan) {
+                Ok(verdict) => {
+                    self.print(puzzle, Some(game), &verdict, console);
+                    match verdict.failed_step {
+                        _ if verdict.is_valid() => tally.solutions += 1,
+                        None => tally.snapshots += 1,
+                        Some(_) => tally.invalid += 1,
+                    }
+                }
+                Err(error) => exit = exit.max(console.reject(&error)),
             }
-            Err(error) => exit = exit.max(console.reject(&error)),
         }
+        Ok(exit)
     }
-    Ok(exit)
-}
 
-fn report(
-    puzzle: &Puzzle,
-    saved: Option<&SavedGame>,
-    verdict: &Verdict,
-    format: TextOrJson,
-    console: &Console,
-) {
-    let title = saved.and_then(|game| game.title.as_deref());
-    if verdict.miscased > 0 {
-        let message =
-            format!("the case is wrong in {}: capitals are for pushes", counted(verdict.miscased, "letter"));
-        console.warn(&saved.map_or_else(
-            || Error::new("plan", &message),
-            |game| Error::new(puzzle.file(), &message).on_line(game.line),
-        ));
-    }
-    let &Verdict { moves, pushes, failed_step: step, .. } = verdict;
-    if format == TextOrJson::Json {
-        let flaw = verdict.reason.as_deref().map(|reason| Flaw { reason, step });
-        let row = Row {
-            file: puzzle.file(),
-            level: puzzle.number(),
-            plan: title,
-            valid: verdict.is_valid(),
-            moves,
-            pushes,
-            scores: verdict.scores.as_deref().map(by_player),
-            flaw,
+    fn print(&self, puzzle: &Puzzle, saved: Option<&SavedGame>, verdict: &Verdict, console: &Console) {
+        let title = saved.and_then(|game| game.title.as_deref());
+        if verdict.miscased > 0 {
+            let letters = counted(verdict.miscased, "letter");
+            let message = format!("the case is wrong in {letters}: capitals are for pushes");
+            console.warn(&match saved {
+                Some(game) => Error::new(puzzle.file(), message).on_line(game.line),
+                None => Error::new("plan", message),
+            });
+        }
+        let &Verdict { moves, pushes, failed_step: step, .. } = verdict;
+        if self.format == TextOrJson::Json {
+            let flaw = verdict.reason.as_deref().map(|reason| Flaw { reason, step });
+            let scores = verdict.scores.as_deref().map(by_player);
+            let valid = verdict.is_valid();
+            let level = puzzle.number();
+            let row = Row { file: puzzle.file(), level, plan: title, valid, moves, pushes, scores, flaw };
+            return console.print(&json_line(&row));
+        }
+        let length = plan_length(moves, pushes);
+        let valid = console.paint("Valid", Color::Green);
+        let judgement = match (&verdict.reason, &verdict.scores) {
+            (None, Some(scores)) => {
+                let result = picture::result(scores);
+                format!("{valid}: {}; every move is legal, and at the end {result}", counted(moves, "move"))
+            }
+            (None, None) => format!("{valid}: {length}; every step is possible and the goal holds"),
+            _ if saved.is_some() && step.is_none() => {
+                format!("{}: {length}; every step is possible", console.paint("Unfinished", Color::Yellow))
+            }
+            (Some(reason), _) => format!("{}: {}", console.paint("Invalid", Color::Red), printable(reason)),
         };
-        return console.print(&json_line(&row));
+        let Some(game) = saved else { return console.print(&format!("{judgement}.\n")) };
+        let title = printable(title.unwrap_or("moves"));
+        console.print(&format!("{}, {title} (line {}). {judgement}.\n", heading(puzzle, false), game.line));
     }
-    let length = plan_length(moves, pushes);
-    let valid = console.paint("Valid", Color::Green);
-    let judgement = match (&verdict.reason, &verdict.scores) {
-        (None, Some(scores)) => {
-            let result = picture::result(scores);
-            format!("{valid}: {}; every move is legal, and at the end {result}", counted(moves, "move"))
-        }
-        (None, None) => format!("{valid}: {length}; every step is possible and the goal holds"),
-        _ if saved.is_some() && step.is_none() => {
-            format!("{}: {length}; every step is possible", console.paint("Unfinished", Color::Yellow))
-        }
-        (Some(reason), _) => format!("{}: {}", console.paint("Invalid", Color::Red), printable(reason)),
-    };
-    let place = saved.map(|game| {
-        format!("{}, {} (line {}). ", heading(puzzle, false), printable(title.unwrap_or("moves")), game.line)
-    });
-    console.print(&format!("{}{judgement}.\n", place.unwrap_or_default()));
 }

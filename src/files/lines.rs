@@ -87,11 +87,8 @@ pub struct LineCopier<'a> {
 
 impl<'a> LineCopier<'a> {
     pub fn new(file: &'a [u8]) -> Self {
-        let has_trailer = if encoding_of(file).is_ascii_compatible() {
-            file.ends_with(b"\x1a")
-        } else {
-            file.len() % 2 == 1
-        };
+        let is_utf16 = !encoding_of(file).is_ascii_compatible();
+        let has_trailer = if is_utf16 { file.len() % 2 == 1 } else { file.ends_with(b"\x1a") };
         let (text, trailer) = file.split_at(file.len() - usize::from(has_trailer));
         let lines = RawLines::of(text);
         let line_end = lines.next_line_end();
@@ -156,11 +153,9 @@ impl<'a> LineCopier<'a> {
 
     /// A part of the copy, turned into UTF-8 if it is UTF-16, which cannot be joined with other text.
     pub fn without_utf16<'b>(&self, part: &'b [u8]) -> Cow<'b, [u8]> {
-        let encoding = self.lines.encoding;
-        if encoding.is_ascii_compatible() {
-            part.into()
-        } else {
-            encoding.decode(part).0.into_owned().into_bytes().into()
+        match self.lines.encoding {
+            encoding if encoding.is_ascii_compatible() => part.into(),
+            encoding => encoding.decode(part).0.into_owned().into_bytes().into(),
         }
     }
 

@@ -57,12 +57,10 @@ impl PostedFiles {
         let under = |axioms: Arc<Axioms>, name: &str, level: Option<usize>| {
             choose(File::read(self.origin(name), &axioms, None)?, name, level.unwrap_or(1))
         };
-        if self.axioms.is_none() {
-            return if name == SOKOBAN {
-                self.puzzle()?.as_sokoban()
-            } else {
-                under(Axioms::built_in(), name, None)
-            };
+        match self.axioms {
+            None if name == SOKOBAN => return self.puzzle()?.as_sokoban(),
+            None => return under(Axioms::built_in(), name, None),
+            Some(_) => {}
         }
         let is_built_in = name == SOKOBAN || under(Axioms::built_in(), name, None)?.has_built_in_rules();
         let axioms = if is_built_in { Axioms::built_in() } else { Axioms::read(self.origin(name))? };

@@ -56,9 +56,8 @@ impl Server {
             Ok(())
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime
-            .and_then(|runtime| runtime.block_on(serve))
-            .map_err(|cause| Error::new("serve", cause.to_string()))
+        let ended = runtime.and_then(|runtime| runtime.block_on(serve));
+        ended.map_err(|cause| Error::new("serve", cause.to_string()))
     }
 
     fn router(&self) -> Router {

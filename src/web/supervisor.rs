@@ -53,18 +53,13 @@ type HttpError = (StatusCode, String);
 
 impl Supervisor {
     pub fn new(program: PathBuf, served: ServedFiles) -> Self {
-        Self {
-            program,
-            served,
-            slots: JobClass::ALL.map(|class| Arc::new(Semaphore::new(class.quota().at_once))),
-            buffer_space: Semaphore::new(WAITING_BYTES),
-        }
+        let slots = JobClass::ALL.map(|class| Arc::new(Semaphore::new(class.quota().at_once)));
+        Self { program, served, slots, buffer_space: Semaphore::new(WAITING_BYTES) }
     }
 
     pub async fn answer(&self, route: &'static Route, request: Request) -> Response {
-        self.relay(route, request.into_body())
-            .await
-            .unwrap_or_else(|(status, message)| refusal(status, &message))
+        let relayed = self.relay(route, request.into_body()).await;
+        relayed.unwrap_or_else(|(status, message)| refusal(status, &message))
     }
 
     async fn relay(&self, route: &'static Route, body: Body) -> Result<Response, HttpError> {

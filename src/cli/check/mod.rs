@@ -85,23 +85,20 @@ pub fn run(arguments: &CheckArguments, console: &Console) -> Result<Exit, Error>
     let mut exit = Exit::Yes;
     for path in &arguments.files {
         let name = path.to_string_lossy();
-        let checked =
-            arguments.selection.read_to_check(path, console).map_err(Stop::from).and_then(|mut puzzle| {
-                puzzle.reading_time += time_for_the_reference;
-                checker.check_until(&puzzle, deadline_for(&puzzle))
-            });
+        let read = arguments.selection.read_to_check(path, console).map_err(Stop::from);
+        let checked = read.and_then(|mut puzzle| {
+            puzzle.reading_time += time_for_the_reference;
+            checker.check_until(&puzzle, deadline_for(&puzzle))
+        });
+        let print = |diagnosis: Diagnosis| arguments.print(&name, &diagnosis, console);
         exit = exit.max(match checked {
-            Ok(diagnosis) => arguments.print(&name, &diagnosis, console),
+            Ok(diagnosis) => print(diagnosis),
             Err(Stop::Limit(Limit::Cancelled)) => Exit::Interrupted,
-            Err(Stop::Limit(limit)) => {
-                let diagnosis = Diagnosis::unchecked(&name, &watch::reached(limit));
-                arguments.print(&name, &diagnosis, console)
-            }
+            Err(Stop::Limit(limit)) => print(Diagnosis::unchecked(&name, &watch::reached(limit))),
             Err(stop) => {
                 let error = stop.into_error(&name);
                 if arguments.format == TextOrJson::Json || !is_alone {
-                    let diagnosis = Diagnosis::of(Severity::Error, Code::Unreadable, error.clone());
-                    arguments.print(&name, &diagnosis, console);
+                    print(Diagnosis::of(Severity::Error, Code::Unreadable, error.clone()));
                 }
                 console.reject(&error)
             }

@@ -12,16 +12,15 @@ const WIDTH: usize = 100;
 pub fn whole(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
     let mut text: String = diagnosis.findings.iter().map(|it| finding(it, palette) + "\n").collect();
     text += &format!("{}: {}.\n", printable(file), tally(diagnosis, palette));
-    text += &match diagnosis {
-        Diagnosis { states: 0, .. } => "No state was explored.".into(),
-        Diagnosis { states: 1, complete: true, .. } => "Explored the only reachable state.".into(),
-        Diagnosis { states, complete: true, .. } => format!("Explored all {states} reachable states."),
-        Diagnosis { states, is_complete_on_objects: true, .. } => {
-            format!("Explored the {} that actions on its own objects reach.", counted(*states, "state"))
+    let states = counted(diagnosis.states, "state");
+    text += &match diagnosis.states {
+        0 => "No state was explored.".into(),
+        1 if diagnosis.complete => "Explored the only reachable state.".into(),
+        count if diagnosis.complete => format!("Explored all {count} reachable states."),
+        _ if diagnosis.is_complete_on_objects => {
+            format!("Explored the {states} that actions on its own objects reach.")
         }
-        Diagnosis { states, .. } => {
-            format!("Explored the first {}; there are more.", counted(*states, "state"))
-        }
+        _ => format!("Explored the first {states}; there are more."),
     };
     if let Some(agreement) = diagnosis.agreement() {
         text += &format!(" {agreement}");
@@ -100,9 +99,8 @@ fn finding(finding: &Finding, palette: Palette) -> String {
     if let Some(facts) = &finding.instance {
         text += &filled("  Level: ", facts.lines().map(printable));
     }
-    match finding.trace.as_deref() {
-        None | Some([]) => {}
-        Some(actions) => text += &wrapped("  Story: ", actions),
+    if let Some(actions @ [_, ..]) = finding.trace.as_deref() {
+        text += &wrapped("  Story: ", actions);
     }
     text += &diagram::side_by_side(&finding.boards);
     text.extend(finding.advice.iter().map(|advice| format!("  Try: {}\n", printable(advice))));

@@ -35,17 +35,30 @@ pub struct ComputerOptions {
 }
 
 impl ComputerOptions {
+    /// Plays a game to its end, or until the person leaves.
+    pub fn play(&self, title: &str, game: Box<dyn Game>, console: &Console) -> Result<Exit, Error> {
+        let record = Record::new(game)?;
+        let is_computer = self.taken_by_computer(&record)?;
+        let mut session = GameSession { record, is_computer, think: self.think, console };
+        console.print(&format!("{}\n", printable(title)));
+        let ended = session.run();
+        let moves: Vec<String> = session.record.past().iter().map(|step| step.name.clone()).collect();
+        if !moves.is_empty() {
+            console.print(&format!("\nThe moves were:\n{}", indented(&moves)));
+        }
+        ended.map(|()| Exit::Yes)
+    }
+
     /// For each player, whether the computer moves for it.
     fn taken_by_computer(&self, record: &Record) -> Result<Vec<bool>, Error> {
         let players = record.game().players();
         let first = record.turn().player();
         let person =
             (first..first + players.len()).map(|it| it % players.len()).find(|&it| !players[it].is_random);
-        let mut taken: Vec<bool> = players
-            .iter()
-            .enumerate()
-            .map(|(it, player)| player.is_random || self.computer.is_empty() && Some(it) != person)
-            .collect();
+        let mut taken: Vec<bool> = players.iter().map(|player| player.is_random).collect();
+        if self.computer.is_empty() {
+            return Ok((0..players.len()).map(|player| Some(player) != person).collect());
+        }
         for name in &self.computer {
             match players.iter().position(|player| player.name.eq_ignore_ascii_case(name)) {
                 Some(player) => taken[player] = true,
@@ -53,37 +66,13 @@ impl ComputerOptions {
                 None if name.eq_ignore_ascii_case("none") => {}
                 None => {
                     let names: Vec<&String> = players.iter().map(|player| &player.name).collect();
-                    return Err(Error::new(
-                        "--computer",
-                        format!("there is no player {name}; the game has {}", listed(&names)),
-                    ));
+                    let message = format!("there is no player {name}; the game has {}", listed(&names));
+                    return Err(Error::new("--computer", message));
                 }
             }
         }
         Ok(taken)
     }
-}
-
-pub fn play(
-    title: &str,
-    game: Box<dyn Game>,
-    computer: &ComputerOptions,
-    console: &Console,
-) -> Result<Exit, Error> {
-    let record = Record::new(game)?;
-    let mut session = GameSession {
-        is_computer: computer.taken_by_computer(&record)?,
-        record,
-        think: computer.think,
-        console,
-    };
-    console.print(&format!("{}\n", printable(title)));
-    let ended = session.run();
-    let moves: Vec<String> = session.record.past().iter().map(|step| step.name.clone()).collect();
-    if !moves.is_empty() {
-        console.print(&format!("\nThe moves were:\n{}", indented(&moves)));
-    }
-    ended.map(|()| Exit::Yes)
 }
 
 struct GameSession<'a> {
@@ -97,23 +86,19 @@ impl GameSession<'_> {
     fn run(&mut self) -> Result<(), Error> {
         let has_person = self.is_computer.contains(&false);
         if let (true, Some(example)) = (has_person, self.record.moves().first()) {
-            let short = words(example)
-                .get(1..)
-                .filter(|rest| (1..=4).contains(&rest.len()))
-                .map(|rest| format!(" or just {}", rest.join(" ")));
-            self.say(&format!(
-                "Type a move, such as {example}{}; or {}.",
-                short.unwrap_or_default(),
-                COMMANDS.join(", ")
-            ));
+            let words = words(example);
+            let short = if (2..=5).contains(&words.len()) {
+                format!(" or just {}", words[1..].join(" "))
+            } else {
+                String::new()
+            };
+            self.say(&format!("Type a move, such as {example}{short}; or {}.", COMMANDS.join(", ")));
         }
         loop {
             self.show();
+            let is_endless = || self.record.past().len() >= LONGEST_GAME || self.record.recurrences() > 1;
             match self.record.turn().clone() {
-                Turn::To { .. }
-                    if !has_person
-                        && (self.record.past().len() >= LONGEST_GAME || self.record.recurrences() > 1) =>
-                {
+                Turn::To { .. } if !has_person && is_endless() => {
                     self.say("The game need never end, so it stops here.");
                     return Ok(());
                 }
@@ -130,15 +115,15 @@ impl GameSession<'_> {
 
     fn show(&self) {
         let game = self.record.game();
-        let board = game
-            .picture()
-            .map_or_else(|| indented(&game.remarks()), |it| picture::draw(&it, self.console.palette));
-        let status = match (self.record.turn(), scoreboard(&self.record)) {
-            (Turn::To { player, .. }, _) => printable(&format!("{} to move.", self.name_of(*player))),
-            (_, scores) => self.console.paint(
-                &format!("Game over: {}.", picture::result(&scores.unwrap_or_default())),
-                Color::Green,
-            ),
+        let board = match game.picture() {
+            Some(board) => picture::draw(&board, self.console.palette),
+            None => indented(&game.remarks()),
+        };
+        let status = if let Turn::To { player, .. } = self.record.turn() {
+            printable(&format!("{} to move.", self.name_of(*player)))
+        } else {
+            let result = picture::result(&scoreboard(&self.record).unwrap_or_default());
+            self.console.paint(&format!("Game over: {result}."), Color::Green)
         };
         self.console.print(&format!("\n{board}\n{status}\n"));
     }
@@ -149,11 +134,11 @@ impl GameSession<'_> {
             self.console.print(if stdin().is_terminal() { "> " } else { "" });
             let Some(line) = read_line(&mut stdin().lock()) else { return Ok(false) };
             let line = line.trim().trim_end_matches('.');
+            let has_moves = self.record.turn().moves() > 0;
+            let can_undo = self.record.past().iter().any(|step| !self.is_computer[step.player]);
             match self.command(&line.to_lowercase()) {
                 Some("quit") => return Ok(false),
-                Some("moves") if self.record.turn().moves() > 0 => {
-                    self.console.print(&indented(&self.record.moves()))
-                }
+                Some("moves") if has_moves => self.console.print(&indented(&self.record.moves())),
                 Some("moves" | "hint") => match self.advice()? {
                     Some(Advice { choice, reason }) => {
                         self.say(&format!("Hint: {}: {reason}.", self.record.game().name(choice)))
@@ -164,9 +149,7 @@ impl GameSession<'_> {
                     while self.record.undo()?.is_some() {}
                     return Ok(true);
                 }
-                Some(_) if self.record.past().iter().all(|step| self.is_computer[step.player]) => {
-                    self.say("There is nothing to undo.")
-                }
+                Some(_) if !can_undo => self.say("There is nothing to undo."),
                 Some(_) => {
                     while self.record.undo()?.is_some_and(|step| self.is_computer[step.player]) {}
                     return Ok(true);
@@ -185,11 +168,9 @@ impl GameSession<'_> {
     /// A move of the same name comes first. An initial will do, unless it may be meant for a move.
     fn command(&self, line: &str) -> Option<&'static str> {
         let moves = self.record.moves();
-        let may_be_meant = |name: &String| {
-            words(name)
-                .last()
-                .is_some_and(|word| word.len() == 1 && word.starts_with(char::is_alphabetic) || *word == name)
-        };
+        let is_letter = |word: &str| word.len() == 1 && word.starts_with(char::is_alphabetic);
+        let may_be_meant =
+            |name: &String| words(name).last().is_some_and(|word| is_letter(word) || *word == name);
         let is_initial = line.len() == 1 && !moves.iter().any(may_be_meant);
         let command =
             COMMANDS.into_iter().find(|&command| command == line || is_initial && command.starts_with(line));

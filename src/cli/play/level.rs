@@ -69,18 +69,17 @@ impl LevelSession<'_> {
         let puzzle = self.puzzles[index];
         let count = self.puzzles.len();
         let mut news = String::new();
-        let leave = loop {
+        loop {
             self.show(puzzle, game, &news)?;
             let Some(key) = self.screen.next_key()? else { continue };
             let code = key.code.as_char().map_or(key.code, |c| KeyCode::Char(c.to_ascii_lowercase()));
+            let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
             news = match code {
-                KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                    break Leave::Interrupt;
-                }
-                KeyCode::Char('d') if key.modifiers.contains(KeyModifiers::CONTROL) => break Leave::Quit,
-                KeyCode::Char('q') | KeyCode::Esc => break Leave::Quit,
-                KeyCode::Char('n') if count > 1 => break Leave::To((index + 1) % count),
-                KeyCode::Char('p') if count > 1 => break Leave::To((index + count - 1) % count),
+                KeyCode::Char('c') if has_control => return Ok(Leave::Interrupt),
+                KeyCode::Char('d') if has_control => return Ok(Leave::Quit),
+                KeyCode::Char('q') | KeyCode::Esc => return Ok(Leave::Quit),
+                KeyCode::Char('n') if count > 1 => return Ok(Leave::To((index + 1) % count)),
+                KeyCode::Char('p') if count > 1 => return Ok(Leave::To((index + count - 1) % count)),
                 KeyCode::Up | KeyCode::Char('w') => game.step(Direction::North)?,
                 KeyCode::Right | KeyCode::Char('d') => game.step(Direction::East)?,
                 KeyCode::Down | KeyCode::Char('s') => game.step(Direction::South)?,
@@ -98,8 +97,7 @@ impl LevelSession<'_> {
                 }
                 _ => news,
             };
-        };
-        Ok(leave)
+        }
     }
 
     fn show(&mut self, puzzle: &Puzzle, game: &mut LevelPlay, news: &str) -> Result<(), Stop> {
@@ -115,8 +113,8 @@ impl LevelSession<'_> {
         }
         notes.extend(board::legend(&level).into_iter().take(6).map(|line| (line, Some(Color::DarkGrey))));
         let others = if self.puzzles.len() > 1 { "n next  p previous  " } else { "" };
-        notes
-            .push((format!("arrows move  u undo  r restart  h hint  {others}q quit"), Some(Color::DarkGrey)));
+        let keys = format!("arrows move  u undo  r restart  h hint  {others}q quit");
+        notes.push((keys, Some(Color::DarkGrey)));
         let focus = (level.agent % level.width, level.agent / level.width);
         let frame =
             Frame { heading: heading(puzzle, false), rows: level.draw(&game.agents()?), focus, notes };

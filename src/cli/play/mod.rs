@@ -65,17 +65,17 @@ pub fn run(arguments: &PlayArguments, console: &Console) -> Result<Exit, Error> 
         let size = size.unwrap_or(15);
         let rule = if let Some(WinningRow::Exact) = rule { WinRule::ExactFive } else { WinRule::Freestyle };
         let gomoku = Gomoku::new(size, size, rule).map_err(|message| Error::new("--size", message))?;
-        return game::play("Gomoku", Box::new(gomoku), computer, console);
+        return computer.play("Gomoku", Box::new(gomoku), console);
     }
     if size.is_some() || rule.is_some() {
         return Err(Error::new("play", "--size and --rule are for `sitcalc play gomoku`"));
     }
-    let puzzles = run_alone(file, || selection.read(file, &selection.axioms()?, console))?.puzzles;
+    let puzzles = run_alone(file, || selection.read(file, &selection.axioms()?, console))?.file.puzzles;
     match puzzles[0].rules().transpose()? {
         Some(rules) => {
             rules.warnings().iter().for_each(|warning| console.warn(warning));
             let game = work_on(&puzzles[0], || rules.start())?;
-            game::play(rules.title().unwrap_or(puzzles[0].file()), game, computer, console)
+            computer.play(rules.title().unwrap_or(puzzles[0].file()), game, console)
         }
         None => level::play(&puzzles, console),
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use crossterm::style::Color;
+use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::style::{Color, Print};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
@@ -37,10 +37,8 @@ pub struct Frame {
 impl Screen {
     pub fn open() -> Result<Self, Error> {
         if !stdout().is_terminal() {
-            return Err(Error::new(
-                "play",
-                "this needs a terminal; `sitcalc verify` replays moves without one",
-            ));
+            let message = "this needs a terminal; `sitcalc verify` replays moves without one";
+            return Err(Error::new("play", message));
         }
         let screen = Self { is_stopped: Arc::default() };
         signals::catch(signals::STOPPING, &screen.is_stopped);
@@ -53,24 +51,19 @@ impl Screen {
 
     /// None for any other event, such as a new size. A signal to stop comes as Ctrl-C.
     pub fn next_key(&mut self) -> Result<Option<KeyEvent>, Error> {
-        loop {
-            if self.is_stopped.load(Relaxed) {
-                return Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)));
-            }
+        while !self.is_stopped.load(Relaxed) {
             if event::poll(SIGNAL_CHECK).map_err(failure)? {
-                break;
+                return Ok(event::read().map_err(failure)?.as_key_event().filter(|key| !key.is_release()));
             }
         }
-        Ok(match event::read().map_err(failure)? {
-            Event::Key(key) if !key.is_release() => Some(key),
-            _ => None,
-        })
+        Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)))
     }
 
     pub fn draw(&mut self, frame: &Frame, console: &Console) -> Result<(), Error> {
         let (columns, height) =
             terminal::size().ok().filter(|size| size.0 > 4 && size.1 > 4).unwrap_or((80, 24));
-        let (columns, height) = (usize::from(columns) - 1, usize::from(height));
+        let columns = usize::from(columns) - 1;
+        let height = usize::from(height);
         let mut notes = Vec::new();
         for (note, colour) in &frame.notes {
             let lines = wrapped(&printable(note), columns).into_iter();
@@ -79,12 +72,13 @@ impl Screen {
         let widest = frame.rows.iter().map(|row| row.len()).max().unwrap_or(0);
         // A terminal's cells are twice as tall as wide, so a board that has the room gets a space after each.
         let gap = if 2 * widest + 2 <= columns { " " } else { "" };
-        let (across, down) = (columns - 2, height.saturating_sub(notes.len() + 3).max(3));
+        let across = columns - 2;
+        let down = height.saturating_sub(notes.len() + 3).max(3);
         let start = |focus: usize, shown: usize, all: usize| {
             focus.saturating_sub(shown / 2).min(all.saturating_sub(shown))
         };
-        let (left, top) =
-            (start(frame.focus.0, across, widest), start(frame.focus.1, down, frame.rows.len()));
+        let left = start(frame.focus.0, across, widest);
+        let top = start(frame.focus.1, down, frame.rows.len());
         let rows = frame.rows.iter().skip(top).take(down).map(|row| {
             let signs: String =
                 row.chars().skip(left).take(across).map(|sign| format!("{sign}{gap}")).collect();
@@ -94,13 +88,8 @@ impl Screen {
         let lines = [heading, String::new()].into_iter().chain(rows).chain([String::new()]).chain(notes);
         let mut output = Vec::new();
         for (line, row) in lines.take(height).zip(0..) {
-            queue!(
-                output,
-                cursor::MoveTo(0, row),
-                crossterm::style::Print(line),
-                Clear(ClearType::UntilNewLine)
-            )
-            .map_err(failure)?;
+            queue!(output, cursor::MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))
+                .map_err(failure)?;
         }
         queue!(output, Clear(ClearType::FromCursorDown)).map_err(failure)?;
         stdout().write_all(&output).and_then(|()| stdout().flush()).map_err(failure)

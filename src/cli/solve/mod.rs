@@ -4,17 +4,18 @@ mod sok;
 mod summary;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::available_parallelism;
 use std::time::Instant;
 
 use clap::ValueHint;
 
-use self::sok::{Addition, SokPrinter};
-use self::summary::{Summary, SummaryEntry};
+use self::sok::SokPrinter;
+use self::summary::Summary;
 use super::console::Console;
-use super::input::{Selection, several_levels};
+use super::input::{InputFile, Selection, several_levels};
 use super::limits::{LimitFlags, deadline, watchdog_if_single};
 use super::progress::Progress;
 use super::save::{SaveFile, require_place, saving};
@@ -25,7 +26,7 @@ use crate::hash::Set;
 use crate::print::heading;
 use crate::print::solution::{Format, OptimizeChoice, Printout, Status};
 use crate::sokoban::formats::sok::Insertion;
-use crate::tasks::{Claim, File, Outcome, Puzzle, SavedSolutions, Solution, SolveOptions, solve_each};
+use crate::tasks::{Claim, Outcome, Puzzle, SavedSolutions, Solution, SolveOptions, solve_each};
 use crate::text::printable;
 use crate::watch;
 
@@ -70,14 +71,6 @@ pub struct SolveArguments {
     save: bool,
 }
 
-/// A file that could be read.
-struct Input<'a> {
-    path: &'a Path,
-    file: File,
-    /// The file's bytes, which are kept only for `--save` and `--format sok`.
-    bytes: Vec<u8>,
-}
-
 /// What is printed of a level, and what the summary needs.
 struct LevelReport {
     results: String,
@@ -85,7 +78,7 @@ struct LevelReport {
     warnings: Vec<Diagnostic>,
     error: Option<Error>,
     exit: Exit,
-    summary_entry: SummaryEntry,
+    summary: Summary,
 }
 
 pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error> {
@@ -106,7 +99,7 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
     }
     let (inputs, mut exit) = arguments.read(console)?;
     let to_save = inputs.iter().filter(|_| arguments.save);
-    let save_files: Vec<SaveFile> = to_save.map(|input| SaveFile::new(input.path, &input.bytes)).collect();
+    let save_files: Vec<SaveFile> = to_save.map(|input| SaveFile::new(&input.path, &input.bytes)).collect();
     // For each level, its file and its place among that file's chosen levels.
     let mut places = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
@@ -122,26 +115,24 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
     signals::cancel_jobs_on_interrupt();
     pool.cancelled.fetch_or(is_stopped_early.load(Relaxed), Relaxed);
 
-    let mut summary = Summary::new(puzzles.len());
+    let mut summary = Summary::default();
     let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(&inputs, console));
     let report = |(index, insertions, level): (usize, Vec<Insertion>, LevelReport)| {
         progress.suspend(|| {
             level.warnings.iter().for_each(|warning| console.warn(warning));
-            let place @ (file, _) = places[index];
+            let is_first_text = summary.is_empty() && arguments.format == Format::Text;
             match &mut sok {
-                Some(sok) if inputs[file].is_copied() => sok.print(place, Addition::Lines(insertions)),
-                Some(sok) => sok.print(place, Addition::Whole(level.results)),
-                None if summary.is_empty() && arguments.format == Format::Text => {
-                    console.print(level.results.trim_start())
-                }
+                Some(sok) => sok.print(places[index], &insertions, &level.results),
+                None if is_first_text => console.print(level.results.trim_start()),
                 None => console.print(&level.results),
             }
             level.error.iter().for_each(|error| _ = console.reject(error));
             level.remark.iter().for_each(|remark| console.remark(remark));
         });
         exit = exit.max(level.exit);
-        summary.add(level.summary_entry);
+        summary.add(level.summary);
     };
+    let threads = arguments.threads.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let saved = saving(save_files, console, report, |add, report| {
         let prepare = |index: usize, solution: Solution| {
             progress.count_level();
@@ -149,21 +140,21 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
             add(places[index].0, insertions.clone());
             (index, insertions, arguments.level_report(puzzles[index], solution, console))
         };
-        solve_each(&puzzles, &arguments.options(), (arguments.threads(), &pool), prepare, report);
+        solve_each(&puzzles, &arguments.options(), (threads, &pool), prepare, report);
         progress.finish();
     });
     if let Some(sok) = sok {
         sok.finish();
     }
     if arguments.format == Format::Text && puzzles.len() > 1 {
-        console.print(&summary.show(began.elapsed()));
+        console.print(&summary.show(puzzles.len(), began.elapsed()));
     }
     Ok(if watch::is_cancelled() { Exit::Interrupted } else { exit.max(saved) })
 }
 
 impl SolveArguments {
     /// Reads the files, and reports those that cannot be used. With `--save`, a file with several names is read once.
-    fn read(&self, console: &Console) -> Result<(Vec<Input<'_>>, Exit), Error> {
+    fn read(&self, console: &Console) -> Result<(Vec<InputFile>, Exit), Error> {
         let axioms = self.selection.axioms()?;
         let mut inputs = Vec::new();
         let mut seen = Set::default();
@@ -172,12 +163,13 @@ impl SolveArguments {
             if self.save && identity(path).is_some_and(|file| !seen.insert(file)) {
                 continue;
             }
-            let read = self.selection.read_with_bytes(path, &axioms, console);
-            match read.and_then(|read| {
-                if self.save { require_place(path, &read.0).map(|()| read) } else { Ok(read) }
-            }) {
-                Ok((file, bytes)) if self.keeps_files() => inputs.push(Input { path, file, bytes }),
-                Ok((file, _)) => inputs.push(Input { path, file, bytes: Vec::new() }),
+            let mut read = self.selection.read(path, &axioms, console);
+            if self.save {
+                read = read.and_then(|input| require_place(&input).map(|()| input));
+            }
+            match read {
+                Ok(input) if self.keeps_files() => inputs.push(input),
+                Ok(input) => inputs.push(InputFile { bytes: Vec::new(), ..input }),
                 Err(error) => exit = exit.max(console.reject(&error)),
             }
         }
@@ -221,10 +213,6 @@ impl SolveArguments {
         }
     }
 
-    fn threads(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-    }
-
     fn level_report(&self, puzzle: &Puzzle, mut solution: Solution, console: &Console) -> LevelReport {
         let needs_steps = matches!(self.format, Format::Lurd | Format::Sok);
         if needs_steps && matches!(&solution.outcome, Outcome::Solved(plan) if plan.steps.is_none()) {
@@ -244,17 +232,10 @@ impl SolveArguments {
         };
         let error = if let Outcome::Invalid(error) = &solution.outcome { Some(error.clone()) } else { None };
         let output_omits_reason = error.is_none() && !matches!(self.format, Format::Text | Format::Json);
-        let remark = status
-            .reason
-            .as_ref()
-            .filter(|_| output_omits_reason)
-            .map(|reason| format!("{heading}: {}: {}", status.name, printable(reason)));
-        let name = if self.files.len() > 1 {
-            format!("{}:{}", printable(puzzle.file()), puzzle.number())
-        } else {
-            puzzle.number().to_string()
-        };
-        let summary_entry = SummaryEntry::new(name, &status, solution.plan());
-        LevelReport { results, remark, warnings: solution.warnings, error, exit, summary_entry }
+        let reason = status.reason.as_ref().filter(|_| output_omits_reason);
+        let remark = reason.map(|reason| format!("{heading}: {}: {}", status.name, printable(reason)));
+        let file = if self.files.len() > 1 { printable(puzzle.file()) + ":" } else { String::new() };
+        let summary = Summary::of_level(format!("{file}{}", puzzle.number()), &status, solution.plan());
+        LevelReport { results, remark, warnings: solution.warnings, error, exit, summary }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{IsTerminal, stdout};
 
-use super::Input;
 use crate::cli::console::Console;
+use crate::cli::input::InputFile;
 use crate::files::lines::LineCopier;
 use crate::print::solution::as_sok;
 use crate::sokoban::formats::LevelFormat;
@@ -11,61 +11,53 @@ use crate::sokoban::formats::sok::{Insertion, copy_level, header};
 use crate::tasks::Puzzle;
 use crate::text::decode;
 
-/// What is printed of a level that has been worked on.
-pub enum Addition {
-    /// The lines to add to a level that is copied from its file.
-    Lines(Vec<Insertion>),
-    /// The whole text of a level whose file cannot be copied, such as XML or Prolog.
-    Whole(String),
-}
-
 /// Prints every chosen level of the files in order, whether or not it was solved.
 pub struct SokPrinter<'a> {
-    inputs: &'a [Input<'a>],
+    inputs: &'a [InputFile],
     console: &'a Console,
     /// The file, and the place among its chosen levels, of the next level to print.
     next: (usize, usize),
     copier: LineCopier<'a>,
 }
 
-impl Input<'_> {
+impl InputFile {
     pub fn is_copied(&self) -> bool {
         self.file.format.is_some_and(|format| format != LevelFormat::Slc)
     }
 }
 
 impl<'a> SokPrinter<'a> {
-    pub fn new(inputs: &'a [Input<'a>], console: &'a Console) -> Self {
+    pub fn new(inputs: &'a [InputFile], console: &'a Console) -> Self {
         Self { inputs, console, next: (0, 0), copier: LineCopier::new(&[]) }
     }
 
-    /// Prints a level, after any before it that were not finished.
-    pub fn print(&mut self, place: (usize, usize), addition: Addition) {
+    /// Prints a level, after any before it that were not finished. A level that is copied from its file gets the
+    /// `insertions`. Any other, as of XML or Prolog, is printed as `text`.
+    pub fn print(&mut self, place: (usize, usize), insertions: &[Insertion], text: &str) {
         while self.next < place {
-            self.print_next(None);
+            self.print_next(&[], None);
         }
-        self.print_next(Some(addition));
+        self.print_next(insertions, Some(text));
     }
 
     /// Prints the levels that were not finished.
     pub fn finish(mut self) {
         while self.next.0 < self.inputs.len() {
-            self.print_next(None);
+            self.print_next(&[], None);
         }
     }
 
-    fn print_next(&mut self, addition: Option<Addition>) {
+    fn print_next(&mut self, insertions: &[Insertion], text: Option<&str>) {
         let (file, level) = self.next;
         let input = &self.inputs[file];
         if level == 0 {
             self.print_header(input, file == 0);
         }
         let puzzle = &input.file.puzzles[level];
-        match (addition, puzzle.entry().filter(|_| input.is_copied())) {
-            (Some(Addition::Whole(text)), _) => self.console.print(&text),
-            (Some(Addition::Lines(lines)), Some(entry)) => copy_level(&mut self.copier, entry, &lines),
-            (_, Some(entry)) => copy_level(&mut self.copier, entry, &[]),
-            (_, None) => self.console.print(&unsolved(puzzle)),
+        match (puzzle.entry().filter(|_| input.is_copied()), text) {
+            (Some(entry), _) => copy_level(&mut self.copier, entry, insertions),
+            (None, Some(text)) => self.console.print(text),
+            (None, None) => self.console.print(&unsolved(puzzle)),
         }
         if self.inputs.len() == 1 && puzzle.number() == puzzle.levels_in_file() {
             self.copier.copy_rest();
@@ -77,7 +69,7 @@ impl<'a> SokPrinter<'a> {
         self.print_copy();
     }
 
-    fn print_header(&mut self, input: &'a Input, is_first: bool) {
+    fn print_header(&mut self, input: &'a InputFile, is_first: bool) {
         self.copier = LineCopier::new(if input.is_copied() { &input.bytes } else { &[] });
         // A later file's notes would be read as those of the level above them, whose title a `Title:` would replace.
         let prefix = if is_first { "" } else { ":: " };

@@ -7,29 +7,9 @@ use crate::print::solution::Status;
 use crate::tasks::Plan;
 use crate::text::{counted, duration, listed, plan_length};
 
-/// What the summary needs to know about one level.
-pub enum SummaryEntry {
-    Solved { moves: usize, pushes: usize, is_proven: bool },
-    Unsolved { label: &'static str, level: String },
-}
-
-impl SummaryEntry {
-    pub fn new(level: String, status: &Status, plan: Option<&Plan>) -> Self {
-        match plan {
-            Some(plan) => Self::Solved {
-                moves: plan.moves(),
-                pushes: plan.pushes().unwrap_or(0),
-                is_proven: plan.optimal().is_some(),
-            },
-            None => Self::Unsolved { label: status.label, level },
-        }
-    }
-}
-
 /// The totals that are printed after the results of several levels.
 #[derive(Default)]
 pub struct Summary {
-    levels: usize,
     finished: usize,
     solved: usize,
     proven: usize,
@@ -39,29 +19,35 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(levels: usize) -> Self {
-        Self { levels, ..Self::default() }
+    /// The summary of a single level, which `name` stands for if it has no plan.
+    pub fn of_level(name: String, status: &Status, plan: Option<&Plan>) -> Self {
+        Self {
+            finished: 1,
+            solved: usize::from(plan.is_some()),
+            proven: usize::from(plan.and_then(Plan::optimal).is_some()),
+            moves: plan.map_or(0, Plan::moves),
+            pushes: plan.and_then(Plan::pushes).unwrap_or(0),
+            unsolved: if plan.is_none() { [(status.label, vec![name])].into() } else { BTreeMap::new() },
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.finished == 0
     }
 
-    pub fn add(&mut self, summary_entry: SummaryEntry) {
-        self.finished += 1;
-        match summary_entry {
-            SummaryEntry::Solved { moves, pushes, is_proven } => {
-                self.solved += 1;
-                self.proven += usize::from(is_proven);
-                self.moves += moves;
-                self.pushes += pushes;
-            }
-            SummaryEntry::Unsolved { label, level } => self.unsolved.entry(label).or_default().push(level),
+    pub fn add(&mut self, other: Self) {
+        self.finished += other.finished;
+        self.solved += other.solved;
+        self.proven += other.proven;
+        self.moves += other.moves;
+        self.pushes += other.pushes;
+        for (label, names) in other.unsolved {
+            self.unsolved.entry(label).or_default().extend(names);
         }
     }
 
-    pub fn show(&self, elapsed: Duration) -> String {
-        let Self { levels, solved, proven, .. } = self;
+    pub fn show(&self, levels: usize, elapsed: Duration) -> String {
+        let Self { solved, proven, .. } = self;
         let mut text = format!("\nSolved {solved} of {levels} levels in {}", duration(elapsed));
         if *solved > 0 {
             text += &format!(": {}; {proven} proven optimal", plan_length(self.moves, self.pushes));
@@ -70,7 +56,7 @@ impl Summary {
         for (label, names) in &self.unsolved {
             text += &format!("{label}: {} ({}).\n", counted(names.len(), "level"), listed(names));
         }
-        if self.finished < *levels {
+        if self.finished < levels {
             text += &format!("Interrupted: {} not finished.\n", counted(levels - self.finished, "level"));
         }
         text

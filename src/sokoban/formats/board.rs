@@ -95,8 +95,7 @@ pub struct TileGrid<'a> {
     /// Each row's line and text, and how many columns of it were dropped on the left.
     rows: Vec<(usize, String)>,
     indent: usize,
-    is_followed: bool,
-    named_crates: &'a [(usize, String)],
+    entry: &'a LevelEntry,
     file: &'a str,
 }
 
@@ -116,27 +115,16 @@ impl LevelEntry {
         }
         let is_drawn = |tile: &BoardTile| *tile != BoardTile::FLOOR;
         let indent = tiles.iter().filter_map(|row| row.iter().position(is_drawn)).min().unwrap_or(0);
-        let width = tiles
-            .iter()
-            .filter_map(|row| row.iter().rposition(is_drawn))
-            .max()
-            .map_or(0, |last| last + 1 - indent);
+        let last = tiles.iter().filter_map(|row| row.iter().rposition(is_drawn)).max();
+        let width = last.map_or(0, |last| last + 1 - indent);
         if width > BOARD_SIDE {
             return Err(Error::new(file, BOARD_TOO_LARGE).on_line(self.line));
         }
         let padded = |row: Vec<BoardTile>| {
             row.into_iter().chain(std::iter::repeat(BoardTile::FLOOR)).skip(indent).take(width)
         };
-        Ok(TileGrid {
-            width,
-            height: rows.len(),
-            tiles: tiles.into_iter().flat_map(padded).collect(),
-            rows,
-            indent,
-            is_followed: self.is_followed,
-            named_crates: &self.named_crates,
-            file,
-        })
+        let tiles = tiles.into_iter().flat_map(padded).collect();
+        Ok(TileGrid { width, height: rows.len(), tiles, rows, indent, entry: self, file })
     }
 
     fn expanded_rows(&self, file: &str) -> Result<Vec<(usize, String)>, Error> {
@@ -189,36 +177,30 @@ impl TileGrid<'_> {
                 let hint = if self.lacks_a_bottom() { self.ending() } else { String::new() };
                 Err(Error::new(self.file, format!("the board has no agent{hint}")).on_line(self.rows[0].0))
             }
-            (Some(first), Some(second)) => Err(self.error(
-                second,
-                format!("the board has two agents: in {} and in {}", self.spot(first), self.spot(second)),
-            )),
+            (Some(first), Some(second)) => {
+                let message =
+                    format!("the board has two agents: in {} and in {}", self.spot(first), self.spot(second));
+                Err(self.error(second, message))
+            }
         }
     }
 
     fn terrain(&self, agent: usize) -> Result<Vec<Terrain>, Error> {
         let of_tile = |tile: &BoardTile| if tile.is_wall { Terrain::Wall } else { Terrain::Outside };
-        let (mut terrain, mut seen): (Vec<Terrain>, _) =
-            (self.tiles.iter().map(of_tile).collect(), vec![false; self.tiles.len()]);
-        let crates = (0..self.tiles.len()).filter(|&cell| self.tiles[cell].item.is_some());
-        for start in std::iter::once(agent).chain(crates) {
+        let mut terrain: Vec<Terrain> = self.tiles.iter().map(of_tile).collect();
+        let mut seen = vec![false; self.tiles.len()];
+        let room = self.region(agent, &mut seen);
+        if let Some(&gap) = room.iter().find(|&&cell| self.is_on_edge(cell)) {
+            let hint = if gap / self.width + 1 == self.height { self.ending() } else { String::new() };
+            let message =
+                format!("the border is open: the agent can walk out through {}{hint}", self.spot(gap));
+            return Err(self.error(gap, message));
+        }
+        room.iter().for_each(|&cell| terrain[cell] = Terrain::Floor);
+        for start in (0..self.tiles.len()).filter(|&cell| self.tiles[cell].item.is_some()) {
             let region = self.region(start, &mut seen);
-            match region.iter().find(|&&cell| self.is_on_edge(cell)) {
-                Some(&gap) if start == agent => {
-                    let hint =
-                        if gap / self.width + 1 == self.height { self.ending() } else { String::new() };
-                    return Err(self.error(
-                        gap,
-                        format!(
-                            "the border is open: the agent can walk out through {}{hint}",
-                            self.spot(gap)
-                        ),
-                    ));
-                }
-                Some(_) => {}
-                None => region.iter().for_each(|&cell| {
-                    terrain[cell] = if start == agent { Terrain::Floor } else { Terrain::Sealed }
-                }),
+            if !region.iter().any(|&cell| self.is_on_edge(cell)) {
+                region.iter().for_each(|&cell| terrain[cell] = Terrain::Sealed);
             }
         }
         Ok(terrain)
@@ -226,11 +208,11 @@ impl TileGrid<'_> {
 
     /// The cells not yet `seen` that are joined to `start` past no wall, nearest first.
     fn region(&self, start: usize, seen: &mut [bool]) -> Vec<usize> {
-        let (mut region, mut done) = (Vec::new(), 0);
+        let mut region = Vec::new();
+        let mut done = 0;
         let mut visit = |cell: usize, region: &mut Vec<usize>| {
-            if self.tiles.get(cell).is_some_and(|tile| !tile.is_wall)
-                && !std::mem::replace(&mut seen[cell], true)
-            {
+            if self.tiles.get(cell).is_some_and(|tile| !tile.is_wall) && !seen[cell] {
+                seen[cell] = true;
                 region.push(cell);
             }
         };
@@ -259,17 +241,17 @@ impl TileGrid<'_> {
 
     /// A crate's or a target's class is that of its letter, unless a note names it.
     fn members(&self, inside: impl Iterator<Item = usize>) -> Result<Members, Error> {
-        let (mut named_crates, mut named_targets) = (Map::default(), Map::<usize, Vec<_>>::default());
-        for ((line, note), number) in self.named_crates.iter().zip(1..) {
+        let mut named_crates = Map::default();
+        let mut named_targets: Map<usize, Vec<_>> = Map::default();
+        for ((line, note), number) in self.entry.named_crates.iter().zip(1..) {
             let error = |message: &str| Error::new(self.file, message).on_line(*line);
-            let class = named_crates::read(note).ok_or_else(|| {
-                error("expected a letter, crates and targets by row and column: Named crates A: 2,3 -> 2,5")
-            })?;
+            let expected =
+                "expected a letter, crates and targets by row and column: Named crates A: 2,3 -> 2,5";
+            let class = named_crates::read(note).ok_or_else(|| error(expected))?;
             let key = (class.letter, if class.letter.is_some() { 0 } else { number });
             let missing = |what: &str, (row, column): RowAndColumn| {
-                error(&format!(
-                    "this note names a {what} in row {row}, column {column}, where the board has none"
-                ))
+                let place = format!("row {row}, column {column}");
+                error(&format!("this note names a {what} in {place}, where the board has none"))
             };
             for position in class.crates {
                 let cell = self.cell_at(position).filter(|&cell| self.tiles[cell].item.is_some());
@@ -309,7 +291,7 @@ impl TileGrid<'_> {
 
     /// A hint that the board was cut short, if anything follows it.
     fn ending(&self) -> String {
-        if !self.is_followed {
+        if !self.entry.is_followed {
             return String::new();
         }
         format!(" (a blank line or other text ends this board after line {})", self.rows[self.height - 1].0)
@@ -323,17 +305,16 @@ impl TileGrid<'_> {
 
 /// Plain crates are `c1`, `c2`, …; lettered ones are `a`, or `a1`, `a2`, … where the letter repeats.
 fn crates_and_classes(members: Members) -> (Vec<Crate>, Vec<Class>) {
-    let (mut crates, mut classes, mut taken) = (Vec::new(), Vec::new(), Set::default());
+    let mut crates = Vec::new();
+    let mut classes = Vec::new();
+    let mut taken = Set::default();
     // Plain crates come last, and pass over any name that crates lettered C have taken.
     for ((letter, _), (cells, targets)) in members.into_iter().rev() {
         let numbered = (1..).map(|number| format!("{}{number}", letter.unwrap_or('c')));
         let names = letter.filter(|_| cells.len() == 1).map(String::from).into_iter().chain(numbered);
         let names = names.filter(|name| taken.insert(name.clone()));
-        crates.extend(cells.into_iter().zip(names).map(|(cell, name)| Crate {
-            name,
-            cell,
-            class: classes.len(),
-        }));
+        let class = classes.len();
+        crates.extend(cells.into_iter().zip(names).map(|(cell, name)| Crate { name, cell, class }));
         classes.push(Class { letter, targets });
     }
     crates.sort_by_key(|item| item.cell);

@@ -71,10 +71,8 @@ impl<'a> DirectionReader<'a> {
         let has_names = self.text.split(|sign: char| !sign.is_alphabetic()).any(names_a_direction);
         let other_arrow = self.text.find(|sign| arrow(sign).is_some_and(|letter| letter != 'r'));
         if let Some(offset) = other_arrow.filter(|_| has_names) {
-            return Err((
-                offset,
-                "this may be an arrow or a bracket; write all steps as arrows, or none".into(),
-            ));
+            let message = "this may be an arrow or a bracket; write all steps as arrows, or none";
+            return Err((offset, message.into()));
         }
         while let Some(sign) = self.rest.chars().next() {
             watch::tick();
@@ -102,28 +100,19 @@ impl<'a> DirectionReader<'a> {
     fn sign(&mut self, offset: usize, sign: char) -> Result<(), Mistake> {
         if self.eat("->") {
             // Between arrows it separates them. With nothing else, it might as well be one.
-            if self.signs.is_empty() {
-                return Err((offset, "`->` goes between steps; for a step east write `right` or `>`".into()));
-            }
-            return Ok(());
+            let message = "`->` goes between steps; for a step east write `right` or `>`";
+            return if self.signs.is_empty() { Err((offset, message.into())) } else { Ok(()) };
         }
         self.rest = &self.rest[sign.len_utf8()..];
-        match (sign, arrow(sign)) {
-            (_, Some(letter)) => {
-                self.has_words_or_arrows = true;
-                self.signs.push((offset, letter));
-            }
-            ('(', _) => {
-                self.open_groups += 1;
-                self.signs.push((offset, sign));
-            }
-            (')', _) => {
-                self.open_groups = self.open_groups.saturating_sub(1);
-                self.signs.push((offset, sign));
-            }
-            _ if sign.is_whitespace() || PUNCTUATION.contains(sign) => {}
+        let letter = arrow(sign);
+        match sign {
+            _ if letter.is_some() => self.has_words_or_arrows = true,
+            '(' => self.open_groups += 1,
+            ')' => self.open_groups = self.open_groups.saturating_sub(1),
+            _ if sign.is_whitespace() || PUNCTUATION.contains(sign) => return Ok(()),
             _ => return Err((offset, no_move(sign))),
         }
+        self.signs.push((offset, letter.unwrap_or(sign)));
         Ok(())
     }
 
@@ -139,12 +128,11 @@ impl<'a> DirectionReader<'a> {
         if !self.rest.starts_with(|sign: char| sign.is_alphabetic() || sign == '(' || arrow(sign).is_some()) {
             return Err((offset, "a number is no direction, and a count goes before its step".into()));
         }
-        if (self.last_count.replace(digits), digits) == (Some("1"), "2") {
+        let follows_one = self.last_count.replace(digits) == Some("1");
+        let is_marked = || self.text[offset + 1..].trim_start().starts_with(['x', '*', '×']);
+        if follows_one && digits == "2" && !is_marked() && matches!(self.signs.first(), Some((_, '1'))) {
             let message = "this may be a count or the number of a step; write `2 x left` or `2. left`";
-            let is_marked = self.text[offset + 1..].trim_start().starts_with(['x', '*', '×']);
-            if !is_marked && self.signs.first().is_some_and(|first| first.1 == '1') {
-                return Err((offset, message.into()));
-            }
+            return Err((offset, message.into()));
         }
         self.signs.extend(digits.chars().map(|digit| (offset, digit)));
         Ok(())
@@ -183,10 +171,8 @@ impl<'a> DirectionReader<'a> {
             self.signs.push((offset + index, step.letter()));
         }
         if self.has_compass_letters && self.has_lurd_letters {
-            return Err((
-                offset,
-                "the letters are partly l, u, r, d and partly n, e, s, w; use one kind".into(),
-            ));
+            let message = "the letters are partly l, u, r, d and partly n, e, s, w; use one kind";
+            return Err((offset, message.into()));
         }
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 
-use super::Dialect;
 use super::board::BoardTile;
 use super::directions::read_directions;
 use super::run_length::{RunLengthError, expand};
+use super::{Dialect, starts_with};
 use crate::hash::Set;
 use crate::sokoban::Step;
 use crate::watch;
@@ -75,7 +75,8 @@ impl<'a> TextLine<'a> {
 }
 
 pub fn classify(text: &str) -> impl Iterator<Item = TextLine<'_>> {
-    let has_wall_of = |wall: char| text.lines().any(|line| is_wall_of(wall, line));
+    let is_wall_of = |wall: char, line: &str| line.len() >= 3 && line.chars().all(|sign| sign == wall);
+    let has_wall_of = |wall: char| text.lines().any(|line| is_wall_of(wall, line.trim()));
     let is_sokomind = text.contains("OOO") && has_wall_of('O') && !has_wall_of('#');
     let dialect = if is_sokomind { Dialect::Sokomind } else { Dialect::Xsb };
     let closed_comments = LazyCell::new(|| closed_comments(text));
@@ -84,8 +85,8 @@ pub fn classify(text: &str) -> impl Iterator<Item = TextLine<'_>> {
         watch::tick();
         read += line.len();
         let line = line.trim_start_matches('\u{feff}');
-        let (mut offset, mut text) =
-            (read - line.len(), line.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a'));
+        let mut offset = read - line.len();
+        let mut text = line.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
         let trimmed = text.trim_start();
         let kind = if in_comment || starts_comment(text) && closed_comments.contains(&number) {
             in_comment = !ends_comment(text);
@@ -117,13 +118,10 @@ pub fn classify(text: &str) -> impl Iterator<Item = TextLine<'_>> {
     })
 }
 
-fn is_wall_of(wall: char, line: &str) -> bool {
-    line.trim().len() >= 3 && line.trim().chars().all(|sign| sign == wall)
-}
-
 /// The lines whose `Comment:` is closed before the next one opens. Any other is an ordinary note, and hides no level.
 fn closed_comments(text: &str) -> Set<usize> {
-    let (mut closed, mut open) = (Set::default(), None);
+    let mut closed = Set::default();
+    let mut open = None;
     for (line, number) in text.lines().zip(1..) {
         if starts_comment(line) {
             open = Some(number);
@@ -141,21 +139,15 @@ pub fn kind_of(line: &str, dialect: Dialect) -> LineKind {
         line.chars().filter_map(|sign| BoardTile::of(sign, dialect)).find(|tile| *tile != BoardTile::FLOOR);
     let is_walled = line.starts_with(dialect.wall()) && line.ends_with(dialect.wall());
     let slips = line.chars().filter(|&sign| !is_tile(sign) && !is_syntax(sign)).take(3).count();
+    let has_border = || first.is_some_and(BoardTile::can_border) || has_wall_after_decoration(line);
     let can_be_row = || match dialect {
         Dialect::Sokomind => is_walled,
-        _ => {
-            (first.is_some_and(BoardTile::can_border) || has_wall_after_decoration(line))
-                && !is_numbered_title(line)
-        }
+        _ => has_border() && !is_numbered_title(line),
     };
+    let has_several_rows = || line.matches(dialect.wall()).count() >= 3 && line.matches('|').count() >= 2;
     if line.starts_with('"') {
         LineKind::Note
-    } else if slips == 0 && can_be_row()
-        || slips <= 2
-            && line.matches(dialect.wall()).count() >= 3
-            && line.matches('|').count() >= 2
-            && !line.contains(' ')
-    {
+    } else if slips == 0 && can_be_row() || slips <= 2 && has_several_rows() && !line.contains(' ') {
         LineKind::Row(dialect)
     } else if is_walled && slips <= 2 && line.len() > 2
         || dialect == Dialect::Xsb && (line.chars().all(is_tile) || is_mistyped_row(line))
@@ -180,10 +172,7 @@ fn is_mistyped_row(line: &str) -> bool {
     let Some((start, _)) = line.rsplit_once('#') else { return false };
     let Some((before, between)) = start.split_once('#') else { return false };
     let is_word = |letters: &str| {
-        let mut distinct: Vec<char> = letters.chars().take(20).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        distinct.len() >= 3
+        letters.chars().take(20).collect::<Set<char>>().len() >= 3
             && letters.to_lowercase().contains(|letter: char| "aeiouy".contains(letter) || !letter.is_ascii())
     };
     let is_heading = between.chars().all(|sign| sign == '#') && before.is_empty();
@@ -193,12 +182,10 @@ fn is_mistyped_row(line: &str) -> bool {
 
 /// `#12` and `#50 (3)` have only the signs of a run-length row, but a count that repeats nothing.
 fn is_numbered_title(line: &str) -> bool {
-    line.contains(|sign: char| sign.is_ascii_digit())
-        && !line.contains('|')
-        && (line.ends_with(|sign: char| sign.is_ascii_digit()) || {
-            let uncounted = line.chars().map(|sign| ((), if sign.is_ascii_digit() { '1' } else { sign }));
-            expand(uncounted, 10_000) == Err(((), RunLengthError::Dangling))
-        })
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    let uncounted = line.chars().map(|sign| ((), if is_digit(sign) { '1' } else { sign }));
+    let has_dangling_count = || expand(uncounted, 10_000) == Err(((), RunLengthError::Dangling));
+    line.contains(is_digit) && !line.contains('|') && (line.ends_with(is_digit) || has_dangling_count())
 }
 
 /// The moves that a line holds, if it holds nothing else. A long line may have mistyped letters.
@@ -267,10 +254,6 @@ fn starts_comment(line: &str) -> bool {
 
 fn ends_comment(line: &str) -> bool {
     starts_with(line.trim_start(), "Comment-End") || starts_with(line.trim_start(), "Comment_End")
-}
-
-pub fn starts_with(line: &str, prefix: &str) -> bool {
-    line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 /// The value of a line such as `Key: value`.

@@ -102,14 +102,16 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {
 
 /// LURD, or else directions as people write them. The text starts on `first_line`.
 pub fn read_saved_moves(name: &str, text: &str, first_line: usize) -> Result<Directions, Error> {
-    let is_foreign = text.contains(['[', '{']);
-    read_moves(name, text, first_line).map(|steps| Directions { steps, have_case: true }).or_else(|error| {
-        if is_foreign || looks_like_moves(text) {
-            Err(error)
-        } else {
-            read_directions(name, text).map_err(|_| error)
-        }
-    })
+    match read_moves(name, text, first_line) {
+        Ok(steps) => Ok(Directions { steps, have_case: true }),
+        Err(error) if text.contains(['[', '{']) || looks_like_moves(text) => Err(error),
+        Err(error) => read_directions(name, text).map_err(|_| error),
+    }
+}
+
+/// Whether the line has this prefix, in upper or lower case.
+fn starts_with(line: &str, prefix: &str) -> bool {
+    line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 impl LevelEntry {

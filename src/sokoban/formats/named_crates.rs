@@ -2,7 +2,7 @@
 //!
 //! `Named crates A: 2,3 4,3 -> 5,2 5,3` lists a class's crates and then its targets, by row and column.
 
-use super::lines::starts_with;
+use super::starts_with;
 use crate::sokoban::Level;
 
 const KEY: &str = "Named crates";

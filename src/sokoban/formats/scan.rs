@@ -14,7 +14,7 @@ use crate::diagnostic::Error;
 use crate::limits::{LEVELS_AND_GAMES, TOO_MANY_LEVELS};
 use crate::sokoban::Step;
 
-/// Fewer rows than this are a flourish in the notes.
+/// Fewer rows than this are part of the notes, and no board.
 const FEWEST_ROWS: usize = 3;
 /// A longer line of moves is not taken for a title just because a board follows.
 const LONGEST_TITLE_OF_MOVES: usize = 20;
@@ -24,7 +24,8 @@ const LONGEST_REPLAY: usize = 1000;
 
 pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
     let mut scanner = Scanner { name, text, ..Scanner::default() };
-    let (mut lines, mut run) = (classify(text).peekable(), Vec::new());
+    let mut lines = classify(text).peekable();
+    let mut run = Vec::new();
     while let Some(first) = lines.next() {
         let continues = |line: &TextLine| match first.kind {
             LineKind::Row(_) => line.kind == first.kind || line.kind == LineKind::InnerRow,
@@ -40,7 +41,9 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
                 let blank = std::iter::from_fn(|| lines.next_if(TextLine::is_blank)).last();
                 let precedes_board = lines.peek().is_some_and(TextLine::is_row);
                 scanner.moves(&run, precedes_board, precedes_board && blank.is_none());
-                blank.into_iter().for_each(|line| scanner.note(line));
+                if let Some(line) = blank {
+                    scanner.note(line);
+                }
             }
             LineKind::OpeningTag => scanner.opening_tag = Some(first.number),
             LineKind::ClosingTag => scanner.closing_tag(first.number),
@@ -57,20 +60,14 @@ pub fn read(name: &str, text: &str) -> Result<Collection, Error> {
 fn no_level(name: &str, text: &str) -> Error {
     let is_row =
         |line: &TextLine| line.is_row() || line.kind == LineKind::InnerRow && line.text.contains("###");
-    match classify(text).find(|line| is_row(line) && line.text.len() >= 3) {
-        Some(line) => Error::new(
-            name,
-            "no level found: a board needs three rows with no blank line or other text between them, \
-             and only # @ $ . * + and spaces in them",
-        )
-        .on_line(line.number),
-        None if text.trim().is_empty() => Error::new(name, "no level found: the file is empty"),
-        None => Error::new(
-            name,
-            "no level found: a board is rows of # @ $ . * + and spaces, inside walls; \
-             facts need a name ending in .pl, and games one ending in .hrf or .zrf",
-        ),
+    if let Some(line) = classify(text).find(|line| is_row(line) && line.text.len() >= 3) {
+        let message = "no level found: a board needs three rows with no blank line or other text between them, \
+            and only # @ $ . * + and spaces in them";
+        return Error::new(name, message).on_line(line.number);
     }
+    let message = "no level found: a board is rows of # @ $ . * + and spaces, inside walls; \
+        facts need a name ending in .pl, and games one ending in .hrf or .zrf";
+    Error::new(name, if text.trim().is_empty() { "no level found: the file is empty" } else { message })
 }
 
 #[derive(Default)]
@@ -93,7 +90,8 @@ impl<'a> Scanner<'a> {
     fn finish(mut self) -> Result<Collection, Error> {
         self.file_notes();
         let Collection { entries, warnings, .. } = &mut self.collection;
-        let (is_alone, mut next_start) = (entries.len() == 1, usize::MAX);
+        let is_alone = entries.len() == 1;
+        let mut next_start = usize::MAX;
         for entry in entries.iter_mut().rev() {
             entry.is_followed = next_start != usize::MAX || !entry.notes.is_empty();
             entry.lines.end = std::mem::replace(&mut next_start, entry.lines.start);
@@ -161,7 +159,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn moves(&mut self, run: &[TextLine<'a>], precedes_board: bool, touches_board: bool) {
-        let is_announced = run[0].kind == LineKind::LabelledMoves || self.announces_moves();
+        let above = self.pending.iter().rfind(|line| !line.is_blank());
+        let is_announced =
+            run[0].kind == LineKind::LabelledMoves || above.is_some_and(|line| names_a_game(line.text));
         if self.collection.entries.is_empty() {
             if is_announced {
                 self.warn(MOVES_WITHOUT_LEVEL, run[0].number);
@@ -209,10 +209,7 @@ impl<'a> Scanner<'a> {
 
     fn game(&mut self, run: &[TextLine<'a>]) {
         let labelled = labelled_moves(run[0].text).filter(|_| run[0].kind == LineKind::LabelledMoves);
-        let title = match labelled {
-            Some((label, _)) => Some(as_title(label)),
-            None => self.take_game_title(),
-        };
+        let title = labelled.map(|(label, _)| as_title(label)).or_else(|| self.take_game_title());
         let first = labelled.map(|(_, moves)| moves).or_else(|| announced_moves(run[0].text));
         let mut moves = first.unwrap_or(run[0].text).to_owned();
         for line in &run[1..] {
@@ -246,10 +243,6 @@ impl<'a> Scanner<'a> {
 
     fn warn(&mut self, message: &str, line: usize) {
         self.collection.warnings.add(Error::new(self.name, message).on_line(line));
-    }
-
-    fn announces_moves(&self) -> bool {
-        self.pending.iter().rfind(|line| !line.is_blank()).is_some_and(|line| names_a_game(line.text))
     }
 
     /// The last line of text, if a blank comes before it or it is the only one.

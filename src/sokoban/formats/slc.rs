@@ -82,9 +82,8 @@ impl Document<'_> {
         while self.collection.entries.len() <= LEVELS_AND_GAMES {
             if opens_level(self.rest) {
                 if self.level.is_some() {
-                    self.add_damaged_level(
-                        self.error("the XML is damaged: the Level before this one is not closed"),
-                    );
+                    let error = self.error("the XML is damaged: the Level before this one is not closed");
+                    self.add_damaged_level(error);
                     (start, reader, depth) = (self.rest, reader_of(self.rest), 0);
                 }
                 // This comes before the tag is read, so that a level whose tag is damaged still has its place.
@@ -161,17 +160,17 @@ impl Document<'_> {
 
     fn close(&mut self, name: &str) {
         let text = std::mem::take(&mut self.text);
-        match name {
-            "L" => self.rows.push(text.replace('\n', "")),
-            "Level" => {
+        match (name, &mut self.level) {
+            ("L", _) => self.rows.push(text.replace('\n', "")),
+            ("Level", level) => {
                 let rows = std::mem::take(&mut self.rows).join("\n");
-                self.collection.entries.extend(self.level.take().map(|level| LevelEntry { rows, ..level }));
+                self.collection.entries.extend(level.take().map(|level| LevelEntry { rows, ..level }));
             }
-            _ if !text.trim().is_empty() && self.level.is_some() => {
-                let Some(level) = &mut self.level else { return };
+            _ if text.trim().is_empty() => {}
+            (_, Some(level)) => {
                 level.notes = format!("{}\n{name}: {}", level.notes, one_line(&text)).trim_start().into();
             }
-            "Title" | "Description" | "Email" | "Url" if !text.trim().is_empty() => {
+            ("Title" | "Description" | "Email" | "Url", None) => {
                 self.collection.notes += &format!("{name}: {}\n", one_line(&text));
             }
             _ => {}

@@ -91,9 +91,8 @@ pub fn level(
         let title = game.title.as_deref().map(|title| title_line(title) + "\n");
         text += &format!("\n{}{}\n{}", title.unwrap_or_default(), game.moves, header(&game.notes));
     }
-    if let Some(steps) =
-        steps.filter(|steps| !steps.is_empty() && !saved.iter().any(|game| game.spells(steps)))
-    {
+    let is_new = |steps: &&[Step]| !steps.is_empty() && !saved.iter().any(|game| game.spells(steps));
+    if let Some(steps) = steps.filter(is_new) {
         text += &solution(steps);
     }
     text

@@ -8,6 +8,7 @@ type Source = {
   variant?: string;
 };
 type Subject = { source: Source; reference?: string };
+type Position = { source: Source; past: string[] };
 type Way = "north" | "east" | "south" | "west";
 type Order = { plan: string } | { go: Way } | { cell: string };
 
@@ -23,6 +24,7 @@ type Given = {
   stamp?: string;
 };
 type Backed = { key: string; text: string | null; stamp: string | null; writer: string };
+type BackedChange = { record: Backed; replaces: string | null };
 type Listed = {
   title: string | null;
   rows: string[];
@@ -135,25 +137,19 @@ type Routes = {
   files: [object, { files: Given[]; errors: string[] }];
   stamps: [object, { stamps: Record<string, string | undefined> }];
   save: [{ name: string; text: string; stamp?: string; bytes?: string }, { saved: Given | null }];
-  backup: [
-    { profile: string; changes: { record: Backed; replaces: string | null }[] },
-    { conflicts: Backed[] },
-  ];
+  backup: [{ profile: string; changes: BackedChange[] }, { conflicts: Backed[] }];
   restore: [{ profile: string }, { records: Backed[] }];
   examples: [object, { files: Given[] }];
   decode: [Blob, { text: string; editable?: string; bytes: string | null }];
   encode: [{ bytes: string; text: string }, { bytes: string }];
   levels: [{ source: Source }, { levels: Listed[]; warnings: string[]; read: string[] }];
   walk: [Subject & { past?: string[]; next?: Order[] }, Walked];
-  deadlock: [{ source: Source; past: string[] }, { deadlock: string | null }];
-  solve: [{ source: Source; past: string[]; optimize: string; seconds: number }, Solved];
-  print: [{ source: Source; past: string[] }, { prints: Prints }];
-  record: [{ source: Source; past: string[] }, { text: string | null }];
+  deadlock: [Position, { deadlock: string | null }];
+  solve: [Position & { optimize: string; seconds: number }, Solved];
+  print: [Position, { prints: Prints }];
+  record: [Position, { text: string | null }];
   check: [{ source: Source; against?: string; states?: number; seconds?: number }, Checked];
-  query: [
-    { source: Source; goal: string; past: string[]; why: boolean },
-    { text: string; warnings: string[] },
-  ];
+  query: [Position & { goal: string; why: boolean }, { text: string; warnings: string[] }];
   report: [{ source: Source; against?: string }, { latex: string }];
   game: [GameRules & GameQuestion, Game];
   think: [GameRules & { past: string[]; seconds: number }, { move: string; reason: string | null }];

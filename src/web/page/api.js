@@ -43,6 +43,15 @@ export class Mistake extends Error {
 }
 
 /**
+ * For `catch`: gives null for a mistake in the user's text, and throws any other error again.
+ * @param {unknown} error
+ */
+export function nullIfMistake(error) {
+  if (error instanceof Mistake) return null;
+  throw error;
+}
+
+/**
  * Throws an error whose message is for the user. While the server is away, it waits.
  * @template {keyof Routes} Route
  * @param {Route} route

@@ -122,9 +122,8 @@ export function andMore(tag, count) {
 
 /** @param {EventTarget | null} target */
 export function takesKeys(target) {
-  return (
-    target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=file])")
-  );
+  const controls = "textarea, select, input:not([type=checkbox], [type=file])";
+  return target instanceof Element && target.matches(controls);
 }
 
 /**

@@ -135,9 +135,8 @@ addEventListener("drop", (event) => {
 let isPointing = false;
 addEventListener("pointerdown", () => (isPointing = true));
 addEventListener("keydown", () => (isPointing = false));
-addEventListener(
-  "change",
-  ({ target }) => isPointing && target instanceof HTMLSelectElement && target.blur(),
-);
+addEventListener("change", ({ target }) => {
+  if (isPointing && target instanceof HTMLSelectElement) target.blur();
+});
 begin();
 offerEarlierUndos(shelf, (name) => present([name]));

@@ -45,9 +45,9 @@ pub fn examples(_: &Request) -> Answer {
 }
 
 pub fn example_entries() -> impl Iterator<Item = Value> {
-    EXAMPLES
-        .iter()
-        .map(|(name, text)| json!({ "name": format!("examples/{name}"), "text": text, "origin": "example" }))
+    let entry =
+        |(name, text)| json!({ "name": format!("examples/{name}"), "text": text, "origin": "example" });
+    EXAMPLES.iter().copied().map(entry)
 }
 
 /// The body is a file's bytes.

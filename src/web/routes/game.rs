@@ -51,7 +51,8 @@ struct GomokuBoard {
 
 pub fn game(request: &Request) -> Answer {
     let GameRequest { source, gomoku, past, attempt, why_not, partly } = request.parse()?;
-    let (puzzle, mut record) = start(source, gomoku)?;
+    let puzzle = source.as_ref().map(PostedFiles::puzzle).transpose()?;
+    let mut record = start(puzzle.as_ref(), gomoku)?;
     let refusal = match (replay(&mut record, &past)?, attempt, why_not) {
         (Some(illegal), ..) if partly => Some(illegal),
         (Some(illegal), ..) => return Err(Error::new("past", illegal).into()),
@@ -86,7 +87,8 @@ pub fn game(request: &Request) -> Answer {
 
 pub fn think(request: &Request) -> Answer {
     let ThinkRequest { source, gomoku, past, seconds } = request.parse()?;
-    let (_, mut record) = start(source, gomoku)?;
+    let puzzle = source.as_ref().map(PostedFiles::puzzle).transpose()?;
+    let mut record = start(puzzle.as_ref(), gomoku)?;
     if let Some(illegal) = replay(&mut record, &past)? {
         return Err(Error::new("past", illegal).into());
     }
@@ -96,12 +98,8 @@ pub fn think(request: &Request) -> Answer {
     Ok(json_line(&json!({ "move": record.game().name(advice.choice), "reason": advice.reason })))
 }
 
-fn start(
-    source: Option<PostedFiles>,
-    gomoku: Option<GomokuBoard>,
-) -> Result<(Option<Puzzle>, Record), Error> {
-    let puzzle = source.as_ref().map(PostedFiles::puzzle).transpose()?;
-    let record = Record::new(match (puzzle.as_ref().map(Puzzle::rules), gomoku) {
+fn start(puzzle: Option<&Puzzle>, gomoku: Option<GomokuBoard>) -> Result<Record, Error> {
+    Record::new(match (puzzle.map(Puzzle::rules), gomoku) {
         (Some(Some(rules)), None) => rules?.start()?,
         (None, Some(GomokuBoard { size, exact })) => {
             let rule = if exact { WinRule::ExactFive } else { WinRule::Freestyle };
@@ -111,8 +109,7 @@ fn start(
             let message = "give either `gomoku`, or a `source` whose file ends in .hrf or .zrf";
             return Err(Error::new("request", message));
         }
-    })?;
-    Ok((puzzle, record))
+    })
 }
 
 /// Stops at a move that is not legal, and gives the reason.

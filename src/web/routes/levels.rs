@@ -1,7 +1,7 @@
 //! The levels of a collection.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Answer, Request, messages};
 use crate::diagnostic::Error;
@@ -22,15 +22,9 @@ struct LevelRow<'a> {
     /// Empty unless it is a board that can be read.
     rows: Vec<String>,
     error: Option<String>,
-    saved: Vec<SavedGameRow<'a>>,
+    saved: Vec<Value>,
     /// A warning for each of its saved games that cannot be replayed.
     warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct SavedGameRow<'a> {
-    title: Option<&'a str>,
-    lurd: &'a str,
 }
 
 pub fn levels(request: &Request) -> Answer {
@@ -45,22 +39,18 @@ fn level_row(puzzle: &Puzzle) -> LevelRow<'_> {
     let games = puzzle.saved_games();
     let flaws: Vec<Error> = games.iter().filter_map(|game| flaw(puzzle.file(), game)).collect();
     let playable = games.iter().filter(|game| game.foreign_kind().is_none());
+    let saved = playable.map(|game| json!({ "title": game.title, "lurd": game.moves }));
     LevelRow {
         title: puzzle.title(),
         rows: level.iter().flatten().flat_map(|level| level.draw(&[level.agent])).collect(),
         error: level.err().map(|error| error.to_string()),
-        saved: playable
-            .map(|game| SavedGameRow { title: game.title.as_deref(), lurd: &game.moves })
-            .collect(),
+        saved: saved.collect(),
         warnings: messages(&flaws),
     }
 }
 
+/// Why a saved game cannot be replayed.
 fn flaw(file: &str, game: &SavedGame) -> Option<Error> {
-    match game.foreign_kind() {
-        Some(kind) => {
-            Some(Error::new(file, format!("this is {kind}, which is not replayed")).on_line(game.line))
-        }
-        None => read_moves(file, &game.moves, game.line).err(),
-    }
+    let Some(kind) = game.foreign_kind() else { return read_moves(file, &game.moves, game.line).err() };
+    Some(Error::new(file, format!("this is {kind}, which is not replayed")).on_line(game.line))
 }

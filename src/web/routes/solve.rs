@@ -38,9 +38,8 @@ pub fn solve(request: &Request) -> Answer {
     let send_progress = request.send_progress;
     let last_sent = Mutex::new(Instant::now());
     pool.on_progress = Some(Box::new(move |expanded| {
-        if let Some(mut last_sent) =
-            last_sent.try_lock().ok().filter(|last_sent| last_sent.elapsed() > PROGRESS_EVERY)
-        {
+        let Ok(mut last_sent) = last_sent.try_lock() else { return };
+        if last_sent.elapsed() > PROGRESS_EVERY {
             *last_sent = Instant::now();
             send_progress(&json_line(&json!({ "progress": expanded })));
         }

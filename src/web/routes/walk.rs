@@ -17,27 +17,28 @@ const ACTIONS_SPELLED_OUT: usize = 24;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Asked {
+struct WalkRequest {
     source: PostedFiles,
     /// Walk this reference instead, as `check` names it.
     reference: Option<String>,
     #[serde(default)]
     past: Vec<String>,
     #[serde(default)]
-    next: Vec<Order>,
+    next: Vec<Input>,
 }
 
+/// What the user has done: given a plan, pressed an arrow key, or clicked a cell.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Order {
+enum Input {
     Plan(String),
-    Go(#[serde(with = "Way")] Direction),
+    Go(#[serde(with = "DirectionName")] Direction),
     Cell(String),
 }
 
 #[derive(Deserialize)]
 #[serde(remote = "Direction", rename_all = "lowercase")]
-enum Way {
+enum DirectionName {
     North,
     East,
     South,
@@ -45,7 +46,7 @@ enum Way {
 }
 
 pub fn walk(request: &Request) -> Answer {
-    let asked: Asked = request.parse()?;
+    let asked: WalkRequest = request.parse()?;
     let puzzle =
         asked.reference.as_ref().map_or_else(|| asked.source.puzzle(), |it| asked.source.reference(it))?;
     Ok(json_line(&take_steps(&puzzle, &asked).map_err(|stop| puzzle.error(stop))?))
@@ -62,19 +63,19 @@ pub fn deadlock(request: &Request) -> Answer {
     Ok(json_line(&json!({ "deadlock": deadlock.map_err(|stop| puzzle.error(stop))? })))
 }
 
-fn take_steps(puzzle: &Puzzle, Asked { past, next, .. }: &Asked) -> Result<Value, Stop> {
+fn take_steps(puzzle: &Puzzle, WalkRequest { past, next, .. }: &WalkRequest) -> Result<Value, Stop> {
     let mut instance = puzzle.instance_for_stepping()?;
     let mut simulator = Simulator::new(&mut instance);
     simulator.start_trace(past)?;
     // A key that is refused does not hold up those after it.
-    for order in next {
-        match order {
-            Order::Plan(text) => {
+    for input in next {
+        match input {
+            Input::Plan(text) => {
                 let plan = simulator.instance.read_plan(puzzle, &PlanText::new(text))?;
                 simulator.follow(&plan)?;
             }
-            Order::Go(direction) => _ = simulator.steer(*direction)?,
-            Order::Cell(name) => simulator.go_to(name)?,
+            Input::Go(direction) => _ = simulator.steer(*direction)?,
+            Input::Cell(name) => simulator.go_to(name)?,
         }
     }
     describe(&mut simulator, past.is_empty())

@@ -16,11 +16,10 @@ export function showFindings(checked, isFinal, onFinding) {
   const clean = checked.caveat ? "warning" : "good";
   say(find("#summary", HTMLElement), summary(checked, isFinal), worst ?? (isFinal ? clean : "busy"));
   // The limit of a quick check is of no interest, as a deeper one follows.
-  const items = findings.flatMap((finding, index) =>
-    isFinal || finding.code !== "limit"
-      ? [item(finding, finding.file !== checked.read[0], () => onFinding(index))]
-      : [],
-  );
+  const items = findings.map((finding, index) => {
+    if (!isFinal && finding.code === "limit") return null;
+    return item(finding, finding.file !== checked.read[0], () => onFinding(index));
+  });
   refill(find("#findings", HTMLElement), items);
 }
 
@@ -40,15 +39,9 @@ function summary({ result: { findings, states, complete, goals }, unsolvable, ca
   if (!isFinal) clean = "Nothing found so far";
   else if (caveat) clean = `Not settled: ${caveat}`;
   const solved = goals?.filter((goal) => goal.shortest_plan !== null).length;
-  return [
-    `${counts.join(", ") || clean}.`,
-    states > 0 && depth,
-    agreement,
-    goals && `There is a plan for ${solved} of ${counted(goals.length, "goal")}.`,
-    unsolvable && "No plan exists.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const planned = goals && `There is a plan for ${solved} of ${counted(goals.length, "goal")}.`;
+  const details = [states > 0 && depth, agreement, planned, unsolvable && "No plan exists."];
+  return [`${counts.join(", ") || clean}.`, ...details.filter(Boolean)].join(" ");
 }
 
 /**
@@ -60,25 +53,16 @@ function item(finding, isElsewhere, click) {
   const { severity, code, message, file, line, instance, trace, advice, consequences = [] } = finding;
   const story = trace?.join(", ");
   const place = [isElsewhere && file, line && `line ${line}`].filter(Boolean).join(", ");
-  return html(
-    "li",
-    {},
-    html(
-      "button",
-      { "data-severity": severity, click },
-      html(
-        "span",
-        { class: "heading" },
-        html("b", { "data-tone": severity }, severity),
-        html("span", {}, place),
-        html("code", {}, code),
-      ),
-      html("span", {}, message),
-      ...consequences.map((text) => html("span", { class: "aside" }, `So: ${text}`)),
-      advice && html("span", { class: "aside" }, `Try: ${advice}`),
-      instance && html("span", { class: "aside" }, `Level: ${instance}`),
-      instance && story && html("span", { class: "aside" }, `Story: ${story}`),
-      !instance && trace && html("span", { class: "link" }, "Play the counterexample"),
-    ),
-  );
+  const label = html("b", { "data-tone": severity }, severity);
+  const asides = consequences.map((text) => `So: ${text}`);
+  if (advice) asides.push(`Try: ${advice}`);
+  if (instance) asides.push(`Level: ${instance}`);
+  if (instance && story) asides.push(`Story: ${story}`);
+  const parts = [
+    html("span", { class: "heading row" }, label, html("span", {}, place), html("code", {}, code)),
+    html("span", {}, message),
+    ...asides.map((text) => html("span", { class: "aside" }, text)),
+    !instance && trace && html("span", { class: "link" }, "Play the counterexample"),
+  ];
+  return html("li", {}, html("button", { "data-severity": severity, click }, ...parts));
 }

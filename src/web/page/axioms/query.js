@@ -46,16 +46,10 @@ export class Query {
     const job = async (/** @type {AbortSignal} */ signal) => {
       refill(this.#answer, [html("span", { "data-tone": "busy" }, "Asking…")]);
       const { text, warnings } = await ask("query", { source, goal: this.#goal.value, past, why }, signal);
-      const heading = html(
-        "span",
-        { class: "aside" },
-        `With S the situation ${past.length ? `after step ${past.length}` : "s0"}:\n`,
-      );
-      refill(this.#answer, [
-        heading,
-        ...this.#linked(text, source),
-        ...warnings.map((it) => html("div", { "data-tone": "warning" }, it)),
-      ]);
+      const situation = past.length ? `after step ${past.length}` : "s0";
+      const heading = html("span", { class: "aside" }, `With S the situation ${situation}:\n`);
+      const notes = warnings.map((it) => html("div", { "data-tone": "warning" }, it));
+      refill(this.#answer, [heading, ...this.#linked(text, source), ...notes]);
       this.#answer.scrollIntoView({ block: "nearest" });
     };
     this.#job.run(job, (message) => refill(this.#answer, [html("span", { "data-tone": "error" }, message)]));

@@ -1,6 +1,6 @@
 // The reference's board, which takes the same actions as the user's.
 
-import { Mistake, ask } from "../api.js";
+import { ask, nullIfMistake } from "../api.js";
 import { find, say } from "../dom.js";
 import { coalesced, messageOf } from "../jobs.js";
 import { Scene } from "../stage/scene.js";
@@ -41,9 +41,7 @@ export class Twin {
     const [actions, ways, own] = [timeline.actions(), timeline.ways(), [...timeline.now.values()]];
     const refused = present?.refused ? [present.refused] : [];
     try {
-      let walked = await walk([{ plan: planOf([...actions, ...refused]) }]).catch((error) =>
-        error instanceof Mistake ? null : Promise.reject(error),
-      );
+      let walked = await walk([{ plan: planOf([...actions, ...refused]) }]).catch(nullIfMistake);
       const isForeign = !walked || hasOtherNames(timeline, walked);
       // Under other names the directions are still the same.
       if (!walked || isForeign) walked = await walk(ways?.map((go) => ({ go })) ?? []);
@@ -98,7 +96,6 @@ function differences(now, own, reference) {
     return only.length ? [`${label}: ${named}${only.length > MOST_NAMED ? ", …" : "."}`] : [];
   };
   const theirs = [...reference.now.values()];
-  return [...surplus("Only under yours", now, theirs), ...surplus("Only in the reference", theirs, now)].join(
-    " ",
-  );
+  const sentences = [surplus("Only under yours", now, theirs), surplus("Only in the reference", theirs, now)];
+  return sentences.flat().join(" ");
 }

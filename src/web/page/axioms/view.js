@@ -1,6 +1,6 @@
 // The Axioms view: a theory is checked as it is typed, and played beside its reference.
 
-import { Mistake, ask } from "../api.js";
+import { ask, nullIfMistake } from "../api.js";
 import { find, html, onClick, refill, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
 import { Editor } from "../files/editor.js";
@@ -65,9 +65,7 @@ export class AxiomsView {
   constructor(shelf, openLevel) {
     this.#shelf = shelf;
     this.#openLevel = openLevel;
-    this.#chooser = new Chooser(find(".chooser", HTMLElement, this.#root), shelf, isTheory, (name) =>
-      this.#show(name),
-    );
+    this.#chooser = new Chooser(this.#root, shelf, isTheory, (name) => this.#show(name));
     this.#editor = new Editor(find(".editor", HTMLElement, this.#root), shelf);
     this.#chooser.follow(this.#editor);
     new Offers(find("#attempts", HTMLElement), this.#walker, this.stage);
@@ -104,13 +102,10 @@ export class AxiomsView {
   /** `where` is `own`, `level`, or empty while the user has not said. */
   #settings() {
     const file = this.#chooser.name;
-    const { against, where } = recall(`checking:${this.#shelf.key(file)}`, {
-      against: file === STARTER ? SOKOBAN : "",
-      where: "",
-    });
-    const reference = this.#shelf
-      .names()
-      .find((name) => name === against || this.#shelf.key(name) === against);
+    const defaults = { against: file === STARTER ? SOKOBAN : "", where: "" };
+    const { against, where } = recall(`checking:${this.#shelf.key(file)}`, defaults);
+    const names = this.#shelf.names();
+    const reference = names.find((name) => name === against || this.#shelf.key(name) === against);
     return { against: against === SOKOBAN ? against : (reference ?? ""), where };
   }
 
@@ -156,9 +151,8 @@ export class AxiomsView {
   #drawSettings() {
     const [{ against }, { file, level }] = [this.#settings(), this.#openLevel()];
     const others = this.#shelf.names().filter((name) => !isGame(name) && name !== this.#chooser.name);
-    find("optgroup", HTMLElement, this.#against).replaceChildren(
-      ...others.map((name) => html("option", { value: name }, name)),
-    );
+    const options = others.map((name) => html("option", { value: name }, name));
+    find("optgroup", HTMLElement, this.#against).replaceChildren(...options);
     find("[value=level]", HTMLElement, this.#where).textContent = `level ${level} of ${baseName(file)}`;
     this.#against.value = against;
   }
@@ -215,13 +209,9 @@ export class AxiomsView {
    */
   async #storyKey({ file, level = 1, axioms }, signal) {
     if (!axioms) return this.#shelf.key(file);
-    try {
-      const id = (await readLevels(file, this.#shelf, signal)).levels[level - 1]?.id;
-      return id ? `level:${id}` : null;
-    } catch (error) {
-      if (error instanceof Mistake) return null;
-      throw error;
-    }
+    const read = await readLevels(file, this.#shelf, signal).catch(nullIfMistake);
+    const id = read?.levels[level - 1]?.id;
+    return id ? `level:${id}` : null;
   }
 
   /**
@@ -231,11 +221,9 @@ export class AxiomsView {
   #draw(checked, isFinal) {
     this.#checked = checked;
     this.#twin.isKnownToMatch = checked.result.matches_reference === true;
-    showFindings(
-      checked,
-      isFinal,
-      (index) => this.#checked && this.#demonstrate(this.#checked.result.findings[index]),
-    );
+    showFindings(checked, isFinal, (index) => {
+      if (this.#checked) this.#demonstrate(this.#checked.result.findings[index]);
+    });
     this.#editor.mark(checked.result.findings);
     this.#shortest.hidden = !checked.plan?.length;
     this.#shortest.textContent = `Play the shortest plan, of ${counted(checked.plan?.length ?? 0, "action")}`;
@@ -244,17 +232,12 @@ export class AxiomsView {
 
   /** One for each file that the theory consults. */
   #drawTabs() {
-    const names = new Set([
-      this.#chooser.name,
-      ...(this.#checked?.read.filter(isTheory) ?? []),
-      this.#editor.name,
-    ]);
-    const tab = (/** @type {string} */ name) =>
-      html(
-        "button",
-        { "aria-pressed": String(name === this.#editor.name), click: () => this.#reveal(name) },
-        baseName(name),
-      );
+    const consulted = this.#checked?.read.filter(isTheory) ?? [];
+    const names = new Set([this.#chooser.name, ...consulted, this.#editor.name]);
+    const tab = (/** @type {string} */ name) => {
+      const isOpen = String(name === this.#editor.name);
+      return html("button", { "aria-pressed": isOpen, click: () => this.#reveal(name) }, baseName(name));
+    };
     refill(find("#tabs", HTMLElement), names.size > 1 ? [...names].map(tab) : []);
   }
 
@@ -282,11 +265,9 @@ export class AxiomsView {
     this.#report.disabled = true;
     this.#report.textContent = "Writing the report…";
     try {
-      const request = {
-        source: this.#source(this.#isOnLevel),
-        against: this.#settings().against || undefined,
-      };
-      download(name, (await ask("report", request)).latex);
+      const source = this.#source(this.#isOnLevel);
+      const { latex } = await ask("report", { source, against: this.#settings().against || undefined });
+      download(name, latex);
     } catch (error) {
       notify(messageOf(error));
     }

@@ -110,10 +110,8 @@ function nextChanges() {
     const text = local.get(key);
     letters += text?.length ?? 0;
     if (changes.length === MOST_KEYS_A_REQUEST || (changes.length && letters > MOST_LETTERS_A_REQUEST)) break;
-    changes.push({
-      record: { key, text, stamp: stampOf(key), writer: writer() },
-      replaces: local.get(SENT + key),
-    });
+    const record = { key, text, stamp: stampOf(key), writer: writer() };
+    changes.push({ record, replaces: local.get(SENT + key) });
   }
   return changes;
 }

@@ -33,13 +33,14 @@ export class Chooser {
   #draft = null;
 
   /**
-   * @param {HTMLElement} host
+   * @param {HTMLElement} view
    * @param {Shelf} shelf
    * @param {(name: string) => boolean} accepts
    * @param {(name: string) => void} onChoose
    * @param {string[]} builtIn Choices that are no files.
    */
-  constructor(host, shelf, accepts, onChoose, builtIn = []) {
+  constructor(view, shelf, accepts, onChoose, builtIn = []) {
+    const host = find(".chooser", HTMLElement, view);
     this.#shelf = shelf;
     this.#accepts = accepts;
     this.#onChoose = onChoose;

@@ -155,21 +155,16 @@ export class Editor {
       const line = first + index + 1;
       return { text, line, finding: this.#findings.find((it) => it.file === this.name && it.line === line) };
     });
-    this.#gutter.replaceChildren(
-      ...rows.map(({ line, finding }) => {
-        const marks = finding && {
-          "data-tone": finding.severity,
-          title: finding.message,
-          click: () => this.onFinding(finding),
-        };
-        return html("div", marks, String(line));
-      }),
+    const numbers = rows.map(({ line, finding }) => {
+      if (!finding) return html("div", {}, String(line));
+      const click = () => this.onFinding(finding);
+      return html("div", { "data-tone": finding.severity, title: finding.message, click }, String(line));
+    });
+    const texts = rows.map(({ text, line, finding }) =>
+      html("div", { "data-line": line, "data-severity": finding?.severity }, this.#coloured(text)),
     );
-    this.#sheet.replaceChildren(
-      ...rows.map(({ text, line, finding }) =>
-        html("div", { "data-line": line, "data-severity": finding?.severity }, this.#coloured(text)),
-      ),
-    );
+    this.#gutter.replaceChildren(...numbers);
+    this.#sheet.replaceChildren(...texts);
     this.#gutter.style.translate = `0 ${first * height - scrollTop}px`;
     this.#sheet.style.translate = `${-scrollLeft}px ${first * height - scrollTop}px`;
     const messages = rows.map(({ finding }) => finding?.message);
@@ -180,14 +175,13 @@ export class Editor {
   #coloured(line) {
     if (line.length > LONGEST_COLOURED_LINE || !(isTheory(this.name) || isGame(this.name))) return line;
     let end = 0;
-    const parts = [...line.matchAll(/\.zrf$/i.test(this.name) ? ZRF_TOKENS : RULE_TOKENS)].flatMap(
-      (match) => {
-        const before = line.slice(end, match.index);
-        end = match.index + match[0].length;
-        const kind = Object.entries(match.groups ?? {}).find(([, text]) => text)?.[0];
-        return [before, html("span", { class: kind }, match[0])];
-      },
-    );
+    const tokens = /\.zrf$/i.test(this.name) ? ZRF_TOKENS : RULE_TOKENS;
+    const parts = [];
+    for (const match of line.matchAll(tokens)) {
+      const kind = Object.entries(match.groups ?? {}).find(([, text]) => text)?.[0];
+      parts.push(line.slice(end, match.index), html("span", { class: kind }, match[0]));
+      end = match.index + match[0].length;
+    }
     return fragment([...parts, line.slice(end)]);
   }
 }

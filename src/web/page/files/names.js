@@ -7,6 +7,9 @@ export const isTheory = (name) => /\.pl$/i.test(name);
 export const isGame = (name) => /\.(hrf|zrf)$/i.test(name);
 
 /** @param {string} name */
+export const mayHaveLevels = (name) => !isGame(name);
+
+/** @param {string} name */
 export const baseName = (name) => name.replace(/^.*[\\/]/, "");
 
 /** @param {string} name */

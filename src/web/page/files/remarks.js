@@ -44,9 +44,8 @@ export function addRemarks(sheet, messages, area) {
    */
   const place = (remark, own, [offset, count]) => {
     const taken = Array.from({ length: count }, (_, index) => own + offset + index);
-    const left = Math.max(
-      ...taken.map((row) => (row !== own && messages[row] ? right : (free[row] ?? right))),
-    );
+    const starts = taken.map((row) => (row !== own && messages[row] ? right : (free[row] ?? right)));
+    const left = Math.max(...starts);
     const width = right - left - 1.5 * GAP_PX;
     if (width < NARROWEST_PX) return false;
     remark.style.left = `${left + GAP_PX - boxes[own].left}px`;

@@ -10,7 +10,7 @@ import { earlierName } from "./shelf.js";
 
 /** @typedef {{ name: string, text: string, bytes: string }} Opened */
 
-/** As in src/undecoded.rs. */
+/** As in src/files/escape.rs. */
 const UNDECODED_BYTE = /([\u{10fe80}-\u{10feff}])/u;
 const ACTION = /\b(move|push)\(/;
 
@@ -96,10 +96,8 @@ export async function downloadFile(name, shelf) {
   try {
     const isAsGiven = original && text === shelf.given(name)?.text;
     const { bytes } = isAsGiven ? { bytes: original } : await askOnce("encode", { bytes: original, text });
-    download(
-      baseName(name),
-      Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0)),
-    );
+    const contents = Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0));
+    download(baseName(name), contents);
   } catch (error) {
     download(baseName(name), new Blob(text.split(UNDECODED_BYTE).map(restored)));
     notify(

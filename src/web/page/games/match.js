@@ -68,10 +68,8 @@ export class Match {
   /** @param {number} player */
   isComputer(player) {
     const players = this.game?.players ?? [];
-    return (
-      players[player].random ||
-      (this.computers[player] ?? player !== players.findIndex(({ random }) => !random))
-    );
+    const first = players.findIndex(({ random }) => !random);
+    return players[player].random || (this.computers[player] ?? player !== first);
   }
 
   /** Until the next `open` has its answer, there is no board. */

@@ -27,12 +27,9 @@ export function piece({ sign, name, owner }, players, isPlain) {
   if (!colour && /^o$/i.test(sign)) return svg("circle", { class: "piece ring", cx: 0.5, cy: 0.5, r: 0.25 });
   const isStone = isPlain && taken.includes("black") && taken.includes("white") && colour;
   const free = COLOURS.filter((it) => !taken.includes(it));
-  return svg(
-    "g",
-    { class: `piece disc ${colour ?? (owner === null ? "neutral" : free[owner % free.length])}` },
-    svg("circle", { cx: 0.5, cy: 0.5, r: 0.38 }),
-    !isStone && svg("text", { x: 0.5, y: 0.5 }, sign),
-  );
+  const paint = colour ?? (owner === null ? "neutral" : free[owner % free.length]);
+  const label = !isStone && svg("text", { x: 0.5, y: 0.5 }, sign);
+  return svg("g", { class: `piece disc ${paint}` }, svg("circle", { cx: 0.5, cy: 0.5, r: 0.38 }), label);
 }
 
 /**

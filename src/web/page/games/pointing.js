@@ -40,10 +40,8 @@ export class Pointing {
 
   /** The moves that no click can make, or tell apart. */
   buttons() {
-    const moves = this.path.length
-      ? this.#fitting(this.path).filter(({ rest }) => !rest.length)
-      : this.#game.moves.filter(({ button }) => button);
-    return moves.map(({ name }) => name);
+    if (!this.path.length) return this.#game.moves.filter(({ button }) => button).map(({ name }) => name);
+    return this.#fitting(this.path).flatMap(({ name, rest }) => (rest.length ? [] : [name]));
   }
 
   /** What to do next, once a move is begun. */

@@ -84,9 +84,8 @@ function keeping(saved, match) {
   if (isKept(match, saved)) return { ...saved, earlier: others };
   const older = others.filter((it) => !continues(match, it));
   // The shortest make room, so that a few idle clicks do not push out a long match.
-  const longest = older
-    .toSorted((one, other) => other.past.length - one.past.length)
-    .slice(0, MOST_EARLIER - 1);
+  const byLength = older.toSorted((one, other) => other.past.length - one.past.length);
+  const longest = byLength.slice(0, MOST_EARLIER - 1);
   return { ...saved, earlier: [played(match), ...older.filter((it) => longest.includes(it))] };
 }
 

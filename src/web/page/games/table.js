@@ -48,22 +48,16 @@ export class Table {
     const listed = this.#pointing?.buttons() ?? [];
     const button = (/** @type {string} */ name) =>
       html("button", { click: () => this.#match.play(name) }, name);
-    refill(find("#moves", HTMLElement), [
-      ...listed.slice(0, MOST_LISTED).map(button),
-      andMore("span", listed.length - MOST_LISTED),
-    ]);
-    refill(
-      find("#remarks", HTMLElement),
-      (game?.remarks ?? []).slice(0, MOST_LISTED).map((text) => html("li", {}, text)),
-    );
+    const more = andMore("span", listed.length - MOST_LISTED);
+    refill(find("#moves", HTMLElement), [...listed.slice(0, MOST_LISTED).map(button), more]);
+    const remarks = game?.remarks.slice(0, MOST_LISTED).map((text) => html("li", {}, text));
+    refill(find("#remarks", HTMLElement), remarks ?? []);
     refill(find("#legend", HTMLElement), game ? legend(game) : []);
     const record = find("#record", HTMLElement);
-    refill(
-      record,
-      game?.record.map(({ player, name }) =>
-        html("li", {}, html("b", {}, game.players[player].name), ` ${name}`),
-      ) ?? [],
+    const moves = game?.record.map(({ player, name }) =>
+      html("li", {}, html("b", {}, game.players[player].name), ` ${name}`),
     );
+    refill(record, moves ?? []);
     record.scrollTop = record.scrollHeight;
   }
 
@@ -106,16 +100,11 @@ export class Table {
 
 /** @param {Game} game */
 function legend({ picture, players }) {
-  const kinds = new Map(
-    picture?.squares.flatMap((square) => (square?.piece ? [[square.piece.name, square.piece]] : [])),
-  );
+  const pieces = picture?.squares.flatMap((square) => square?.piece ?? []) ?? [];
+  const kinds = new Map(pieces.map((it) => [it.name, it]));
   const sorted = [...kinds.values()].sort((one, other) => one.name.localeCompare(other.name));
-  return sorted.map((it) =>
-    html(
-      "li",
-      {},
-      svg("svg", { viewBox: "0 0 1 1", "aria-hidden": "true" }, piece(it, players, kinds.size <= 2)),
-      it.name,
-    ),
-  );
+  return sorted.map((it) => {
+    const shape = piece(it, players, kinds.size <= 2);
+    return html("li", {}, svg("svg", { viewBox: "0 0 1 1", "aria-hidden": "true" }, shape), it.name);
+  });
 }

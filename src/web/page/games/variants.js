@@ -1,6 +1,6 @@
 // The list of a Zillions file's variants. The chosen one is followed while the text is edited, even if it is renamed.
 
-import { Mistake, ask } from "../api.js";
+import { ask, nullIfMistake } from "../api.js";
 import { find, html, refill } from "../dom.js";
 
 export class Variants {
@@ -51,7 +51,8 @@ export class Variants {
     this.#wish = wish;
     this.missing = "";
     if (!wish) return source;
-    const titles = await titlesIn(source, signal);
+    // There are no titles if the file's first game cannot be read.
+    const titles = (await ask("game", { source, past: [] }, signal).catch(nullIfMistake))?.variants;
     if (!titles) return { ...source, variant: wish };
     const isInPlace =
       this.#place >= 0 &&
@@ -75,26 +76,10 @@ export class Variants {
   /** @param {Game | null} game */
   draw(game) {
     if (game && !this.#wish) this.#titles = game.variants;
-    refill(
-      this.#list,
-      this.#titles.map((title) => html("option", { value: title }, title)),
-    );
+    const options = this.#titles.map((title) => html("option", { value: title }, title));
+    refill(this.#list, options);
     const place = Math.max(this.#place, 0);
     if (this.#list.selectedIndex !== place) this.#list.selectedIndex = place;
     find("#variants", HTMLElement).hidden = this.#titles.length < 2;
-  }
-}
-
-/**
- * Null if the file's first game cannot be read.
- * @param {Source} source
- * @param {AbortSignal} signal
- */
-async function titlesIn(source, signal) {
-  try {
-    return (await ask("game", { source, past: [] }, signal)).variants;
-  } catch (error) {
-    if (error instanceof Mistake) return null;
-    throw error;
   }
 }

@@ -47,13 +47,7 @@ export class GamesView {
   /** @param {Shelf} shelf */
   constructor(shelf) {
     this.#shelf = shelf;
-    this.#chooser = new Chooser(
-      find(".chooser", HTMLElement, this.#root),
-      shelf,
-      isGame,
-      (name) => this.#show(name),
-      [GOMOKU],
-    );
+    this.#chooser = new Chooser(this.#root, shelf, isGame, (name) => this.#show(name), [GOMOKU]);
     this.#pane = new TextPane(this.#root, shelf);
     this.#exact.addEventListener("change", () => this.#setUp({ exact: this.#exact.checked }));
     this.#size.addEventListener("change", () => {
@@ -101,8 +95,8 @@ export class GamesView {
   /** @param {boolean} waits The computer does not move by itself. */
   #load(waits = false) {
     const { file } = this;
-    const { past, variant, size, exact } = this.#saved.value;
-    this.#shown = { past, variant, size, exact };
+    this.#shown = played(this.#saved.value);
+    const { past, variant, size, exact } = this.#shown;
     this.#size.valueAsNumber = size;
     this.#exact.checked = exact;
     this.#loadPlayers();
@@ -195,10 +189,9 @@ export class GamesView {
   #drawEarlier() {
     const buttons = this.#saved.value.earlier.map(({ past, variant, size, exact }, index) => {
       const setup = this.file === GOMOKU ? [`${size} × ${size}`, exact && "exactly five"] : [variant];
-      const label = [...setup, counted(past.length, "move"), `last ${past.at(-1)}`]
-        .filter(Boolean)
-        .join(", ");
-      return html("button", { click: () => this.#bringBack(this.#saved.value.earlier[index]) }, label);
+      const parts = [...setup, counted(past.length, "move"), `last ${past.at(-1)}`];
+      const click = () => this.#bringBack(this.#saved.value.earlier[index]);
+      return html("button", { click }, parts.filter(Boolean).join(", "));
     });
     refill(find("#earlier .row", HTMLElement), buttons);
     find("#earlier", HTMLElement).hidden = !buttons.length;
@@ -224,11 +217,8 @@ export class GamesView {
   /** @param {Game["players"][number]} player */
   #seat({ name, random }) {
     const kinds = random ? ["Chance"] : ["Person", "Computer"];
-    const choice = html(
-      "select",
-      { change: () => this.#changeSeats(), "aria-label": `Who plays ${name}` },
-      ...kinds.map((kind) => html("option", {}, kind)),
-    );
+    const choice = html("select", { change: () => this.#changeSeats(), "aria-label": `Who plays ${name}` });
+    choice.append(...kinds.map((kind) => html("option", {}, kind)));
     return html("li", {}, html("b", {}, name), choice, html("output"));
   }
 

@@ -205,10 +205,8 @@ export class Designer {
 
   #drawCursor() {
     const { width } = this.#drawing;
-    this.#mark.setAttribute(
-      "transform",
-      `translate(${this.#cursor % width} ${Math.floor(this.#cursor / width)})`,
-    );
+    const [x, y] = [this.#cursor % width, Math.floor(this.#cursor / width)];
+    this.#mark.setAttribute("transform", `translate(${x} ${y})`);
     this.#picture.append(this.#mark);
   }
 

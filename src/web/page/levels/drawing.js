@@ -87,17 +87,11 @@ export function shown({ width, ground, things }) {
   const targets = cellsWith(ground, /[^# ]/g).map((cell) => [cell, ground[cell]]);
   const fluents = cellsWith(things, /[^ ]/g).map((cell) => {
     const sign = things[cell];
-    return {
-      text: `${sign} ${cell}`,
-      sign,
-      cell,
-      home: ground[cell] === (sign === "$" ? "." : sign.toLowerCase()),
-    };
+    const home = ground[cell] === (sign === "$" ? "." : sign.toLowerCase());
+    return { text: `${sign} ${cell}`, sign, cell, home };
   });
-  return [
-    { width, names: [...ground].map(() => ""), walls: cellsWith(ground, /#/g), targets, dead: null },
-    fluents,
-  ];
+  const names = [...ground].map(() => "");
+  return [{ width, names, walls: cellsWith(ground, /#/g), targets, dead: null }, fluents];
 }
 
 /**
@@ -117,19 +111,12 @@ export function written({ title, width, ground, things }) {
     }
     return special[both] ?? both;
   });
-  const rows = Array.from({ length: signs.length / width }, (_, y) =>
-    signs
-      .slice(y * width, (y + 1) * width)
-      .join("")
-      .trimEnd(),
-  );
+  const rowAt = (/** @type {number} */ y) => signs.slice(y * width, (y + 1) * width).join("");
+  const rows = Array.from({ length: signs.length / width }, (_, y) => rowAt(y).trimEnd());
   const name = `${title.replace(/[\\/]/g, " ").trim() || "level"}.${isLettered ? "txt" : "xsb"}`;
+  const drawn = rows.join("\n").replace(/^\n+|\n+$/g, "");
   // An empty row between two others needs a sign, or the board would end there.
-  const board = rows
-    .join("\n")
-    .replace(/^\n+|\n+$/g, "")
-    .replace(/^$/gm, "-");
-  return { name, text: `${titleLine(title.trim())}\n\n${board}\n` };
+  return { name, text: `${titleLine(title.trim())}\n\n${drawn.replace(/^$/gm, "-")}\n` };
 }
 
 /**
@@ -149,7 +136,6 @@ function titleLine(title) {
  * @param {(x: number, y: number) => string} sign
  */
 function grid(width, height, sign) {
-  return Array.from({ length: width * height }, (_, cell) =>
-    sign(cell % width, Math.floor(cell / width)),
-  ).join("");
+  const cells = Array.from({ length: width * height }, (_, cell) => cell);
+  return cells.map((cell) => sign(cell % width, Math.floor(cell / width))).join("");
 }

@@ -32,10 +32,9 @@ export class Gallery {
     this.#list.addEventListener("scroll", () => this.#draw());
     this.#list.addEventListener("keydown", (event) => this.#press(event));
     this.#filter.addEventListener("input", () => this.#sift());
-    this.#filter.addEventListener(
-      "keydown",
-      ({ key }) => key === "Enter" && this.#shown.length && onChoose(this.#shown[0], true),
-    );
+    this.#filter.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter" && this.#shown.length) onChoose(this.#shown[0], true);
+    });
     new ResizeObserver(() => this.#reveal()).observe(this.#list);
     watch("solved", () => this.#levels.length && this.#draw());
   }
@@ -57,12 +56,10 @@ export class Gallery {
 
   #sift() {
     const words = this.#filter.value.trim().toLowerCase();
-    const numbers = this.#levels.flatMap((level, index) =>
-      (level.title ?? "").toLowerCase().includes(words) ? [index + 1] : [],
-    );
+    const titles = this.#levels.map((level) => (level.title ?? "").toLowerCase());
+    const numbers = titles.flatMap((title, index) => (title.includes(words) ? [index + 1] : []));
     const [, number, title = ""] = words.replace(/\s+/g, " ").match(NUMBERED) ?? [];
-    const numbered = this.#levels[Number(number) - 1];
-    const isMeant = numbered && (numbered.title ?? "").toLowerCase().includes(title);
+    const isMeant = titles[Number(number) - 1]?.includes(title);
     this.#shown = [...new Set(isMeant ? [Number(number), ...numbers] : numbers)];
     this.#list.scrollTop = 0;
     this.#draw();
@@ -92,10 +89,8 @@ export class Gallery {
     const columns = this.#columns();
     this.#sheet.style.height = `${Math.ceil(this.#shown.length / columns) * TILE_HEIGHT}px`;
     const row = Math.max(0, Math.floor(this.#list.scrollTop / TILE_HEIGHT) - 1);
-    const numbers = this.#shown.slice(
-      row * columns,
-      (row + Math.ceil(this.#list.clientHeight / TILE_HEIGHT) + 3) * columns,
-    );
+    const rows = Math.ceil(this.#list.clientHeight / TILE_HEIGHT) + 3;
+    const numbers = this.#shown.slice(row * columns, (row + rows) * columns);
     this.#sheet.style.paddingTop = `${row * TILE_HEIGHT}px`;
     this.#sheet.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
     this.#tiles = new Map(numbers.map((number) => [number, this.#tiles.get(number) ?? this.#tile(number)]));
@@ -105,9 +100,8 @@ export class Gallery {
     }
     // A tile that is put in again between a press and its release gets no click.
     const wanted = [...this.#tiles.values()];
-    const isAsWanted =
-      wanted.length === this.#sheet.children.length &&
-      wanted.every((tile, index) => tile === this.#sheet.children[index]);
+    const { children } = this.#sheet;
+    const isAsWanted = wanted.length === children.length && wanted.every((tile, at) => tile === children[at]);
     if (!isAsWanted) this.#sheet.replaceChildren(...wanted);
     this.#list.setAttribute("aria-activedescendant", `level-${this.#chosen}`);
   }
@@ -116,17 +110,10 @@ export class Gallery {
   #tile(number) {
     const { title, rows, error } = this.#levels[number - 1];
     const label = [number, shownTitle(title, number)].filter(Boolean).join(". ");
-    return html(
-      "div",
-      {
-        id: `level-${number}`,
-        role: "option",
-        title: error ?? label,
-        click: () => this.#onChoose(number, true),
-      },
-      error ? html("b", { "data-tone": "error" }, "invalid") : thumbnail(rows),
-      html("span", {}, label),
-    );
+    const click = () => this.#onChoose(number, true);
+    const attributes = { id: `level-${number}`, role: "option", title: error ?? label, click };
+    const picture = error ? html("b", { "data-tone": "error" }, "invalid") : thumbnail(rows);
+    return html("div", attributes, picture, html("span", {}, label));
   }
 }
 

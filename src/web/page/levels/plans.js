@@ -133,10 +133,8 @@ export class Plans {
       }
       const found = this.#found?.plan === planOf(past) ? this.#found.prints : null;
       const text = found?.[format] ?? (await ask("print", { source, past })).prints[format];
-      if (!text)
-        throw new Error(
-          `That format is for ${["text", "json"].includes(format) ? "plans that reach the goal" : "Sokoban on a grid"}.`,
-        );
+      const subjects = ["text", "json"].includes(format) ? "plans that reach the goal" : "Sokoban on a grid";
+      if (!text) throw new Error(`That format is for ${subjects}.`);
       download(`${stem(source.file)}-${source.level}.${EXTENSIONS[format]}`, text);
       say(this.#status, "");
     } catch (error) {
@@ -160,11 +158,8 @@ export class Plans {
         say(this.#saveStatus, `The solution is saved in ${file}.`, "good");
       } else {
         const button = shelf.isServed(file) ? "Save" : "Download";
-        say(
-          this.#saveStatus,
-          `The solution is in the text of ${file}. ${button} writes that to disk.`,
-          "note",
-        );
+        const note = `The solution is in the text of ${file}. ${button} writes that to disk.`;
+        say(this.#saveStatus, note, "note");
       }
     } catch (error) {
       say(this.#saveStatus, messageOf(error), "error");

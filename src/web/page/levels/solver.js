@@ -62,10 +62,8 @@ export class Solver {
     const job = async (/** @type {AbortSignal} */ signal) => {
       const onProgress = (/** @type {number} */ count) => (searched = `${counted(count, "position")}, `);
       const solved = await ask("solve", { source, past, optimize, seconds }, signal, onProgress);
-      const isStillThere = this.#place() === planOf(past);
-      const there = isStillThere
-        ? " from there"
-        : ` from where you were after ${counted(past.length, "action")}`;
+      const earlier = ` from where you were after ${counted(past.length, "action")}`;
+      const there = this.#place() === planOf(past) ? " from there" : earlier;
       this.#end(verdict(solved, past.length ? there : ""), solved.plan ? "good" : "warning");
       if (!solved.plan) {
         if (past.length) this.#failedAfter = this.#place();
@@ -108,19 +106,14 @@ function verdict({ result, plan, warnings }, where) {
   const time = seconds < 1 ? `${(seconds * 1000).toFixed(1)} ms` : `${seconds.toFixed(1)} s`;
   const sentences = [];
   if (plan) {
-    sentences.push(
-      `Found a plan of ${counted(plan.length, "action")}${pushes ? `, ${counted(pushes, "push", "pushes")}` : ""}${where}.`,
-    );
-    sentences.push(
-      optimal
-        ? `Proven: none has fewer ${optimal === "pushes" ? "pushes" : "actions"}.`
-        : "A shorter one may exist.",
-    );
+    const pushed = pushes ? `, ${counted(pushes, "push", "pushes")}` : "";
+    sentences.push(`Found a plan of ${counted(plan.length, "action")}${pushed}${where}.`);
+    const measure = optimal === "pushes" ? "pushes" : "actions";
+    sentences.push(optimal ? `Proven: none has fewer ${measure}.` : "A shorter one may exist.");
     if (reason) sentences.push(`The search ended as ${reason}.`);
   } else {
-    sentences.push(
-      `${status === "unsolvable" ? `Proven unsolvable${where}` : "No plan was found"}: ${reason}.`,
-    );
+    const outcome = status === "unsolvable" ? `Proven unsolvable${where}` : "No plan was found";
+    sentences.push(`${outcome}: ${reason}.`);
   }
   return [...sentences, `${counted(expanded, "position")} searched in ${time}.`, ...warnings].join(" ");
 }

@@ -3,7 +3,7 @@
 import { clamp } from "../cells.js";
 import { find, onClick, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
-import { baseName, isGame } from "../files/names.js";
+import { baseName, mayHaveLevels } from "../files/names.js";
 import { TextPane } from "../files/pane.js";
 import { kept, recall, remember } from "../files/storage.js";
 import { Latest } from "../jobs.js";
@@ -49,12 +49,7 @@ export class LevelsView {
     this.#shelf = shelf;
     this.#plans = new Plans(this.#walker, this.stage, shelf);
     this.#solver = new Solver(this.#walker, this.#plans);
-    this.#chooser = new Chooser(
-      find(".chooser", HTMLElement, this.#root),
-      shelf,
-      (name) => !isGame(name),
-      (name) => this.#show(name),
-    );
+    this.#chooser = new Chooser(this.#root, shelf, mayHaveLevels, (name) => this.#show(name));
     this.#pane = new TextPane(this.#root, shelf);
     new Inspector(find(".inspector", HTMLElement, this.#root), this.#walker);
     const designer = new Designer(
@@ -68,7 +63,10 @@ export class LevelsView {
       designer.show();
     });
     onClick("#drawing-leave", () => this.#leaveDesigner());
-    onClick("#type-level", () => this.#type());
+    onClick("#type-level", () => {
+      this.open(shelf.add("pasted.sok", ""));
+      this.#pane.toggle(true);
+    });
     onClick("#previous-level", () => this.#choose(this.level.level - 1, false));
     onClick("#next-level", () => this.#choose(this.level.level + 1, false));
     this.#walker.onChange(() => this.#tick());
@@ -87,10 +85,8 @@ export class LevelsView {
 
   /** The level that is open, or was when this view was last seen. */
   get level() {
-    return {
-      file: this.file,
-      level: this.#chooser.name ? this.#number : placeIn(this.#shelf.key(this.file)),
-    };
+    const { file } = this;
+    return { file, level: this.#chooser.name ? this.#number : placeIn(this.#shelf.key(file)) };
   }
 
   /** @param {string} [name] */
@@ -100,7 +96,7 @@ export class LevelsView {
 
   #lastFile() {
     const { file } = recall("levels", { file: "" });
-    return this.#shelf.has(file) ? file : (this.#shelf.names().find((name) => !isGame(name)) ?? "");
+    return this.#shelf.has(file) ? file : (this.#shelf.names().find(mayHaveLevels) ?? "");
   }
 
   /** @param {string} file */
@@ -110,11 +106,6 @@ export class LevelsView {
     this.#leaveDesigner();
     this.#pane.editor.open(file);
     this.#read();
-  }
-
-  #type() {
-    this.open(this.#shelf.add("pasted.sok", ""));
-    this.#pane.toggle(true);
   }
 
   #leaveDesigner() {
@@ -214,11 +205,8 @@ export class LevelsView {
       before?.file === source.file &&
       this.#levels.every(({ id }) => id !== before.level.id) &&
       areAlike(before.level.rows, level.rows);
-    this.#walker.open(
-      { source },
-      stored,
-      isRetouched && !stored.value.plan ? before.stored.value : stored.value,
-    );
+    const bookmark = isRetouched && !stored.value.plan ? before.stored.value : stored.value;
+    this.#walker.open({ source }, stored, bookmark);
   }
 
   #tick() {

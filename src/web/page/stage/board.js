@@ -52,13 +52,11 @@ export class Board {
    * @param {MouseEvent} event
    */
   cellAt(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
-      this.#picture.getScreenCTM()?.inverse(),
-    );
+    const toCells = this.#picture.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toCells);
     const { width, names } = this.#floor ?? { width: 0, names: [] };
-    return x >= 0 && x < width && y >= 0 && y < names.length / width
-      ? Math.floor(y) * width + Math.floor(x)
-      : null;
+    const isInside = x >= 0 && x < width && y >= 0 && y < names.length / width;
+    return isInside ? Math.floor(y) * width + Math.floor(x) : null;
   }
 
   /**
@@ -93,10 +91,8 @@ export class Board {
    */
   #enter(text, sign, spare) {
     const index = spare.findIndex((drawn) => drawn.sign === sign);
-    const drawn =
-      index >= 0
-        ? spare.splice(index, 1)[0]
-        : { sign, place: "", shape: this.#things.appendChild(thing(sign)) };
+    const [reused] = index >= 0 ? spare.splice(index, 1) : [];
+    const drawn = reused ?? { sign, place: "", shape: this.#things.appendChild(thing(sign)) };
     drawn.shape.children[0].textContent = text;
     this.#drawn.set(text, drawn);
     return drawn;
@@ -129,10 +125,8 @@ export class Board {
  * @param {string} outline From a cell's top left corner.
  */
 export function tiles(kind, cells, width, outline = "h1v1h-1z") {
-  return svg("path", {
-    class: kind,
-    d: cells.map((cell) => `M${cell % width} ${Math.floor(cell / width)}${outline}`).join(""),
-  });
+  const parts = cells.map((cell) => `M${cell % width} ${Math.floor(cell / width)}${outline}`);
+  return svg("path", { class: kind, d: parts.join("") });
 }
 
 /**
@@ -158,24 +152,18 @@ function ground(floor) {
   const { width, names, walls, targets, dead } = floor;
   const inside = [...names.keys()].filter((cell) => names[cell] !== null);
   const isDark = (/** @type {number} */ cell) => ((cell % width) + Math.floor(cell / width)) % 2 === 1;
-  const label = (/** @type {string} */ kind, /** @type {number} */ cell, /** @type {string} */ text) =>
-    svg(
-      "text",
-      { class: kind, x: (cell % width) + 0.5, y: Math.floor(cell / width) + (kind === "name" ? 0.87 : 0.5) },
-      text,
-    );
+  const label = (/** @type {string} */ kind, /** @type {number} */ cell, /** @type {string} */ text) => {
+    const y = Math.floor(cell / width) + (kind === "name" ? 0.87 : 0.5);
+    return svg("text", { class: kind, x: (cell % width) + 0.5, y }, text);
+  };
   const named = Board.hasNames(floor) ? inside : [];
+  const targetCells = targets.map(([cell]) => cell);
   return fragment([
     strips("floor", inside, width),
     tiles("floor dark", inside.filter(isDark), width),
     tiles("wall", walls, width),
     tiles("dead", dead ?? [], width, "m.38 .38l.24 .24m0-.24l-.24 .24"),
-    tiles(
-      "target",
-      targets.map(([cell]) => cell),
-      width,
-      DIAMOND,
-    ),
+    tiles("target", targetCells, width, DIAMOND),
     ...targets.map(([cell, sign]) => sign !== "." && label("target-sign", cell, sign)),
     ...named.map((cell) => label("name", cell, names[cell] ?? "")),
   ]);
@@ -185,12 +173,8 @@ function ground(floor) {
 function thing(sign) {
   if (sign === "@") {
     const face = svg("path", { class: "face", d: "M.4 .41v.03M.6 .41v.03M.38 .57q.12 .1 .24 0" });
-    return svg(
-      "g",
-      { class: "thing agent" },
-      svg("title"),
-      svg("g", {}, svg("circle", { cx: 0.5, cy: 0.48, r: 0.33 }), face),
-    );
+    const head = svg("circle", { cx: 0.5, cy: 0.48, r: 0.33 });
+    return svg("g", { class: "thing agent" }, svg("title"), svg("g", {}, head, face));
   }
   const mark =
     sign === "$"

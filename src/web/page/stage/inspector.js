@@ -43,30 +43,20 @@ export class Inspector {
 /** @param {Precondition} precondition */
 function axiom({ action, file, line, head, conditions, bindings }) {
   const isPossible = conditions.every((condition) => condition.holds);
-  const rows = conditions.map(({ written, filled, holds }) =>
-    html(
-      "li",
-      { "data-tone": holds === null ? "untried" : holds ? "good" : "error" },
-      html("code", {}, written),
-      holds === false && html("strong", {}, " is false"),
-      holds !== null && filled !== written && html("code", { class: "filled" }, filled),
-    ),
-  );
+  const rows = conditions.map(({ written, filled, holds }) => {
+    const tone = holds === null ? "untried" : holds ? "good" : "error";
+    const failure = holds === false && html("strong", {}, " is false");
+    const instance = holds !== null && filled !== written && html("code", { class: "filled" }, filled);
+    return html("li", { "data-tone": tone }, html("code", {}, written), failure, instance);
+  });
+  const verdict = isPossible ? " is possible" : " is not possible";
+  const place = html("span", { class: "aside" }, ` (${file}:${line})`);
+  const values = bindings.map(([name, value]) => html("code", {}, `${name} = ${value}`));
   return [
-    html(
-      "p",
-      {},
-      html("code", {}, action),
-      isPossible ? " is possible" : " is not possible",
-      html("span", { class: "aside" }, ` (${file}:${line})`),
-    ),
+    html("p", {}, html("code", {}, action), verdict, place),
     html("code", {}, rows.length ? `${head} :-` : `${head}.`),
     html("ol", { class: "conditions" }, ...rows),
-    html(
-      "p",
-      { class: "bindings" },
-      ...bindings.map(([name, value]) => html("code", {}, `${name} = ${value}`)),
-    ),
+    html("p", { class: "bindings" }, ...values),
   ];
 }
 
@@ -76,9 +66,7 @@ function changes(step) {
     ...texts.slice(0, MOST_CHANGES).map((text) => html("li", { class: kind }, text)),
     andMore("li", texts.length - MOST_CHANGES),
   ];
-  const all = [
-    ...items(step?.made.map((fluent) => fluent.text) ?? [], "made"),
-    ...items(step?.unmade ?? [], "unmade"),
-  ];
+  const made = step?.made.map((fluent) => fluent.text) ?? [];
+  const all = [...items(made, "made"), ...items(step?.unmade ?? [], "unmade")];
   return all.some(Boolean) ? all : [html("li", { class: "aside" }, "None.")];
 }

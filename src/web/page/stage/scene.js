@@ -32,10 +32,7 @@ export class Scene {
 export function fluentItems({ now, steps, at }) {
   const made = new Set(steps[at - 1]?.made.map((fluent) => fluent.text));
   const texts = [...now.keys()].sort();
-  const items = texts
-    .slice(0, MOST_LISTED)
-    .map((text) => html("li", { class: made.has(text) && "made" }, text));
-  return texts.length
-    ? [...items, andMore("li", texts.length - MOST_LISTED)]
-    : [html("li", { class: "aside" }, "No fluent holds.")];
+  if (!texts.length) return [html("li", { class: "aside" }, "No fluent holds.")];
+  const item = (/** @type {string} */ text) => html("li", { class: made.has(text) && "made" }, text);
+  return [...texts.slice(0, MOST_LISTED).map(item), andMore("li", texts.length - MOST_LISTED)];
 }

@@ -35,10 +35,13 @@ export class Stage {
       if (cell) this.#order({ cell });
     });
     this.#slider = find("[type=range]", HTMLInputElement, host);
-    this.#slider.addEventListener("input", () => this.#goTo(this.#slider.valueAsNumber));
-    onClick(".restart", () => this.#goTo(0), host);
-    onClick(".undo", () => this.#step(-1), host);
-    onClick(".redo", () => this.#step(1), host);
+    this.#slider.addEventListener("input", () => {
+      const place = this.#slider.valueAsNumber;
+      this.#seek(() => place);
+    });
+    onClick(".restart", () => this.#seek(() => 0), host);
+    onClick(".undo", () => this.#seek((at) => at - 1), host);
+    onClick(".redo", () => this.#seek((at) => at + 1), host);
     onClick(".play", () => this.#toggle(), host);
     // After a drag, the keys are for the board again.
     this.#slider.addEventListener("pointerup", () => this.#slider.blur());
@@ -96,10 +99,8 @@ export class Stage {
         this.#walker.seek((at) => at + 1);
       else this.pause();
     };
-    this.#timer = setInterval(
-      advance,
-      clamp(REPLAY_MS / timeline.steps.length, SHORTEST_STEP_MS, LONGEST_STEP_MS),
-    );
+    const stepTime = clamp(REPLAY_MS / timeline.steps.length, SHORTEST_STEP_MS, LONGEST_STEP_MS);
+    this.#timer = setInterval(advance, stepTime);
     find(".play", HTMLElement, this.#root).textContent = "Pause";
   }
 
@@ -114,16 +115,10 @@ export class Stage {
     this.#walker.order(order);
   }
 
-  /** @param {number} place */
-  #goTo(place) {
+  /** @param {(at: number) => number} where */
+  #seek(where) {
     this.pause();
-    this.#walker.seek(() => place);
-  }
-
-  /** @param {number} count */
-  #step(count) {
-    this.pause();
-    this.#walker.seek((at) => at + count);
+    this.#walker.seek(where);
   }
 
   /** @param {KeyboardEvent} event */
@@ -134,10 +129,10 @@ export class Stage {
     const go = this.#walker.timeline?.floor === null ? undefined : WAYS[event.key];
     /** @type {Record<string, (() => void) | undefined>} */
     const keys = {
-      z: () => this.#step(-1),
-      u: () => this.#step(-1),
-      y: () => this.#step(1),
-      r: () => this.#goTo(0),
+      z: () => this.#seek((at) => at - 1),
+      u: () => this.#seek((at) => at - 1),
+      y: () => this.#seek((at) => at + 1),
+      r: () => this.#seek(() => 0),
       p: () => this.#toggle(),
     };
     const act = go ? () => this.#order({ go }) : keys[event.key.toLowerCase()];
@@ -177,11 +172,8 @@ export class Stage {
     const buttons = possible.map((action) =>
       html("button", { click: () => this.#order({ plan: planOf([action]) }) }, action),
     );
-    return [
-      html("span", { class: "aside" }, count ? "Possible:" : "No action is possible."),
-      ...buttons,
-      andMore("span", count - possible.length),
-    ];
+    const label = html("span", { class: "aside" }, count ? "Possible:" : "No action is possible.");
+    return [label, ...buttons, andMore("span", count - possible.length)];
   }
 }
 
@@ -205,8 +197,6 @@ function status({ timeline, present, deadlock, error, title, isPlayed, isCutShor
   if (timeline.floor && !timeline.start.length)
     return ["The board is empty, since no fluent holds in s0.", "warning"];
   if (present?.possible_count === 0) return ["Nothing can be done at the start.", "warning"];
-  return [
-    timeline.floor ? "Use the arrow keys, or click a cell." : "Choose one of the possible actions.",
-    "plain",
-  ];
+  if (timeline.floor) return ["Use the arrow keys, or click a cell.", "plain"];
+  return ["Choose one of the possible actions.", "plain"];
 }

@@ -56,10 +56,8 @@ export class Walker {
   }
 
   get deadlock() {
-    return (
-      this.timeline &&
-      this.#deadlocks.get(this.timeline.steps[this.timeline.afterLastPush() - 1] ?? this.timeline)
-    );
+    const { timeline } = this;
+    return timeline && this.#deadlocks.get(timeline.steps[timeline.afterLastPush() - 1] ?? timeline);
   }
 
   /** Whether the user took the story's last step. If not, it is a replay. */
@@ -83,14 +81,9 @@ export class Walker {
    */
   get bookmark() {
     const { at, steps } = this.timeline ?? { at: 0, steps: [] };
-    return {
-      plan: this.story,
-      title: this.title,
-      length: steps.length,
-      byHand: this.#byHand,
-      at: at === steps.length ? Infinity : at,
-      earlier: this.earlier,
-    };
+    const { story: plan, title, earlier } = this;
+    const place = at === steps.length ? Infinity : at;
+    return { plan, title, length: steps.length, byHand: this.#byHand, at: place, earlier };
   }
 
   /**
@@ -263,10 +256,8 @@ export class Walker {
     const { subject, timeline } = this;
     if (!subject || !timeline || this.present || this.error) return;
     const [at, past] = [timeline.at, timeline.actions()];
-    const [step, next] = [
-      timeline.steps[at - 1],
-      past.splice(-1).map((action) => ({ plan: planOf([action]) })),
-    ];
+    const step = timeline.steps[at - 1];
+    const next = past.splice(-1).map((action) => ({ plan: planOf([action]) }));
     const { signal } = this;
     const walked = await ask("walk", { ...subject, past, next }, signal).catch(messageOf);
     if (signal.aborted || timeline !== this.timeline || timeline.steps[at - 1] !== step || this.present)
