@@ -21,12 +21,11 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
     let (began, &Turn::To { player, moves }) = (Instant::now(), record.turn()) else { return Ok(None) };
     let time = time.min(Duration::from_secs(u32::MAX.into()));
     let advice = |choice: usize, reason: &str| Ok(Some(Advice { choice, reason: reason.into() }));
-    match moves {
-        1 => return advice(0, "it is the only move"),
-        _ if record.game().players()[player].is_random => {
-            return advice(fastrand::Rng::with_seed(seed).usize(..moves), "it was drawn by lot");
-        }
-        _ => {}
+    if moves == 1 {
+        return advice(0, "it is the only move");
+    }
+    if record.game().players()[player].is_random {
+        return advice(fastrand::Rng::with_seed(seed).usize(..moves), "it was drawn by lot");
     }
     if let Some(advice) = record.lend(|game| game.expert(began + time))? {
         return Ok(Some(advice));
@@ -38,10 +37,10 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
         let has_searched_all = ended.is_ok();
         until_a_limit(ended)?;
         return match best {
-            Some(LineOfPlay { moves, score, .. }) => advice(
-                moves[0],
-                &format!("it starts a way to the score {score} in {}", counted(moves.len(), "move")),
-            ),
+            Some(LineOfPlay { moves, score, .. }) => {
+                let length = counted(moves.len(), "move");
+                advice(moves[0], &format!("it starts a way to the score {score} in {length}"))
+            }
             None if has_searched_all => advice(0, "no move leads to a score any more"),
             None => advice(0, "the search has found no way to a score, so this is only a legal move"),
         };
@@ -57,14 +56,12 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
     tree.begin(endings);
     record.lend(|game| until_a_limit(search(&mut tree, game)))??;
     let TreeChoice { choice, score, is_proven, games } = tree.choice(player, moves);
+    let tried = counted(games, "game");
     let reason = match is_proven {
         true if is_plain && tree.is_constant_sum() => certainty(score),
         true if !record.may_repeat() => format!("it scores {score} if all play for their own scores"),
         _ if games < GAMES_FOR_A_MEAN => "it did best in the few games that there was time to try".into(),
-        _ => format!(
-            "it scored {score} of 100 on average, in {} that were tried with it",
-            counted(games, "game")
-        ),
+        _ => format!("it scored {score} of 100 on average, in {tried} that were tried with it"),
     };
     advice(choice, &reason)
 }
@@ -76,16 +73,15 @@ pub fn is_duel(game: &dyn Game) -> bool {
 
 /// By move, the scores if it ends the game by repetition, which the searches do not see.
 fn endings(record: &mut Record) -> Result<Vec<Option<Scores>>, Error> {
-    let (moves, may_repeat) = (record.turn().moves(), record.may_repeat());
-    let ending = |choice: usize| {
-        if !may_repeat {
-            return Ok(None);
+    let mut endings = vec![None; record.turn().moves()];
+    if record.may_repeat() {
+        for (choice, ending) in endings.iter_mut().enumerate() {
+            record.play(choice)?;
+            *ending = record.repeated_scores();
+            record.undo()?;
         }
-        record.play(choice)?;
-        let scores = record.repeated_scores();
-        record.undo().map(|_| scores)
-    };
-    (0..moves).map(ending).collect()
+    }
+    Ok(endings)
 }
 
 fn prove(game: &mut dyn Game, player: usize, budget: &Budget) -> Result<Option<(usize, u8)>, Error> {

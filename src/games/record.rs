@@ -46,12 +46,8 @@ impl Record {
     pub fn play(&mut self, choice: usize) -> Result<(), Error> {
         let Turn::To { player, .. } = self.turn else { return Ok(()) };
         let key = self.game.repetition().map(|repetition| repetition.key);
-        self.past.push(RecordedMove {
-            player,
-            name: self.game.name(choice),
-            before: self.game.position(),
-            key,
-        });
+        let name = self.game.name(choice);
+        self.past.push(RecordedMove { player, name, before: self.game.position(), key });
         key.inspect(|&key| *self.occurrences.entry(key).or_default() += 1);
         self.game.play(choice)?;
         self.turn = self.game.turn()?;
@@ -109,15 +105,13 @@ impl Record {
             &|name| by_labels(name) == typed,
             &|name| by_labels(name).last().is_some_and(|last| typed == [last]),
         ];
-        let matching = |test: &dyn Fn(&str) -> bool| {
-            (0..moves.len()).filter(|&it| test(&moves[it])).collect::<Vec<usize>>()
-        };
+        let matching =
+            |test: &dyn Fn(&str) -> bool| Vec::from_iter((0..moves.len()).filter(|&it| test(&moves[it])));
+        let names = |choices: &[usize]| Vec::from_iter(choices.iter().map(|&it| &moves[it]));
         match tests.into_iter().map(matching).find(|found| !found.is_empty()).as_deref() {
             _ if moves.is_empty() => Err("the game is over".into()),
             Some(&[choice]) if !typed.is_empty() => Ok(choice),
-            Some(several) => {
-                Err(format!("it fits {}", listed(&several.iter().map(|&it| &moves[it]).collect::<Vec<_>>())))
-            }
+            Some(several) => Err(format!("it fits {}", listed(&names(several)))),
             None => Err(self.game.refusal(attempt)),
         }
     }

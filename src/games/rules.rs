@@ -47,18 +47,18 @@ impl GameRules {
     }
 
     pub fn title(&self) -> Option<&str> {
-        if let Self::Zillions(zillions) = self { zillions.title() } else { None }
+        if let Self::Zillions(zillions) = self { zillions.title.as_deref() } else { None }
     }
 
     /// The titles of the file's variants.
     pub fn variants(&self) -> &[String] {
-        if let Self::Zillions(zillions) = self { zillions.variants() } else { &[] }
+        if let Self::Zillions(zillions) = self { &zillions.variants } else { &[] }
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         match self {
             Self::Sheet(it) => it.theory.remarks.iter().map(|remark| it.theory.one_line(remark)).collect(),
-            Self::Zillions(zillions) => zillions.warnings().to_vec(),
+            Self::Zillions(zillions) => zillions.warnings.clone(),
         }
     }
 

@@ -37,12 +37,8 @@ pub struct Trial {
 impl Trial {
     /// Reads and compiles a rule file.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let rules = GameRules::read(
-            &path.to_string_lossy(),
-            &decode(&read_file(path)?),
-            Some(FileLocation::on_disk(path)),
-            None,
-        )?;
+        let origin = Some(FileLocation::on_disk(path));
+        let rules = GameRules::read(&path.to_string_lossy(), &decode(&read_file(path)?), origin, None)?;
         Ok(Self { record: Record::new(rules.start()?)?, rng: Rng::with_seed(1) })
     }
 
@@ -66,17 +62,18 @@ impl Trial {
     pub fn play(&mut self, contestants: [Contestant; 2], time: Duration) -> Result<Vec<u8>, Error> {
         while self.record.undo()?.is_some() {}
         loop {
-            let (player, moves) = match self.record.turn() {
-                Turn::Over(scores) => return Ok(scores.to_vec()),
-                &Turn::To { player, moves } => (player, moves),
-            };
+            let turn = self.record.turn().clone();
+            if let Turn::Over(scores) = turn {
+                return Ok(scores.to_vec());
+            }
+            let player = turn.player();
             let (pool, rng, deadline) = (Pool::new(1 << 30), &mut self.rng, Instant::now() + time);
             let choice = match contestants[player % 2] {
                 Contestant::General => {
                     advise(&mut self.record, time, rng.u64(..), &pool)?.map_or(0, |it| it.choice)
                 }
-                Contestant::Flat => self.record.lend(|game| flat(game, player, moves, deadline, rng))??,
-                Contestant::Random => rng.usize(..moves),
+                Contestant::Flat => self.record.lend(|game| flat(game, &turn, deadline, rng))??,
+                Contestant::Random => rng.usize(..turn.moves()),
                 Contestant::AlphaBeta => {
                     let (budget, mut latest) = (Budget::new(&pool, Some(deadline)), None);
                     let searched =
@@ -98,21 +95,16 @@ fn random_game(game: &mut dyn Game, rng: &mut Rng) -> Result<Scores, Error> {
     }
 }
 
-fn flat(
-    game: &mut dyn Game,
-    player: usize,
-    moves: usize,
-    deadline: Instant,
-    rng: &mut Rng,
-) -> Result<usize, Error> {
-    let (position, mut sums) = (game.position(), vec![0_u64; moves]);
+fn flat(game: &mut dyn Game, turn: &Turn, deadline: Instant, rng: &mut Rng) -> Result<usize, Error> {
+    let position = game.position();
+    let mut sums = vec![0_u64; turn.moves()];
     while Instant::now() < deadline {
         for (choice, sum) in sums.iter_mut().enumerate() {
             game.restore(&position);
             game.turn()?;
             game.play(choice)?;
-            *sum += u64::from(random_game(game, rng)?[player]);
+            *sum += u64::from(random_game(game, rng)?[turn.player()]);
         }
     }
-    Ok((0..moves).max_by_key(|&choice| sums[choice]).unwrap_or(0))
+    Ok((0..sums.len()).max_by_key(|&choice| sums[choice]).unwrap_or(0))
 }

@@ -45,9 +45,8 @@ fn rows_of_a_kind(picture: &GamePicture) -> Vec<Vec<usize>> {
     for start in 0..picture.squares.len() {
         for (right, down) in DIRECTIONS {
             if next_alike(start, (-right, -down)).is_none() {
-                rows.push(Vec::from_iter(std::iter::successors(Some(start), |&it| {
-                    next_alike(it, (right, down))
-                })));
+                let row = std::iter::successors(Some(start), |&it| next_alike(it, (right, down)));
+                rows.push(Vec::from_iter(row));
             }
         }
     }

@@ -96,7 +96,7 @@ pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> 
         }
         Err(stop)
     });
-    as_far_as_it_got(explored, furthest)
+    explored.or_else(|stop| Exploration { graph: furthest, stop: Some(stop) }.so_far())
 }
 
 /// As [`explore`], but merges no states, for the reason given.
@@ -120,8 +120,8 @@ pub(super) struct Exploration {
 impl Exploration {
     fn so_far(self) -> Result<Graph, Stop> {
         match self.stop {
-            Some(stop) => as_far_as_it_got(Err(stop), self.graph),
-            None => Ok(self.graph),
+            Some(Stop::Limit(limit)) => Ok(Graph { cutoff: Some(Cutoff::Limit(limit)), ..self.graph }),
+            _ => self.whole(),
         }
     }
 
@@ -139,10 +139,10 @@ pub(super) fn graph_of(
 ) -> Exploration {
     let graph = Graph { merges_states: space.merges_states(), ..Graph::default() };
     let fluent_sets = by_fluents.then(|| StateStore::uncounted(budget));
-    let mut explorer =
-        Explorer { graph, keys: StateStore::uncounted(budget), fluent_sets, has_goal, arrival: None };
+    let keys = StateStore::uncounted(budget);
+    let mut explorer = Explorer { space, graph, keys, fluent_sets, has_goal, arrival: None };
     let mut stop = None;
-    match explorer.run(space, most_states, budget) {
+    match explorer.run(most_states, budget) {
         Ok(cutoff) => explorer.graph.cutoff = cutoff,
         Err(Stop::Input(error)) => explorer.graph.fault = Some((error, explorer.actions_so_far())),
         Err(Stop::TooCostly(error)) => explorer.graph.cutoff = Some(Cutoff::Question(error)),
@@ -151,14 +151,8 @@ pub(super) fn graph_of(
     Exploration { graph: explorer.graph, stop }
 }
 
-fn as_far_as_it_got(explored: Result<Graph, Stop>, furthest: Graph) -> Result<Graph, Stop> {
-    match explored {
-        Err(Stop::Limit(limit)) => Ok(Graph { cutoff: Some(Cutoff::Limit(limit)), ..furthest }),
-        explored => explored,
-    }
-}
-
-struct Explorer<'a> {
+struct Explorer<'a, 's> {
+    space: &'s mut dyn StateSpace,
     graph: Graph,
     /// The key of each node.
     keys: StateStore<'a>,
@@ -169,16 +163,11 @@ struct Explorer<'a> {
     arrival: Option<(Term, usize)>,
 }
 
-impl Explorer<'_> {
-    fn run(
-        &mut self,
-        space: &mut dyn StateSpace,
-        most_states: usize,
-        budget: &Budget,
-    ) -> Result<Option<Cutoff>, Stop> {
+impl Explorer<'_, '_> {
+    fn run(&mut self, most_states: usize, budget: &Budget) -> Result<Option<Cutoff>, Stop> {
         let last_work =
             budget.work().saturating_add(WORK_PER_STATE.saturating_mul(most_states.max(50_000) as u64));
-        self.node_for(&space.start(), space)?;
+        self.node_for(&self.space.start())?;
         while self.graph.explored < self.graph.nodes.len() {
             if self.graph.explored == most_states {
                 return Ok(Some(Cutoff::States));
@@ -188,7 +177,7 @@ impl Explorer<'_> {
             self.arrival = self.graph.nodes[from].parent;
             budget.count_expansion()?;
             let mut successors_lease = budget.lease();
-            let listed = space.successors(self.keys.key(from as StateId), &mut |action, after| {
+            let listed = self.space.successors(self.keys.key(from as StateId), &mut |action, after| {
                 successors_lease.grow(100 + size_of_val(after))?;
                 successors.push((action, after.to_vec()));
                 if budget.work() < last_work { budget.spend(WORK_PER_ITEM) } else { Err(Limit::Time) }
@@ -200,7 +189,7 @@ impl Explorer<'_> {
             let mut edges = Vec::new();
             for (action, key) in successors {
                 self.arrival = Some((action, from));
-                let to = self.node_for(&key, space)?;
+                let to = self.node_for(&key)?;
                 budget.spend(WORK_PER_ITEM * self.graph.nodes[to].atoms.len())?;
                 self.keys.lease.grow(2 * size_of::<(Term, usize)>())?;
                 edges.push((action, to));
@@ -212,7 +201,8 @@ impl Explorer<'_> {
     }
 
     /// The node of a state, which is added to the graph if it is new.
-    fn node_for(&mut self, key: &[u32], space: &mut dyn StateSpace) -> Result<usize, Stop> {
+    fn node_for(&mut self, key: &[u32]) -> Result<usize, Stop> {
+        let space = &mut *self.space;
         let node = match &mut self.fluent_sets {
             Some(sets) => {
                 sets.insert(&Vec::from_iter(sorted_atoms(key, space)?.into_iter().map(Term::to_bits)), 0)?
@@ -230,8 +220,8 @@ impl Explorer<'_> {
     }
 
     fn actions_so_far(&self) -> Vec<Term> {
-        self.arrival
-            .map_or(Vec::new(), |(action, before)| [self.graph.actions_to(before), vec![action]].concat())
+        let Some((action, before)) = self.arrival else { return Vec::new() };
+        [self.graph.actions_to(before), vec![action]].concat()
     }
 }
 

@@ -43,21 +43,14 @@ impl<'a> GroundSpace<'a> {
         lease.grow(effects.sum::<usize>() * BYTES_PER_EFFECT)?;
         let numbers: Numbering = ground.atoms.iter().copied().zip(0..).collect();
         let mut start = vec![0; ground.atoms.len() / 32 + 1];
-        ground
-            .initially
-            .iter()
-            .map(|atom| Bit::of(numbers[atom]))
-            .for_each(|bit| start[bit.word] |= bit.mask);
-        let compile = |effects: &[GroundEffect]| {
-            effects
-                .iter()
-                .map(|effect| {
-                    (Bit::of(numbers[&effect.atom]), BitCondition::new(&effect.condition, &numbers))
-                })
-                .collect()
-        };
-        let (mut operators, mut triggered, mut untriggered) =
-            (Vec::new(), vec![Vec::new(); ground.atoms.len()], Vec::new());
+        for bit in ground.initially.iter().map(|atom| Bit::of(numbers[atom])) {
+            start[bit.word] |= bit.mask;
+        }
+        let compile =
+            |it: &GroundEffect| (Bit::of(numbers[&it.atom]), BitCondition::new(&it.condition, &numbers));
+        let mut operators = Vec::new();
+        let mut triggered = vec![Vec::new(); ground.atoms.len()];
+        let mut untriggered = Vec::new();
         // The fewer atoms of its kind hold at the start, the more seldom an atom is likely to hold.
         let mut commonness = Map::default();
         ground.initially.iter().for_each(|&atom| *commonness.entry(terms.functor(atom)).or_insert(0) += 1);
@@ -65,27 +58,22 @@ impl<'a> GroundSpace<'a> {
             let needed = action.precondition.literals().filter(|literal| literal.1).map(|literal| literal.0);
             let trigger = needed.min_by_key(|&atom| commonness.get(&terms.functor(atom)));
             trigger.map_or(&mut untriggered, |atom| &mut triggered[numbers[&atom]]).push(index);
-            let (deletions, additions) = (compile(&action.deletions), compile(&action.additions));
             operators.push(Operator {
                 action: action.term,
                 precondition: BitCondition::new(&action.precondition, &numbers),
-                deletions,
-                additions,
+                deletions: action.deletions.iter().map(compile).collect(),
+                additions: action.additions.iter().map(compile).collect(),
             });
         }
-        let (goal, bound) = (
-            BitCondition::new(&ground.goal, &numbers),
-            ProjectionHeuristic::new(ground, &numbers, terms, budget)?,
-        );
         Ok(Self {
             atoms: ground.atoms.clone(),
             after: start.clone(),
             start,
-            goal,
+            goal: BitCondition::new(&ground.goal, &numbers),
             operators,
             triggered,
             untriggered,
-            bound,
+            bound: ProjectionHeuristic::new(ground, terms, budget)?,
             candidates: Vec::new(),
             budget,
             _lease: lease,
@@ -116,11 +104,9 @@ impl StateSpace for GroundSpace<'_> {
             if operator.precondition.holds(state) {
                 self.after.copy_from_slice(state);
                 let fires = |effect: &&(Bit, BitCondition)| effect.1.holds(state);
-                operator
-                    .deletions
-                    .iter()
-                    .filter(fires)
-                    .for_each(|(bit, _)| self.after[bit.word] &= !bit.mask);
+                for (bit, _) in operator.deletions.iter().filter(fires) {
+                    self.after[bit.word] &= !bit.mask;
+                }
                 operator.additions.iter().filter(fires).for_each(|(bit, _)| self.after[bit.word] |= bit.mask);
                 visit(operator.action, &self.after)?;
             }

@@ -6,10 +6,10 @@
 
 use std::collections::VecDeque;
 
-use super::bits::{Numbering, each_set};
+use super::bits::each_set;
 use super::mutex_groups::MutexGroups;
 use crate::hash::{Map, Set};
-use crate::kb::{Condition, GroundTheory};
+use crate::kb::{Condition, GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Limit};
 
@@ -34,21 +34,16 @@ struct Transitions {
     sources: Map<Value, Vec<Value>>,
     /// Values that any other leads to.
     from_anywhere: Set<Value>,
+    /// The other groups that one action may change along with it.
+    changed_together: Set<usize>,
 }
 
 impl ProjectionHeuristic {
-    pub fn new(
-        ground: &GroundTheory,
-        numbers: &Numbering,
-        terms: &Terms,
-        budget: &Budget,
-    ) -> Result<Self, Limit> {
-        let mut bound = Self {
-            base: if ground.goal == Condition::FALSE { NEVER } else { 0 },
-            by_atom: vec![0; numbers.len()],
-        };
+    pub fn new(ground: &GroundTheory, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
+        let mut base = if ground.goal == Condition::FALSE { NEVER } else { 0 };
+        let mut weights = Map::default();
         let groups = MutexGroups::find(ground, terms, budget)?;
-        let (transitions, changed_together) = survey(ground, &groups, budget)?;
+        let transitions = survey(ground, &groups, budget)?;
         let initially: Set<Term> = ground.initially.iter().copied().collect();
         let (mut variables, goal_size) = (Vec::new(), ground.goal.size());
         for (group, atoms) in groups.members.iter().enumerate().filter(|(_, atoms)| !atoms.is_empty()) {
@@ -62,20 +57,20 @@ impl ProjectionHeuristic {
         variables.sort_by_key(|variable| (variable.0, variable.1));
         let mut counted = Set::default();
         for (_, group, distances) in variables {
-            let adds_up = changed_together[group].is_disjoint(&counted)
+            let adds_up = transitions[group].changed_together.is_disjoint(&counted)
                 && distances.values().any(|&distance| distance > 0);
             if adds_up {
                 counted.insert(group);
             }
-            let weight = |value: Value| {
-                distances.get(&value).map_or(NEVER, |&distance| if adds_up { distance } else { 0 })
-            };
-            bound.base += weight(None);
-            groups.members[group]
-                .iter()
-                .for_each(|&atom| bound.by_atom[numbers[&atom]] += weight(Some(atom)) - weight(None));
+            let weight =
+                |value: Value| distances.get(&value).map_or(NEVER, |&it| if adds_up { it } else { 0 });
+            base += weight(None);
+            for &atom in &groups.members[group] {
+                *weights.entry(atom).or_insert(0) += weight(Some(atom)) - weight(None);
+            }
         }
-        Ok(bound)
+        let by_atom = ground.atoms.iter().map(|atom| weights.get(atom).copied().unwrap_or(0)).collect();
+        Ok(Self { base, by_atom })
     }
 
     pub fn estimate(&self, state: &[u32]) -> Option<u32> {
@@ -85,43 +80,32 @@ impl ProjectionHeuristic {
     }
 }
 
-/// By group: its transitions, and the other groups that one action may change along with it.
-fn survey(
-    ground: &GroundTheory,
-    groups: &MutexGroups,
-    budget: &Budget,
-) -> Result<(Vec<Transitions>, Vec<Set<usize>>), Limit> {
+/// The transitions of each group.
+fn survey(ground: &GroundTheory, groups: &MutexGroups, budget: &Budget) -> Result<Vec<Transitions>, Limit> {
     let mut transitions: Vec<Transitions> = groups.members.iter().map(|_| Transitions::default()).collect();
-    let mut changed_together = vec![Set::default(); groups.members.len()];
+
     for action in &ground.actions {
         // Each effect with all that must hold for it to change anything, and whether it adds.
-        let deletions = action
-            .deletions
-            .iter()
-            .map(|it| (it.atom, Condition::all([it.condition.clone(), Condition::Is(it.atom, true)]), false));
-        let effects: Vec<_> = action
-            .additions
-            .iter()
-            .map(|it| (it.atom, it.condition.clone(), true))
-            .chain(deletions)
-            .collect();
+        let mut effects =
+            Vec::from_iter(action.additions.iter().map(|it| (it.atom, it.condition.clone(), true)));
+        for GroundEffect { atom, condition } in &action.deletions {
+            effects.push((*atom, Condition::all([condition.clone(), Condition::Is(*atom, true)]), false));
+        }
         budget.spend(50 * effects.len() * effects.len())?;
         for (atom, condition, is_addition) in &effects {
             let known = groups.knowing([&action.precondition, condition]);
             if known.is_contradictory {
                 continue;
             }
-            let along: Vec<usize> = effects
-                .iter()
-                .filter(|other| !known.refutes(&other.1))
-                .flat_map(|other| groups.of(other.0))
-                .collect();
+            let possible = effects.iter().filter(|other| !known.refutes(&other.1));
+            let along: Vec<usize> = possible.flat_map(|other| groups.of(other.0)).collect();
             for group in groups.of(*atom) {
-                changed_together[group].extend(along.iter().filter(|&&other| other != group));
-                let replaces = |addition: &crate::kb::GroundEffect| {
+                let Transitions { sources, from_anywhere, changed_together } = &mut transitions[group];
+                changed_together.extend(along.iter().filter(|&&other| other != group));
+                let replaces = |addition: &GroundEffect| {
                     groups.of(addition.atom).any(|other| other == group) && known.proves(&addition.condition)
                 };
-                let Transitions { sources, from_anywhere } = &mut transitions[group];
+
                 match (is_addition, known.holder(group)) {
                     (true, None) => _ = from_anywhere.insert(Some(*atom)),
                     (true, from) => sources.entry(Some(*atom)).or_default().push(from),
@@ -131,7 +115,7 @@ fn survey(
             }
         }
     }
-    Ok((transitions, changed_together))
+    Ok(transitions)
 }
 
 /// The values of a group with which no conjunct of the goal is false outright.
@@ -145,9 +129,8 @@ fn allowed(goal: &Condition, atoms: &[Term], budget: &Budget) -> Result<Vec<Valu
     let relevant: Vec<&Condition> = affordable.filter(|&part| with_value(part, None) != *part).collect();
     budget.spend(10 * atoms.len() * relevant.iter().map(|part| part.size()).sum::<usize>())?;
     let values = atoms.iter().copied().map(Some).chain([None]);
-    Ok(values
-        .filter(|&value| relevant.iter().all(|part| with_value(part, value) != Condition::FALSE))
-        .collect())
+    let is_allowed = |&value: &Value| relevant.iter().all(|part| with_value(part, value) != Condition::FALSE);
+    Ok(values.filter(is_allowed).collect())
 }
 
 /// By value, the fewest transitions to one of `goals`. A value that reaches none is left out.

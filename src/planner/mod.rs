@@ -95,10 +95,9 @@ fn find(space: &mut dyn StateSpace, aim: Aim, budget: &Budget) -> Result<Found, 
         _ => &[(Order::Optimal, u64::MAX)],
     };
     for &(order, work) in attempts {
+        let is_shortest = order == Order::Optimal;
         match search(space, order, None, work, budget)? {
-            SearchOutcome::Found(path) => {
-                return Ok(Ok((space.actions_along(&path)?, order == Order::Optimal)));
-            }
+            SearchOutcome::Found(path) => return Ok(Ok((space.actions_along(&path)?, is_shortest))),
             SearchOutcome::Exhausted { states } => return Ok(Err(states)),
             SearchOutcome::Paused => {}
         }
@@ -121,12 +120,14 @@ fn search(
     search.run(work).map_err(|limit| search.problem.stop.take().unwrap_or(limit.into()))
 }
 
+/// Work on a state space, which may have to be done again on another form of the theory.
+trait Job<T>: FnMut(&mut dyn StateSpace) -> Result<T, Stop> {}
+
+impl<T, F: FnMut(&mut dyn StateSpace) -> Result<T, Stop>> Job<T> for F {}
+
 impl PlanningTask<'_> {
     /// Runs a job on the fastest form of the theory that is true to it.
-    fn in_fastest_space<T>(
-        &mut self,
-        mut job: impl FnMut(&mut dyn StateSpace) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
+    fn in_fastest_space<T>(&mut self, mut job: impl Job<T>) -> Result<T, Stop> {
         loop {
             match self.merging_states(&mut job) {
                 Err(Stop::Refined) => {}
@@ -137,21 +138,14 @@ impl PlanningTask<'_> {
     }
 
     /// `why` says what keeps states from being merged.
-    fn by_history<T>(
-        &mut self,
-        why: Error,
-        job: impl FnOnce(&mut dyn StateSpace) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
+    fn by_history<T>(&mut self, why: Error, mut job: impl Job<T>) -> Result<T, Stop> {
         let why = why.followed_by(", so no states are merged, and the search may be slow or endless");
         self.remarks.push(why.into_warning(Code::Unmerged));
         job(&mut ProgressionSpace::by_history(self.reasoner, self.start, self.budget))
     }
 
     /// Grounding may fail only after all its effort, and a small theory is done sooner without it. So they take turns.
-    fn merging_states<T>(
-        &mut self,
-        job: &mut impl FnMut(&mut dyn StateSpace) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
+    fn merging_states<T>(&mut self, job: &mut impl Job<T>) -> Result<T, Stop> {
         let mut done = Err(Stop::StateLimit);
         for (effort, states) in TURNS {
             let room = self.budget.room();
@@ -160,8 +154,11 @@ impl PlanningTask<'_> {
             // If the theory is at fault, progressing it will show that, where it really matters.
             done = match self.reasoner.ground(self.start, effort)? {
                 Ok(ground) => job(&mut GroundSpace::new(&ground, self.reasoner.terms(), self.budget)?),
-                Err(_) => job(&mut ProgressionSpace::merging(self.reasoner, self.start, self.budget)?
-                    .for_at_most(states)),
+                Err(_) => {
+                    let mut space = ProgressionSpace::merging(self.reasoner, self.start, self.budget)?;
+                    space.expansions_left = states;
+                    job(&mut space)
+                }
             };
             if !matches!(done, Err(Stop::StateLimit)) {
                 break;
@@ -173,27 +170,19 @@ impl PlanningTask<'_> {
     /// Looks again without pruning, if that is quick, to see how far the goal's conjuncts ever get.
     fn why_unsolvable(&mut self, seen: usize, merges_states: bool) -> String {
         let budget = self.budget;
-        let mut space = match merges_states {
+        let space = match merges_states {
             true => ProgressionSpace::merging(self.reasoner, self.start, budget).ok(),
             false => Some(ProgressionSpace::by_history(self.reasoner, self.start, budget)),
         };
-        let surveyed = space.as_mut().and_then(|space| {
+        if let Some(mut space) = space {
             space.watches_goal = true;
-            let Ok(SearchOutcome::Exhausted { states }) =
-                search(space, Order::Optimal, None, WORK_FOR_A_REASON, budget)
-            else {
-                return None;
-            };
-            Some((states, space.furthest.take()))
-        });
-        let Some((states, furthest)) = surveyed else {
-            return format!(
-                "the search saw {}, and from none of them can the goal be reached",
-                counted(seen, "state")
-            );
-        };
-        let part = furthest.map(|failure| format!(": {}", failure.for_ever(true)));
-        format!("the goal {}{}", holds_in_none(states), part.unwrap_or_default())
+            let outcome = search(&mut space, Order::Optimal, None, WORK_FOR_A_REASON, budget);
+            if let Ok(SearchOutcome::Exhausted { states }) = outcome {
+                let part = space.furthest.map(|failure| format!(": {}", failure.for_ever(true)));
+                return format!("the goal {}{}", holds_in_none(states), part.unwrap_or_default());
+            }
+        }
+        format!("the search saw {}, and from none of them can the goal be reached", counted(seen, "state"))
     }
 }
 

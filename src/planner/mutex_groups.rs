@@ -30,15 +30,7 @@ pub struct KnownLiterals<'g> {
 
 impl MutexGroups {
     pub fn find(ground: &GroundTheory, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
-        let mut candidates: BTreeMap<_, Vec<Term>> = BTreeMap::new();
-        for &atom in &ground.atoms {
-            let arguments = terms.arguments(atom);
-            for free in 0..arguments.len() {
-                let others = [&arguments[..free], &arguments[free + 1..]].concat();
-                candidates.entry((terms.functor(atom), free, others)).or_default().push(atom);
-            }
-        }
-        Self::new(candidates.into_values().filter(|group| group.len() > 1).collect()).proven(ground, budget)
+        Self::new(candidates(&ground.atoms, 1, terms)).proven(ground, budget)
     }
 
     /// Takes these groups on trust.
@@ -51,48 +43,41 @@ impl MutexGroups {
     }
 
     /// Drops the groups that induction over the actions does not prove.
-    pub fn proven(self, ground: &GroundTheory, budget: &Budget) -> Result<Self, Limit> {
-        let mut groups = self;
-        let mut at_start: Vec<usize> = ground.initially.iter().flat_map(|&atom| groups.of(atom)).collect();
-        at_start.sort_unstable();
-        at_start
-            .windows(2)
-            .filter(|pair| pair[0] == pair[1])
-            .for_each(|pair| groups.members[pair[0]].clear());
+    pub fn proven(mut self, ground: &GroundTheory, budget: &Budget) -> Result<Self, Limit> {
+        self.drop_broken_by(&ground.initially);
         loop {
             let mut broken = Vec::new();
-            for action in &ground.actions {
-                budget
-                    .spend(50 * action.additions.len() * (action.additions.len() + action.deletions.len()))?;
-                for addition in &action.additions {
-                    broken.extend(
-                        groups.of(addition.atom).filter(|&group| !groups.survives(group, action, addition)),
-                    );
+            for action @ GroundAction { additions, deletions, .. } in &ground.actions {
+                budget.spend(50 * additions.len() * (additions.len() + deletions.len()))?;
+                for addition in additions {
+                    broken.extend(self.of(addition.atom).filter(|&it| !self.survives(it, action, addition)));
                 }
             }
             if broken.is_empty() {
-                return Ok(groups);
+                return Ok(self);
             }
-            broken.into_iter().for_each(|group| groups.members[group].clear());
+            broken.into_iter().for_each(|group| self.members[group].clear());
+        }
+    }
+
+    /// Drops the groups of which two atoms hold in this state.
+    pub fn drop_broken_by(&mut self, state: &[Term]) {
+        let mut held: Vec<usize> = state.iter().flat_map(|&atom| self.of(atom)).collect();
+        held.sort_unstable();
+        for pair in held.windows(2).filter(|pair| pair[0] == pair[1]) {
+            self.members[pair[0]].clear();
         }
     }
 
     pub fn of(&self, atom: Term) -> impl Iterator<Item = usize> {
-        self.by_atom
-            .get(&atom)
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(|&group| !self.members[group].is_empty())
+        let groups = self.by_atom.get(&atom).into_iter().flatten().copied();
+        groups.filter(|&group| !self.members[group].is_empty())
     }
 
     pub fn knowing<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> KnownLiterals<'_> {
-        let mut known = KnownLiterals {
-            groups: self,
-            values: Map::default(),
-            holders: Map::default(),
-            is_contradictory: false,
-        };
+        let values = Map::default();
+        let holders = Map::default();
+        let mut known = KnownLiterals { groups: self, values, holders, is_contradictory: false };
         for (atom, value) in conditions.into_iter().flat_map(Condition::literals) {
             known.is_contradictory |= known.value(atom) == Some(!value);
             known.values.insert(atom, value);
@@ -110,12 +95,25 @@ impl MutexGroups {
         };
         let is_gone =
             |&atom: &Term| atom == addition.atom || known.value(atom) == Some(false) || is_deleted(atom);
-        known.is_contradictory
-            || action.additions.iter().all(|other| !is_rival(other.atom) || known.refutes(&other.condition))
-                && known
-                    .holder(group)
-                    .map_or_else(|| self.members[group].iter().all(is_gone), |atom| is_gone(&atom))
+        let rivals = known.holders.get(&group).map_or(&self.members[group][..], std::slice::from_ref);
+        let is_harmless = |other: &GroundEffect| !is_rival(other.atom) || known.refutes(&other.condition);
+        known.is_contradictory || action.additions.iter().all(is_harmless) && rivals.iter().all(is_gone)
     }
+}
+
+/// The sets of atoms that differ in just one run of neighbouring arguments, which is no longer than `longest_run`.
+pub fn candidates(atoms: &[Term], longest_run: usize, terms: &Terms) -> Vec<Vec<Term>> {
+    let mut by_pattern: BTreeMap<_, Vec<Term>> = BTreeMap::new();
+    for &atom in atoms {
+        let arguments = terms.arguments(atom);
+        for start in 0..arguments.len() {
+            for end in start + 1..=arguments.len().min(start + longest_run) {
+                let fixed = [&arguments[..start], &arguments[end..]].concat();
+                by_pattern.entry((terms.functor(atom), start, fixed)).or_default().push(atom);
+            }
+        }
+    }
+    by_pattern.into_values().filter(|group| group.len() > 1).collect()
 }
 
 impl KnownLiterals<'_> {

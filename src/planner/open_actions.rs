@@ -4,7 +4,7 @@
 //! Any other value behaves as a fresh constant does, as long as the theory only compares it for equality, which the
 //! prover makes sure of. So a second search, with enough fresh constants, covers every plan.
 
-use super::{Aim, PlannerAnswer, PlanningTask, graph, holds_in_none, search};
+use super::{Aim, PlannerAnswer, PlanningTask, StateSpace, graph, holds_in_none, search};
 use crate::diagnostic::{Code, Error};
 use crate::hash::Set;
 use crate::logic::Term;
@@ -36,9 +36,8 @@ impl PlanningTask<'_> {
         self.reasoner.use_fresh_constants(0);
         let PlannerAnswer::Plan { actions, is_shortest } = answer else { return Ok(answer) };
         if !is_shortest {
-            self.remarks.push(
-                open.followed_by(", and a shorter plan is not ruled out").into_warning(Code::OpenAction),
-            );
+            let remark = open.followed_by(", and a shorter plan is not ruled out");
+            self.remarks.push(remark.into_warning(Code::OpenAction));
         }
         let actions =
             actions.into_iter().map(|action| self.reasoner.without_fresh_constants(action)).collect();
@@ -51,17 +50,8 @@ impl PlanningTask<'_> {
             return Ok(PlannerAnswer::Plan { is_shortest: actions.len() <= 1, actions });
         };
         self.reasoner.use_fresh_constants((actions.len() - 1) * arguments);
-        let budget = self.budget;
         let work = if aim == Aim::Shortest { u64::MAX } else { WORK_FOR_A_CLAIM };
-        // None if the search is not finished, and else the shorter plan if there is one.
-        let searched = self.in_fastest_space(|space| {
-            match search(space, Order::Optimal, Some(actions.len()), work, budget)? {
-                SearchOutcome::Found(path) => Ok::<_, Stop>(Some(Some(space.actions_along(&path)?))),
-                SearchOutcome::Exhausted { .. } => Ok(Some(None)),
-                SearchOutcome::Paused => Ok(None),
-            }
-        });
-        Ok(match self.unless_cancelled(searched)?.flatten() {
+        Ok(match self.search_again(Some(actions.len()), work)? {
             Some(shorter) => {
                 let is_shortest = self.reasoner.open_arguments() == Some(arguments);
                 PlannerAnswer::Plan { actions: shorter.unwrap_or(actions), is_shortest }
@@ -86,33 +76,30 @@ impl PlanningTask<'_> {
                 break;
             }
             let most_used = graph.nodes.iter().map(|node| self.count_among(&fresh, &node.atoms)).max();
-            if self
-                .reasoner
-                .open_arguments()
-                .is_some_and(|needed| most_used <= fresh.len().checked_sub(needed))
-            {
+            let needed = self.reasoner.open_arguments();
+            if needed.is_some_and(|needed| most_used <= fresh.len().checked_sub(needed)) {
                 let states = holds_in_none(graph.nodes.len());
                 return Ok(PlannerAnswer::Unsolvable(format!("the goal {states}, up to renaming")));
             }
         }
-        if let Some(actions) = self.plan_with_sample_values()? {
+        // A theory that looks inside the values of an open argument takes no fresh constants, so it gets samples.
+        self.reasoner.use_sample_values(SAMPLE_NAMES);
+        if let Some(actions) = self.search_again(None, WORK_FOR_A_CLAIM)?.flatten() {
             return Ok(PlannerAnswer::Plan { is_shortest: actions.len() <= 1, actions });
         }
-        Ok(PlannerAnswer::Unknown(format!(
-            "no plan uses only the theory's own objects, but another may exist: {open}"
-        )))
+        let reason = format!("no plan uses only the theory's own objects, but another may exist: {open}");
+        Ok(PlannerAnswer::Unknown(reason))
     }
 
-    /// For a theory that looks inside the values of an open argument, and so takes no fresh constants.
-    fn plan_with_sample_values(&mut self) -> Result<Option<Vec<Term>>, Stop> {
-        self.reasoner.use_sample_values(SAMPLE_NAMES);
+    /// None if the search is not finished, and else a shortest plan with fewer actions than `below`, if there is one.
+    fn search_again(&mut self, below: Option<usize>, work: u64) -> Result<Option<Option<Vec<Term>>>, Stop> {
         let budget = self.budget;
-        let searched = self.in_fastest_space(|space| {
-            match search(space, Order::Optimal, None, WORK_FOR_A_CLAIM, budget)? {
-                SearchOutcome::Found(path) => space.actions_along(&path).map(Some),
-                SearchOutcome::Exhausted { .. } | SearchOutcome::Paused => Ok(None),
-            }
-        });
+        let job = |space: &mut dyn StateSpace| match search(space, Order::Optimal, below, work, budget)? {
+            SearchOutcome::Found(path) => Ok(Some(Some(space.actions_along(&path)?))),
+            SearchOutcome::Exhausted { .. } => Ok(Some(None)),
+            SearchOutcome::Paused => Ok(None),
+        };
+        let searched = self.in_fastest_space(job);
         Ok(self.unless_cancelled(searched)?.flatten())
     }
 

@@ -17,7 +17,8 @@ pub struct ProgressionSpace<'a> {
     /// If set, `furthest` keeps the failure of the goal that has the most true conjuncts before it.
     pub watches_goal: bool,
     pub furthest: Option<FalseCondition>,
-    expansions_left: u64,
+    /// After so many more expansions, the space fails with [`Stop::StateLimit`].
+    pub expansions_left: u64,
     budget: &'a Budget<'a>,
     lease: Lease<'a>,
     /// Successors that have been worked out and not yet visited.
@@ -37,25 +38,20 @@ const FIRST_BATCH: usize = 1024;
 impl<'a> ProgressionSpace<'a> {
     pub fn by_history(reasoner: &'a mut Reasoner, start: &State, budget: &'a Budget) -> Self {
         reasoner.forget_views();
-        Self::new(reasoner, start.clone(), None, budget)
+        Self::new(reasoner, start.clone(), budget)
     }
 
     pub fn merging(reasoner: &'a mut Reasoner, start: &State, budget: &'a Budget) -> Result<Self, Stop> {
         let start = reasoner.ready_for_merging(start)?;
         let snapshot = reasoner.snapshot(&start);
-        Ok(Self::new(reasoner, start, Some(snapshot), budget))
+        Ok(Self { first_snapshot: Some(snapshot), ..Self::new(reasoner, start, budget) })
     }
 
-    fn new(
-        reasoner: &'a mut Reasoner,
-        start: State,
-        first_snapshot: Option<Term>,
-        budget: &'a Budget,
-    ) -> Self {
+    fn new(reasoner: &'a mut Reasoner, start: State, budget: &'a Budget) -> Self {
         Self {
             current: start.clone(),
             start,
-            first_snapshot,
+            first_snapshot: None,
             watches_goal: false,
             furthest: None,
             expansions_left: u64::MAX,
@@ -66,10 +62,6 @@ impl<'a> ProgressionSpace<'a> {
             effort: reasoner.effort(),
             reasoner,
         }
-    }
-
-    pub fn for_at_most(self, states: u64) -> Self {
-        Self { expansions_left: states, ..self }
     }
 
     fn go_to(&mut self, key: &[u32]) -> Result<(), Stop> {
@@ -121,15 +113,6 @@ impl<'a> ProgressionSpace<'a> {
     fn each_action(
         &mut self,
         state: &[u32],
-        each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Stop>,
-    ) -> Result<(), Stop> {
-        let outcome = self.each_action_in_batches(state, each);
-        self.if_current(outcome)
-    }
-
-    fn each_action_in_batches(
-        &mut self,
-        state: &[u32],
         mut each: impl FnMut(&mut Self, Term, usize) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
         self.expansions_left = self.expansions_left.checked_sub(1).ok_or(Stop::StateLimit)?;
@@ -156,8 +139,8 @@ impl<'a> ProgressionSpace<'a> {
     /// Charges the budget for one step, and for the reasoner's work and terms since the last.
     fn account(&mut self) -> Result<(), Limit> {
         let effort = self.reasoner.effort();
-        self.budget
-            .spend(WORK_PER_ACTION + (effort - std::mem::replace(&mut self.effort, effort)) as usize)?;
+        let new_effort = effort - std::mem::replace(&mut self.effort, effort);
+        self.budget.spend(WORK_PER_ACTION + new_effort as usize)?;
         let bytes = self.reasoner.terms().bytes();
         self.lease.grow(bytes - std::mem::replace(&mut self.term_bytes, bytes))?;
         self.reasoner.limit_memory(self.budget.room());
@@ -194,15 +177,16 @@ impl StateSpace for ProgressionSpace<'_> {
     }
 
     fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
-        self.each_action(state, |space, action, _| {
+        let outcome = self.each_action(state, |space, action, _| {
             visit(action, &[space.key_after(action)?.to_bits()])?;
             Ok(true)
-        })
+        });
+        self.if_current(outcome)
     }
 
     fn successors_towards_goal(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
         self.pending.clear();
-        self.each_action(state, |space, action, actions| {
+        let outcome = self.each_action(state, |space, action, actions| {
             let successor = (action, space.key_after(action)?);
             let mut is_goal = false;
             if actions >= FIRST_BATCH {
@@ -215,7 +199,8 @@ impl StateSpace for ProgressionSpace<'_> {
             space.lease.reserve(&mut space.pending, 1)?;
             space.pending.push(successor);
             Ok(!is_goal)
-        })?;
+        });
+        self.if_current(outcome)?;
         Ok(self.pending.iter().try_for_each(|&(action, key)| visit(action, &[key.to_bits()]))?)
     }
 }

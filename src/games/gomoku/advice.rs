@@ -15,25 +15,19 @@ use crate::text::listed;
 /// One of so many parts of the time is kept for finding the reason.
 const REASON_PARTS: u32 = 8;
 
-/// None if the game is over.
-pub fn advise(
-    engine: &mut GomokuEngine,
-    board: &GomokuBoard,
-    deadline: Instant,
-) -> Option<(GomokuSquare, String)> {
-    let kept = deadline.saturating_duration_since(Instant::now()) / REASON_PARTS;
-    let decision = engine.decide(board, deadline - kept)?;
-    let square = decision.square;
-    let mut reasons = Reasons { engine, board, square, next: board.after(square), deadline };
-    let reason = match decision.proof {
-        Some(means) => reasons.win(means),
-        None => reasons
-            .block()
-            .or_else(|| reasons.defence())
-            .or_else(|| reasons.attack())
-            .unwrap_or_else(|| reasons.plan()),
-    };
-    Some((square, format!("it {reason}")))
+impl GomokuEngine {
+    /// The move and the reason for it. None if the game is over.
+    pub fn advise(&mut self, board: &GomokuBoard, deadline: Instant) -> Option<(GomokuSquare, String)> {
+        let kept = deadline.saturating_duration_since(Instant::now()) / REASON_PARTS;
+        let decision = self.decide(board, deadline - kept)?;
+        let square = decision.square;
+        let mut reasons = Reasons { engine: self, board, square, next: board.after(square), deadline };
+        let forcing = match decision.proof {
+            Some(means) => Some(reasons.win(means)),
+            None => reasons.block().or_else(|| reasons.defence()).or_else(|| reasons.attack()),
+        };
+        Some((square, format!("it {}", forcing.unwrap_or_else(|| reasons.plan()))))
+    }
 }
 
 struct Reasons<'a> {
@@ -72,11 +66,8 @@ impl Reasons<'_> {
         let (mut line, mut board) = (vec![self.board.name(self.square)], self.next.clone());
         while board.winner().is_none() {
             board = board.after(board.find(!board.mover, Threat::Five)?);
-            let ThreatVerdict::Won(four) =
-                self.engine.prover(ThreatKinds::Fours, self.deadline).prove(&board)
-            else {
-                return None;
-            };
+            let verdict = self.engine.prover(ThreatKinds::Fours, self.deadline).prove(&board);
+            let ThreatVerdict::Won(four) = verdict else { return None };
             line.push(board.name(four));
             board = board.after(four);
         }
@@ -89,10 +80,8 @@ impl Reasons<'_> {
         let name = opponent.name();
         if passed.rating(opponent, self.square).threat == Threat::Five {
             let block = format!("blocks {name}'s four at {}", self.names(run(&passed, self.square)));
-            let other = self.next.find(opponent, Threat::Five).map(|five| self.board.name(five));
-            return Some(
-                other.map_or(block.clone(), |five| format!("{block}, but {name} still has five at {five}")),
-            );
+            let Some(five) = self.next.find(opponent, Threat::Five) else { return Some(block) };
+            return Some(format!("{block}, but {name} still has five at {}", self.board.name(five)));
         }
         let threat =
             passed.find(opponent, Threat::OpenFour).filter(|_| !is_threatened(&self.next.passed()))?;
@@ -112,20 +101,17 @@ impl Reasons<'_> {
             return None;
         }
         let (passed, name) = (self.board.passed(), self.next.mover.name());
-        [(ThreatKinds::Fours, "fours"), (ThreatKinds::Threats, "threats")].into_iter().find_map(
-            |(means, noun)| {
-                let mut prove =
-                    |board: &GomokuBoard| self.engine.prover(means, share(self.deadline, 2)).prove(board);
-                let ThreatVerdict::Won(start) = prove(&passed) else { return None };
-                let win =
-                    |start: GomokuSquare| format!("win by continuous {noun} from {}", passed.name(start));
-                Some(match prove(&self.next) {
-                    ThreatVerdict::Refuted => format!("stops {name}'s {}", win(start)),
-                    ThreatVerdict::Open => format!("defends against {name}'s {}", win(start)),
-                    ThreatVerdict::Won(start) => format!("plays on, though {name} has a {}", win(start)),
-                })
-            },
-        )
+        for (means, noun) in [(ThreatKinds::Fours, "fours"), (ThreatKinds::Threats, "threats")] {
+            let mut prove = |board| self.engine.prover(means, share(self.deadline, 2)).prove(board);
+            let ThreatVerdict::Won(start) = prove(&passed) else { continue };
+            let win = |start| format!("win by continuous {noun} from {}", passed.name(start));
+            return Some(match prove(&self.next) {
+                ThreatVerdict::Refuted => format!("stops {name}'s {}", win(start)),
+                ThreatVerdict::Open => format!("defends against {name}'s {}", win(start)),
+                ThreatVerdict::Won(start) => format!("plays on, though {name} has a {}", win(start)),
+            });
+        }
+        None
     }
 
     fn attack(&self) -> Option<String> {
@@ -147,14 +133,11 @@ impl Reasons<'_> {
     fn plan(&self) -> String {
         let (board, square, own) = (self.board, self.square, self.board.mover);
         let (at, name) = (board.name(square), (!own).name());
-        let forks = |board: &GomokuBoard| {
-            let is_fork = |at: &GomokuSquare| {
-                matches!(board.rating(own, *at).threat, Threat::DoubleThree | Threat::FourThree)
-            };
-            board.empty().iter().filter(is_fork).collect::<SquareSet>()
+        let is_fork = |board: &GomokuBoard, at| {
+            matches!(board.rating(own, at).threat, Threat::DoubleThree | Threat::FourThree)
         };
-        let new_forks: SquareSet =
-            forks(&self.next).iter().filter(|&fork| !forks(board).contains(fork)).collect();
+        let forks = self.next.empty().iter().filter(|&at| is_fork(&self.next, at));
+        let new_forks: SquareSet = forks.filter(|&at| !is_fork(board, at)).collect();
         let (ours, theirs) = (board.rating(own, square), board.rating(!own, square));
         if theirs.crossing > ours.crossing {
             format!("takes {at}, where {name}'s latent threats cross")

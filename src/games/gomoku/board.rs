@@ -56,9 +56,9 @@ impl GomokuBoard {
     /// An empty board, with Black to move.
     pub fn new(width: usize, height: usize, rule: WinRule) -> Result<Self, String> {
         if [width, height].iter().any(|side| !(5..=MAX_SIDE).contains(side)) {
-            return Err(format!(
-                "a gomoku board has 5 to {MAX_SIDE} squares a side, not {width} by {height}"
-            ));
+            let message =
+                format!("a gomoku board has 5 to {MAX_SIDE} squares a side, not {width} by {height}");
+            return Err(message);
         }
         let prospects = Prospects {
             quads: [ShapeQuad::default(); SQUARES],
@@ -129,10 +129,9 @@ impl GomokuBoard {
     pub fn winner(&self) -> Option<Side> {
         self.squares().find_map(|square| {
             let side = self.owner(square)?;
-            let mut lines = self.lines.iter().zip(square.places());
-            let is_in_five = lines
-                .any(|(lines, (line, at))| self.shapes.at(lines[line], at)[side as usize] == Shape::Five);
-            is_in_five.then_some(side)
+            let lines = self.lines.iter().zip(square.places());
+            let mut shapes = lines.map(|(lines, (line, at))| self.shapes.at(lines[line], at)[side as usize]);
+            shapes.any(|shape| shape == Shape::Five).then_some(side)
         })
     }
 
@@ -142,21 +141,17 @@ impl GomokuBoard {
         self.stones += 1;
         self.empty.toggle(square);
         self.hash ^= scrambled((2 * square.index() + side as usize) as u64);
-        self.prospects
-            .iter_mut()
-            .for_each(|prospects| prospects.set(square, ShapeQuad::default(), self.ratings));
+        for prospects in &mut self.prospects {
+            prospects.set(square, ShapeQuad::default(), self.ratings);
+        }
         let places = square.places();
         for direction in DIRECTIONS {
             let (line, place) = places[direction];
             self.lines[direction][line] |= 1 << (2 * (place + MAX_REACH) + side as usize);
             let cells = self.lines[direction][line];
             for steps in empty_cells(cells, place, self.shapes.reach) {
-                self.refresh(
-                    square.moved(direction, steps),
-                    direction,
-                    cells,
-                    place.wrapping_add_signed(steps),
-                );
+                let neighbour = square.moved(direction, steps);
+                self.refresh(neighbour, direction, cells, place.wrapping_add_signed(steps));
             }
         }
     }
@@ -189,27 +184,19 @@ impl GomokuBoard {
 
     /// A square that makes just this threat.
     pub fn find(&self, side: Side, threat: Threat) -> Option<GomokuSquare> {
-        if self.count(side, threat) == 0 {
-            None
-        } else {
-            self.prospects[side as usize].squares[threat as usize].first()
-        }
+        let squares = &self.prospects[side as usize].squares[threat as usize];
+        if self.count(side, threat) == 0 { None } else { squares.iter().next() }
     }
 
     /// The squares that make this threat or a greater one.
     #[inline]
     pub fn at_least(&self, side: Side, threat: Threat) -> SquareSet {
-        self.prospects[side as usize].squares[threat as usize..]
-            .iter()
-            .fold(SquareSet::default(), |all, &set| all | set)
+        let sets = &self.prospects[side as usize].squares[threat as usize..];
+        sets.iter().fold(SquareSet::default(), |all, &set| all | set)
     }
 
     /// The empty squares of a line that could share a five with this one.
-    pub fn along(
-        &self,
-        square: GomokuSquare,
-        direction: usize,
-    ) -> impl Iterator<Item = GomokuSquare> + use<> {
+    pub fn along(&self, square: GomokuSquare, direction: usize) -> impl Iterator<Item = GomokuSquare> {
         let (line, place) = square.places()[direction];
         empty_cells(self.lines[direction][line], place, 4).map(move |steps| square.moved(direction, steps))
     }
@@ -218,8 +205,8 @@ impl GomokuBoard {
     pub fn estimate(&self) -> i32 {
         let worth = |side: Side, role: usize| {
             let Prospects { counts, worth, .. } = &self.prospects[side as usize];
-            let presence =
-                counts.iter().zip(PRESENCE[role]).map(|(&count, weight)| i32::from(count != 0) * weight);
+            let weights: [i32; THREATS] = PRESENCE[role];
+            let presence = counts.iter().zip(weights).map(|(&count, weight)| i32::from(count != 0) * weight);
             worth[role] + presence.sum::<i32>()
         };
         worth(self.mover, 0) - worth(!self.mover, 1)

@@ -101,8 +101,8 @@ impl Brain {
             "TAKEBACK" => {
                 let square = self.square(numbers(rest, "x,y")?)?;
                 let at = self.stones.iter().position(|stone| stone.0 == square);
-                self.stones
-                    .remove(at.ok_or_else(|| format!("there is no stone on {}", coordinates(square)))?);
+                let at = at.ok_or_else(|| format!("there is no stone on {}", coordinates(square)))?;
+                self.stones.remove(at);
                 Ok("OK".to_owned())
             }
             _ => Ok(format!("UNKNOWN there is no command {}", quoted(command))),
@@ -126,11 +126,10 @@ impl Brain {
 
     fn square(&self, [x, y]: [usize; 2]) -> Result<GomokuSquare, String> {
         let (width, height) = self.size()?;
-        if x < width && y < height {
-            Ok(GomokuSquare::new(x, y))
-        } else {
-            Err(format!("{x},{y} is off the board"))
+        if x >= width || y >= height {
+            return Err(format!("{x},{y} is off the board"));
         }
+        Ok(GomokuSquare::new(x, y))
     }
 
     /// The position, with the brain to move.
@@ -225,9 +224,8 @@ fn first_word(text: &str) -> (&str, &str) {
 
 fn numbers<const N: usize>(text: &str, expected: &str) -> Result<[usize; N], String> {
     let numbers: Option<Vec<usize>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    numbers
-        .and_then(|all| all.try_into().ok())
-        .ok_or_else(|| format!("expected {expected}, found {}", quoted(text)))
+    let numbers = numbers.and_then(|all| all.try_into().ok());
+    numbers.ok_or_else(|| format!("expected {expected}, found {}", quoted(text)))
 }
 
 fn coordinates(square: GomokuSquare) -> String {

@@ -39,12 +39,8 @@ pub struct Decision {
 impl GomokuEngine {
     pub fn new() -> Self {
         let table_bytes = TABLE_BYTES.min(watch::room() / 2);
-        Self {
-            uses_delay_rule: true,
-            table_bytes,
-            scores: TranspositionTable::new(),
-            proofs: TranspositionTable::new(),
-        }
+        let scores = TranspositionTable::new();
+        Self { uses_delay_rule: true, table_bytes, scores, proofs: ProofTable::new() }
     }
 
     /// None if the game is over.
@@ -54,8 +50,8 @@ impl GomokuEngine {
         }
         self.fit_tables(deadline);
         for means in [ThreatKinds::Fours, ThreatKinds::Threats] {
-            if let ThreatVerdict::Won(square) = self.prover(means, share(deadline, PROOF_PARTS)).prove(board)
-            {
+            let verdict = self.prover(means, share(deadline, PROOF_PARTS)).prove(board);
+            if let ThreatVerdict::Won(square) = verdict {
                 return Some(Decision { square, score: WIN, proof: Some(means) });
             }
         }

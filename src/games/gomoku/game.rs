@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use smallvec::smallvec;
 
-use super::advice::advise;
 use super::board::GomokuBoard;
 use super::engine::GomokuEngine;
 use super::shape::WinRule;
@@ -63,13 +62,12 @@ impl Game for Gomoku {
 
     fn turn(&mut self) -> Result<Turn, Error> {
         let board = &self.board;
+        let moves = board.width * board.height - board.stones();
         Ok(match board.winner() {
             Some(Side::Black) => Turn::Over(smallvec![WIN, LOSS]),
             Some(Side::White) => Turn::Over(smallvec![LOSS, WIN]),
             None if board.is_full() => Turn::Over(smallvec![DRAW, DRAW]),
-            None => {
-                Turn::To { player: board.mover as usize, moves: board.width * board.height - board.stones() }
-            }
+            None => Turn::To { player: board.mover as usize, moves },
         })
     }
 
@@ -93,10 +91,8 @@ impl Game for Gomoku {
             None if board.is_full() => return "the game is over: the board is full".to_owned(),
             None => {}
         }
-        let (first, last) = (
-            board.name(GomokuSquare::new(0, board.height - 1)),
-            board.name(GomokuSquare::new(board.width - 1, 0)),
-        );
+        let first = board.name(GomokuSquare::new(0, board.height - 1));
+        let last = board.name(GomokuSquare::new(board.width - 1, 0));
         let form = format!("a move names one square from {first} to {last}, as in place({first})");
         let (["place", name] | [name]) = words(attempt)[..] else { return form };
         let digits = name.strip_prefix(|c: char| c.is_ascii_lowercase()).unwrap_or_default();
@@ -117,9 +113,7 @@ impl Game for Gomoku {
             name: format!("{} stone", side.name()),
             owner: Some(side as usize),
         };
-        let square = |at: GomokuSquare| {
-            Some(PictureSquare { name: board.name(at), piece: board.owner(at).map(piece) })
-        };
+        let square = |at| Some(PictureSquare { name: board.name(at), piece: board.owner(at).map(piece) });
         Some(GamePicture {
             columns: ('a'..).take(board.width).map(String::from).collect(),
             rows: (1..=board.height).rev().map(|row| row.to_string()).collect(),
@@ -138,7 +132,7 @@ impl Game for Gomoku {
     }
 
     fn expert(&mut self, deadline: Instant) -> Option<Advice> {
-        let (square, reason) = advise(&mut self.engine, &self.board, deadline)?;
+        let (square, reason) = self.engine.advise(&self.board, deadline)?;
         Some(Advice { choice: self.board.empty().iter().position(|empty| empty == square)?, reason })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A `board` knows for every empty square the `shape` that a stone would make on each of its four lines, and
 //! their joint `rating`. All else reads those. The `engine` looks for a `proof` of a win, and failing that
-//! takes the best move of a `search`. `game` and `brain` are its two faces: to a person and to a match runner.
+//! takes the best move of a `search`. `game` offers it to a person, and `brain` to a match runner.
 
 mod advice;
 mod board;

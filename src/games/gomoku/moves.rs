@@ -7,7 +7,6 @@ use super::rating::Threat;
 use super::shape::Shape;
 use super::side::Side;
 use super::square::{DIRECTIONS, GomokuSquare, SquareSet};
-use super::weights::DELAY_URGENCY;
 
 /// Whether the mover faces an open three, or anything else that one stone turns into two ways to five.
 pub fn is_threatened(board: &GomokuBoard) -> bool {
@@ -19,19 +18,14 @@ pub fn is_threatened(board: &GomokuBoard) -> bool {
 /// To stop one, a stone must take its square or one of the two that would then make five.
 pub fn blocks(board: &GomokuBoard) -> SquareSet {
     let opponent = !board.mover;
-    let stopping = |threat: GomokuSquare| {
-        let makes_four =
-            |square: GomokuSquare, direction: usize| board.shape(opponent, square, direction) >= Shape::Four;
+    let makes_four = |square, direction| board.shape(opponent, square, direction) >= Shape::Four;
+    let mut blocks = board.empty();
+    for threat in board.at_least(opponent, Threat::OpenFour).iter() {
         let directions = DIRECTIONS.filter(|&direction| makes_four(threat, direction));
-        directions
-            .flat_map(|at| board.along(threat, at).filter(move |&square| makes_four(square, at)))
-            .collect()
-    };
-    board
-        .at_least(opponent, Threat::OpenFour)
-        .iter()
-        .map(stopping)
-        .fold(board.empty(), |all, set: SquareSet| all & set)
+        let stopping = |at| board.along(threat, at).filter(move |&square| makes_four(square, at));
+        blocks = blocks & directions.flat_map(stopping).collect();
+    }
+    blocks
 }
 
 /// The delay rule: if nothing forces, and the opponent's latent threats cross more strongly than the mover's
@@ -39,8 +33,7 @@ pub fn blocks(board: &GomokuBoard) -> SquareSet {
 pub fn delays(board: &GomokuBoard) -> SquareSet {
     let (own, theirs) = (board.mover, !board.mover);
     let squares = |side: Side| board.at_least(side, Threat::Latent).iter();
-    let best =
-        |side: Side| squares(side).map(|square| board.rating(side, square).crossing).max().unwrap_or(0);
+    let best = |side| squares(side).map(|square| board.rating(side, square).crossing).max().unwrap_or(0);
     let strongest = best(theirs);
     if strongest <= best(own) || !board.at_least(theirs, Threat::OpenFour).is_empty() {
         return SquareSet::default();
@@ -62,14 +55,9 @@ pub struct MoveQueue(SmallVec<[(i16, GomokuSquare); 128]>);
 
 impl MoveQueue {
     pub fn new(board: &GomokuBoard, squares: SquareSet) -> Self {
-        let urgency = |at: GomokuSquare| {
-            board.rating(board.mover, at).urgency[0] + board.rating(!board.mover, at).urgency[1]
-        };
+        let urgency =
+            |at| board.rating(board.mover, at).urgency[0] + board.rating(!board.mover, at).urgency[1];
         Self(squares.iter().map(|square| (urgency(square), square)).collect())
-    }
-
-    pub fn apply_delay_rule(&mut self, board: &GomokuBoard) {
-        delays(board).iter().for_each(|square| self.promote(square, DELAY_URGENCY));
     }
 
     pub fn promote(&mut self, square: GomokuSquare, by: i16) {

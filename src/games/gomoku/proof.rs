@@ -108,9 +108,12 @@ impl ThreatProver<'_> {
             0 => return ThreatVerdict::Refuted,
             _ => next.at_least(attacker, Threat::Five),
         };
-        let mut verdicts = defences.iter().map(|defence| self.attack(&next.after(defence), depth));
-        verdicts
-            .find(|verdict| !matches!(verdict, ThreatVerdict::Won(_)))
-            .unwrap_or(ThreatVerdict::Won(square))
+        for defence in defences.iter() {
+            let verdict = self.attack(&next.after(defence), depth);
+            if !matches!(verdict, ThreatVerdict::Won(_)) {
+                return verdict;
+            }
+        }
+        ThreatVerdict::Won(square)
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use super::shape::Shape;
-use super::square::DIRECTIONS;
 use super::weights::{Pairs, URGENCY, WORTH};
 
 /// The shapes that a stone makes on its four lines, in four bits each.
@@ -66,13 +65,12 @@ impl Ratings {
     }
 
     fn new() -> Self {
-        let shapes = |bits: usize| DIRECTIONS.map(move |at| Shape::ALL.get(bits >> (4 * at) & 15).copied());
         let rating = |bits: usize| {
-            let mut shapes = shapes(bits);
-            Some(rate([shapes.next()??, shapes.next()??, shapes.next()??, shapes.next()??]))
+            let shape = |direction: usize| Shape::ALL.get(bits >> (4 * direction) & 15).copied();
+            Some(rate([shape(0)?, shape(1)?, shape(2)?, shape(3)?]))
         };
         let all: Box<[Rating]> = (0..1 << 16).map(|bits| rating(bits).unwrap_or_default()).collect();
-        Self(all.try_into().ok().expect("there is a rating for every star"))
+        Self(all.try_into().ok().expect("there is a rating for every four shapes"))
     }
 }
 

@@ -9,6 +9,7 @@ use super::rating::Threat;
 use super::square::{GomokuSquare, SQUARES, SquareSet};
 use super::table::TranspositionTable;
 use super::tactics::{DECIDED, WIN, chain_of_fours, estimate, evident, settle};
+use super::weights::DELAY_URGENCY;
 
 /// Depths are in fractions of a move, since a forced move uses up less than a free one.
 const PLY: i32 = 4;
@@ -66,15 +67,9 @@ pub struct GomokuSearch<'a> {
 
 impl<'a> GomokuSearch<'a> {
     pub fn new(table: &'a mut TranspositionTable<SearchEntry>, clock: Clock, uses_delay_rule: bool) -> Self {
-        Self {
-            table,
-            clock,
-            uses_delay_rule,
-            killers: [GomokuSquare::default(); SQUARES],
-            root: 0,
-            choice: None,
-            preferred: SquareSet::default(),
-        }
+        let killers = [GomokuSquare::default(); SQUARES];
+        let preferred = SquareSet::default();
+        Self { table, clock, uses_delay_rule, killers, root: 0, choice: None, preferred }
     }
 
     /// The best move and its score. Neither side may have a four. None if the board is full.
@@ -139,8 +134,9 @@ impl<'a> GomokuSearch<'a> {
         beta: i32,
         favourite: Option<GomokuSquare>,
     ) -> i32 {
-        let (is_root, is_scout, is_forced) =
-            (board.stones() == self.root, beta - alpha == 1, is_threatened(board));
+        let is_root = board.stones() == self.root;
+        let is_scout = beta - alpha == 1;
+        let is_forced = is_threatened(board);
         let mut moves = self.moves(board);
         let favourite = favourite.filter(|&square| moves.remove(square));
         let moves = favourite.into_iter().chain(moves.map(|(_, square)| square));
@@ -159,8 +155,7 @@ impl<'a> GomokuSearch<'a> {
             let is_four = next.count(board.mover, Threat::Five) > 0;
             let rest = depth - if is_forced && !is_four { PLY / 2 } else { PLY };
             let bonus = if is_root && self.preferred.contains(square) { DELAY_PREFERENCE } else { 0 };
-            let mut search =
-                |depth: i32, beta: i32| bonus - self.score(&next, depth, bonus - beta, bonus - alpha);
+            let mut search = |depth, beta: i32| bonus - self.score(&next, depth, bonus - beta, bonus - alpha);
             let reduction = reduction(depth, rank, is_scout);
             let mut score = search(rest - reduction, if rank == 0 { beta } else { alpha + 1 });
             if score > alpha && reduction > 0 {
@@ -204,7 +199,7 @@ impl<'a> GomokuSearch<'a> {
         }
         let mut moves = MoveQueue::new(board, squares);
         if self.uses_delay_rule {
-            moves.apply_delay_rule(board);
+            delays(board).iter().for_each(|square| moves.promote(square, DELAY_URGENCY));
         }
         if board.stones() != self.root {
             moves.promote(self.killers[board.stones()], KILLER_URGENCY);

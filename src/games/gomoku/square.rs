@@ -75,10 +75,6 @@ impl SquareSet {
             Some(GomokuSquare((at * 64 + bit) as u16))
         })
     }
-
-    pub fn first(self) -> Option<GomokuSquare> {
-        self.iter().next()
-    }
 }
 
 impl BitOr for SquareSet {

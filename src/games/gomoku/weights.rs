@@ -2,8 +2,6 @@
 //!
 //! Each table has a part for the side to move, and then one for the side that waits.
 
-use super::rating::THREATS;
-
 /// A weight for two shapes that meet on a square: the row is the greater shape, the column the lesser.
 /// A square has the sum over its six pairs of lines. Shapes beyond the last row never need a weight.
 pub type Pairs = &'static [&'static [i16]];
@@ -38,7 +36,7 @@ pub const WORTH: [Pairs; 2] = [
 ];
 
 /// What it is worth to have any square of a threat at all. The first is always there: it is the move's worth.
-pub const PRESENCE: [[i32; THREATS]; 2] =
+pub const PRESENCE: [[i32; 9]; 2] =
     [[123, 123, 38, 97, 80, 44, 26, 0, 0], [0, -123, 8, 108, 46, 18, 352, 0, 0]];
 
 /// How likely a square is to be the best move. A lead of 64 makes it e times as likely.

@@ -35,6 +35,18 @@ struct Entry {
     best: u32,
 }
 
+impl Entry {
+    fn new(found: Value, depth: i32, ply: i32, window: [i32; 2]) -> Self {
+        let value = later(found.value, -ply) as i16;
+        Self {
+            lower: if found.value > window[0] { value } else { i16::MIN },
+            upper: if found.value < window[1] { value } else { i16::MAX },
+            depth: if found.is_sure { SURE } else { depth },
+            best: found.best as u32,
+        }
+    }
+}
+
 /// The best move that an alpha-beta search has found at one depth.
 #[derive(Clone, Copy)]
 pub struct AlphaBetaResult {
@@ -101,8 +113,8 @@ impl<'a> AlphaBeta<'a> {
             (known.is_none_or(|it| it.best as usize != choice), !self.history[kind])
         });
         let (side, sign) = if player == self.maximiser { (0, 1) } else { (1, -1) };
-        let (mut narrowed, mut found) =
-            (window, Value { value: -sign * IMMEDIATE_WIN, is_sure: true, best: 0 });
+        let mut narrowed = window;
+        let mut found = Value { value: -sign * IMMEDIATE_WIN, is_sure: true, best: 0 };
         for (tried, (choice, kind)) in order.into_iter().enumerate() {
             if tried > 0 {
                 game.restore(&position);
@@ -121,7 +133,7 @@ impl<'a> AlphaBeta<'a> {
                 break;
             }
         }
-        self.remember(&position, found, depth, ply, window)?;
+        self.remember(&position, Entry::new(found, depth, ply, window))?;
         Ok(found)
     }
 
@@ -135,21 +147,7 @@ impl<'a> AlphaBeta<'a> {
     }
 
     /// A full table takes no more positions, and the search goes on.
-    fn remember(
-        &mut self,
-        position: &[u32],
-        found: Value,
-        depth: i32,
-        ply: i32,
-        window: [i32; 2],
-    ) -> Result<(), Stop> {
-        let value = later(found.value, -ply) as i16;
-        let entry = Entry {
-            lower: if found.value > window[0] { value } else { i16::MIN },
-            upper: if found.value < window[1] { value } else { i16::MAX },
-            depth: if found.is_sure { SURE } else { depth },
-            best: found.best as u32,
-        };
+    fn remember(&mut self, position: &[u32], entry: Entry) -> Result<(), Stop> {
         let room = self.positions.lease.reserve(&mut self.entries, 1);
         if let Some(number) = if_it_fits(room.and_then(|()| self.positions.insert(position, 0)))? {
             self.entries.resize(self.positions.count(), entry);

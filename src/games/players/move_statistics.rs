@@ -43,10 +43,8 @@ impl MoveStatistics {
     /// A move that nobody has tried counts as good, so that it is tried.
     pub fn new(players: usize) -> Self {
         let untried = MeanScore { value: 1.0, count: 0.0 };
-        Self {
-            moves: vec![untried; players * MOVE_KINDS],
-            replies: vec![MeanScore::default(); 1 << PAIR_BITS],
-        }
+        let replies = vec![MeanScore::default(); 1 << PAIR_BITS];
+        Self { moves: vec![untried; players * MOVE_KINDS], replies }
     }
 
     #[inline]

@@ -95,9 +95,8 @@ impl<'a> MonteCarloTree<'a> {
 
     /// Whether all proofs share 100 among the players, so that playing for oneself is the best defence.
     pub fn is_constant_sum(&self) -> bool {
-        self.proofs
-            .iter()
-            .all(|scores| scores.iter().map(|&score| u32::from(score)).sum::<u32>() == u32::from(WIN))
+        let sum = |scores: &Scores| scores.iter().map(|&score| u32::from(score)).sum::<u32>();
+        self.proofs.iter().all(|scores| sum(scores) == u32::from(WIN))
     }
 
     /// The move that was searched most, unless one is proven to be as good.
@@ -120,12 +119,8 @@ impl<'a> MonteCarloTree<'a> {
         self.path.clear();
         self.line.clear();
         let (mut scores, has_ended) = self.descend(game)?;
-        if has_ended
-            && self
-                .best_line
-                .as_ref()
-                .is_none_or(|best| (scores[0], best.0.len()) > (best.1, self.line.len()))
-        {
+        let is_better = |best: &(Vec<usize>, u8)| (scores[0], best.0.len()) > (best.1, self.line.len());
+        if has_ended && self.best_line.as_ref().is_none_or(is_better) {
             self.best_line = Some((self.line.iter().map(|step| step.0).collect(), scores[0]));
         }
         self.statistics.learn(self.line.iter().map(|step| step.1), &scores);
@@ -143,19 +138,18 @@ impl<'a> MonteCarloTree<'a> {
         let mut node = 0;
         loop {
             self.budget.spend(game.work())?;
-            let turn = game.turn()?;
-            let Turn::To { player, moves } = turn else {
-                let (scores, _) = self.play_out(game, turn)?;
-                self.prove(node, &scores);
-                return Ok((scores, true));
+            let (player, moves) = match game.turn()? {
+                Turn::To { player, moves } => (player, moves),
+                Turn::Over(scores) => {
+                    self.prove(node, &scores);
+                    return Ok((scores, true));
+                }
             };
             if self.nodes[node].children == 0 && !self.expand(node, moves) {
-                return self.play_out(game, turn);
+                return self.play_out(game, Turn::To { player, moves });
             }
-            let instead = self
-                .best_proven(node, player, moves)
-                .map(|best| best.1.clone())
-                .filter(|_| !self.is_random[player]);
+            let proven = self.best_proven(node, player, moves).filter(|_| !self.is_random[player]);
+            let instead = proven.map(|best| best.1.clone());
             let choice = match (self.select(game, node, player, moves), &instead) {
                 (Some(choice), _) if instead.as_ref().is_none_or(|scores| scores[player] < WIN) => choice,
                 _ => {
@@ -175,12 +169,11 @@ impl<'a> MonteCarloTree<'a> {
 
     /// A node gets its children at its second visit, while there is memory for them.
     fn expand(&mut self, node: usize, moves: usize) -> bool {
-        let first = u32::try_from(self.nodes.len() + moves).map(|end| end - moves as u32);
-        let Some(first) = first.ok().filter(|_| self.nodes[node].mean.count > 0.0) else { return false };
-        if self.lease.reserve(&mut self.nodes, moves).is_err() {
+        let Ok(end) = u32::try_from(self.nodes.len() + moves) else { return false };
+        if self.nodes[node].mean.count == 0.0 || self.lease.reserve(&mut self.nodes, moves).is_err() {
             return false;
         }
-        self.nodes[node].children = first;
+        self.nodes[node].children = end - moves as u32;
         self.nodes.resize(self.nodes.len() + moves, Node::default());
         true
     }
@@ -204,9 +197,8 @@ impl<'a> MonteCarloTree<'a> {
         }
         let exploration = EXPLORATION * self.nodes[node].mean.count.max(1.0).ln().sqrt();
         let mut best = (None, f32::MIN);
-        for (choice, child) in
-            self.children(node, moves).iter().enumerate().filter(|child| child.1.proof == 0)
-        {
+        let children = self.children(node, moves).iter().enumerate();
+        for (choice, child) in children.filter(|child| child.1.proof == 0) {
             let priority = match child.mean {
                 MeanScore { count: 0.0, .. } => UNTRIED + self.priority(game, player, choice),
                 MeanScore { value, count } => value + exploration / count.sqrt(),
@@ -256,10 +248,10 @@ impl<'a> MonteCarloTree<'a> {
 
     /// A game has few distinct scores, so each is kept once.
     fn prove(&mut self, node: usize, scores: &Scores) {
-        let known = self.proofs.iter().rposition(|known| known == scores);
-        if known.is_none() {
+        let place = self.proofs.iter().rposition(|known| known == scores).unwrap_or(self.proofs.len());
+        if place == self.proofs.len() {
             self.proofs.push(scores.clone());
         }
-        self.nodes[node].proof = known.map_or(self.proofs.len(), |place| place + 1) as u32;
+        self.nodes[node].proof = place as u32 + 1;
     }
 }

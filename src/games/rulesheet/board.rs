@@ -58,11 +58,11 @@ impl BoardLayout {
         let mut kinds: Vec<&[Term]> = relations[&relation].iter().map(|fact| &fact[axes.len()..]).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        let (blank, real): (Vec<&[Term]>, Vec<&[Term]>) =
+        let (blank, real): (Vec<&[Term]>, _) =
             kinds.iter().partition(|kind| is_blank(kind, &kinds, roles, terms));
-        let real_pieces = real.iter().zip(pieces(&real, relation, roles, terms).into_iter().map(Some));
-        let all_pieces = real_pieces.chain(blank.iter().map(|kind| (kind, None)));
-        let pieces = all_pieces.map(|(kind, piece)| (kind.to_vec(), piece)).collect();
+        let drawn = real.iter().zip(pieces(&real, relation, roles, terms));
+        let mut pieces: BTreeMap<_, _> = drawn.map(|(kind, piece)| (kind.to_vec(), Some(piece))).collect();
+        pieces.extend(blank.iter().map(|kind| (kind.to_vec(), None)));
         let mut board = Self { relation, axes, squares, pieces, blanks: Map::default() };
         for &fact in known {
             if let Some((square, None)) = board.read(fact, terms) {
@@ -81,9 +81,8 @@ impl BoardLayout {
                 Some((square, Some(piece))) => {
                     notes.extend(placed.insert(square, (fact, piece)).map(|it| it.0))
                 }
-                Some((_, None)) => {}
                 None if terms.parts(fact).is_some_and(|it| it.0 != Symbol::CONTROL) => notes.push(fact),
-                None => {}
+                _ => {}
             }
         }
         let [columns, mut rows] = lines(&self.axes);
@@ -132,8 +131,8 @@ impl BoardLayout {
 
 /// Adds what one position shows. A relation of which no two facts hold gets no length.
 pub fn measure_keys(facts: &[Term], terms: &Terms, lengths: &mut KeyLengths) {
-    let mut facts: Vec<(Functor, Vec<Term>)> =
-        facts.iter().filter_map(|&fact| Some((terms.functor(fact)?, values(fact, terms)))).collect();
+    let mut facts =
+        Vec::from_iter(facts.iter().filter_map(|&it| Some((terms.functor(it)?, values(it, terms)))));
     facts.sort_unstable();
     for (one, other) in facts.iter().zip(facts.iter().skip(1)).filter(|(one, other)| one.0 == other.0) {
         let shared = one.1.iter().zip(&other.1).take_while(|(one, other)| one == other).count();

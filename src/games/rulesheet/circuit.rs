@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::gates::{FALSE, Gate, Gates, TRUE, atom_node};
+use super::gates::{FALSE, Gate, Gates, TRUE, atom_literal};
 use super::network::{NodeConjunction, NodeDefinition, NodeLiteral, PropositionalNetwork, StateChange};
 use super::score;
 use super::values::Ungroundable;
@@ -54,7 +54,7 @@ pub struct FlatLists<T> {
 }
 
 impl<T> FlatLists<T> {
-    fn new(lists: Vec<Vec<T>>) -> Self {
+    fn new(lists: impl IntoIterator<Item = Vec<T>>) -> Self {
         let (mut items, mut starts) = (Vec::new(), vec![0]);
         for list in lists {
             items.extend(list);
@@ -80,11 +80,10 @@ impl Circuit {
             _ => None,
         };
         let controls: Vec<(Term, u32)> = network.control.iter().filter_map(fact).collect();
-        let takes_turns =
-            !network.has_other_control && controls.iter().filter(|it| start.contains(&it.0)).count() == 1;
-        let controls: Vec<u32> =
-            controls.into_iter().map(|control| control.1).filter(|_| takes_turns).collect();
-
+        let in_control = controls.iter().filter(|it| start.contains(&it.0)).count();
+        let takes_turns = !network.has_other_control && in_control == 1;
+        let controls = if takes_turns { controls.iter().map(|it| it.1).collect() } else { Vec::new() };
+        let cases = if takes_turns { controls.iter().copied().map(Some).collect() } else { vec![None] };
         let mut compiler = Compiler {
             network,
             gates: Gates::new(network.atoms.len()),
@@ -94,14 +93,12 @@ impl Circuit {
             rows: Map::default(),
             wires: 0,
         };
-        let cases = controls.iter().copied().map(Some).chain((!takes_turns).then_some(None));
-        let phases =
-            cases.map(|case| compiler.phase(case, terms)).collect::<Result<Vec<Phase>, Ungroundable>>()?;
+        let phases = cases.into_iter().map(|case| compiler.phase(case, terms)).collect::<Result<_, _>>()?;
         Ok(Self::wired(compiler.gates, phases))
     }
 
     fn wired(gates: Gates, phases: Vec<Phase>) -> Self {
-        let (first, gates) = (gates.first(), gates.all);
+        let Gates { first, all: gates, .. } = gates;
         let (mut is_live, mut outputs) = (vec![false; gates.len()], vec![Vec::new(); gates.len()]);
         is_live[..first].fill(true);
         for phase in &phases {
@@ -147,21 +144,18 @@ impl Compiler<'_> {
             let mut answer =
                 |&(holds, value): &(NodeLiteral, Term)| Ok((self.root(holds)?, score(value, terms)));
             let rules = rules.iter().map(|answers| answers.iter().map(&mut answer).collect());
-            scores.push(FlatLists::new(rules.collect::<Result<_, Ungroundable>>()?));
+            scores.push(FlatLists::new(rules.collect::<Result<Vec<_>, Ungroundable>>()?));
         }
         let changes = self.changes()?;
+        let outcomes = (0..network.actions.len()).map(|it| outcome(changes.get(it)).unwrap_or_default());
         Ok(Phase {
-            control: in_control.map_or(TRUE, |atom| NodeLiteral::of(atom_node(atom))),
+            control: in_control.map_or(TRUE, atom_literal),
             is_mover: network.control.iter().map(|&control| self.root(control)).collect::<Result<_, _>>()?,
             terminal: network.terminal.map_or(Ok(FALSE), |terminal| self.root(terminal))?,
             legal: row.start / 32..row.end / 32,
             actions,
             scores,
-            outcomes: FlatLists::new(
-                (0..network.actions.len())
-                    .map(|action| outcome(changes.get(action)).unwrap_or_default())
-                    .collect(),
-            ),
+            outcomes: FlatLists::new(outcomes),
             changes,
         })
     }
@@ -173,17 +167,15 @@ impl Compiler<'_> {
             for firing in firings {
                 let (inputs, _) = self.all(&firing.condition, 0)?;
                 let condition = self.gates.and(inputs);
-                let deleted = firing.deleted.iter().filter_map(|atom| network.atom_numbers.get(atom));
-                // To delete a fact if it holds is to delete it.
-                let deletion = |&atom: &u32| {
-                    (
-                        if condition == NodeLiteral::of(atom_node(atom)) { TRUE } else { condition },
-                        StateChange::Delete(atom),
-                    )
-                };
-                let all =
-                    deleted.map(deletion).chain(firing.changes.iter().map(|&change| (condition, change)));
-                changes.extend(all.filter(|_| condition != FALSE));
+                if condition == FALSE {
+                    continue;
+                }
+                for &atom in firing.deleted.iter().filter_map(|atom| network.atom_numbers.get(atom)) {
+                    // To delete a fact if it holds is to delete it.
+                    let condition = if condition == atom_literal(atom) { TRUE } else { condition };
+                    changes.push((condition, StateChange::Delete(atom)));
+                }
+                changes.extend(firing.changes.iter().map(|&change| (condition, change)));
             }
             operations.push(changes);
         }
@@ -191,7 +183,7 @@ impl Compiler<'_> {
             Some(StateChange::Perform(operation)) => operations[operation as usize].clone(),
             other => other.map(|change| (TRUE, change)).into_iter().collect(),
         });
-        Ok(FlatLists::new([own.collect(), operations].into_iter().flatten().collect()))
+        Ok(FlatLists::new([own.collect(), operations].into_iter().flatten()))
     }
 
     fn root(&mut self, literal: NodeLiteral) -> Result<NodeLiteral, Ungroundable> {
@@ -222,9 +214,7 @@ impl Compiler<'_> {
     fn node(&mut self, node: usize, depth: usize) -> Result<(NodeLiteral, usize), Ungroundable> {
         let network = self.network;
         match &network.nodes[node] {
-            NodeDefinition::Fact(atom) => {
-                Ok((network.atom_numbers.get(atom).map_or(FALSE, |&atom| self.fact(atom)), 0))
-            }
+            NodeDefinition::Fact(atom) => Ok((self.fact(atom), 0)),
             NodeDefinition::Any(proofs) => {
                 let (mut alternatives, mut tallest) = (Vec::new(), 0);
                 for proof in proofs {
@@ -243,18 +233,19 @@ impl Compiler<'_> {
         }
     }
 
-    fn fact(&self, atom: u32) -> NodeLiteral {
-        match self.controls.contains(&atom) {
-            true => FALSE.negated_if(self.in_control == Some(atom)),
-            false => NodeLiteral::of(atom_node(atom)),
+    fn fact(&self, atom: &Term) -> NodeLiteral {
+        match self.network.atom_numbers.get(atom) {
+            None => FALSE,
+            Some(&atom) if self.controls.contains(&atom) => FALSE.negated_if(self.in_control == Some(atom)),
+            Some(&atom) => atom_literal(atom),
         }
     }
 }
 
 fn outcome(changes: &[(NodeLiteral, StateChange)]) -> Option<Vec<NodeLiteral>> {
     let literal = |&(condition, change): &(NodeLiteral, StateChange)| match change {
-        StateChange::Add(atom) if condition == TRUE => Some(NodeLiteral::of(atom_node(atom))),
-        StateChange::Delete(atom) if condition == TRUE => Some(NodeLiteral::of(atom_node(atom)).negated()),
+        StateChange::Add(atom) if condition == TRUE => Some(atom_literal(atom)),
+        StateChange::Delete(atom) if condition == TRUE => Some(atom_literal(atom).negated()),
         _ => None,
     };
     let mut literals: Vec<NodeLiteral> = changes.iter().map(literal).collect::<Option<_>>()?;

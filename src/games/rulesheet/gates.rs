@@ -17,7 +17,8 @@ pub struct Gate {
 /// after its inputs.
 pub struct Gates {
     pub all: Vec<Gate>,
-    first: usize,
+    /// Gates start at a whole word, so that the words before them are a position.
+    pub first: usize,
     made: Map<Gate, NodeLiteral>,
 }
 
@@ -25,17 +26,21 @@ pub fn atom_node(atom: u32) -> usize {
     atom as usize + 1
 }
 
+pub fn atom_literal(atom: u32) -> NodeLiteral {
+    NodeLiteral::of(atom_node(atom))
+}
+
+/// A gate that never holds, which stands in for an atom or fills up a word.
+fn placeholder() -> Gate {
+    Gate { threshold: 1, inputs: NodeConjunction::new() }
+}
+
 impl Gates {
     pub fn new(atoms: usize) -> Self {
         let first = atom_node(atoms as u32).next_multiple_of(32);
-        let mut all = vec![Gate { threshold: 1, inputs: NodeConjunction::new() }; first];
+        let mut all = vec![placeholder(); first];
         all[TRUE.node()].threshold = 0;
         Self { all, first, made: Map::default() }
-    }
-
-    /// Gates start at a whole word, so that the words before them are a position.
-    pub fn first(&self) -> usize {
-        self.first
     }
 
     pub fn and(&mut self, mut inputs: NodeConjunction) -> NodeLiteral {
@@ -71,9 +76,7 @@ impl Gates {
         for &literal in literals {
             let Gate { threshold, inputs } = &self.all[literal.node()];
             self.all.push(match literal.is_negated() {
-                _ if literal.node() < self.first => {
-                    Gate { threshold: 1, inputs: [literal].into_iter().collect() }
-                }
+                _ if literal.node() < self.first => Gate { threshold: 1, inputs: [literal][..].into() },
                 true => Gate {
                     threshold: inputs.len() + 1 - threshold,
                     inputs: inputs.iter().map(|it| it.negated()).collect(),
@@ -85,10 +88,7 @@ impl Gates {
     }
 
     fn pad(&mut self) -> usize {
-        self.all.resize(
-            self.all.len().next_multiple_of(32),
-            Gate { threshold: 1, inputs: NodeConjunction::new() },
-        );
+        self.all.resize(self.all.len().next_multiple_of(32), placeholder());
         self.all.len()
     }
 }

@@ -83,8 +83,9 @@ struct Proof<'a> {
 impl<'a> Grounder<'a> {
     fn run(mut self, roles: &[Term]) -> Result<PropositionalNetwork, Ungroundable> {
         let [legal, control, terminal] = [LEGAL, CONTROL, TERMINAL].map(|it| self.terms().most_general(it));
-        let (legal, control, terminal) =
-            (self.table(legal)?, self.table(control)?, (self.table(terminal)?, terminal));
+        let legal = self.table(legal)?;
+        let control = self.table(control)?;
+        let terminal_table = self.table(terminal)?;
         let (any_score, mut scorers) = (self.terms().variable(0), vec![Vec::new(); roles.len()]);
         for (&role, tables) in roles.iter().zip(&mut scorers) {
             for &scorer in &self.program.scorers {
@@ -95,17 +96,16 @@ impl<'a> Grounder<'a> {
         while self.take_a_step(legal)? {}
         let (terms, tables) = (&mut self.reasoner.theory.terms, &mut self.tables);
         let in_control: Vec<Term> = roles.iter().map(|&role| terms.compound(CONTROL.0, &[role])).collect();
-        let scores = |&table: &usize| {
-            tables.answers[table].iter().map(|it| (it.1, terms.arguments(it.0)[1])).collect::<Vec<_>>()
-        };
-        let by_rule =
-            |scorers: &Vec<usize>| scorers.iter().map(scores).filter(|scores| !scores.is_empty()).collect();
-        tables.network.scores = scorers.iter().map(by_rule).collect();
+        for scorers in scorers {
+            let answers = scorers.iter().map(|&table| &tables.answers[table]).filter(|it| !it.is_empty());
+            let score = |&(atom, holds): &(Term, NodeLiteral)| (holds, terms.arguments(atom)[1]);
+            tables.network.scores.push(answers.map(|it| it.iter().map(score).collect()).collect());
+        }
         tables.network.has_other_control =
             tables.answers[control].iter().any(|it| !in_control.contains(&it.0));
         tables.network.control =
             in_control.into_iter().map(|atom| tables.node(control, atom, terms)).collect();
-        tables.network.terminal = Some(tables.node(terminal.0, terminal.1, terms));
+        tables.network.terminal = Some(tables.node(terminal_table, terminal, terms));
         tables.network.actions.sort_by(|one, other| terms.compare(one.term, other.term));
         Ok(self.tables.finish())
     }
@@ -113,16 +113,15 @@ impl<'a> Grounder<'a> {
     /// False once nothing is left to do.
     fn take_a_step(&mut self, legal: usize) -> Result<bool, Ungroundable> {
         self.spend(1)?;
-        if let Some(table) = self.tables.take_news(self.reasoner.terms()) {
+        let actions = self.tables.network.actions.len();
+        if let Some(table) = self.tables.take_new_answer(self.reasoner.terms()) {
             let answer = self.tables.answers[table].len() - 1;
             for index in 0..self.waiting.get(&table).map_or(0, Vec::len) {
                 self.resume(self.waiting[&table][index].clone(), table, answer)?;
             }
         } else if let Some(proof) = self.agenda.pop() {
             self.advance(proof)?;
-        } else if let Some(&(atom, is_legal)) =
-            self.tables.answers[legal].get(self.tables.network.actions.len())
-        {
+        } else if let Some(&(atom, is_legal)) = self.tables.answers[legal].get(actions) {
             let term = self.terms().arguments(atom)[0];
             let change = self.carry_out(term)?;
             self.tables.network.actions.push(NetworkAction { term, is_legal, change });
@@ -138,21 +137,19 @@ impl<'a> Grounder<'a> {
         with_stack(|| match *step {
             RuleStep::Unfit => Err(Ungroundable),
             RuleStep::Ask(ref question) => {
+                let head = question.clause.head;
                 let replies = self.ask(question, &proof.values)?;
-                replies
-                    .iter()
-                    .try_for_each(|&reply| self.go_on(proof.clone(), question.clause.head, reply, None))
+                replies.iter().try_for_each(|&reply| self.go_on(proof.clone(), head, reply, None))
             }
             RuleStep::Fails(pattern) => self.negation(proof, pattern),
             RuleStep::Holds(atom) | RuleStep::Count { atom, .. } => {
                 let call = proof.values.call(atom, self.terms())?;
                 let table = self.table(call)?;
-                if let RuleStep::Count { given, result, .. } = *step {
+                if let RuleStep::Count { given, .. } = *step {
                     let terms = self.reasoner.terms();
-                    Ungroundable::unless(
-                        terms.arguments(call)[..given].iter().all(|&input| terms.is_ground(input)),
-                    )?;
-                    self.count(proof.clone(), result, table, 0)?;
+                    let inputs = &terms.arguments(call)[..given];
+                    Ungroundable::unless(inputs.iter().all(|&input| terms.is_ground(input)))?;
+                    self.count(proof.clone(), table, 0)?;
                 }
                 self.waiting.entry(table).or_default().push(proof.clone());
                 (0..self.tables.answers[table].len())
@@ -177,31 +174,26 @@ impl<'a> Grounder<'a> {
         } else {
             self.tables.exactly(table, 0).negated()
         };
-        proof.condition.push(holds.negated());
         if self.tables.is_certain(holds) {
-            Ok(())
-        } else {
-            self.advance(Proof { step: proof.step + 1, ..proof })
+            return Ok(());
         }
+        proof.condition.push(holds.negated());
+        self.advance(Proof { step: proof.step + 1, ..proof })
     }
 
     fn resume(&mut self, proof: Proof<'a>, table: usize, answer: usize) -> Result<(), Ungroundable> {
         let (atom, holds) = self.tables.answers[table][answer];
         match proof.rule.steps[proof.step] {
-            RuleStep::Count { result, .. } => self.count(proof, result, table, answer + 1),
+            RuleStep::Count { .. } => self.count(proof, table, answer + 1),
             _ if proof.rule.effects.is_some() && self.final_atoms.contains(&atom) => Ok(()),
             RuleStep::Holds(pattern) => self.go_on(proof, pattern, atom, Some(holds)),
             _ => Err(Ungroundable),
         }
     }
 
-    fn count(
-        &mut self,
-        proof: Proof<'a>,
-        result: Term,
-        tally: usize,
-        count: usize,
-    ) -> Result<(), Ungroundable> {
+    /// Goes on from a counting step, for the case that `count` of the table's answers hold.
+    fn count(&mut self, proof: Proof<'a>, tally: usize, count: usize) -> Result<(), Ungroundable> {
+        let RuleStep::Count { result, .. } = proof.rule.steps[proof.step] else { return Err(Ungroundable) };
         let (holds, value) = (self.tables.exactly(tally, count), self.terms().integer(count as i64));
         self.go_on(proof, result, value, Some(holds))
     }
@@ -221,10 +213,8 @@ impl<'a> Grounder<'a> {
         self.advance(Proof { step: proof.step + 1, ..proof })
     }
 
-    fn conclude(
-        &mut self,
-        Proof { rule, values, condition, owner, .. }: Proof<'a>,
-    ) -> Result<(), Ungroundable> {
+    fn conclude(&mut self, proof: Proof<'a>) -> Result<(), Ungroundable> {
+        let Proof { rule, values, condition, owner, .. } = proof;
         let Some(effects) = &rule.effects else {
             let atom = values.ground(rule.head, self.terms())?;
             self.tables.add_proof(owner, atom, condition, self.reasoner.terms());
@@ -243,11 +233,8 @@ impl<'a> Grounder<'a> {
         self.spend(effects.len())
     }
 
-    fn ask(
-        &mut self,
-        StaticCondition { clause, inputs, number }: &StaticCondition,
-        values: &VariableValues,
-    ) -> Result<Rc<[Term]>, Ungroundable> {
+    fn ask(&mut self, goal: &StaticCondition, values: &VariableValues) -> Result<Rc<[Term]>, Ungroundable> {
+        let StaticCondition { clause, inputs, number } = goal;
         let key = (*number, inputs.iter().map(|&input| values.get(input)).collect());
         if let Some(replies) = self.replies.get(&key) {
             return Ok(replies.clone());

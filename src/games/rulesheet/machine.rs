@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::circuit::{Circuit, FlatLists, Phase};
-use super::gates::atom_node;
+use super::gates::{atom_literal, atom_node};
 use super::network::{NodeLiteral, StateChange};
 use crate::games::game::{LOSS, Scores, Turn};
 
@@ -20,6 +20,12 @@ pub struct CircuitState {
     memo: Memo,
     /// By action and operation, when it was last carried out.
     performed: Vec<u64>,
+    buffers: Buffers,
+}
+
+/// The lists that one move fills. They are kept so that a move allocates nothing.
+#[derive(Default)]
+struct Buffers {
     pending: Vec<usize>,
     added: Vec<NodeLiteral>,
     deleted: Vec<NodeLiteral>,
@@ -47,27 +53,16 @@ impl CircuitState {
         let nodes = circuit.gates.len();
         let mut signals = Signals { bits: vec![0; nodes.div_ceil(32)], slack: Vec::new() };
         for (node, gate) in circuit.gates.iter().enumerate() {
-            let slack = gate.inputs.iter().filter(|&&input| signals.holds(input)).count() as i32
-                - gate.threshold as i32;
+            let holding = gate.inputs.iter().filter(|&&input| signals.holds(input)).count();
+            let slack = holding as i32 - gate.threshold as i32;
             signals.slack.push(slack);
             signals.bits[node / 32] |= u32::from(slack >= 0) << (node % 32);
         }
         let memo = Memo { stamps: vec![0; nodes], now: 0 };
         let performed = vec![0; circuit.phases[0].changes.count()];
         let anchor = signals.clone();
-        Self {
-            circuit,
-            actions,
-            signals,
-            anchor,
-            phase: 0,
-            moves: Vec::new(),
-            memo,
-            performed,
-            pending: Vec::new(),
-            added: Vec::new(),
-            deleted: Vec::new(),
-        }
+        let buffers = Buffers::default();
+        Self { circuit, actions, signals, anchor, phase: 0, moves: Vec::new(), memo, performed, buffers }
     }
 
     pub fn position(&self) -> &[u32] {
@@ -137,7 +132,8 @@ impl CircuitState {
     }
 
     fn carry_out(&mut self, action: u32) -> bool {
-        let Self { circuit, signals, memo, performed, pending, added, deleted, .. } = self;
+        let Self { circuit, signals, memo, performed, buffers, .. } = self;
+        let Buffers { pending, added, deleted } = buffers;
         let (changes, mut next) = (&circuit.phases[self.phase].changes, Some(action as usize));
         memo.now += 2;
         added.clear();
@@ -146,13 +142,13 @@ impl CircuitState {
             for &(condition, change) in changes.get(list) {
                 match change {
                     _ if !memo.holds(condition, signals, circuit) => {}
-                    StateChange::Add(atom) => added.push(NodeLiteral::of(atom_node(atom))),
-                    StateChange::Delete(atom) => deleted.push(NodeLiteral::of(atom_node(atom)).negated()),
+                    StateChange::Add(atom) => added.push(atom_literal(atom)),
+                    StateChange::Delete(atom) => deleted.push(atom_literal(atom).negated()),
                     StateChange::Perform(operation) => {
                         let list = self.actions + operation as usize;
-                        pending.extend(
-                            (std::mem::replace(&mut performed[list], memo.now) != memo.now).then_some(list),
-                        );
+                        if std::mem::replace(&mut performed[list], memo.now) != memo.now {
+                            pending.push(list);
+                        }
                     }
                     StateChange::Escape => {
                         pending.clear();
@@ -242,16 +238,13 @@ impl Memo {
 /// The place of the one that is true, if just one is.
 #[inline]
 fn only(truths: impl Iterator<Item = bool>) -> Option<usize> {
-    let add = |(count, sum): (usize, usize), (place, holds): (usize, bool)| {
-        (count + usize::from(holds), sum + place * usize::from(holds))
-    };
-    let (count, place) = truths.enumerate().fold((0, 0), add);
+    let add = |(count, sum), (place, holds): (usize, usize)| (count + holds, sum + place * holds);
+    let (count, place) = truths.map(usize::from).enumerate().fold((0, 0), add);
     (count == 1).then_some(place)
 }
 
 fn ones(words: &[u32]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let mut word = word;
+    words.iter().copied().enumerate().flat_map(|(index, mut word)| {
         std::iter::from_fn(move || (word != 0).then(|| 32 * index + take_lowest(&mut word)))
     })
 }

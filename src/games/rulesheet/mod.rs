@@ -80,13 +80,13 @@ impl Rulesheet {
         let mut reasoner = Reasoner::new(self.theory.clone());
         let start = reasoned::facts(&reasoner.initial_state()?, &reasoner)?;
         // The axioms need far less memory than a circuit.
-        let wiring = wants_circuit
-            .then(|| watch::if_it_fits(|| self.wiring(&mut reasoner, &start)))
-            .flatten()
-            .flatten();
-        // A failed attempt leaves many terms that nothing needs.
-        if wants_circuit && wiring.is_none() {
-            return self.compile(false);
+        let mut wiring = None;
+        if wants_circuit {
+            wiring = watch::if_it_fits(|| self.wiring(&mut reasoner, &start)).flatten();
+            // A failed attempt leaves many terms that nothing needs.
+            if wiring.is_none() {
+                return self.compile(false);
+            }
         }
         let theory = Theory { terms: reasoner.theory.terms, ..self.theory.clone() };
         Ok(Compiled { theory, start, wiring, board: OnceLock::new(), key_lengths: OnceLock::new() })

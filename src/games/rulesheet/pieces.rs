@@ -19,11 +19,9 @@ pub fn is_blank(kind: &[Term], kinds: &[&[Term]], roles: &[Term], terms: &Terms)
         is_on_board(previous)
             || initials.iter().any(|it| it == word) && initials.iter().all(|it| is_on_board(it))
     };
-    let means_blank = |word: &String| {
-        BLANKS.contains(&&word[..])
-            || BLANK_LETTERS
-                .iter()
-                .any(|&(letter, previous)| letter == word && !is_lettered(letter, previous))
+    let means_blank = |word: &String| match BLANK_LETTERS.iter().find(|(letter, _)| letter == word) {
+        Some((letter, previous)) => !is_lettered(letter, previous),
+        None => BLANKS.contains(&&word[..]),
     };
     let words = kind.iter().map(|&value| terms.show(value));
     let names: Vec<String> = words.filter(|word| word.parse::<i64>().is_err()).collect();
@@ -36,9 +34,9 @@ pub fn pieces(kinds: &[&[Term]], relation: Functor, roles: &[Term], terms: &Term
         let owner = values.iter().find_map(|value| roles.iter().position(|role| role == value));
         let mut words: Vec<String> = values.iter().map(|&value| terms.show(value)).collect();
         // Numbers after a name only tell like pieces apart.
-        words.truncate(
-            words.iter().rposition(|word| word.parse::<i64>().is_err()).map_or(words.len(), |last| last + 1),
-        );
+        if let Some(last) = words.iter().rposition(|word| word.parse::<i64>().is_err()) {
+            words.truncate(last + 1);
+        }
         let name = if words.is_empty() { terms.name(relation.0).to_owned() } else { words.join(" ") };
         let initials: String = name.split(' ').filter_map(|word| word.chars().next()).take(2).collect();
         let others = name.chars().skip(1).filter(char::is_ascii_alphanumeric).chain('a'..='z');

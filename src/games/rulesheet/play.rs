@@ -89,8 +89,8 @@ impl RulesheetGame {
     #[cold]
     fn reasoned_turn(&mut self) -> Result<Turn, Stop> {
         let state = self.state();
-        let (turn, moves) =
-            Judge { reasoner: &mut self.reasoner, sheet: &self.sheet, state: &state }.turn()?;
+        let mut judge = Judge { reasoner: &mut self.reasoner, sheet: &self.sheet, state: &state };
+        let (turn, moves) = judge.turn()?;
         self.reasoned_moves = Some(moves);
         Ok(turn)
     }
@@ -109,12 +109,8 @@ impl RulesheetGame {
             let possible = wiring.as_ref().map_or(start, |wiring| &wiring.atoms);
             let key_length =
                 |relation| key_lengths.get_or_init(|| self.sample_keys()).get(&relation).copied();
-            BoardLayout::find(
-                &[possible, &self.facts()[..]].concat(),
-                &self.sheet.roles,
-                self.terms(),
-                key_length,
-            )
+            let known = [possible, &self.facts()[..]].concat();
+            BoardLayout::find(&known, &self.sheet.roles, self.terms(), key_length)
         };
         if self.outside.is_none() { Cow::Borrowed(board.get_or_init(find)) } else { Cow::Owned(find()) }
     }
@@ -145,19 +141,17 @@ impl RulesheetGame {
         let is_like_a_name = attempt.contains('(') || attempt.chars().all(char::is_alphabetic);
         let (name, arguments) = match (kinds.iter().find(is_named), &kinds[..]) {
             (Some(_), _) if attempt.contains('(') => {
-                match read_actions(terms, "the move", attempt).as_deref() {
-                    Ok(&[action]) => return Ok(action),
-                    _ => return Err("that is not one term without variables".into()),
-                }
+                let Ok(&[action]) = read_actions(terms, "the move", attempt).as_deref() else {
+                    return Err("that is not one term without variables".into());
+                };
+                return Ok(action);
             }
             (Some(kind), _) => (kind.0, &typed[1..]),
             (None, &[Functor(name, arity)]) if arity == typed.len() => (name, &typed[..]),
             _ if !is_like_a_name => {
                 let moves = self.turn().map_err(|error| error.to_string())?.moves();
-                return Err(format!(
-                    "no legal move has these arguments; legal here: {}",
-                    listed(&self.names(moves))
-                ));
+                let legal = listed(&self.names(moves));
+                return Err(format!("no legal move has these arguments; legal here: {legal}"));
             }
             _ => {
                 let kinds: Vec<String> = kinds.iter().map(|&kind| terms.show_functor(kind)).collect();
@@ -228,13 +222,12 @@ impl Game for RulesheetGame {
 
     fn refusal(&mut self, attempt: &str) -> String {
         let state = self.state();
-        self.meant(attempt).map_or_else(std::convert::identity, |action| {
-            match self.reasoner.why_impossible(&state, action) {
-                Ok(Some(failure)) => failure.to_string(),
-                Ok(None) => "no rule for legal has a move of this form".into(),
-                Err(fault) => fault.into_error(&self.reasoner.theory.name).to_string(),
-            }
-        })
+        match self.meant(attempt).map(|action| self.reasoner.why_impossible(&state, action)) {
+            Ok(Ok(Some(failure))) => failure.to_string(),
+            Ok(Ok(None)) => "no rule for legal has a move of this form".into(),
+            Ok(Err(fault)) => fault.into_error(&self.reasoner.theory.name).to_string(),
+            Err(reason) => reason,
+        }
     }
 
     fn picture(&self) -> Option<GamePicture> {

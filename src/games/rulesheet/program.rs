@@ -28,10 +28,8 @@ impl RuleIndex {
     fn add(&mut self, rule: FlatRule, terms: &Terms) {
         let Some(relation) = terms.functor(rule.head) else { return };
         self.by_relation.entry(relation).or_default().push(self.all.len());
-        self.by_head
-            .entry((relation, terms.is_ground(rule.head).then_some(rule.head)))
-            .or_default()
-            .push(self.all.len());
+        let ground_head = terms.is_ground(rule.head).then_some(rule.head);
+        self.by_head.entry((relation, ground_head)).or_default().push(self.all.len());
         self.all.push(rule);
     }
 
@@ -81,24 +79,24 @@ impl FlatProgram {
         let mut builder = Builder { sheet, terms, program: Self::default(), questions: 0, helpers: 0 };
         for &relation in &sheet.situated {
             for view in sheet.views_of(relation) {
-                let rule = builder.rule(view.head, view.conjuncts(), view, None);
-                builder.program.views.add(rule, builder.terms);
+                builder.add_view(view.head, view.conjuncts(), view);
             }
         }
         if sheet.fluents.contains(&SCORE) {
             builder.program.scorers.push(SCORE.0);
         }
         for (place, view) in sheet.views_of(SCORE).enumerate() {
-            let (name, arguments) =
-                (builder.terms.symbol(&format!("$goal{place}")), builder.terms.arguments(view.head).to_vec());
+            let name = builder.terms.symbol(&format!("$goal{place}"));
+            let arguments = builder.terms.arguments(view.head).to_vec();
             let head = builder.terms.compound(name, &arguments);
-            let rule = builder.rule(head, view.conjuncts(), view, None);
-            builder.program.views.add(rule, builder.terms);
+            builder.add_view(head, view.conjuncts(), view);
             builder.program.scorers.push(name);
         }
         for operation in &sheet.operations {
-            let (head, effects) = (operation.rule.head, Some(operation.effects.clone()));
-            let rule = builder.rule(head, operation.rule.conjuncts(), &operation.rule, effects);
+            let clause = &operation.rule;
+            let steps = builder.steps(clause.head, clause.conjuncts(), clause, &operation.effects);
+            let effects = Some(operation.effects.clone());
+            let rule = FlatRule { head: clause.head, variables: clause.variables.len(), steps, effects };
             builder.program.operations.add(rule, builder.terms);
         }
         builder.program
@@ -115,46 +113,43 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// The variables are those of `clause`.
-    fn rule(
-        &mut self,
-        head: Term,
-        body: &[Formula],
-        clause: &Clause,
-        effects: Option<Vec<Effect>>,
-    ) -> FlatRule {
+    fn add_view(&mut self, head: Term, body: &[Formula], clause: &Clause) {
+        let steps = self.steps(head, body, clause, &[]);
+        let rule = FlatRule { head, variables: clause.variables.len(), steps, effects: None };
+        self.program.views.add(rule, self.terms);
+    }
+
+    fn steps(&mut self, head: Term, body: &[Formula], clause: &Clause, effects: &[Effect]) -> Vec<RuleStep> {
         let mut earlier = self.terms.variables(head);
         let mut later: Vec<Variables> =
-            vec![effects.iter().flatten().flat_map(|it| self.terms.variables(it.atom)).collect()];
+            vec![effects.iter().flat_map(|it| self.terms.variables(it.atom)).collect()];
         for conjunct in body.iter().skip(1).rev() {
             later.push(&later[later.len() - 1] | &conjunct.mentioned(self.terms));
         }
-        let step = |(conjunct, later): (&Formula, Variables)| {
-            let step = with_stack(|| self.step(conjunct, &earlier, &(&earlier | &later), clause));
+        let mut steps = Vec::new();
+        for (conjunct, later) in body.iter().zip(later.iter().rev()) {
+            steps.push(with_stack(|| self.step(conjunct, &earlier, later, clause)));
             earlier.extend(conjunct.bindable(self.terms));
-            step
-        };
-        let steps = body.iter().zip(later.into_iter().rev()).map(step).collect();
-        FlatRule { head, variables: clause.variables.len(), steps, effects }
+        }
+        steps
     }
 
     fn step(
         &mut self,
         condition: &Formula,
         earlier: &Variables,
-        outside: &Variables,
+        later: &Variables,
         clause: &Clause,
     ) -> RuleStep {
+        let outside = &(earlier | later);
         let mentioned = condition.mentioned(self.terms);
         if !self.sheet.depends_on_state(condition, self.terms) {
             let head = self.atom_of(Symbol::STATE, &condition.bindable(self.terms) & outside);
             let body = condition.mapped(&mut |goal| self.sheet.in_situation(goal, goal, self.terms));
             let clause = Clause { head, body: Some(Arc::new(body)), ..clause.clone() };
             self.questions += 1;
-            return RuleStep::Ask(StaticCondition {
-                clause,
-                inputs: (&mentioned & earlier).into_iter().collect(),
-                number: self.questions,
-            });
+            let inputs = (&mentioned & earlier).into_iter().collect();
+            return RuleStep::Ask(StaticCondition { clause, inputs, number: self.questions });
         }
         match condition {
             Formula::Atom(atom, _) => RuleStep::Holds(*atom),
@@ -184,15 +179,13 @@ impl Builder<'_> {
         let name = self.terms.symbol(&format!("${}", self.helpers));
         let head = self.atom_of(name, arguments);
         for branch in body.disjuncts() {
-            let rule = self.rule(head, branch.conjuncts(), clause, None);
-            self.program.views.add(rule, self.terms);
+            self.add_view(head, branch.conjuncts(), clause);
         }
         head
     }
 
     fn atom_of(&mut self, name: Symbol, variables: impl IntoIterator<Item = u32>) -> Term {
-        let arguments: Vec<Term> =
-            variables.into_iter().map(|number| self.terms.variable(number as usize)).collect();
+        let arguments = Vec::from_iter(variables.into_iter().map(|it| self.terms.variable(it as usize)));
         self.terms.compound(name, &arguments)
     }
 }

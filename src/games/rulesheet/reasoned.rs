@@ -3,9 +3,8 @@
 use super::score;
 use crate::diagnostic::Error;
 use crate::games::game::{LOSS, Scores, Turn};
-use crate::hash::Set;
 use crate::kb::{Reasoner, State};
-use crate::logic::{Functor, Symbol, Term};
+use crate::logic::{Functor, Symbol, Term, distinct};
 use crate::stop::Stop;
 use crate::syntax::rulesheet::{CONTROL, SCORE, Sheet};
 
@@ -21,11 +20,10 @@ impl Judge<'_> {
     pub fn turn(&mut self) -> Result<(Turn, Vec<Term>), Stop> {
         let mut moves = self.reasoner.possible_actions(self.state)?;
         moves.sort_by(|&one, &other| self.reasoner.terms().compare(one, other));
+        let roles = &self.sheet.roles;
         let turn = match moves.len() {
-            0 if self.sheet.roles.len() == 1 && !self.is_terminal()? => {
-                Turn::Over(Scores::from_slice(&[LOSS]))
-            }
-            0 => Turn::Over(self.scores()?),
+            0 if roles.len() == 1 && !self.is_terminal()? => Turn::Over(Scores::from_slice(&[LOSS])),
+            0 => Turn::Over(roles.iter().map(|&role| self.score(role)).collect::<Result<_, _>>()?),
             moves => Turn::To { player: self.mover()?, moves },
         };
         Ok((turn, moves))
@@ -53,41 +51,28 @@ impl Judge<'_> {
             return Ok(0);
         }
         let first = self.in_control()?.first().copied();
-        self.sheet.roles.iter().position(|&role| Some(role) == first).ok_or_else(|| {
-            let message = "a move is due, but control(Role) holds for no role".into();
-            self.error(
-                if self.sheet.views_of(CONTROL).next().is_some() { CONTROL } else { super::LEGAL },
-                message,
-            )
-            .into()
-        })
+        if let Some(mover) = self.sheet.roles.iter().position(|&role| Some(role) == first) {
+            return Ok(mover);
+        }
+        let relation = if self.sheet.views_of(CONTROL).next().is_some() { CONTROL } else { super::LEGAL };
+        Err(self.error(relation, "a move is due, but control(Role) holds for no role".into()).into())
     }
 
-    fn scores(&mut self) -> Result<Scores, Stop> {
-        let roles = &self.sheet.roles;
-        let score_of = |&role: &Term| {
-            let Some(&value) = self.goal_values(role)?.first() else { return Ok(LOSS) };
-            let terms = self.reasoner.terms();
-            score(value, terms).ok_or_else(|| {
-                let (role, value) = (terms.show(role), terms.show(value));
-                self.error(SCORE, format!("{role} scores {value}, but a score is a number from 0 to 100"))
-                    .into()
-            })
-        };
-        roles.iter().map(score_of).collect()
+    fn score(&mut self, role: Term) -> Result<u8, Stop> {
+        let Some(&value) = self.goal_values(role)?.first() else { return Ok(LOSS) };
+        let terms = self.reasoner.terms();
+        score(value, terms).ok_or_else(|| {
+            let (role, value) = (terms.show(role), terms.show(value));
+            self.error(SCORE, format!("{role} scores {value}, but a score is a number from 0 to 100")).into()
+        })
     }
 
     /// The values of a relation's last argument.
     fn answers(&mut self, relation: Functor, first: Option<Term>) -> Result<Vec<Term>, Stop> {
         let arguments: Vec<Option<Term>> =
             first.map(Some).into_iter().chain([None, Some(self.state.situation())]).collect();
-        let (solutions, mut seen) =
-            (self.reasoner.solutions(relation.0, &arguments, self.state)?, Set::default());
-        Ok(solutions
-            .into_iter()
-            .map(|solution| solution[relation.1 - 1])
-            .filter(|&value| seen.insert(value))
-            .collect())
+        let solutions = self.reasoner.solutions(relation.0, &arguments, self.state)?;
+        Ok(distinct(solutions.into_iter().map(|solution| solution[relation.1 - 1])))
     }
 }
 

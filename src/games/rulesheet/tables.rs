@@ -12,9 +12,9 @@ const LARGE_ATOM: u32 = 40;
 #[derive(Default)]
 pub struct AnswerTables {
     pub network: PropositionalNetwork,
-    /// By table: those that have been taken from `news`.
+    /// By table: those that have been taken from `new_answers`.
     pub answers: Vec<Vec<(Term, NodeLiteral)>>,
-    news: Vec<(usize, Term)>,
+    new_answers: Vec<(usize, Term)>,
     answered: Set<(usize, Term)>,
     calls: Map<Term, usize>,
     /// A view's node belongs to its table, since a negation inside it may depend on what the call has bound.
@@ -49,35 +49,29 @@ impl AnswerTables {
             return (table, false);
         }
         let Some(fluent) = terms.functor(call).and_then(|relation| self.fluents.get_mut(&relation)) else {
-            return (self.under(call), true);
+            return (self.table_with_key(call), true);
         };
         let given: Vec<bool> =
             terms.arguments(call).iter().map(|&argument| terms.is_ground(argument)).collect();
         if !fluent.indices.contains(&given) {
             fluent.indices.push(given.clone());
-            fluent.atoms.clone().into_iter().for_each(|atom| self.file(atom, &given, terms));
+            fluent.atoms.clone().into_iter().for_each(|atom| self.index_fact(atom, &given, terms));
         }
-        (self.shelf(call, &given, terms), false)
+        (self.fact_table(call, &given, terms), false)
     }
 
     pub fn node(&mut self, table: usize, atom: Term, terms: &Terms) -> NodeLiteral {
         let is_fact = terms.functor(atom).is_some_and(|relation| self.fluents.contains_key(&relation));
-        *self.nodes.entry(((!is_fact).then_some(table), atom)).or_insert_with(|| {
-            self.network.add(if is_fact {
-                NodeDefinition::Fact(atom)
-            } else {
-                NodeDefinition::Any(Vec::new())
-            })
-        })
+        let owner = (!is_fact).then_some(table);
+        let definition = if is_fact { NodeDefinition::Fact(atom) } else { NodeDefinition::Any(Vec::new()) };
+        *self.nodes.entry((owner, atom)).or_insert_with(|| self.network.add(definition))
     }
 
     /// The node that holds when exactly `count` of a table's answers do.
     pub fn exactly(&mut self, tally: usize, count: usize) -> NodeLiteral {
         self.network.tallies.entry(tally).or_default();
-        *self
-            .counts
-            .entry((tally, count))
-            .or_insert_with(|| self.network.add(NodeDefinition::Exactly { tally, count }))
+        let definition = NodeDefinition::Exactly { tally, count };
+        *self.counts.entry((tally, count)).or_insert_with(|| self.network.add(definition))
     }
 
     pub fn is_certain(&self, literal: NodeLiteral) -> bool {
@@ -96,8 +90,8 @@ impl AnswerTables {
     }
 
     /// Enters a new answer as the last of its table, and says which table that is.
-    pub fn take_news(&mut self, terms: &Terms) -> Option<usize> {
-        let (table, atom) = self.news.pop()?;
+    pub fn take_new_answer(&mut self, terms: &Terms) -> Option<usize> {
+        let (table, atom) = self.new_answers.pop()?;
         let holds = self.node(table, atom, terms);
         self.answers[table].push((atom, holds));
         Some(table)
@@ -132,7 +126,7 @@ impl AnswerTables {
         let fluent = self.fluents.get_mut(&terms.functor(atom)?)?;
         self.released += 1;
         fluent.atoms.push(atom);
-        fluent.indices.clone().iter().for_each(|given| self.file(atom, given, terms));
+        fluent.indices.clone().iter().for_each(|given| self.index_fact(atom, given, terms));
         Some(())
     }
 
@@ -145,26 +139,26 @@ impl AnswerTables {
 
     fn announce(&mut self, table: usize, atom: Term) {
         if self.answered.insert((table, atom)) {
-            self.news.push((table, atom));
+            self.new_answers.push((table, atom));
         }
     }
 
-    fn file(&mut self, atom: Term, given: &[bool], terms: &mut Terms) {
-        let table = self.shelf(atom, given, terms);
+    fn index_fact(&mut self, atom: Term, given: &[bool], terms: &mut Terms) {
+        let table = self.fact_table(atom, given, terms);
         self.announce(table, atom);
     }
 
     /// The table of the facts that agree with this atom in the given arguments.
-    fn shelf(&mut self, atom: Term, given: &[bool], terms: &mut Terms) -> usize {
+    fn fact_table(&mut self, atom: Term, given: &[bool], terms: &mut Terms) -> usize {
         let mut key = terms.node(atom).clone();
         if let Node::Compound(_, arguments) = &mut key {
             let open = arguments.iter_mut().zip(given).filter(|pair| !pair.1).enumerate();
             open.for_each(|(number, (argument, _))| *argument = terms.variable(number));
         }
-        self.under(terms.intern(key))
+        self.table_with_key(terms.intern(key))
     }
 
-    fn under(&mut self, key: Term) -> usize {
+    fn table_with_key(&mut self, key: Term) -> usize {
         *self.calls.entry(key).or_insert_with(|| {
             self.answers.push(Vec::new());
             self.answers.len() - 1

@@ -36,13 +36,11 @@ impl VariableValues {
             (Node::Variable(_), _) if !terms.is_ground(term) => Err(Ungroundable),
             (Node::Variable(number), _) => Ok(*self.0[*number as usize].get_or_insert(term) == term),
             _ if terms.is_ground(pattern) && terms.is_ground(term) => Ok(pattern == term),
-            (Node::Compound(f, patterns), Node::Compound(g, parts))
-                if f == g && patterns.len() == parts.len() =>
-            {
+            (Node::Compound(f, patterns), Node::Compound(g, parts)) => {
+                let is_alike = f == g && patterns.len() == parts.len();
                 let mut pairs = patterns.iter().zip(parts);
-                pairs.try_fold(true, |fits: bool, (&pattern, &part)| {
-                    Ok(fits && self.fit(pattern, part, terms)?)
-                })
+                pairs
+                    .try_fold(is_alike, |fits, (&pattern, &part)| Ok(fits && self.fit(pattern, part, terms)?))
             }
             _ => Ok(false),
         }
@@ -54,27 +52,17 @@ impl VariableValues {
 
     /// The pattern with these values. Its other variables are numbered from 0, so that like calls are equal.
     pub fn call(&self, pattern: Term, terms: &mut Terms) -> Result<Term, Ungroundable> {
-        let is_small = terms.size(pattern) <= LARGEST_TERM;
-        let call = is_small.then(|| self.filled(pattern, &mut SmallVec::new(), terms));
-        call.filter(|&call| terms.size(call) <= LARGEST_TERM).ok_or(Ungroundable)
-    }
-
-    fn filled(&self, pattern: Term, unbound: &mut SmallVec<[u32; 8]>, terms: &mut Terms) -> Term {
-        match terms.node(pattern) {
-            _ if terms.is_ground(pattern) => pattern,
-            &Node::Variable(number) => self.get(number).unwrap_or_else(|| {
+        Ungroundable::unless(terms.size(pattern) <= LARGEST_TERM)?;
+        let mut unbound = SmallVec::<[usize; 8]>::new();
+        let call = terms.substituted(pattern, &mut |number, terms| {
+            self.0[number].unwrap_or_else(|| {
                 let known = unbound.iter().position(|&other| other == number);
                 if known.is_none() {
                     unbound.push(number);
                 }
                 terms.variable(known.unwrap_or(unbound.len() - 1))
-            }),
-            Node::Compound(name, arguments) => {
-                let (name, mut arguments) = (*name, arguments.clone());
-                arguments.iter_mut().for_each(|argument| *argument = self.filled(*argument, unbound, terms));
-                terms.intern(Node::Compound(name, arguments))
-            }
-            _ => pattern,
-        }
+            })
+        });
+        Ungroundable::unless(terms.size(call) <= LARGEST_TERM).map(|()| call)
     }
 }

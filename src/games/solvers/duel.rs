@@ -15,6 +15,8 @@ const BYTES_PER_MOVE: usize = 8;
 /// Alpha-beta gets further, but it cannot prove a draw by endless play.
 const MOST_POSITIONS: usize = 1_000_000;
 
+const TOO_DEEP: &str = "the game has lines of more than 2,000 moves, which is as deep as the search goes";
+
 /// The line, or why no more time would give one.
 pub type Valued = Result<LineOfPlay, &'static str>;
 
@@ -33,9 +35,7 @@ pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> 
             Turn::To { .. } => search.deepen(game, &mut latest)?,
         }
         let Some((choice, score)) = latest.and_then(|found| Some((found.choice, found.score?))) else {
-            return Ok(Err(
-                "the game has lines of more than 2,000 moves, which is as deep as the search goes",
-            ));
+            return Ok(Err(TOO_DEEP));
         };
         if !seen.insert(position.clone()) {
             break score;

@@ -39,11 +39,15 @@ pub fn in_depth(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPl
     let start = game.position();
     for search in [by_playouts, depth_first] {
         game.restore(&start);
-        if !best.as_ref().is_some_and(|best| best.is_best) {
+        if !is_settled(best) {
             search(game, budget, best)?;
         }
     }
     Ok(())
+}
+
+fn is_settled(best: &Option<LineOfPlay>) -> bool {
+    best.as_ref().is_some_and(|best| best.is_best)
 }
 
 fn offer(best: &mut Option<LineOfPlay>, score: u8, moves: impl FnOnce() -> Vec<usize>, is_shortest: bool) {
@@ -60,10 +64,9 @@ fn breadth_first(
     best: &mut Option<LineOfPlay>,
 ) -> Result<bool, Stop> {
     let (mut graph, halfway) = (PositionGraph::new(game, budget)?, budget.part(2));
-    while !graph.is_complete() && !best.as_ref().is_some_and(|best| best.is_best) {
-        if graph.reached() > most
-            || most < usize::MAX && graph.explored() % 64 == 0 && halfway.alarm()().is_some()
-        {
+    while !graph.is_complete() && !is_settled(best) {
+        let checks_time = most < usize::MAX && graph.explored() % 64 == 0;
+        if graph.reached() > most || checks_time && halfway.alarm()().is_some() {
             return Ok(false);
         }
         if let Turn::Over(scores) = graph.explore(game)? {
@@ -79,10 +82,8 @@ fn breadth_first(
 fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
     let (start, share) = (game.position(), budget.part(2));
     let mut tree = MonteCarloTree::new(game, 0, &share);
-    while share.work() <= budget.work()
-        && !tree.is_proven()
-        && tree.best_line.as_ref().is_none_or(|it| it.1 < WIN)
-    {
+    let has_won = |tree: &MonteCarloTree| tree.best_line.as_ref().is_some_and(|line| line.1 >= WIN);
+    while share.work() <= budget.work() && !tree.is_proven() && !has_won(&tree) {
         match tree.grow(game) {
             Err(Stop::Limit(_)) => break,
             grown => grown?,
@@ -118,7 +119,7 @@ fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPla
     let mut after = Vec::new();
     // Each position of the present line, with its moves and how many of them have been tried.
     let mut line = vec![(seen.insert(&game.position(), 0)?, game.turn()?.moves(), 0)];
-    while let Some((position, moves, tried)) = line.last_mut() {
+    while let Some((position, moves, tried)) = line.last_mut().filter(|_| !is_settled(best)) {
         if tried == moves {
             line.pop();
             continue;
@@ -140,9 +141,6 @@ fn depth_first(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPla
                     line.push((next_number, moves, 0));
                 }
             }
-        }
-        if best.as_ref().is_some_and(|best| best.is_best) {
-            return Ok(());
         }
     }
     best.iter_mut().for_each(|best| best.is_best = true);

@@ -34,14 +34,13 @@ pub fn value(graph: &PositionGraph, nodes: &[PositionKind], endless_is_draw: boo
     let [least, most] = [true, false].map(|is_maximiser| forced(graph, nodes, &sources, is_maximiser));
     let decisive =
         |at: usize| least[at].filter(|it| it.score > DRAW).or(most[at].filter(|it| it.score < DRAW));
+    let is_draw_forced = [least[0], most[0]].iter().all(|it| it.is_some_and(|it| it.score == DRAW));
     let (score, way) = match decisive(0) {
         Some(Forced { score, .. }) => {
             let next = |&at: &usize| decisive(at).map(|forced| forced.next).filter(|&next| next != at);
             (score, std::iter::successors(Some(0), next).collect())
         }
-        None if endless_is_draw
-            || [least[0], most[0]].iter().all(|it| it.is_some_and(|it| it.score == DRAW)) =>
-        {
+        None if endless_is_draw || is_draw_forced => {
             (DRAW, drawn_way(graph, nodes, |at| decisive(at).is_none()))
         }
         None => return None,
@@ -55,23 +54,24 @@ fn forced(
     sources: &[Vec<u32>],
     is_maximiser: bool,
 ) -> Vec<Option<Forced>> {
-    let ending = |(at, node): (usize, &PositionKind)| {
-        if let PositionKind::End(score) = *node { Some((score, at)) } else { None }
-    };
-    let mut endings: Vec<(u8, usize)> = nodes.iter().enumerate().filter_map(ending).collect();
+    let mut endings = Vec::new();
+    for (at, &node) in nodes.iter().enumerate() {
+        if let PositionKind::End(score) = node {
+            endings.push((score, at));
+        }
+    }
     endings.sort_by_key(|&(score, _)| if is_maximiser { !score } else { score });
     let mut escapes: Vec<usize> = (0..nodes.len()).map(|at| graph.targets(at).len()).collect();
     let mut forced = vec![None; nodes.len()];
     for alike in endings.chunk_by(|one, other| one.0 == other.0) {
-        let (score, mut queue) =
-            (alike[0].0, alike.iter().map(|ending| ending.1).collect::<VecDeque<usize>>());
+        let score = alike[0].0;
+        let mut queue: VecDeque<usize> = alike.iter().map(|ending| ending.1).collect();
         queue.iter().for_each(|&next| forced[next] = Some(Forced { score, next }));
         while let Some(next) = queue.pop_front() {
             for from in sources[next].iter().map(|&from| from as usize) {
                 escapes[from] -= 1;
-                if forced[from].is_none()
-                    && (nodes[from] == PositionKind::Move(is_maximiser) || escapes[from] == 0)
-                {
+                let is_forced = nodes[from] == PositionKind::Move(is_maximiser) || escapes[from] == 0;
+                if is_forced && forced[from].is_none() {
                     forced[from] = Some(Forced { score, next });
                     queue.push_back(from);
                 }
@@ -92,9 +92,9 @@ fn drawn_way(graph: &PositionGraph, nodes: &[PositionKind], is_drawn: impl Fn(us
         }
         for to in drawn_after(at).filter(|&to| to != 0) {
             if parents[to].is_none() {
+                parents[to] = Some(at);
                 queue.push_back(to);
             }
-            parents[to].get_or_insert(at);
         }
     }
     let mut visits = vec![0_u8; nodes.len()];

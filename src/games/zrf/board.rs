@@ -48,26 +48,24 @@ impl ZrfBoard {
             symmetry: Vec::new(),
             zones: Map::default(),
         };
-        let parts =
-            |head: &'static str| form.arguments().iter().filter(move |part: &&SExpr| part.head() == head);
         let mut cells = 0;
         for part in form.arguments() {
             board.add_squares(part, &mut cells)?;
         }
-        for (index, part) in parts("grid").enumerate() {
+        for (index, part) in form.parts("grid").enumerate() {
             board.link_grid(index, part)?;
         }
-        parts("links").try_for_each(|part: &SExpr| board.link(part))?;
-        board.unlink(parts("unlink").chain(parts("kill-positions")).flat_map(SExpr::arguments))?;
-        for name in parts("kill-positions").chain(parts("dummy")).flat_map(SExpr::arguments) {
+        form.parts("links").try_for_each(|part| board.link(part))?;
+        let entries = |head: &'static str| form.parts(head).flat_map(SExpr::arguments);
+        board.unlink(entries("unlink").chain(entries("kill-positions")))?;
+        for name in entries("kill-positions").chain(entries("dummy")) {
             board.pixels[usize::from(board.squares.known(name)?)] = None;
         }
-        board.real =
-            board.all().filter(|&square: &SquareId| board.pixels[usize::from(square)].is_some()).collect();
+        board.real = board.all().filter(|&square| board.pixels[usize::from(square)].is_some()).collect();
         board.add_opposites();
         board.symmetry = vec![(0..board.directions.count() as u16).collect(); players.count()];
-        parts("symmetry").try_for_each(|part: &SExpr| board.add_symmetry(part, players))?;
-        parts("zone").try_for_each(|part: &SExpr| board.add_zone(part, players))?;
+        form.parts("symmetry").try_for_each(|part| board.add_symmetry(part, players))?;
+        form.parts("zone").try_for_each(|part| board.add_zone(part, players))?;
         Ok(board)
     }
 
@@ -87,8 +85,7 @@ impl ZrfBoard {
     }
 
     pub fn neighbours(&self, of: SquareId) -> impl Iterator<Item = SquareId> {
-        let ends = self.steps.iter().step_by(2).map(move |steps: &Vec<SquareId>| steps[usize::from(of)]);
-        ends.filter(|&end: &SquareId| end != NOWHERE)
+        self.steps.iter().step_by(2).map(move |steps| steps[usize::from(of)]).filter(|&end| end != NOWHERE)
     }
 
     pub fn zone(&self, zone: u16, player: u16) -> &[SquareId] {
@@ -119,7 +116,7 @@ impl ZrfBoard {
         let mut add = |name: &str, pixel: Option<[i64; 2]>| {
             *cells += 1;
             watch::tick();
-            let square = self.squares.add(name).map_err(|cause: String| part.at.fault(cause))?;
+            let square = self.squares.add(name, part.at)?;
             if usize::from(square) == self.pixels.len() {
                 self.pixels.push(pixel);
             }
@@ -129,16 +126,15 @@ impl ZrfBoard {
         match part.call() {
             ("grid", _) => {
                 let grid = ZrfGrid::read(part)?;
-                (0..grid.cells())
-                    .try_for_each(|cell: usize| add(&grid.name(cell), Some(grid.pixel(cell))))?;
+                (0..grid.cells()).try_for_each(|cell| add(&grid.name(cell), Some(grid.pixel(cell))))?;
                 self.grids.push(grid);
                 Ok(())
             }
-            ("positions", squares) => squares.iter().try_for_each(|square: &SExpr| match square.call() {
+            ("positions", squares) => squares.iter().try_for_each(|square| match square.call() {
                 ("", _) => Err(square.unexpected("a square and its rectangle")),
                 (name, rectangle) => add(name, Some(middle(rectangle))),
             }),
-            ("dummy", names) => names.iter().try_for_each(|name: &SExpr| add(name.name()?, None)),
+            ("dummy", names) => names.iter().try_for_each(|name| add(name.name()?, None)),
             ("links" | "unlink" | "kill-positions" | "symmetry" | "zone" | "image", _) => Ok(()),
             _ => Err(part.unexpected("a part of a board")),
         }
@@ -156,9 +152,8 @@ impl ZrfBoard {
     fn link_grid(&mut self, index: usize, form: &SExpr) -> ZrfResult<()> {
         let grid = &self.grids[index];
         let squares: Vec<SquareId> =
-            (0..grid.cells()).filter_map(|cell: usize| self.squares.get(&grid.name(cell))).collect();
-        let lists = form.arguments().iter().filter(|part: &&SExpr| part.head() == "directions");
-        for (count, entry) in lists.flat_map(SExpr::arguments).enumerate() {
+            (0..grid.cells()).filter_map(|cell| self.squares.get(&grid.name(cell))).collect();
+        for (count, entry) in form.parts("directions").flat_map(SExpr::arguments).enumerate() {
             let [name, offsets @ ..] = entry.list()? else { return Err(entry.unexpected("a direction")) };
             let offsets: Vec<i32> = offsets.iter().map(SExpr::number).collect::<ZrfResult<_>>()?;
             self.check_room(count, "directions", entry.at)?;
@@ -192,19 +187,17 @@ impl ZrfBoard {
                 Err(_) => isolated[usize::from(self.squares.known(entry)?)] = true,
                 Ok([from, second]) => {
                     let from = self.squares.known(from)?;
-                    match self.directions.find(second) {
-                        Some(named) => self.steps[usize::from(named) * 2][usize::from(from)] = NOWHERE,
-                        None => {
-                            let to = self.squares.known(second)?;
-                            pairs.extend([(from, to), (to, from)]);
-                        }
+                    if let Some(named) = self.directions.find(second) {
+                        self.steps[usize::from(named) * 2][usize::from(from)] = NOWHERE;
+                    } else {
+                        let to = self.squares.known(second)?;
+                        pairs.extend([(from, to), (to, from)]);
                     }
                 }
                 Ok(_) => return Err(entry.unexpected("a square, two squares, or a square and a direction")),
             }
         }
-        for (from, to) in self.steps.iter_mut().flat_map(|steps: &mut Vec<SquareId>| (0..NOWHERE).zip(steps))
-        {
+        for (from, to) in self.steps.iter_mut().flat_map(|steps| (0..NOWHERE).zip(steps)) {
             let is_isolated = |square: SquareId| isolated[usize::from(square)];
             if *to != NOWHERE && (is_isolated(from) || is_isolated(*to) || pairs.contains(&(from, *to))) {
                 *to = NOWHERE;
@@ -238,11 +231,9 @@ impl ZrfBoard {
 
     fn add_zone(&mut self, form: &SExpr, players: &NameTable) -> ZrfResult<()> {
         let (mut owners, mut squares) = (Set::default(), Vec::new());
-        for part in form.arguments() {
+        for part in form.arguments().iter().filter(|part| part.head() != "name" && !part.is_presentation()) {
             for name in part.arguments() {
                 match part.head() {
-                    "name" => {}
-                    _ if part.is_presentation() => {}
                     "players" => _ = owners.insert(players.known(name)?),
                     "positions" => squares.push(self.squares.known(name)?),
                     _ => return Err(part.unexpected("`name`, `players` or `positions`")),

@@ -8,17 +8,13 @@ pub const EMPTY: PackedCell = 0;
 #[derive(Clone, Copy)]
 pub struct CellCodec {
     piece_bits: u32,
-    kind_bits: u32,
+    pub kind_bits: u32,
 }
 
 impl CellCodec {
     pub fn new(players: usize, pieces: usize) -> Self {
         let piece_bits = bits_for(pieces as u64);
         Self { piece_bits, kind_bits: piece_bits + bits_for(players as u64 - 1) }
-    }
-
-    pub fn kind_bits(self) -> u32 {
-        self.kind_bits
     }
 
     /// A cell without attributes, which also serves as an index.

@@ -1,7 +1,7 @@
 //! What a move block is compiled to: a graph of small operations.
 
 use super::board::{DirectionId, NOWHERE, SquareId, ZrfBoard};
-use super::node::SourceLine;
+use super::node::{SourceLine, ZrfError};
 
 /// An index into [`MoveCode::ops`].
 pub type Label = u32;
@@ -74,9 +74,14 @@ pub enum SquareTest {
     LastFrom,
     LastTo,
     AdjacentToEnemy,
-    /// By any move, or by those of one type.
-    Attacked(Option<u16>),
-    Defended(Option<u16>),
+    Threat(ThreatTest),
+}
+
+/// `attacked?` or `defended?`, by any move or by those of one type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ThreatTest {
+    pub is_defence: bool,
+    pub move_type: Option<u16>,
 }
 
 /// A change to the board that a move block queues, and that happens when the move is made.
@@ -166,11 +171,12 @@ impl Cursor {
 }
 
 impl MoveCode {
-    pub fn any(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
-        self.ops.iter().any(is_wanted)
+    /// An error on the line where an operation was written.
+    pub fn fault(&self, site: u32, message: impl Into<String>) -> ZrfError {
+        self.sites[site as usize].at.fault(message)
     }
 
-    pub fn tests(&self, test: SquareTest) -> bool {
-        self.any(|op: &Op| matches!(op.action, Instruction::Test(made) if made == test))
+    pub fn any(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
+        self.ops.iter().any(is_wanted)
     }
 }

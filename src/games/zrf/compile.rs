@@ -6,10 +6,9 @@ use super::board::{SquareId, ZrfBoard};
 use super::code::{
     AddMove, END, Geometry, Instruction, Label, MoveCode, MoveEffect, Op, OpSource, Sequel, SquareRef,
 };
-use super::names::NameTable;
+use super::names::{NameTable, ZrfNames};
 use super::node::{SExpr, SourceLine, ZrfResult};
 use super::program::Block;
-use super::rules::ZrfNames;
 use crate::logic::with_stack;
 use crate::watch;
 
@@ -25,10 +24,14 @@ pub struct BlockCompiler<'a> {
 
 const MOST_OPS: usize = 3_000_000;
 
-impl BlockCompiler<'_> {
+impl<'a> BlockCompiler<'a> {
+    pub fn new(board: &'a ZrfBoard, names: &'a mut ZrfNames, goal_places: &'a [Geometry]) -> Self {
+        Self { code: MoveCode::default(), board, names, goal_places, site: OpSource::default() }
+    }
+
     /// Reads `(moves ...)` or `(drops ...)`.
     pub fn blocks(&mut self, form: &SExpr) -> ZrfResult<Vec<Block>> {
-        let mut move_type = self.names.move_types.add("").map_err(|cause: String| form.at.fault(cause))?;
+        let mut move_type = self.names.move_types.add("", form.at)?;
         let mut blocks = Vec::new();
         for block in form.arguments() {
             if let ("move-type", [name]) = block.call() {
@@ -39,7 +42,7 @@ impl BlockCompiler<'_> {
             let statements = block.list()?;
             let first = self.code.ops.len();
             let restriction = statements.first().filter(|_| form.head() == "drops");
-            let start = match restriction.and_then(|name: &SExpr| self.area(name)) {
+            let start = match restriction.and_then(|name| self.area(name)) {
                 Some(area) => {
                     let body = self.statements(&statements[1..], END)?;
                     self.emit(Instruction::Geometry(area), SquareRef::Here, body, END)?
@@ -49,13 +52,10 @@ impl BlockCompiler<'_> {
             let reads_mark = |op: &Op| {
                 op.place == SquareRef::Mark || matches!(op.action, Instruction::Geometry(Geometry::IsMarked))
             };
-            blocks.push(Block {
-                start,
-                move_type,
-                reads_mark: self.code.ops[first..].iter().any(reads_mark),
-            });
+            let reads_mark = self.code.ops[first..].iter().any(reads_mark);
+            blocks.push(Block { start, move_type, reads_mark });
         }
-        blocks.retain(|block: &Block| block.start != END);
+        blocks.retain(|block| block.start != END);
         Ok(blocks)
     }
 
@@ -69,26 +69,20 @@ impl BlockCompiler<'_> {
         }
     }
 
-    pub fn emit(
-        &mut self,
-        action: Instruction,
-        place: SquareRef,
-        next: Label,
-        otherwise: Label,
-    ) -> ZrfResult<Label> {
+    /// Adds an operation that goes on at `yes` if it succeeds, and else at `no`.
+    pub fn emit(&mut self, action: Instruction, place: SquareRef, yes: Label, no: Label) -> ZrfResult<Label> {
         watch::tick();
         if self.code.ops.len() == MOST_OPS {
             return Err(self.site.at.fault("the moves have more than the limit of 3,000,000 instructions"));
         }
-        self.code.ops.push(Op { action, place, next, otherwise, site: self.code.sites.len() as u32 });
+        let site = self.code.sites.len() as u32;
+        self.code.ops.push(Op { action, place, next: yes, otherwise: no, site });
         self.code.sites.push(self.site);
         Ok(self.code.ops.len() as Label - 1)
     }
 
     fn statements(&mut self, nodes: &[SExpr], next: Label) -> ZrfResult<Label> {
-        with_stack(|| {
-            nodes.iter().rev().try_fold(next, |next: Label, node: &SExpr| self.statement(node, next))
-        })
+        with_stack(|| nodes.iter().rev().try_fold(next, |next, node| self.statement(node, next)))
     }
 
     fn statement(&mut self, node: &SExpr, next: Label) -> ZrfResult<Label> {
@@ -100,10 +94,9 @@ impl BlockCompiler<'_> {
                 return self.condition(condition, next, fail);
             }
             ("if", [condition, body @ ..]) => {
-                let split = body.iter().position(|node: &SExpr| node.is_word("else"));
-                let otherwise =
-                    self.statements(split.map_or(&[], |split: usize| &body[split + 1..]), next)?;
-                let then = self.statements(&body[..split.unwrap_or(body.len())], next)?;
+                let split = body.iter().position(|node| node.is_word("else")).unwrap_or(body.len());
+                let otherwise = self.statements(body.get(split + 1..).unwrap_or_default(), next)?;
+                let then = self.statements(&body[..split], next)?;
                 return self.condition(condition, then, otherwise);
             }
             ("while", [condition, body @ ..]) => return self.repeat(node.at, condition, body, next),
@@ -131,9 +124,8 @@ impl BlockCompiler<'_> {
                 (Instruction::Queue(MoveEffect::Create { owner, piece }), place)
             }
             _ => {
-                let place = self.place(std::slice::from_ref(node));
-                let place =
-                    place.map_err(|_| node.unexpected("an instruction, a direction, a square or a macro"))?;
+                let wanted = "an instruction, a direction, a square or a macro";
+                let place = self.place(std::slice::from_ref(node)).map_err(|_| node.unexpected(wanted))?;
                 return self.emit(go, place, next, END);
             }
         };
@@ -184,26 +176,22 @@ impl BlockCompiler<'_> {
         let (keyword, [name, condition, place @ ..]) = node.call() else {
             return Err(node.unexpected("a name and a condition to set it to"));
         };
-        let values = [true, false];
         let (actions, place) = if keyword == "set-attribute" {
             let attribute = self.names.attributes.known(name)?;
-            (
-                values.map(|value: bool| Instruction::Queue(MoveEffect::SetAttribute(attribute, value))),
-                self.place(place)?,
-            )
+            let set = |value| Instruction::Queue(MoveEffect::SetAttribute(attribute, value));
+            ([set(true), set(false)], self.place(place)?)
         } else {
             let (flag, place) = self.flag(keyword == "set-flag", name, place)?;
-            (values.map(|value: bool| Instruction::SetFlag(flag, value)), place)
+            ([Instruction::SetFlag(flag, true), Instruction::SetFlag(flag, false)], place)
         };
-        let (on, off) =
-            (self.emit(actions[0], place, next, next)?, self.emit(actions[1], place, next, next)?);
+        let on = self.emit(actions[0], place, next, next)?;
+        let off = self.emit(actions[1], place, next, next)?;
         self.condition(condition, on, off)
     }
 
     pub fn flag(&mut self, is_plain: bool, name: &SExpr, place: &[SExpr]) -> ZrfResult<(u16, SquareRef)> {
         // The two sorts may share a name.
-        let flag = self.names.flags.add(&format!("{is_plain} {}", name.name()?));
-        let flag = flag.map_err(|cause: String| name.at.fault(cause))?;
+        let flag = self.names.flags.add(&format!("{is_plain} {}", name.name()?), name.at)?;
         self.board.check_room(self.names.flags.count(), "flags", name.at)?;
         Ok((flag, if is_plain { SquareRef::Square(0) } else { self.place(place)? }))
     }
@@ -224,7 +212,7 @@ impl BlockCompiler<'_> {
         match nodes {
             [] => Ok(SquareRef::Here),
             [node] if node.is_list() => self.board.direction(node).map(SquareRef::Step),
-            [node] => (self.board.directions.find(node).map(|named: u16| SquareRef::Step(named * 2)))
+            [node] => (self.board.directions.find(node).map(|named| SquareRef::Step(named * 2)))
                 .or_else(|| self.board.squares.find(node).map(SquareRef::Square))
                 .ok_or_else(|| node.at.fault(format!("there is no direction or square `{}`", node.head()))),
             [_, extra, ..] => Err(extra.unexpected("`)`")),

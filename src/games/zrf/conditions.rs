@@ -1,6 +1,6 @@
 //! From the conditions of a move block to tests that branch.
 
-use super::code::{Geometry, Instruction, Label, SquareRef, SquareTest};
+use super::code::{Geometry, Instruction, Label, SquareTest, ThreatTest};
 use super::compile::BlockCompiler;
 use super::node::{SExpr, ZrfResult};
 use crate::logic::with_stack;
@@ -23,17 +23,17 @@ impl BlockCompiler<'_> {
             ("false", []) => return Ok(no),
             ("", [inner]) => return self.condition(inner, yes, no),
             ("not", [inner]) => return self.condition(inner, no, yes),
-            ("and", all) => {
-                return all.iter().try_rfold(yes, |yes: Label, it: &SExpr| self.condition(it, yes, no));
-            }
-            ("or", any) => {
-                return any.iter().try_rfold(no, |no: Label, it: &SExpr| self.condition(it, yes, no));
-            }
+            ("and", all) => return all.iter().try_rfold(yes, |yes, it| self.condition(it, yes, no)),
+            ("or", any) => return any.iter().try_rfold(no, |no, it| self.condition(it, yes, no)),
             ("flag?" | "position-flag?", [name, place @ ..]) => {
                 let (flag, place) = self.flag(keyword == "flag?", name, place)?;
                 return self.emit(test(SquareTest::Flag(flag)), place, yes, no);
             }
-            ("goal-position?", place) => return self.goal_position(self.place(place)?, yes, no),
+            ("goal-position?", place) => {
+                let place = self.place(place)?;
+                let mut goals = self.goal_places.iter();
+                return goals.try_fold(no, |no, &goal| self.emit(geometry(goal), place, yes, no));
+            }
             ("empty?", place) => (test(SquareTest::Empty), place),
             ("friend?", place) => (test(SquareTest::Friend), place),
             ("enemy?", place) => (test(SquareTest::Enemy), place),
@@ -51,8 +51,8 @@ impl BlockCompiler<'_> {
                     }
                     _ => (None, arguments),
                 };
-                let threat = if keyword == "attacked?" { SquareTest::Attacked } else { SquareTest::Defended };
-                (test(threat(move_type)), place)
+                let is_defence = keyword == "defended?";
+                (test(SquareTest::Threat(ThreatTest { is_defence, move_type })), place)
             }
             ("on-board?", place) => (geometry(Geometry::OnBoard), place),
             ("marked?", place) => (geometry(Geometry::IsMarked), place),
@@ -68,11 +68,5 @@ impl BlockCompiler<'_> {
             },
         };
         self.emit(action, self.place(place)?, yes, no)
-    }
-
-    fn goal_position(&mut self, place: SquareRef, yes: Label, no: Label) -> ZrfResult<Label> {
-        let goal_places = self.goal_places;
-        let test = |no: Label, goal: Geometry| self.emit(Instruction::Geometry(goal), place, yes, no);
-        goal_places.iter().copied().try_fold(no, test)
     }
 }

@@ -24,7 +24,7 @@ impl ZrfRules {
 
     /// A puzzle that is not solved is lost.
     pub fn draw(&self) -> Scores {
-        let people = self.order.movers.iter().filter(|&&player: &&u16| !self.is_random(player)).count();
+        let people = self.order.movers.iter().filter(|&&player| !self.is_random(player)).count();
         Scores::from_elem(if people == 1 { LOSS } else { DRAW }, self.order.movers.len())
     }
 
@@ -37,39 +37,39 @@ impl ZrfRules {
         let played = position.register(Register::Played) as usize;
         let last = self.order.turns[played.saturating_sub(1)].player;
         let to_move = self.order.turns[self.order.after(played)].player;
-        self.goals.conditions.iter().filter(|it: &&EndCondition| applies(it)).find_map(
-            |EndCondition { verdict, players, goal, .. }: &EndCondition| {
-                let holds = |&player: &u16| {
-                    EndJudge { rules: self, position, facts, player, to_move }.holds(goal) == Some(true)
-                };
-                let others = players.iter().copied().filter(|&player: &u16| player != last);
-                let player = players.contains(&last).then_some(last).into_iter().chain(others).find(holds)?;
-                Some(self.scores(*verdict, player, position))
-            },
-        )
+        let conditions = self.goals.conditions.iter().filter(|it| applies(it));
+        for EndCondition { verdict, players, goal, .. } in conditions {
+            let judge = |player| EndJudge { rules: self, position, facts, player, to_move };
+            let others = players.iter().copied().filter(|&player| player != last);
+            let mut in_order = players.contains(&last).then_some(last).into_iter().chain(others);
+            if let Some(player) = in_order.find(|&player| judge(player).holds(goal) == Some(true)) {
+                return Some(self.scores(*verdict, player, position));
+            }
+        }
+        None
     }
 
     fn scores(&self, verdict: EndResult, player: u16, position: &ZrfPosition) -> Scores {
         let movers = self.order.movers.iter().copied();
         match verdict {
-            EndResult::Win => movers.map(|mover: u16| if mover == player { WIN } else { LOSS }).collect(),
-            EndResult::Loss => movers.map(|mover: u16| if mover == player { LOSS } else { WIN }).collect(),
+            EndResult::Win => movers.map(|mover| if mover == player { WIN } else { LOSS }).collect(),
+            EndResult::Loss => movers.map(|mover| if mover == player { LOSS } else { WIN }).collect(),
             EndResult::Draw => self.draw(),
             EndResult::Count => {
                 let count = |mover: u16| (!self.is_random(mover)).then(|| self.count(position, mover, None));
                 let most = movers.clone().map(count).max();
                 let leads = |&mover: &u16| Some(count(mover)) == most;
                 let best = if movers.clone().filter(leads).count() == 1 { WIN } else { DRAW };
-                movers.map(|mover: u16| if leads(&mover) { best } else { LOSS }).collect()
+                movers.map(|mover| if leads(&mover) { best } else { LOSS }).collect()
             }
         }
     }
 
     fn count(&self, position: &ZrfPosition, owner: u16, piece: Option<u16>) -> u64 {
-        let pieces = piece.map_or(0..self.pieces.len() as u16, |piece: u16| piece..piece + 1);
+        let pieces = piece.map_or(0..self.pieces.len() as u16, |piece| piece..piece + 1);
         let count = |piece: u16| {
             let kind = self.cells.kind(owner, piece);
-            let on_board: u32 = position.holders(kind).iter().map(|word: &u64| word.count_ones()).sum();
+            let on_board: u32 = position.holders(kind).iter().map(|word| word.count_ones()).sum();
             let in_reserve = if self.options.include_off_pieces { position.reserve(kind) } else { 0 };
             u64::from(on_board) + u64::from(in_reserve)
         };
@@ -103,20 +103,19 @@ impl EndJudge<'_> {
             &EndTest::Pieces { count, piece, of_all_players } => {
                 let owners =
                     if of_all_players { 0..rules.names.players.count() as u16 } else { player..player + 1 };
-                owners.map(|owner: u16| rules.count(position, owner, piece)).sum::<u64>() == count
+                owners.map(|owner| rules.count(position, owner, piece)).sum::<u64>() == count
             }
             EndTest::Absolute { occupants, squares, zones } => {
-                let is_held =
-                    |&square: &SquareId| occupants.iter().any(|&it: &Occupant| self.is_on(it, square));
+                let is_held = |&square: &SquareId| occupants.iter().any(|&it| self.is_on(it, square));
                 squares.iter().all(is_held)
-                    && zones.iter().all(|&zone: &u16| rules.board.zone(zone, player).iter().any(is_held))
+                    && zones.iter().all(|&zone| rules.board.zone(zone, player).iter().any(is_held))
             }
             EndTest::Relative { first, rest } => {
                 let follow = |square: SquareId, &(direction, occupant): &(u16, Occupant)| {
                     let next = rules.board.step(square, direction, player);
                     (next != NOWHERE && self.is_on(occupant, next)).then_some(next)
                 };
-                self.any_square(*first, |start: SquareId| rest.iter().try_fold(start, follow).is_some())
+                self.any_square(*first, |start| rest.iter().try_fold(start, follow).is_some())
             }
         })
     }
@@ -147,12 +146,7 @@ impl EndJudge<'_> {
     /// Among those with this occupant.
     fn any_square(&self, occupant: Occupant, is_wanted: impl Fn(SquareId) -> bool) -> bool {
         if occupant.is_negated || occupant.owner != Owner::Player {
-            return self
-                .rules
-                .board
-                .real
-                .iter()
-                .any(|&it: &SquareId| self.is_on(occupant, it) && is_wanted(it));
+            return self.rules.board.real.iter().any(|&it| self.is_on(occupant, it) && is_wanted(it));
         }
         let holders = self.position.holders(self.rules.cells.kind(self.player, occupant.piece));
         holders.iter().enumerate().any(|(index, &word)| squares_in(index, word).any(&is_wanted))

@@ -24,6 +24,7 @@ const REPLAY_STEPS: usize = 8;
 pub type Chain<'a> = SmallVec<[&'a Leg; 8]>;
 
 /// Finds the legal moves of a turn in a Zillions game, and holds them until the next turn.
+#[derive(Default)]
 pub struct MoveGenerator {
     pub runner: Interpreter,
     /// The last leg of each legal move.
@@ -43,10 +44,10 @@ pub struct MoveGenerator {
 }
 
 /// What stays the same while a turn's moves are found.
-struct TurnContext<'a> {
-    rules: &'a ZrfRules,
-    position: &'a mut ZrfPosition,
-    turn: TurnRule,
+pub struct TurnContext<'a> {
+    pub rules: &'a ZrfRules,
+    pub position: &'a mut ZrfPosition,
+    pub turn: TurnRule,
 }
 
 /// What the legs of a chain have done so far.
@@ -59,8 +60,8 @@ struct Progress {
 /// The move types to try, best first.
 fn ranks(rules: &ZrfRules, only: Option<u16>) -> impl Iterator<Item = BlockFilter> + use<> {
     let listed = rules.priorities;
-    let ranks = only.map_or(0..listed + 1, |only: u16| only..only + 1);
-    ranks.map(move |rank: u16| {
+    let ranks = only.map_or(0..listed + 1, |only| only..only + 1);
+    ranks.map(move |rank| {
         let end = if only.is_none() && rank == listed { u16::MAX } else { rank + 1 };
         BlockFilter { move_types: rank..end, reach: 0 }
     })
@@ -68,67 +69,47 @@ fn ranks(rules: &ZrfRules, only: Option<u16>) -> impl Iterator<Item = BlockFilte
 
 impl MoveGenerator {
     pub fn new() -> Self {
-        Self {
-            runner: Interpreter::with_probe(),
-            moves: Vec::new(),
-            exposing: Vec::new(),
-            trail: Vec::new(),
-            circling: None,
-            captures: Vec::new(),
-            kinds_seen: vec![0; MOVE_KINDS],
-            calls: 0,
-            results: Set::default(),
-        }
+        Self { runner: Interpreter::with_probe(), kinds_seen: vec![0; MOVE_KINDS], ..Self::default() }
     }
 
     /// Finds all moves but a pass.
-    pub fn generate(
-        &mut self,
-        rules: &ZrfRules,
-        position: &mut ZrfPosition,
-        turn: TurnRule,
-    ) -> ZrfResult<()> {
+    pub fn generate(&mut self, context: &mut TurnContext) -> ZrfResult<()> {
         self.runner.clear();
         self.moves.clear();
         self.exposing.clear();
         self.captures.clear();
         self.trail.clear();
         self.circling = None;
-        let scene = &mut TurnContext { rules, position, turn };
+        let TurnContext { rules, turn, .. } = *context;
         for filter in ranks(rules, turn.move_type) {
             let first = self.runner.legs.len();
-            self.runner.run_side(rules, scene.position, turn.side, &filter)?;
-            self.follow(scene, first..self.runner.legs.len(), Progress::default())?;
+            self.runner.run_side(rules, context.position, turn.side, &filter)?;
+            self.follow(context, first..self.runner.legs.len(), Progress::default())?;
             if !self.moves.is_empty() {
-                self.keep_maximal();
-                self.drop_duplicates(scene);
+                if let Some(most) = self.captures.iter().max() {
+                    let mut captures = self.captures.iter();
+                    self.moves.retain(|_| captures.next() == Some(most));
+                }
+                self.drop_duplicates(context);
                 return Ok(());
             }
             if let Some(site) = self.circling.filter(|_| self.exposing.is_empty()) {
-                return Err(rules.code.sites[site as usize]
-                    .at
-                    .fault("this chain of partial moves never ends"));
+                return Err(rules.code.fault(site, "this chain of partial moves never ends"));
             }
         }
         Ok(())
     }
 
     /// Adds a pass, unless the player is in check.
-    pub fn allow_pass(
-        &mut self,
-        rules: &ZrfRules,
-        position: &mut ZrfPosition,
-        turn: TurnRule,
-    ) -> ZrfResult<()> {
+    pub fn allow_pass(&mut self, context: &mut TurnContext) -> ZrfResult<()> {
         self.runner.legs.push(Leg::default());
         let pass = self.runner.legs.len() - 1;
-        self.follow(&mut TurnContext { rules, position, turn }, pass..pass + 1, Progress::default())
+        self.follow(context, pass..pass + 1, Progress::default())
     }
 
     pub fn chain(&self, last: u32) -> Chain<'_> {
         let leg = |index: u32| &self.runner.legs[index as usize];
-        let mut chain: Chain =
-            std::iter::successors(Some(leg(last)), |it: &&Leg| it.parent.map(leg)).collect();
+        let mut chain: Chain = std::iter::successors(Some(leg(last)), |it| it.parent.map(leg)).collect();
         chain.reverse();
         chain
     }
@@ -152,8 +133,8 @@ impl MoveGenerator {
     }
 
     /// Makes moves of these legs, or of the chains that go on from them.
-    fn follow(&mut self, scene: &mut TurnContext, legs: Range<usize>, before: Progress) -> ZrfResult<()> {
-        let rules = scene.rules;
+    fn follow(&mut self, context: &mut TurnContext, legs: Range<usize>, before: Progress) -> ZrfResult<()> {
+        let rules = context.rules;
         let needs_result = rules.options.maximal_captures || !rules.goals.royal.is_empty();
         for index in legs {
             let leg = &self.runner.legs[index];
@@ -161,43 +142,39 @@ impl MoveGenerator {
                 self.moves.push(index as u32);
                 continue;
             }
-            let checkpoint = scene.position.checkpoint();
-            let victims = leg.apply(&self.runner.effects, rules, scene.turn.side, scene.position);
+            let checkpoint = context.position.checkpoint();
+            let victims = leg.apply(&self.runner.effects, rules, context.turn.side, context.position);
             let mut progress = Progress { captures: before.captures + victims.len(), ..before };
             let mut may_stop = Ok(true);
             if leg.add.sequel != Sequel::None {
-                progress.difference ^= scene.position.difference(checkpoint);
-                may_stop = with_stack(|| self.go_on(scene, index, progress));
+                progress.difference ^= context.position.difference(checkpoint);
+                may_stop = with_stack(|| self.go_on(context, index, progress));
             }
-            let outcome = may_stop.and_then(|may_stop: bool| match may_stop {
-                true => self.finish(scene, index as u32, progress),
-                false => Ok(()),
-            });
-            scene.position.undo(checkpoint);
+            let outcome = match may_stop {
+                Ok(true) => self.finish(context, index as u32, progress),
+                other => other.map(drop),
+            };
+            context.position.undo(checkpoint);
             outcome?;
         }
         Ok(())
     }
 
     /// Follows the chains after a partial leg, which has been applied. True if the move may also stop here.
-    fn go_on(&mut self, scene: &mut TurnContext, index: usize, progress: Progress) -> ZrfResult<bool> {
-        let (rules, leg) = (scene.rules, self.runner.legs[index]);
-        let (square, side) = (leg.first.to, scene.turn.side);
-        let state = hash_of((
-            progress.difference,
-            square,
-            leg.add.sequel,
-            scene.position.register(Register::LastFrom),
-        ));
+    fn go_on(&mut self, context: &mut TurnContext, index: usize, progress: Progress) -> ZrfResult<bool> {
+        let (rules, leg) = (context.rules, self.runner.legs[index]);
+        let (square, side) = (leg.first.to, context.turn.side);
+        let last_from = context.position.register(Register::LastFrom);
+        let state = hash_of((progress.difference, square, leg.add.sequel, last_from));
         if self.trail.contains(&state) {
             self.circling = Some(leg.site);
             return Ok(false);
         }
         if self.trail.len() == LONGEST_CHAIN {
             let message = "this chain of partial moves is longer than the limit of 1,000";
-            return Err(rules.code.sites[leg.site as usize].at.fault(message));
+            return Err(rules.code.fault(leg.site, message));
         }
-        let piece = rules.cells.piece(scene.position.cell(square));
+        let piece = rules.cells.piece(context.position.cell(square));
         let Some(of_piece) = rules.pieces.get(usize::from(piece)) else { return Ok(true) };
         let program = &of_piece.moves.programs[usize::from(side)];
         let only = if let Sequel::OfType(move_type) = leg.add.sequel { Some(move_type) } else { None };
@@ -205,48 +182,41 @@ impl MoveGenerator {
         for filter in ranks(rules, only) {
             if self.runner.legs.len() == first {
                 let actor = Actor { side, piece, square, is_dropped: false };
-                self.runner.run_piece(rules, scene.position, program, actor, &filter)?;
+                self.runner.run_piece(rules, context.position, program, actor, &filter)?;
             }
         }
         let sequels = first..self.runner.legs.len();
-        self.runner.legs[first..].iter_mut().for_each(|sequel: &mut Leg| sequel.parent = Some(index as u32));
+        self.runner.legs[first..].iter_mut().for_each(|sequel| sequel.parent = Some(index as u32));
         // Each of them may have to be replayed from the first leg.
         self.runner.steps += sequels.len() * self.trail.len() * REPLAY_STEPS;
         self.runner.check_limits(rules, leg.site)?;
         self.trail.push(state);
-        self.follow(scene, sequels.clone(), progress)?;
+        self.follow(context, sequels.clone(), progress)?;
         self.trail.pop();
         Ok(sequels.is_empty() || rules.options.pass_partial)
     }
 
     /// The move has been applied.
-    fn finish(&mut self, scene: &mut TurnContext, last: u32, progress: Progress) -> ZrfResult<()> {
-        match self.runner.checked_piece(scene.rules, scene.position, scene.turn.player)? {
-            Some(piece) => self.exposing.push((last, piece)),
-            None => {
-                self.moves.push(last);
-                if scene.rules.options.maximal_captures {
-                    self.captures.push(progress.captures);
-                }
-            }
+    fn finish(&mut self, context: &mut TurnContext, last: u32, progress: Progress) -> ZrfResult<()> {
+        let TurnContext { rules, turn, .. } = *context;
+        if let Some(piece) = self.runner.checked_piece(rules, context.position, turn.player)? {
+            self.exposing.push((last, piece));
+            return Ok(());
+        }
+        self.moves.push(last);
+        if rules.options.maximal_captures {
+            self.captures.push(progress.captures);
         }
         Ok(())
     }
 
-    fn keep_maximal(&mut self) {
-        if let Some(most) = self.captures.iter().max() {
-            let mut captures = self.captures.iter();
-            self.moves.retain(|_| captures.next() == Some(most));
-        }
-    }
-
     /// Of moves with the same squares and the same result, keeps the first.
-    fn drop_duplicates(&mut self, scene: &mut TurnContext) {
+    fn drop_duplicates(&mut self, context: &mut TurnContext) {
         // A stale mark only costs the closer look.
         self.calls = self.calls.wrapping_add(1);
         let mut may_have_any = false;
         for &last in &self.moves {
-            let kind = self.kind(last, scene.rules);
+            let kind = self.kind(last, context.rules);
             may_have_any |= std::mem::replace(&mut self.kinds_seen[kind], self.calls) == self.calls;
         }
         if !may_have_any {
@@ -254,14 +224,12 @@ impl MoveGenerator {
         }
         let (mut moves, mut results) = (std::mem::take(&mut self.moves), std::mem::take(&mut self.results));
         results.clear();
-        moves.retain(|&last: &u32| {
-            let checkpoint = scene.position.checkpoint();
-            self.apply(last, scene.rules, scene.turn.side, scene.position);
-            let difference = scene.position.difference(checkpoint);
-            scene.position.undo(checkpoint);
-            results.insert(
-                self.chain(last).iter().fold(difference, |hash: u64, leg: &&Leg| hash_of((hash, leg.first))),
-            )
+        moves.retain(|&last| {
+            let checkpoint = context.position.checkpoint();
+            self.apply(last, context.rules, context.turn.side, context.position);
+            let difference = context.position.difference(checkpoint);
+            context.position.undo(checkpoint);
+            results.insert(self.chain(last).iter().fold(difference, |hash, leg| hash_of((hash, leg.first))))
         });
         (self.moves, self.results) = (moves, results);
     }

@@ -2,9 +2,9 @@
 
 use super::board::{DirectionId, SquareId, ZrfBoard};
 use super::code::Geometry;
+use super::names::ZrfNames;
 use super::node::{SExpr, ZrfResult};
-use super::rules::ZrfNames;
-use crate::logic::with_stack;
+use crate::logic::{distinct, with_stack};
 
 /// A win, loss, draw or count condition of a Zillions game, with the players that it is for.
 pub struct EndCondition {
@@ -51,6 +51,17 @@ pub enum EndTest {
     },
 }
 
+impl EndTest {
+    /// Whether it is, or contains, a test of the wanted kind.
+    fn has(&self, is_wanted: fn(&Self) -> bool) -> bool {
+        match self {
+            Self::All(tests) | Self::Any(tests) => with_stack(|| tests.iter().any(|it| it.has(is_wanted))),
+            Self::Not(test) => test.has(is_wanted),
+            test => is_wanted(test),
+        }
+    }
+}
+
 /// The piece that a configuration in an end condition requires, or forbids, on a square.
 #[derive(Clone, Copy)]
 pub struct Occupant {
@@ -89,29 +100,15 @@ impl EndConditions {
             "draw-condition" => EndResult::Draw,
             _ => EndResult::Count,
         };
-        let (listed, goal): (Vec<u16>, _) = match (verdict, form.arguments()) {
+        let (listed, goal) = match (verdict, form.arguments()) {
             (EndResult::Count, [goal]) => ((0..names.players.count() as u16).collect(), goal),
-            (_, [players, goal]) => {
-                let players = players.as_list();
-                (
-                    players.iter().map(|name: &SExpr| names.players.known(name)).collect::<ZrfResult<_>>()?,
-                    goal,
-                )
-            }
+            (_, [players, goal]) => (names.players.all_known(players.as_list())?, goal),
             _ => return Err(form.unexpected("a list of players and one goal")),
         };
-        let mut players = Vec::new();
-        listed.into_iter().for_each(|player: u16| _ = index_in(&mut players, player));
-        let mut reader = Reader {
-            goals: self,
-            board,
-            names,
-            players: &players,
-            needs_moves: false,
-            is_about_repetition: false,
-        };
-        let goal = reader.goal(goal)?;
-        let Reader { needs_moves, is_about_repetition, .. } = reader;
+        let players = distinct(listed);
+        let goal = Reader { goals: self, board, names, players: &players }.goal(goal)?;
+        let needs_moves = goal.has(|test| matches!(test, EndTest::Stalemated | EndTest::Checkmated));
+        let is_about_repetition = goal.has(|test| matches!(test, EndTest::Repetition));
         board.check_room(self.scans, "tests of the end conditions", form.at)?;
         self.conditions.push(EndCondition { verdict, players, goal, needs_moves, is_about_repetition });
         Ok(())
@@ -120,7 +117,7 @@ impl EndConditions {
 
 /// Adds the item if it is new.
 fn index_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
-    items.iter().position(|known: &T| *known == item).unwrap_or_else(|| {
+    items.iter().position(|known| *known == item).unwrap_or_else(|| {
         items.push(item);
         items.len() - 1
     })
@@ -131,14 +128,10 @@ struct Reader<'a> {
     board: &'a ZrfBoard,
     names: &'a ZrfNames,
     players: &'a [u16],
-    needs_moves: bool,
-    is_about_repetition: bool,
 }
 
 impl Reader<'_> {
     fn goal(&mut self, node: &SExpr) -> ZrfResult<EndTest> {
-        self.needs_moves |= matches!(node.head(), "stalemated" | "checkmated");
-        self.is_about_repetition |= node.head() == "repetition";
         Ok(match node.call() {
             ("and", goals) => EndTest::All(self.each(goals)?),
             ("or", goals) => EndTest::Any(self.each(goals)?),
@@ -146,31 +139,24 @@ impl Reader<'_> {
             ("stalemated", []) => EndTest::Stalemated,
             ("repetition", []) => EndTest::Repetition,
             ("checkmated", pieces @ [_, ..]) => {
-                self.owned(pieces)?
-                    .into_iter()
-                    .for_each(|it: (u16, u16)| _ = index_in(&mut self.goals.royal, it));
+                for owned in self.owned(pieces)? {
+                    index_in(&mut self.goals.royal, owned);
+                }
                 EndTest::Checkmated
             }
             ("captured", pieces @ [_, ..]) => {
                 let owned = self.owned(pieces)?.into_iter();
-                let indexes =
-                    owned.map(|it: (u16, u16)| (it.0, index_in(&mut self.goals.watched, it))).collect();
+                let indexes = owned.map(|it| (it.0, index_in(&mut self.goals.watched, it))).collect();
                 if self.goals.watched.len() > 32 {
-                    return Err(node
-                        .at
-                        .fault("`captured` names more than the limit of 32 pieces of all players"));
+                    let message = "`captured` names more than the limit of 32 pieces of all players";
+                    return Err(node.at.fault(message));
                 }
                 EndTest::Captured(indexes)
             }
-            (keyword @ ("pieces-remaining" | "total-piece-count"), [count, piece @ ..])
-                if piece.len() < 2 =>
-            {
-                let piece = piece.first().map(|name: &SExpr| self.names.pieces.known(name)).transpose()?;
-                EndTest::Pieces {
-                    count: count.number()?,
-                    piece,
-                    of_all_players: keyword == "total-piece-count",
-                }
+            ("pieces-remaining" | "total-piece-count", [count, piece @ ..]) if piece.len() < 2 => {
+                let piece = piece.first().map(|name| self.names.pieces.known(name)).transpose()?;
+                let of_all_players = node.head() == "total-piece-count";
+                EndTest::Pieces { count: count.number()?, piece, of_all_players }
             }
             ("absolute-config", [occupants @ .., places]) if !occupants.is_empty() => {
                 self.absolute(occupants, places.as_list())?
@@ -178,35 +164,27 @@ impl Reader<'_> {
             ("relative-config", [first, rest @ ..]) if rest.len() % 2 == 0 => {
                 self.goals.scans += 1 + rest.len() / 2;
                 let link = |pair: &[SExpr]| Ok((self.board.direction(&pair[0])?, self.occupant(&pair[1])?));
-                EndTest::Relative {
-                    first: self.occupant(first)?,
-                    rest: rest.chunks(2).map(link).collect::<ZrfResult<_>>()?,
-                }
+                let first = self.occupant(first)?;
+                EndTest::Relative { first, rest: rest.chunks(2).map(link).collect::<ZrfResult<_>>()? }
             }
             _ => return Err(node.unexpected("a goal, such as `stalemated` or `(pieces-remaining 0)`")),
         })
     }
 
     fn each(&mut self, nodes: &[SExpr]) -> ZrfResult<Vec<EndTest>> {
-        with_stack(|| nodes.iter().map(|node: &SExpr| self.goal(node)).collect())
+        with_stack(|| nodes.iter().map(|node| self.goal(node)).collect())
     }
 
     /// Each of these pieces with each of the condition's players.
     fn owned(&self, names: &[SExpr]) -> ZrfResult<Vec<(u16, u16)>> {
-        let mut pieces: Vec<u16> =
-            names.iter().map(|name: &SExpr| self.names.pieces.known(name)).collect::<ZrfResult<_>>()?;
+        let mut pieces = self.names.pieces.all_known(names)?;
         pieces.sort_unstable();
         pieces.dedup();
-        Ok(self
-            .players
-            .iter()
-            .flat_map(|&player: &u16| pieces.iter().map(move |&piece: &u16| (player, piece)))
-            .collect())
+        Ok(self.players.iter().flat_map(|&player| pieces.iter().map(move |&piece| (player, piece))).collect())
     }
 
     fn absolute(&mut self, occupants: &[SExpr], places: &[SExpr]) -> ZrfResult<EndTest> {
-        let occupants: Vec<Occupant> =
-            occupants.iter().map(|node: &SExpr| self.occupant(node)).collect::<ZrfResult<_>>()?;
+        let occupants = occupants.iter().map(|node| self.occupant(node)).collect::<ZrfResult<Vec<_>>>()?;
         let (mut squares, mut zones) = (Vec::new(), Vec::new());
         for place in places {
             match self.board.zone_names.find(place).filter(|_| self.board.squares.find(place).is_none()) {

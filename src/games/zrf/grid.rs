@@ -21,12 +21,12 @@ pub struct Dimension {
 
 /// The middle of a rectangle given by its left, top, right and bottom.
 pub fn middle(rectangle: &[SExpr]) -> [i64; 2] {
-    [0, 1].map(|axis: usize| (pixel(rectangle, axis) + pixel(rectangle, axis + 2)) / 2)
+    [0, 1].map(|axis| (pixel(rectangle, axis) + pixel(rectangle, axis + 2)) / 2)
 }
 
 /// Pixels are no part of the rules, so a bad one is no error.
 fn pixel(numbers: &[SExpr], index: usize) -> i64 {
-    numbers.get(index).and_then(|number: &SExpr| number.number::<i32>().ok()).unwrap_or(0).into()
+    numbers.get(index).and_then(|number| number.number::<i32>().ok()).unwrap_or(0).into()
 }
 
 impl ZrfGrid {
@@ -35,7 +35,7 @@ impl ZrfGrid {
         for part in form.arguments() {
             match part.call() {
                 ("start-rectangle", rectangle) => grid.start = middle(rectangle),
-                ("dimensions", dimensions) => dimensions.iter().try_for_each(|it: &SExpr| grid.extend(it))?,
+                ("dimensions", dimensions) => dimensions.iter().try_for_each(|it| grid.extend(it))?,
                 ("directions", _) => {}
                 _ => return Err(part.unexpected("`start-rectangle`, `dimensions` or `directions`")),
             }
@@ -52,19 +52,19 @@ impl ZrfGrid {
         if self.dimensions.len() == MOST_DIMENSIONS {
             return Err(dimension.at.fault("the grid has more than the limit of 16 dimensions"));
         }
-        let offsets = rest.first().and_then(|offsets: &SExpr| offsets.list().ok()).unwrap_or_default();
+        let offsets = rest.first().and_then(|offsets| offsets.list().ok()).unwrap_or_default();
         self.dimensions.push(Dimension { labels, pixels: [pixel(offsets, 0), pixel(offsets, 1)] });
         Ok(())
     }
 
     pub fn cells(&self) -> usize {
-        self.dimensions.iter().map(|dimension: &Dimension| dimension.labels.len()).product()
+        self.dimensions.iter().map(|dimension| dimension.labels.len()).product()
     }
 
     /// Each dimension with the index of the cell's label in it.
     fn indexes(&self, cell: usize) -> impl Iterator<Item = (&Dimension, usize)> {
         let mut stride = self.cells();
-        self.dimensions.iter().map(move |dimension: &Dimension| {
+        self.dimensions.iter().map(move |dimension| {
             stride /= dimension.labels.len();
             (dimension, cell / stride % dimension.labels.len())
         })
@@ -83,7 +83,7 @@ impl ZrfGrid {
     /// Offsets that are left out are 0.
     pub fn step(&self, cell: usize, offsets: &[i32]) -> Option<usize> {
         let offsets = offsets.iter().chain(std::iter::repeat(&0));
-        self.indexes(cell).zip(offsets).try_fold(0, |target: usize, ((dimension, index), &offset)| {
+        self.indexes(cell).zip(offsets).try_fold(0, |target, ((dimension, index), &offset)| {
             let index = index.checked_add_signed(offset as isize)?;
             (index < dimension.labels.len()).then(|| target * dimension.labels.len() + index)
         })

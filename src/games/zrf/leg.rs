@@ -32,6 +32,14 @@ pub struct FromTo {
     pub to: SquareId,
 }
 
+impl FromTo {
+    /// The square that the piece reaches, or `here` if none has been set.
+    #[inline]
+    pub fn to_or(self, here: SquareId) -> SquareId {
+        if self.to == NOWHERE { here } else { self.to }
+    }
+}
+
 /// The default is for a pass, which moves nothing.
 impl Default for FromTo {
     fn default() -> Self {
@@ -57,35 +65,31 @@ impl Leg {
     ) -> Victims {
         position.set_square(Register::LastFrom, self.first.from);
         position.set_square(Register::LastTo, self.first.to);
-        let mut hand = LegApplier { rules, side, piece: self.piece, position, victims: Victims::new() };
+        let mut applier = LegApplier { rules, side, piece: self.piece, position, victims: Victims::new() };
         if self.is_pass() {
-            return hand.victims;
+            return applier.victims;
         }
         let effects = &effects[self.effects.0 as usize..self.effects.1 as usize];
-        let mut last = hand.lift(self.last.from, self.add.is_copy);
+        let mut last = applier.lift(self.last.from, self.add.is_copy);
         let mut carried = SmallVec::<[(SquareId, PackedCell); 8]>::new();
         for &(effect, to) in effects {
             if let MoveEffect::Carry { from } = effect {
                 // Two parts may start on one square, and then the piece goes both ways.
-                carried.push((
-                    to,
-                    if from == self.last.from && from != NOWHERE { last } else { hand.lift(from, false) },
-                ));
+                let is_shared = from == self.last.from && from != NOWHERE;
+                carried.push((to, if is_shared { last } else { applier.lift(from, false) }));
             }
         }
         if let Some(piece) = self.add.promotion {
-            last = hand.changed(last, piece);
+            last = applier.changed(last, piece);
         }
-        carried.iter().for_each(|&(to, cell)| hand.put_down(to, cell));
-        hand.put_down(self.last.to, last);
-        let is_attribute =
-            |(effect, _): &&(MoveEffect, SquareId)| matches!(effect, MoveEffect::SetAttribute(..));
-        for &(effect, square) in
-            effects.iter().filter(|it| !is_attribute(it)).chain(effects.iter().filter(is_attribute))
-        {
-            hand.perform(effect, square);
+        carried.iter().for_each(|&(to, cell)| applier.put_down(to, cell));
+        applier.put_down(self.last.to, last);
+        let is_attribute = |it: &&(MoveEffect, SquareId)| matches!(it.0, MoveEffect::SetAttribute(..));
+        let others = effects.iter().filter(|it| !is_attribute(it));
+        for &(effect, square) in others.chain(effects.iter().filter(is_attribute)) {
+            applier.perform(effect, square);
         }
-        hand.victims
+        applier.victims
     }
 }
 
@@ -126,9 +130,7 @@ impl LegApplier<'_> {
         if options.recycle_captures {
             self.position.add_to_reserve(cells.kind_of(victim), 1);
         }
-        if let Some(index) =
-            goals.watched.iter().position(|&it: &(u16, u16)| it == (owner, cells.piece(victim)))
-        {
+        if let Some(index) = goals.watched.iter().position(|&it| it == (owner, cells.piece(victim))) {
             self.position.set_register(Register::Taken, self.position.register(Register::Taken) | 1 << index);
         }
     }
@@ -136,15 +138,15 @@ impl LegApplier<'_> {
     /// A piece of a new type starts with that type's attributes.
     fn changed(&self, cell: PackedCell, piece: u16) -> PackedCell {
         let owner = self.rules.cells.owner(cell).filter(|_| self.rules.cells.piece(cell) != piece);
-        owner.map_or(cell, |owner: u16| self.rules.fresh(owner, piece))
+        owner.map_or(cell, |owner| self.rules.fresh(owner, piece))
     }
 
     fn perform(&mut self, effect: MoveEffect, square: SquareId) {
         let (rules, cell) = (self.rules, self.position.cell(square));
         let changed = match (effect, rules.cells.owner(cell)) {
             (MoveEffect::Create { owner, piece }, _) => {
-                return self
-                    .replace(square, rules.fresh(owner.unwrap_or(self.side), piece.unwrap_or(self.piece)));
+                let created = rules.fresh(owner.unwrap_or(self.side), piece.unwrap_or(self.piece));
+                return self.replace(square, created);
             }
             (MoveEffect::Carry { .. }, _) | (_, None) => return,
             (MoveEffect::Capture, _) => return self.replace(square, EMPTY),

@@ -23,10 +23,10 @@ pub fn expand(nodes: &[SExpr]) -> ZrfResult<Vec<SExpr>> {
 fn walk(nodes: &[SExpr], builds: bool) -> ZrfResult<Vec<SExpr>> {
     let mut expander = Expander { macros: Map::default(), builds, size: 0, output: Vec::new() };
     // A call above every definition of its name takes the first; any other takes the latest.
-    for node in nodes.iter().rev().filter(|node: &&SExpr| node.is_list() && node.head() == "define") {
+    for node in nodes.iter().rev().filter(|node| node.is_list() && node.head() == "define") {
         expander.define(node)?;
     }
-    for node in nodes.iter().filter(|node: &&SExpr| node.is_list()) {
+    for node in nodes.iter().filter(|node| node.is_list()) {
         match node.head() {
             "define" => expander.define(node)?,
             _ => expander.expand(node, None, 0)?,
@@ -51,9 +51,11 @@ struct Call<'a> {
 }
 
 type Scope<'a> = Option<&'a Call<'a>>;
+/// A node, with the call in whose body it is written.
+type Scoped<'a> = (&'a SExpr, Scope<'a>);
 
 fn calls(scope: Scope<'_>) -> impl Iterator<Item = &Call<'_>> {
-    std::iter::successors(scope, |call: &&Call| call.caller)
+    std::iter::successors(scope, |call| call.caller)
 }
 
 impl<'a> Expander<'a> {
@@ -70,7 +72,9 @@ impl<'a> Expander<'a> {
         let item = match &node.item {
             SExprKind::Word(word) => SExprKind::Word(self.filled(word, node.at, scope)?),
             SExprKind::Text(text) => SExprKind::Text(self.filled(text, node.at, scope)?),
-            SExprKind::List(_) if depth >= NESTING => return Err(too_deep(node.at, scope)),
+            SExprKind::List(_) if depth >= NESTING => {
+                return Err(recursion(scope).unwrap_or_else(|| node.at.fault(NESTING_TOO_DEEP)));
+            }
             SExprKind::List(items) => {
                 if let Some((name, body)) = self.macro_called(items, scope)? {
                     let call = Call { name, at: node.at, arguments: &items[1..], caller: scope };
@@ -91,7 +95,7 @@ impl<'a> Expander<'a> {
     }
 
     fn expand_all(&mut self, nodes: &[SExpr], scope: Scope, depth: usize) -> ZrfResult<()> {
-        with_stack(|| nodes.iter().try_for_each(|node: &SExpr| self.expand(node, scope, depth)))
+        with_stack(|| nodes.iter().try_for_each(|node| self.expand(node, scope, depth)))
     }
 
     fn macro_called(&mut self, items: &[SExpr], scope: Scope) -> ZrfResult<Option<(&'a str, &'a [SExpr])>> {
@@ -104,17 +108,12 @@ impl<'a> Expander<'a> {
     }
 
     /// What a node stands for if it is a parameter. One that got no argument stands for nothing.
-    fn resolved<'n>(
-        &mut self,
-        mut node: &'n SExpr,
-        mut scope: Scope<'n>,
-    ) -> ZrfResult<Option<(&'n SExpr, Scope<'n>)>> {
+    fn resolved<'n>(&mut self, mut node: &'n SExpr, mut scope: Scope<'n>) -> ZrfResult<Option<Scoped<'n>>> {
         loop {
             self.grow(1, node.at, scope)?;
             let (SExprKind::Word(word), Some(call)) = (&node.item, scope) else { break };
-            let Some(("", index, "")) = word.starts_with('$').then(|| parameter(word)).flatten() else {
-                break;
-            };
+            let first_parameter = if word.starts_with('$') { parameter(word) } else { None };
+            let Some(("", index, "")) = first_parameter else { break };
             let Some(argument) = self.argument(call, index)? else { return Ok(None) };
             (node, scope) = argument;
         }
@@ -122,7 +121,7 @@ impl<'a> Expander<'a> {
     }
 
     /// A call that leaves an argument out hands on that of the call around it.
-    fn argument<'n>(&mut self, call: &'n Call, index: usize) -> ZrfResult<Option<(&'n SExpr, Scope<'n>)>> {
+    fn argument<'n>(&mut self, call: &'n Call, index: usize) -> ZrfResult<Option<Scoped<'n>>> {
         for call in calls(Some(call)) {
             if let Some(argument) = call.arguments.get(index) {
                 return Ok(Some((argument, call.caller)));
@@ -163,7 +162,7 @@ impl<'a> Expander<'a> {
             return Ok(());
         }
         Err(recursion(scope).unwrap_or_else(|| {
-            let at = calls(scope).last().map_or(at, |call: &Call| call.at);
+            let at = calls(scope).last().map_or(at, |call| call.at);
             at.fault("the macros expand to more than the limit of 8,000,000 words and lists")
         }))
     }
@@ -179,18 +178,13 @@ fn parameter(text: &str) -> Option<(&str, usize, &str)> {
     })
 }
 
-fn too_deep(at: SourceLine, scope: Scope) -> ZrfError {
-    recursion(scope).unwrap_or_else(|| at.fault(NESTING_TOO_DEEP))
-}
-
 /// A macro may come up inside itself through an argument and still end, so this only explains a limit.
 fn recursion(scope: Scope) -> Option<ZrfError> {
     let mut chain: Vec<&Call> = calls(scope).collect();
     chain.reverse();
     chain.iter().enumerate().find_map(|(index, call)| {
-        let first = chain[..index].iter().position(|earlier: &&Call| earlier.name == call.name)?;
-        let others: Vec<String> =
-            chain[first + 1..index].iter().map(|it: &&Call| format!("`{}`", it.name)).collect();
+        let first = chain[..index].iter().position(|earlier| earlier.name == call.name)?;
+        let others: Vec<String> = chain[first + 1..index].iter().map(|it| format!("`{}`", it.name)).collect();
         let way = if others.is_empty() { String::new() } else { format!(" through {}", listed(&others)) };
         Some(call.at.fault(format!("the macro `{}` calls itself{way}", call.name)))
     })

@@ -40,7 +40,7 @@ use std::sync::Arc;
 
 use self::generate::MoveGenerator;
 use self::goals::{EndCondition, EndResult};
-use self::node::{SExpr, ZrfError};
+use self::node::ZrfError;
 use self::play::ZrfGame;
 use self::position::ZrfPosition;
 use self::rules::ZrfRules;
@@ -52,9 +52,10 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 /// One game of a rule file, ready to be played.
 pub struct Zillions {
     game: Arc<Compiled>,
-    title: Option<String>,
-    variants: Vec<String>,
-    warnings: Vec<Diagnostic>,
+    pub title: Option<String>,
+    /// The titles of all the file's games, that of the `game` form first.
+    pub variants: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// What all plays of a game share.
@@ -82,22 +83,20 @@ impl Zillions {
         budget: usize,
     ) -> Result<Self, Error> {
         let mut reader = SExprReader::new(include);
-        let nodes = reader.read(name, text, 0).and_then(|nodes: Vec<SExpr>| macros::expand(&nodes));
+        let nodes = reader.read(name, text, 0).and_then(|nodes| macros::expand(&nodes));
         let files = reader.files;
         let located = |fault: ZrfError| fault.in_files(&files);
         let nodes = nodes.map_err(located)?;
         let all = variants::variants(&nodes).map_err(located)?;
         let title = |variant: &Variant| variant.title.clone().unwrap_or_else(|| "untitled".to_owned());
         let variants: Vec<String> = all.iter().map(title).collect();
-        let index = wanted.map_or(Ok(0), |wanted: &str| variants::find(&variants, wanted));
-        let variant = &all[index.map_err(|cause: String| Error::new(name, cause))?];
+        let index = wanted.map_or(Ok(0), |wanted| variants::find(&variants, wanted));
+        let variant = &all[index.map_err(|cause| Error::new(name, cause))?];
         let parts = variant.parts();
         let rules = ZrfRules::read(&parts, budget).map_err(located)?;
         let start = setup::start(&rules, &parts).map_err(located)?;
-        let warnings = warnings(&rules, &parts)
-            .into_iter()
-            .map(|it| located(it).into_warning(Code::SuspectRule))
-            .collect();
+        let warning = |fault| located(fault).into_warning(Code::SuspectRule);
+        let warnings = warnings(&rules, &parts).into_iter().map(warning).collect();
         let player = |&player: &u16| Player {
             name: rules.names.players.name(player).to_owned(),
             is_random: rules.is_random(player),
@@ -106,19 +105,6 @@ impl Zillions {
         let game =
             Compiled { may_repeat: rules.may_repeat(), draw: rules.draw(), rules, start, files, players };
         Ok(Self { game: Arc::new(game), title: variant.title.clone(), variants, warnings })
-    }
-
-    pub fn title(&self) -> Option<&str> {
-        self.title.as_deref()
-    }
-
-    /// The titles of all the file's games, that of the `game` form first.
-    pub fn variants(&self) -> &[String] {
-        &self.variants
-    }
-
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
     }
 
     pub fn has_end_condition(&self) -> bool {
@@ -130,10 +116,10 @@ impl Zillions {
         let ZrfRules { goals, order, .. } = &self.game.rules;
         let may_win = |condition: &EndCondition| match condition.verdict {
             EndResult::Win | EndResult::Count => true,
-            EndResult::Loss => condition.players.iter().any(|player: &u16| !order.movers.contains(player)),
+            EndResult::Loss => condition.players.iter().any(|player| !order.movers.contains(player)),
             EndResult::Draw => false,
         };
-        goals.conditions.iter().any(|it: &EndCondition| it.is_about_repetition && may_win(it))
+        goals.conditions.iter().any(|it| it.is_about_repetition && may_win(it))
     }
 
     /// About how much memory the rules take.
@@ -142,11 +128,8 @@ impl Zillions {
     }
 
     pub fn start(&self) -> impl Game + Send + use<> {
-        ZrfGame {
-            game: self.game.clone(),
-            position: self.game.start.clone(),
-            generator: MoveGenerator::new(),
-        }
+        let position = self.game.start.clone();
+        ZrfGame { game: self.game.clone(), position, generator: MoveGenerator::new() }
     }
 }
 
@@ -155,7 +138,7 @@ fn warnings(rules: &ZrfRules, parts: &GameParts) -> Vec<ZrfError> {
     if rules.goals.conditions.is_empty() {
         warnings.push(parts.at.fault("the game has no end condition, so nobody can win it"));
     }
-    if parts.each("board-setup").all(|setup: &SExpr| setup.arguments().is_empty()) {
+    if parts.each("board-setup").all(|setup| setup.arguments().is_empty()) {
         warnings.push(parts.at.fault("the game has no `board-setup`, so there is no piece to move or drop"));
     }
     for (name, at) in &rules.options.unknown {

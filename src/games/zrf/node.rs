@@ -93,19 +93,21 @@ impl SExpr {
 
     /// Anything but a list counts as a list of one.
     pub fn as_list(&self) -> &[Self] {
-        match &self.item {
-            SExprKind::List(items) => items,
-            _ => std::slice::from_ref(self),
-        }
+        if let SExprKind::List(items) = &self.item { items } else { std::slice::from_ref(self) }
     }
 
     pub fn number<T: std::str::FromStr>(&self) -> ZrfResult<T> {
-        self.name().ok().and_then(|word: &str| word.parse().ok()).ok_or_else(|| self.unexpected("a number"))
+        self.name().ok().and_then(|word| word.parse().ok()).ok_or_else(|| self.unexpected("a number"))
+    }
+
+    /// The arguments that start with `head`.
+    pub fn parts(&self, head: &str) -> impl Iterator<Item = &Self> {
+        self.arguments().iter().filter(move |part| part.head() == head)
     }
 
     /// The one argument of the part of this list that starts with `head`, as in `(name King)`.
     pub fn field(&self, head: &str) -> ZrfResult<&Self> {
-        match self.arguments().iter().find(|part: &&Self| part.head() == head).map(Self::arguments) {
+        match self.parts(head).next().map(Self::arguments) {
             Some([value]) => Ok(value),
             _ => Err(self.at.fault(format!("this `{}` needs `({head} ...)` with one value", self.head()))),
         }
@@ -132,6 +134,6 @@ impl SExpr {
             solution default version open thumbnail glyph animate-captures animate-drops allow-flipping \
             prevent-flipping highlight-goals smart-moves show-moves-list progressive-levels \
             selection-screen";
-        self.head().ends_with("-sound") || KEYWORDS.split(' ').any(|keyword: &str| keyword == self.head())
+        self.head().ends_with("-sound") || KEYWORDS.split(' ').any(|keyword| keyword == self.head())
     }
 }

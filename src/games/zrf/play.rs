@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::board::NOWHERE;
 use super::cell::EMPTY;
 use super::ending::EndFacts;
-use super::generate::MoveGenerator;
+use super::generate::{MoveGenerator, TurnContext};
 use super::goals::EndCondition;
-use super::node::{ZrfError, ZrfResult};
+use super::node::ZrfResult;
 use super::options::Passing;
 use super::position::{Register, ZrfPosition};
 use super::turns::TurnRule;
-use super::{Compiled, drawing, naming, refusal};
+use super::{Compiled, drawing, naming};
 use crate::diagnostic::Error;
 use crate::games::game::{Game, Player, Repetition, Turn, WORK_PER_POSITION};
 use crate::games::picture::GamePicture;
@@ -39,7 +39,7 @@ impl ZrfGame {
             return Ok(Turn::Over(scores));
         }
         self.generator.runner.steps = 0;
-        self.generator.generate(&self.game.rules, &mut self.position, turn)?;
+        self.generate(turn)?;
         let may_pass = match (self.game.rules.options.passing, self.generator.moves.is_empty()) {
             (Passing::Never, _) | (Passing::Forced, false) => false,
             (Passing::Always, false) => true,
@@ -48,37 +48,42 @@ impl ZrfGame {
         let Self { game, position, generator } = self;
         let rules = &game.rules;
         if may_pass {
-            generator.allow_pass(rules, position, turn)?;
+            generator.allow_pass(&mut TurnContext { rules, position, turn })?;
         }
         let is_late = |condition: &EndCondition| condition.needs_moves;
         let facts = EndFacts { is_stuck: Some(generator.moves.is_empty()), ..EndFacts::default() };
         if generator.moves.is_empty() {
             let is_in_check = generator.runner.checked_piece(rules, position, turn.player)?.is_some();
             let scores = rules.judge_if(is_late, position, EndFacts { is_in_check, ..facts });
-            return Ok(Turn::Over(
-                scores
-                    .or_else(|| rules.judge_if(is_late, position, facts))
-                    .unwrap_or_else(|| game.draw.clone()),
-            ));
+            let scores = scores.or_else(|| rules.judge_if(is_late, position, facts));
+            return Ok(Turn::Over(scores.unwrap_or_else(|| game.draw.clone())));
         }
         if !is_setup && let Some(scores) = rules.judge_if(is_late, position, facts) {
             return Ok(Turn::Over(scores));
         }
-        let player = rules.order.movers.partition_point(|&mover: &u16| mover < turn.player);
+        let player = rules.order.movers.partition_point(|&mover| mover < turn.player);
         Ok(Turn::To { player, moves: generator.moves.len() })
+    }
+
+    fn generate(&mut self, turn: TurnRule) -> ZrfResult<()> {
+        self.generator.generate(&mut TurnContext {
+            rules: &self.game.rules,
+            position: &mut self.position,
+            turn,
+        })
     }
 
     /// Whether passing would lead to a turn with a move. If not, the player is stalemated. Leaves no moves.
     fn can_anyone_move(&mut self) -> ZrfResult<bool> {
-        let (rules, checkpoint) = (&self.game.rules, self.position.checkpoint());
-        let mut index = rules.order.after(self.played());
+        let checkpoint = self.position.checkpoint();
+        let mut index = self.game.rules.order.after(self.played());
         self.position.set_square(Register::LastFrom, NOWHERE);
         self.position.set_square(Register::LastTo, NOWHERE);
         let mut found = Ok(false);
-        for _ in &rules.order.turns {
-            index = rules.order.after(index + 1);
-            let generated = self.generator.generate(rules, &mut self.position, rules.order.turns[index]);
-            found = generated.map(|()| !self.generator.moves.is_empty());
+        for _ in 0..self.game.rules.order.turns.len() {
+            index = self.game.rules.order.after(index + 1);
+            found =
+                self.generate(self.game.rules.order.turns[index]).map(|()| !self.generator.moves.is_empty());
             if !matches!(found, Ok(false)) {
                 break;
             }
@@ -104,18 +109,14 @@ impl Game for ZrfGame {
     }
 
     fn turn(&mut self) -> Result<Turn, Error> {
-        self.find_turn().map_err(|fault: ZrfError| fault.in_files(&self.game.files))
+        self.find_turn().map_err(|fault| fault.in_files(&self.game.files))
     }
 
     fn play(&mut self, choice: usize) -> Result<(), Error> {
         let rules = &self.game.rules;
         let index = rules.order.after(self.played());
-        self.generator.apply(
-            self.generator.moves[choice],
-            rules,
-            rules.order.turns[index].side,
-            &mut self.position,
-        );
+        let side = rules.order.turns[index].side;
+        self.generator.apply(self.generator.moves[choice], rules, side, &mut self.position);
         self.position.set_register(Register::Played, index as u32 + 1);
         self.position.commit();
         Ok(())
@@ -134,7 +135,7 @@ impl Game for ZrfGame {
     }
 
     fn clear(&mut self, squares: &[&str]) {
-        for square in squares.iter().filter_map(|name: &&str| self.game.rules.board.squares.get(name)) {
+        for square in squares.iter().filter_map(|name| self.game.rules.board.squares.get(name)) {
             self.position.put(square, EMPTY);
         }
         self.position.commit();
@@ -145,7 +146,7 @@ impl Game for ZrfGame {
     }
 
     fn refusal(&mut self, attempt: &str) -> String {
-        refusal::explain(self, attempt)
+        self.explain_refusal(attempt)
     }
 
     fn picture(&self) -> Option<GamePicture> {
@@ -156,12 +157,9 @@ impl Game for ZrfGame {
         let rules = &self.game.rules;
         self.game.may_repeat.then(|| {
             let facts = EndFacts { is_stuck: Some(false), is_in_check: false, is_repeated: true };
-            Repetition {
-                key: self.position.key(rules.order.after(self.played()) as u64),
-                scores: rules
-                    .judge_if(|it: &EndCondition| it.is_about_repetition, &self.position, facts)
-                    .unwrap_or_else(|| self.game.draw.clone()),
-            }
+            let key = self.position.key(rules.order.after(self.played()) as u64);
+            let scores = rules.judge_if(|it| it.is_about_repetition, &self.position, facts);
+            Repetition { key, scores: scores.unwrap_or_else(|| self.game.draw.clone()) }
         })
     }
 }

@@ -21,7 +21,7 @@ pub enum Register {
     Taken,
 }
 
-const REGISTERS: usize = 4;
+pub const REGISTERS: usize = 4;
 
 /// The squares in one word of [`ZrfPosition::holders`].
 #[inline]
@@ -63,16 +63,10 @@ pub struct ZrfPosition {
 }
 
 impl ZrfPosition {
-    /// An empty board. The numbers are widths in bits, those of the reserves by kind.
-    pub fn new(
-        cells: CellCodec,
-        squares: usize,
-        cell: u32,
-        registers: [u32; REGISTERS],
-        reserves: &[u32],
-    ) -> Self {
+    /// An empty board. `widths` has the bits of each slot: the squares, the registers, and the reserves by kind.
+    pub fn new(cells: CellCodec, squares: usize, widths: impl Iterator<Item = u32>) -> Self {
         let mut layout = Layout { fields: Vec::new(), slots: Vec::new(), lasting: vec![0] };
-        let widths = std::iter::repeat_n(cell, squares).chain(registers).chain(reserves.iter().copied());
+
         for (slot, width) in widths.enumerate() {
             if layout.slots.len() + width as usize > layout.lasting.len() * 32 {
                 layout.slots.resize(layout.lasting.len() * 32, 0);
@@ -86,7 +80,7 @@ impl ZrfPosition {
             }
         }
         let (values, words) = (vec![0; layout.fields.len()], vec![0; layout.lasting.len()]);
-        let holders = vec![0; squares.div_ceil(64) << cells.kind_bits()];
+        let holders = vec![0; squares.div_ceil(64) << cells.kind_bits];
         Self { layout: Arc::new(layout), cells, squares, values, words, holders, log: Vec::new() }
     }
 
@@ -150,7 +144,7 @@ impl ZrfPosition {
     /// A hash of the board and the reserves.
     pub fn key(&self, seed: u64) -> u64 {
         let lasting = self.words.iter().zip(&self.layout.lasting).map(|(word, mask)| word & mask);
-        lasting.fold(scrambled(seed), |key: u64, word: u32| scrambled(key ^ u64::from(word)))
+        lasting.fold(scrambled(seed), |key, word| scrambled(key ^ u64::from(word)))
     }
 
     /// A point to come back to with [`Self::undo`].
@@ -177,7 +171,7 @@ impl ZrfPosition {
         let changes =
             self.log[checkpoint..].iter().filter(|[slot, ..]| !registers.contains(&(*slot as usize)));
         let hash = |slot: u32, value: u32| scrambled(u64::from(slot) << 32 | u64::from(value));
-        changes.fold(0, |sum: u64, &[slot, old, new]| sum ^ hash(slot, old) ^ hash(slot, new))
+        changes.fold(0, |sum, &[slot, old, new]| sum ^ hash(slot, old) ^ hash(slot, new))
     }
 
     pub fn bytes(&self) -> usize {

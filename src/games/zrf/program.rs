@@ -177,10 +177,10 @@ impl Specialiser<'_> {
 /// The [`BlockEntry::reach`] of each operation from `first` on. Bits spread backwards along the code.
 fn reaches(ops: &[Op], first: usize) -> Vec<u64> {
     let ops = &ops[first..];
-    let own = |op: &Op| match (op.action, op.place) {
-        (Instruction::Add(_) | Instruction::To | Instruction::Cascade, SquareRef::Square(square))
-        | (Instruction::Queue(MoveEffect::Capture | MoveEffect::Create { .. }), SquareRef::Square(square)) => {
-            bit(square)
+    let own = |op: &Op| match (op.place, op.action) {
+        (SquareRef::Square(at), Instruction::Add(_) | Instruction::To | Instruction::Cascade) => bit(at),
+        (SquareRef::Square(at), Instruction::Queue(MoveEffect::Capture | MoveEffect::Create { .. })) => {
+            bit(at)
         }
         _ => 0,
     };

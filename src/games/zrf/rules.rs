@@ -2,14 +2,14 @@
 
 use super::board::ZrfBoard;
 use super::cell::{CellCodec, PackedCell};
-use super::code::{Instruction, MoveCode, Op, OpSource, SquareTest};
+use super::code::{Instruction, MoveCode, SquareTest};
 use super::compile::BlockCompiler;
 use super::goals::EndConditions;
-use super::names::NameTable;
+use super::names::ZrfNames;
 use super::node::{SExpr, ZrfResult};
 use super::options::{Passing, ZrfOptions};
 use super::program::{Block, SpecialisedBlocks};
-use super::turns::{TurnOrder, TurnRule};
+use super::turns::TurnOrder;
 use super::variants::{GameParts, is_end_condition};
 
 /// The compiled rules of one game of a Zillions file.
@@ -26,15 +26,6 @@ pub struct ZrfRules {
     pub attribute_bits: Vec<u32>,
     /// How many move types `move-priorities` lists. They have the lowest numbers, in its order.
     pub priorities: u16,
-}
-
-/// The names that a Zillions game gives to everything but the parts of its board.
-pub struct ZrfNames {
-    pub players: NameTable,
-    pub pieces: NameTable,
-    pub attributes: NameTable,
-    pub flags: NameTable,
-    pub move_types: NameTable,
 }
 
 /// How one type of piece moves and is dropped.
@@ -67,10 +58,10 @@ impl ZrfRules {
         board.check_room(names.players.count() * names.pieces.count(), "players' pieces", parts.at)?;
         let order = TurnOrder::read(parts.required("turn-order")?, &names.players, &mut names.move_types)?;
         let mut goals = EndConditions::default();
-        for part in parts.all.iter().filter(|part: &&&SExpr| is_end_condition(part)) {
+        for part in parts.all.iter().filter(|part| is_end_condition(part)) {
             goals.add(part, &board, &names)?;
         }
-        let (code, pieces) = compile(parts, &board, &mut names, &goals)?;
+        let (code, pieces) = compile(parts, BlockCompiler::new(&board, &mut names, &goals.places))?;
         let cells = CellCodec::new(names.players.count(), names.pieces.count());
         let attribute_bits = Vec::new();
         let mut rules =
@@ -93,51 +84,46 @@ impl ZrfRules {
     pub fn next_player(&self, player: u16) -> u16 {
         let players = self.names.players.count() as u16;
         let plays = |&other: &u16| self.order.movers.contains(&other) && !self.is_random(other);
-        (1..players)
-            .map(|ahead: u16| (player + ahead) % players)
-            .find(plays)
-            .unwrap_or((player + 1) % players)
+        (1..players).map(|ahead| (player + ahead) % players).find(plays).unwrap_or((player + 1) % players)
     }
 
     /// Not if every move uses up a piece of a reserve that never grows.
     pub fn may_repeat(&self) -> bool {
         self.options.passing == Passing::Always
             || self.options.recycle_captures
-            || self.pieces.iter().any(|piece: &PieceRules| !piece.moves.blocks.is_empty())
-            || self.code.any(|op: &Op| matches!(op.action, Instruction::From))
+            || self.pieces.iter().any(|piece| !piece.moves.blocks.is_empty())
+            || self.code.any(|op| matches!(op.action, Instruction::From))
     }
 
     pub fn bytes(&self) -> usize {
-        let moves = self.pieces.iter().flat_map(|piece: &PieceRules| [&piece.moves, &piece.drops]);
-        let programs: usize =
-            moves.flat_map(|moves: &MoveBlocks| &moves.programs).map(SpecialisedBlocks::bytes).sum();
+        let moves = self.pieces.iter().flat_map(|piece| [&piece.moves, &piece.drops]);
+        let programs: usize = moves.flat_map(|moves| &moves.programs).map(SpecialisedBlocks::bytes).sum();
         programs + self.board.bytes() + size_of_val(&self.code.ops[..]) + size_of_val(&self.code.sites[..])
     }
 
     fn place_attributes(&mut self, parts: &GameParts) -> ZrfResult<()> {
         self.attribute_bits = vec![0; self.names.attributes.count()];
-        let mut free = self.cells.kind_bits()..u32::BITS;
+        let mut free = self.cells.kind_bits..u32::BITS;
         for op in &self.code.ops {
             if let Instruction::Test(SquareTest::Attribute(attribute)) = op.action
                 && self.attribute_bits[usize::from(attribute)] == 0
             {
-                let limit = u32::BITS - self.cells.kind_bits();
+                let limit = u32::BITS - self.cells.kind_bits;
                 let message = || format!("the game tests more than its limit of {limit} attributes");
-                let bit = free.next().ok_or_else(|| self.code.sites[op.site as usize].at.fault(message()))?;
+                let bit = free.next().ok_or_else(|| self.code.fault(op.site, message()))?;
                 self.attribute_bits[usize::from(attribute)] = 1 << bit;
             }
         }
         for form in parts.each("piece") {
             let piece = &mut self.pieces[usize::from(self.names.pieces.known(form.field("name")?)?)];
             piece.attributes = 0;
-            for part in form.arguments() {
-                if let ("attribute", [name, value]) = part.call() {
-                    let bit = self.attribute_bits[usize::from(self.names.attributes.known(name)?)];
-                    match value.head() {
-                        "true" => piece.attributes |= bit,
-                        other if other == "false" || bit == 0 => {}
-                        _ => return Err(value.unexpected("`true` or `false`")),
-                    }
+            for part in form.parts("attribute") {
+                let [name, value] = part.arguments() else { continue };
+                let bit = self.attribute_bits[usize::from(self.names.attributes.known(name)?)];
+                match value.head() {
+                    "true" => piece.attributes |= bit,
+                    other if other == "false" || bit == 0 => {}
+                    _ => return Err(value.unexpected("`true` or `false`")),
                 }
             }
         }
@@ -146,18 +132,12 @@ impl ZrfRules {
 
     fn specialise(&mut self, mut budget: usize) {
         for side in 0..self.names.players.count() as u16 {
-            let is_moved = self.order.turns.iter().any(|turn: &TurnRule| turn.side == side);
-            for moves in
-                self.pieces.iter_mut().flat_map(|piece: &mut PieceRules| [&mut piece.moves, &mut piece.drops])
-            {
+            let is_moved = self.order.turns.iter().any(|turn| turn.side == side);
+            for moves in self.pieces.iter_mut().flat_map(|piece| [&mut piece.moves, &mut piece.drops]) {
                 let blocks = if is_moved { &moves.blocks[..] } else { &[] };
-                moves.programs.push(SpecialisedBlocks::special(
-                    blocks,
-                    side,
-                    &self.board,
-                    &mut self.code,
-                    &mut budget,
-                ));
+                let program =
+                    SpecialisedBlocks::special(blocks, side, &self.board, &mut self.code, &mut budget);
+                moves.programs.push(program);
             }
         }
         self.code.ops.shrink_to_fit();
@@ -179,59 +159,15 @@ fn options(parts: &GameParts) -> ZrfResult<ZrfOptions> {
     Ok(options)
 }
 
-impl ZrfNames {
-    fn read(parts: &GameParts) -> ZrfResult<Self> {
-        let mut names = Self {
-            players: NameTable::new("player", 32),
-            pieces: NameTable::new("piece", 2000),
-            attributes: NameTable::new("attribute", 1000),
-            flags: NameTable::new("flag", 10_000),
-            move_types: NameTable::new("move type", 1000),
-        };
-        let players = parts.required("players")?;
-        players.arguments().iter().try_for_each(|name: &SExpr| names.players.declare(name).map(drop))?;
-        if names.players.count() == 0 {
-            return Err(players.unexpected("at least one player"));
-        }
-        for name in parts.each("move-priorities").last().into_iter().flat_map(SExpr::arguments) {
-            names.move_types.declare(name)?;
-        }
-        parts.required("piece")?;
-        for piece in parts.each("piece") {
-            for part in piece.arguments() {
-                match part.call() {
-                    ("name", [name]) => _ = names.pieces.declare(name)?,
-                    ("attribute", [name, _]) => _ = names.attributes.declare(name)?,
-                    ("moves" | "drops" | "dummy", _) => {}
-                    _ if part.is_presentation() => {}
-                    _ => return Err(part.unexpected("a part of a piece or a macro")),
-                }
-            }
-        }
-        Ok(names)
-    }
-}
-
-fn compile(
-    parts: &GameParts,
-    board: &ZrfBoard,
-    names: &mut ZrfNames,
-    goals: &EndConditions,
-) -> ZrfResult<(MoveCode, Vec<PieceRules>)> {
+fn compile(parts: &GameParts, mut compiler: BlockCompiler) -> ZrfResult<(MoveCode, Vec<PieceRules>)> {
     // A test may name a move type ahead of its blocks.
     for block in parts.each("piece").flat_map(SExpr::arguments).flat_map(SExpr::arguments) {
         if let ("move-type", [name]) = block.call() {
-            names.move_types.declare(name)?;
+            compiler.names.move_types.declare(name)?;
         }
     }
-    let mut pieces: Vec<PieceRules> = (0..names.pieces.count()).map(|_| PieceRules::default()).collect();
-    let mut compiler = BlockCompiler {
-        code: MoveCode::default(),
-        board,
-        names,
-        goal_places: &goals.places,
-        site: OpSource::default(),
-    };
+    let mut pieces = Vec::new();
+    pieces.resize_with(compiler.names.pieces.count(), PieceRules::default);
     for form in parts.each("piece") {
         let piece = &mut pieces[usize::from(compiler.names.pieces.known(form.field("name")?)?)];
         *piece = PieceRules::default();

@@ -2,12 +2,12 @@
 
 use super::board::{NOWHERE, SquareId};
 use super::cell::{EMPTY, PackedCell};
-use super::code::{AddMove, Cursor, END, Instruction, Label, MoveEffect, Op, SquareRef, SquareTest};
+use super::code::{Cursor, END, Instruction, Label, MoveEffect, Op, SquareRef, SquareTest};
 use super::flags::Flags;
 use super::leg::{FromTo, Leg};
 use super::node::{SourceLine, ZrfResult};
 use super::position::{Register, ZrfPosition, squares_in};
-use super::program::{BlockEntry, BlockFilter, SpecialisedBlocks};
+use super::program::{BlockFilter, SpecialisedBlocks};
 use super::rules::ZrfRules;
 
 /// Operations in one run of a block, and in all the runs for one position.
@@ -62,28 +62,18 @@ impl Interpreter {
     ) -> ZrfResult<()> {
         for (piece, of_piece) in (0..).zip(&rules.pieces) {
             let kind = rules.cells.kind(side, piece);
-            let (moves, drops) =
-                (&of_piece.moves.programs[usize::from(side)], &of_piece.drops.programs[usize::from(side)]);
+            let moves = &of_piece.moves.programs[usize::from(side)];
+            let drops = &of_piece.drops.programs[usize::from(side)];
             for index in 0..if moves.is_empty() { 0 } else { position.holders(kind).len() } {
                 for square in squares_in(index, position.holders(kind)[index]) {
-                    self.run_piece(
-                        rules,
-                        position,
-                        moves,
-                        Actor { side, piece, square, is_dropped: false },
-                        filter,
-                    )?;
+                    let actor = Actor { side, piece, square, is_dropped: false };
+                    self.run_piece(rules, position, moves, actor, filter)?;
                 }
             }
             if !drops.is_empty() && position.reserve(kind) > 0 {
                 for &square in &rules.board.real {
-                    self.run_piece(
-                        rules,
-                        position,
-                        drops,
-                        Actor { side, piece, square, is_dropped: true },
-                        filter,
-                    )?;
+                    let actor = Actor { side, piece, square, is_dropped: true };
+                    self.run_piece(rules, position, drops, actor, filter)?;
                 }
             }
         }
@@ -101,7 +91,7 @@ impl Interpreter {
     ) -> ZrfResult<()> {
         let entries = program.at(actor.square, filter);
         self.steps += 1 + entries.len();
-        for entry in entries.iter().filter(|entry: &&BlockEntry| filter.admits(entry)) {
+        for entry in entries.iter().filter(|entry| filter.admits(entry)) {
             self.run(rules, position, entry.start, actor)?;
         }
         Ok(())
@@ -129,20 +119,9 @@ impl Interpreter {
             }
             let square = match op.place {
                 SquareRef::Square(square) => square,
-                SquareRef::From => {
-                    if way.from == NOWHERE {
-                        actor.square
-                    } else {
-                        way.from
-                    }
-                }
-                SquareRef::To => {
-                    if way.to == NOWHERE {
-                        cursor.here
-                    } else {
-                        way.to
-                    }
-                }
+                SquareRef::From if way.from == NOWHERE => actor.square,
+                SquareRef::From => way.from,
+                SquareRef::To => way.to_or(cursor.here),
                 SquareRef::LastFrom => position.square(Register::LastFrom),
                 SquareRef::LastTo => position.square(Register::LastTo),
                 place => cursor.locate(place, &rules.board, actor.side).unwrap_or(NOWHERE),
@@ -156,8 +135,7 @@ impl Interpreter {
                 Instruction::From => way.from = square,
                 Instruction::To => way.to = square,
                 Instruction::Cascade => {
-                    let to = if way.to == NOWHERE { square } else { way.to };
-                    self.queue.push((MoveEffect::Carry { from: way.from }, to));
+                    self.queue.push((MoveEffect::Carry { from: way.from }, way.to_or(square)));
                     way = FromTo { from: square, to: NOWHERE };
                 }
                 Instruction::Queue(effect) => self.queue.push((effect, square)),
@@ -166,7 +144,10 @@ impl Interpreter {
                     if self.queue.is_empty() && way.from != NOWHERE && position.cell(way.from) == EMPTY => {}
                 Instruction::Add(add) => {
                     steps += ADD_STEPS + self.queue.len();
-                    self.add(rules, add, &mut way, square, actor.piece, op.site);
+                    let last = FromTo { from: way.from, to: way.to_or(square) };
+                    let leg =
+                        Leg { first: last, last, piece: actor.piece, add, site: op.site, ..Leg::default() };
+                    self.add(rules, leg, &mut way);
                 }
                 Instruction::Fail => self.failure = Some((op.site, square)),
             }
@@ -185,21 +166,13 @@ impl Interpreter {
         } else {
             return Ok(());
         };
-        Err(rules.code.sites[site as usize].at.fault(message))
+        Err(rules.code.fault(site, message))
     }
 
+    /// Gives the leg the queued effects, and keeps it.
     #[inline]
-    fn add(
-        &mut self,
-        rules: &ZrfRules,
-        add: AddMove,
-        way: &mut FromTo,
-        here: SquareId,
-        piece: u16,
-        site: u32,
-    ) {
-        let last = FromTo { from: way.from, to: if way.to == NOWHERE { here } else { way.to } };
-        let mut leg = Leg { first: last, last, piece, add, effects: (0, 0), parent: None, site };
+    fn add(&mut self, rules: &ZrfRules, mut leg: Leg, way: &mut FromTo) {
+        let Leg { add, last, .. } = leg;
         if !self.queue.is_empty() {
             let carry = |&(effect, to): &(MoveEffect, SquareId)| match effect {
                 MoveEffect::Carry { from } => Some(FromTo { from, to }),
@@ -212,7 +185,7 @@ impl Interpreter {
                 self.queue.clear();
                 way.from = leg.first.from;
             } else if !add.keeps_queue {
-                self.queue.retain(|queued: &(MoveEffect, SquareId)| carry(queued).is_some());
+                self.queue.retain(|queued| carry(queued).is_some());
             }
         }
         if !add.keeps_queue {
@@ -231,13 +204,13 @@ impl Interpreter {
         actor: Actor,
     ) -> ZrfResult<bool> {
         let (cells, cell) = (rules.cells, position.cell(square));
-        let is_enemy = |cell: PackedCell| cells.owner(cell).is_some_and(|owner: u16| owner != actor.side);
+        let is_enemy = |cell: PackedCell| cells.owner(cell).is_some_and(|owner| owner != actor.side);
         Ok(match test {
             SquareTest::Empty => cell == EMPTY,
             SquareTest::Friend => cells.owner(cell) == Some(actor.side),
             SquareTest::Enemy => is_enemy(cell),
             SquareTest::Neutral => {
-                cells.owner(cell).is_some_and(|owner: u16| !rules.order.movers.contains(&owner))
+                cells.owner(cell).is_some_and(|owner| !rules.order.movers.contains(&owner))
             }
             SquareTest::Piece(piece) => cells.piece(cell) == piece,
             SquareTest::Attribute(attribute) => cell & rules.attribute_bits[usize::from(attribute)] != 0,
@@ -245,10 +218,9 @@ impl Interpreter {
             SquareTest::LastFrom => position.square(Register::LastFrom) == square,
             SquareTest::LastTo => position.square(Register::LastTo) == square,
             SquareTest::AdjacentToEnemy => {
-                rules.board.neighbours(square).any(|it: SquareId| is_enemy(position.cell(it)))
+                rules.board.neighbours(square).any(|it| is_enemy(position.cell(it)))
             }
-            SquareTest::Attacked(move_type) => self.is_attacked(rules, position, square, actor, move_type)?,
-            SquareTest::Defended(move_type) => self.is_defended(rules, position, square, actor, move_type)?,
+            SquareTest::Threat(test) => self.is_threatened(rules, position, square, actor, test)?,
         })
     }
 }
@@ -257,7 +229,7 @@ impl Interpreter {
 #[cold]
 fn watch(rules: &ZrfRules, op: &Op, steps: usize, endless: &mut Option<(u32, SourceLine)>) -> ZrfResult<()> {
     let within = rules.code.sites[op.site as usize].within;
-    match *endless.insert(endless.map_or(within, |outer: (u32, SourceLine)| outer.min(within))) {
+    match *endless.insert(endless.map_or(within, |outer| outer.min(within))) {
         _ if steps <= RUN_STEPS => Ok(()),
         (0, block) => Err(block.fault("this block runs past the limit of 4,000,000 steps")),
         (_, at) => Err(at.fault("this `while` does not end within the limit of 4,000,000 steps")),

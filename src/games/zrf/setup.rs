@@ -2,19 +2,19 @@
 
 use super::board::SquareId;
 use super::cell::{PackedCell, bits_for};
-use super::code::{AddMove, Instruction, MoveEffect, Op, SquareRef, SquareTest};
+use super::code::{AddMove, Instruction, MoveEffect, SquareRef, SquareTest};
 use super::ending::EndFacts;
 use super::node::{SExpr, ZrfResult};
-use super::position::{Register, ZrfPosition};
+use super::position::{REGISTERS, Register, ZrfPosition};
 use super::rules::ZrfRules;
 use super::variants::GameParts;
 
 pub fn start(rules: &ZrfRules, parts: &GameParts) -> ZrfResult<ZrfPosition> {
-    let mut setup = Setup { placed: Vec::new(), reserves: vec![0; 1 << rules.cells.kind_bits()] };
+    let mut setup = Setup { placed: Vec::new(), reserves: vec![0; 1 << rules.cells.kind_bits] };
     for army in parts.each("board-setup").last().into_iter().flat_map(SExpr::arguments) {
         let [owner, groups @ ..] = army.list()? else { return Err(army.unexpected("a player's pieces")) };
         let owner = rules.names.players.known(owner)?;
-        groups.iter().try_for_each(|group: &SExpr| setup.add(rules, owner, group))?;
+        groups.iter().try_for_each(|group| setup.add(rules, owner, group))?;
     }
     let mut position = setup.empty_position(rules);
     setup.placed.iter().for_each(|&(square, cell)| position.put(square, cell));
@@ -60,33 +60,29 @@ impl Setup {
         let ZrfRules { code, cells, options, .. } = rules;
         let squares = rules.board.size();
         let square_bits = |test: SquareTest, place: SquareRef| {
-            let is_read = code.tests(test) || code.any(|op: &Op| op.place == place);
+            let is_read =
+                code.any(|op| op.place == place || matches!(op.action, Instruction::Test(it) if it == test));
             if is_read { bits_for(squares as u64) } else { 0 }
         };
-        let registers = [
+        let registers: [u32; REGISTERS] = [
             bits_for(rules.order.turns.len() as u64),
             square_bits(SquareTest::LastFrom, SquareRef::LastFrom),
             square_bits(SquareTest::LastTo, SquareRef::LastTo),
             rules.goals.watched.len() as u32,
         ];
-        let multiplies = code.any(|op: &Op| {
-            matches!(
-                op.action,
-                Instruction::Queue(MoveEffect::Create { .. })
-                    | Instruction::Add(AddMove { is_copy: true, .. })
-            )
-        });
-        let in_reserve: u64 = self.reserves.iter().map(|&count: &i32| count as u64).sum();
-        let most = if multiplies { u64::MAX } else { in_reserve + self.placed.len() as u64 };
-        let reserve_bits =
-            |(kind, &count): (PackedCell, &i32)| match rules.pieces.get(usize::from(cells.piece(kind))) {
-                Some(piece) if options.include_off_pieces || !piece.drops.blocks.is_empty() => {
-                    bits_for(if options.recycle_captures { most } else { count as u64 })
-                }
-                _ => 0,
-            };
-        let reserves: Vec<u32> = (0..).zip(&self.reserves).map(reserve_bits).collect();
-        let attributes = rules.attribute_bits.iter().filter(|&&bit: &&u32| bit != 0).count() as u32;
-        ZrfPosition::new(*cells, squares, cells.kind_bits() + attributes, registers, &reserves)
+        let creates = code.any(|op| matches!(op.action, Instruction::Queue(MoveEffect::Create { .. })));
+        let copies = code.any(|op| matches!(op.action, Instruction::Add(AddMove { is_copy: true, .. })));
+        let in_reserve: u64 = self.reserves.iter().map(|&count| count as u64).sum();
+        let most = if creates || copies { u64::MAX } else { in_reserve + self.placed.len() as u64 };
+        let reserve_bits = |(kind, &count): (PackedCell, &i32)| {
+            let piece = rules.pieces.get(usize::from(cells.piece(kind)));
+            let is_read = piece.is_some_and(|it| options.include_off_pieces || !it.drops.blocks.is_empty());
+            let largest = if options.recycle_captures { most } else { count as u64 };
+            if is_read { bits_for(largest) } else { 0 }
+        };
+        let reserves = (0..).zip(&self.reserves).map(reserve_bits);
+        let attributes = rules.attribute_bits.iter().filter(|&&bit| bit != 0).count() as u32;
+        let board = std::iter::repeat_n(cells.kind_bits + attributes, squares);
+        ZrfPosition::new(*cells, squares, board.chain(registers).chain(reserves))
     }
 }

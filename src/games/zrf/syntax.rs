@@ -58,8 +58,8 @@ impl<'a> SExprReader<'a> {
         let mut suspects = Suspects::default();
         // The indent of the list that the last token closed, and where.
         let mut closed: Option<(usize, SourceLine)> = None;
-        while let Some(Token { text, at, starts_line }) = tokens.next() {
-            let indent = tokens.indent;
+        while let Some((text, starts_line)) = tokens.next() {
+            let Tokens { at, indent, .. } = tokens;
             if starts_line && !outer.is_empty() && indent < open.indent + usize::from(text != ")") {
                 suspects.left_open.get_or_insert(open.at);
             }
@@ -81,10 +81,9 @@ impl<'a> SExprReader<'a> {
                 }
                 ")" => {
                     let Some(around) = outer.pop() else {
-                        let message = format!(
-                            "a `)` too many, probably here: the one on line {} closes nothing",
-                            at.line
-                        );
+                        let line = at.line;
+                        let message =
+                            format!("a `)` too many, probably here: the one on line {line} closes nothing");
                         return Err(suspects.blame(suspects.closed_early.unwrap_or(at), message));
                     };
                     let list = std::mem::replace(&mut open, around);
@@ -99,7 +98,7 @@ impl<'a> SExprReader<'a> {
                     let Some(string) = tokens.string() else {
                         return Err(suspects.blame(at, UNCLOSED_STRING.to_owned()));
                     };
-                    if tokens.at != at && tokens.rest.starts_with(|c: char| !ends_word(c)) {
+                    if tokens.at != at && tokens.rest.starts_with(|c| !ends_word(c)) {
                         suspects.string.get_or_insert(at);
                     }
                     open.items.push(SExpr { at, item: SExprKind::Text(string.into()) });
@@ -116,7 +115,7 @@ impl<'a> SExprReader<'a> {
     fn included(&mut self, path: &SExpr, depth: usize) -> ZrfResult<Vec<SExpr>> {
         let written = path.name()?.replace('\\', "/");
         let refusal = |cause: &str| path.at.fault(format!("cannot include \"{written}\": {cause}"));
-        let (name, text) = (self.include)(&written).map_err(|cause: String| refusal(&cause))?;
+        let (name, text) = (self.include)(&written).map_err(|cause| refusal(&cause))?;
         if self.being_read.contains(&name) {
             return Err(refusal("it includes itself"));
         }
@@ -132,7 +131,7 @@ const UNCLOSED_STRING: &str = "the string that starts here is not closed";
 impl Suspects {
     /// A lost quote turns the rest of the file inside out, so it explains any other trouble.
     fn blame(&self, at: SourceLine, message: String) -> ZrfError {
-        self.string.map_or_else(|| at.fault(message), |start: SourceLine| start.fault(UNCLOSED_STRING))
+        self.string.map_or_else(|| at.fault(message), |start| start.fault(UNCLOSED_STRING))
     }
 }
 
@@ -144,13 +143,6 @@ struct Tokens<'a> {
     is_line_new: bool,
 }
 
-/// A bracket, a word, or the quote that opens a string.
-struct Token<'a> {
-    text: &'a str,
-    at: SourceLine,
-    starts_line: bool,
-}
-
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control() || c == '\u{feff}'
 }
@@ -160,7 +152,8 @@ fn ends_word(c: char) -> bool {
 }
 
 impl<'a> Tokens<'a> {
-    fn next(&mut self) -> Option<Token<'a>> {
+    /// The next bracket, word, or quote that opens a string, and whether it is the first on its line.
+    fn next(&mut self) -> Option<(&'a str, bool)> {
         loop {
             let first = self.rest.chars().next()?;
             let length = match first {
@@ -175,13 +168,7 @@ impl<'a> Tokens<'a> {
                 '\t' if self.is_line_new => self.indent = (self.indent + 1).next_multiple_of(8),
                 ' ' if self.is_line_new => self.indent += 1,
                 _ if first == ';' || is_blank(first) => {}
-                _ => {
-                    return Some(Token {
-                        text,
-                        at: self.at,
-                        starts_line: std::mem::take(&mut self.is_line_new),
-                    });
-                }
+                _ => return Some((text, std::mem::take(&mut self.is_line_new))),
             }
         }
     }

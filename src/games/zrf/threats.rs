@@ -1,6 +1,7 @@
 //! Whether a piece could be taken: `attacked?`, `defended?` and check.
 
 use super::board::SquareId;
+use super::code::ThreatTest;
 use super::node::ZrfResult;
 use super::position::{ZrfPosition, squares_in};
 use super::program::{BlockFilter, bit};
@@ -8,45 +9,34 @@ use super::rules::ZrfRules;
 use super::run::{Actor, Interpreter};
 
 impl Interpreter {
-    /// Whether an opponent could take a piece of the actor's side on this square.
+    /// Whether an opponent could take a piece of the actor's side on this square. For a defence, whether the
+    /// actor's side could take an opponent's piece there.
     #[inline(never)]
-    pub fn is_attacked(
+    pub fn is_threatened(
         &mut self,
         rules: &ZrfRules,
         position: &mut ZrfPosition,
         square: SquareId,
         actor: Actor,
-        move_type: Option<u16>,
+        ThreatTest { is_defence, move_type }: ThreatTest,
     ) -> ZrfResult<bool> {
         let checkpoint = position.checkpoint();
-        if rules.cells.owner(position.cell(square)) != Some(actor.side) {
-            position.put(square, rules.fresh(actor.side, actor.piece));
-        }
-        let answer = self.can_take(rules, position, opponents(rules, actor.side), square, move_type);
-        position.undo(checkpoint);
-        answer
-    }
-
-    /// Whether the actor's side could take an opponent's piece on this square.
-    #[inline(never)]
-    pub fn is_defended(
-        &mut self,
-        rules: &ZrfRules,
-        position: &mut ZrfPosition,
-        square: SquareId,
-        actor: Actor,
-        move_type: Option<u16>,
-    ) -> ZrfResult<bool> {
-        let (checkpoint, cell) = (position.checkpoint(), position.cell(square));
-        let opponent = rules.next_player(actor.side);
-        match rules.cells.owner(cell) {
-            None => position.put(square, rules.fresh(opponent, actor.piece)),
-            Some(owner) if owner == actor.side => {
-                position.put(square, rules.cells.with_owner(cell, opponent))
+        let cell = position.cell(square);
+        let owner = rules.cells.owner(cell);
+        let answer = if is_defence {
+            let opponent = rules.next_player(actor.side);
+            if owner.is_none() {
+                position.put(square, rules.fresh(opponent, actor.piece));
+            } else if owner == Some(actor.side) {
+                position.put(square, rules.cells.with_owner(cell, opponent));
             }
-            Some(_) => {}
-        }
-        let answer = self.can_take(rules, position, std::iter::once(actor.side), square, move_type);
+            self.can_take(rules, position, std::iter::once(actor.side), square, move_type)
+        } else {
+            if owner != Some(actor.side) {
+                position.put(square, rules.fresh(actor.side, actor.piece));
+            }
+            self.can_take(rules, position, opponents(rules, actor.side), square, move_type)
+        };
         position.undo(checkpoint);
         answer
     }
@@ -81,15 +71,15 @@ impl Interpreter {
         move_type: Option<u16>,
     ) -> ZrfResult<bool> {
         let Some(probe) = &mut self.probe else { return Ok(false) };
-        let move_types = move_type.map_or(0..u16::MAX, |only: u16| only..only + 1);
+        let move_types = move_type.map_or(0..u16::MAX, |only| only..only + 1);
         let filter = BlockFilter { move_types, reach: bit(target) };
         for side in sides {
             probe.clear();
             probe.steps = self.steps + rules.pieces.len();
             probe.run_side(rules, position, side, &filter)?;
             self.steps = probe.steps;
-            for leg in probe.legs.iter().filter(|leg| leg.last.to == target || leg.effects.0 < leg.effects.1)
-            {
+            let legs = probe.legs.iter().filter(|leg| leg.last.to == target || leg.effects.0 < leg.effects.1);
+            for leg in legs {
                 let checkpoint = position.checkpoint();
                 let victims = leg.apply(&probe.effects, rules, side, position);
                 position.undo(checkpoint);
@@ -103,5 +93,5 @@ impl Interpreter {
 }
 
 fn opponents(rules: &ZrfRules, of: u16) -> impl Iterator<Item = u16> {
-    rules.order.movers.iter().copied().filter(move |&player: &u16| player != of)
+    rules.order.movers.iter().copied().filter(move |&player| player != of)
 }

@@ -38,7 +38,7 @@ impl TurnOrder {
                 [player, side, move_type] => (player, side, Some(move_type)),
                 _ => return Err(entry.unexpected("a player, with a side or a move type or both")),
             };
-            let move_type = move_type.map(|name: &SExpr| move_types.declare(name)).transpose()?;
+            let move_type = move_type.map(|name| move_types.declare(name)).transpose()?;
             turns.push(TurnRule { player: players.known(player)?, side: players.known(side)?, move_type });
         }
         if repeat == turns.len() {
@@ -47,7 +47,7 @@ impl TurnOrder {
         if turns.len() > MOST_TURNS {
             return Err(form.at.fault("the turn order has more than the limit of 10,000 turns"));
         }
-        let takes_turns = |&player: &u16| turns.iter().any(|turn: &TurnRule| turn.player == player);
+        let takes_turns = |&player: &u16| turns.iter().any(|turn| turn.player == player);
         Ok(Self { movers: (0..players.count() as u16).filter(takes_turns).collect(), turns, repeat })
     }
 

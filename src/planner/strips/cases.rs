@@ -114,14 +114,16 @@ impl Case {
     /// The atom to branch on: the commonest in the precondition's disjunctions, or else in the effects' conditions.
     fn undecided_atom(&self) -> Option<Term> {
         // By atom: how often it is required to hold, and how often it occurs otherwise.
-        let mut counts: BTreeMap<Term, (usize, usize)> = BTreeMap::new();
+        let mut counts: BTreeMap<Term, [usize; 2]> = BTreeMap::new();
         for part in self.precondition.conjuncts().iter().filter(|part| matches!(part, Condition::Any(_))) {
-            part.each_literal(&mut |atom, value| count(counts.entry(atom).or_default(), value));
+            part.each_literal(&mut |atom, value| counts.entry(atom).or_default()[usize::from(!value)] += 1);
         }
         if counts.is_empty() {
             for (changed, after) in &self.changes {
                 // An atom's own value seldom matters once the conditions of its effects are decided.
-                after.each_literal(&mut |atom, _| count(counts.entry(atom).or_default(), atom != *changed));
+                after.each_literal(&mut |atom, _| {
+                    counts.entry(atom).or_default()[usize::from(atom == *changed)] += 1
+                });
             }
         }
         counts.into_iter().max_by_key(|&(atom, count)| (count, Reverse(atom))).map(|(atom, _)| atom)
@@ -129,11 +131,8 @@ impl Case {
 
     fn into_action(self, term: Term) -> GroundAction {
         let with_outcome = |outcome: Condition| {
-            self.changes
-                .iter()
-                .filter(|(_, after)| *after == outcome)
-                .map(|&(atom, _)| always(atom))
-                .collect()
+            let changes = self.changes.iter().filter(|(_, after)| *after == outcome);
+            changes.map(|&(atom, _)| always(atom)).collect()
         };
         GroundAction {
             term,
@@ -152,13 +151,5 @@ fn simplified_conjunct(part: &Condition, groups: &MutexGroups, known: &KnownLite
         }
         Condition::Is(..) => part.clone(),
         _ => part.given(&|atom| known.value(atom)),
-    }
-}
-
-fn count(counts: &mut (usize, usize), is_preferred: bool) {
-    if is_preferred {
-        counts.0 += 1;
-    } else {
-        counts.1 += 1;
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cases::CaseSplitter;
-use super::{Strips, bytes};
+use super::{Strips, always, bytes};
 use crate::hash::{Map, Set};
 use crate::kb::{Condition, GroundAction, GroundEffect};
 use crate::logic::{Term, Terms};
@@ -17,17 +17,12 @@ pub fn remove_disjunctions(
     lease: &mut Lease,
 ) -> Result<(), Limit> {
     let predicate = task.unused_predicate("goal_part", terms);
-    let mut conjuncts = Vec::new();
+    let mut conjuncts = task.ground.goal.conjuncts().to_vec();
     let mut parts = Vec::new();
-    for conjunct in task.ground.goal.conjuncts() {
-        if let Condition::Any(_) = conjunct {
-            let number = terms.integer(parts.len() as i64 + 1);
-            let atom = terms.named(&predicate, &[number]);
-            conjuncts.push(Condition::Is(atom, true));
-            parts.push((atom, conjunct.clone()));
-        } else {
-            conjuncts.push(conjunct.clone());
-        }
+    for conjunct in conjuncts.iter_mut().filter(|conjunct| matches!(conjunct, Condition::Any(_))) {
+        let number = terms.integer(parts.len() as i64 + 1);
+        let atom = terms.named(&predicate, &[number]);
+        parts.push((atom, std::mem::replace(conjunct, Condition::Is(atom, true))));
     }
     // Fast Downward makes an axiom of an empty goal too.
     if conjuncts.is_empty() {
@@ -70,7 +65,7 @@ fn maintaining(
         for (atom, part) in touched.into_iter().map(|index| &parts[index]) {
             splitter.budget.spend(10 * part.size())?;
             let regressed = part.given(&|atom| values.get(&atom).copied());
-            action.deletions.push(GroundEffect { atom: *atom, condition: Condition::TRUE });
+            action.deletions.push(always(*atom));
             action.additions.push(GroundEffect { atom: *atom, condition: regressed });
         }
         let Some(variants) = splitter.split(&action)? else { return Ok(None) };

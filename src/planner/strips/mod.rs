@@ -7,16 +7,20 @@
 mod cases;
 mod explicit;
 mod goal;
-mod mutexes;
+
 mod negations;
 
 use self::cases::CaseSplitter;
 pub use self::explicit::explicit_task;
 use super::Graph;
+use super::mutex_groups::{MutexGroups, candidates};
 use crate::hash::Set;
 use crate::kb::{Condition, GroundAction, GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
 use crate::search::{Budget, Lease, Limit};
+
+/// The atoms of a mutex group may differ in so many neighbouring arguments, such as a pair of coordinates.
+const LONGEST_RUN: usize = 4;
 
 /// A ground task in or near STRIPS form, which may have atoms that the theory does not have.
 pub struct Strips {
@@ -33,7 +37,7 @@ pub fn to_strips(
     budget: &Budget,
     lease: &mut Lease,
 ) -> Result<Strips, Limit> {
-    let groups = mutexes::find(&ground, graph, terms, budget)?;
+    let groups = mutex_groups(&ground, graph, terms, budget)?;
     let mut splitter = CaseSplitter::new(&groups, budget);
     let mut task = Strips { ground, definitions: Vec::new() };
     for action in std::mem::take(&mut task.ground.actions) {
@@ -41,11 +45,30 @@ pub fn to_strips(
         lease.grow(variants.iter().map(bytes).sum())?;
         task.ground.actions.extend(variants);
     }
-    if task.ground.actions.iter().all(is_unconditional) {
+    if task.ground.actions.iter().flat_map(GroundAction::effects).all(|it| it.condition == Condition::TRUE) {
         goal::remove_disjunctions(&mut task, &mut splitter, terms, lease)?;
         negations::remove(&mut task, &groups, terms, budget, lease)?;
     }
     Ok(task)
+}
+
+/// They are read off the reachable states if those are known, and else proven by induction.
+fn mutex_groups(
+    ground: &GroundTheory,
+    graph: Option<&Graph>,
+    terms: &Terms,
+    budget: &Budget,
+) -> Result<MutexGroups, Limit> {
+    let mut candidates = candidates(&ground.atoms, LONGEST_RUN, terms);
+    candidates.sort();
+    candidates.dedup();
+    let mut groups = MutexGroups::new(candidates);
+    let Some(graph) = graph else { return groups.proven(ground, budget) };
+    for node in &graph.nodes {
+        budget.spend(20 * node.atoms.len())?;
+        groups.drop_broken_by(&node.atoms);
+    }
+    Ok(groups)
 }
 
 impl Strips {
@@ -72,10 +95,6 @@ impl Strips {
 
 fn always(atom: Term) -> GroundEffect {
     GroundEffect { atom, condition: Condition::TRUE }
-}
-
-fn is_unconditional(action: &GroundAction) -> bool {
-    action.effects().all(|effect| effect.condition == Condition::TRUE)
 }
 
 /// About how much memory an action takes, with the spare room of its lists.

@@ -25,7 +25,7 @@ pub fn remove(
 ) -> Result<(), Limit> {
     let mut sets = Sets {
         groups,
-        untracked: untracked_groups(&task.ground.actions, groups, budget)?,
+        untracked: untracked_groups(task, groups, budget)?,
         predicate: task.unused_predicate("no", terms),
         atoms: BTreeMap::new(),
         uses_of_pattern: Map::default(),
@@ -70,13 +70,9 @@ fn maintain(action: &mut GroundAction, sets_with: &Map<Term, Vec<Term>>, groups:
 }
 
 /// The groups from which some action deletes an atom without knowing whether it holds.
-fn untracked_groups(
-    actions: &[GroundAction],
-    groups: &MutexGroups,
-    budget: &Budget,
-) -> Result<Set<usize>, Limit> {
+fn untracked_groups(task: &Strips, groups: &MutexGroups, budget: &Budget) -> Result<Set<usize>, Limit> {
     let mut untracked = Set::default();
-    for action in actions {
+    for action in &task.ground.actions {
         budget.spend(WORK_PER_LITERAL * action.precondition.size())?;
         let known = groups.knowing([&action.precondition]);
         for deletion in action.deletions.iter().filter(|effect| known.value(effect.atom).is_none()) {
@@ -98,9 +94,8 @@ struct Sets<'a> {
 
 impl Sets<'_> {
     fn without_negations(&mut self, condition: &Condition, terms: &mut Terms) -> Condition {
-        let is_negation = |part: &&Condition| matches!(part, Condition::Is(_, false));
-        let mut conjuncts: Vec<Condition> =
-            condition.conjuncts().iter().filter(|part| !is_negation(part)).cloned().collect();
+        let mut conjuncts = condition.conjuncts().to_vec();
+        conjuncts.retain(|part| !matches!(part, Condition::Is(_, false)));
         for members in self.cover(condition) {
             conjuncts.push(Condition::Is(self.atom_for(members, terms), true));
         }

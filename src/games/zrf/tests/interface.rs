@@ -48,7 +48,7 @@ fn prose_and_presentation_change_nothing() {
 fn an_option_that_zillions_lacks_is_named() {
     let warnings = |options: &str| {
         let rules = read(&TINY.replace("(players", &format!("{options} (players")), None).unwrap();
-        rules.warnings().iter().filter(|warning| warning.message().contains("has no option")).count()
+        rules.warnings.iter().filter(|warning| warning.message().contains("has no option")).count()
     };
     assert_eq!(warnings("(option \"pas turn\" true)"), 1);
     assert_eq!(warnings("(option \"smart moves\" true) (option \"ko\" false)"), 0);
@@ -60,8 +60,8 @@ fn variants_inherit_and_are_found_by_title_or_number() {
         "(variant (title \"-\")) (variant (title \"Other\") (default) (piece (name p) (drops (b1 add)))) {TINY}"
     );
     let rules = read(&text, None).unwrap();
-    assert_eq!((rules.title(), rules.variants().join(" ")), (Some("Tiny"), "Tiny Other".to_owned()));
-    assert!(rules.warnings().is_empty() && rules.bytes() > 0);
+    assert_eq!((rules.title.as_deref(), rules.variants.join(" ")), (Some("Tiny"), "Tiny Other".to_owned()));
+    assert!(rules.warnings.is_empty() && rules.bytes() > 0);
     assert_eq!(first_moves(&text, None), "drop(p,a1)");
     for wanted in ["Other", "oTHER", "2"] {
         assert_eq!(first_moves(&text, Some(wanted)), "drop(p,b1)");
@@ -73,7 +73,7 @@ fn variants_inherit_and_are_found_by_title_or_number() {
 #[test]
 fn a_game_without_an_end_gets_a_warning() {
     let rules = read(&source("(board-setup (A (k a1)))"), Some("2")).unwrap();
-    let warnings: Vec<_> = rules.warnings().iter().map(ToString::to_string).collect();
+    let warnings: Vec<_> = rules.warnings.iter().map(ToString::to_string).collect();
     assert_eq!(warnings, ["t.zrf:1: the game has no end condition, so nobody can win it"]);
 }
 
