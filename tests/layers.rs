@@ -1,8 +1,12 @@
-//! Imports point one way: each module uses only those that come before it in its list.
+//! Imports point one way: no modules import each other in a circle, and where a list gives their order, each uses
+//! only those before it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::DiGraph;
 use syn::visit::{self, Visit};
 use syn::{Attribute, ItemMod, ItemUse, UseTree};
 
@@ -35,6 +39,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "cli",
         ],
     ),
+    ("kb", &["condition", "storage", "state", "prover", "reasoner", "why"]),
     (
         "sokoban::engine",
         &[
@@ -58,7 +63,12 @@ const LAYERS: &[(&str, &[&str])] = &[
 struct Imports {
     module: Vec<String>,
     paths: Vec<Vec<String>>,
+    /// The modules that it declares, and that have files of their own.
+    children: Vec<Vec<String>>,
 }
+
+/// A module, and a path that it names.
+type Import = (Vec<String>, Vec<String>);
 
 impl Imports {
     fn add(&mut self, written: &[String]) {
@@ -94,7 +104,7 @@ impl Visit<'_> for Imports {
             self.module.push(item.ident.to_string());
             match item.content {
                 Some(_) => visit::visit_item_mod(self, item),
-                None => check_module(&self.module),
+                None => self.children.push(self.module.clone()),
             }
             self.module.pop();
         }
@@ -138,33 +148,67 @@ fn violation(module: &[String], path: &[String]) -> Option<String> {
     None
 }
 
-/// Checks a module's file, and those of the modules that it declares.
-fn check_module(module: &[String]) {
+/// The groups of modules that import each other. An import counts for the two siblings that its ends lie in.
+fn circles(imports: &[Import]) -> Vec<Vec<String>> {
+    let mut graph = DiGraph::<String, ()>::new();
+    let mut nodes = BTreeMap::new();
+    for (module, path) in imports {
+        if let Some(depth) = module.iter().zip(path).position(|(one, other)| one != other) {
+            let [user, used] = [module, path]
+                .map(|it| it[..=depth].join("::"))
+                .map(|name| *nodes.entry(name.clone()).or_insert_with(|| graph.add_node(name)));
+            graph.add_edge(user, used, ());
+        }
+    }
+    let groups = tarjan_scc(&graph).into_iter().filter(|group| group.len() > 1);
+    groups.map(|group| group.iter().map(|&node| graph[node].clone()).collect()).collect()
+}
+
+fn visit_source(module: &[String], source: &str) -> Imports {
+    let mut imports = Imports { module: module.to_vec(), paths: Vec::new(), children: Vec::new() };
+    imports.visit_file(&syn::parse_file(source).unwrap());
+    imports
+}
+
+/// Those of a module's file, and of the modules that it declares.
+fn imports_under(module: &[String]) -> Vec<Import> {
     let stem = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module.join("/"));
     let candidates = [stem.with_extension("rs"), stem.join("mod.rs"), stem.join("lib.rs")];
     let file = candidates.iter().find(|file| file.is_file()).unwrap();
-    let mut imports = Imports { module: module.to_vec(), paths: Vec::new() };
-    imports.visit_file(&syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap());
-    for path in &imports.paths {
-        if let Some(reason) = violation(module, path) {
-            panic!("{} uses crate::{}: {reason}", file.display(), path.join("::"));
+    let Imports { paths, children, .. } = visit_source(module, &fs::read_to_string(file).unwrap());
+    let own = paths.into_iter().map(|path| (module.to_vec(), path));
+    own.chain(children.iter().flat_map(|child| imports_under(child))).collect()
+}
+
+#[test]
+fn no_module_imports_a_later_one() {
+    for (module, path) in imports_under(&[]) {
+        if let Some(reason) = violation(&module, &path) {
+            panic!("{} uses {}: {reason}", module.join("::"), path.join("::"));
         }
     }
 }
 
 #[test]
-fn no_module_imports_a_later_one() {
-    check_module(&[]);
+fn no_modules_import_each_other() {
+    assert_eq!(circles(&imports_under(&[])), Vec::<Vec<String>>::new());
 }
 
 #[test]
 fn an_import_against_the_arrows_is_found() {
     let violations = |source: &str| {
         let module = ["sokoban", "engine", "bound", "matching"].map(String::from);
-        let mut imports = Imports { module: module.to_vec(), paths: Vec::new() };
-        imports.visit_file(&syn::parse_file(source).unwrap());
-        imports.paths.iter().filter_map(|path| violation(&module, path)).count()
+        visit_source(&module, source).paths.iter().filter_map(|path| violation(&module, path)).count()
     };
-    assert_eq!(violations("use crate::{kb::Theory, sokoban::engine::board::Grid}; use super::lanes;"), 0);
+    assert_eq!(violations("use crate::{kb::state, sokoban::engine::board::Grid}; use super::lanes;"), 0);
     assert_eq!(violations("use crate::{kb, cli::run}; fn f() { super::super::fess::g() }"), 2);
+}
+
+#[test]
+fn a_circle_through_a_folder_is_found() {
+    let path = |text: &str| text.split("::").map(String::from).collect::<Vec<_>>();
+    let mut imports = vec![(path("a::b::c"), path("a::d::Item")), (path("a::d"), path("a::e::Item"))];
+    assert!(circles(&imports).is_empty());
+    imports.push((path("a::e"), path("a::b::f::Item")));
+    assert_eq!(circles(&imports).concat().len(), 3);
 }
