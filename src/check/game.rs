@@ -8,7 +8,7 @@ use crate::search::Budget;
 use crate::stop::Stop;
 
 /// The rules that a game's theory was generated from.
-pub trait Game {
+pub trait CheckedGame {
     /// The graph of the game's states, found by its own engine, which is faster than the axioms.
     fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Stop>;
 

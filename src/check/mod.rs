@@ -28,7 +28,7 @@ use self::against::{Comparison, Extent};
 use self::draft::{Draft, Drafts};
 pub use self::explored::{Explored, MOST_EFFORT};
 pub use self::finding::{Diagnosis, Finding, NumberedGoal};
-pub use self::game::Game;
+pub use self::game::CheckedGame;
 pub use self::grid::MapGrid;
 use self::invariants::Invariants;
 pub use self::limits::cut_short;
@@ -59,7 +59,7 @@ pub struct CheckScope<'a> {
     pub reference: Option<&'a mut Explored>,
     pub wants_dot: bool,
     /// What the theory was made from. Its axioms are then ours, and only their behaviour is the author's.
-    pub game: Option<&'a dyn Game>,
+    pub game: Option<&'a dyn CheckedGame>,
     pub has_other_goal: bool,
     /// Which of several numbered goals the theory has for its goal.
     pub numbered_goal: Option<&'a str>,

@@ -5,7 +5,7 @@ use petgraph::graph::DiGraph;
 use super::cycles::cyclic_components;
 use super::draft::{Draft, Drafts, Story};
 use super::explored::{Explored, transitions};
-use super::game::Game;
+use super::game::CheckedGame;
 use crate::diagnostic::Code;
 use crate::games::{Judge, Rulesheet, score};
 use crate::hash::Set;
@@ -22,7 +22,7 @@ const MOST_EFFORT: u64 = 20_000_000;
 const MOST_GAMES: usize = 200;
 const LONGEST_GAME: usize = 1_000;
 
-impl Game for Rulesheet {
+impl CheckedGame for Rulesheet {
     fn explore(&self, terms: &mut Terms, most_states: usize, budget: &Budget) -> Result<Graph, Stop> {
         explore_space(&mut self.space(terms)?, most_states, budget)
     }

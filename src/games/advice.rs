@@ -30,9 +30,11 @@ pub fn advise(record: &mut Record, time: Duration, seed: u64, pool: &Pool) -> Re
     if let Some(advice) = record.lend(|game| game.expert(began + time))? {
         return Ok(Some(advice));
     }
-    let (endings, players) = (endings(record)?, record.game().players().len());
+    let endings = endings(record)?;
+    let players = record.game().players().len();
     if players == 1 {
-        let (budget, mut best) = (Budget::new(pool, Some(began + time)), None);
+        let budget = Budget::new(pool, Some(began + time));
+        let mut best = None;
         let ended = record.lend(|game| solve_puzzle(game, Aim::Short, &budget, &mut best))?;
         let has_searched_all = ended.is_ok();
         until_a_limit(ended)?;
@@ -85,7 +87,8 @@ fn endings(record: &mut Record) -> Result<Vec<Option<Scores>>, Error> {
 }
 
 fn prove(game: &mut dyn Game, player: usize, budget: &Budget) -> Result<Option<(usize, u8)>, Error> {
-    let (mut search, mut latest) = (AlphaBeta::new(player, budget), None);
+    let mut search = AlphaBeta::new(player, budget);
+    let mut latest = None;
     until_a_limit(search.deepen(game, &mut latest))?;
     let proven = latest.and_then(|AlphaBetaResult { choice, score }| Some((choice, score?)));
     Ok(proven.filter(|&(_, score)| score == WIN || search.is_constant_sum))

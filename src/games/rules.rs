@@ -41,7 +41,8 @@ impl GameRules {
 
     /// Starts a game whose rules stop at the budget's limits. Its errors must go through [`blame`].
     pub fn start_within(&self, budget: &Budget) -> Result<Box<dyn Game>, Error> {
-        let (mut game, alarm) = (self.start()?, budget.alarm());
+        let mut game = self.start()?;
+        let alarm = budget.alarm();
         game.stop_when(Box::new(alarm));
         Ok(game)
     }

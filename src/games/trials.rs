@@ -44,7 +44,9 @@ impl Trial {
 
     /// How many whole games of random moves it plays in a second, scores included.
     pub fn random_games_a_second(&mut self, time: Duration) -> Result<f64, Error> {
-        let (began, start, mut games) = (Instant::now(), self.record.game().position(), 0);
+        let began = Instant::now();
+        let start = self.record.game().position();
+        let mut games = 0;
         while began.elapsed() < time {
             let some = |game: &mut dyn Game| {
                 (0..20).try_for_each(|_| {
@@ -67,7 +69,9 @@ impl Trial {
                 return Ok(scores.to_vec());
             }
             let player = turn.player();
-            let (pool, rng, deadline) = (Pool::new(1 << 30), &mut self.rng, Instant::now() + time);
+            let pool = Pool::new(1 << 30);
+            let rng = &mut self.rng;
+            let deadline = Instant::now() + time;
             let choice = match contestants[player % 2] {
                 Contestant::General => {
                     advise(&mut self.record, time, rng.u64(..), &pool)?.map_or(0, |it| it.choice)
@@ -75,7 +79,8 @@ impl Trial {
                 Contestant::Flat => self.record.lend(|game| flat(game, &turn, deadline, rng))??,
                 Contestant::Random => rng.usize(..turn.moves()),
                 Contestant::AlphaBeta => {
-                    let (budget, mut latest) = (Budget::new(&pool, Some(deadline)), None);
+                    let budget = Budget::new(&pool, Some(deadline));
+                    let mut latest = None;
                     let searched =
                         self.record.lend(|game| AlphaBeta::new(player, &budget).deepen(game, &mut latest))?;
                     until_a_limit(searched).map(|()| latest.map_or(0, |found| found.choice))?

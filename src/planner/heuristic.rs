@@ -45,7 +45,8 @@ impl ProjectionHeuristic {
         let groups = MutexGroups::find(ground, terms, budget)?;
         let transitions = survey(ground, &groups, budget)?;
         let initially: Set<Term> = ground.initially.iter().copied().collect();
-        let (mut variables, goal_size) = (Vec::new(), ground.goal.size());
+        let mut variables = Vec::new();
+        let goal_size = ground.goal.size();
         for (group, atoms) in groups.members.iter().enumerate().filter(|(_, atoms)| !atoms.is_empty()) {
             budget.spend(20 * (atoms.len() + goal_size))?;
             let distances = distances(atoms, allowed(&ground.goal, atoms, budget)?, &transitions[group]);
@@ -136,7 +137,8 @@ fn allowed(goal: &Condition, atoms: &[Term], budget: &Budget) -> Result<Vec<Valu
 /// By value, the fewest transitions to one of `goals`. A value that reaches none is left out.
 fn distances(atoms: &[Term], goals: Vec<Value>, transitions: &Transitions) -> Map<Value, i64> {
     let mut distances: Map<Value, i64> = goals.iter().map(|&value| (value, 0)).collect();
-    let (mut queue, mut everything) = (VecDeque::from(goals), Some(atoms));
+    let mut queue = VecDeque::from(goals);
+    let mut everything = Some(atoms);
     while let Some(value) = queue.pop_front() {
         let any = everything.take_if(|_| transitions.from_anywhere.contains(&value));
         let any = any.into_iter().flat_map(|atoms| atoms.iter().copied().map(Some).chain([None]));

@@ -67,7 +67,8 @@ pub struct PlanningTask<'a> {
 }
 
 pub fn solve(mut task: PlanningTask, aim: Aim) -> Result<PlannerAnswer, Stop> {
-    let (budget, mut merges_states) = (task.budget, true);
+    let budget = task.budget;
+    let mut merges_states = true;
     require_goal(&task.reasoner.theory)?;
     let found = task.in_fastest_space(|space| {
         merges_states = space.merges_states();

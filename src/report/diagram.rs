@@ -196,7 +196,8 @@ impl Picture {
 
     fn finish(self) -> String {
         let [across, down] = [self.width, self.height].map(|cells| cells as f64 + 2.0 * BORDER);
-        let (scale, corner) = (self.cell / DRAWN_CELL, -0.5 - BORDER);
+        let scale = self.cell / DRAWN_CELL;
+        let corner = -0.5 - BORDER;
         format!(
             "\\scalebox{{{scale:.3}}}{{\\begin{{picture}}({across:.2},{down:.2})({corner},{corner})\n{}\\end{{picture}}}}",
             self.strokes

@@ -109,7 +109,8 @@ impl<'a> Budget<'a> {
 
     /// A test for work that is done elsewhere: whether time is up or the job is cancelled.
     pub fn alarm(&self) -> impl Fn() -> Option<Limit> + use<> {
-        let (cancelled, deadline) = (self.pool.cancelled.clone(), self.deadline);
+        let cancelled = self.pool.cancelled.clone();
+        let deadline = self.deadline;
         move || alarm(&cancelled, deadline)
     }
 

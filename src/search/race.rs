@@ -62,7 +62,9 @@ impl<'a, T: Send + 'a> Race<'_, 'a, T> {
 
     /// A helper that gives up, reaches a limit or cannot be started leaves the job to the others.
     pub fn spawn(&mut self, help: impl FnOnce(&Budget) -> Result<Option<T>, Limit> + Send + 'a) {
-        let (pool, deadline, is_over) = (self.budget.pool, self.budget.deadline, self.budget.is_over.clone());
+        let pool = self.budget.pool;
+        let deadline = self.budget.deadline;
+        let is_over = self.budget.is_over.clone();
         let helper = Builder::new().spawn_scoped(self.scope, move || {
             let mut budget = Budget::new(pool, deadline);
             budget.is_over = is_over;

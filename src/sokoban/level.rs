@@ -101,7 +101,8 @@ impl Level {
     /// It sorts a file's saved games quickly. A plan that is printed goes through the axioms.
     pub fn as_solution(&self, steps: &[Step]) -> Option<Vec<Step>> {
         let mut classes: Map<usize, usize> = self.crates.iter().map(|item| (item.cell, item.class)).collect();
-        let (mut agent, mut taken) = (self.agent, Vec::new());
+        let mut agent = self.agent;
+        let mut taken = Vec::new();
         for &Step { direction, .. } in steps {
             watch::tick();
             agent = Some(direction.from(agent, self.width)).filter(|&cell| self.is_inside(cell))?;

@@ -41,7 +41,8 @@ impl RandomLevel {
     pub fn random(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let (width, height) = (rng.i32(3..=7), rng.i32(2..=6));
-        let (mut floor, mut at) = (BTreeSet::new(), (1, 1));
+        let mut floor = BTreeSet::new();
+        let mut at = (1, 1);
         let size = (width * height * rng.i32(55..=90) / 100).clamp(5, 24) as usize;
         while floor.len() < size {
             floor.insert(at);
@@ -77,10 +78,12 @@ impl RandomLevel {
     pub fn symmetric(seed: u64) -> Self {
         let maps: [fn(Spot) -> Spot; 4] =
             [|(x, y)| (4 - x, y), |(x, y)| (y, x), |(x, y)| (6 - x, 6 - y), |(x, y)| (6 - y, x)];
-        let (map, mut rng) = (maps[seed as usize % 4], Rng::with_seed(seed));
+        let map = maps[seed as usize % 4];
+        let mut rng = Rng::with_seed(seed);
         let orbit = |spot: Spot| std::iter::successors(Some(spot), move |&spot| Some(map(spot))).take(4);
         loop {
-            let (mut floor, mut at) = (BTreeSet::new(), (2 + i32::from(!seed.is_multiple_of(4)), 3));
+            let mut floor = BTreeSet::new();
+            let mut at = (2 + i32::from(!seed.is_multiple_of(4)), 3);
             for _ in 0..rng.usize(6..40) {
                 floor.extend(orbit(at));
                 let (_, (east, north)) = WAYS[rng.usize(..4)];
@@ -140,7 +143,8 @@ impl RandomLevel {
     pub fn successors(&self, layout: &OraclePosition) -> Vec<(char, OraclePosition)> {
         let step = |(letter, (east, north)): (char, Spot)| {
             let agent = (layout.agent.0 + east, layout.agent.1 + north);
-            let (beyond, mut crates) = ((agent.0 + east, agent.1 + north), layout.crates.clone());
+            let beyond = (agent.0 + east, agent.1 + north);
+            let mut crates = layout.crates.clone();
             let Some(pushed) = crates.iter().position(|&spot| spot == agent) else {
                 return self.floor.contains(&agent).then_some((letter, OraclePosition { agent, crates }));
             };
@@ -154,8 +158,8 @@ impl RandomLevel {
     /// The least cost of a plan, by a search that prunes nothing.
     pub fn optimum(&self, from: &OraclePosition, counts_walks: bool) -> Option<usize> {
         let is_plain = self.targets.iter().all(|targets| *targets == self.targets[0]);
-        let (mut best, mut frontier) =
-            (HashMap::from([(from.clone(), 0)]), VecDeque::from([(from.clone(), 0)]));
+        let mut best = HashMap::from([(from.clone(), 0)]);
+        let mut frontier = VecDeque::from([(from.clone(), 0)]);
         while let Some((layout, cost)) = frontier.pop_front() {
             if self.is_solved(&layout) {
                 return Some(cost);

@@ -124,7 +124,8 @@ fn variable_names(clause: &Clause, terms: &Terms) -> Vec<String> {
     // Named variables choose first, so that an anonymous one never takes their letter.
     let (anonymous, named): (Vec<_>, Vec<_>) = names.iter_mut().partition(|name| name.is_empty());
     for name in named {
-        let (stem, mut number) = (name.clone(), 0);
+        let stem = name.clone();
+        let mut number = 0;
         while !taken.insert(name.clone()) {
             number += 1;
             *name = format!("{stem}{number}");

@@ -7,7 +7,7 @@ use super::game::check_zillions;
 use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{self, CheckScope, Diagnosis, Explored, Finding, Game, Schedule};
+use crate::check::{self, CheckScope, CheckedGame, Diagnosis, Explored, Finding, Schedule};
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
@@ -145,9 +145,9 @@ impl<'a> Checker<'a> {
         let CheckOptions { against, most_states, wants_dot, .. } = *self.options;
         let has_other_goal = goal.text().is_some();
         #[cfg(not(feature = "games"))]
-        let game: Option<&dyn Game> = None;
+        let game: Option<&dyn CheckedGame> = None;
         #[cfg(feature = "games")]
-        let game: Option<&dyn Game> = match puzzle.rules().transpose()? {
+        let game: Option<&dyn CheckedGame> = match puzzle.rules().transpose()? {
             Some(GameRules::Sheet(rulesheet)) => Some(&**rulesheet),
             Some(rules) if against.is_none() && !wants_dot && !has_other_goal => {
                 return check_zillions(puzzle.file(), rules, most_states, budget);

@@ -1,7 +1,6 @@
 //! A puzzle loaded into the knowledge base.
 
 use super::puzzle::{Content, Puzzle};
-use super::simulator::Simulator;
 use crate::check::{MOST_EFFORT, prolog_warnings};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::kb::{Reasoner, State};
@@ -142,17 +141,5 @@ impl Instance {
 
     pub fn task<'a>(&'a mut self, budget: &'a Budget, remarks: &'a mut Vec<Diagnostic>) -> PlanningTask<'a> {
         PlanningTask { reasoner: &mut self.reasoner, start: &self.start, budget, remarks }
-    }
-
-    /// Moves the start to the situation that these actions lead to.
-    pub fn begin_after(&mut self, past: &[String]) -> Result<(), Stop> {
-        _ = self.bind_level();
-        let mut simulator = Simulator::new(self);
-        simulator.follow_past(past)?;
-        self.start = simulator.now.state;
-        if let Some(binding) = &mut self.binding {
-            binding.rearrange(&self.reasoner.atoms(&self.start)?, self.reasoner.terms());
-        }
-        Ok(())
     }
 }

@@ -7,6 +7,8 @@ mod count;
 mod export;
 #[cfg(feature = "games")]
 mod game;
+#[cfg(feature = "games")]
+mod game_analysis;
 mod instance;
 mod level_play;
 mod plan;
@@ -20,6 +22,7 @@ mod shorten;
 mod simulator;
 mod solution;
 mod solve;
+mod verdict;
 mod verify;
 
 pub(crate) use batch::solve_each;
@@ -29,7 +32,7 @@ pub use check::{CheckOptions, Reference, check};
 pub(crate) use count::count;
 pub(crate) use export::export;
 #[cfg(feature = "games")]
-pub(crate) use game::{GameAnalysis, scoreboard};
+pub(crate) use game_analysis::{GameAnalysis, scoreboard};
 #[cfg(test)]
 pub(crate) use instance::Instance;
 pub(crate) use level_play::{LevelHint, LevelPlay};
@@ -45,5 +48,6 @@ pub(crate) use shorten::shorten;
 pub(crate) use simulator::{ActionOutcome, Simulator, Transition};
 pub use solution::{Outcome, Plan, Solution};
 pub use solve::{SolveOptions, solve};
-pub use verify::{Verdict, verify};
+pub use verdict::Verdict;
+pub use verify::verify;
 pub(crate) use verify::{Verifier, verify_text};

@@ -6,7 +6,7 @@ use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::confirm;
-use super::verify::Verdict;
+use super::verdict::Verdict;
 use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 #[cfg(feature = "games")]
-use super::game::GameAnalysis;
+use super::game_analysis::GameAnalysis;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::logic::{Term, Terms};
 use crate::search::Statistics;

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-#[cfg(feature = "games")]
-use super::game::{GameAnalysis, solve_game};
 use super::instance::Instance;
 use super::plan::ParsedPlan;
 use super::puzzle::Puzzle;
 use super::save::{Claim, SavedSolutions};
 use super::simulator::Simulator;
 use super::solution::{Outcome, Plan, Solution};
+#[cfg(feature = "games")]
+use super::{game::solve_game, game_analysis::GameAnalysis};
 use crate::diagnostic::{Code, Error};
 use crate::kb::Reasoner;
 use crate::logic::Term;
@@ -278,6 +278,20 @@ impl Instance {
         let mut actions = self.reasoner.history(situation).0;
         actions.drain(..actions.len() - plan.len());
         Plan { steps, ..Plan::new(self.reasoner.theory.terms, actions, situation) }
+    }
+}
+
+impl Instance {
+    /// Moves the start to the situation that these actions lead to.
+    fn begin_after(&mut self, past: &[String]) -> Result<(), Stop> {
+        _ = self.bind_level();
+        let mut simulator = Simulator::new(self);
+        simulator.follow_past(past)?;
+        self.start = simulator.now.state;
+        if let Some(binding) = &mut self.binding {
+            binding.rearrange(&self.reasoner.atoms(&self.start)?, self.reasoner.terms());
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@ use super::instance::Instance;
 use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
 use super::simulator::Simulator;
+use super::verdict::Verdict;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::logic::Term;
 use crate::stop::Stop;
@@ -33,39 +34,6 @@ pub(crate) fn verify_text(
     let verdict = verifier.verify(plan);
     warnings.append(&mut verifier.instance.warnings);
     verdict
-}
-
-/// What the axioms say of a plan.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// The number of actions in the plan.
-    pub moves: usize,
-    /// How many of those that were taken are pushes.
-    pub pushes: usize,
-    /// The first step that is not possible, counted from 1.
-    pub failed_step: Option<usize>,
-    /// Why the plan is no solution: the step and the false condition of its Poss, or that of the goal.
-    pub reason: Option<String>,
-    /// How many LURD letters had the wrong case for what they did.
-    pub(crate) miscased: usize,
-    /// Each player's name and score, for a game that the plan finishes.
-    pub(crate) scores: Option<Vec<(String, u8)>>,
-}
-
-impl Verdict {
-    /// Whether every step is possible and the goal holds at the end.
-    pub fn is_valid(&self) -> bool {
-        self.reason.is_none()
-    }
-
-    pub(super) fn of(moves: usize) -> Self {
-        Self { moves, pushes: 0, failed_step: None, reason: None, miscased: 0, scores: None }
-    }
-
-    pub(super) fn failed(self, step: usize, refusal: &str) -> Self {
-        Self { failed_step: Some(step), reason: Some(format!("step {step}: {refusal}")), ..self }
-    }
 }
 
 /// Verifies any number of plans for one puzzle, which it loads once.

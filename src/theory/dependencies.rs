@@ -13,7 +13,8 @@ pub type Needs = Set<(Functor, bool)>;
 impl ActionTheory<'_> {
     /// The variables of a Poss axiom's action that `primitive_action` has bound by the time it is tried.
     pub fn declared_variables(&self, axiom: &Axiom, action: Term) -> Variables {
-        let (terms, declarations) = (self.terms, self.clauses(Functor::DECLARATION));
+        let terms = self.terms;
+        let declarations = self.clauses(Functor::DECLARATION);
         let is_given = |part: &dyn Fn(Term) -> Option<Term>| {
             let declared = declarations.iter().map(|clause| (clause, terms.arguments(clause.head)[0]));
             let mut matching =

@@ -40,7 +40,8 @@ struct Reasons<'a> {
 
 impl Reasons<'_> {
     fn win(&mut self, means: ThreatKinds) -> String {
-        let (board, own) = (self.board, self.board.mover);
+        let board = self.board;
+        let own = self.board.mover;
         let made = board.rating(own, self.square).threat;
         if made == Threat::Five {
             let five = run(board, self.square) | SquareSet::from_iter([self.square]);
@@ -63,7 +64,8 @@ impl Reasons<'_> {
 
     /// The winner's moves up to the five. None if time ran out.
     fn line_of_fours(&mut self) -> Option<Vec<String>> {
-        let (mut line, mut board) = (vec![self.board.name(self.square)], self.next.clone());
+        let mut line = vec![self.board.name(self.square)];
+        let mut board = self.next.clone();
         while board.winner().is_none() {
             board = board.after(board.find(!board.mover, Threat::Five)?);
             let verdict = self.engine.prover(ThreatKinds::Fours, self.deadline).prove(&board);
@@ -76,7 +78,8 @@ impl Reasons<'_> {
 
     /// Against a four or an open three.
     fn block(&self) -> Option<String> {
-        let (passed, opponent) = (self.board.passed(), !self.board.mover);
+        let passed = self.board.passed();
+        let opponent = !self.board.mover;
         let name = opponent.name();
         if passed.rating(opponent, self.square).threat == Threat::Five {
             let block = format!("blocks {name}'s four at {}", self.names(run(&passed, self.square)));
@@ -100,7 +103,8 @@ impl Reasons<'_> {
         if self.next.count(self.board.mover, Threat::Five) > 0 {
             return None;
         }
-        let (passed, name) = (self.board.passed(), self.next.mover.name());
+        let passed = self.board.passed();
+        let name = self.next.mover.name();
         for (means, noun) in [(ThreatKinds::Fours, "fours"), (ThreatKinds::Threats, "threats")] {
             let mut prove = |board| self.engine.prover(means, share(self.deadline, 2)).prove(board);
             let ThreatVerdict::Won(start) = prove(&passed) else { continue };
@@ -131,14 +135,18 @@ impl Reasons<'_> {
 
     /// The reason for a move that forces nothing.
     fn plan(&self) -> String {
-        let (board, square, own) = (self.board, self.square, self.board.mover);
-        let (at, name) = (board.name(square), (!own).name());
+        let board = self.board;
+        let square = self.square;
+        let own = self.board.mover;
+        let at = board.name(square);
+        let name = (!own).name();
         let is_fork = |board: &GomokuBoard, at| {
             matches!(board.rating(own, at).threat, Threat::DoubleThree | Threat::FourThree)
         };
         let forks = self.next.empty().iter().filter(|&at| is_fork(&self.next, at));
         let new_forks: SquareSet = forks.filter(|&at| !is_fork(board, at)).collect();
-        let (ours, theirs) = (board.rating(own, square), board.rating(!own, square));
+        let ours = board.rating(own, square);
+        let theirs = board.rating(!own, square);
         if theirs.crossing > ours.crossing {
             format!("takes {at}, where {name}'s latent threats cross")
         } else if !new_forks.is_empty() {

@@ -66,7 +66,8 @@ impl GomokuEngine {
 
     /// Three stones for an empty board, the mover's first and last, that leave neither side much better off.
     pub fn even_opening(&mut self, board: &GomokuBoard, deadline: Instant) -> Option<[GomokuSquare; 3]> {
-        let (first, second) = (GomokuSquare::new(1, 1), GomokuSquare::new(board.width / 2, board.height / 2));
+        let first = GomokuSquare::new(1, 1);
+        let second = GomokuSquare::new(board.width / 2, board.height / 2);
         let board = board.after(first).after(second);
         let thirds: Vec<GomokuSquare> = board.along(second, 0).chain(board.along(second, 1)).collect();
         let mut parts = thirds.len() as u32;

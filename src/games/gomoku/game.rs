@@ -42,7 +42,8 @@ impl Game for Gomoku {
 
     /// A word for each row of Black's stones, and then of White's.
     fn save(&self, position: &mut Vec<u32>) {
-        let (start, height) = (position.len(), self.board.height);
+        let start = position.len();
+        let height = self.board.height;
         position.resize(start + 2 * height, 0);
         for square in self.board.squares() {
             if let Some(side) = self.board.owner(square) {

@@ -31,7 +31,8 @@ pub fn blocks(board: &GomokuBoard) -> SquareSet {
 /// The delay rule: if nothing forces, and the opponent's latent threats cross more strongly than the mover's
 /// do anywhere, these are his best crossings. A stone on one takes away the fork that he could prepare there.
 pub fn delays(board: &GomokuBoard) -> SquareSet {
-    let (own, theirs) = (board.mover, !board.mover);
+    let own = board.mover;
+    let theirs = !board.mover;
     let squares = |side: Side| board.at_least(side, Threat::Latent).iter();
     let best = |side| squares(side).map(|square| board.rating(side, square).crossing).max().unwrap_or(0);
     let strongest = best(theirs);

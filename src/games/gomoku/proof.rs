@@ -99,7 +99,8 @@ impl ThreatProver<'_> {
     }
 
     fn try_move(&mut self, board: &GomokuBoard, square: GomokuSquare, depth: u8) -> ThreatVerdict {
-        let (attacker, next) = (board.mover, board.after(square));
+        let attacker = board.mover;
+        let next = board.after(square);
         if next.count(!attacker, Threat::Five) > 0 {
             return ThreatVerdict::Refuted;
         }

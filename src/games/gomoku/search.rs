@@ -43,7 +43,8 @@ pub struct SearchEntry {
 impl SearchEntry {
     /// Whether it tells on which side of `beta` the score lies. A win or a loss holds at any depth.
     fn settles(&self, depth: i32, beta: i32) -> bool {
-        let (score, is_deep) = (i32::from(self.score), i32::from(self.depth) >= depth);
+        let score = i32::from(self.score);
+        let is_deep = i32::from(self.depth) >= depth;
         if score >= beta {
             self.bound != Bound::AtMost && (is_deep || score > DECIDED)
         } else {

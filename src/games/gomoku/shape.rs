@@ -107,12 +107,14 @@ impl Shapes {
     fn work_out(&self, cells: usize, side: usize, rule: WinRule) -> Shape {
         let cell = |at: usize| cells >> (2 * at) & 3;
         let is_own = |at: &usize| cell(*at) == 1 << side;
-        let (before, after) = ((0..self.reach).rev(), self.reach..2 * self.reach);
+        let before = (0..self.reach).rev();
+        let after = self.reach..2 * self.reach;
         let run = before.take_while(is_own).count() + 1 + after.take_while(is_own).count();
         if run == 5 || run > 5 && rule == WinRule::Freestyle {
             return Shape::Five;
         }
-        let (mut best, mut second) = (Shape::Dead, Shape::Dead);
+        let mut best = Shape::Dead;
+        let mut second = Shape::Dead;
         for at in (0..2 * self.reach).filter(|&at| cell(at) == 0) {
             let made = self.table[cells | 1 << (2 * at + side)][side];
             (best, second) = (best.max(made), second.max(best.min(made)));

@@ -64,7 +64,8 @@ impl SquareSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = GomokuSquare> {
-        let (mut at, mut word) = (0, self.0[0]);
+        let mut at = 0;
+        let mut word = self.0[0];
         std::iter::from_fn(move || {
             while word == 0 {
                 at += 1;

@@ -25,7 +25,8 @@ pub fn estimate(board: &GomokuBoard) -> i32 {
 
 /// The mover's score, if it shows without a move being played.
 pub fn evident(board: &GomokuBoard) -> Option<i32> {
-    let (own, theirs) = (board.mover, !board.mover);
+    let own = board.mover;
+    let theirs = !board.mover;
     match board.count(theirs, Threat::Five) {
         _ if board.count(own, Threat::Five) > 0 => Some(win_in(board, 1)),
         2.. => Some(-win_in(board, 2)),

@@ -95,7 +95,8 @@ impl<'a> AlphaBeta<'a> {
             Turn::To { .. } if depth == 0 => return settled(0, false),
             Turn::To { player, moves } => (player, moves),
         };
-        let (soonest, position) = (IMMEDIATE_WIN - ply - 1, game.position());
+        let soonest = IMMEDIATE_WIN - ply - 1;
+        let position = game.position();
         if soonest <= window[0] || -soonest >= window[1] {
             return settled(if soonest <= window[0] { soonest } else { -soonest }, true);
         }

@@ -55,7 +55,8 @@ pub struct FlatLists<T> {
 
 impl<T> FlatLists<T> {
     fn new(lists: impl IntoIterator<Item = Vec<T>>) -> Self {
-        let (mut items, mut starts) = (Vec::new(), vec![0]);
+        let mut items = Vec::new();
+        let mut starts = vec![0];
         for list in lists {
             items.extend(list);
             starts.push(items.len() as u32);
@@ -130,7 +131,8 @@ impl Compiler<'_> {
     fn phase(&mut self, in_control: Option<u32>, terms: &Terms) -> Result<Phase, Ungroundable> {
         let network = self.network;
         (self.in_control, self.compiled) = (in_control, vec![None; network.nodes.len()]);
-        let (mut actions, mut legal) = (Vec::new(), Vec::new());
+        let mut actions = Vec::new();
+        let mut legal = Vec::new();
         for (action, number) in network.actions.iter().zip(0..) {
             let is_legal = self.root(action.is_legal)?;
             if is_legal != FALSE {
@@ -161,7 +163,8 @@ impl Compiler<'_> {
     }
 
     fn changes(&mut self) -> Result<FlatLists<(NodeLiteral, StateChange)>, Ungroundable> {
-        let (network, mut operations) = (self.network, Vec::new());
+        let network = self.network;
+        let mut operations = Vec::new();
         for firings in &network.operations {
             let mut changes = Vec::new();
             for firing in firings {
@@ -195,7 +198,8 @@ impl Compiler<'_> {
         literals: &[NodeLiteral],
         depth: usize,
     ) -> Result<(NodeConjunction, usize), Ungroundable> {
-        let (mut inputs, mut height) = (NodeConjunction::new(), 0);
+        let mut inputs = NodeConjunction::new();
+        let mut height = 0;
         self.wires += literals.len();
         watch::tick();
         for literal in literals {
@@ -216,7 +220,8 @@ impl Compiler<'_> {
         match &network.nodes[node] {
             NodeDefinition::Fact(atom) => Ok((self.fact(atom), 0)),
             NodeDefinition::Any(proofs) => {
-                let (mut alternatives, mut tallest) = (Vec::new(), 0);
+                let mut alternatives = Vec::new();
+                let mut tallest = 0;
                 for proof in proofs {
                     let (inputs, height) = self.all(proof, depth)?;
                     alternatives.push(self.gates.and(inputs));

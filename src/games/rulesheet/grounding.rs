@@ -31,7 +31,8 @@ pub fn ground(
 ) -> Result<PropositionalNetwork, Ungroundable> {
     reasoner.limit_effort(MOST_REASONING_AT_ONCE);
     let terms = &mut reasoner.theory.terms;
-    let (program, mut tables) = (FlatProgram::new(sheet, terms), AnswerTables::new(&sheet.fluents, terms));
+    let program = FlatProgram::new(sheet, terms);
+    let mut tables = AnswerTables::new(&sheet.fluents, terms);
     if start.iter().any(|&atom| !matches!(tables.store(atom, terms), Some(StateChange::Add(_)))) {
         return Err(Ungroundable);
     }
@@ -86,7 +87,8 @@ impl<'a> Grounder<'a> {
         let legal = self.table(legal)?;
         let control = self.table(control)?;
         let terminal_table = self.table(terminal)?;
-        let (any_score, mut scorers) = (self.terms().variable(0), vec![Vec::new(); roles.len()]);
+        let any_score = self.terms().variable(0);
+        let mut scorers = vec![Vec::new(); roles.len()];
         for (&role, tables) in roles.iter().zip(&mut scorers) {
             for &scorer in &self.program.scorers {
                 let call = self.terms().compound(scorer, &[role, any_score]);
@@ -94,7 +96,8 @@ impl<'a> Grounder<'a> {
             }
         }
         while self.take_a_step(legal)? {}
-        let (terms, tables) = (&mut self.reasoner.theory.terms, &mut self.tables);
+        let terms = &mut self.reasoner.theory.terms;
+        let tables = &mut self.tables;
         let in_control: Vec<Term> = roles.iter().map(|&role| terms.compound(CONTROL.0, &[role])).collect();
         for scorers in scorers {
             let answers = scorers.iter().map(|&table| &tables.answers[table]).filter(|it| !it.is_empty());
@@ -159,8 +162,10 @@ impl<'a> Grounder<'a> {
     }
 
     fn negation(&mut self, mut proof: Proof<'a>, pattern: Term) -> Result<(), Ungroundable> {
-        let (call, jobs) = (proof.values.call(pattern, self.terms())?, self.agenda.len());
-        let (table, terms) = (self.table(call)?, self.reasoner.terms());
+        let call = proof.values.call(pattern, self.terms())?;
+        let jobs = self.agenda.len();
+        let table = self.table(call)?;
+        let terms = self.reasoner.terms();
         // The call may turn out to hold in every state, and then this rule need not go on.
         if self.agenda.len() > jobs {
             self.agenda.insert(jobs, proof);
@@ -194,7 +199,8 @@ impl<'a> Grounder<'a> {
     /// Goes on from a counting step, for the case that `count` of the table's answers hold.
     fn count(&mut self, proof: Proof<'a>, tally: usize, count: usize) -> Result<(), Ungroundable> {
         let RuleStep::Count { result, .. } = proof.rule.steps[proof.step] else { return Err(Ungroundable) };
-        let (holds, value) = (self.tables.exactly(tally, count), self.terms().integer(count as i64));
+        let holds = self.tables.exactly(tally, count);
+        let value = self.terms().integer(count as i64);
         self.go_on(proof, result, value, Some(holds))
     }
 
@@ -252,7 +258,8 @@ impl<'a> Grounder<'a> {
     fn table(&mut self, call: Term) -> Result<usize, Ungroundable> {
         let (table, is_new) = self.tables.table(call, &mut self.reasoner.theory.terms);
         if is_new {
-            let (terms, mut occurrences) = (self.reasoner.terms(), 0);
+            let terms = self.reasoner.terms();
+            let mut occurrences = 0;
             terms.each_variable(call, &mut |_| occurrences += 1);
             // Matching cannot hand down that two arguments are the same unknown.
             Ungroundable::unless(occurrences == terms.variable_count(call))?;

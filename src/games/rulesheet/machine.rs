@@ -134,7 +134,8 @@ impl CircuitState {
     fn carry_out(&mut self, action: u32) -> bool {
         let Self { circuit, signals, memo, performed, buffers, .. } = self;
         let Buffers { pending, added, deleted } = buffers;
-        let (changes, mut next) = (&circuit.phases[self.phase].changes, Some(action as usize));
+        let changes = &circuit.phases[self.phase].changes;
+        let mut next = Some(action as usize);
         memo.now += 2;
         added.clear();
         deleted.clear();
@@ -190,7 +191,8 @@ impl Signals {
 fn spread(change: NodeLiteral, bits: &mut [u32], slack: &mut [i32], outputs: &FlatLists<NodeLiteral>) {
     bits[change.node() / 32] ^= 1 << (change.node() % 32);
     for &output in outputs.get(change.node()) {
-        let (gate, is_loss) = (output.node(), output.is_negated() != change.is_negated());
+        let gate = output.node();
+        let is_loss = output.is_negated() != change.is_negated();
         slack[gate] += 1 - 2 * i32::from(is_loss);
         if slack[gate] == -i32::from(is_loss) {
             match outputs.get(gate) {

@@ -108,7 +108,8 @@ impl Rulesheet {
 
 fn renamed(atoms: &[Term], names: &Map<Functor, Symbol>, terms: &mut Terms) -> Vec<Term> {
     let rename = |&atom: &Term| {
-        let (name, arguments) = (*names.get(&terms.functor(atom)?)?, terms.arguments(atom).to_vec());
+        let name = *names.get(&terms.functor(atom)?)?;
+        let arguments = terms.arguments(atom).to_vec();
         Some(terms.compound(name, &arguments))
     };
     atoms.iter().filter_map(rename).collect()

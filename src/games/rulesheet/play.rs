@@ -97,7 +97,8 @@ impl RulesheetGame {
 
     #[cold]
     fn reasoned_play(&mut self, choice: usize) -> Result<(), Stop> {
-        let (action, mut state) = (self.action(choice), self.state());
+        let action = self.action(choice);
+        let mut state = self.state();
         self.reasoner.progress(&mut state, action)?;
         self.set_up(facts(&state, &self.reasoner)?);
         Ok(())
@@ -132,7 +133,8 @@ impl RulesheetGame {
 
     /// The term that was typed, or the one with these arguments if the sheet has just one such kind of move.
     fn meant(&mut self, attempt: &str) -> Result<Term, String> {
-        let (terms, typed) = (&mut self.reasoner.theory.terms, words(attempt));
+        let terms = &mut self.reasoner.theory.terms;
+        let typed = words(attempt);
         let mut kinds: Vec<Functor> =
             self.sheet.moves(terms).iter().filter_map(|it| terms.functor(it.0)).collect();
         kinds.sort_unstable();

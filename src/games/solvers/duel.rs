@@ -21,15 +21,19 @@ const TOO_DEEP: &str = "the game has lines of more than 2,000 moves, which is as
 pub type Valued = Result<LineOfPlay, &'static str>;
 
 pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> {
-    let (start, maximiser) = (game.position(), game.turn()?.player());
+    let start = game.position();
+    let maximiser = game.turn()?.player();
     match by_retrograde_analysis(game, maximiser, budget) {
         Ok(None) | Err(Stop::Limit(Limit::Memory)) => game.restore(&start),
         Ok(Some(valued)) => return Ok(valued),
         Err(stop) => return Err(stop),
     }
-    let (mut search, mut moves, mut seen) = (AlphaBeta::new(maximiser, budget), Vec::new(), Set::default());
+    let mut search = AlphaBeta::new(maximiser, budget);
+    let mut moves = Vec::new();
+    let mut seen = Set::default();
     let score = loop {
-        let (position, mut latest) = (game.position(), None);
+        let position = game.position();
+        let mut latest = None;
         match game.turn()? {
             Turn::Over(scores) => break scores[maximiser],
             Turn::To { .. } => search.deepen(game, &mut latest)?,
@@ -55,13 +59,16 @@ fn by_retrograde_analysis(
     budget: &Budget,
 ) -> Result<Option<Valued>, Stop> {
     let share = budget.part(3).alarm();
-    let (mut graph, mut nodes, mut lease) = (PositionGraph::new(game, budget)?, Vec::new(), budget.lease());
+    let mut graph = PositionGraph::new(game, budget)?;
+    let mut nodes = Vec::new();
+    let mut lease = budget.lease();
     let mut endless_is_draw = true;
     while !graph.is_complete() {
         if graph.reached() > MOST_POSITIONS || nodes.len() % 64 == 0 && share().is_some() {
             return Ok(None);
         }
-        let (turn, repetition) = (graph.explore(game)?, game.repetition());
+        let turn = graph.explore(game)?;
+        let repetition = game.repetition();
         lease.grow(BYTES_PER_POSITION + BYTES_PER_MOVE * turn.moves())?;
         endless_is_draw &= repetition.is_none_or(|repetition| repetition.scores[maximiser] == DRAW);
         nodes.push(match turn {

@@ -63,7 +63,8 @@ fn breadth_first(
     budget: &Budget,
     best: &mut Option<LineOfPlay>,
 ) -> Result<bool, Stop> {
-    let (mut graph, halfway) = (PositionGraph::new(game, budget)?, budget.part(2));
+    let mut graph = PositionGraph::new(game, budget)?;
+    let halfway = budget.part(2);
     while !graph.is_complete() && !is_settled(best) {
         let checks_time = most < usize::MAX && graph.explored() % 64 == 0;
         if graph.reached() > most || checks_time && halfway.alarm()().is_some() {
@@ -80,7 +81,8 @@ fn breadth_first(
 /// Where there are partial scores, playouts find good ones far sooner than a blind search does. They get as much
 /// work as has been done so far.
 fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPlay>) -> Result<(), Stop> {
-    let (start, share) = (game.position(), budget.part(2));
+    let start = game.position();
+    let share = budget.part(2);
     let mut tree = MonteCarloTree::new(game, 0, &share);
     let has_won = |tree: &MonteCarloTree| tree.best_line.as_ref().is_some_and(|line| line.1 >= WIN);
     while share.work() <= budget.work() && !tree.is_proven() && !has_won(&tree) {
@@ -99,7 +101,8 @@ fn by_playouts(game: &mut dyn Game, budget: &Budget, best: &mut Option<LineOfPla
 }
 
 fn without_loops(game: &mut dyn Game, moves: &[usize]) -> Result<Vec<usize>, Stop> {
-    let (mut kept, mut positions) = (Vec::new(), vec![game.position()]);
+    let mut kept = Vec::new();
+    let mut positions = vec![game.position()];
     for &choice in moves {
         game.turn()?;
         game.play(choice)?;

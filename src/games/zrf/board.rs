@@ -230,7 +230,8 @@ impl ZrfBoard {
     }
 
     fn add_zone(&mut self, form: &SExpr, players: &NameTable) -> ZrfResult<()> {
-        let (mut owners, mut squares) = (Set::default(), Vec::new());
+        let mut owners = Set::default();
+        let mut squares = Vec::new();
         for part in form.arguments().iter().filter(|part| part.head() != "name" && !part.is_presentation()) {
             for name in part.arguments() {
                 match part.head() {

@@ -27,7 +27,8 @@ pub fn picture(rules: &ZrfRules, position: &ZrfPosition) -> Option<GamePicture> 
     let signs = signs(rules);
     let piece = |square: SquareId| {
         let cell = position.cell(square);
-        let (owner, piece) = (rules.cells.owner(cell)?, rules.cells.piece(cell));
+        let owner = rules.cells.owner(cell)?;
+        let piece = rules.cells.piece(cell);
         let (player, kind) = (rules.names.players.name(owner), rules.names.pieces.name(piece));
         Some(Piece {
             sign: signs[usize::from(owner) * rules.pieces.len() + usize::from(piece)].clone(),

@@ -134,7 +134,8 @@ impl EndJudge<'_> {
 
     #[inline]
     fn is_on(&self, occupant: Occupant, square: SquareId) -> bool {
-        let (cells, cell) = (self.rules.cells, self.position.cell(square));
+        let cells = self.rules.cells;
+        let cell = self.position.cell(square);
         let is_there = match occupant.owner {
             Owner::Player => cells.kind_of(cell) == cells.kind(self.player, occupant.piece),
             Owner::Opponent => cells.piece(cell) == occupant.piece && cells.owner(cell) != Some(self.player),

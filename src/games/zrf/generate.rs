@@ -162,7 +162,8 @@ impl MoveGenerator {
 
     /// Follows the chains after a partial leg, which has been applied. True if the move may also stop here.
     fn go_on(&mut self, context: &mut TurnContext, index: usize, progress: Progress) -> ZrfResult<bool> {
-        let (rules, leg) = (context.rules, self.runner.legs[index]);
+        let rules = context.rules;
+        let leg = self.runner.legs[index];
         let (square, side) = (leg.first.to, context.turn.side);
         let last_from = context.position.register(Register::LastFrom);
         let state = hash_of((progress.difference, square, leg.add.sequel, last_from));
@@ -222,7 +223,8 @@ impl MoveGenerator {
         if !may_have_any {
             return;
         }
-        let (mut moves, mut results) = (std::mem::take(&mut self.moves), std::mem::take(&mut self.results));
+        let mut moves = std::mem::take(&mut self.moves);
+        let mut results = std::mem::take(&mut self.results);
         results.clear();
         moves.retain(|&last| {
             let checkpoint = context.position.checkpoint();

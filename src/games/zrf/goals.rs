@@ -185,7 +185,8 @@ impl Reader<'_> {
 
     fn absolute(&mut self, occupants: &[SExpr], places: &[SExpr]) -> ZrfResult<EndTest> {
         let occupants = occupants.iter().map(|node| self.occupant(node)).collect::<ZrfResult<Vec<_>>>()?;
-        let (mut squares, mut zones) = (Vec::new(), Vec::new());
+        let mut squares = Vec::new();
+        let mut zones = Vec::new();
         for place in places {
             match self.board.zone_names.find(place).filter(|_| self.board.squares.find(place).is_none()) {
                 Some(zone) => zones.push(zone),

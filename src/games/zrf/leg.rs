@@ -142,7 +142,8 @@ impl LegApplier<'_> {
     }
 
     fn perform(&mut self, effect: MoveEffect, square: SquareId) {
-        let (rules, cell) = (self.rules, self.position.cell(square));
+        let rules = self.rules;
+        let cell = self.position.cell(square);
         let changed = match (effect, rules.cells.owner(cell)) {
             (MoveEffect::Create { owner, piece }, _) => {
                 let created = rules.fresh(owner.unwrap_or(self.side), piece.unwrap_or(self.piece));

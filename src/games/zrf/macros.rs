@@ -135,7 +135,8 @@ impl<'a> Expander<'a> {
     fn filled(&mut self, text: &Rc<str>, at: SourceLine, scope: Scope) -> ZrfResult<Rc<str>> {
         let Some(call) = scope else { return Ok(text.clone()) };
         self.grow(text.len() / 32, at, scope)?;
-        let (mut filled, mut rest) = (String::new(), &**text);
+        let mut filled = String::new();
+        let mut rest = &**text;
         while let Some((before, index, after)) = parameter(rest) {
             let value = match self.argument(call, index)? {
                 Some((argument, scope)) => with_stack(|| self.spelled(argument, scope))?,

@@ -34,7 +34,8 @@ impl ZrfGame {
     }
 
     fn find_turn(&mut self) -> ZrfResult<Turn> {
-        let (turn, is_setup) = (self.turn_rule(), self.played() == 0);
+        let turn = self.turn_rule();
+        let is_setup = self.played() == 0;
         if !is_setup && let Some(scores) = self.game.rules.judge(&self.position, EndFacts::default()) {
             return Ok(Turn::Over(scores));
         }

@@ -72,7 +72,8 @@ impl ZrfPosition {
                 layout.slots.resize(layout.lasting.len() * 32, 0);
                 layout.lasting.push(0);
             }
-            let (word, shift) = (layout.lasting.len() - 1, layout.slots.len() as u32 % 32);
+            let word = layout.lasting.len() - 1;
+            let shift = layout.slots.len() as u32 % 32;
             layout.fields.push(Field { word: word as u32, shift, mask: mask_of(width) });
             layout.slots.extend(std::iter::repeat_n(slot as u32, width as usize));
             if !(squares..squares + REGISTERS).contains(&slot) {

@@ -71,7 +71,8 @@ impl SpecialisedBlocks {
         code: &mut MoveCode,
         budget: &mut usize,
     ) -> Self {
-        let (first, fuel) = (code.ops.len(), PROGRAM_BUDGET.min(*budget));
+        let first = code.ops.len();
+        let fuel = PROGRAM_BUDGET.min(*budget);
         if blocks.is_empty() || blocks.len() * board.size() > fuel {
             return Self::general(blocks);
         }

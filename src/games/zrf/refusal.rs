@@ -35,11 +35,13 @@ impl ZrfGame {
     /// The piece, and the first square it is to go to. A lone square is a drop of the first piece in reserve;
     /// or without one, any move from there.
     fn attempted(&self, words: &[&str]) -> Result<(Actor, Option<SquareId>), String> {
-        let (rules, side) = (&self.game.rules, self.turn_rule().side);
+        let rules = &self.game.rules;
+        let side = self.turn_rule().side;
         let ZrfNames { players, pieces, .. } = &rules.names;
         let owner = players.name(side);
         let square = |name: &str| {
-            let (squares, typed) = (&rules.board.squares, name.to_lowercase());
+            let squares = &rules.board.squares;
+            let typed = name.to_lowercase();
             let by_labels = || rules.board.all().find(|&it| unpunctuated(squares.name(it)) == typed);
             let found = squares.get_in_any_case(name).or_else(by_labels);
             found.ok_or_else(|| format!("there is no square {name}"))
@@ -64,7 +66,8 @@ impl ZrfGame {
     }
 
     fn own_piece(&self, square: SquareId) -> Result<Actor, String> {
-        let (rules, cell) = (&self.game.rules, self.position.cell(square));
+        let rules = &self.game.rules;
+        let cell = self.position.cell(square);
         let name = rules.board.squares.name(square);
         let side = rules.cells.owner(cell).ok_or_else(|| format!("{name} is empty"))?;
         let actor = Actor { side, piece: rules.cells.piece(cell), square, is_dropped: false };
@@ -76,7 +79,8 @@ impl ZrfGame {
 
     /// The reason, if the generator came across a move that starts in this way.
     fn near_miss(&self, words: &[&str], actor: Actor, to: Option<SquareId>) -> Option<String> {
-        let (rules, generator) = (&self.game.rules, &self.generator);
+        let rules = &self.game.rules;
+        let generator = &self.generator;
         let starts_alike = |last: u32| starts_so(generator.chain(last)[0], actor, to);
         let legal: Vec<usize> =
             (0..generator.moves.len()).filter(|&it| starts_alike(generator.moves[it])).collect();
@@ -103,9 +107,11 @@ impl ZrfGame {
 
     /// Runs the piece's general code, which still has its `verify`s.
     fn by_the_blocks(&mut self, actor: Actor, to: Option<SquareId>) -> String {
-        let (rules, only) = (&self.game.rules, self.turn_rule().move_type);
+        let rules = &self.game.rules;
+        let only = self.turn_rule().move_type;
         let of_piece = &rules.pieces[usize::from(actor.piece)];
-        let (mut runner, mut failure) = (Interpreter::with_probe(), None);
+        let mut runner = Interpreter::with_probe();
+        let mut failure = None;
         let blocks = if actor.is_dropped { &of_piece.drops.blocks } else { &of_piece.moves.blocks };
         for &Block { start, move_type, .. } in blocks {
             runner.clear();
@@ -124,7 +130,8 @@ impl ZrfGame {
             failure = failure.or(runner.failure.take().filter(|&(_, square)| Some(square) == to));
         }
         let Some(to) = to else { return format!("{} has no move", called(rules, actor)) };
-        let (piece, squares) = (rules.names.pieces.name(actor.piece), &rules.board.squares);
+        let piece = rules.names.pieces.name(actor.piece);
+        let squares = &rules.board.squares;
         let refused = match actor.is_dropped {
             true => format!("the {piece} cannot be dropped on {}", squares.name(to)),
             false => format!("{} cannot move to {}", called(rules, actor), squares.name(to)),
@@ -136,7 +143,8 @@ impl ZrfGame {
 
     /// Priorities are mostly there to force captures, and a player knows them by that name.
     fn higher_priority(&mut self) -> String {
-        let (side, example) = (self.turn_rule().side, self.name(0));
+        let side = self.turn_rule().side;
+        let example = self.name(0);
         let Self { game, position, generator } = self;
         let captures = |&last: &u32| {
             let checkpoint = position.checkpoint();

@@ -108,7 +108,9 @@ impl Interpreter {
     ) -> ZrfResult<()> {
         let mut cursor = Cursor { here: actor.square, mark: actor.square };
         let mut way = FromTo { from: if actor.is_dropped { NOWHERE } else { actor.square }, to: NOWHERE };
-        let (mut label, mut steps, mut endless) = (start, 0, None);
+        let mut label = start;
+        let mut steps = 0;
+        let mut endless = None;
         self.queue.clear();
         self.flags.clear();
         while label != END {
@@ -203,7 +205,8 @@ impl Interpreter {
         square: SquareId,
         actor: Actor,
     ) -> ZrfResult<bool> {
-        let (cells, cell) = (rules.cells, position.cell(square));
+        let cells = rules.cells;
+        let cell = position.cell(square);
         let is_enemy = |cell: PackedCell| cells.owner(cell).is_some_and(|owner| owner != actor.side);
         Ok(match test {
             SquareTest::Empty => cell == EMPTY,

@@ -54,7 +54,8 @@ impl<'a> SExprReader<'a> {
     }
 
     fn nodes(&mut self, mut tokens: Tokens, depth: usize) -> ZrfResult<Vec<SExpr>> {
-        let (mut outer, mut open) = (Vec::<Open>::new(), Open::default());
+        let mut outer = Vec::<Open>::new();
+        let mut open = Open::default();
         let mut suspects = Suspects::default();
         // The indent of the list that the last token closed, and where.
         let mut closed: Option<(usize, SourceLine)> = None;

@@ -25,7 +25,8 @@ pub struct TurnRule {
 
 impl TurnOrder {
     pub fn read(form: &SExpr, players: &NameTable, move_types: &mut NameTable) -> ZrfResult<Self> {
-        let (mut turns, mut repeat) = (Vec::new(), 0);
+        let mut turns = Vec::new();
+        let mut repeat = 0;
         for entry in form.arguments() {
             if entry.is_word("repeat") {
                 repeat = turns.len();

@@ -2,7 +2,7 @@
 
 use crossterm::style::Color;
 
-use super::text::numbered_lines;
+use super::numbered_lines;
 use crate::games::{DRAW, LOSS, WIN};
 use crate::print::{Palette, picture};
 use crate::tasks::{GameAnalysis, Plan};

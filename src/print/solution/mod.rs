@@ -5,6 +5,7 @@ mod json;
 mod text;
 
 use clap::ValueEnum;
+use crossterm::style::Color;
 use serde::{Deserialize, Serialize};
 
 use super::{Palette, json_line};
@@ -12,6 +13,7 @@ use crate::search::Limit;
 use crate::sokoban::formats::sok;
 use crate::sokoban::{Level, Optimize, Step};
 use crate::tasks::{Outcome, Plan, Puzzle, Solution};
+use crate::text::printable;
 
 /// The kind of plan, as the command line and the workbench name it.
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
@@ -118,4 +120,17 @@ pub fn unfinished_sok(puzzle: &Puzzle, level: &Level, plan: &Plan) -> String {
 pub fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>) -> String {
     let title = puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned);
     sok::level(&title, level, puzzle.entry(), solution)
+}
+
+/// Gives the line for the action of an index, with its remark, in columns that suit all the actions.
+/// Remarks are Prolog comments, so that the lines can be given to `verify` as they are.
+fn numbered_lines(actions: &[String], palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
+    let digits = actions.len().to_string().len();
+    let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
+    move |index, remark| {
+        let remark = remark.map(|remark| palette.paint(&format!("% {}", printable(remark)), Color::DarkGrey));
+        let line =
+            format!("  {:digits$}  {:widest$}  {}", index + 1, actions[index], remark.unwrap_or_default());
+        format!("{}\n", line.trim_end())
+    }
 }

@@ -2,7 +2,7 @@
 
 use crossterm::style::Color;
 
-use super::{Status, game};
+use super::{Status, game, numbered_lines};
 use crate::print::{Palette, board};
 use crate::sokoban::{Level, Metric};
 use crate::tasks::{GameAnalysis, Outcome, Plan, Solution};
@@ -93,17 +93,4 @@ fn actions(mut level: Option<Level>, plan: &Plan, with_boards: bool, palette: Pa
         }
     }
     text
-}
-
-/// Gives the line for the action of an index, with its remark, in columns that suit all the actions.
-/// Remarks are Prolog comments, so that the lines can be given to `verify` as they are.
-pub fn numbered_lines(actions: &[String], palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
-    let digits = actions.len().to_string().len();
-    let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
-    move |index, remark| {
-        let remark = remark.map(|remark| palette.paint(&format!("% {}", printable(remark)), Color::DarkGrey));
-        let line =
-            format!("  {:digits$}  {:widest$}  {}", index + 1, actions[index], remark.unwrap_or_default());
-        format!("{}\n", line.trim_end())
-    }
 }

@@ -19,7 +19,8 @@ const MOST_HELPERS: usize = 15;
 
 /// None if this much work finds no answer.
 pub fn first_plan<const N: usize>(context: &SolverContext<N>, work: u64) -> Result<Option<Answer>, Limit> {
-    let (until, mut greedy) = (context.budget.work().saturating_add(work), GreedySearch::new(context)?);
+    let until = context.budget.work().saturating_add(work);
+    let mut greedy = GreedySearch::new(context)?;
     if let Some(answer) = greedy.run(FIRST_TRY.min(work))? {
         return Ok(Some(answer));
     }

@@ -57,7 +57,8 @@ pub fn each_kernel<const N: usize>(level: &str, timer: Timer) {
         (0..it.cells.len())
             .for_each(|slot| _ = macros.each(state, slot, (Way::Push, &board.live), |_| black_box(true)));
     });
-    let (groups, mut conflicts) = (PatternDatabase::with_conflicts(board, budget), Vec::new());
+    let groups = PatternDatabase::with_conflicts(board, budget);
+    let mut conflicts = Vec::new();
     groups.borrow_mut().build_up_to(3);
     time("conflicts of up to three crates", &mut |it, _| {
         _ = black_box(groups.borrow().assess(&it.crates, it.agent, &mut conflicts))

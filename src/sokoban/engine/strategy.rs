@@ -97,7 +97,8 @@ pub(super) fn best_plan<const N: usize>(
     metric: Metric,
     first_pause: u64,
 ) -> Result<Answer, Limit> {
-    let (mut proof, mut work) = (OptimalSearch::new(context, metric)?, first_pause);
+    let mut proof = OptimalSearch::new(context, metric)?;
+    let mut work = first_pause;
     let mut shortener = Shortener::new(context, PlanCost::in_units_of(metric));
     loop {
         match proof.run(work) {

@@ -121,7 +121,7 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
 }
 
 /// Random levels and symmetric ones, with every pattern database built.
-fn in_workshops(count: u64, mut test: impl FnMut(&RandomLevel, &SolverContext<2>)) {
+fn in_solver_contexts(count: u64, mut test: impl FnMut(&RandomLevel, &SolverContext<2>)) {
     let pool = Pool::new(usize::MAX);
     for world in cases(count).map(RandomLevel::random).chain(cases(300).map(RandomLevel::symmetric)) {
         let (level, budget) = (Bench::new(&world).level, Budget::new(&pool, None));
@@ -144,7 +144,7 @@ fn steps_of(world: &RandomLevel, answer: Answer) -> Option<Vec<Step>> {
 #[test]
 fn proofs_from_one_end_and_from_both_give_the_optimum_and_never_bound_it_from_above() {
     let mut symmetric = 0;
-    in_workshops(900, |world, context| {
+    in_solver_contexts(900, |world, context| {
         for metric in [Metric::Moves, Metric::Pushes] {
             let fewest = world.optimum(&world.start, metric == Metric::Moves).map(|it| it as u32);
             symmetric += usize::from(fewest.is_some() && !context.board.symmetries.is_empty());
@@ -174,7 +174,7 @@ fn proofs_from_one_end_and_from_both_give_the_optimum_and_never_bound_it_from_ab
 
 #[test]
 fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
-    in_workshops(900, |world, context| {
+    in_solver_contexts(900, |world, context| {
         for work in [1, u64::MAX] {
             let mut greedy = GreedySearch::new(context).unwrap();
             let mut turns = std::iter::repeat_with(|| {
@@ -194,7 +194,7 @@ fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
 #[test]
 fn conflicts_raise_the_bound_and_never_past_the_fewest_pushes() {
     let (mut raised, mut lost) = (0, 0);
-    in_workshops(3000, |world, context| {
+    in_solver_contexts(3000, |world, context| {
         let (start, groups, mut conflicts) = (&context.board.start, context.groups.borrow(), Vec::new());
         let (mut bound, fewest) =
             (Heuristic::new(context.board, context.budget).unwrap(), world.optimum(&world.start, false));

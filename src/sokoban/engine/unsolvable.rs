@@ -21,7 +21,8 @@ pub fn by_counting(level: &Level) -> Option<String> {
         (names.len() > targets).then(|| {
             let which =
                 if level.classes.len() > 1 { format!(" ({})", listed(&names)) } else { String::new() };
-            let (crates, targets) = (counted(names.len(), "crate"), counted(targets, "target"));
+            let crates = counted(names.len(), "crate");
+            let targets = counted(targets, "target");
             format!("there are more crates than targets: {crates}{which} for {targets} within reach")
         })
     })

@@ -31,7 +31,8 @@ impl BoardTile {
 
     pub fn of(sign: char, dialect: Dialect) -> Option<Self> {
         use Dialect::{Mf8, Sokomind, Xsb};
-        let (floor, plain) = (Self::FLOOR, Some(None));
+        let floor = Self::FLOOR;
+        let plain = Some(None);
         Some(match (dialect, sign) {
             (_, ' ' | '\t' | '\u{a0}') | (Xsb | Mf8, '-' | '_') => floor,
             (Xsb, '#') | (Mf8, 'H') | (Sokomind, 'O') => Self { is_wall: true, ..floor },

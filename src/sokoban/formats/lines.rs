@@ -65,7 +65,8 @@ impl<'a> TextLine<'a> {
         run.push(self);
         if run.len() == 4 * END {
             let middle = END..run.len() - END;
-            let (first, last) = (run[middle.start], run[middle.end - 1]);
+            let first = run[middle.start];
+            let last = run[middle.end - 1];
             let mut kinds = run[middle.clone()].iter().map(|line| line.kind);
             let kind = kinds.find(|kind| !matches!(kind, LineKind::InnerRow | LineKind::Blank));
             let text = &file[first.offset..last.offset + last.text.len()];
@@ -80,7 +81,9 @@ pub fn classify(text: &str) -> impl Iterator<Item = TextLine<'_>> {
     let is_sokomind = text.contains("OOO") && has_wall_of('O') && !has_wall_of('#');
     let dialect = if is_sokomind { Dialect::Sokomind } else { Dialect::Xsb };
     let closed_comments = LazyCell::new(|| closed_comments(text));
-    let (mut in_comment, mut in_mf8, mut read) = (false, false, 0);
+    let mut in_comment = false;
+    let mut in_mf8 = false;
+    let mut read = 0;
     text.split_inclusive('\n').zip(1..).map(move |(line, number)| {
         watch::tick();
         read += line.len();
@@ -235,7 +238,8 @@ pub fn names_a_game(text: &str) -> bool {
 
 /// How many letters are moves, and how many are not. None if the text has another sign that no moves have.
 fn steps_and_slips(text: &str) -> Option<(usize, usize)> {
-    let (mut steps, mut slips) = (0, 0);
+    let mut steps = 0;
+    let mut slips = 0;
     for sign in text.chars() {
         if Step::of_letter(sign).is_some() {
             steps += 1;

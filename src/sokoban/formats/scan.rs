@@ -114,7 +114,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn board(&mut self, rows: &[TextLine<'a>], dialect: Dialect) {
-        let (line, last_line) = (rows[0].number, rows[rows.len() - 1].number);
+        let line = rows[0].number;
+        let last_line = rows[rows.len() - 1].number;
         let first_line = self.opening_tag.take().filter(|tag| tag + 1 == line).unwrap_or(line);
         let (start, title) = heading(&self.pending, self.surroundings());
         let start_line = self.pending.get(start).map_or(first_line, |line| line.number);
@@ -219,7 +220,8 @@ impl<'a> Scanner<'a> {
         self.games += 1;
         self.file_notes();
         if let Some(entry) = self.collection.entries.last_mut() {
-            let (line, last_line) = (run[0].number, run[run.len() - 1].number);
+            let line = run[0].number;
+            let last_line = run[run.len() - 1].number;
             entry.saved.push(SavedGame { title, moves, line, last_line, notes: String::new() });
             entry.last_line = last_line;
         }

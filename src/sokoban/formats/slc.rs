@@ -78,7 +78,9 @@ struct Document<'a> {
 
 impl Document<'_> {
     fn read(&mut self) -> Result<(), Box<dyn Cause>> {
-        let (mut start, mut reader, mut depth) = (self.rest, reader_of(self.rest), 0_usize);
+        let mut start = self.rest;
+        let mut reader = reader_of(self.rest);
+        let mut depth = 0_usize;
         while self.collection.entries.len() <= LEVELS_AND_GAMES {
             if opens_level(self.rest) {
                 if self.level.is_some() {

@@ -93,7 +93,10 @@ pub fn heading(lines: &[TextLine], surroundings: HeadingContext) -> (usize, Opti
 /// The .sok format has `Title:` under a board, but some people write it above. Then one comes before the first
 /// board and none after the last; and unless there is only one board, it is not the only one, which names a collection.
 pub fn states_titles_above(text: &str) -> bool {
-    let (mut titles, mut boards, mut is_open, mut was_row) = (0, 0, false, false);
+    let mut titles = 0;
+    let mut boards = 0;
+    let mut is_open = false;
+    let mut was_row = false;
     for line in classify(text).filter(|line| line.kind != LineKind::InnerRow) {
         if line.stated_title().is_some() {
             titles += 1;

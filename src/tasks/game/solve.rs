@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use super::{Scoreboard, verify_game};
-use crate::games::{
-    DRAW, GamePicture, GameRules, LineOfPlay, Record, advise, blame, is_duel, solve_duel, solve_puzzle,
-};
+use super::verify_game;
+use crate::games::{DRAW, GameRules, LineOfPlay, Record, advise, blame, is_duel, solve_duel, solve_puzzle};
 use crate::logic::Symbol;
 use crate::planner::Aim;
 use crate::search::{Budget, Limit};
 use crate::sokoban::Metric;
 use crate::stop::Stop;
 use crate::syntax::prolog::read_actions;
+use crate::tasks::game_analysis::GameAnalysis;
 use crate::tasks::plan::PlanText;
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::solution::{Outcome, Plan};
@@ -22,25 +21,6 @@ use crate::watch;
 const TIME_FOR_ADVICE: Duration = Duration::from_millis(500);
 /// The time for choosing that move if there is nothing to prove.
 const TIME_FOR_ADVICE_ALONE: Duration = Duration::from_secs(3);
-
-/// What solving a game has found out, beside the plan.
-#[derive(Default)]
-pub(crate) struct GameAnalysis {
-    pub players: usize,
-    /// Who moves first. The score is that player's.
-    pub first: String,
-    pub score: Option<u8>,
-    pub is_proven: bool,
-    /// Who makes each move of the plan.
-    pub movers: Vec<String>,
-    /// The scores at the end of the plan. A drawn line may never end, and then has none.
-    pub scores: Option<Scoreboard>,
-    pub picture: Option<GamePicture>,
-    /// Without a plan: the general player's first move, and why.
-    pub advice: Option<(String, String)>,
-    /// Why there is no answer, where more time would not help.
-    pub obstacle: Option<&'static str>,
-}
 
 impl std::fmt::Debug for GameAnalysis {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

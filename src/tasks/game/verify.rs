@@ -1,13 +1,13 @@
 //! Replays a game: a rulesheet through its axioms, and a Zillions file move by move.
 
-use super::{Scoreboard, scoreboard};
 use crate::diagnostic::Error;
 use crate::games::{GameRules, Judge, LOSS, Record, Rulesheet, Turn};
 use crate::stop::Stop;
+use crate::tasks::game_analysis::{Scoreboard, scoreboard};
 use crate::tasks::plan::{PlanText, read_game_moves};
 use crate::tasks::puzzle::Puzzle;
 use crate::tasks::simulator::Simulator;
-use crate::tasks::verify::Verdict;
+use crate::tasks::verdict::Verdict;
 
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
 pub fn verify_game(puzzle: &Puzzle, rules: &GameRules, plan: &PlanText) -> Result<Verdict, Error> {

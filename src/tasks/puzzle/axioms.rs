@@ -36,7 +36,8 @@ impl Axioms {
 
     pub fn read(origin: FileLocation) -> Result<Arc<Self>, Error> {
         let began = Instant::now();
-        let (name, mut theory) = (origin.path.to_string_lossy(), Theory::default());
+        let name = origin.path.to_string_lossy();
+        let mut theory = Theory::default();
         Loader::new(&mut theory).load(&name, &decode(&origin.read()?), Some(origin))?;
         theory.reject_guesses()?;
         withdraw_level(&mut theory);

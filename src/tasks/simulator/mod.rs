@@ -7,7 +7,7 @@ mod trace;
 pub(crate) use self::trace::{Trace, Transition};
 use super::instance::Instance;
 use super::plan::ParsedPlan;
-use super::verify::Verdict;
+use super::verdict::Verdict;
 use crate::diagnostic::Error;
 use crate::kb::State;
 use crate::logic::{Symbol, Term, Terms};

@@ -20,7 +20,8 @@ impl<const N: usize> CellSet<N> {
     /// Unlike `array::from_fn`, this always inlines, so that small sets stay in registers.
     #[inline(always)]
     fn by_word(word: impl Fn(usize) -> u64) -> Self {
-        let (mut set, mut index) = (Self::EMPTY, 0);
+        let mut set = Self::EMPTY;
+        let mut index = 0;
         while index < N {
             set.0[index] = word(index);
             index += 1;
@@ -75,7 +76,8 @@ impl<const N: usize> CellSet<N> {
 
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = usize> {
-        let (mut index, mut word) = (0, self.0[0]);
+        let mut index = 0;
+        let mut word = self.0[0];
         std::iter::from_fn(move || {
             while word == 0 {
                 index += 1;

@@ -67,7 +67,8 @@ mod x86 {
     /// Each lane takes a quarter of the words, one to a vector, so that few carries have to cross lanes.
     #[target_feature(enable = "avx2")]
     fn flood<const N: usize>(cells: &[u64; N], free: &[u64; N], stride: i64) -> [u64; N] {
-        let (count, zero) = (N / 4, _mm256_setzero_si256());
+        let count = N / 4;
+        let zero = _mm256_setzero_si256();
         let (mut reached, mut open) = ([zero; N], [zero; N]);
         for at in 0..count {
             let gather = |words: &[u64; N]| {
@@ -76,7 +77,8 @@ mod x86 {
             };
             (reached[at], open[at]) = (gather(cells), gather(free));
         }
-        let (row, rest) = (_mm256_set1_epi64x(stride & 63), _mm256_set1_epi64x(-stride & 63));
+        let row = _mm256_set1_epi64x(stride & 63);
+        let rest = _mm256_set1_epi64x(-stride & 63);
         let any = |a, b, c, d| _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
         let step = |cells, carries, free| {
             let (north, south) = (_mm256_srlv_epi64(cells, row), _mm256_sllv_epi64(cells, row));
@@ -88,7 +90,8 @@ mod x86 {
             let lower =
                 _mm256_blend_epi32::<0x03>(_mm256_permute4x64_epi64::<0x90>(reached[count - 1]), zero);
             let higher = _mm256_blend_epi32::<0xC0>(_mm256_permute4x64_epi64::<0xF9>(reached[0]), zero);
-            let (old, mut changes) = (reached, zero);
+            let old = reached;
+            let mut changes = zero;
             for at in 0..count {
                 let before = if at == 0 { lower } else { old[at - 1] };
                 let after = if at + 1 == count { higher } else { old[at + 1] };

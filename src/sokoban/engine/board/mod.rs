@@ -121,7 +121,8 @@ impl<const N: usize> Board<N> {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let pushes = PushGraph::new(&grid, |_| true, start.agent);
-        let (mut classes, mut class_of) = (Vec::new(), Vec::new());
+        let mut classes = Vec::new();
+        let mut class_of = Vec::new();
         for (count, targets) in members {
             budget.spend(grid.is_floor.len() * 4)?;
             let slots = class_of.len()..class_of.len() + count;
@@ -238,7 +239,8 @@ impl<const N: usize> Board<N> {
         };
         let mut movable =
             if way == Way::Push { self.pushable(crates, region, onto) } else { Direction::ALL.map(pullable) };
-        let (mut turn, stride) = (0, self.grid.stride);
+        let mut turn = 0;
+        let stride = self.grid.stride;
         std::iter::from_fn(move || {
             loop {
                 if let Some(from) = movable.get_mut(turn)?.take_first() {

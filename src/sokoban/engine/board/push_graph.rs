@@ -33,7 +33,8 @@ impl PushGraph {
         let mut sources = vec![SmallVec::new(); sides.count()];
         for from in (0..grid.is_floor.len()).filter(|&cell| open(cell)) {
             for direction in Direction::ALL {
-                let (stand, to) = (grid.next(from, direction.opposite()), grid.next(from, direction));
+                let stand = grid.next(from, direction.opposite());
+                let to = grid.next(from, direction);
                 if open(stand) && open(to) {
                     sources[sides.place(to, from)].push(sides.place(from, stand) as u32);
                 }

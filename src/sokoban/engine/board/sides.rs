@@ -62,7 +62,8 @@ impl CrateSides {
         // The root has no side above it, so its first child's is "all the rest".
         split_off.retain(|(cell, range)| *cell != root || range.start != 1);
         split_off.sort_unstable_by_key(|(cell, range)| std::cmp::Reverse((*cell, range.start)));
-        let (mut first_place, mut ranges) = (Vec::with_capacity(cells + 1), Vec::with_capacity(cells));
+        let mut first_place = Vec::with_capacity(cells + 1);
+        let mut ranges = Vec::with_capacity(cells);
         for cell in 0..=cells {
             first_place.push(ranges.len() as u32);
             if grid.has_floor(cell) {

@@ -13,9 +13,11 @@ pub struct Symmetries {
 impl Symmetries {
     /// The symmetries that map each of these sets of floor cells to itself.
     pub fn keeping<const N: usize>(grid: &Grid, sets: &[CellSet<N>]) -> Self {
-        let (width, height) = (grid.stride - 1, grid.is_floor.len() / grid.stride);
+        let width = grid.stride - 1;
+        let height = grid.is_floor.len() / grid.stride;
         let image = |kind: usize, cell: usize| {
-            let (column, row) = ((cell % grid.stride).min(width - 1), cell / grid.stride);
+            let column = (cell % grid.stride).min(width - 1);
+            let row = cell / grid.stride;
             let column = if kind & 1 == 0 { column } else { width - 1 - column };
             let row = if kind & 2 == 0 { row } else { height - 1 - row };
             if kind & 4 == 0 { row * grid.stride + column } else { column * grid.stride + row }

@@ -9,7 +9,8 @@ pub fn spell_out<const N: usize>(
     board: &Board<N>,
     layouts: impl IntoIterator<Item = CellSet<N>>,
 ) -> Option<Vec<Step>> {
-    let (mut now, mut steps) = ((board.start.crates, board.start.agent), Vec::new());
+    let mut now = (board.start.crates, board.start.agent);
+    let mut steps = Vec::new();
     for after in layouts {
         let (way, agent) = between(board, now, &after)?;
         steps.extend(way);
@@ -43,8 +44,10 @@ pub fn between<const N: usize>(
     (crates, agent): (CellSet<N>, usize),
     after: &CellSet<N>,
 ) -> Option<(Vec<Step>, usize)> {
-    let (grid, free) = (&board.grid, board.floor - crates);
-    let (from, to) = ((crates - *after).first()?, (*after - crates).first()?);
+    let grid = &board.grid;
+    let free = board.floor - crates;
+    let from = (crates - *after).first()?;
+    let to = (*after - crates).first()?;
     let run = |direction: Direction| {
         let cells = std::iter::successors(Some(from), |&cell| Some(grid.next(cell, direction)));
         Some((
@@ -79,7 +82,8 @@ fn walk<const N: usize>(
     mut from: usize,
     to: usize,
 ) -> Option<Vec<Step>> {
-    let (grid, mut steps) = (&board.grid, Vec::new());
+    let grid = &board.grid;
+    let mut steps = Vec::new();
     if from == to {
         return Some(steps);
     }

@@ -26,7 +26,8 @@ impl<'a> GroupCosts<'a> {
         prices: &[i32],
         budget: &'a Budget<'a>,
     ) -> Result<Self, Limit> {
-        let (mut costs, mut lease) = (Map::default(), budget.lease());
+        let mut costs = Map::default();
+        let mut lease = budget.lease();
         let (homes, back) =
             if way == Way::Push { (board.targets, Way::Pull) } else { (board.start.crates, Way::Push) };
         let ends = if way == Way::Push { board.floor } else { board.symmetries.orbit(board.start.agent) };

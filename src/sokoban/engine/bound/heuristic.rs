@@ -68,7 +68,8 @@ impl<'a, const N: usize> Heuristic<'a, N> {
         board: &'a Board<N>,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Limit> {
-        let (columns, mut lease) = (DistanceColumns::new(board, homes), budget.lease());
+        let columns = DistanceColumns::new(board, homes);
+        let mut lease = budget.lease();
         let size = if columns.are_targets { columns.count() } else { 0 };
         lease.grow(DistanceTable::bytes(graph, &columns) + 2 * Matching::bytes(size))?;
         Ok(Self {
@@ -138,7 +139,8 @@ impl<'a, const N: usize> Heuristic<'a, N> {
         CrateMove { slot, to, agent }: CrateMove,
         frozen: Option<&CellSet<N>>,
     ) -> Result<Option<u32>, Limit> {
-        let (class, table) = (self.board.class_of[slot], &self.tables[self.table]);
+        let class = self.board.class_of[slot];
+        let table = &self.tables[self.table];
         if !self.columns.are_targets {
             let distance = |cell: usize, agent: usize| table.row(cell, agent).as_flattened()[class];
             let change = distance(to, agent) - distance(position.cells[slot], position.agent);
@@ -198,7 +200,8 @@ impl<'a, const N: usize> Heuristic<'a, N> {
             return Ok(None);
         }
         self.lease.grow(bytes)?;
-        let (work_before, region) = (budget.work(), board.reach(CellSet::only(agent), frozen));
+        let work_before = budget.work();
+        let region = board.reach(CellSet::only(agent), frozen);
         budget.spend(30 * board.grid.is_floor.len())?;
         let pushes = PushGraph::new(&board.grid, |cell| region.contains(cell), agent);
         self.tables.push(DistanceTable::new(&pushes, &self.columns, budget)?);

@@ -210,7 +210,8 @@ impl Matching {
         let Self { size, costs, potentials, row_of, free, columns, distances, reached_from, marks, .. } =
             self;
         let blocks = columns.len();
-        let (potentials, distances) = (&potentials[..blocks], &mut distances[..blocks]);
+        let potentials = &potentials[..blocks];
+        let distances = &mut distances[..blocks];
         let (reached_from, marks) = (&mut reached_from[..blocks], &mut marks[..blocks]);
         let mut least = lanes::least(blocks, |at| by_lane(|lane| distances[at][lane].max(columns[at][lane])));
         let arrival = |distances: &[Lanes], least: i32| {
@@ -265,10 +266,12 @@ mod tests {
 
     #[test]
     fn a_matching_that_is_reused_stays_the_cheapest() {
-        let (pool, mut rng) = (Pool::new(0), fastrand::Rng::with_seed(1));
+        let pool = Pool::new(0);
+        let mut rng = fastrand::Rng::with_seed(1);
         let budget = Budget::new(&pool, None);
         for (crates, targets) in [(1, 1), (2, 4), (4, 4), (6, 6), (3, 17)] {
-            let (mut matching, open) = (Matching::new(targets), lanes::row_of((0..targets).map(|_| 0), 0));
+            let mut matching = Matching::new(targets);
+            let open = lanes::row_of((0..targets).map(|_| 0), 0);
             let in_lanes = |row: &[i32]| lanes::row_of(row.iter().copied(), 0);
             let mut row =
                 || (0..targets).map(|_| if rng.u8(..3) == 0 { IMPOSSIBLE } else { rng.i32(0..9) }).collect();

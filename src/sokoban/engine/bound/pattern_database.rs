@@ -46,7 +46,9 @@ pub struct PatternDatabase<'a, const N: usize> {
 impl<'a, const N: usize> PatternDatabase<'a, N> {
     /// A database that keeps only deadlocks.
     pub fn deadlocks(board: &'a Board<N>, way: Way, budget: &'a Budget<'a>) -> SharedPatternDatabase<'a, N> {
-        let (patterns, prices, costs) = (PatternTrie::new(budget), Vec::new(), Vec::new());
+        let patterns = PatternTrie::new(budget);
+        let prices = Vec::new();
+        let costs = Vec::new();
         let mut groups = Self {
             board,
             way,

@@ -62,7 +62,8 @@ impl<'a, const N: usize> CorralDeadlocks<'a, N> {
             let fence = board.around(&corral) & *crates;
             let kept = fence | board.around(&fence) & *crates;
             let hash = hash_of((kept, cell));
-            let (slot, mark) = (hash as usize & (self.alive.len() - 1), (hash >> 48) as u16);
+            let slot = hash as usize & (self.alive.len() - 1);
+            let mark = (hash >> 48) as u16;
             if self.alive[slot] == mark || (kept - board.targets).is_empty() {
                 continue;
             }

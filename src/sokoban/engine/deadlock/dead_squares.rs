@@ -5,7 +5,8 @@ use crate::sokoban::{Level, Terrain};
 
 /// The floor from which no crate, even alone on the board, can be pushed to a target of its own.
 pub fn dead_squares(level: &Level) -> Vec<usize> {
-    let (grid, is_floor) = (Grid::new(level), |cell: &usize| level.terrain[*cell] == Terrain::Floor);
+    let grid = Grid::new(level);
+    let is_floor = |cell: &usize| level.terrain[*cell] == Terrain::Floor;
     let targets = level.crates.iter().map(|item| item.class).collect::<crate::hash::Set<usize>>();
     let targets = targets.into_iter().flat_map(|class| level.classes[class].targets.iter().copied());
     let mut is_live = vec![false; grid.is_floor.len()];

@@ -20,7 +20,8 @@ pub fn pi_corral<const N: usize>(
     budget: &Budget,
 ) -> Result<Option<Pushable<N>>, Limit> {
     let shut = board.floor - *crates - *reach;
-    let (mut untried, mut best) = (shut, None::<(usize, Pushable<N>)>);
+    let mut untried = shut;
+    let mut best = None::<(usize, Pushable<N>)>;
     // With spare targets, an empty one need not be filled.
     let must_fill =
         if board.targets.len() == board.start.cells.len() { board.targets } else { CellSet::EMPTY };

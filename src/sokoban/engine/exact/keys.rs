@@ -55,8 +55,10 @@ impl<'a, const N: usize> StateKeys<'a, N> {
 
     /// The path must lead from the start, by a walk and a straight run of pushes at a time. It may end in [`Self::goal`].
     pub fn steps(&self, path: &[Vec<u32>]) -> Vec<Step> {
-        let (board, mut steps) = (self.board, Vec::new());
-        let (mut next, mut now) = (board.start.clone(), (board.start.crates, board.start.agent));
+        let board = self.board;
+        let mut steps = Vec::new();
+        let mut next = board.start.clone();
+        let mut now = (board.start.crates, board.start.agent);
         for key in &path[1..] {
             self.unpack(key, &mut next);
             let images = board.symmetries.images(next.crates, next.agent).filter(|_| self.merges_images);

@@ -85,8 +85,8 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
             if self.work >= until {
                 return Ok(None);
             }
-            let (began, work) =
-                (self.context.budget.work(), HEAD_START.max(self.work / 16).min(until - self.work));
+            let began = self.context.budget.work();
+            let work = HEAD_START.max(self.work / 16).min(until - self.work);
             let outcome = if self.picks_a_star() {
                 self.a_star.run(work)?
             } else {

@@ -69,7 +69,8 @@ impl<'a, const N: usize> PullProblem<'a, N> {
     }
 
     fn add_goals(&mut self, state: &[u32], successors: &mut Successors) -> Result<(), Limit> {
-        let (board, crates) = (self.board, self.position.crates);
+        let board = self.board;
+        let crates = self.position.crates;
         let ends: CellSet<N> = match self.metric {
             Metric::Moves => self.stands(&crates),
             Metric::Pushes => board.regions(crates).filter_map(|region| region.first()).collect(),
@@ -85,7 +86,8 @@ impl<'a, const N: usize> PullProblem<'a, N> {
         CrateStep { from, to, agent }: CrateStep,
         successors: &mut Successors,
     ) -> Result<(), Limit> {
-        let (board, after) = (self.board, self.position.crates.moved(from, to));
+        let board = self.board;
+        let after = self.position.crates.moved(from, to);
         let change = CrateMove {
             slot: self.position.cells.iter().position(|&cell| cell == from).unwrap_or(0),
             to,

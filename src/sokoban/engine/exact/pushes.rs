@@ -98,7 +98,8 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         if self.metric == Metric::Pushes {
             return Ok(board.reach(CellSet::only(*agent), crates));
         }
-        let (mut reach, stands) = (CellSet::EMPTY, board.around(crates));
+        let mut reach = CellSet::EMPTY;
+        let stands = board.around(crates);
         for (layer, distance) in walk::layers(board, *agent, crates).zip(0..) {
             (layer & stands).cells().for_each(|cell| self.walk_to[cell] = distance);
             reach |= layer;
@@ -112,7 +113,8 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         if let Some(bound) = self.assessed {
             return Ok(bound);
         }
-        let (position, groups) = (&self.position, self.groups.borrow());
+        let position = &self.position;
+        let groups = self.groups.borrow();
         let bound = if self.to_start.is_some() {
             self.bound.start_from(position, &CellSet::EMPTY)?
         } else {
@@ -134,9 +136,13 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         (from, direction): (usize, Direction),
         successors: &mut Successors,
     ) -> Result<(), Limit> {
-        let (board, slot) = (self.board, self.slot_at[from] as usize);
-        let (class, narrow) = (board.class(slot), &self.narrow[direction as usize % 2]);
-        let (mut agent, mut to, mut pushes) = (from, board.grid.next(from, direction), 1);
+        let board = self.board;
+        let slot = self.slot_at[from] as usize;
+        let class = board.class(slot);
+        let narrow = &self.narrow[direction as usize % 2];
+        let mut agent = from;
+        let mut to = board.grid.next(from, direction);
+        let mut pushes = 1;
         // With the crate and the agent both between walls, stopping gains nothing that waiting outside does not.
         while narrow.contains(agent) && narrow.contains(to) && !class.targets.contains(to) && self.is_free(to)
         {
@@ -201,7 +207,8 @@ impl<const N: usize> Problem for PushProblem<'_, N> {
             return Ok(Expansion::Goal);
         }
         self.budget.spend(25 * N + self.position.cells.len())?;
-        let (reach, crates) = (self.explore()?, self.position.crates);
+        let reach = self.explore()?;
+        let crates = self.position.crates;
         if let Some(vicinity) = &mut self.vicinity {
             self.budget.spend(N.div_ceil(4) * vicinity.focus(&crates))?;
         } else if self.corrals.dead_one(board, &self.freeze, &crates, &reach)?.is_some() {
@@ -244,7 +251,8 @@ impl<const N: usize> PushProblem<'_, N> {
     /// The successors of the start, each with its cost.
     pub fn first_successors(&mut self) -> Vec<(Position<N>, u32)> {
         self.keys = StateKeys::new(self.board, self.metric).keeping_images_apart();
-        let (start, mut successors) = (self.start(), Successors::new(self.budget));
+        let start = self.start();
+        let mut successors = Successors::new(self.budget);
         self.reassess(&start).unwrap();
         self.expand(&start, &mut successors).unwrap();
         let unpacked = |key: &[u32]| {

@@ -45,7 +45,9 @@ impl<const N: usize> Vicinity<N> {
         vectorised(
             #[inline(always)]
             || {
-                let (most, mut index, mut looks) = (self.displaced + 1, 0, 0);
+                let most = self.displaced + 1;
+                let mut index = 0;
+                let mut looks = 0;
                 self.candidates.clear();
                 while let Some(layout) = self.layouts.get(index) {
                     let apart = (*crates - *layout).len();

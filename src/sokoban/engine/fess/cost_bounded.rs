@@ -23,14 +23,16 @@ impl<const N: usize> SearchFactory<'_, N> {
         floor: u32,
         work: u64,
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
-        let (board, budget) = (&self.tables.board, self.budget);
+        let board = &self.tables.board;
+        let budget = self.budget;
         let kept =
             if self.random_below(4) > 0 { self.random_below(way.len() as u64 * 7 / 8) as usize } else { 0 };
         let mut root = FessState::new(board, way[kept].cells.iter().copied(), way[kept].agent);
         root.pushes = kept as u16;
         let packing = if self.random_below(2) == 0 {
             self.plan_further(work)?;
-            let (clears, seed) = (self.random_below(3) > 0, self.random_below(u64::MAX));
+            let clears = self.random_below(3) > 0;
+            let seed = self.random_below(u64::MAX);
             self.packing(&self.planner, clears)?.with_noise(seed)
         } else {
             self.randomised_packing(work)?
@@ -99,7 +101,8 @@ impl<'a, const N: usize> CostBoundedGuide<'a, N> {
 
     /// The fewest pushes of a plan through the state, if those are below the ceiling.
     fn total(&mut self, state: &FessState<N>) -> Result<Option<u32>, Limit> {
-        let (position, groups) = (&state.position, self.groups.borrow());
+        let position = &state.position;
+        let groups = self.groups.borrow();
         if groups.assess(&position.crates, position.agent, &mut self.conflicts)? {
             return Ok(None);
         }

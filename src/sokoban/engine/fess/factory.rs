@@ -75,7 +75,8 @@ impl<'a, const N: usize> SearchFactory<'a, N> {
 
     /// A guide along a new packing plan, found with random noise in at most this much work.
     pub(super) fn randomised_packing(&mut self, work: u64) -> Result<PackingGuide<'a, N>, Limit> {
-        let (seed, clears) = (self.random_below(u64::MAX), self.random_below(3) > 0);
+        let seed = self.random_below(u64::MAX);
+        let clears = self.random_below(3) > 0;
         let mut planner = self.backwards(self.unpacking(true).with_noise(seed))?;
         unpack(&mut planner, work, self.budget)?;
         Ok(self.packing(&planner, clears)?.with_noise(seed))

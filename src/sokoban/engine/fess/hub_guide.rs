@@ -67,8 +67,9 @@ impl<const N: usize> Guide<N> for HubGuide<'_, N> {
 
     fn expand(&mut self, state: &FessState<N>, children: &mut Vec<ScoredMove>) -> Result<Score, Limit> {
         let Self { board, deadlocks, macros, homes, distances, matching, budget } = self;
-        let (deadlocks, regions, own) =
-            (deadlocks.borrow(), count_regions(board, state), |slot: usize| &homes[board.class_of[slot]]);
+        let deadlocks = deadlocks.borrow();
+        let regions = count_regions(board, state);
+        let own = |slot: usize| &homes[board.class_of[slot]];
         state.present().for_each(|(slot, cell)| matching.set_row(slot, &distances[cell], &own(slot).1));
         let is_home = |slot: usize, cell: usize| usize::from(own(slot).0.contains(cell));
         let at_home: usize = state.present().map(|(slot, cell)| is_home(slot, cell)).sum();
@@ -80,7 +81,8 @@ impl<const N: usize> Guide<N> for HubGuide<'_, N> {
         let misplaced = board.misplaced(&state.position);
         let movable = deadlocks.movable(state, &misplaced)?;
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
-            let (others, first) = (misplaced - CellSet::only(from), children.len());
+            let others = misplaced - CellSet::only(from);
+            let first = children.len();
             macros.each(state, slot, (Way::Push, &board.class(slot).live), |arrival| {
                 let to = arrival.step.to as usize;
                 if !deadlocks.freezes(&arrival.crates, &others, slot, to) {

@@ -76,7 +76,8 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
         self.lease.grow(3 * size_of::<(CellSet<N>, usize)>())?;
         let Some(mut dead) = self.exhaust((crates, region))? else { return Ok(false) };
         for cell in crates.cells() {
-            let (fewer, region) = (dead[0].0 - CellSet::only(cell), dead[0].1);
+            let fewer = dead[0].0 - CellSet::only(cell);
+            let region = dead[0].1;
             if fewer != dead[0].0 {
                 let fewer = self.cleared(fewer, self.board.reach(region, &fewer))?;
                 dead = self.exhaust(fewer)?.unwrap_or(dead);
@@ -88,9 +89,10 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
 
     /// Every position that can follow, this one first, if all of them are lost.
     fn exhaust(&mut self, first: Pattern<N>) -> Result<Option<Vec<Pattern<N>>>, Limit> {
-        let (board, most_states) =
-            (self.board, (MOST_STATES + (self.work / WORK_PER_STATE) as usize).min(MOST_PATTERNS / 5));
-        let (mut found, mut open) = (vec![first], BinaryHeap::from([(Reverse(0), 0)]));
+        let board = self.board;
+        let most_states = (MOST_STATES + (self.work / WORK_PER_STATE) as usize).min(MOST_PATTERNS / 5);
+        let mut found = vec![first];
+        let mut open = BinaryHeap::from([(Reverse(0), 0)]);
         let mut seen = Set::from_iter([(first.0, first.1.first())]);
         while let Some((_, index)) = open.pop() {
             let (crates, region) = found[index];
@@ -120,7 +122,8 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
 
     /// Without the crates that can be pushed to a target, one after another.
     fn cleared(&mut self, crates: CellSet<N>, mut region: CellSet<N>) -> Result<Pattern<N>, Limit> {
-        let (board, mut crates) = (self.board, crates - self.board.targets);
+        let board = self.board;
+        let mut crates = crates - self.board.targets;
         let mut untried = crates;
         region = board.reach(region, &crates);
         while let Some(cell) = (untried & board.around(&region)).first() {

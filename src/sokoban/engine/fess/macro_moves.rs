@@ -65,7 +65,8 @@ impl<'a, const N: usize> MacroMoves<'a, N> {
         (way, onto): (Way, &CellSet<N>),
         mut visit: impl FnMut(&mut Arrival<N>) -> bool,
     ) -> Result<(), Limit> {
-        let (board, others) = (self.board, *crates - CellSet::only(from));
+        let board = self.board;
+        let others = *crates - CellSet::only(from);
         let lifted = board.reach(*reach | CellSet::only(from), &others);
         self.queue.drain(..).for_each(|visit| self.seen[visit.cell as usize] = 0);
         let Some(&side) = Direction::ALL.iter().find(|&&side| reach.contains(board.grid.next(from, side)))
@@ -73,9 +74,11 @@ impl<'a, const N: usize> MacroMoves<'a, N> {
             return Ok(());
         };
         self.queue.push(Visit { cell: from as u16, side, pushes: 0, before: 0 });
-        let (mut parts_before, mut next) = (0, 0);
+        let mut parts_before = 0;
+        let mut next = 0;
         while let Some(&Visit { cell, side, pushes, .. }) = self.queue.get(next) {
-            let (at, index) = (cell as usize, next);
+            let at = cell as usize;
+            let index = next;
             next += 1;
             if self.seen[at] >> side as u8 & 1 == 1 {
                 continue;
@@ -135,7 +138,8 @@ impl<'a, const N: usize> MacroMoves<'a, N> {
 
     /// The cells of the crate's way, without the first, if it can be pushed there.
     fn route(&mut self, state: &FessState<N>, step: MacroMove) -> Result<Option<Vec<usize>>, Limit> {
-        let (mut is_found, floor) = (false, self.board.floor);
+        let mut is_found = false;
+        let floor = self.board.floor;
         self.each(state, step.slot as usize, (Way::Push, &floor), |arrival| {
             is_found = (arrival.step.to, arrival.step.agent) == (step.to, step.agent);
             !is_found
@@ -169,7 +173,8 @@ impl<'a, const N: usize> MacroMoves<'a, N> {
         }
         self.budget.spend(20 + 5 * N)?;
         let region = CellSet::only(beside[side as usize]).flood(&rest, grid.stride);
-        let (sides, mut parts) = (mask_of(&region), 1);
+        let sides = mask_of(&region);
+        let mut parts = 1;
         let mut left = open & !sides;
         while left != 0 {
             let is_one_part = left.count_ones() == (joins & left).count_ones() + 1;

@@ -26,7 +26,8 @@ impl<'a, const N: usize> Novelty<'a, N> {
             self.lease.grow((self.cells + 4) * size_of::<CellSet<N>>())?;
         }
         let companions = self.companions.entry(kind).or_insert_with(|| vec![CellSet::EMPTY; self.cells]);
-        let (mut unseen, mut count) = (CellSet::EMPTY, 0);
+        let mut unseen = CellSet::EMPTY;
+        let mut count = 0;
         for cell in crates.cells() {
             unseen |= *crates - companions[cell];
             companions[cell] |= *crates;

@@ -51,7 +51,8 @@ impl<'a, const N: usize> PackingGuide<'a, N> {
         prefers_distance: bool,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let (macros, rooms) = (MacroMoves::new(board, budget), Rooms::new(board));
+        let macros = MacroMoves::new(board, budget);
+        let rooms = Rooms::new(board);
         Self {
             board,
             geometry,
@@ -93,7 +94,8 @@ impl<const N: usize> Guide<N> for PackingGuide<'_, N> {
             noise,
         } = self;
         let deadlocks = deadlocks.borrow();
-        let (crates, regions) = (&state.position.crates, count_regions(board, state));
+        let crates = &state.position.crates;
+        let regions = count_regions(board, state);
         *placed = state
             .present()
             .filter(|&(slot, cell)| plan.wants(board.class_of[slot], cell))
@@ -118,8 +120,10 @@ impl<const N: usize> Guide<N> for PackingGuide<'_, N> {
         let movable = deadlocks.movable(state, &misplaced)?;
         let unreached_stands = board.stands(crates, Way::Push) - state.region;
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
-            let (class, others) = (board.class_of[slot], *crates - CellSet::only(from));
-            let (hotspots, others_placed) = (geometry.hotspots(&others), *placed - CellSet::only(from));
+            let class = board.class_of[slot];
+            let others = *crates - CellSet::only(from);
+            let hotspots = geometry.hotspots(&others);
+            let others_placed = *placed - CellSet::only(from);
             let new_stands = unreached_stands & board.around(&others);
             rooms.start_from(&others);
             budget.spend(others.len() * (N + 4) + 40 * N)?;
@@ -156,7 +160,8 @@ impl<const N: usize> Guide<N> for PackingGuide<'_, N> {
         children: &[ScoredMove],
         consult: &mut dyn FnMut(Advisor),
     ) {
-        let (geometry, stage) = (self.geometry, self.plan.progress(&self.placed, &self.candidates).1);
+        let geometry = self.geometry;
+        let stage = self.plan.progress(&self.placed, &self.candidates).1;
         let keeps = |child: &ScoredMove, fields: &[Feature]| {
             fields.iter().all(|field| !field.worsens(score, child.score))
         };

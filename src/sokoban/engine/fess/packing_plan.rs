@@ -58,7 +58,8 @@ impl<const N: usize> PackingPlan<N> {
             .iter()
             .chain(&events)
             .for_each(|it| wanted[board.class_of[it.slot]] |= CellSet::only(it.cell));
-        let (mut stages, mut walls) = (Vec::new(), foundation);
+        let mut stages = Vec::new();
+        let mut walls = foundation;
         for step in 0..=events.len() {
             budget.spend(60 * board.grid.is_floor.len() + events.len() * events.len())?;
             let (done, later) = events.split_at(step);

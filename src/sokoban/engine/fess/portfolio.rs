@@ -50,7 +50,8 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
         if matches!(strategy, Pack | PackAndClear) {
             self.factory.plan_further(work / 3)?;
         }
-        let (factory, old) = (&self.factory, self.searches[strategy as usize].take());
+        let factory = &self.factory;
+        let old = self.searches[strategy as usize].take();
         let source = match (strategy, &self.searches[FindHub as usize]) {
             (ToHub | ToHubWithNovelty, Some((hub_search, _))) => hub_search,
             _ => &factory.planner,
@@ -99,7 +100,8 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
 
     /// Grows a search for this much work, or until it meets a state that has been reached from the other end.
     fn pursue(&mut self, tree: &mut FessTree<N>, way: Way, work: u64) -> Result<Option<Vec<Step>>, Limit> {
-        let (board, budget) = (&self.factory.tables.board, self.factory.budget);
+        let board = &self.factory.tables.board;
+        let budget = self.factory.budget;
         let until = budget.work() + work;
         while budget.work() < until
             && let Some(PlayedMove { before, step, state, .. }) = tree.grow()?

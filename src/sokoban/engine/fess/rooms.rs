@@ -34,17 +34,20 @@ struct Room<const N: usize> {
 
 impl<const N: usize> Rooms<N> {
     pub fn new(board: &Board<N>) -> Self {
-        let (stride, floor) = (board.grid.stride, board.floor);
+        let stride = board.grid.stride;
+        let floor = board.floor;
         let pairs = floor & board.shift(&floor, West);
         let blocks = pairs & board.shift(&pairs, North);
-        let (mut blocks, mut covers) = (blocks & board.around(&blocks), Vec::new());
+        let mut blocks = blocks & board.around(&blocks);
+        let mut covers = Vec::new();
         while let Some(corner) = blocks.first() {
             let run = CellSet::only(corner).flood(&blocks, stride);
             blocks -= run;
             let wide = run | board.shift(&run, East);
             covers.push(wide | board.shift(&wide, South));
         }
-        let (mut covered, mut shared) = (CellSet::EMPTY, CellSet::EMPTY);
+        let mut covered = CellSet::EMPTY;
+        let mut shared = CellSet::EMPTY;
         for &cover in &covers {
             shared |= covered & cover;
             covered |= cover;
@@ -122,7 +125,8 @@ impl<const N: usize> Rooms<N> {
 
 impl<const N: usize> Room<N> {
     fn broken(&self, crates: &CellSet<N>, stride: usize) -> Links {
-        let (free, mut rest) = (self.extent - *crates, self.cells - *crates);
+        let free = self.extent - *crates;
+        let mut rest = self.cells - *crates;
         let unreached = |piece: &CellSet<N>| {
             self.doors.iter().filter(|door| !door.1.meets(piece)).fold(0, |all, door| all | door.0)
         };

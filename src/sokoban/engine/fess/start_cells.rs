@@ -71,14 +71,16 @@ impl<const N: usize> StartCells<N> {
         step: MacroMove,
         budget: &Budget,
     ) -> Result<bool, Limit> {
-        let (base, slot) = (self.mask(&CellSet::only(step.to.into())), step.slot as usize);
+        let base = self.mask(&CellSet::only(step.to.into()));
+        let slot = step.slot as usize;
         let others = state.present().filter(|other| other.0 != slot);
         Ok(self.own[board.class_of[slot]] & base != 0
             && self.can_match(board, others, self.mask(&self.unused(state)) & !base, budget)?)
     }
 
     pub fn is_lost(&self, board: &Board<N>, state: &FessState<N>, budget: &Budget) -> Result<bool, Limit> {
-        let (unused, crates) = (self.unused(state), state.position.crates);
+        let unused = self.unused(state);
+        let crates = state.position.crates;
         Ok(!(unpullable(board, crates, state.region, budget)? - unused).is_empty()
             || !self.can_match(board, state.present(), self.mask(&unused), budget)?)
     }

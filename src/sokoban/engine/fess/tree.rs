@@ -223,7 +223,8 @@ impl<'a, const N: usize> FessTree<'a, N> {
     /// Also whether an advisor chose it, and so has had it tested.
     fn take_move(&mut self, id: NodeId, state: &FessState<N>) -> Result<(MacroMove, bool), Limit> {
         let node = &mut self.nodes[id as usize];
-        let (played, was_advised) = (self.moves[node.next as usize], node.advised > 0);
+        let played = self.moves[node.next as usize];
+        let was_advised = node.advised > 0;
         (node.next, node.advised) = (node.next + 1, node.advised.saturating_sub(1));
         if node.next == node.end && node.refill > 0 {
             let count = node.refill;
@@ -286,7 +287,8 @@ impl<'a, const N: usize> FessTree<'a, N> {
         state: &FessState<N>,
         score: Score,
     ) -> Result<Vec<(Score, MacroMove)>, Limit> {
-        let (mut shortlists, children) = (Vec::new(), &self.children);
+        let mut shortlists = Vec::new();
+        let children = &self.children;
         self.guide.advise(state, score, children, &mut |advisor| {
             let ranked = children.iter().filter_map(|child| Some((advisor(child)?, child.score, child.step)));
             let mut ranked: Vec<_> = ranked.collect();

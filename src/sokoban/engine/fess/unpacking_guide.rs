@@ -83,7 +83,8 @@ impl<'a, const N: usize> UnpackingGuide<'a, N> {
         }
         let mut vanishing: Vec<ScoredMove> = Vec::new();
         for &child in children.iter() {
-            let (from, to) = (state.origin(child.step), child.step.to as usize);
+            let from = state.origin(child.step);
+            let to = child.step.to as usize;
             let step = MacroMove { vanishes: true, ..child.step };
             if sink.contains(to)
                 && vanishing.last().is_none_or(|last| last.step.slot != step.slot)
@@ -132,10 +133,13 @@ impl<const N: usize> Guide<N> for UnpackingGuide<'_, N> {
 
     fn expand(&mut self, state: &FessState<N>, children: &mut Vec<ScoredMove>) -> Result<Score, Limit> {
         let Self { board, geometry, bases, macros, rooms, budget, .. } = self;
-        let (crates, regions) = (&state.position.crates, count_regions(board, state));
+        let crates = &state.position.crates;
+        let regions = count_regions(board, state);
         let remoteness = crates.cells().map(|cell| geometry.remoteness[cell]).sum::<u32>();
-        let (left, on_targets) = (LEFT.fewer(crates.len()), (*crates & board.targets).len());
-        let (stands, onto) = (board.stands(crates, Way::Pull), bases.live(state));
+        let left = LEFT.fewer(crates.len());
+        let on_targets = (*crates & board.targets).len();
+        let stands = board.stands(crates, Way::Pull);
+        let onto = bases.live(state);
         let movable = board.around(&(stands & state.region));
         for (slot, from) in state.present().filter(|&(_, cell)| movable.contains(cell)) {
             let others = *crates - CellSet::only(from);
@@ -179,7 +183,8 @@ impl<const N: usize> Guide<N> for UnpackingGuide<'_, N> {
         children: &[ScoredMove],
         consult: &mut dyn FnMut(Advisor),
     ) {
-        let (geometry, targets) = (self.geometry, &self.board.targets);
+        let geometry = self.geometry;
+        let targets = &self.board.targets;
         let ends = |child: &ScoredMove| (state.origin(child.step), child.step.to as usize);
         let is_in_a_hole = |child: &ScoredMove| u64::from(self.holes.contains(ends(child).0));
         if children.first().is_some_and(|child| child.step.vanishes) {

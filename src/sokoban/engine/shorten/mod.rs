@@ -34,7 +34,8 @@ pub fn shorten<const N: usize>(
     let cost = |steps: &[Step]| {
         ((metric == Some(Metric::Pushes)).then(|| Metric::Pushes.of(steps)), price.of(steps))
     };
-    let (given, mut trial) = (steps.clone(), steps.clone());
+    let given = steps.clone();
+    let mut trial = steps.clone();
     let polish = |steps: &mut Vec<Step>| Shortener::new(context, price).run(steps, 0, work / 8);
     let cut = cut_pushes(context, &mut trial, work - work / 8);
     let was_cut = trial != given;
@@ -56,8 +57,8 @@ fn cut_pushes<const N: usize>(
     steps: &mut Vec<Step>,
     work: u64,
 ) -> Result<(), Limit> {
-    let (mut proof, mut shortener) =
-        (OptimalSearch::new(context, Metric::Pushes)?, Shortener::new(context, PlanCost::Pushes));
+    let mut proof = OptimalSearch::new(context, Metric::Pushes)?;
+    let mut shortener = Shortener::new(context, PlanCost::Pushes);
     for part in [work / 8, work / 8, work / 4, work / 2] {
         proof.offer(steps.clone());
         if let Some(Answer::Plan { steps: fewest, .. }) = proof.run(part / 8)? {

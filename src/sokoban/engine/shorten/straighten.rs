@@ -11,11 +11,14 @@ pub fn straighten<const N: usize>(
     steps: &mut Vec<Step>,
     budget: &Budget,
 ) -> Result<(), Limit> {
-    let (mut lease, mut agent) = (budget.lease(), board.start.agent);
+    let mut lease = budget.lease();
+    let mut agent = board.start.agent;
     let mut classes: Map<usize, usize> =
         board.start.cells.iter().copied().zip(board.class_of.iter().copied()).collect();
     // Each push that is kept, with the hash of the position after it; and by hash, how many pushes lead there.
-    let (mut pushes, mut counts, mut crates) = (Vec::new(), Map::<u64, usize>::default(), 0);
+    let mut pushes = Vec::new();
+    let mut counts = Map::<u64, usize>::default();
+    let mut crates = 0;
     for step in &*steps {
         agent = board.grid.next(agent, step.direction);
         let (Some(class), to) = (classes.remove(&agent), board.grid.next(agent, step.direction)) else {
@@ -29,7 +32,8 @@ pub fn straighten<const N: usize>(
         let count = *counts.entry(hash).or_insert(pushes.len());
         pushes.drain(count..).filter(|push| push.2 != hash).for_each(|push| _ = counts.remove(&push.2));
     }
-    let (mut now, mut straight) = ((board.start.crates, board.start.agent), Vec::new());
+    let mut now = (board.start.crates, board.start.agent);
+    let mut straight = Vec::new();
     for (from, to, _) in pushes {
         let after = now.0.moved(from, to);
         // Two positions may have only seemed to be the same.

@@ -25,7 +25,8 @@ pub fn swap_runs<const N: usize>(
     let push = |pair: &[Position<N>]| Some((pair[1].agent, (pair[1].crates - pair[0].crates).first()?));
     let mut pushes: Vec<Push> = segment.windows(2).filter_map(push).collect();
     let start = Stop { crates: segment[0].crates, agent: segment[0].agent, walked: 0 };
-    let (mut resume, mut is_settled) = (0, false);
+    let mut resume = 0;
+    let mut is_settled = false;
     while !is_settled {
         let next = swap_one(board, start, &mut pushes, resume, budget)?;
         (resume, is_settled) = (next.unwrap_or(0), next.is_none() && resume == 0);
@@ -51,10 +52,11 @@ fn swap_one<const N: usize>(
         (0..stops.len() - 1).filter(|&at| at == 0 || pushes[at].0 != pushes[at - 1].1).collect();
     for (one, &first) in runs.iter().enumerate().skip(resume) {
         for (other, &middle) in runs.iter().enumerate().skip(one + 1) {
-            let (mut sooner, most) =
-                (stops[first], if other - one > MOST_RUNS { MOST_RUNS } else { usize::MAX });
+            let mut sooner = stops[first];
+            let most = if other - one > MOST_RUNS { MOST_RUNS } else { usize::MAX };
             for pair in runs[other..].windows(2).take(most) {
-                let (end, before) = (pair[1], stops[pair[1] + 1]);
+                let end = pair[1];
+                let before = stops[pair[1] + 1];
                 let Some(further) = follow(board, sooner, pushes[pair[0]..end].iter(), usize::MAX, budget)?
                 else {
                     break;

@@ -91,7 +91,8 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
     /// Goes on for about this much work, unless the plan comes to cost no more than `floor`.
     pub fn run(&mut self, steps: &mut Vec<Step>, floor: u32, work: u64) -> Result<(), Limit> {
         let SolverContext { board, budget, .. } = *self.context;
-        let (until, mut lease) = (budget.work().saturating_add(work), budget.lease());
+        let until = budget.work().saturating_add(work);
+        let mut lease = budget.lease();
         let pushes = PlanCost::Pushes.of(steps) as usize;
         if pushes >= WHOLE {
             return Ok(());
@@ -147,7 +148,8 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         most_work: u64,
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
         let TacticState { tactic, fruitless_work, cursor, .. } = self.tactics[index];
-        let (context, usual_work) = (self.context, self.usual_work(tactic, way.len()));
+        let context = self.context;
+        let usual_work = self.usual_work(tactic, way.len());
         let Tactic::Reroute(scope, pushes) = tactic else {
             // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
             let allowance = usual_work << ((cursor + 1).trailing_zeros() / 2);
