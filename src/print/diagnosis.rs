@@ -67,11 +67,8 @@ pub fn row<'a>(file: &'a str, diagnosis: &'a Diagnosis) -> impl Serialize + 'a {
 }
 
 fn goal(goal: &NumberedGoal) -> Goal<'_> {
-    Goal {
-        goal: &goal.goal,
-        shortest_plan: goal.shortest_plan.as_ref().map(Vec::len),
-        unsolvable: goal.is_unsolvable,
-    }
+    let shortest_plan = goal.shortest_plan.as_ref().map(Vec::len);
+    Goal { goal: &goal.goal, shortest_plan, unsolvable: goal.is_unsolvable }
 }
 
 fn entry(finding: &Finding) -> Entry<'_> {

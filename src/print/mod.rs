@@ -33,15 +33,13 @@ pub fn heading(puzzle: &Puzzle, with_file: bool) -> String {
     let level = format!("Level {}", puzzle.number());
     let adds_nothing =
         |title: &&str| title.eq_ignore_ascii_case(&level) || *title == puzzle.number().to_string();
-    let title = puzzle.title().filter(|title| !adds_nothing(title)).map(|title| format!(": {title}"));
-    let heading = match puzzle.entry() {
-        None => puzzle.file().to_owned() + &title.unwrap_or_default(),
-        Some(_) if with_file => {
-            format!("{}, level {}{}", puzzle.file(), puzzle.number(), title.unwrap_or_default())
-        }
-        Some(_) => level + &title.unwrap_or_default(),
+    let place = match puzzle.entry() {
+        None => puzzle.file().to_owned(),
+        Some(_) if with_file => format!("{}, level {}", puzzle.file(), puzzle.number()),
+        Some(_) => level.clone(),
     };
-    printable(&heading)
+    let title = puzzle.title().filter(|title| !adds_nothing(title)).map(|title| format!(": {title}"));
+    printable(&(place + &title.unwrap_or_default()))
 }
 
 pub fn json_line(row: &impl serde::Serialize) -> String {

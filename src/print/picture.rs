@@ -23,20 +23,14 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
     let texts = picture.squares.iter().flatten().map(text_of).chain(picture.columns.iter().cloned());
     let width = widest(texts);
     let margin = widest(picture.rows.iter().cloned());
-    let cell = |text: &str, width: usize, colour: Color| {
-        palette.paint(&format!("{:>width$}", printable(text)), colour)
-    };
+    let cell =
+        |text: &str, width: usize, colour| palette.paint(&format!("{:>width$}", printable(text)), colour);
     let faint = |text: &str, width: usize| cell(text, width, Color::DarkGrey);
     let mut lines = Vec::new();
     for (label, squares) in picture.rows.iter().zip(picture.squares.chunks(picture.columns.len().max(1))) {
         let cells = squares.iter().map(|square| match square {
             None => " ".repeat(width),
-            Some(square @ PictureSquare { piece: None, .. }) => faint(&text_of(square), width),
-            Some(square @ PictureSquare { piece: Some(piece), .. }) => cell(
-                &text_of(square),
-                width,
-                piece.owner.map_or(Color::Reset, |owner| COLOURS[owner % COLOURS.len()]),
-            ),
+            Some(square) => cell(&text_of(square), width, colour_of(square)),
         });
         lines.push(format!("{}  {}", faint(label, margin), cells.collect::<Vec<String>>().join(" ")));
     }
@@ -55,6 +49,11 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
     let footnotes =
         [legend, notes].into_iter().flat_map(|items| paragraph(&items)).map(|line| faint(&line, 0));
     lines.into_iter().chain(footnotes).map(|line| format!("  {}\n", line.trim_end())).collect()
+}
+
+fn colour_of(square: &PictureSquare) -> Color {
+    let Some(piece) = &square.piece else { return Color::DarkGrey };
+    piece.owner.map_or(Color::Reset, |owner| COLOURS[owner % COLOURS.len()])
 }
 
 fn widest(texts: impl Iterator<Item = String>) -> usize {

@@ -42,12 +42,9 @@ fn remark(reason: &Reason, holds: bool) -> String {
     match reason {
         Reason::Evident => String::new(),
         Reason::Given => ": given by the level".to_owned(),
+        Reason::Step { number, action, .. } if holds => format!(": made true by step {number}, {action}"),
         Reason::Step { number, action, is_change } => {
-            let verb = match (holds, is_change) {
-                (true, _) => "made true",
-                (false, true) => "made false",
-                (false, false) => "not made true",
-            };
+            let verb = if *is_change { "made false" } else { "not made true" };
             format!(": {verb} by step {number}, {action}")
         }
         Reason::Unchanged { first, last } => {

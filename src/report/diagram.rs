@@ -49,7 +49,8 @@ pub fn state(diagram: &Diagram, size: Size) -> String {
         }
         let things: Vec<String> =
             square.things.chars().take(MOST_ON_A_SQUARE).map(|it| thing(it, diagram)).collect();
-        let ((x, y), count) = (picture.centre(index), things.len() as f64);
+        let (x, y) = picture.centre(index);
+        let count = things.len() as f64;
         for (place, thing) in things.iter().enumerate() {
             let shift = (place as f64 - (count - 1.0) / 2.0) * 0.85 / count;
             match things.len() {
@@ -74,7 +75,8 @@ pub fn route(diagram: &Diagram, route: &[(usize, usize)]) -> (String, &'static s
     let legs: BTreeSet<_> =
         route.windows(2).map(|leg| (leg[0].1.min(leg[1].1), leg[0].1.max(leg[1].1))).collect();
     for (from, to) in legs {
-        let ((x, y), (to_x, to_y)) = (picture.centre(from), picture.centre(to));
+        let (x, y) = picture.centre(from);
+        let (to_x, to_y) = picture.centre(to);
         match (to_x - x, y - to_y) {
             (1.0, 0.0) => picture.put((x + 0.5, y), &block("agent", 1.0, 0.05)),
             // It ends below the name of the upper cell.
@@ -157,7 +159,7 @@ impl Picture {
             Size::Thumbnail if width.max(height) <= 5 => (22.0, 0.48),
             Size::Thumbnail => (15.0, 0.48),
         };
-        let (across, down) = (width as f64 + 2.0 * BORDER, height as f64 + 2.0 * BORDER);
+        let [across, down] = [width, height].map(|cells| cells as f64 + 2.0 * BORDER);
         let cell = largest_cell.min(share * ROOM.0 / across).min(share * ROOM.1 / down);
         let mut picture = Self { width, height, cell, strokes: String::new() };
         let middle = ((width - 1) as f64 / 2.0, (height - 1) as f64 / 2.0);
@@ -177,7 +179,8 @@ impl Picture {
     fn floor(&mut self, colours: &[Option<&str>]) {
         let mut first = 0;
         for run in colours.chunks(self.width + 2).flat_map(|row| row.chunk_by(PartialEq::eq)) {
-            let ((x, y), length) = (self.centre(first), run.len() as f64);
+            let (x, y) = self.centre(first);
+            let length = run.len() as f64;
             if let Some(colour) = run[0] {
                 self.put((x + (length - 1.0) / 2.0, y), &block(colour, length, 1.0));
             }
@@ -198,9 +201,7 @@ impl Picture {
         let [across, down] = [self.width, self.height].map(|cells| cells as f64 + 2.0 * BORDER);
         let scale = self.cell / DRAWN_CELL;
         let corner = -0.5 - BORDER;
-        format!(
-            "\\scalebox{{{scale:.3}}}{{\\begin{{picture}}({across:.2},{down:.2})({corner},{corner})\n{}\\end{{picture}}}}",
-            self.strokes
-        )
+        let begin = format!("\\begin{{picture}}({across:.2},{down:.2})({corner},{corner})");
+        format!("\\scalebox{{{scale:.3}}}{{{begin}\n{}\\end{{picture}}}}", self.strokes)
     }
 }

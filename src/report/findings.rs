@@ -1,4 +1,4 @@
-//! What the check found, each finding with its story and its boards.
+//! What the check found, each finding with the actions that lead to it and its boards.
 
 use super::diagram::{self, Size};
 use super::latex::{escaped, paragraph, section as heading, some_of};
@@ -8,7 +8,7 @@ use crate::text::{counted, listed};
 
 const MOST_FINDINGS: usize = 40;
 const MOST_CONSEQUENCES: usize = 10;
-const LONGEST_STORY: usize = 60;
+const LONGEST_TRACE: usize = 60;
 
 pub fn section(diagnosis: Option<&Diagnosis>) -> String {
     let mut text = heading("Findings");
@@ -61,9 +61,8 @@ fn tally(diagnosis: &Diagnosis) -> String {
     }
 }
 
-fn finding(
-    Finding { severity, code, statement, advice, trace, consequences, boards, .. }: &Finding,
-) -> String {
+fn finding(finding: &Finding) -> String {
+    let Finding { severity, code, statement, advice, trace, consequences, boards, .. } = finding;
     let severity = severity.name();
     let line = statement.line().map(|line| format!(", line {line}"));
     let place = escaped(statement.file()) + &line.unwrap_or_default();
@@ -73,16 +72,15 @@ fn finding(
     text += &paragraph(&escaped(statement.message()));
     let labelled = |label: &str, text: &str| paragraph(&format!("\\emph{{{label}:}} {text}"));
     text.extend(consequences.iter().take(MOST_CONSEQUENCES).map(|it| labelled("So", &escaped(it))));
-    if consequences.len() > MOST_CONSEQUENCES {
-        text +=
-            &labelled("Left out here", &counted(consequences.len() - MOST_CONSEQUENCES, "more consequence"));
+    if let more @ 1.. = consequences.len().saturating_sub(MOST_CONSEQUENCES) {
+        text += &labelled("Left out here", &counted(more, "more consequence"));
     }
     let story = trace.iter().filter(|actions| !actions.is_empty());
-    text.extend(story.map(|actions| labelled("Story", &some_of(actions, LONGEST_STORY))));
+    text.extend(story.map(|actions| labelled("Story", &some_of(actions, LONGEST_TRACE))));
     if !boards.is_empty() {
-        text += &diagram::gallery(
-            boards.iter().map(|(caption, it)| (escaped(caption), diagram::state(it, Size::HalfPage))),
-        );
+        let pictures =
+            boards.iter().map(|(caption, it)| (escaped(caption), diagram::state(it, Size::HalfPage)));
+        text += &diagram::gallery(pictures);
         let legend = diagram::legend(boards.iter().map(|board| &board.1));
         text += &format!("\\nopagebreak{{\\centering\\small {legend}\\par}}\n");
     }

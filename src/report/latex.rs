@@ -31,7 +31,8 @@ pub fn in_formula(font: &str, text: &str) -> String {
 
 /// The first `most` with commas between, and how many are left out.
 pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown: Vec<String> = items.iter().take(most).map(|item| item_of_list(item.as_ref())).collect();
+    let short = items.iter().take(most).map(|item| clipped(item.as_ref(), LONGEST_ITEM));
+    let shown: Vec<String> = short.map(|item| escaped(&item)).collect();
     match items.len() - shown.len() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -40,10 +41,6 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
 
 pub fn some_terms(items: &[Term], most: usize, terms: &Terms) -> String {
     some_of(&items.iter().map(|&item| terms.show(item)).collect::<Vec<_>>(), most)
-}
-
-fn item_of_list(text: &str) -> String {
-    escaped(&clipped(text, LONGEST_ITEM))
 }
 
 fn clipped(text: &str, most: usize) -> String {

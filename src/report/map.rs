@@ -12,20 +12,17 @@ const MOST_LISTED: usize = 60;
 const MOST_FLUENTS: usize = 30;
 
 pub fn start(illustration: &PlanIllustration, terms: &Terms) -> String {
-    match illustration.diagrams.first() {
-        Some((_, diagram)) => map(diagram),
-        None if illustration.trace.first.is_empty() => String::new(),
-        None => {
-            let note = if illustration.has_grid {
-                "The map is too large to draw, or to mark a plan's cells on. "
-            } else {
-                ""
-            };
-            section("The start")
-                + &paragraph(&format!("{note}These fluents hold in the initial situation:"))
-                + &fluents(&illustration.trace.first, terms)
-        }
+    if let Some((_, diagram)) = illustration.diagrams.first() {
+        return map(diagram);
     }
+    if illustration.trace.first.is_empty() {
+        return String::new();
+    }
+    let too_large = "The map is too large to draw, or to mark a plan's cells on. ";
+    let note = if illustration.has_grid { too_large } else { "" };
+    section("The start")
+        + &paragraph(&format!("{note}These fluents hold in the initial situation:"))
+        + &fluents(&illustration.trace.first, terms)
 }
 
 /// A line for each fluent.
@@ -62,19 +59,14 @@ pub fn visits(illustration: &PlanIllustration, planning: &Planning) -> String {
         return title + &paragraph("No fluent could be recognised as the place of an agent.");
     }
     let visited: Set<usize> = illustration.route.iter().map(|&(_, square)| square).collect();
-    let missed: Vec<&str> = diagram
-        .floor()
-        .filter(|(index, _)| !visited.contains(index))
-        .map(|(_, square)| &*square.name)
-        .collect();
+    let unvisited = diagram.floor().filter(|(index, _)| !visited.contains(index));
+    let missed: Vec<&str> = unvisited.map(|(_, square)| &*square.name).collect();
     let cells = visited.len() + missed.len();
-    let summary = match missed[..] {
-        [] => format!("The agent visits every one of the {cells} cells."),
-        _ => format!(
-            "The agent visits {} of the {cells} cells. Never visited: {}.",
-            visited.len(),
-            some_of(&missed, MOST_LISTED)
-        ),
+    let summary = if missed.is_empty() {
+        format!("The agent visits every one of the {cells} cells.")
+    } else {
+        let missed = some_of(&missed, MOST_LISTED);
+        format!("The agent visits {} of the {cells} cells. Never visited: {missed}.", visited.len())
     };
     let (picture, caption) = diagram::route(diagram, &illustration.route);
     title + &paragraph(&summary) + &figure(&picture, caption)

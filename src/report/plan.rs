@@ -19,33 +19,27 @@ const TABLE_HEAD: &str = r"\begin{longtable}{@{}>{\raggedleft}p{8mm}L{44mm}L{47m
 ";
 
 pub fn section(Report { theory, planning, illustration, .. }: &Report) -> String {
-    let body = match planning {
-        Planning::Found { actions, .. } if actions.is_empty() => {
-            paragraph("The goal holds in the initial situation, so the empty plan reaches it.")
+    let title = heading("The plan");
+    let sentence = match planning {
+        Planning::Found { actions, lurd, is_shortest } if !actions.is_empty() => {
+            let summary = summary(actions.len(), lurd.as_deref(), *is_shortest);
+            let table = table(&illustration.trace.transitions, &theory.terms);
+            return title + &summary + &table + &states(illustration, &theory.terms);
         }
-        Planning::Found { actions, lurd, is_shortest } => {
-            summary(actions.len(), lurd.as_deref(), *is_shortest)
-                + &table(&illustration.trace.transitions, &theory.terms)
-                + &states(illustration, &theory.terms)
-        }
-        Planning::Impossible => {
-            paragraph("There is no plan: no sequence of possible actions reaches the goal.")
-        }
-        Planning::Unknown(reason) => paragraph(&format!("No plan was found: {}.", escaped(reason))),
-        Planning::NothingToPlan => {
-            paragraph("A plan needs an initial situation and a goal, so none was looked for.")
-        }
+        Planning::Found { .. } => "The goal holds in the initial situation, so the empty plan reaches it.",
+        Planning::Impossible => "There is no plan: no sequence of possible actions reaches the goal.",
+        Planning::Unknown(reason) => &format!("No plan was found: {}.", escaped(reason)),
+        Planning::NothingToPlan => "A plan needs an initial situation and a goal, so none was looked for.",
     };
-    heading("The plan") + &body
+    title + &paragraph(sentence)
 }
 
 fn summary(length: usize, lurd: Option<&str>, is_shortest: bool) -> String {
     let proof = if is_shortest { "no plan is shorter" } else { "it is not proven shortest" };
     let mut text = paragraph(&format!("The plan has {}, and {proof}.", counted(length, "action")));
     if let Some(lurd) = lurd.map(escaped) {
-        text += &paragraph(&format!(
-            "As left, up, right and down, with a capital for a push: \\texttt{{{lurd}}}"
-        ));
+        let letters = format!("As left, up, right and down, with a capital for a push: \\texttt{{{lurd}}}");
+        text += &paragraph(&letters);
     }
     text
 }
@@ -57,15 +51,12 @@ fn table(transitions: &[Transition], terms: &Terms) -> String {
         text += &format!("{step} & {} \\\\[1pt]\n", cells.join(" & "));
     }
     text += "\\end{longtable}\n";
-    match transitions.len().saturating_sub(MOST_ROWS) {
-        0 => text,
-        more => {
-            let more = counted(more, "more step");
-            text + &paragraph(&format!(
-                "\\emph{{Left out here: {more}. \\texttt{{sitcalc solve}} prints a whole plan.}}"
-            ))
-        }
+    if transitions.len() > MOST_ROWS {
+        let more = counted(transitions.len() - MOST_ROWS, "more step");
+        let note = format!("\\emph{{Left out here: {more}. \\texttt{{sitcalc solve}} prints a whole plan.}}");
+        text += &paragraph(&note);
     }
+    text
 }
 
 fn states(illustration: &PlanIllustration, terms: &Terms) -> String {

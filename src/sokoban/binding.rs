@@ -67,9 +67,8 @@ impl LevelBinding {
     /// The cell that an action starts from, and its step.
     pub fn step_of(&self, action: Term, terms: &mut Terms) -> Option<(usize, Step)> {
         let from = *self.cells.get(terms.arguments(action).first()?)?;
-        let mut steps = Direction::ALL
-            .into_iter()
-            .flat_map(|direction| [false, true].map(|is_push| Step { direction, is_push }));
+        let both_kinds = |direction| [false, true].map(|is_push| Step { direction, is_push });
+        let mut steps = Direction::ALL.into_iter().flat_map(both_kinds);
         steps.find(|&step| self.action(from, step, terms) == Some(action)).map(|step| (from, step))
     }
 
@@ -87,12 +86,10 @@ impl LevelBinding {
     /// Puts the level's agent and crates where these fluents have them.
     pub fn rearrange(&mut self, atoms: &[Term], terms: &Terms) {
         for &atom in atoms {
-            match self.locate(atom, terms) {
-                Some((cell, None)) => self.level.agent = cell,
-                Some((cell, Some(_))) => {
-                    self.level.crates[self.crates[&terms.arguments(atom)[0]]].cell = cell
-                }
-                None => {}
+            let Some((cell, class)) = self.locate(atom, terms) else { continue };
+            match class {
+                None => self.level.agent = cell,
+                Some(_) => self.level.crates[self.crates[&terms.arguments(atom)[0]]].cell = cell,
             }
         }
     }
@@ -131,13 +128,11 @@ impl LevelBinding {
         let Self { level, words, cell_terms, .. } = self;
         let mut facts = Vec::new();
         for (cell, term) in cell_terms.iter().enumerate() {
+            let Some(here) = *term else { continue };
             for direction in [Direction::North, Direction::East] {
-                if let Some(here) = *term
-                    && let Some(there) = cell_terms[direction.from(cell, level.width)]
-                {
-                    let name = words.directions[direction as usize];
-                    facts.push(terms.compound(words.connected, &[here, there, name]));
-                }
+                let Some(there) = cell_terms[direction.from(cell, level.width)] else { continue };
+                let name = words.directions[direction as usize];
+                facts.push(terms.compound(words.connected, &[here, there, name]));
             }
         }
         let s0 = terms.compound(Symbol::S0, &[]);
@@ -160,11 +155,10 @@ impl LevelBinding {
             if self.level.classes.len() == 1 && class.letter.is_none() {
                 let any = terms.variable(0);
                 let variables = std::sync::Arc::<[Box<str>]>::from(["_".into()]);
-                let fact = |&cell: &Term| Clause {
-                    variables: variables.clone(),
-                    ..Clause::fact(terms.compound(target, &[any, cell]))
-                };
-                facts.extend(cells.iter().map(fact));
+                for &cell in &cells {
+                    let fact = Clause::fact(terms.compound(target, &[any, cell]));
+                    facts.push(Clause { variables: variables.clone(), ..fact });
+                }
             } else if members.len() * cells.len() <= MOST_PAIRS {
                 let pairs = members.iter().flat_map(|&name| cells.iter().map(move |&cell| [name, cell]));
                 facts.extend(pairs.map(|pair| Clause::fact(terms.compound(target, &pair))));

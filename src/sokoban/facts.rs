@@ -33,12 +33,8 @@ impl Vocabulary {
     }
 
     pub fn functors(&self) -> [Functor; 4] {
-        [
-            Functor(self.connected, 3),
-            Functor(self.target, 2),
-            Functor(self.agent, 2),
-            Functor(self.crate_at, 3),
-        ]
+        let Self { connected, target, agent, crate_at, .. } = *self;
+        [Functor(connected, 3), Functor(target, 2), Functor(agent, 2), Functor(crate_at, 3)]
     }
 }
 
@@ -110,8 +106,8 @@ pub fn unread_facts(theory: &mut Theory) -> Vec<Functor> {
     let mut read = Set::default();
     while let Some(functor) = pending.pop() {
         if read.insert(functor) {
-            for goal in theory.rules.clauses(functor).iter().flat_map(Clause::conjuncts) {
-                goal.each_atom(&mut |term, _| pending.extend(theory.terms.functor(term)));
+            for clause in theory.rules.clauses(functor) {
+                clause.each_goal(|goal, _| pending.extend(theory.terms.functor(goal)));
             }
         }
     }
@@ -127,8 +123,8 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Sto
     let start = reasoner.initial_state()?;
     let words = Vocabulary::new(&mut reasoner.theory.terms);
     let [connected, target, agent, crates] = words.functors();
-    if let Some(&lacking) = [connected, agent, crates].iter().find(|&&it| theory.rules.clauses(it).is_empty())
-    {
+    let lacking = [connected, agent, crates].into_iter().find(|&it| theory.rules.clauses(it).is_empty());
+    if let Some(lacking) = lacking {
         let message = format!(
             "the built-in reference needs the facts of connected/3, agent/2 and crate/3, and there is no {}; with names of your own, take a level or a theory as the reference",
             reasoner.terms().show_functor(lacking)
@@ -138,9 +134,9 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Sto
     let now = Some(start.situation());
     let mut questions = vec![(agent, vec![None, now]), (crates, vec![None, None, now])];
     // The ways back are the axioms' to derive, unless they are plain facts.
-    questions.extend(
-        words.directions[..2].iter().map(|&direction| (connected, vec![None, None, Some(direction)])),
-    );
+    for &direction in &words.directions[..2] {
+        questions.push((connected, vec![None, None, Some(direction)]));
+    }
     let plain = theory.rules.clauses(connected).iter().filter(|clause| clause.body.is_none());
     let mut facts: Vec<Term> = plain.map(|clause| clause.head).collect();
     for (Functor(name, _), arguments) in questions {
@@ -155,9 +151,8 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Sto
     for fact in facts {
         let head = level.terms.import(reasoner.terms(), fact, &mut known);
         let variables = vec!["_".into(); level.terms.variable_count(head)].into();
-        level
-            .add(Clause { variables, ..Clause::fact(head) })
-            .map_err(|message| theory.error(None, message))?;
+        let clause = Clause { variables, ..Clause::fact(head) };
+        level.add(clause).map_err(|message| theory.error(None, message))?;
     }
     let agent_here = Functor(Vocabulary::new(&mut level.terms).agent, 2);
     Ok((level.rules.clauses(agent_here).len() > axioms.rules.clauses(agent_here).len()).then_some(level))

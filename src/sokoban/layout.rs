@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::{Map, Set};
 use crate::kb::{Reasoner, State};
 use crate::limits::{BOARD_SIDE, BOARD_TOO_LARGE};
-use crate::logic::{Arguments, Functor, Symbol, Term};
+use crate::logic::{Arguments, Functor, Symbol, Term, distinct};
 use crate::stop::Stop;
 use crate::theory::Theory;
 
@@ -24,29 +24,15 @@ pub struct LevelLayout {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Why facts could not be laid out as a level.
-pub enum LayoutError {
-    Stop(Stop),
-    /// The facts are sound, but only the general planner can take them.
-    NoGrid(Error),
-}
-
-impl From<Stop> for LayoutError {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Undetermined(error) => Self::NoGrid(error),
-            stop => Self::Stop(stop),
-        }
-    }
-}
-
-pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<LevelLayout, LayoutError> {
+/// The error is [`Stop::Undetermined`] if the facts are sound but determine no grid, so that only the general
+/// planner can take them.
+pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<LevelLayout, Stop> {
     let words = Vocabulary::new(&mut reasoner.theory.terms);
     let mut reader = FactReader { reasoner, start, words, mentioned: Set::default(), warnings: Vec::new() };
     let agent = reader.agent()?;
     let exits = reader.exits()?;
     let embedding = reader.embed(agent, &exits)?;
-    let too_large = || reader.error(Functor(words.connected, 3), &[], BOARD_TOO_LARGE.into());
+    let too_large = || reader.error(Functor(words.connected, 3), &[], BOARD_TOO_LARGE);
     let raster = embedding.raster(BOARD_SIDE).ok_or_else(too_large)?;
     let mut level = reader.empty_level(&raster, agent);
     reader.check_mentioned(agent, Functor(words.agent, 2));
@@ -107,13 +93,13 @@ impl FactReader<'_> {
         match self.at_start(functor)?[..] {
             [] => {
                 let message = "the level has no agent: it needs a fact agent(Cell, s0)";
-                Err(self.error(functor, &[], message.into()))
+                Err(self.error(functor, &[], message).into())
             }
             [(cell, _)] => Ok(cell),
             [(first, _), (second, _), ..] => {
-                let message =
-                    format!("the level has two agents: on {} and on {}", self.show(first), self.show(second));
-                Err(self.error(functor, &[second], message))
+                let [one, other] = [first, second].map(|cell| self.show(cell));
+                let message = format!("the level has two agents: on {one} and on {other}");
+                Err(self.error(functor, &[second], message).into())
             }
         }
     }
@@ -127,15 +113,12 @@ impl FactReader<'_> {
         for &(name, cell) in &crates {
             if !names.insert(name) {
                 let message = format!("crate {} starts on two cells", self.show(name));
-                return Err(self.error(functor, &[name, cell], message));
+                return Err(self.error(functor, &[name, cell], message).into());
             }
             if !taken.insert(cell) {
-                let message = format!(
-                    "crate {} starts on {}, where the agent or another crate is",
-                    self.show(name),
-                    self.show(cell)
-                );
-                return Err(self.error(functor, &[name, cell], message));
+                let [item, place] = [name, cell].map(|term| self.show(term));
+                let message = format!("crate {item} starts on {place}, where the agent or another crate is");
+                return Err(self.error(functor, &[name, cell], message).into());
             }
             self.check_mentioned(cell, functor);
         }
@@ -144,19 +127,16 @@ impl FactReader<'_> {
 
     /// The first two arguments of a fluent's distinct atoms in `s0`.
     fn at_start(&mut self, functor: Functor) -> Result<Vec<(Term, Term)>, Stop> {
-        let Theory { rules, terms, .. } = &self.reasoner.theory;
-        if let Some(open) = rules.clauses(functor).iter().find(|it| {
-            it.body.is_none()
-                && !terms.is_ground(it.head)
-                && terms.arguments(it.head).ends_with(&[self.start.situation()])
-        }) {
-            return Err(self.reasoner.theory.error(open.span, self.has_a_variable(open.head)).into());
+        let theory @ Theory { rules, terms, .. } = &self.reasoner.theory;
+        let mut facts = rules.clauses(functor).iter().filter(|clause| clause.body.is_none());
+        let is_initial = |head: Term| terms.arguments(head).ends_with(&[self.start.situation()]);
+        if let Some(open) = facts.find(|fact| !terms.is_ground(fact.head) && is_initial(fact.head)) {
+            return Err(theory.error(open.span, self.has_a_variable(open.head)).into());
         }
         let mut arguments = vec![None; functor.1];
         arguments[functor.1 - 1] = Some(self.start.situation());
-        let mut seen = Set::default();
-        let answers = self.ground_solutions(functor.0, &arguments)?.into_iter();
-        Ok(answers.map(|answer| (answer[0], answer[1])).filter(|&pair| seen.insert(pair)).collect())
+        let answers = self.ground_solutions(functor.0, &arguments)?;
+        Ok(distinct(answers.iter().map(|answer| (answer[0], answer[1]))))
     }
 
     fn exits(&mut self) -> Result<Exits<Term>, Stop> {
@@ -206,20 +186,18 @@ impl FactReader<'_> {
 
     fn ground_solutions(&mut self, name: Symbol, arguments: &[Option<Term>]) -> Result<Vec<Arguments>, Stop> {
         let (answers, is_exact) = self.reasoner.listing(name, arguments, self.start)?;
+        let functor = Functor(name, arguments.len());
         if !is_exact {
-            let functor = Functor(name, arguments.len());
             let name = self.reasoner.terms().show_functor(functor);
             let message =
                 format!("{name} cannot be listed: a cut or a test in its rules meets an unbound variable");
-            return Err(Stop::Undetermined(self.error(functor, &[], message).into_error("")));
+            return Err(Stop::Undetermined(self.error(functor, &[], message)));
         }
         let terms = &mut self.reasoner.theory.terms;
-        let Some(open) = answers.iter().find(|answer| !answer.iter().all(|&term| terms.is_ground(term)))
-        else {
-            return Ok(answers);
-        };
+        let is_open = |answer: &&Arguments| !answer.iter().all(|&term| terms.is_ground(term));
+        let Some(open) = answers.iter().find(is_open) else { return Ok(answers) };
         let fact = terms.compound(name, open);
-        Err(self.error(Functor(name, arguments.len()), &[], self.has_a_variable(fact)))
+        Err(self.error(functor, &[], self.has_a_variable(fact)).into())
     }
 
     fn has_a_variable(&self, fact: Term) -> String {
@@ -227,22 +205,22 @@ impl FactReader<'_> {
     }
 
     /// Gives each walkable cell its point, and checks that points are neighbours exactly where cells are connected.
-    fn embed(&self, agent: Term, exits: &Exits<Term>) -> Result<Embedding, LayoutError> {
+    fn embed(&self, agent: Term, exits: &Exits<Term>) -> Result<Embedding, Stop> {
         let refusal = |from: Term, to: Term, why: String| {
             let message = format!("the map is no plane grid: {why}");
-            LayoutError::NoGrid(self.place(Functor(self.words.connected, 3), &[from, to], message))
+            Stop::Undetermined(self.error(Functor(self.words.connected, 3), &[from, to], message))
         };
         let directions = || Direction::ALL.into_iter().zip(self.words.directions);
         let direction_of = |label: Term| Some(directions().find(|&(_, name)| name == label)?.0);
-        let embedding =
-            Embedding::by_directions(agent, exits, direction_of).map_err(|(from, to, label)| {
-                let [from_name, to_name, name] = [from, to, label].map(|term| self.show(term));
-                let why = match direction_of(label) {
-                    Some(_) => format!("by the other facts, {to_name} cannot lie {name} of {from_name}"),
-                    None => format!("{name} is not north, east, south or west"),
-                };
-                refusal(from, to, why)
-            })?;
+        let contradiction = |(from, to, label): (Term, Term, Term)| {
+            let [from_name, to_name, name] = [from, to, label].map(|term| self.show(term));
+            let why = match direction_of(label) {
+                Some(_) => format!("by the other facts, {to_name} cannot lie {name} of {from_name}"),
+                None => format!("{name} is not north, east, south or west"),
+            };
+            refusal(from, to, why)
+        };
+        let embedding = Embedding::by_directions(agent, exits, direction_of).map_err(contradiction)?;
         let points = &embedding.points;
         let cell_at: Map<GridPoint, Term> = points.iter().map(|(&cell, &point)| (point, cell)).collect();
         for &from in &embedding.cells {
@@ -291,16 +269,12 @@ impl FactReader<'_> {
     fn check_mentioned(&mut self, cell: Term, functor: Functor) {
         if self.warnings.len() < MOST_WARNINGS && self.mentioned.insert(cell) {
             let message = format!("no connected fact mentions the cell {}", self.show(cell));
-            self.warnings.push(self.place(functor, &[cell], message).into_warning(Code::Level));
+            self.warnings.push(self.error(functor, &[cell], message).into_warning(Code::Level));
         }
     }
 
-    fn error(&self, functor: Functor, mentions: &[Term], message: String) -> Stop {
-        self.place(functor, mentions, message).into()
-    }
-
     /// An error at the last fact of this predicate that has the most of these arguments.
-    fn place(&self, functor: Functor, mentions: &[Term], message: String) -> Error {
+    fn error(&self, functor: Functor, mentions: &[Term], message: impl Into<String>) -> Error {
         let theory = &self.reasoner.theory;
         let facts = theory.rules.clauses(functor).iter().filter(|clause| clause.body.is_none());
         let best = facts.max_by_key(|fact| {

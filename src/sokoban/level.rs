@@ -83,7 +83,7 @@ impl Level {
         .unwrap_or_default()
     }
 
-    /// Whether a crate lies outside the walls while a target inside has none, which looks more like a slip than an ornament.
+    /// Whether a crate lies outside the walls while a target inside has none, which is more likely a mistake than decoration.
     pub fn has_stray_crate(&self) -> bool {
         let targets: usize = self.classes.iter().map(|class| class.targets.len()).sum();
         targets > self.crates.len() && self.decoration.iter().any(|&(_, sign)| sign == '$')

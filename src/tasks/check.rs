@@ -64,6 +64,7 @@ impl Default for CheckOptions<'_> {
 
 /// The time for finding a plan that lies beyond the explored states.
 const TIME_FOR_A_PLAN: Duration = Duration::from_secs(3);
+const LIMIT_REACHED: &str = "a limit of time or memory was reached";
 
 /// Checks one puzzle after another, and explores their common reference once.
 pub(crate) struct Checker<'a> {
@@ -80,9 +81,7 @@ impl<'a> Checker<'a> {
     /// Checks a puzzle. A limit that is reached becomes a finding.
     pub fn check(&mut self, puzzle: &Puzzle) -> Result<Diagnosis, Error> {
         match self.check_until(puzzle, watch::deadline_after(self.options.time_limit)) {
-            Err(Stop::Limit(_)) => {
-                Ok(Diagnosis::unchecked(puzzle.file(), "a limit of time or memory was reached"))
-            }
+            Err(Stop::Limit(_)) => Ok(Diagnosis::unchecked(puzzle.file(), LIMIT_REACHED)),
             checked => checked.map_err(|stop| puzzle.error(stop)),
         }
     }
@@ -101,18 +100,18 @@ impl<'a> Checker<'a> {
     fn diagnose_each_goal(&mut self, puzzle: &Puzzle, budget: &Budget) -> Result<Diagnosis, Stop> {
         let goals = self.numbered_goals(puzzle)?;
         if goals.is_empty() {
-            let goal = self.options.goal.as_deref().map_or(Goal::Own, Goal::Given);
+            let goal = Goal { text: self.options.goal.as_deref(), is_numbered: false };
             return self.diagnose(puzzle, goal, budget);
         }
         watch::extend_grace(check::TIME_TO_KEEP_FINDINGS);
+        let file = puzzle.file();
         let mut diagnoses = Vec::new();
         for (index, goal) in goals.iter().enumerate() {
             let share = budget.part((goals.len() - index) as u32);
             self.reference = None;
-            let diagnosis = match share.run(|| self.diagnose(puzzle, Goal::Numbered(goal), &share)) {
-                Err(Stop::Limit(_)) => {
-                    Diagnosis::unchecked(puzzle.file(), &format!("a limit was reached for {goal}"))
-                }
+            let numbered = Goal { text: Some(goal), is_numbered: true };
+            let diagnosis = match share.run(|| self.diagnose(puzzle, numbered, &share)) {
+                Err(Stop::Limit(_)) => Diagnosis::unchecked(file, &format!("a limit was reached for {goal}")),
                 diagnosis => diagnosis?,
             };
             diagnoses.push((goal.clone(), diagnosis));
@@ -127,23 +126,21 @@ impl<'a> Checker<'a> {
             return Ok(Vec::new());
         }
         let mut goals = numbered_goals(&puzzle.theory_as_meant()?.0);
-        match self.options.against {
-            Some(Reference::Puzzle(reference)) if !goals.is_empty() => {
-                let theirs = numbered_goals(&reference.theory()?.0);
-                if theirs.is_empty() {
-                    return Ok(theirs);
-                }
-                goals.retain(|goal| !theirs.contains(goal));
-                Ok([theirs, goals].concat())
-            }
-            Some(_) => Ok(Vec::new()),
-            None => Ok(goals),
+        let theirs = match self.options.against {
+            None => return Ok(goals),
+            Some(Reference::Puzzle(reference)) if !goals.is_empty() => numbered_goals(&reference.theory()?.0),
+            Some(_) => Vec::new(),
+        };
+        if theirs.is_empty() {
+            return Ok(theirs);
         }
+        goals.retain(|goal| !theirs.contains(goal));
+        Ok([theirs, goals].concat())
     }
 
     fn diagnose(&mut self, puzzle: &Puzzle, goal: Goal, budget: &Budget) -> Result<Diagnosis, Stop> {
         let CheckOptions { against, most_states, wants_dot, .. } = *self.options;
-        let has_other_goal = goal.text().is_some();
+        let has_other_goal = goal.text.is_some();
         #[cfg(not(feature = "games"))]
         let game: Option<&dyn CheckedGame> = None;
         #[cfg(feature = "games")]
@@ -158,12 +155,12 @@ impl<'a> Checker<'a> {
         let theory = || goal.put_into(puzzle.theory_as_meant()?.0);
         let subject = theory()?;
         let no_reference = self.explore_reference(&subject, goal, budget)?;
-        let numbered_goal = if let Goal::Numbered(text) = goal { Some(text) } else { None };
+        let numbered_goal = goal.text.filter(|_| goal.is_numbered);
         let reference = self.reference.as_mut();
         let scope = CheckScope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
         let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has(Code::PartlyCompared);
-        if let (true, Some(Reference::Sokoban), Some(reference)) = (agrees, against, &self.reference) {
+        if agrees && let (Some(Reference::Sokoban), Some(reference)) = (against, &self.reference) {
             let axioms = &Axioms::built_in().theory;
             let reference = &reference.reasoner.theory;
             // A goal that was given is for this instance, so it is the theory's own that goes to the others.
@@ -188,7 +185,9 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        no_reference.into_iter().for_each(|finding| diagnosis.add(finding));
+        if let Some(finding) = no_reference {
+            diagnosis.add(finding);
+        }
         Ok(diagnosis)
     }
 
@@ -213,15 +212,13 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         };
-        if let Some(reference) = reference {
-            // Half of the time is kept for the theory.
-            let explored =
-                Explored::new(goal.put_into(reference)?, self.options.most_states, &budget.part(2))?;
-            if let Some((error, _)) = &explored.graph.fault {
-                return Err(error.clone().into());
-            }
-            self.reference = Some(explored);
+        let Some(reference) = reference else { return Ok(None) };
+        // Half of the time is kept for the theory.
+        let explored = Explored::new(goal.put_into(reference)?, self.options.most_states, &budget.part(2))?;
+        if let Some((error, _)) = &explored.graph.fault {
+            return Err(error.clone().into());
         }
+        self.reference = Some(explored);
         Ok(None)
     }
 
@@ -229,18 +226,16 @@ impl<'a> Checker<'a> {
         let options = SolveOptions {
             optimize: Optimize::Moves,
             time_limit: Some(time.map_or(TIME_FOR_A_PLAN, |time| time.min(TIME_FOR_A_PLAN))),
-            goal: goal.text().map(String::from),
+            goal: goal.text.map(String::from),
             ..SolveOptions::default()
         };
         let Some(solution) = attempt(puzzle, &options, self.pool) else { return };
         match solution.outcome {
-            Outcome::Solved(plan) if plan.optimal().is_some() => {
-                diagnosis.shortest_plan = Some(plan.actions())
-            }
+            Outcome::Solved(plan) if plan.optimal.is_some() => diagnosis.shortest_plan = Some(plan.actions()),
             Outcome::Solved(plan) => diagnosis.unproven_plan = Some(plan.actions()),
             Outcome::Unsolvable(reason) => {
-                let which =
-                    if let Goal::Numbered(text) = goal { format!("for {text}, ") } else { String::new() };
+                let numbered_goal = goal.text.filter(|_| goal.is_numbered);
+                let which = numbered_goal.map(|text| format!("for {text}, ")).unwrap_or_default();
                 let statement = Error::new(puzzle.file(), format!("{which}there is no plan: {reason}"));
                 diagnosis.findings.retain(|finding| finding.statement.code() != Code::NoKnownPlan);
                 diagnosis.add(Finding::new(Severity::Error, Code::NoPlan, statement));
@@ -252,34 +247,26 @@ impl<'a> Checker<'a> {
 
 /// The goal that a theory is checked with.
 #[derive(Clone, Copy)]
-enum Goal<'a> {
-    Own,
-    /// The one in the options.
-    Given(&'a str),
-    /// One of the theory's numbered goals.
-    Numbered(&'a str),
+struct Goal<'a> {
+    /// A goal about `S` that replaces the theory's own `goal(S)`.
+    text: Option<&'a str>,
+    /// Whether the text is one of the theory's numbered goals, rather than the one in the options.
+    is_numbered: bool,
 }
 
-impl<'a> Goal<'a> {
-    fn text(self) -> Option<&'a str> {
-        match self {
-            Self::Own => None,
-            Self::Given(text) | Self::Numbered(text) => Some(text),
-        }
-    }
-
+impl Goal<'_> {
     fn put_into(self, mut theory: Theory) -> Result<Theory, Error> {
-        if let Some(text) = self.text() {
+        if let Some(text) = self.text {
             replace_goal(&mut theory, "--goal", text)?;
         }
-        if let Self::Numbered(_) = self {
+        if self.is_numbered {
             check::place_goal(&mut theory);
         }
         Ok(theory)
     }
 }
 
-/// Adds what `solve` would say against a level of facts, unless something has said it better.
+/// Adds what `solve` would say against a level of facts, unless a finding about the map has said it already.
 fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
     let is_level = matches!(puzzle.content, Content::Prolog(_)) && puzzle.has_built_in_rules();
     if is_level
@@ -288,10 +275,8 @@ fn check_level(puzzle: &Puzzle, findings: &mut Vec<Finding>) {
     {
         let severity = if instance.is_off_grid { Severity::Warning } else { Severity::Error };
         if !instance.is_off_grid {
-            findings.retain(|finding| {
-                ![Code::GoalAtStart, Code::NoInstance, Code::NeverPossible]
-                    .contains(&finding.statement.code())
-            });
+            let implied = [Code::GoalAtStart, Code::NoInstance, Code::NeverPossible];
+            findings.retain(|finding| !implied.contains(&finding.statement.code()));
         } else if findings.iter().any(|finding| finding.statement.code() == Code::Map) {
             return;
         }

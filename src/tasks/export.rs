@@ -35,11 +35,9 @@ pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pd
     let mut instance = puzzle.instance_for_plans(goal, Some(budget))?;
     require_goal(&instance.reasoner.theory)?;
     instance.reasoner.limit_memory(budget.room());
-    let form = if puzzle.entry().is_some() && puzzle.axioms.is_built_in && goal.is_none() {
-        level_form(&mut instance, budget)?
-    } else {
-        theory_form(&mut instance, budget)?
-    };
+    let is_level = puzzle.entry().is_some() && puzzle.axioms.is_built_in && goal.is_none();
+    let form =
+        if is_level { level_form(&mut instance, budget)? } else { theory_form(&mut instance, budget)? };
     require_listed_actions(&instance)?;
     let terms = &mut instance.reasoner.theory.terms;
     let mut lease = budget.lease();
@@ -61,14 +59,13 @@ pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pd
 }
 
 fn require_listed_actions(instance: &Instance) -> Result<(), Error> {
-    let Some(error) = instance.reasoner.open_action() else { return Ok(()) };
-    if !lacks_poss(&instance.reasoner.theory) {
-        return Err(error);
+    let advice = "; the theory has no Poss, so list them with primitive_action/1, \
+                  as in `primitive_action(go(X, Y)) :- road(X, Y).`";
+    match instance.reasoner.open_action() {
+        None => Ok(()),
+        Some(error) if lacks_poss(&instance.reasoner.theory) => Err(error.followed_by(advice)),
+        Some(error) => Err(error),
     }
-    Err(error.followed_by(
-        "; the theory has no Poss, so list them with primitive_action/1, \
-         as in `primitive_action(go(X, Y)) :- road(X, Y).`",
-    ))
 }
 
 /// The built-in rules can be grounded on any level that is not too large.
@@ -121,7 +118,7 @@ fn has_new_objects(graph: &Graph, terms: &Terms, written_terms: usize) -> bool {
     objects.any(|object| object.to_bits() as usize >= written_terms)
 }
 
-/// `graph` is complete.
+/// The form of a theory whose reachable states are all in `graph`.
 fn finite_form(instance: &mut Instance, graph: Graph, budget: &Budget) -> Result<Form, Stop> {
     if !graph.merges_states {
         return Ok(Form::Explicit(graph));

@@ -8,7 +8,7 @@ use crate::logic::{Clause, Term};
 use crate::planner::PlanningTask;
 use crate::search::Budget;
 use crate::sokoban::binding::LevelBinding;
-use crate::sokoban::layout::{LayoutError, lay_out};
+use crate::sokoban::layout::lay_out;
 use crate::sokoban::{Level, Step};
 use crate::stop::Stop;
 use crate::syntax::prolog::replace_goal;
@@ -75,10 +75,8 @@ impl Puzzle {
             },
             Some(Err(error)) => Err(error),
             None => self.instance().and_then(|mut instance| {
-                instance
-                    .bind_level()
-                    .map(|(binding, _)| size_of(&binding.level))
-                    .map_err(|stop| self.error(stop))
+                let (binding, _) = instance.bind_level().map_err(|stop| self.error(stop))?;
+                Ok(size_of(&binding.level))
             }),
         };
         (measured.as_ref().ok().copied(), measured.err())
@@ -123,11 +121,11 @@ impl Instance {
                     self.warnings.extend(layout.warnings);
                     layout.binding
                 }
-                Err(LayoutError::NoGrid(error)) => {
+                Err(Stop::Undetermined(error)) => {
                     self.is_off_grid = true;
                     return Err(error.into());
                 }
-                Err(LayoutError::Stop(stop)) => return Err(stop),
+                Err(stop) => return Err(stop),
             },
         };
         Ok((self.binding.insert(binding), &mut self.reasoner))

@@ -14,6 +14,7 @@ use crate::watch;
 const TIME_FOR_A_WARNING: Duration = Duration::from_millis(60);
 const TIME_FOR_A_HINT: Duration = Duration::from_secs(3);
 const MEMORY: usize = 1 << 30;
+const NO_PLAN_IN_TIME: &str = "no plan turned up in the few seconds that a hint has";
 
 /// A simulator on a level, with undo, hints and a warning of deadlock.
 pub struct LevelPlay<'a> {
@@ -87,11 +88,7 @@ impl<'a> LevelPlay<'a> {
             match consult_engine(&self.simulator.level()?, Optimize::Auto, TIME_FOR_A_HINT) {
                 Ok(Answer::Plan { steps, .. }) => self.advice = steps.into_iter().rev().collect(),
                 Ok(Answer::Unsolvable(reason)) => self.deadlock = Some(reason),
-                _ => {
-                    return Ok(LevelHint::Unavailable(
-                        "no plan turned up in the few seconds that a hint has",
-                    ));
-                }
+                _ => return Ok(LevelHint::Unavailable(NO_PLAN_IN_TIME)),
             }
         }
         Ok(match self.advice.last() {

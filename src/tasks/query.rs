@@ -62,21 +62,17 @@ fn answer(
         }
         let mut has_warned = false;
         for (action, step) in actions.into_iter().zip(1..) {
-            if let ActionOutcome::Refused { reason, .. } = simulator.try_action(action)? {
-                if !std::mem::replace(&mut has_warned, true) {
-                    let message = format!("this situation cannot be reached, since at step {step} {reason}");
-                    simulator
-                        .instance
-                        .warnings
-                        .push(Error::new("goal", message).into_warning(Code::NeverPossible));
-                }
-                simulator.apply(action)?;
+            let ActionOutcome::Refused { reason, .. } = simulator.try_action(action)? else { continue };
+            if !std::mem::replace(&mut has_warned, true) {
+                let message = format!("this situation cannot be reached, since at step {step} {reason}");
+                let warning = Error::new("goal", message).into_warning(Code::NeverPossible);
+                simulator.instance.warnings.push(warning);
             }
+            simulator.apply(action)?;
         }
         states.push(simulator.now.state);
     }
-    let inputs: Vec<(usize, Term)> =
-        present.map(|number| (number, now.state.situation())).into_iter().collect();
+    let inputs = Vec::from_iter(present.map(|number| (number, now.state.situation())));
     let mut first = Vec::new();
     instance.reasoner.each_answer(question, &inputs, &Vec::from_iter(&states), |answer, terms| {
         found.push(show(answer, question, terms));

@@ -4,7 +4,7 @@ use super::check::{CheckOptions, Checker};
 use super::instance::Instance;
 use super::puzzle::Puzzle;
 use super::simulator::{Simulator, Trace};
-use super::solution::Outcome;
+use super::solution::{Outcome, Solution};
 use super::solve::{SolveOptions, attempt};
 use crate::check::{Diagnosis, MOST_EFFORT, MapGrid, TIME_TO_KEEP_FINDINGS};
 use crate::diagnostic::{Error, Severity};
@@ -74,10 +74,12 @@ pub fn report(puzzle: &Puzzle, options: &CheckOptions, pool: &Pool) -> Result<Re
         watch::extend_grace(TIME_TO_KEEP_FINDINGS);
     }
     let time_limit = Budget::new(pool, deadline).time_left();
-    let planning =
-        planning(puzzle, diagnosis.as_ref(), &CheckOptions { time_limit, ..options.clone() }, pool);
+    let solving = SolveOptions { goal: options.goal.clone(), time_limit, ..SolveOptions::default() };
+    let planning = planning(puzzle, diagnosis.as_ref(), &solving, pool);
     let mut theory = puzzle.theory_as_meant()?.0;
-    options.goal.iter().try_for_each(|goal| replace_goal(&mut theory, "--goal", goal))?;
+    if let Some(goal) = &options.goal {
+        replace_goal(&mut theory, "--goal", goal)?;
+    }
     let actions =
         if let Planning::Found { actions, .. } = &planning { actions.join(",") } else { String::new() };
     let actions = read_actions(&mut theory.terms, puzzle.file(), &format!("[{actions}]"))?;
@@ -119,7 +121,7 @@ fn illustrate(mut simulator: Simulator, actions: &[Term]) -> Result<PlanIllustra
     Ok(PlanIllustration { trace, has_grid: grid.is_some(), diagrams, route })
 }
 
-fn planning(puzzle: &Puzzle, diagnosis: Option<&Diagnosis>, options: &CheckOptions, pool: &Pool) -> Planning {
+fn planning(puzzle: &Puzzle, diagnosis: Option<&Diagnosis>, options: &SolveOptions, pool: &Pool) -> Planning {
     let shortest = diagnosis.and_then(|diagnosis| diagnosis.shortest_plan.clone());
     let is_broken = diagnosis.is_some_and(|diagnosis| diagnosis.count(Severity::Error) > 0);
     let searched = match diagnosis {
@@ -138,23 +140,19 @@ fn planning(puzzle: &Puzzle, diagnosis: Option<&Diagnosis>, options: &CheckOptio
     }
 }
 
-/// As `solve` does by default.
-fn search(puzzle: &Puzzle, CheckOptions { goal, time_limit, .. }: &CheckOptions, pool: &Pool) -> Planning {
-    let options = SolveOptions { goal: goal.clone(), time_limit: *time_limit, ..SolveOptions::default() };
-    let solution = attempt(puzzle, &options, pool);
-    let obstacle = solution.as_ref().and_then(|solution| solution.obstacle.clone());
-    match solution.map(|solution| solution.outcome) {
-        Some(Outcome::Solved(plan)) => Planning::Found {
-            actions: plan.actions(),
-            lurd: plan.lurd(),
-            is_shortest: plan.optimal() == Some(Metric::Moves),
-        },
-        Some(Outcome::Unsolvable(_)) => Planning::Impossible,
-        Some(Outcome::Timeout) | None => {
-            Planning::Unknown(obstacle.unwrap_or_else(|| "the time limit was reached".into()))
+fn search(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Planning {
+    let solution = attempt(puzzle, options, pool).unwrap_or_else(|| Solution::of(Outcome::Timeout));
+    match solution.outcome {
+        Outcome::Solved(plan) => {
+            let is_shortest = plan.optimal() == Some(Metric::Moves);
+            Planning::Found { actions: plan.actions(), lurd: plan.lurd(), is_shortest }
         }
-        Some(Outcome::OutOfMemory) => Planning::Unknown("the memory limit was reached".into()),
-        Some(Outcome::Invalid(error)) => Planning::Unknown(error.to_string()),
-        Some(Outcome::Fault(reason)) => Planning::Unknown(reason),
+        Outcome::Unsolvable(_) => Planning::Impossible,
+        Outcome::Timeout => {
+            Planning::Unknown(solution.obstacle.unwrap_or("the time limit was reached".into()))
+        }
+        Outcome::OutOfMemory => Planning::Unknown("the memory limit was reached".into()),
+        Outcome::Invalid(error) => Planning::Unknown(error.to_string()),
+        Outcome::Fault(reason) => Planning::Unknown(reason),
     }
 }

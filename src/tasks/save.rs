@@ -103,12 +103,11 @@ impl<'a> SavedSolutions<'a> {
         let mut insertions = Vec::new();
         let mut own_note = None;
         if let Some(claim) = claim {
+            let note = |steps: &[Step]| claim.note(&self.level, steps);
             match unbeaten(claim.metric()) {
                 Some(_) if self.settled(Some(claim)).is_some() => {}
-                Some((game, best)) => {
-                    insertions.push(Insertion::note(self.entry, game, &claim.note(&self.level, best)))
-                }
-                None => own_note = Some(claim.note(&self.level, &steps)),
+                Some((game, best)) => insertions.push(Insertion::note(self.entry, game, &note(best))),
+                None => own_note = Some(note(&steps)),
             }
         }
         if !steps.is_empty() && (unbeaten(Metric::Moves).is_none() || unbeaten(Metric::Pushes).is_none()) {
@@ -131,10 +130,8 @@ impl File {
             Some(LevelFormat::Sokomind) => "Sokomind",
             Some(LevelFormat::Slc) => "SLC",
             None if self.puzzles.iter().any(Puzzle::is_game) => {
-                return Err(Error::new(
-                    name,
-                    "a game has no place for solutions; keep one with `--format json`",
-                ));
+                let message = "a game has no place for solutions; keep one with `--format json`";
+                return Err(Error::new(name, message));
             }
             None => "Prolog",
         };

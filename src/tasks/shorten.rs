@@ -13,26 +13,23 @@ use crate::sokoban::{self, Answer, Job, Metric};
 use crate::stop::{Stop, within_limits};
 use crate::watch;
 
-/// What the axioms say of the plan as given; and if it is a solution, one that is no worse. The time limit includes the replays.
+/// What the axioms say of the plan as given; and if it is a solution, one that is no worse.
+type Shortened = (Verdict, Option<Outcome>);
+
+/// The time limit includes the replays.
 pub fn shorten(
     puzzle: &Puzzle,
     plan: &PlanText,
     metric: Metric,
     (pool, time_limit): (&Pool, Option<Duration>),
-) -> Result<(Verdict, Option<Outcome>), Error> {
+) -> Result<Shortened, Error> {
     let deadline = watch::deadline_after(puzzle.time_left(time_limit));
     within_limits(puzzle.file(), deadline, || {
-        improve(puzzle, plan, metric, pool, deadline).map_err(|stop| puzzle.error(stop))
+        improve(puzzle, plan, metric, &Budget::new(pool, deadline)).map_err(|stop| puzzle.error(stop))
     })
 }
 
-fn improve(
-    puzzle: &Puzzle,
-    plan: &PlanText,
-    metric: Metric,
-    pool: &Pool,
-    deadline: Option<Instant>,
-) -> Result<(Verdict, Option<Outcome>), Stop> {
+fn improve(puzzle: &Puzzle, plan: &PlanText, metric: Metric, budget: &Budget) -> Result<Shortened, Stop> {
     let refusal =
         || Error::new(puzzle.file(), "only moves and pushes under the built-in rules can be shortened");
     if !puzzle.has_built_in_rules() {
@@ -50,8 +47,8 @@ fn improve(
     let (actions, _) = instance.reasoner.history(situation);
     let given = instance.steps_of(&actions).ok_or_else(refusal)?;
     // The search leaves time to replay what it finds, which is often far shorter than what was given.
-    let left = Budget::new(pool, deadline).time_left();
-    let budget = &Budget::new(pool, watch::deadline_after(left.map(|left| left - replay_time.min(left / 2))));
+    let time = budget.time_left().map(|left| left - replay_time.min(left / 2));
+    let budget = &Budget::new(budget.pool(), watch::deadline_after(time));
     watch::extend_grace(Duration::MAX);
     let outcome = match sokoban::solve(&level, Job::Shorten(given.clone(), metric), budget) {
         Ok(Answer::Plan { steps, .. }) if steps != given => {

@@ -68,8 +68,8 @@ const BYTES_PER_STEP: usize = 400;
 pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Option<Solution> {
     let began = Instant::now();
     let budget = Budget::new(pool, options.time_limit.and_then(|limit| began.checked_add(limit)));
-    let mut job =
-        Job { puzzle, options, budget: &budget, solution: Solution::of(Outcome::Timeout), search: None };
+    let solution = Solution::of(Outcome::Timeout);
+    let mut job = Job { puzzle, options, budget: &budget, solution, search: None };
     let ended = catch_panic(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
     let outcome = match ended {
         Ok(outcome) => outcome,
@@ -109,9 +109,8 @@ impl Job<'_> {
             if level.has_stray_crate() {
                 let message =
                     "this board has a crate outside its walls, which does not count, and a target to spare";
-                let warning =
-                    Error::new(puzzle.file(), message).on_line(entry.line).into_warning(Code::Level);
-                self.solution.warnings.push(warning);
+                let error = Error::new(puzzle.file(), message).on_line(entry.line);
+                self.solution.warnings.push(error.into_warning(Code::Level));
             }
             return self.by_engine(level, None);
         }
@@ -223,28 +222,11 @@ impl Job<'_> {
         instance.reasoner.limit_memory(usize::MAX);
         instance.reasoner.stop_when(None);
         let boards = match self.solution.level.as_ref().filter(|_| self.options.wants_boards) {
-            Some(level) => changed_boards(Simulator::new(&mut instance), level, &actions)?,
+            Some(level) => instance.changed_boards(level, &actions)?,
             None => BTreeMap::new(),
         };
         confirm(instance, &ParsedPlan::Actions(actions), is_shortest.then_some(Metric::Moves), Some(boards))
     }
-}
-
-/// The board after each action that moves a crate, by the action's index.
-fn changed_boards(
-    mut simulator: Simulator,
-    start: &Level,
-    actions: &[Term],
-) -> Result<BTreeMap<usize, Level>, Stop> {
-    let mut boards = BTreeMap::new();
-    for (index, &action) in actions.iter().enumerate() {
-        simulator.apply(action)?;
-        let level = simulator.level()?;
-        if level.draw(&[]) != boards.values().next_back().unwrap_or(start).draw(&[]) {
-            boards.insert(index, level);
-        }
-    }
-    Ok(boards)
 }
 
 /// Replays a plan that a search has found, however little time is left. One that fails is a fault.
@@ -279,9 +261,21 @@ impl Instance {
         actions.drain(..actions.len() - plan.len());
         Plan { steps, ..Plan::new(self.reasoner.theory.terms, actions, situation) }
     }
-}
 
-impl Instance {
+    /// The board after each action that moves a crate, by the action's index.
+    fn changed_boards(&mut self, start: &Level, actions: &[Term]) -> Result<BTreeMap<usize, Level>, Stop> {
+        let mut simulator = Simulator::new(self);
+        let mut boards = BTreeMap::new();
+        for (index, &action) in actions.iter().enumerate() {
+            simulator.apply(action)?;
+            let level = simulator.level()?;
+            if level.draw(&[]) != boards.values().next_back().unwrap_or(start).draw(&[]) {
+                boards.insert(index, level);
+            }
+        }
+        Ok(boards)
+    }
+
     /// Moves the start to the situation that these actions lead to.
     fn begin_after(&mut self, past: &[String]) -> Result<(), Stop> {
         _ = self.bind_level();

@@ -65,9 +65,9 @@ impl Instance {
         if verdict.is_valid() {
             require_goal(&self.reasoner.theory)?;
             if !self.reasoner.is_goal(&end)? {
-                let why = self.reasoner.why_not_goal(&end)?.map(|failure| format!(": {failure}"));
-                verdict.reason =
-                    Some(format!("the goal does not hold at the end{}", why.unwrap_or_default()));
+                let failure = self.reasoner.why_not_goal(&end)?;
+                let why = failure.map(|failure| format!(": {failure}")).unwrap_or_default();
+                verdict.reason = Some(format!("the goal does not hold at the end{why}"));
             }
         }
         Ok((verdict, end.situation()))

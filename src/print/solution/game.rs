@@ -10,8 +10,7 @@ use crate::text::{counted, printable};
 
 /// The line, the board at its end, and what is proven.
 pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String {
-    let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
-    let line = numbered_lines(&actions, palette);
+    let line = numbered_lines(plan, palette);
     let mut text = String::from("\n");
     for (index, mover) in analysis.movers.iter().enumerate() {
         text += &line(index, (analysis.players > 1).then_some(mover));
@@ -20,7 +19,7 @@ pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String 
     let solved = palette.paint("Solved", Color::Green);
     let first = printable(&analysis.first);
     let score = analysis.score.unwrap_or(LOSS);
-    let length = counted(actions.len(), "move");
+    let length = counted(plan.moves(), "move");
     if analysis.players == 1 {
         let claim = match (analysis.is_proven, plan.optimal()) {
             (true, Some(_)) => "Proven: no play scores more, and none gets there in fewer moves",
@@ -35,21 +34,15 @@ pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String 
         (DRAW.., _) => format!("a win for {first}"),
         _ => format!("a loss for {first}"),
     };
-    let end = analysis
-        .scores
-        .as_deref()
-        .map_or("the position has come up before, and play can go on for ever".into(), picture::result);
-    format!(
-        "{text}\n{solved}: the value is {score} for {first}, who moves first: {verdict}.\nProven. After these {length} of best play, {end}."
-    )
+    let endless = "the position has come up before, and play can go on for ever";
+    let end = analysis.scores.as_deref().map_or(endless.into(), picture::result);
+    let value = format!("the value is {score} for {first}, who moves first: {verdict}");
+    format!("{text}\n{solved}: {value}.\nProven. After these {length} of best play, {end}.")
 }
 
 /// What is known where a limit came first.
-pub fn unsolved(analysis: &GameAnalysis) -> String {
-    let advice = analysis
-        .advice
-        .iter()
-        .map(|(action, reason)| format!("{} would play {action}: {reason}.", analysis.first));
-    let score = analysis.score.map(|score| format!("The best score found is {score}."));
+pub fn unsolved(GameAnalysis { advice, first, score, .. }: &GameAnalysis) -> String {
+    let advice = advice.iter().map(|(action, reason)| format!("{first} would play {action}: {reason}."));
+    let score = score.map(|score| format!("The best score found is {score}."));
     advice.chain(score).map(|line| printable(&line) + "\n").collect()
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Status;
+use super::Printout;
 use crate::print::by_player;
 use crate::sokoban::Metric;
-use crate::tasks::{GameAnalysis, Puzzle, Solution};
+use crate::tasks::{GameAnalysis, Plan};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -68,30 +68,30 @@ impl<'a> Game<'a> {
     }
 }
 
-pub fn row<'a>(puzzle: &'a Puzzle, solution: &'a Solution, status: &'a Status) -> impl Serialize + 'a {
-    let plan = solution.plan();
-    Row {
-        file: puzzle.file(),
-        level: puzzle.number(),
-        title: puzzle.title(),
-        status: status.name,
-        reason: status.reason.as_deref(),
-        optimal: plan
-            .and_then(|plan| plan.optimal())
-            .map(|metric| if metric == Metric::Moves { "moves" } else { "pushes" }),
-        moves: plan.map(|plan| plan.moves()),
-        pushes: plan.and_then(|plan| plan.pushes()),
-        lurd: plan.and_then(|plan| plan.lurd()),
-        actions: plan
-            .filter(|plan| puzzle.entry().is_none() || plan.steps.is_none())
-            .map(|plan| plan.actions()),
-        best_lurd: solution.best.as_ref().and_then(|plan| plan.lurd()),
-        lower_bound: solution.lower_bound,
-        skipped: solution.was_saved,
-        game: solution.game.as_ref().filter(|analysis| analysis.players > 0).map(Game::of),
-        expanded: solution.expanded,
-        stored: solution.search.stored,
-        search_bytes: solution.search.bytes,
-        seconds: solution.elapsed.as_micros() as f64 / 1e6,
+impl Printout<'_> {
+    pub fn row(&self) -> impl Serialize {
+        let &Self { puzzle, solution, status, .. } = self;
+        let plan = solution.plan();
+        let unit = |metric: Metric| if metric == Metric::Moves { "moves" } else { "pushes" };
+        Row {
+            file: puzzle.file(),
+            level: puzzle.number(),
+            title: puzzle.title(),
+            status: status.name,
+            reason: status.reason.as_deref(),
+            optimal: plan.and_then(Plan::optimal).map(unit),
+            moves: plan.map(Plan::moves),
+            pushes: plan.and_then(Plan::pushes),
+            lurd: plan.and_then(Plan::lurd),
+            actions: plan.filter(|plan| puzzle.entry().is_none() || plan.steps.is_none()).map(Plan::actions),
+            best_lurd: solution.best.as_ref().and_then(Plan::lurd),
+            lower_bound: solution.lower_bound,
+            skipped: solution.was_saved,
+            game: solution.game.as_ref().filter(|analysis| analysis.players > 0).map(Game::of),
+            expanded: solution.expanded,
+            stored: solution.search.stored,
+            search_bytes: solution.search.bytes,
+            seconds: solution.elapsed.as_micros() as f64 / 1e6,
+        }
     }
 }

@@ -6,7 +6,7 @@ mod text;
 
 use clap::ValueEnum;
 use crossterm::style::Color;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Palette, json_line};
 use crate::search::Limit;
@@ -92,21 +92,15 @@ pub struct Printout<'a> {
 }
 
 impl Printout<'_> {
-    pub fn row(&self) -> impl Serialize {
-        json::row(self.puzzle, self.solution, self.status)
-    }
-
     pub fn write(&self, format: Format, with_boards: bool, palette: Palette) -> String {
-        let Self { puzzle, solution, status, heading } = self;
-        let plan = solution.plan();
+        let plan = self.solution.plan();
+        let steps = plan.and_then(|plan| plan.steps.as_deref());
         match format {
-            Format::Text => text::level(heading, solution, status, with_boards, palette),
+            Format::Text => text::level(self, with_boards, palette),
             Format::Json => json_line(&self.row()),
             Format::Lurd => plan.and_then(Plan::lurd).map(|lurd| lurd + "\n").unwrap_or_default(),
             Format::Term => plan.map(|plan| plan.term() + "\n").unwrap_or_default(),
-            Format::Sok => {
-                as_sok(puzzle, solution.level.as_ref(), plan.and_then(|plan| plan.steps.as_deref()))
-            }
+            Format::Sok => as_sok(self.puzzle, self.solution.level.as_ref(), steps),
         }
     }
 }
@@ -124,7 +118,8 @@ pub fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>)
 
 /// Gives the line for the action of an index, with its remark, in columns that suit all the actions.
 /// Remarks are Prolog comments, so that the lines can be given to `verify` as they are.
-fn numbered_lines(actions: &[String], palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
+fn numbered_lines(plan: &Plan, palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
+    let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
     let digits = actions.len().to_string().len();
     let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
     move |index, remark| {

@@ -2,19 +2,14 @@
 
 use crossterm::style::Color;
 
-use super::{Status, game, numbered_lines};
+use super::{Printout, game, numbered_lines};
 use crate::print::{Palette, board};
 use crate::sokoban::{Level, Metric};
-use crate::tasks::{GameAnalysis, Outcome, Plan, Solution};
+use crate::tasks::{GameAnalysis, Outcome, Plan};
 use crate::text::{counted, duration, plan_length, printable};
 
-pub fn level(
-    heading: &str,
-    solution: &Solution,
-    status: &Status,
-    with_boards: bool,
-    palette: Palette,
-) -> String {
+pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String {
+    let Printout { solution, status, heading, .. } = printout;
     let mut text = format!("\n{heading}\n");
     if let Outcome::Invalid(_) = solution.outcome {
         // The cause goes to standard error, with its source line.
@@ -50,10 +45,9 @@ pub fn level(
     }
     let solved = palette.paint("Solved", Color::Green);
     if plan.moves() == 0 {
-        let why = if plan.boards.is_none() {
-            "every crate starts on a target"
-        } else {
-            "the goal holds at the start"
+        let why = match plan.boards {
+            None => "every crate starts on a target",
+            Some(_) => "the goal holds at the start",
         };
         return format!("{text}\n{solved} already: {why}, so the plan is empty.\n");
     }
@@ -75,10 +69,9 @@ fn summary(plan: &Plan) -> String {
 }
 
 fn actions(mut level: Option<Level>, plan: &Plan, with_boards: bool, palette: Palette) -> String {
-    let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
-    let line = numbered_lines(&actions, palette);
+    let line = numbered_lines(plan, palette);
     let mut text = String::new();
-    for index in 0..actions.len() {
+    for index in 0..plan.moves() {
         let mut remark = None;
         let mut board = plan.boards.as_ref().and_then(|boards| boards.get(&index));
         if let (None, Some(steps), Some(level)) = (&plan.boards, &plan.steps, &mut level)

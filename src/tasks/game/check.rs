@@ -13,10 +13,8 @@ pub fn check_zillions(
     most_states: usize,
     budget: &Budget,
 ) -> Result<Diagnosis, Stop> {
-    let mut diagnosis = Diagnosis {
-        findings: rules.warnings().into_iter().map(Finding::from).collect(),
-        ..Diagnosis::default()
-    };
+    let findings = rules.warnings().into_iter().map(Finding::from).collect();
+    let mut diagnosis = Diagnosis { findings, ..Diagnosis::default() };
     let mut game = rules.start()?;
     let mut survey = PositionGraph::new(&*game, budget)?;
     let is_puzzle = game.players().len() == 1;
@@ -28,9 +26,8 @@ pub fn check_zillions(
     while !survey.is_complete() && survey.explored() < most_states {
         let position = survey.explored();
         match survey.explore(&mut *game) {
-            Ok(Turn::Over(scores))
-                if diagnosis.shortest_plan.is_none() && !(is_puzzle && scores[0] == LOSS) =>
-            {
+            Ok(Turn::Over(scores)) if is_puzzle && scores[0] == LOSS => {}
+            Ok(Turn::Over(_)) if diagnosis.shortest_plan.is_none() => {
                 diagnosis.shortest_plan = Some(names(survey.way_to(position))?);
             }
             Ok(_) => {}
@@ -41,20 +38,15 @@ pub fn check_zillions(
             }
             Err(stop) => {
                 let finding = Finding::new(Severity::Error, Code::CannotRun, stop.into_error(file));
-                diagnosis
-                    .findings
-                    .insert(0, Finding { trace: names(survey.way_to(position)).ok(), ..finding });
+                let trace = names(survey.way_to(position)).ok();
+                diagnosis.findings.insert(0, Finding { trace, ..finding });
                 break;
             }
         }
     }
-    // The survey meets each position once, so it sees no such win.
-    let is_won_by_repetition =
-        matches!(rules, GameRules::Zillions(zillions) if zillions.is_won_by_repetition());
-    Ok(Diagnosis {
-        states: survey.explored(),
-        complete: survey.is_complete(),
-        is_plannable: is_puzzle && !is_won_by_repetition,
-        ..diagnosis
-    })
+    diagnosis.states = survey.explored();
+    diagnosis.complete = survey.is_complete();
+    // The survey meets each position once, so it cannot see a win by repetition.
+    let is_won_by_repetition = matches!(rules, GameRules::Zillions(game) if game.is_won_by_repetition());
+    Ok(Diagnosis { is_plannable: is_puzzle && !is_won_by_repetition, ..diagnosis })
 }

@@ -35,7 +35,7 @@ pub fn solve_game(
     budget: &Budget,
     analysis: &mut GameAnalysis,
 ) -> Result<Outcome, Stop> {
-    let line = match search(rules, aim, budget, analysis).map_err(|stop| blame(stop, budget))? {
+    let line = match analysis.search(rules, aim, budget).map_err(|stop| blame(stop, budget))? {
         Found::Line(line) => line,
         Found::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason.into())),
         Found::Undecided(obstacle) => {
@@ -45,9 +45,7 @@ pub fn solve_game(
     };
     // A line in hand is replayed whatever the time.
     watch::extend_grace(Duration::MAX);
-    let mut record = Record::new(rules.start()?)?;
-    line.moves.iter().try_for_each(|&choice| record.play(choice))?;
-    confirm(puzzle, rules, &record, &line, analysis)
+    analysis.confirm(puzzle, rules, &line)
 }
 
 /// How the search of a game ended.
@@ -58,96 +56,84 @@ enum Found {
     Undecided(&'static str),
 }
 
-fn search(rules: &GameRules, aim: Aim, budget: &Budget, analysis: &mut GameAnalysis) -> Result<Found, Stop> {
-    let mut game = rules.start_within(budget)?;
-    let first = game.turn()?.player();
-    let players = game.players();
-    analysis.players = players.len();
-    analysis.first = players[first].name.clone();
-    if !matches!(players, [only] if !only.is_random) {
-        return search_multiplayer(Record::new(game)?, budget, analysis);
-    }
-    match rules {
-        GameRules::Zillions(zillions) if !zillions.has_end_condition() => {
-            return Ok(Found::Unsolvable("the puzzle has no win condition"));
+impl GameAnalysis {
+    fn search(&mut self, rules: &GameRules, aim: Aim, budget: &Budget) -> Result<Found, Stop> {
+        let mut game = rules.start_within(budget)?;
+        let first = game.turn()?.player();
+        let players = game.players();
+        self.players = players.len();
+        self.first = players[first].name.clone();
+        if !matches!(players, [only] if !only.is_random) {
+            return self.search_multiplayer(Record::new(game)?, budget);
         }
-        GameRules::Zillions(zillions) if zillions.is_won_by_repetition() => {
-            return Ok(Found::Undecided("the puzzle is won by repetition, which the solver does not follow"));
+        if let GameRules::Zillions(zillions) = rules {
+            if !zillions.has_end_condition() {
+                return Ok(Found::Unsolvable("the puzzle has no win condition"));
+            }
+            if zillions.is_won_by_repetition() {
+                let obstacle = "the puzzle is won by repetition, which the solver does not follow";
+                return Ok(Found::Undecided(obstacle));
+            }
         }
-        _ => {}
-    }
-    let mut best = None;
-    let ended = solve_puzzle(&mut *game, aim, budget, &mut best).map_err(|stop| blame(stop, budget));
-    analysis.score = best.as_ref().map(|best| best.score);
-    match (ended, best) {
-        (Ok(()), Some(best)) => Ok(Found::Line(best)),
-        (Ok(()), None) => Ok(Found::Unsolvable("no way of playing wins, or scores more than 0")),
-        (Err(Stop::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => {
-            Ok(Found::Line(best))
+        let mut best = None;
+        let ended = solve_puzzle(&mut *game, aim, budget, &mut best).map_err(|stop| blame(stop, budget));
+        self.score = best.as_ref().map(|best| best.score);
+        match (ended, best) {
+            (Ok(()), Some(best)) => Ok(Found::Line(best)),
+            (Ok(()), None) => Ok(Found::Unsolvable("no way of playing wins, or scores more than 0")),
+            (Err(Stop::Limit(Limit::Time | Limit::Memory)), Some(best)) if aim != Aim::Shortest => {
+                Ok(Found::Line(best))
+            }
+            (Err(stop), _) => Err(stop),
         }
-        (Err(stop), _) => Err(stop),
     }
-}
 
-/// For a game with several players or with chance. A move is advised first, in case the proof does not come.
-fn search_multiplayer(
-    mut record: Record,
-    budget: &Budget,
-    analysis: &mut GameAnalysis,
-) -> Result<Found, Stop> {
-    let has_value = is_duel(record.game());
-    let (time, part) = if has_value { (TIME_FOR_ADVICE, 10) } else { (TIME_FOR_ADVICE_ALONE, 2) };
-    let advice =
-        advise(&mut record, budget.time_left().map_or(time, |left| time.min(left / part)), 0, budget.pool())?;
-    analysis.advice = advice.map(|advice| (record.game().name(advice.choice), advice.reason));
-    if !has_value {
-        return Ok(Found::Undecided(
-            "only a game for one or two players, without dice, has a value to prove",
-        ));
+    /// For a game with several players or with chance. A move is advised first, in case the proof does not come.
+    fn search_multiplayer(&mut self, mut record: Record, budget: &Budget) -> Result<Found, Stop> {
+        let has_value = is_duel(record.game());
+        let (time, part) = if has_value { (TIME_FOR_ADVICE, 10) } else { (TIME_FOR_ADVICE_ALONE, 2) };
+        let time = budget.time_left().map_or(time, |left| time.min(left / part));
+        let advice = advise(&mut record, time, 0, budget.pool())?;
+        self.advice = advice.map(|advice| (record.game().name(advice.choice), advice.reason));
+        if !has_value {
+            let obstacle = "only a game for one or two players, without dice, has a value to prove";
+            return Ok(Found::Undecided(obstacle));
+        }
+        Ok(record.lend(|game| solve_duel(game, budget))??.map_or_else(Found::Undecided, Found::Line))
     }
-    Ok(record.lend(|game| solve_duel(game, budget))??.map_or_else(Found::Undecided, Found::Line))
-}
 
-fn confirm(
-    puzzle: &Puzzle,
-    rules: &GameRules,
-    record: &Record,
-    line: &LineOfPlay,
-    analysis: &mut GameAnalysis,
-) -> Result<Outcome, Stop> {
-    let game = record.game();
-    let names: Vec<&str> = record.past().iter().map(|step| &step.name[..]).collect();
-    let text = format!("[{}]", names.join(","));
-    let verdict = verify_game(puzzle, rules, &PlanText::new(&text))?;
-    let replayed =
-        verdict.scores.iter().flatten().find(|(player, _)| *player == analysis.first).map(|it| it.1);
-    let is_endless_draw = replayed.is_none()
-        && analysis.players == 2
-        && line.score == DRAW
-        && verdict.failed_step.is_none()
-        && record.recurrences() > 0;
-    if replayed != Some(line.score) && !is_endless_draw {
-        let reason = verdict.reason.unwrap_or_else(|| format!("it does not score {}", line.score));
-        return Ok(Outcome::Fault(format!("the line that the search found failed its replay: {reason}")));
+    /// Replays a line that the search has found, and records what it shows. A line that fails is a fault.
+    fn confirm(&mut self, puzzle: &Puzzle, rules: &GameRules, line: &LineOfPlay) -> Result<Outcome, Stop> {
+        let mut record = Record::new(rules.start()?)?;
+        line.moves.iter().try_for_each(|&choice| record.play(choice))?;
+        let game = record.game();
+        let names: Vec<&str> = record.past().iter().map(|step| &step.name[..]).collect();
+        let text = format!("[{}]", names.join(","));
+        let verdict = verify_game(puzzle, rules, &PlanText::new(&text))?;
+        let replayed =
+            verdict.scores.iter().flatten().find(|(player, _)| *player == self.first).map(|it| it.1);
+        let is_endless_draw = replayed.is_none()
+            && self.players == 2
+            && line.score == DRAW
+            && verdict.failed_step.is_none()
+            && record.recurrences() > 0;
+        if replayed != Some(line.score) && !is_endless_draw {
+            let reason = verdict.reason.unwrap_or_else(|| format!("it does not score {}", line.score));
+            return Ok(Outcome::Fault(format!("the line that the search found failed its replay: {reason}")));
+        }
+        self.score = Some(line.score);
+        self.is_proven = line.is_best;
+        self.movers = record.past().iter().map(|step| game.players()[step.player].name.clone()).collect();
+        self.scores = verdict.scores;
+        self.picture = game.picture();
+        self.advice = None;
+        let mut terms = new_terms();
+        let actions = read_actions(&mut terms, "plan", &text)?;
+        let start = terms.compound(Symbol::S0, &[]);
+        let situation =
+            actions.iter().fold(start, |before, &action| terms.compound(Symbol::DO, &[action, before]));
+        let optimal = (line.is_best && line.is_shortest).then_some(Metric::Moves);
+        let plan = Plan::new(terms, actions, situation);
+        Ok(Outcome::Solved(Plan { boards: Some(Default::default()), optimal, ..plan }))
     }
-    *analysis = GameAnalysis {
-        score: Some(line.score),
-        is_proven: line.is_best,
-        movers: record.past().iter().map(|step| game.players()[step.player].name.clone()).collect(),
-        scores: verdict.scores,
-        picture: game.picture(),
-        advice: None,
-        ..std::mem::take(analysis)
-    };
-    let mut terms = new_terms();
-    let actions = read_actions(&mut terms, "plan", &text)?;
-    let start = terms.compound(Symbol::S0, &[]);
-    let situation =
-        actions.iter().fold(start, |before, &action| terms.compound(Symbol::DO, &[action, before]));
-    let optimal = (line.is_best && line.is_shortest).then_some(Metric::Moves);
-    Ok(Outcome::Solved(Plan {
-        boards: Some(Default::default()),
-        optimal,
-        ..Plan::new(terms, actions, situation)
-    }))
 }

@@ -12,9 +12,7 @@ use crate::tasks::verdict::Verdict;
 /// A plan is valid if its moves are legal and finish the game, and for one player, if it scores.
 pub fn verify_game(puzzle: &Puzzle, rules: &GameRules, plan: &PlanText) -> Result<Verdict, Error> {
     let mut verdict = match rules {
-        GameRules::Sheet(rulesheet) => {
-            by_axioms(puzzle, rulesheet, plan).map_err(|stop| puzzle.error(stop))?
-        }
+        GameRules::Sheet(sheet) => by_axioms(puzzle, sheet, plan).map_err(|stop| puzzle.error(stop))?,
         GameRules::Zillions(_) => by_moves(Record::new(rules.start()?)?, &read_game_moves(puzzle, plan)?)?,
     };
     if let (None, Some([(_, LOSS)])) = (&verdict.reason, verdict.scores.as_deref()) {
@@ -58,8 +56,6 @@ fn by_moves(mut record: Record, actions: &[String]) -> Result<Verdict, Error> {
 }
 
 fn unfinished(verdict: Verdict, possible: &str) -> Verdict {
-    Verdict {
-        reason: Some(format!("the game is not over at the end: {possible} is still possible")),
-        ..verdict
-    }
+    let reason = format!("the game is not over at the end: {possible} is still possible");
+    Verdict { reason: Some(reason), ..verdict }
 }

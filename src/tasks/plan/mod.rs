@@ -70,10 +70,9 @@ pub(super) fn read_game_moves(puzzle: &Puzzle, plan: &PlanText) -> Result<Vec<St
 /// What is about this puzzle, if the text is one of `solve`'s outputs. Lines keep their numbers.
 fn own_part<'a>(puzzle: &Puzzle, &PlanText { name, text, .. }: &PlanText<'a>) -> Result<Cow<'a, str>, Error> {
     let text = decode(text.as_bytes());
-    let is_game = puzzle.is_game();
     let sections = json::sections(name, &text)?
         .or_else(|| sok::sections(name, &text, puzzle))
-        .or_else(|| printout::sections(&text, is_game));
+        .or_else(|| printout::sections(&text, puzzle.is_game()));
     match sections {
         Some(sections) => section::plan_for(puzzle, name, sections).map(Cow::Owned),
         None => Ok(text),
@@ -94,10 +93,8 @@ impl Instance {
         {
             return Ok(directions.into());
         }
-        match self.line_for(puzzle, plan.name, &text)? {
-            Some(line) => self.parse_plan(puzzle, plan.name, &line),
-            None => self.parse_plan(puzzle, plan.name, &text),
-        }
+        let own_line = self.line_for(puzzle, plan.name, &text)?;
+        self.parse_plan(puzzle, plan.name, &own_line.unwrap_or(text))
     }
 
     /// The puzzle's own line, if the text has a plan on each, as the formats `lurd` and `term` do.
@@ -108,10 +105,10 @@ impl Instance {
         let index = puzzle.number() - 1;
         let own = || text.lines().nth(index).map(|line| "\n".repeat(index) + line);
         if plans.clone().count() > 1 && plans.clone().all(is_situation) {
+            let plans = counted(plans.count(), "plan");
+            let in_file = counted(levels, "level");
             let message = format!(
-                "there are {} here and {} in the file, so it is not clear which is meant",
-                counted(plans.count(), "plan"),
-                counted(levels, "level")
+                "there are {plans} here and {in_file} in the file, so it is not clear which is meant"
             );
             return if lines == levels { Ok(own()) } else { Err(Error::new(name, message)) };
         }
@@ -147,8 +144,7 @@ impl Instance {
             true => read_moves(name, text, 1).map(ParsedPlan::Steps),
             false => read_directions(name, text).map(ParsedPlan::from),
         };
-        let has_own_actions = puzzle.has_own_actions();
-        if !has_own_actions {
+        if !puzzle.has_own_actions() {
             match read_steps(text) {
                 Err(_) if !is_lurd && (text.contains('(') || is_situation(text)) => {}
                 steps => return steps,
@@ -200,8 +196,6 @@ fn is_wrapped(text: &str) -> bool {
     let mut widths = text.trim().lines().map(str::len).rev();
     let last = widths.next().unwrap_or(0);
     let width = widths.next().unwrap_or(0);
-    width >= NARROWEST
-        && last <= width
-        && widths.clone().next().is_some()
-        && widths.all(|other| other == width)
+    let has_more = widths.clone().next().is_some();
+    width >= NARROWEST && last <= width && has_more && widths.all(|other| other == width)
 }

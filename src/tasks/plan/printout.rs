@@ -44,7 +44,7 @@ pub fn sections(text: &str, is_game: bool) -> Option<Vec<LevelSection>> {
 }
 
 fn section(lines: &[&str], line: usize, is_game: bool) -> LevelSection {
-    let heading = heading(lines[0]);
+    let Heading { file, level, title } = heading(lines[0]).unwrap_or_default();
     let end = lines.iter().position(|line| is_verdict(line)).unwrap_or(lines.len());
     let (body, summary) = lines.split_at(end);
     let verdict = summary.first().copied().unwrap_or_default();
@@ -60,11 +60,10 @@ fn section(lines: &[&str], line: usize, is_game: bool) -> LevelSection {
         Some((_, letters)) => Ok(letters.to_owned()),
         None if FAILURES.iter().any(|start| verdict.starts_with(start)) => Err(verdict.to_owned()),
         // In `Level 2: rR`, what looks like a title is the plan.
-        None if verdict.is_empty() => Ok(heading.map_or("", |heading| heading.title).to_owned()),
+        None if verdict.is_empty() => Ok(title.to_owned()),
         None => Ok(String::new()),
     };
-    let file = heading.and_then(|heading| heading.file).map(str::to_owned);
-    LevelSection { file, level: heading.and_then(|heading| heading.level), line, plan }
+    LevelSection { file: file.map(str::to_owned), level, line, plan }
 }
 
 /// The lines, with those left empty that are no part of the plan.
@@ -77,7 +76,8 @@ fn actions(lines: &[&str], is_game: bool) -> String {
         if is_game && has_begun && line.trim().is_empty() {
             break;
         }
-        is_in_remark = is_remark(line) || is_in_remark && line.starts_with("    ") && !line.contains(" 1  ");
+        let is_remark = REMARKS.iter().any(|start| line.starts_with(start));
+        is_in_remark = is_remark || is_in_remark && line.starts_with("    ") && !line.contains(" 1  ");
         if !is_in_remark && heading(line).is_none() && !is_board(line) {
             text += line;
             has_begun = true;
@@ -91,10 +91,6 @@ fn is_verdict(line: &str) -> bool {
     FAILURES.iter().chain(&SUCCESSES).chain([&BEST_PLAN]).any(|start| line.starts_with(start))
 }
 
-fn is_remark(line: &str) -> bool {
-    REMARKS.iter().any(|start| line.starts_with(start))
-}
-
 /// A row, the numbers of the columns, a line of the legend, or a blank.
 fn is_board(line: &str) -> bool {
     let line = line.trim();
@@ -104,7 +100,8 @@ fn is_board(line: &str) -> bool {
     line.chars().all(is_drawn) || is_lettered || is_legend
 }
 
-#[derive(Clone, Copy)]
+/// What the line above a level's output says about it.
+#[derive(Default)]
 struct Heading<'a> {
     file: Option<&'a str>,
     level: Option<usize>,

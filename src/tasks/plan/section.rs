@@ -25,21 +25,17 @@ pub fn plan_for(puzzle: &Puzzle, name: &str, mut sections: Vec<LevelSection>) ->
     narrow(&mut sections, |file| file.file_name() == own.file_name());
     narrow(&mut sections, |file| file == own);
     sections.dedup_by(|later, earlier| later.plan == earlier.plan);
-    match &sections[..] {
-        [] => {
-            Err(Error::new(name, format!("this is about other levels, and has no plan for level {number}")))
-        }
-        [LevelSection { plan: Ok(text), line, .. }] => Ok("\n".repeat(line - 1) + text),
-        [LevelSection { plan: Err(reason), line, .. }] => {
-            Err(Error::new(name, format!("there is no plan here: {reason}")).on_line(*line))
-        }
-        [first, second, ..] => {
-            let message = format!(
-                "this and line {} may both be meant for level {number}; give one of them",
-                first.line
-            );
-            Err(Error::new(name, message).on_line(second.line))
-        }
+    let Some(LevelSection { plan, line, .. }) = sections.first() else {
+        let message = format!("this is about other levels, and has no plan for level {number}");
+        return Err(Error::new(name, message));
+    };
+    if let Some(second) = sections.get(1) {
+        let message = format!("this and line {line} may both be meant for level {number}; give one of them");
+        return Err(Error::new(name, message).on_line(second.line));
+    }
+    match plan {
+        Ok(text) => Ok("\n".repeat(line - 1) + text),
+        Err(reason) => Err(Error::new(name, format!("there is no plan here: {reason}")).on_line(*line)),
     }
 }
 

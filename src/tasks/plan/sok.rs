@@ -21,11 +21,12 @@ pub fn sections(name: &str, text: &str, puzzle: &Puzzle) -> Option<Vec<LevelSect
         |entry: &LevelEntry| level_of(entry).map(|level| level.without_names().draw(&[level.agent]));
     let own_board = puzzle.entry().and_then(board_of);
     let is_own = |entry: &LevelEntry| own_board.is_none() || board_of(entry) == own_board;
+    let is_solved = |level: Level| level.as_solution(&[]).is_some();
     let section = |entry: &LevelEntry| {
         let game = latest_solution(entry, level_of(entry));
         let plan = match game {
             Some(game) => Ok(game.moves.clone()),
-            None if level_of(entry).is_some_and(|level| is_solved(&level)) => Ok(String::new()),
+            None if level_of(entry).is_some_and(is_solved) => Ok(String::new()),
             None => Err("this board has no solution under it".to_owned()),
         };
         LevelSection { file: None, level: None, line: game.map_or(entry.line, |game| game.line), plan }
@@ -42,8 +43,4 @@ fn latest_solution(entry: &LevelEntry, level: Option<Level>) -> Option<&SavedGam
     let mut games = entry.saved.iter().filter(|game| game.foreign_kind().is_none());
     let solution = |game: &SavedGame| level.as_ref()?.as_solution(&game.steps()?);
     games.clone().rfind(|game| solution(game).is_some()).or_else(|| games.next_back())
-}
-
-fn is_solved(level: &Level) -> bool {
-    level.crates.iter().all(|item| level.is_target_of(item.class, item.cell))
 }

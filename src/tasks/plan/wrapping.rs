@@ -12,10 +12,11 @@ const UNITS: [&str; 10] =
     ["push", "s", "ms", "sec", "seconds", "steps", "moves", "pushes", "actions", "nodes"];
 /// What Prolog prints after an answer.
 const REPLIES: [&str; 4] = ["true", "false", "yes", "no"];
+const STATUSES: [&str; 4] = ["solved", "success", "done", "found"];
 const BEFORE_A_NUMBER: [&str; 5] = ["(", "[", "Step ", "step ", "Move "];
 const BULLETS: [&str; 3] = ["- ", "* ", "• "];
 
-/// Without comments, labels, figures such as `Cost: 3`, the numbers of lines, and Prolog's own lines.
+/// Blanks out comments, labels, figures such as `Cost: 3`, the numbers of lines, and Prolog's own lines.
 pub fn without_labels(text: &str, is_known: IsKnown) -> String {
     let is_answer = text.lines().any(|line| line.starts_with(char::is_uppercase) && line.contains('='));
     let is_noise = |line: &str| {
@@ -53,10 +54,8 @@ pub fn steps_among_remarks(text: &str) -> Option<Directions> {
         line.trim().is_empty()
             || is_prose && line.contains(char::is_alphabetic) && read_directions("", line).is_err()
     };
-    let is_status = |line: &&str| {
-        ["solved", "success", "done", "found"]
-            .contains(&&*line.trim().trim_end_matches(['.', '!']).to_lowercase())
-    };
+    let is_status =
+        |line: &&str| STATUSES.contains(&&*line.trim().trim_end_matches(['.', '!']).to_lowercase());
     let lines: Vec<&str> = text.lines().collect();
     let has_steps = |line: &&str| !is_remark(line) && !is_status(line);
     let inner = match (lines.iter().position(has_steps), lines.iter().rposition(has_steps)) {
@@ -116,7 +115,7 @@ fn is_figure(text: &str) -> bool {
         && words.all(|word| UNITS.contains(&word))
 }
 
-/// Without the remark at the end of `rR (2 moves)` or `rR (2/1)`.
+/// Removes the remark at the end of `rR (2 moves)` or `rR (2/1)`.
 fn without_length(line: &str) -> &str {
     let is_length =
         |remark: &str| remark.contains(|sign: char| sign.is_alphabetic() || sign == '/') && is_figure(remark);
@@ -177,6 +176,7 @@ pub fn as_prolog(text: &str, is_known: IsKnown) -> String {
             _ => {}
         }
         let content = quoted_content(token).filter(|_| depth == 0 && !rest.starts_with('('));
+        let is_capitalised = sign.is_uppercase() && (token.len() > 1 || depth == 0);
         match content {
             Some(content) if sign != '\'' || is_quoted_action(content, is_known) => {
                 let content = content.replace("\\'", "'").replace("\\\"", "\"");
@@ -185,12 +185,7 @@ pub fn as_prolog(text: &str, is_known: IsKnown) -> String {
             _ if depth == 0 && ["->", "=>", "→"].contains(&token) => {
                 prolog += &format!(",{}", &blank(token)[1..])
             }
-            _ if sign.is_uppercase()
-                && (token.len() > 1 || depth == 0)
-                && is_known(&token.to_lowercase()) =>
-            {
-                prolog += &token.to_lowercase()
-            }
+            _ if is_capitalised && is_known(&token.to_lowercase()) => prolog += &token.to_lowercase(),
             _ => prolog += token,
         }
     }
@@ -202,7 +197,7 @@ fn is_quoted_action(content: &str, is_known: IsKnown) -> bool {
     !is_known(content) && (content.contains('(') || is_known(&content.to_lowercase()))
 }
 
-/// Of a word, a quoted text, an arrow or a single sign.
+/// The length of the word, quoted text, arrow or single sign that the text starts with.
 fn token_length(text: &str, first: char) -> usize {
     if first.is_alphanumeric() || first == '_' {
         return text.find(|sign: char| !sign.is_alphanumeric() && sign != '_').unwrap_or(text.len());

@@ -94,18 +94,16 @@ impl<'a> Simulator<'a> {
             }
         }
         let is_push = binding.has_crate(step.direction.from(from, binding.level.width), reasoner, state)?;
-        let refusal = match binding.action(from, Step { is_push, ..step }, &mut reasoner.theory.terms) {
-            Some(action) => self.refusal(action)?,
-            None => {
-                let cell = binding.level.cell_name(from);
-                let direction = step.direction.name();
-                let reason = format!(
-                    "no move {direction} from {cell} is possible: connected({cell}, _, {direction}) is false"
-                );
-                ActionOutcome::Refused { action: None, reason }
-            }
-        };
-        self.carry_out(refusal)
+        if let Some(action) = binding.action(from, Step { is_push, ..step }, &mut reasoner.theory.terms) {
+            let refusal = self.refusal(action)?;
+            return self.carry_out(refusal);
+        }
+        let cell = binding.level.cell_name(from);
+        let direction = step.direction.name();
+        let reason = format!(
+            "no move {direction} from {cell} is possible: connected({cell}, _, {direction}) is false"
+        );
+        self.carry_out(ActionOutcome::Refused { action: None, reason })
     }
 
     /// Takes a plan's steps as far as they are possible. It does not ask about the goal.

@@ -20,14 +20,13 @@ impl Simulator<'_> {
         if is_level && let ActionOutcome::Taken(_) = self.try_step(Step { direction, is_push: false })? {
             return Ok(true);
         }
-        match self.action_towards(direction)? {
-            Some(action) => Ok(matches!(self.try_action(action)?, ActionOutcome::Taken(_))),
-            None if is_level => Ok(false),
-            None => {
-                self.refuse(format!("no possible action takes the agent {}", direction.name()));
-                Ok(false)
-            }
+        if let Some(action) = self.action_towards(direction)? {
+            return Ok(matches!(self.try_action(action)?, ActionOutcome::Taken(_)));
         }
+        if !is_level {
+            self.refuse(format!("no possible action takes the agent {}", direction.name()));
+        }
+        Ok(false)
     }
 
     /// Steps to the next cell, whatever is there, or else takes the shortest way that is free of crates.
