@@ -17,15 +17,15 @@ pub enum Stop {
     Undetermined(Error),
     /// The time or the memory ran out, or the user cancelled the job.
     Limit(Limit),
-    /// Merged states lacked something that the theory can observe. They store it from now on, so a search that
-    /// starts again gets further.
+    /// A search had treated situations with the same fluents as one, and an axiom told them apart. States now store
+    /// what that axiom looks at, so the search must start again.
     Refined,
     /// A search has expanded as many states as it was allowed.
     StateLimit,
 }
 
 impl Stop {
-    /// A rule cannot be run. The innermost goal that this passes on its way out of the proof gives it a place.
+    /// Says that a rule cannot be run. The prover adds the span of the goal that it was proving.
     pub fn input(message: impl Into<String>) -> Self {
         Self::Input(Error::error(Code::CannotRun, None, message))
     }
@@ -56,7 +56,7 @@ impl Stop {
     }
 
     /// Whether a rule could not be run to its end. Another way of asking may still get an answer.
-    pub fn is_of_a_rule(&self) -> bool {
+    pub fn is_rule_error(&self) -> bool {
         matches!(self, Self::Input(_) | Self::TooCostly(_))
     }
 

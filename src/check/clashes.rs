@@ -1,6 +1,6 @@
 //! Actions that both add and delete one atom.
 
-use super::draft::{Draft, Drafts, Story};
+use super::draft::{Draft, Drafts, Witness};
 use super::explored::{Explored, transitions};
 use crate::diagnostic::Code;
 use crate::kb::State;
@@ -28,9 +28,9 @@ pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts
             && let Some(draft) = clash(theory, explored, fluent)?
         {
             // A thing that goes from a place to the same place has had its note.
-            let way = draft.story.as_ref().map(|story| &story.actions);
+            let way = draft.witness.as_ref().map(|witness| &witness.actions);
             let is_told = |other: &Draft| {
-                other.code() == Code::SameArgument && other.story.as_ref().map(|it| &it.actions) == way
+                other.code() == Code::SameArgument && other.witness.as_ref().map(|it| &it.actions) == way
             };
             if !drafts.all.iter().any(is_told) {
                 drafts.add(draft);
@@ -91,14 +91,14 @@ fn clash(theory: &ActionTheory, explored: &mut Explored, fluent: Functor) -> Res
                 && step.first(additions.iter().filter(fits).filter(counts), atom)?.is_some()
                 && !step.deletes_any_value(deletion, atom)?
             {
-                let story = Story::through(&explored.graph, from, (action, to));
+                let witness = Witness::through(&explored.graph, from, (action, to));
                 let [action, atom] = [action, atom].map(|term| explored.show(term));
                 let message = format!(
                     "{action} both adds and deletes {atom}; the add wins, so {atom} holds afterwards"
                 );
                 let span = deletion.conditions.iter().find_map(Formula::span);
                 let advice = "drop one of the two effects, or give each a condition that excludes the other";
-                return Ok(Some(Draft::note(Code::Clash, span, message).advise(advice).shown_by(story)));
+                return Ok(Some(Draft::note(Code::Clash, span, message).advise(advice).shown_by(witness)));
             }
         }
     }

@@ -14,23 +14,23 @@ const MOST_OF_A_KIND: usize = 8;
 /// A diagnostic with the story that shows it, before it is put into words and pictures as a [`Finding`].
 pub struct Draft {
     pub diagnostic: Diagnostic,
-    pub story: Option<Story>,
+    pub witness: Option<Witness>,
     /// The predicates and actions that it is about. It may explain, or follow from, others about the same.
     pub about: Vec<Functor>,
     pub consequences: Vec<String>,
 }
 
-/// Actions from the start, with the states worth drawing.
+/// The actions from the start that show a mistake, with the states worth drawing. Users see it as the "story".
 #[derive(Clone, Default)]
-pub struct Story {
+pub struct Witness {
     pub actions: Vec<Term>,
-    pub scenes: Vec<(&'static str, Vec<Term>)>,
+    pub states: Vec<(&'static str, Vec<Term>)>,
     /// An action that may follow in only one of two theories.
     pub disputed: Option<Term>,
 }
 
 /// A finding that a correct theory may have too. It is reported only if it may explain why there is no plan.
-pub struct Suspect {
+pub struct TentativeDraft {
     pub draft: Draft,
     /// It matters if the goal or an impossible action waits in vain for this fluent to have this value.
     pub fluent: Functor,
@@ -41,7 +41,7 @@ pub struct Suspect {
 #[derive(Default)]
 pub struct Drafts {
     pub all: Vec<Draft>,
-    pub suspects: Vec<Suspect>,
+    pub tentative: Vec<TentativeDraft>,
     counts: Map<Code, usize>,
 }
 
@@ -89,8 +89,8 @@ impl Draft {
         Self { diagnostic: self.diagnostic.advise(advice), ..self }
     }
 
-    pub fn shown_by(self, story: Story) -> Self {
-        Self { story: Some(story), ..self }
+    pub fn shown_by(self, witness: Witness) -> Self {
+        Self { witness: Some(witness), ..self }
     }
 
     pub fn about(mut self, functors: impl IntoIterator<Item = Functor>) -> Self {
@@ -99,12 +99,13 @@ impl Draft {
     }
 
     pub fn finish(self, theory: &Theory, template: Option<&DiagramTemplate>) -> Finding {
-        let Self { diagnostic, story, consequences, .. } = self;
-        let scenes = story.iter().flat_map(|story| &story.scenes);
+        let Self { diagnostic, witness, consequences, .. } = self;
+        let states = witness.iter().flat_map(|witness| &witness.states);
         Finding {
-            boards: scenes.filter_map(|(caption, atoms)| Some((*caption, template?.draw(atoms)))).collect(),
-            disputed: story.as_ref().and_then(|story| Some(theory.terms.show(story.disputed?))),
-            trace: story.map(|story| story.actions.iter().map(|&action| theory.terms.show(action)).collect()),
+            boards: states.filter_map(|(caption, atoms)| Some((*caption, template?.draw(atoms)))).collect(),
+            disputed: witness.as_ref().and_then(|witness| Some(theory.terms.show(witness.disputed?))),
+            trace: witness
+                .map(|witness| witness.actions.iter().map(|&action| theory.terms.show(action)).collect()),
             consequences,
             ..Finding::from(theory.locate(diagnostic))
         }
@@ -113,29 +114,29 @@ impl Draft {
 
 impl From<Diagnostic> for Draft {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, story: None, about: Vec::new(), consequences: Vec::new() }
+        Self { diagnostic, witness: None, about: Vec::new(), consequences: Vec::new() }
     }
 }
 
-impl Story {
+impl Witness {
     pub fn undrawn(actions: Vec<Term>) -> Self {
         Self { actions, ..Self::default() }
     }
 
     /// A shortest way to a state, which is drawn.
     pub fn to(graph: &Graph, node: usize) -> Self {
-        Self { scenes: vec![("", graph.nodes[node].atoms.clone())], ..Self::undrawn(graph.actions_to(node)) }
+        Self { states: vec![("", graph.nodes[node].atoms.clone())], ..Self::undrawn(graph.actions_to(node)) }
     }
 
     /// Draws the start as well, for a level that the reader has not seen.
     pub fn begin_with_the_start(&mut self, graph: &Graph) {
         let Some(start) = graph.nodes.first() else { return };
-        match self.scenes.first_mut() {
+        match self.states.first_mut() {
             Some((_, atoms)) if *atoms == start.atoms => return,
             Some((caption @ "", _)) => *caption = "then",
             _ => {}
         }
-        self.scenes.insert(0, ("start", start.atoms.clone()));
+        self.states.insert(0, ("start", start.atoms.clone()));
     }
 
     /// A shortest way to a state, drawn before its last step and after.
@@ -148,9 +149,9 @@ impl Story {
 
     /// A shortest way that ends with this step, drawn before it and after.
     pub fn through(graph: &Graph, from: usize, (action, to): (Term, usize)) -> Self {
-        let scenes = [("before", from), ("after", to)]
+        let states = [("before", from), ("after", to)]
             .map(|(caption, node)| (caption, graph.nodes[node].atoms.clone()));
-        Self { scenes: scenes.into(), ..Self::undrawn([graph.actions_to(from), vec![action]].concat()) }
+        Self { states: states.into(), ..Self::undrawn([graph.actions_to(from), vec![action]].concat()) }
     }
 }
 
@@ -186,8 +187,8 @@ impl Drafts {
                 && other.about.iter().any(|functor| draft.about.contains(functor))
         };
         match self.all.iter_mut().find(is_cause) {
-            Some(cause) if cause.story.is_none() => {
-                cause.story = draft.story;
+            Some(cause) if cause.witness.is_none() => {
+                cause.witness = draft.witness;
                 cause.consequences.insert(0, draft.diagnostic.message().to_owned());
             }
             Some(cause) => cause.consequences.push(draft.diagnostic.message().to_owned()),
@@ -200,13 +201,13 @@ impl Drafts {
         self.all.iter().any(|draft| draft.about.first() == Some(&functor))
     }
 
-    pub fn suspect(&mut self, fluent: Functor, value: bool, draft: Draft) {
-        self.suspects.push(Suspect { draft, fluent, value });
+    pub fn add_tentatively(&mut self, fluent: Functor, value: bool, draft: Draft) {
+        self.tentative.push(TentativeDraft { draft, fluent, value });
     }
 
     /// Whether something has been seen to go wrong.
-    pub fn has_a_story(&self) -> bool {
-        self.all.iter().any(|draft| draft.severity() != Severity::Note && draft.story.is_some())
+    pub fn has_a_witness(&self) -> bool {
+        self.all.iter().any(|draft| draft.severity() != Severity::Note && draft.witness.is_some())
     }
 
     pub fn has_error(&self) -> bool {

@@ -1,13 +1,13 @@
 //! A theory together with its reachable states.
 
-use super::draft::{Draft, Story};
+use super::draft::{Draft, Witness};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::kb::{Reasoner, State};
-use crate::logic::{Clause, Formula, Functor, Symbol, Term};
+use crate::logic::{Clause, Formula, Symbol, Term};
 use crate::planner::{Graph, PlanningTask, explore, explore_histories};
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::theory::{Axiom, Branch, Theory};
+use crate::theory::{ActionTheory, Axiom, Branch, Theory};
 
 /// A question that takes more than this is taken to be endless.
 pub const MOST_EFFORT: u64 = 10_000_000;
@@ -58,7 +58,7 @@ impl Explored {
     pub fn invariant_names(&mut self) -> Result<Vec<Term>, Stop> {
         let Self { reasoner, start, .. } = self;
         let mut names = Vec::new();
-        for clause in reasoner.theory.rules.clauses(Functor::INVARIANT).to_vec() {
+        for clause in ActionTheory::new(&reasoner.theory).invariants().to_vec() {
             let name = reasoner.terms().arguments(clause.head)[0];
             if reasoner.terms().is_ground(name) {
                 names.push(name);
@@ -91,7 +91,7 @@ impl Explored {
                     Ok(true) => {}
                     Err(Stop::Undetermined(why)) => return Some(why),
                     Err(Stop::Refined) => {
-                        let span = reasoner.theory.rules.clauses(Functor::INVARIANT)[0].span;
+                        let span = ActionTheory::new(&reasoner.theory).invariants()[0].span;
                         let message = "an invariant sees more than which fluents hold";
                         return Some(reasoner.theory.error(span, message));
                     }
@@ -184,8 +184,8 @@ impl Explored {
     /// What the exploration itself ran into.
     pub fn own_findings(&self) -> impl Iterator<Item = Draft> {
         let fault = self.graph.fault.iter().map(|(error, actions)| {
-            let story = Story::undrawn(actions.clone());
-            Draft::from(error.clone().reclassified(Severity::Error, Code::CannotRun)).shown_by(story)
+            let witness = Witness::undrawn(actions.clone());
+            Draft::from(error.clone().reclassified(Severity::Error, Code::CannotRun)).shown_by(witness)
         });
         let unmerged =
             self.remarks.iter().map(|it| it.clone().reclassified(Severity::Note, Code::Unmerged).into());

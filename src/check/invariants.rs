@@ -1,12 +1,13 @@
 //! The invariants that a theory declares: `invariant(Name, S) :- …` must hold in every reachable state.
 
-use super::draft::{Draft, Drafts, Story};
+use super::draft::{Draft, Drafts, Witness};
 use super::explored::Explored;
 use crate::diagnostic::Code;
 use crate::kb::State;
-use crate::logic::{Functor, Symbol, Term};
+use crate::logic::{Symbol, Term};
 use crate::planner::Graph;
 use crate::stop::Stop;
+use crate::theory::ActionTheory;
 
 /// The names of the declared invariants that have not been seen to break.
 pub struct Invariants(Vec<Term>);
@@ -22,7 +23,7 @@ impl Invariants {
                 break;
             }
             let state = explored.state(node)?;
-            self.test(explored, &state, |graph| Story::arriving_at(graph, node), drafts)?;
+            self.test(explored, &state, |graph| Witness::arriving_at(graph, node), drafts)?;
         }
         Ok(())
     }
@@ -41,7 +42,7 @@ impl Invariants {
             if let Some(&action) = plan[..taken].last() {
                 explored.reasoner.progress(&mut state, action)?;
             }
-            self.test(explored, &state, |_| Story::undrawn(plan[..taken].to_vec()), drafts)?;
+            self.test(explored, &state, |_| Witness::undrawn(plan[..taken].to_vec()), drafts)?;
         }
         Ok(())
     }
@@ -50,7 +51,7 @@ impl Invariants {
         &mut self,
         explored: &mut Explored,
         state: &State,
-        story: impl Fn(&Graph) -> Story,
+        witness: impl Fn(&Graph) -> Witness,
         drafts: &mut Drafts,
     ) -> Result<(), Stop> {
         for name in self.0.clone() {
@@ -60,18 +61,18 @@ impl Invariants {
                 continue;
             }
             self.0.retain(|&other| other != name);
-            let clauses = reasoner.theory.rules.clauses(Functor::INVARIANT).to_vec();
+            let clauses = ActionTheory::new(&reasoner.theory).invariants().to_vec();
             // It is broken, though there may be no time left to say why.
             let failure = reasoner.furthest_failure(claim, &clauses, state).unwrap_or(None);
             let why = failure.as_ref().map(|failure| format!(": {}", failure.unplaced())).unwrap_or_default();
             let message = format!("the invariant {} is broken{why}", explored.show(name));
-            let story = story(&explored.graph);
-            let advice = match story.actions.last() {
+            let witness = witness(&explored.graph);
+            let advice = match witness.actions.last() {
                 None => "look at the initial facts".into(),
                 Some(&last) => format!("look at Poss and the effects of {}", explored.show(last)),
             };
             let span = failure.and_then(|failure| failure.span);
-            drafts.add(Draft::error(Code::Invariant, span, message).shown_by(story).advise(advice));
+            drafts.add(Draft::error(Code::Invariant, span, message).shown_by(witness).advise(advice));
         }
         Ok(())
     }

@@ -162,7 +162,7 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
 
 /// Tests the declared invariants along a plan that was found beyond the explored states.
 pub fn check_plan(mut program: Theory, plan: &[String], schedule: &Schedule) -> Result<Vec<Finding>, Stop> {
-    if program.rules.clauses(Functor::INVARIANT).is_empty() {
+    if ActionTheory::new(&program).invariants().is_empty() {
         return Ok(Vec::new());
     }
     let plan = read_actions(&mut program.terms, &program.name, &format!("[{}]", plan.join(",")))?;
@@ -223,7 +223,7 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
         let message = "there is no goal/1 clause, so no plan was looked for";
         drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
     } else if let Some(draft) =
-        reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_story())
+        reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_witness())
     {
         drafts.add_or_fold(draft);
     }

@@ -45,9 +45,9 @@ pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts
         return Ok(());
     }
     let failure = furthest(theory, explored, theory.goal_branches(), &mut waited_for)?;
-    for suspect in std::mem::take(&mut drafts.suspects) {
+    for suspect in std::mem::take(&mut drafts.tentative) {
         if waited_for.contains(&(suspect.fluent, suspect.value))
-            || suspect.draft.story.is_some() && waited_for.contains(&(suspect.fluent, !suspect.value))
+            || suspect.draft.witness.is_some() && waited_for.contains(&(suspect.fluent, !suspect.value))
         {
             drafts.add_or_fold(suspect.draft);
         }

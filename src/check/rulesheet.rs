@@ -3,7 +3,7 @@
 use petgraph::graph::DiGraph;
 
 use super::cycles::cyclic_components;
-use super::draft::{Draft, Drafts, Story};
+use super::draft::{Draft, Drafts, Witness};
 use super::explored::{Explored, transitions};
 use super::game::CheckedGame;
 use crate::diagnostic::Code;
@@ -173,7 +173,7 @@ impl Referee<'_> {
     /// Keeps only the first finding of each code, since that has the shortest trace.
     fn report(&mut self, draft: Draft, way: impl FnOnce(&Graph) -> Vec<Term>) {
         if !self.drafts.all.iter().any(|other| other.code() == draft.code()) {
-            self.drafts.add(draft.shown_by(Story::undrawn(way(&self.explored.graph))));
+            self.drafts.add(draft.shown_by(Witness::undrawn(way(&self.explored.graph))));
         }
     }
 }

@@ -78,7 +78,8 @@ impl Diagnostic {
         &self.0.message
     }
 
-    pub(crate) fn severity(&self) -> Severity {
+    /// Whether it is an error, a warning or a note.
+    pub fn severity(&self) -> Severity {
         self.0.severity
     }
 
@@ -213,8 +214,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { location, message, further, .. } = &*self.0;
+        let Details { location, message, advice, further, .. } = &*self.0;
         write!(f, "{location}: {}", printable(message))?;
+        if let Some(advice) = advice {
+            write!(f, "; {}", printable(advice))?;
+        }
         if f.alternate() {
             if let Some(snippet) = location.snippet() {
                 write!(f, "\n{snippet}")?;

@@ -58,7 +58,9 @@ impl GameRules {
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         match self {
-            Self::Sheet(it) => it.theory.remarks.iter().map(|remark| it.theory.one_line(remark)).collect(),
+            Self::Sheet(it) => {
+                it.theory.remarks.iter().map(|remark| it.theory.locate_with_advice(remark)).collect()
+            }
             Self::Zillions(zillions) => zillions.warnings.clone(),
         }
     }

@@ -33,10 +33,10 @@ pub type Slots = SmallVec<[u32; 8]>;
 
 /// A term has grown too large to work with.
 #[derive(Debug)]
-pub struct Overgrown;
+pub struct TermTooLarge;
 
-impl From<Overgrown> for Stop {
-    fn from(_: Overgrown) -> Self {
+impl From<TermTooLarge> for Stop {
+    fn from(_: TermTooLarge) -> Self {
         Self::input("a term grows past the size limit here")
     }
 }
@@ -107,11 +107,16 @@ impl Bindings {
     }
 
     /// Unifies with the occurs check. After a failure the caller undoes the partial bindings.
-    pub fn unify(&mut self, terms: &Terms, left: FramedTerm, right: FramedTerm) -> Result<bool, Overgrown> {
+    pub fn unify(
+        &mut self,
+        terms: &Terms,
+        left: FramedTerm,
+        right: FramedTerm,
+    ) -> Result<bool, TermTooLarge> {
         self.metered(|bindings| bindings.unify_nodes(terms, left, right))
     }
 
-    pub fn is_ground(&mut self, terms: &Terms, bound: FramedTerm) -> Result<bool, Overgrown> {
+    pub fn is_ground(&mut self, terms: &Terms, bound: FramedTerm) -> Result<bool, TermTooLarge> {
         self.metered(|bindings| Ok(!bindings.has_unbound(terms, bound, &mut |_| true)?))
     }
 
@@ -121,7 +126,7 @@ impl Bindings {
         terms: &Terms,
         bound: FramedTerm,
         slots: &mut Slots,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TermTooLarge> {
         let mut note = |slot: u32| {
             slots.push(slot);
             false
@@ -130,7 +135,12 @@ impl Bindings {
     }
 
     /// As [`Self::note_unbound`], for the value of a slot.
-    pub fn note_unbound_in(&mut self, terms: &Terms, slot: u32, slots: &mut Slots) -> Result<(), Overgrown> {
+    pub fn note_unbound_in(
+        &mut self,
+        terms: &Terms,
+        slot: u32,
+        slots: &mut Slots,
+    ) -> Result<(), TermTooLarge> {
         match self.slot(slot) {
             Some(value) => self.note_unbound(terms, value, slots)?,
             None => slots.push(slot),
@@ -144,9 +154,9 @@ impl Bindings {
         terms: &mut Terms,
         bound: FramedTerm,
         unbound: &mut Vec<u32>,
-    ) -> Result<Term, Overgrown> {
+    ) -> Result<Term, TermTooLarge> {
         let term = self.metered(|bindings| bindings.rebuild(terms, bound, unbound))?;
-        if terms.size(term) > LARGEST_TERM { Err(Overgrown) } else { Ok(term) }
+        if terms.size(term) > LARGEST_TERM { Err(TermTooLarge) } else { Ok(term) }
     }
 
     fn metered<T>(&mut self, operation: impl FnOnce(&mut Self) -> T) -> T {
@@ -157,12 +167,17 @@ impl Bindings {
         result
     }
 
-    fn spend_fuel(&mut self) -> Result<(), Overgrown> {
-        self.fuel = self.fuel.checked_sub(1).ok_or(Overgrown)?;
+    fn spend_fuel(&mut self) -> Result<(), TermTooLarge> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(TermTooLarge)?;
         Ok(())
     }
 
-    fn unify_nodes(&mut self, terms: &Terms, left: FramedTerm, right: FramedTerm) -> Result<bool, Overgrown> {
+    fn unify_nodes(
+        &mut self,
+        terms: &Terms,
+        left: FramedTerm,
+        right: FramedTerm,
+    ) -> Result<bool, TermTooLarge> {
         let mut pending: SmallVec<[(FramedTerm, FramedTerm); 8]> = SmallVec::new();
         let mut next = Some((left, right));
         let is_plain = |term: Term| terms.is_ground(term) && !terms.has_opaque(term);
@@ -199,7 +214,7 @@ impl Bindings {
     }
 
     #[inline]
-    fn bind_acyclic(&mut self, terms: &Terms, slot: u32, value: FramedTerm) -> Result<bool, Overgrown> {
+    fn bind_acyclic(&mut self, terms: &Terms, slot: u32, value: FramedTerm) -> Result<bool, TermTooLarge> {
         if !terms.is_ground(value.term) && self.has_unbound(terms, value, &mut |other| other == slot)? {
             return Ok(false);
         }
@@ -212,7 +227,7 @@ impl Bindings {
         terms: &Terms,
         bound: FramedTerm,
         wanted: &mut impl FnMut(u32) -> bool,
-    ) -> Result<bool, Overgrown> {
+    ) -> Result<bool, TermTooLarge> {
         let bound = self.follow(terms, bound);
         match terms.node(bound.term) {
             Node::Variable(number) => return Ok(wanted(bound.frame + number)),
@@ -234,7 +249,7 @@ impl Bindings {
         terms: &mut Terms,
         bound: FramedTerm,
         unbound: &mut Vec<u32>,
-    ) -> Result<Term, Overgrown> {
+    ) -> Result<Term, TermTooLarge> {
         let bound = self.follow(terms, bound);
         match terms.node(bound.term) {
             Node::Variable(number) => {

@@ -16,7 +16,7 @@ use crate::watch;
 /// The one account of what a theory's fluents, actions, preconditions, effects, goal and invariants are.
 ///
 /// It borrows the clauses, and works out its costlier parts only when they are asked for, so it is cheap to make.
-/// A predicate that uses a cut or `findall` has its place here like any other, but no first-order condition.
+/// A clause with a cut has its place here like any other, but no first-order condition.
 pub struct ActionTheory<'t> {
     /// The logic program that this is a reading of.
     pub program: &'t Theory,
@@ -228,6 +228,11 @@ impl<'t> ActionTheory<'t> {
     /// The branches that make a fluent true.
     pub fn effect_branches(&self, fluent: Functor) -> impl Iterator<Item = (&Axiom<'t>, &Branch)> {
         self.successor_branches(fluent).filter(|(axiom, branch)| !axiom.is_frame(branch))
+    }
+
+    /// The clauses of the form `invariant(Name, S) :- …`.
+    pub fn invariants(&self) -> &'t [Clause] {
+        self.clauses(Functor::INVARIANT)
     }
 
     /// The branches of the goal as they are written, which may be under another name, such as `goal_state(1, S)`.

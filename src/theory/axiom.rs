@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::branch::{Branch, branches, positives};
-use super::situation::{objects, situation_variable, step_of};
+use super::situation::{action_of, objects, situation_variable};
 use crate::diagnostic::Span;
 use crate::logic::{Clause, FirstOrder, Formula, Functor, Symbol, Term, Terms};
 
@@ -23,10 +23,7 @@ pub struct Axiom<'t> {
 
 impl<'t> Axiom<'t> {
     pub(super) fn new(clause: &'t Clause, functor: Functor, successor: Symbol, terms: &'t Terms) -> Self {
-        let action = match functor {
-            Functor::POSS => terms.arguments(clause.head).first().copied(),
-            _ => step_of(clause, successor, terms).map(|[action, _]| action),
-        };
+        let action = action_of(clause, successor, terms);
         let situation = situation_variable(clause, terms);
         Self { clause, functor, action, situation, branches: OnceCell::new(), terms }
     }

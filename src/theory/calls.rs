@@ -27,12 +27,12 @@ impl Rules {
                 });
             }
             // The goal of a `call/N` may be a fluent.
-            self.predicates[index].is_static &= !has_call;
+            self.predicates[index].reads_no_fluent &= !has_call;
         }
         // Callees come before their callers.
         for component in kosaraju_scc(&calls) {
             let mut reached = component.iter().flat_map(|&node| calls.neighbors(node).chain([node]));
-            let is_static = reached.all(|node| self.predicates[node.index()].is_static);
+            let reads_no_fluent = reached.all(|node| self.predicates[node.index()].reads_no_fluent);
             let is_recursive = component.len() > 1 || calls.contains_edge(component[0], component[0]);
             for node in &component {
                 let predicate = &mut self.predicates[node.index()];
@@ -42,7 +42,7 @@ impl Rules {
                 let runs_as_in_prolog = predicate.is_library
                     || predicate.clauses().iter().any(|clause| clause.ordered)
                     || !predicate.descents.is_empty();
-                predicate.is_static = is_static;
+                predicate.reads_no_fluent = reads_no_fluent;
                 predicate.is_tabled = predicate.is_declared_tabled || is_recursive && !runs_as_in_prolog;
             }
         }
@@ -51,7 +51,7 @@ impl Rules {
     pub fn store(&mut self, fluent: Functor, relation: usize) {
         if let Some(index) = self.index_of(fluent) {
             self.predicates[index].relation = Some(relation);
-            self.predicates[index].is_static = false;
+            self.predicates[index].reads_no_fluent = false;
         }
     }
 

@@ -7,7 +7,7 @@ use super::axiom::Axiom;
 use crate::hash::{Map, Set};
 use crate::logic::{Formula, Functor, Term, Variables};
 
-/// Predicates, each with whether a condition wants it true.
+/// The predicates that a condition depends on, each with whether it occurs outside a negation or inside one.
 pub type Needs = Set<(Functor, bool)>;
 
 impl ActionTheory<'_> {

@@ -1,7 +1,7 @@
 //! The theory's objects, over which a variable ranges when nothing binds it.
 
 use super::program::Rules;
-use super::situation::{is_situation, step_of};
+use super::situation::{action_of, is_situation};
 use super::vocabulary::PLANNER_ROOTS;
 use crate::hash::Set;
 use crate::logic::{Clause, Functor, Symbol, Term, Terms, with_stack};
@@ -65,10 +65,7 @@ impl ObjectCollector<'_> {
     }
 
     fn clause(&mut self, clause: &Clause) {
-        self.action = match self.terms.parts(clause.head) {
-            Some((Symbol::POSS, &[action, _])) => Some(action),
-            _ => step_of(clause, self.successor, self.terms).map(|[action, _]| action),
-        };
+        self.action = action_of(clause, self.successor, self.terms);
         self.atom(clause.head);
         clause.each_goal(|goal, _| self.atom(goal));
     }

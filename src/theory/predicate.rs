@@ -27,7 +27,7 @@ pub struct Predicate {
     /// The positions whose argument is a smaller part of itself in each of its recursive calls.
     pub descents: Vec<usize>,
     /// It is no fluent, and calls none.
-    pub is_static: bool,
+    pub reads_no_fluent: bool,
     /// For a fluent, which of a state's relations holds it.
     pub relation: Option<usize>,
     clauses: Vec<Clause>,
@@ -57,7 +57,7 @@ impl Predicate {
             is_library: false,
             is_tabled: false,
             descents: Vec::new(),
-            is_static: true,
+            reads_no_fluent: true,
             relation: None,
             clauses: Vec::new(),
             indices: OnceLock::new(),

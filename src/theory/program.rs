@@ -19,7 +19,7 @@ pub struct Theory {
     pub terms: Terms,
     pub rules: Rules,
     pub sources: Vec<Arc<Source>>,
-    /// What was understood though Prolog would not load it so. Only a checker may go on after an error among them.
+    /// What the front end has to say about text that it read by a guess. If one is an error, only `check` goes on.
     pub remarks: Vec<Diagnostic>,
 }
 
@@ -121,7 +121,7 @@ impl Theory {
     }
 
     /// Declares a predicate even if Prolog has it built in, as a file may do with `succ/2`.
-    pub fn reclaim(&mut self, functor: Functor) -> Result<(), String> {
+    pub fn declare_over_builtin(&mut self, functor: Functor) -> Result<(), String> {
         if matches!(self.rules.meaning(functor), Some(Meaning::Builtin(_))) {
             self.rules.meanings.remove(&functor);
         }
@@ -163,11 +163,11 @@ impl Theory {
 
     pub fn reject_guesses(&self) -> Result<(), Error> {
         let errors = self.remarks.iter().filter(|remark| remark.severity() == Severity::Error);
-        Error::first_of(errors.map(|remark| self.one_line(remark)).collect())
+        Error::first_of(errors.map(|remark| self.locate_with_advice(remark)).collect())
     }
 
     /// A diagnostic about this theory with its file and line, and with its advice in its message.
-    pub fn one_line(&self, diagnostic: &Diagnostic) -> Diagnostic {
+    pub fn locate_with_advice(&self, diagnostic: &Diagnostic) -> Diagnostic {
         self.locate(diagnostic.clone().with_advice_in_message())
     }
 

@@ -25,6 +25,14 @@ pub fn step_of(clause: &Clause, successor: Symbol, terms: &Terms) -> Option<[Ter
     }
 }
 
+/// The action of a Poss axiom, or of a head that ends in `successor(A, S)`.
+pub fn action_of(clause: &Clause, successor: Symbol, terms: &Terms) -> Option<Term> {
+    match terms.parts(clause.head)? {
+        (Symbol::POSS, &[action, _]) => Some(action),
+        _ => step_of(clause, successor, terms).map(|[action, _]| action),
+    }
+}
+
 /// An atom's arguments without the last, which is a fluent's situation.
 pub fn objects(atom: Term, terms: &Terms) -> &[Term] {
     terms.arguments(atom).split_last().map_or(&[], |(_, objects)| objects)

@@ -108,7 +108,8 @@ pub fn reached(limit: Limit) -> String {
     match (limits(), limit) {
         (Some(limits), _) => limits.reached(limit),
         (None, Limit::Memory) => "the memory limit was reached".into(),
-        (None, _) => "the time limit was reached".into(),
+        (None, Limit::Time) => "the time limit was reached".into(),
+        (None, Limit::Cancelled) => "interrupted".into(),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::descent::{DisputedGoal, Divergence};
 use super::unwritten::missing_axiom;
 use super::{Blame, TheoryPair};
-use crate::check::draft::{Draft, Story};
+use crate::check::draft::{Draft, Witness};
 use crate::diagnostic::Code;
 use crate::logic::{Clause, Functor, Symbol, Term};
 use crate::theory::{Axiom, Branch, objects};
@@ -51,7 +51,7 @@ impl<'a> TheoryPair<'a> {
         let message = format!(
             "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
         );
-        Some(Draft::error(Code::CannotRun, span, message).shown_by(Story::undrawn(actions)))
+        Some(Draft::error(Code::CannotRun, span, message).shown_by(Witness::undrawn(actions)))
     }
 
     /// Blames the branch that proves what should be false.

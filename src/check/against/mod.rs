@@ -92,7 +92,7 @@ pub fn compare(
     let second = compare_graphs(theory, ours, theirs, budget);
     let deep = std::mem::replace(&mut ours.graph, tree);
     let is_real = |draft: &Draft| {
-        let way = draft.story.as_ref().map_or(&[][..], |story| &story.actions);
+        let way = draft.witness.as_ref().map_or(&[][..], |witness| &witness.actions);
         let before =
             if draft.code() == Code::FluentDiffers { &way[..way.len().saturating_sub(1)] } else { way };
         draft.code() != Code::BehaviourDiffers

@@ -2,7 +2,7 @@
 
 use super::descent::{DisputedGoal, Divergence};
 use super::{Comparison, Extent, TheoryPair, in_time};
-use crate::check::draft::{Draft, Story};
+use crate::check::draft::{Draft, Witness};
 use crate::check::explored::Explored;
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
@@ -147,18 +147,19 @@ impl TheoryPair<'_> {
         let divergence = Divergence::after(self, &actions, matches!(difference, Difference::Fluent(..)))?;
         let atoms = |index: usize| self.ours.graph.nodes[visits[index].ours].atoms.clone();
         let truth = |holds: bool| if holds { "holds" } else { "is false" };
-        let mut story = Story { scenes: vec![("", atoms(index))], ..Story::undrawn(actions) };
+        let mut witness = Witness { states: vec![("", atoms(index))], ..Witness::undrawn(actions) };
         let situation = divergence.situation;
         let (code, said, goal, holds) = match *difference {
             Difference::Fluent(atom, holds) => {
-                story.scenes = Vec::from_iter(visits[index].way.map(|(_, before)| ("before", atoms(before))));
-                story.scenes.push(("yours", atoms(index)));
-                story.scenes.push(("reference", self.their_atoms(visits[index].theirs)));
+                witness.states =
+                    Vec::from_iter(visits[index].way.map(|(_, before)| ("before", atoms(before))));
+                witness.states.push(("yours", atoms(index)));
+                witness.states.push(("reference", self.their_atoms(visits[index].theirs)));
                 let said = format!("{} {}", self.ours.show(atom), truth(holds));
                 (Code::FluentDiffers, said, self.ours.reasoner.in_situation(atom, situation), holds)
             }
             Difference::Action(action, holds) => {
-                story.disputed = Some(action);
+                witness.disputed = Some(action);
                 let said =
                     format!("{} is {}possible", self.ours.show(action), if holds { "" } else { "not " });
                 let goal = self.ours.reasoner.theory.terms.compound(Symbol::POSS, &[action, situation]);
@@ -171,7 +172,10 @@ impl TheoryPair<'_> {
         };
         let blame = self.blame(&divergence, DisputedGoal { goal, holds });
         let reason = blame.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-        let message = format!("{}, {said}, unlike in the reference{reason}", self.when(&story.actions));
-        Ok(Draft::error(code, blame.span, message).advise(blame.advice).shown_by(story).about(blame.subject))
+        let message = format!("{}, {said}, unlike in the reference{reason}", self.when(&witness.actions));
+        Ok(Draft::error(code, blame.span, message)
+            .advise(blame.advice)
+            .shown_by(witness)
+            .about(blame.subject))
     }
 }

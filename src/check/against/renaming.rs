@@ -4,7 +4,7 @@
 //! each point, and where the goal holds. The theories behave alike if their starts have one colour in every round.
 
 use super::{Comparison, Extent, TheoryPair, in_time};
-use crate::check::draft::{Draft, Story};
+use crate::check::draft::{Draft, Witness};
 use crate::diagnostic::Code;
 use crate::hash::{Set, hash_of};
 use crate::logic::{Functor, Term};
@@ -101,8 +101,8 @@ impl TheoryPair<'_> {
             "" => "the theories use other names, so only their shapes are compared".into(),
             way => format!("the cause may be an effect on the way; in the reference's names that is {way}"),
         };
-        let story = Story { scenes: vec![("", here.atoms.clone())], ..Story::undrawn(our_way) };
-        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(story)
+        let witness = Witness { states: vec![("", here.atoms.clone())], ..Witness::undrawn(our_way) };
+        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(witness)
     }
 
     /// Pairs the actions of two states, the most alike first, and gives those that are left over on each side.

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use self::complement::Complements;
 use self::places::Places;
 use self::solids::Solids;
-use super::draft::{Draft, Drafts, Story};
+use super::draft::{Draft, Drafts, Witness};
 use super::explored::transitions;
 use super::grid::MapGrid;
 use crate::diagnostic::Code;
@@ -69,13 +69,13 @@ pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, draft
             broken = broken.or_else(|| solids.broken_by(step));
         }
         is_sound[step.to].get_or_insert(starts_sound && broken.is_none());
-        let story = || Story::through(graph, step.from, (step.action, step.to));
+        let witness = || Witness::through(graph, step.from, (step.action, step.to));
         match broken {
             Some(draft) if is_new(&draft) => {
                 let action = theory.functor(step.action);
                 let needs = evidence.needs.get(&action).into_iter().flatten().map(|need| need.0);
                 let facts = needs.filter(|&functor| theory.is_static(functor) && drafts.doubts(functor));
-                let draft = draft.about([action]).about(facts).shown_by(story());
+                let draft = draft.about([action]).about(facts).shown_by(witness());
                 drafts.add_or_fold(draft);
             }
             None if is_sound[step.to] == Some(true) => {
@@ -87,10 +87,10 @@ pub fn guess(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, draft
                         .any(|it| it.code() == Code::UnboundArgument && it.about.contains(&action))
                 };
                 if let Some(draft) = evidence.hint(step).filter(|it| is_new(it) && !is_open(it.about[0])) {
-                    drafts.add(draft.shown_by(story()));
+                    drafts.add(draft.shown_by(witness()));
                 }
                 if let Some(draft) = places.loss_in(step).filter(&mut is_new) {
-                    drafts.suspect(draft.about[0], true, draft.shown_by(story()));
+                    drafts.add_tentatively(draft.about[0], true, draft.shown_by(witness()));
                 }
             }
             _ => {}

@@ -120,8 +120,8 @@ fn try_level(
         Comparison::Agrees(_) => return Ok(Trial::Agrees),
     };
     draft.diagnostic.message_mut().insert_str(0, "on another level, ");
-    if let Some(story) = &mut draft.story {
-        story.begin_with_the_start(&ours.graph);
+    if let Some(witness) = &mut draft.witness {
+        witness.begin_with_the_start(&ours.graph);
     }
     let template = MapGrid::find(&theory).and_then(|grid| grid.template_for(&theory, &ours.graph));
     let instance = facts.iter().map(|fact| fact.to_prolog(&program.terms) + "\n").collect();

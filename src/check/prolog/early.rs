@@ -1,6 +1,6 @@
 //! A clause whose meaning depends on which of its variables are bound yet, and whether that matters.
 
-use crate::check::draft::{Draft, Story};
+use crate::check::draft::{Draft, Witness};
 use crate::check::explored::Explored;
 use crate::diagnostic::{Code, Severity, Span};
 use crate::kb::{Reasoner, State};
@@ -74,7 +74,7 @@ impl EarlyTest {
         });
         let outcome = match verdict {
             Some((node, difference)) => {
-                draft.story = Some(Story::to(graph, node));
+                draft.witness = Some(Witness::to(graph, node));
                 format!("That changes the answer: {reader} {difference}")
             }
             None if !self.is_met => "Poss and the goal never ask so, but a question of yours may".into(),
@@ -90,7 +90,7 @@ impl EarlyTest {
                 return draft;
             }
         };
-        let severity = if draft.story.is_some() { Severity::Warning } else { Severity::Note };
+        let severity = if draft.witness.is_some() { Severity::Warning } else { Severity::Note };
         *draft.diagnostic.message_mut() += &format!(" {outcome}");
         draft.with_severity(severity)
     }

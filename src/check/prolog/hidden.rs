@@ -3,7 +3,7 @@
 //! Such a planner asks `poss(A, S)` with `A` unbound, and gets only the actions before the cut.
 
 use super::early::{is_among, without_commitment};
-use crate::check::draft::{Draft, Story};
+use crate::check::draft::{Draft, Witness};
 use crate::check::explored::Explored;
 use crate::diagnostic::Code;
 use crate::kb::{Reasoner, State};
@@ -17,8 +17,8 @@ const MOST_SUSPECTS: usize = 20;
 pub fn hidden_action(theory: &ActionTheory, explored: &Explored, graph: &Graph) -> Option<Draft> {
     let Explored { reasoner, start, .. } = explored;
     let rules = theory.used_axioms().filter(|axiom| axiom.clause.ordered);
-    let suspects: Vec<&Clause> = rules.map(|axiom| axiom.clause).take(MOST_SUSPECTS).collect();
-    let mut prolog = reasoner.rereading(suspects.first()?);
+    let tentative: Vec<&Clause> = rules.map(|axiom| axiom.clause).take(MOST_SUSPECTS).collect();
+    let mut prolog = reasoner.rereading(tentative.first()?);
     for node in 0..graph.explored {
         let way = graph.actions_to(node);
         let listed = listed_actions(&mut prolog, start, &way)?;
@@ -28,12 +28,12 @@ pub fn hidden_action(theory: &ActionTheory, explored: &Explored, graph: &Graph) 
             let mut other = reasoner.rereading(&without_commitment(clause, reasoner.terms()));
             listed_actions(&mut other, start, &way).is_some_and(|listed| is_among(hidden, &listed, &other))
         };
-        let culprit = suspects.iter().copied().find(lists_it_without).unwrap_or(suspects[0]);
+        let culprit = tentative.iter().copied().find(lists_it_without).unwrap_or(tentative[0]);
         let message = format!(
             "{} is possible, but a planner that asks Prolog for poss(A, S) never gets it, because this clause commits to its first answer",
             reasoner.terms().show(hidden)
         );
-        let draft = Draft::warning(Code::EarlyCut, culprit.span, message).shown_by(Story::to(graph, node));
+        let draft = Draft::warning(Code::EarlyCut, culprit.span, message).shown_by(Witness::to(graph, node));
         return Some(draft.advise("take the cut out, or write the cases with ; and \\+"));
     }
     None

@@ -19,7 +19,7 @@ use crate::theory::ActionTheory;
 pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnostic> {
     let program = &reasoner.theory;
     if program.rules.is_datalog() {
-        return program.remarks.iter().map(|remark| program.one_line(remark)).collect();
+        return program.remarks.iter().map(|remark| program.locate_with_advice(remark)).collect();
     }
     let theory = ActionTheory::new(program);
     let mut drafts = Drafts::default();
@@ -31,7 +31,7 @@ pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnosti
             drafts.add(early.draft().diagnostic.followed_by(hint).into());
         }
     }
-    drafts.all.iter().map(|draft| program.one_line(&draft.diagnostic)).collect()
+    drafts.all.iter().map(|draft| program.locate_with_advice(&draft.diagnostic)).collect()
 }
 
 pub fn check(theory: &ActionTheory, explored: &Explored, graph: &Graph, drafts: &mut Drafts) {

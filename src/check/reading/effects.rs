@@ -1,6 +1,6 @@
 //! Successor-state axioms that lack a part, or say more than they should.
 
-use crate::check::draft::{Draft, Drafts, Story};
+use crate::check::draft::{Draft, Drafts, Witness};
 use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Clause, Formula, Functor, Node, Symbol, Term};
@@ -44,13 +44,13 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
     if theory.effect_branches(fluent).next().is_none() {
         let draft = Draft::warning(Code::NoAddEffect, span, format!("no action makes {name} true"));
         let advice = "add a branch such as `A = …` for each action that does";
-        drafts.suspect(fluent, true, draft.advise(advice).about([fluent]));
+        drafts.add_tentatively(fluent, true, draft.advise(advice).about([fluent]));
     }
     if theory.frame_branches(fluent).any(|(axiom, it)| it.len() == 1 && axiom.action_of(it).is_none()) {
         let message = format!("no action makes {name} false");
         let draft = Draft::warning(Code::NoDeleteEffect, theory.frame_span(fluent), message);
         let advice = "add a test such as `\\+ A = …` for each action that does";
-        drafts.suspect(fluent, false, draft.advise(advice).about([fluent]));
+        drafts.add_tentatively(fluent, false, draft.advise(advice).about([fluent]));
     }
     let handled: Option<Set<Functor>> =
         branches.iter().map(|(axiom, branch)| theory.terms.functor(axiom.action_of(branch)?)).collect();
@@ -67,7 +67,7 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
         let is_initial =
             |it: &Clause| it.body.is_none() && step_of(it, theory.successor, theory.terms).is_none();
         let is_lasting = theory.clauses(fluent).iter().any(is_initial) || !theory.has_instance();
-        if is_lasting { drafts.add(draft) } else { drafts.suspect(fluent, true, draft) }
+        if is_lasting { drafts.add(draft) } else { drafts.add_tentatively(fluent, true, draft) }
     }
 }
 
@@ -137,5 +137,5 @@ fn unevaluated(theory: &ActionTheory, graph: &Graph, axiom: &Axiom, branch: &Bra
         theory.name(axiom.functor)
     );
     let draft = Draft::warning(Code::Unevaluated, span, message).advise(advice);
-    Some(Draft { story: found.map(|(node, _)| Story::to(graph, node)), ..draft })
+    Some(Draft { witness: found.map(|(node, _)| Witness::to(graph, node)), ..draft })
 }

@@ -1,7 +1,7 @@
 //! Frame branches that do not carry their fluent forward.
 
 use super::contradictions::own_variables;
-use crate::check::draft::{Draft, Drafts, Story};
+use crate::check::draft::{Draft, Drafts, Witness};
 use crate::check::explored::transitions;
 use crate::diagnostic::{Code, Severity};
 use crate::hash::Set;
@@ -136,5 +136,5 @@ fn never_lasts(theory: &ActionTheory, graph: &Graph, fluent: Functor) -> Option<
         terms.show(step.0)
     );
     let draft = Draft::new(severity, Code::DeadFrame, test.span(), message);
-    Some(draft.advise(advice).shown_by(Story::through(graph, from, step)))
+    Some(draft.advise(advice).shown_by(Witness::through(graph, from, step)))
 }

@@ -1,6 +1,6 @@
 //! A goal that is content with too little, or asks about what is not there.
 
-use crate::check::draft::{Draft, Drafts, Story};
+use crate::check::draft::{Draft, Drafts, Witness};
 use crate::diagnostic::Code;
 use crate::hash::Set;
 use crate::logic::{Formula, Functor, Term};
@@ -20,7 +20,7 @@ pub fn too_easy(theory: &ActionTheory, graph: &Graph) -> Option<Draft> {
     if goal == 0 {
         let span = theory.clauses(Functor::GOAL).first()?.span;
         let draft = Draft::warning(Code::GoalAtStart, span, "the goal already holds at the start");
-        return Some(draft.shown_by(Story::to(graph, 0)).about([Functor::GOAL]));
+        return Some(draft.shown_by(Witness::to(graph, 0)).about([Functor::GOAL]));
     }
     let mut conditions = theory.goal_branches().into_iter().flat_map(|(_, branch)| branch);
     conditions.find_map(|condition| met_by_losing_things(theory, graph, goal, condition))
@@ -42,7 +42,7 @@ fn met_by_losing_things(theory: &ActionTheory, graph: &Graph, goal: usize, test:
     );
     let advice = "see that the action gives what it moves a new place";
     let draft = Draft::warning(Code::VacuousGoal, theory.effect_span(fluent, action), message).advise(advice);
-    has_fewer(goal).then(|| draft.shown_by(Story::arriving_at(graph, node)).about([fluent]))
+    has_fewer(goal).then(|| draft.shown_by(Witness::arriving_at(graph, node)).about([fluent]))
 }
 
 /// Names that the goal wants a fluent to hold of, and that the rest of the theory does not have.
@@ -59,7 +59,7 @@ fn unknown_objects(theory: &ActionTheory, axiom: &Axiom, branch: &Branch, drafts
             let message = format!("the goal asks about {name}, but no fact and no axiom mentions it");
             let advice = format!("correct the name, or check this goal with an instance that has {name}");
             let draft = Draft::warning(Code::UnknownObject, span, message).advise(advice);
-            drafts.suspect(theory.functor(goal), true, draft);
+            drafts.add_tentatively(theory.functor(goal), true, draft);
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::logic::Functor;
 use crate::planner::Graph;
 use crate::theory::{ActionTheory, Sorts};
 
-/// The graph only tells which values turn up where.
+/// Runs every such check. They use the graph of states only for examples, and to infer the sorts.
 pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts: &mut Drafts) {
     let atoms = graph.nodes.iter().flat_map(|node| &node.atoms).copied();
     let actions = graph.nodes.iter().flat_map(|node| &node.edges).map(|edge| edge.0);

@@ -86,7 +86,7 @@ fn undefined(theory: &ActionTheory, axiom: &Axiom, span: Span, functor: Functor,
     match meant {
         // An instance may well have no facts for it.
         _ if is_declared && theory.has_instance() => {
-            drafts.suspect(functor, true, draft.with_severity(Severity::Warning));
+            drafts.add_tentatively(functor, true, draft.with_severity(Severity::Warning));
         }
         Some(_) if is_declared => drafts.add(draft.with_severity(Severity::Note)),
         Some(_) => drafts.add(draft),

@@ -17,10 +17,10 @@ const MOST_POSITIONS: usize = 1_000_000;
 
 const TOO_DEEP: &str = "the game has lines of more than 2,000 moves, which is as deep as the search goes";
 
-/// The line, or why no more time would give one.
-pub type Valued = Result<LineOfPlay, &'static str>;
+/// A line of best play, or the reason why the search cannot find one however long it runs.
+pub type DuelResult = Result<LineOfPlay, &'static str>;
 
-pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<Valued, Stop> {
+pub fn solve_duel(game: &mut dyn Game, budget: &Budget) -> Result<DuelResult, Stop> {
     let start = game.position();
     let maximiser = game.turn()?.player();
     match by_retrograde_analysis(game, maximiser, budget) {
@@ -57,7 +57,7 @@ fn by_retrograde_analysis(
     game: &mut dyn Game,
     maximiser: usize,
     budget: &Budget,
-) -> Result<Option<Valued>, Stop> {
+) -> Result<Option<DuelResult>, Stop> {
     let share = budget.part(3).alarm();
     let mut graph = PositionGraph::new(game, budget)?;
     let mut nodes = Vec::new();

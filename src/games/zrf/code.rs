@@ -107,14 +107,14 @@ pub enum MoveEffect {
 pub struct AddMove {
     pub promotion: Option<u16>,
     pub is_copy: bool,
-    pub sequel: Sequel,
+    pub sequel: Continuation,
     /// Another promotion follows, which needs the same effects.
     pub keeps_queue: bool,
 }
 
 /// How the piece goes on after an `add`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Sequel {
+pub enum Continuation {
     #[default]
     None,
     AnyType,

@@ -4,7 +4,7 @@
 
 use super::board::{SquareId, ZrfBoard};
 use super::code::{
-    AddMove, END, Geometry, Instruction, Label, MoveCode, MoveEffect, Op, OpSource, Sequel, SquareRef,
+    AddMove, Continuation, END, Geometry, Instruction, Label, MoveCode, MoveEffect, Op, OpSource, SquareRef,
 };
 use super::names::{NameTable, ZrfNames};
 use super::node::{SExpr, SourceLine, ZrfResult};
@@ -154,11 +154,11 @@ impl<'a> BlockCompiler<'a> {
         let (keyword, mut pieces) = node.call();
         let mut add = AddMove { is_copy: keyword.contains("copy"), ..AddMove::default() };
         if keyword.ends_with("partial") {
-            add.sequel = Sequel::AnyType;
+            add.sequel = Continuation::AnyType;
             if let [rest @ .., last] = pieces
                 && self.names.pieces.find(last).is_none()
             {
-                (pieces, add.sequel) = (rest, Sequel::OfType(self.names.move_types.declare(last)?));
+                (pieces, add.sequel) = (rest, Continuation::OfType(self.names.move_types.declare(last)?));
             }
         }
         if pieces.is_empty() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::code::Sequel;
+use super::code::Continuation;
 use super::leg::{FromTo, Leg};
 use super::node::ZrfResult;
 use super::position::{Register, ZrfPosition};
@@ -138,7 +138,7 @@ impl MoveGenerator {
         let needs_result = rules.options.maximal_captures || !rules.goals.royal.is_empty();
         for index in legs {
             let leg = &self.runner.legs[index];
-            if leg.add.sequel == Sequel::None && !needs_result {
+            if leg.add.sequel == Continuation::None && !needs_result {
                 self.moves.push(index as u32);
                 continue;
             }
@@ -146,7 +146,7 @@ impl MoveGenerator {
             let victims = leg.apply(&self.runner.effects, rules, context.turn.side, context.position);
             let mut progress = Progress { captures: before.captures + victims.len(), ..before };
             let mut may_stop = Ok(true);
-            if leg.add.sequel != Sequel::None {
+            if leg.add.sequel != Continuation::None {
                 progress.difference ^= context.position.difference(checkpoint);
                 may_stop = with_stack(|| self.go_on(context, index, progress));
             }
@@ -178,7 +178,7 @@ impl MoveGenerator {
         let piece = rules.cells.piece(context.position.cell(square));
         let Some(of_piece) = rules.pieces.get(usize::from(piece)) else { return Ok(true) };
         let program = &of_piece.moves.programs[usize::from(side)];
-        let only = if let Sequel::OfType(move_type) = leg.add.sequel { Some(move_type) } else { None };
+        let only = if let Continuation::OfType(move_type) = leg.add.sequel { Some(move_type) } else { None };
         let first = self.runner.legs.len();
         for filter in ranks(rules, only) {
             if self.runner.legs.len() == first {

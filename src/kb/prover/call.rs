@@ -1,6 +1,6 @@
 //! `call/N`: goals that are put together at run time.
 
-use super::listing::Reliance;
+use super::listing::Dependence;
 use super::{Next, Proof, Prover, Scope};
 use crate::logic::{FramedTerm, Functor, Node, Symbol, Term, Terms, with_stack};
 use crate::stop::Stop;
@@ -20,7 +20,7 @@ impl<'a> Prover<'a> {
         let closure = closure.with(self.terms.without_empty_brackets(closure.term));
         // In a listing, a goal may yet be bound, and so may a variable that a lambda would copy.
         let is_known = self.terms.functor(closure.term).is_some_and(|functor| functor.0 != Symbol::LAMBDA);
-        if !is_known && self.reliance_of(closure)? != Reliance::None {
+        if !is_known && self.dependence_of(closure)? != Dependence::None {
             return self.with_loose(extra, &mut |prover| prover.pass_over(closure, next));
         }
         let Some((name, own)) = self.terms.parts(closure.term) else {

@@ -3,7 +3,7 @@
 //! Which proof is the first matters only if the guard binds a variable that a later goal can see.
 //! Only then must its proofs come in Prolog's order.
 
-use super::listing::Reliance;
+use super::listing::Dependence;
 use super::symbolic::not_ground;
 use super::{Flow, Next, Proof, Prover, Scope};
 use crate::kb::condition::Condition;
@@ -61,7 +61,7 @@ impl<'a> Prover<'a> {
     ) -> Proof {
         let variables = self.unbound_in_goals(guard, scope)?;
         if let [first, others @ ..] = guard
-            && self.reliance(&variables)? != Reliance::None
+            && self.dependence(&variables)? != Dependence::None
         {
             let mut go_on = |prover: &mut Self| prover.prove_unknown_guard(others, rest, scope, next);
             return self.prove(first, scope, &mut go_on);

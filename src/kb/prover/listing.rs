@@ -13,16 +13,16 @@ use crate::stop::Stop;
 use crate::theory::Predicate;
 use crate::theory::builtins::Builtin;
 
-/// A term whose variables may have values when a ground instance is asked about.
+/// A term that has variables during a listing, and would have values for them in a question about one instance.
 #[derive(Clone, Copy)]
 pub struct Unknown {
     term: FramedTerm,
-    reliance: Reliance,
+    dependence: Dependence,
 }
 
 /// How a goal depends on the unknown variables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reliance {
+pub enum Dependence {
     None,
     /// Only on those of the term that is being listed, which are ground in each instance.
     Asked,
@@ -72,7 +72,7 @@ impl<'a> Prover<'a> {
         if self.rules.is_datalog() {
             return next(self);
         }
-        self.unknown.push(Unknown { term, reliance: Reliance::Asked });
+        self.unknown.push(Unknown { term, dependence: Dependence::Asked });
         let flow = next(self);
         self.unknown.pop();
         flow
@@ -80,7 +80,7 @@ impl<'a> Prover<'a> {
 
     pub fn with_loose(&mut self, terms: &[FramedTerm], next: Next<'_, 'a>) -> Proof {
         let before = self.unknown.len();
-        self.unknown.extend(terms.iter().map(|&term| Unknown { term, reliance: Reliance::Loose }));
+        self.unknown.extend(terms.iter().map(|&term| Unknown { term, dependence: Dependence::Loose }));
         let flow = next(self);
         self.unknown.truncate(before);
         flow
@@ -103,24 +103,24 @@ impl<'a> Prover<'a> {
     }
 
     /// How the goal that has these unbound variables depends on the unknown ones.
-    pub fn reliance(&mut self, variables: &[u32]) -> Result<Reliance, Stop> {
+    pub fn dependence(&mut self, variables: &[u32]) -> Result<Dependence, Stop> {
         if self.unknown.is_empty() || variables.is_empty() {
-            return Ok(Reliance::None);
+            return Ok(Dependence::None);
         }
-        let asked = self.unknown_variables(Reliance::Asked)?;
-        let mut loose = self.unknown_variables(Reliance::Loose)?;
+        let asked = self.unknown_variables(Dependence::Asked)?;
+        let mut loose = self.unknown_variables(Dependence::Loose)?;
         self.add_constrained(&asked, &mut loose)?;
         let of_one = |slot: &u32| match slot {
-            _ if asked.contains(slot) => Reliance::Asked,
-            _ if loose.contains(slot) => Reliance::Loose,
-            _ => Reliance::None,
+            _ if asked.contains(slot) => Dependence::Asked,
+            _ if loose.contains(slot) => Dependence::Loose,
+            _ => Dependence::None,
         };
-        Ok(variables.iter().map(of_one).max().unwrap_or(Reliance::None))
+        Ok(variables.iter().map(of_one).max().unwrap_or(Dependence::None))
     }
 
-    pub fn unknown_variables(&mut self, reliance: Reliance) -> Result<Slots, Stop> {
+    pub fn unknown_variables(&mut self, dependence: Dependence) -> Result<Slots, Stop> {
         let mut slots = Slots::new();
-        for unknown in self.unknown.iter().filter(|unknown| unknown.reliance == reliance) {
+        for unknown in self.unknown.iter().filter(|unknown| unknown.dependence == dependence) {
             self.work.bindings.note_unbound(self.terms, unknown.term, &mut slots)?;
         }
         Ok(slots)
@@ -143,16 +143,16 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    pub fn reliance_of(&mut self, goal: FramedTerm) -> Result<Reliance, Stop> {
+    pub fn dependence_of(&mut self, goal: FramedTerm) -> Result<Dependence, Stop> {
         if self.unknown.is_empty() {
-            return Ok(Reliance::None);
+            return Ok(Dependence::None);
         }
         let variables = self.unbound_in(goal)?;
-        self.reliance(&variables)
+        self.dependence(&variables)
     }
 
     pub fn value_if_unknown(&mut self, goal: FramedTerm) -> Result<Option<Term>, Stop> {
-        if self.reliance_of(goal)? == Reliance::None { Ok(None) } else { self.value(goal).map(Some) }
+        if self.dependence_of(goal)? == Dependence::None { Ok(None) } else { self.value(goal).map(Some) }
     }
 
     pub fn formula_is_unknown(&mut self, goal: &Formula, scope: Scope) -> Result<bool, Stop> {
@@ -160,13 +160,13 @@ impl<'a> Prover<'a> {
             return Ok(false);
         }
         let variables = self.unbound_in_goals(std::slice::from_ref(goal), scope)?;
-        Ok(self.reliance(&variables)? != Reliance::None)
+        Ok(self.dependence(&variables)? != Dependence::None)
     }
 
     /// Its result may be unknown, since that is only unified with what the template and the goal give.
     pub fn aggregate_is_unknown(&mut self, call: FramedTerm) -> Result<bool, Stop> {
         let [template, goal] = [0, 1].map(|position| call.argument(position, self.terms));
-        Ok(self.reliance_of(template)?.max(self.reliance_of(goal)?) != Reliance::None)
+        Ok(self.dependence_of(template)?.max(self.dependence_of(goal)?) != Dependence::None)
     }
 
     /// Goes on as if the goal held. It might have bound any of its variables.
@@ -189,7 +189,7 @@ impl<'a> Prover<'a> {
         scope: Scope,
         next: Next<'_, 'a>,
     ) -> Proof {
-        if self.reliance_of(goal)? != Reliance::None && !self.is_in_a_mode(builtin, goal)? {
+        if self.dependence_of(goal)? != Dependence::None && !self.is_in_a_mode(builtin, goal)? {
             return self.pass_over(goal, next);
         }
         if !builtin.takes_opaque() {
@@ -226,7 +226,7 @@ impl<'a> Prover<'a> {
             if !self.terms.is_variable(self.work.bindings.follow(self.terms, argument).term) {
                 return Ok(false);
             }
-            is_loose |= self.reliance_of(argument)? == Reliance::Loose;
+            is_loose |= self.dependence_of(argument)? == Dependence::Loose;
         }
         Ok(is_loose)
     }

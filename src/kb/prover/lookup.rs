@@ -1,6 +1,6 @@
 //! Answers a call of a fluent from a state, wherever that gives just what regression through its axioms would.
 
-use super::listing::Reliance;
+use super::listing::Dependence;
 use super::symbolic::{Mode, not_ground};
 use super::{Flow, Invocation, Next, Proof, Prover};
 use crate::kb::condition::Condition;
@@ -41,12 +41,12 @@ impl<'a> Prover<'a> {
         let is_merged = self.terms.state_in(situation).is_some();
         let coverage = self.work.storage[fluent].coverage;
         if coverage != Coverage::EveryCall && self.is_constrained(goal)? {
-            return match self.reliance_of(goal)? {
+            return match self.dependence_of(goal)? {
                 _ if !is_merged => self.call_clauses(call, next),
-                Reliance::None => {
+                Dependence::None => {
                     Err(Stop::undetermined("the axioms of this fluent may notice the dif/2 before it"))
                 }
-                Reliance::Asked | Reliance::Loose => self.pass_over(goal, next),
+                Dependence::Asked | Dependence::Loose => self.pass_over(goal, next),
             };
         }
         if let Some(relation) = &state.relations[fluent] {
@@ -72,7 +72,7 @@ impl<'a> Prover<'a> {
         }
         match &state.demanded {
             _ if !is_merged => self.call_clauses(call, next),
-            Some(_) if self.reliance_of(goal)? != Reliance::None => self.pass_over(goal, next),
+            Some(_) if self.dependence_of(goal)? != Dependence::None => self.pass_over(goal, next),
             Some(answers) => self.call_on_demand(call, answers, next),
             None => {
                 let name = self.terms.show_functor(predicate.functor);
@@ -115,13 +115,13 @@ impl<'a> Prover<'a> {
         let Invocation { predicate, goal, detail } = call;
         let Functor(name, arity) = predicate.functor;
         let mut asked = Slots::new();
-        match self.reliance_of(goal)? {
-            Reliance::None => {}
-            Reliance::Asked if !needs_objects => {
+        match self.dependence_of(goal)? {
+            Dependence::None => {}
+            Dependence::Asked if !needs_objects => {
                 self.is_in_doubt = true;
-                asked = self.unknown_variables(Reliance::Asked)?;
+                asked = self.unknown_variables(Dependence::Asked)?;
             }
-            Reliance::Asked | Reliance::Loose => return Ok(Source::Nothing),
+            Dependence::Asked | Dependence::Loose => return Ok(Source::Nothing),
         }
         let mut call =
             Generalisation { asked, variables: Vec::new(), inputs: Vec::new(), has_only_objects: true };

@@ -303,7 +303,7 @@ impl<'a> Prover<'a> {
 
     /// Proves a goal whose failure counts, so it must not read a table that is still growing.
     pub fn exhaust(&mut self, goal: &'a Formula, scope: Scope, next: Next<'_, 'a>) -> Proof {
-        let outer = self.work.tables.watch();
+        let outer = self.work.tables.mark();
         let scope = Scope { cuts: Cuts::Commit, ..scope };
         let flow = self.prove_whole(goal.conjuncts(), scope, scope.ordered, next)?;
         if self.work.tables.has_read_unfinished(outer) {

@@ -9,7 +9,7 @@
 
 use smallvec::SmallVec;
 
-use super::listing::Reliance;
+use super::listing::Dependence;
 use super::symbolic::Mode;
 use super::{Flow, Invocation, Next, Proof, Prover};
 use crate::hash::{Map, Set};
@@ -69,8 +69,8 @@ enum Status {
     Complete,
 }
 
-/// The state of things when a watch began.
-pub struct Watch {
+/// How far the tables had got at some point, to tell later whether a goal has read one that was still unfinished then.
+pub struct CycleMark {
     unfinished: usize,
     oldest_read: usize,
 }
@@ -106,15 +106,15 @@ impl Tables {
         self.tables.len() * BYTES_PER_TABLE + self.answers.len() * BYTES_PER_ANSWER
     }
 
-    pub fn watch(&mut self) -> Watch {
+    pub fn mark(&mut self) -> CycleMark {
         let oldest_read = std::mem::replace(&mut self.oldest_read, NO_CYCLE);
-        Watch { unfinished: self.unfinished.len(), oldest_read }
+        CycleMark { unfinished: self.unfinished.len(), oldest_read }
     }
 
-    /// Ends a watch: whether a table was read that was unfinished when it began.
-    pub fn has_read_unfinished(&mut self, watch: Watch) -> bool {
-        let has_read = self.oldest_read < watch.unfinished;
-        self.oldest_read = watch.oldest_read.min(if has_read { self.oldest_read } else { NO_CYCLE });
+    /// Whether a table that was unfinished at the mark has been read since.
+    pub fn has_read_unfinished(&mut self, mark: CycleMark) -> bool {
+        let has_read = self.oldest_read < mark.unfinished;
+        self.oldest_read = mark.oldest_read.min(if has_read { self.oldest_read } else { NO_CYCLE });
         has_read
     }
 
@@ -130,7 +130,7 @@ impl<'a> Prover<'a> {
     pub fn uses_table(&self, predicate: &Predicate) -> bool {
         predicate.is_tabled
             && (self.is_tabling || predicate.is_declared_tabled)
-            && (predicate.is_static || matches!(self.mode, Mode::Actual))
+            && (predicate.reads_no_fluent || matches!(self.mode, Mode::Actual))
             && !self.work.tables.endless.contains(&predicate.functor)
     }
 
@@ -138,7 +138,7 @@ impl<'a> Prover<'a> {
         let Invocation { predicate, goal, detail } = invocation;
         let mut unbound = Vec::new();
         let term = self.work.bindings.resolve(self.terms, goal, &mut unbound)?;
-        let is_unknown = self.reliance(&unbound)? != Reliance::None;
+        let is_unknown = self.dependence(&unbound)? != Dependence::None;
         let is_constrained = !is_unknown && !predicate.is_declared_tabled && self.is_constrained(goal)?;
         let call = Call { term, detail, is_unknown: is_unknown || is_constrained };
         let effort_before = self.work.bindings.effort;
@@ -160,7 +160,7 @@ impl<'a> Prover<'a> {
                 }
             }
             Ok(table) => self.each_answer(table, goal, next),
-            Err(stop) if may_retry && stop.is_of_a_rule() => {
+            Err(stop) if may_retry && stop.is_rule_error() => {
                 self.work.tables.recover();
                 self.most_effort = self.most_effort.saturating_add(self.work.bindings.effort - effort_before);
                 self.most_terms += self.terms.count() - terms_before;
@@ -177,7 +177,7 @@ impl<'a> Prover<'a> {
         let mut failed_later = false;
         let proof = self.call_clauses(call, &mut |prover| next(prover).inspect_err(|_| failed_later = true));
         match proof {
-            Err(again) if again.is_of_a_rule() && !failed_later => {
+            Err(again) if again.is_rule_error() && !failed_later => {
                 self.work.tables.endless.truncate(endless_before);
                 Err(stop)
             }
@@ -205,7 +205,7 @@ impl<'a> Prover<'a> {
         self.most_effort = most_effort;
         self.is_tabling = true;
         match proof {
-            Err(stop) if stop.is_of_a_rule() && !failed_later => {
+            Err(stop) if stop.is_rule_error() && !failed_later => {
                 self.work.tables.recover();
                 Ok(Flow::More)
             }
@@ -268,7 +268,7 @@ impl<'a> Prover<'a> {
         variables: usize,
     ) -> Result<(), Stop> {
         let tables = &mut self.work.tables;
-        let watch = tables.watch();
+        let mark = tables.mark();
         let place = tables.unfinished.len();
         tables.unfinished.push(table);
         tables.tables[table].status = Status::Begun(place);
@@ -294,7 +294,7 @@ impl<'a> Prover<'a> {
         if flow == Flow::Stop {
             tables.end_from(place + 1, Status::Due);
         }
-        if !tables.has_read_unfinished(watch) || flow == Flow::Stop {
+        if !tables.has_read_unfinished(mark) || flow == Flow::Stop {
             tables.end_from(place, Status::Complete);
         }
         Ok(())

@@ -4,7 +4,7 @@
 //! the variables of a negation or an inequality range over the objects. It does not wait for a variable that
 //! a clause has left open, as `target(_, c)` does: there it asks, as Prolog does, whether there is no value at all.
 
-use super::listing::Reliance;
+use super::listing::Dependence;
 use super::{Next, Proof, Prover, Scope};
 use crate::logic::{Formula, Slots, Terms, with_stack};
 use crate::stop::Stop;
@@ -61,12 +61,12 @@ impl<'a> Prover<'a> {
         }
         let open = self.open_variables()?;
         let is_open = |slot: &u32| open.binary_search(slot).is_ok();
-        match self.reliance(&unbound)? {
-            Reliance::None => unbound.retain(|slot| !is_open(slot)),
+        match self.dependence(&unbound)? {
+            Dependence::None => unbound.retain(|slot| !is_open(slot)),
             // Whether the test waits may depend on what the unknown variables are, so it is passed over.
-            Reliance::Loose if self.is_in_doubt => unbound.clear(),
+            Dependence::Loose if self.is_in_doubt => unbound.clear(),
             _ if unbound.iter().any(is_open) => unbound.clear(),
-            Reliance::Asked | Reliance::Loose => {}
+            Dependence::Asked | Dependence::Loose => {}
         }
         Ok(if unbound.is_empty() { Needs::Nothing } else { Needs::Objects(unbound) })
     }

@@ -24,7 +24,7 @@ pub struct Workspace {
     pub missing_view: Option<(usize, View)>,
     pub alarm: Option<Box<dyn Fn() -> Option<Limit>>>,
     pub successor: Symbol,
-    /// None until a variable has had to range over them.
+    /// The theory's objects. They are collected when a variable first has to range over them.
     pub objects: Option<Rc<Objects>>,
     /// What an open argument of an action ranges over beside the objects: as a rule, opaque constants for other terms.
     pub fresh_constants: Vec<Term>,
@@ -64,7 +64,7 @@ impl Workspace {
         }
     }
 
-    /// A state that was expanded while the fluent covered more may have been merged with one that differs.
+    /// Notes that a fluent's atoms answer fewer calls than was thought. States that differ may then have been merged, so they are stale.
     pub fn narrow(&mut self, fluent: usize, coverage: Coverage) {
         let storage = &mut self.storage[fluent];
         if coverage > storage.coverage {

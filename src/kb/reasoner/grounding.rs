@@ -98,7 +98,10 @@ impl Reasoner {
         let mut why = match ground {
             Ok(ground) => return Ok(Ok(ground)),
             Err(Stop::Limit(limit)) => return Err(limit.into()),
-            Err(Stop::Refined) => self.theory.error(None, MORE_THAN_A_SET),
+            Err(Stop::Refined) => {
+                self.work.missing_view = None;
+                self.theory.error(None, MORE_THAN_A_SET)
+            }
             Err(stop) => self.theory.locate(stop.into_error(&self.theory.name)),
         };
         why.message_mut().insert_str(0, "the theory cannot be grounded: ");

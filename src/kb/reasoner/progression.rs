@@ -110,7 +110,7 @@ impl Reasoner {
     /// A fluent whose listing fails may still answer ground questions, and if not, the question that needs it
     /// reports the cause. A Datalog state is its list of atoms, so there it is an error at once.
     fn unlisted<T>(&mut self, fluent: usize, stop: Stop) -> Result<Option<T>, Stop> {
-        if self.theory.rules.is_datalog() || !stop.is_of_a_rule() {
+        if self.theory.rules.is_datalog() || !stop.is_rule_error() {
             let clauses = self.theory.rules.clauses(self.fluents[fluent].functor);
             return Err(self.complete(stop.at(clauses.last().and_then(|clause| clause.span))));
         }

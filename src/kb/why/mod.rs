@@ -1,12 +1,12 @@
 //! Why a goal holds or fails, as a tree that regresses each fluent to the first situation.
 //!
-//! Nothing here decides what is true. The prover is asked about one clause at a time (`inquiry.rs`), in the
+//! Nothing here decides what is true. The prover is asked about one clause at a time (`questioner.rs`), in the
 //! states of the past (`timeline.rs`). From its answers come the ways in which a goal holds (`proof.rs`) or
 //! comes closest to holding (`refutation.rs`), and `tree.rs` makes a short tree of those.
 
 mod goal;
-mod inquiry;
 mod proof;
+mod questioner;
 mod refutation;
 #[cfg(test)]
 mod tests;
@@ -17,7 +17,7 @@ mod wording;
 use super::reasoner::Reasoner;
 use super::state::State;
 use crate::logic::{Clause, Term};
-use inquiry::Inquiry;
+use questioner::Questioner;
 use tree::TreeBuilder;
 
 /// Why a question has its answers, or has none.
@@ -93,7 +93,7 @@ impl Reasoner {
         start: &State,
         now: Term,
     ) -> Explanation {
-        let mut tree = TreeBuilder::new(Inquiry::new(self, start, now), question);
+        let mut tree = TreeBuilder::new(Questioner::new(self, start, now), question);
         let reasons = match answers {
             [] => vec![tree.tell(question, inputs, None)],
             _ => answers.iter().map(|&answer| tree.tell(question, inputs, Some(answer))).collect(),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::goal::{Alternative, GoalInstance, all_of};
-use super::inquiry::{Inconclusive, Inquiry};
+use super::questioner::{Inconclusive, Questioner};
 use crate::diagnostic::Span;
 use crate::hash::{Map, Set};
 use crate::logic::{Formula, Term};
@@ -12,7 +12,7 @@ use crate::logic::{Formula, Term};
 const MOST_CALLS: usize = 5_000;
 const MOST_PROOFS: usize = 200;
 
-impl Inquiry<'_> {
+impl Questioner<'_> {
     /// The conditions of one proof of a call that holds.
     pub fn proof(&mut self, call: Term) -> Result<Alternative, Inconclusive> {
         if !self.proofs.contains_key(&call) {

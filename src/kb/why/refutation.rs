@@ -1,7 +1,7 @@
 //! Finds, for what fails, how far each branch gets and the condition that stops it.
 
 use super::goal::{Alternative, GoalInstance, all_of};
-use super::inquiry::{Inconclusive, Inquiry, LastAction};
+use super::questioner::{Inconclusive, LastAction, Questioner};
 use crate::diagnostic::Span;
 use crate::logic::{Formula, Symbol, Term, Variables};
 
@@ -25,7 +25,7 @@ impl Attempt {
     }
 }
 
-impl Inquiry<'_> {
+impl Questioner<'_> {
     /// An attempt for each way to a goal that fails, up to a cut that rules out the rest.
     pub fn attempts(&mut self, ways: Vec<Alternative>) -> Result<Vec<Attempt>, Inconclusive> {
         let mut attempts = Vec::new();

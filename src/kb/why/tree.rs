@@ -3,7 +3,7 @@
 use std::iter::repeat;
 
 use super::goal::{Alternative, GoalInstance};
-use super::inquiry::{Inconclusive, Inquiry, LastAction};
+use super::questioner::{Inconclusive, LastAction, Questioner};
 use super::refutation::{Attempt, MOST_VALUES};
 use super::wording::{Wording, place};
 use super::{Point, Reason, Why};
@@ -22,7 +22,7 @@ const CLOSE_STEPS: usize = 100;
 
 /// Builds the tree of an explanation.
 pub struct TreeBuilder<'r> {
-    inquiry: Inquiry<'r>,
+    questioner: Questioner<'r>,
     wording: Wording,
     /// The source that holds the question, which is no place worth naming.
     question: Option<u32>,
@@ -34,23 +34,23 @@ pub struct TreeBuilder<'r> {
 }
 
 /// What there is to say about a condition.
-struct Account {
+struct Justification {
     reason: Reason,
     span: Option<Span>,
     because: Vec<Why>,
 }
 
-impl From<Reason> for Account {
+impl From<Reason> for Justification {
     fn from(reason: Reason) -> Self {
         Self { reason, span: None, because: Vec::new() }
     }
 }
 
 impl<'r> TreeBuilder<'r> {
-    pub fn new(inquiry: Inquiry<'r>, question: &Clause) -> Self {
+    pub fn new(questioner: Questioner<'r>, question: &Clause) -> Self {
         let question = question.span.map(|span| span.source);
         Self {
-            inquiry,
+            questioner,
             wording: Wording::default(),
             question,
             open: Set::default(),
@@ -63,7 +63,7 @@ impl<'r> TreeBuilder<'r> {
     /// The conditions of an answer; or without one, why there is none.
     pub fn tell(&mut self, question: &Clause, inputs: &[(usize, Term)], answer: Option<Term>) -> Vec<Why> {
         self.lines = 0;
-        let lines = self.inquiry.pose(question, inputs, answer).and_then(|goal| match answer {
+        let lines = self.questioner.pose(question, inputs, answer).and_then(|goal| match answer {
             Some(_) => {
                 let proof = self.proved(&goal)?;
                 Ok(proof.conjuncts().map(|part| self.condition(&part, true, MOST_DEPTH)).collect())
@@ -74,28 +74,33 @@ impl<'r> TreeBuilder<'r> {
     }
 
     pub fn legend(&self) -> Vec<(String, String)> {
-        self.wording.legend(&self.inquiry)
+        self.wording.legend(&self.questioner)
     }
 
     /// `depth` is how many levels there may be under it.
     fn condition(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Why {
         self.lines += 1;
         let account = self.account(goal, holds, depth).unwrap_or_else(|Inconclusive| Reason::Omitted.into());
-        let text = self.wording.goal(&self.inquiry, goal);
+        let text = self.wording.goal(&self.questioner, goal);
         self.line(Point::Condition { text, holds, reason: account.reason }, account.span, account.because)
     }
 
     fn line(&self, point: Point, span: Option<Span>, because: Vec<Why>) -> Why {
         let span = span.filter(|span| Some(span.source) != self.question);
-        Why { point, place: span.and_then(|span| place(&self.inquiry, span)), because }
+        Why { point, place: span.and_then(|span| place(&self.questioner, span)), because }
     }
 
-    fn account(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+    fn account(
+        &mut self,
+        goal: &GoalInstance,
+        holds: bool,
+        depth: usize,
+    ) -> Result<Justification, Inconclusive> {
         // In Prolog's order a test can pass before its variable has the value that is shown.
-        if self.inquiry.holds(goal)? != holds {
+        if self.questioner.holds(goal)? != holds {
             return Err(Inconclusive);
         }
-        let is_defined = |part: &Formula| matches!(*part, Formula::Atom(call, _) if self.inquiry.predicate(call).is_some());
+        let is_defined = |part: &Formula| matches!(*part, Formula::Atom(call, _) if self.questioner.predicate(call).is_some());
         let is_plain =
             !goal.formula.contains(&mut |part| is_defined(part) || matches!(part, Formula::If(..)));
         let because = match &goal.formula {
@@ -113,16 +118,21 @@ impl<'r> TreeBuilder<'r> {
             }
             _ => self.refutation(goal, self.below(depth)?)?.because,
         };
-        Ok(Account { reason: Reason::Evident, span: goal.formula.span(), because })
+        Ok(Justification { reason: Reason::Evident, span: goal.formula.span(), because })
     }
 
     fn below(&self, depth: usize) -> Result<usize, Inconclusive> {
         depth.checked_sub(1).filter(|_| self.lines < MOST_LINES).ok_or(Inconclusive)
     }
 
-    fn call(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+    fn call(
+        &mut self,
+        goal: &GoalInstance,
+        holds: bool,
+        depth: usize,
+    ) -> Result<Justification, Inconclusive> {
         let call = goal.atom().ok_or(Inconclusive)?;
-        let key = self.inquiry.canonical(call);
+        let key = self.questioner.canonical(call);
         if self.open.contains(&key) {
             return if holds { Err(Inconclusive) } else { Ok(Reason::Circular.into()) };
         }
@@ -132,7 +142,7 @@ impl<'r> TreeBuilder<'r> {
         self.open.insert(key);
         let account = self.regress(goal, holds, depth);
         self.open.remove(&key);
-        if let Ok(Account { because, .. }) = &account
+        if let Ok(Justification { because, .. }) = &account
             && !because.is_empty()
         {
             let is_sketch = depth <= BRIEF && because.iter().any(has_gap);
@@ -142,34 +152,39 @@ impl<'r> TreeBuilder<'r> {
     }
 
     /// Goes back to the step that decided a call, or else explains it by its clauses.
-    fn regress(&mut self, goal: &GoalInstance, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+    fn regress(
+        &mut self,
+        goal: &GoalInstance,
+        holds: bool,
+        depth: usize,
+    ) -> Result<Justification, Inconclusive> {
         let call = goal.atom().ok_or(Inconclusive)?;
-        let key = self.inquiry.canonical(call);
-        let Some(last) = self.inquiry.step_of(call) else { return self.by_clauses(key, holds, depth) };
+        let key = self.questioner.canonical(call);
+        let Some(last) = self.questioner.step_of(call) else { return self.by_clauses(key, holds, depth) };
         let mut origin = call;
         let mut steps = 0;
-        while let Some(step) = self.inquiry.step_of(origin)
+        while let Some(step) = self.questioner.step_of(origin)
             && self.leaves_alone(goal, origin, step, holds)?
         {
             steps += 1;
-            let skipped = (steps >= CLOSE_STEPS).then(|| self.inquiry.skip_unchanged(step.earlier));
+            let skipped = (steps >= CLOSE_STEPS).then(|| self.questioner.skip_unchanged(step.earlier));
             origin = skipped.flatten().unwrap_or(step.earlier);
-            let key = self.inquiry.canonical(origin);
+            let key = self.questioner.canonical(origin);
             if self.told.contains(&key) {
                 break;
             }
         }
         if origin == call {
-            let is_change = self.inquiry.holds(&about(goal, last.earlier))? != holds;
+            let is_change = self.questioner.holds(&about(goal, last.earlier))? != holds;
             let account = self.by_clauses(key, holds, depth)?;
-            let action = self.wording.term(&self.inquiry, last.action);
+            let action = self.wording.term(&self.questioner, last.action);
             let reason = Reason::Step { number: last.number, action, is_change };
-            return Ok(Account { reason, ..account });
+            return Ok(Justification { reason, ..account });
         }
-        let first = self.inquiry.step_of(origin).map_or(0, |step| step.number) + 1;
-        let span = if holds { self.inquiry.proof(key)?.span } else { None };
+        let first = self.questioner.step_of(origin).map_or(0, |step| step.number) + 1;
+        let span = if holds { self.questioner.proof(key)?.span } else { None };
         let because = vec![self.condition(&about(goal, origin), holds, self.below(depth)?)];
-        Ok(Account { reason: Reason::Unchanged { first, last: last.number }, span, because })
+        Ok(Justification { reason: Reason::Unchanged { first, last: last.number }, span, because })
     }
 
     /// Whether a call is true by the frame, or was false already and had no chance in this step.
@@ -180,23 +195,23 @@ impl<'r> TreeBuilder<'r> {
         step: LastAction,
         holds: bool,
     ) -> Result<bool, Inconclusive> {
-        let inquiry = &mut self.inquiry;
-        let key = inquiry.canonical(call);
+        let questioner = &mut self.questioner;
+        let key = questioner.canonical(call);
         if holds {
-            let proof = inquiry.proof(key)?.body.formula;
-            return Ok(proof.conjuncts().iter().any(|part| inquiry.is_call(part, step.earlier)));
+            let proof = questioner.proof(key)?.body.formula;
+            return Ok(proof.conjuncts().iter().any(|part| questioner.is_call(part, step.earlier)));
         }
-        Ok(!inquiry.holds(&about(goal, step.earlier))?
-            && !inquiry.attempts_at(call)?.iter().any(|attempt| inquiry.is_near_miss(attempt, step)))
+        Ok(!questioner.holds(&about(goal, step.earlier))?
+            && !questioner.attempts_at(call)?.iter().any(|attempt| questioner.is_near_miss(attempt, step)))
     }
 
-    fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Account, Inconclusive> {
+    fn by_clauses(&mut self, call: Term, holds: bool, depth: usize) -> Result<Justification, Inconclusive> {
         if holds {
-            let Alternative { body, span } = self.inquiry.proof(call)?;
+            let Alternative { body, span } = self.questioner.proof(call)?;
             let reason = if span.is_some() { Reason::Evident } else { Reason::Given };
-            return Ok(Account { reason, span, because: self.conditions(&body, depth)? });
+            return Ok(Justification { reason, span, because: self.conditions(&body, depth)? });
         }
-        match &self.inquiry.attempts_at(call)?[..] {
+        match &self.questioner.attempts_at(call)?[..] {
             [] => Ok(Reason::NoClause.into()),
             attempts => Ok(self.failures(attempts, self.below(depth)?)),
         }
@@ -204,7 +219,7 @@ impl<'r> TreeBuilder<'r> {
 
     fn proved(&mut self, goal: &GoalInstance) -> Result<GoalInstance, Inconclusive> {
         let way = Alternative { body: goal.clone(), span: None };
-        Ok(self.inquiry.proofs_of(&way, 1)?.pop().ok_or(Inconclusive)?.body)
+        Ok(self.questioner.proofs_of(&way, 1)?.pop().ok_or(Inconclusive)?.body)
     }
 
     /// The lines for a conjunction that holds.
@@ -223,7 +238,7 @@ impl<'r> TreeBuilder<'r> {
 
     /// Whether the condition is a cut, or an equation such as `a = a`.
     fn is_trivial(&self, condition: &GoalInstance) -> bool {
-        let parts = condition.atom().and_then(|term| self.inquiry.terms().parts(term));
+        let parts = condition.atom().and_then(|term| self.questioner.terms().parts(term));
         matches!(condition.formula, Formula::Cut)
             || matches!(parts, Some((Symbol::EQUALS, [left, right])) if left == right)
     }
@@ -231,7 +246,7 @@ impl<'r> TreeBuilder<'r> {
     /// The proofs of the first few things that `findall` found, or why it found none.
     fn findings(&mut self, goal: &GoalInstance, depth: usize) -> Result<Vec<Why>, Inconclusive> {
         let proofs =
-            self.inquiry.proofs_of(&Alternative { body: goal.clone(), span: None }, MOST_VALUES + 1)?;
+            self.questioner.proofs_of(&Alternative { body: goal.clone(), span: None }, MOST_VALUES + 1)?;
         if proofs.is_empty() {
             return Ok(self.refutation(goal, self.below(depth)?)?.because);
         }
@@ -245,23 +260,23 @@ impl<'r> TreeBuilder<'r> {
         Ok(lines)
     }
 
-    fn refutation(&mut self, goal: &GoalInstance, depth: usize) -> Result<Account, Inconclusive> {
+    fn refutation(&mut self, goal: &GoalInstance, depth: usize) -> Result<Justification, Inconclusive> {
         if goal.formula.disjuncts().is_empty() {
             let because = vec![self.condition(goal, false, depth)];
-            return Ok(Account { because, ..Reason::Evident.into() });
+            return Ok(Justification { because, ..Reason::Evident.into() });
         }
-        let ways = self.inquiry.ways_through(goal)?;
-        let attempts = self.inquiry.attempts(ways)?;
+        let ways = self.questioner.ways_through(goal)?;
+        let attempts = self.questioner.attempts(ways)?;
         Ok(self.failures(&attempts, depth))
     }
 
     /// A heading for each attempt, unless there is only one.
-    fn failures(&mut self, attempts: &[Attempt], depth: usize) -> Account {
+    fn failures(&mut self, attempts: &[Attempt], depth: usize) -> Justification {
         if let [only] = attempts
             && let [instance] = &only.instances[..]
         {
             let because = self.failure(only, instance, depth);
-            return Account { reason: Reason::Evident, span: only.span, because };
+            return Justification { reason: Reason::Evident, span: only.span, because };
         }
         let mut because = Vec::new();
         let each = attempts.iter().flat_map(|it| repeat(it).zip(&it.instances).take(MOST_VALUES));
@@ -276,7 +291,7 @@ impl<'r> TreeBuilder<'r> {
         if count > because.len() {
             because.push(more());
         }
-        Account { because, ..Reason::Evident.into() }
+        Justification { because, ..Reason::Evident.into() }
     }
 
     /// The conditions that gave values, briefly, and the one that is false for them.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Place;
 use super::goal::GoalInstance;
-use super::inquiry::Inquiry;
+use super::questioner::Questioner;
 use crate::diagnostic::Span;
 use crate::logic::{Node, Symbol, Term, Writer};
 
@@ -23,25 +23,25 @@ pub struct Wording {
 }
 
 impl Wording {
-    pub fn goal(&self, inquiry: &Inquiry, goal: &GoalInstance) -> String {
-        self.write(inquiry, &goal.variables, |writer| writer.formula(&goal.formula))
+    pub fn goal(&self, questioner: &Questioner, goal: &GoalInstance) -> String {
+        self.write(questioner, &goal.variables, |writer| writer.formula(&goal.formula))
     }
 
-    pub fn term(&self, inquiry: &Inquiry, term: Term) -> String {
-        self.write(inquiry, &[], |writer| writer.term(term))
+    pub fn term(&self, questioner: &Questioner, term: Term) -> String {
+        self.write(questioner, &[], |writer| writer.term(term))
     }
 
     /// What the names so far stand for, and on a short way all the situations before them.
-    pub fn legend(&self, inquiry: &Inquiry) -> Vec<(String, String)> {
-        let terms = inquiry.terms();
+    pub fn legend(&self, questioner: &Questioner) -> Vec<(String, String)> {
+        let terms = questioner.terms();
         let mut legend = Vec::new();
         let mut pending = self.named.take();
         while let Some(((_, step), situation)) = pending.pop_last() {
             let Some((link, &[action, before])) = terms.parts(situation) else { continue };
-            let name = self.term(inquiry, situation);
-            let action = self.term(inquiry, action);
+            let name = self.term(questioner, situation);
+            let action = self.term(questioner, action);
             self.named.take();
-            let before = self.term(inquiry, before);
+            let before = self.term(questioner, before);
             if step <= WHOLE_LEGEND {
                 pending.extend(self.named.take());
             }
@@ -56,17 +56,17 @@ impl Wording {
 
     fn write(
         &self,
-        inquiry: &Inquiry,
+        questioner: &Questioner,
         variables: &[Box<str>],
         write: impl FnOnce(Writer) -> String,
     ) -> String {
         let written = Cell::new(0);
-        let stand_in = |term: Term| match *inquiry.terms().node(term) {
+        let stand_in = |term: Term| match *questioner.terms().node(term) {
             _ if written.replace(written.get() + 1) > MOST_SUBTERMS => Some("…".to_owned()),
             Node::Variable(number) => variables.get(number as usize).map(ToString::to_string),
-            _ => self.name(inquiry, term),
+            _ => self.name(questioner, term),
         };
-        let mut text = write(Writer::spaced(inquiry.terms(), &stand_in));
+        let mut text = write(Writer::spaced(questioner.terms(), &stand_in));
         if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
             text.replace_range(end.., "…");
         }
@@ -74,8 +74,8 @@ impl Wording {
     }
 
     /// `S3` is after three steps of the plan, and `S3_1` after three steps that leave it.
-    fn name(&self, inquiry: &Inquiry, situation: Term) -> Option<String> {
-        let moment = inquiry.timeline.moment(situation).filter(|moment| moment.step > 0)?;
+    fn name(&self, questioner: &Questioner, situation: Term) -> Option<String> {
+        let moment = questioner.timeline.moment(situation).filter(|moment| moment.step > 0)?;
         self.named.borrow_mut().insert((moment.branch, moment.step), situation);
         Some(match moment.branch {
             0 => format!("S{}", moment.step),
@@ -84,7 +84,7 @@ impl Wording {
     }
 }
 
-pub fn place(inquiry: &Inquiry, span: Span) -> Option<Place> {
-    let located = inquiry.reasoner.theory.error(Some(span), "");
+pub fn place(questioner: &Questioner, span: Span) -> Option<Place> {
+    let located = questioner.reasoner.theory.error(Some(span), "");
     Some(Place { file: located.file().to_owned(), line: located.line()? })
 }

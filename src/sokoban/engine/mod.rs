@@ -4,6 +4,7 @@
 //!
 //! 1. `job` has the requests and answers, and `board` the level as the engine sees it.
 //! 2. `deadlock` proves that positions are lost, and `bound` gives lower bounds on the pushes that they need.
+//!    `unsolvable` has the quick proofs that a whole level is lost.
 //! 3. `fess` is feature-space search, which finds plans quickly and proves nothing.
 //! 4. `context` holds the tables that the searches on one level share.
 //! 5. `exact` has the searches that can prove a plan optimal or a level unsolvable.

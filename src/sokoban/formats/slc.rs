@@ -170,10 +170,11 @@ impl Document<'_> {
             }
             _ if text.trim().is_empty() => {}
             (_, Some(level)) => {
-                level.notes = format!("{}\n{name}: {}", level.notes, one_line(&text)).trim_start().into();
+                level.notes =
+                    format!("{}\n{name}: {}", level.notes, locate_with_advice(&text)).trim_start().into();
             }
             ("Title" | "Description" | "Email" | "Url", None) => {
-                self.collection.notes += &format!("{name}: {}\n", one_line(&text));
+                self.collection.notes += &format!("{name}: {}\n", locate_with_advice(&text));
             }
             _ => {}
         }
@@ -183,7 +184,7 @@ impl Document<'_> {
 fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, Box<dyn Cause>> {
     let Some(attribute) = tag.try_get_attribute(name)? else { return Ok(None) };
     let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());
-    Ok(Some(one_line(&value)).filter(|value| !value.is_empty()))
+    Ok(Some(locate_with_advice(&value)).filter(|value| !value.is_empty()))
 }
 
 /// An entity that only a DTD could define stays as it is written.
@@ -193,6 +194,6 @@ fn resolve(reference: &BytesRef) -> String {
     character.or(resolve_predefined_entity(&name).map(String::from)).unwrap_or(format!("&{name};"))
 }
 
-fn one_line(text: &str) -> String {
+fn locate_with_advice(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -233,7 +233,7 @@ impl<'a> Translator<'a> {
         let is_library =
             matches!(self.terms.atom_name(module), Some("lists" | "apply" | "pairs" | "ordsets"));
         match self.terms.functor(goal) {
-            Some(functor) if is_library && super::library::defines(functor, self.terms) => {
+            Some(functor) if is_library && super::library_index::defines(functor, self.terms) => {
                 let Functor(name, _) = self.terms.private_functor(functor, functor);
                 Ok(Formula::Atom(self.terms.renamed(goal, name), self.span_of(goal)))
             }

@@ -3,31 +3,13 @@
 //! A file may define `member/2` for itself, and `subtract/3` must not change when it does. So the library's clauses
 //! call each other, and the built-in predicates, by private functors that no text can spell.
 
-use std::sync::LazyLock;
-
 use super::clause::{Translator, head_and_body};
 use super::is_fixed;
+use super::library_index::{SECTIONS, WELL_FORMED, defines};
 use super::statement::{Statement, StatementReader};
 use crate::diagnostic::Span;
-use crate::hash::Map;
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::theory::Theory;
-
-/// The text of each section, by each name and arity in its heading.
-static SECTIONS: LazyLock<Map<(&str, usize), &str>> = LazyLock::new(|| {
-    let mut sections = Map::default();
-    for section in include_str!("library.pl").split("\n%! ").skip(1) {
-        let (heading, text) = section.split_once('\n').expect(WELL_FORMED);
-        for (name, arity) in heading.split_whitespace().filter_map(|it| it.rsplit_once('/')) {
-            sections.insert((name, arity.parse().expect(WELL_FORMED)), text);
-        }
-    }
-    sections
-});
-
-pub fn defines(Functor(name, arity): Functor, terms: &Terms) -> bool {
-    SECTIONS.contains_key(&(terms.name(name), arity))
-}
 
 /// Adds the library's clauses for those of these goals that the theory does not define.
 pub fn supply_library(theory: &mut Theory, called: Vec<Term>) {
@@ -93,8 +75,6 @@ fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
     terms.operators = operators;
     clauses
 }
-
-const WELL_FORMED: &str = "the library is well formed";
 
 fn with_private_calls(body: &Formula, terms: &mut Terms) -> Formula {
     body.mapped(&mut |goal| {

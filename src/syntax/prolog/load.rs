@@ -250,7 +250,7 @@ impl<'a> Loader<'a> {
         if self.theory.rules.predicate(functor).is_none()
             && !is_fixed(self.theory.terms.name(functor.0), functor.1)
         {
-            self.theory.reclaim(functor)?;
+            self.theory.declare_over_builtin(functor)?;
         }
         let predicate = self.theory.declare(functor)?;
         if std::mem::take(&mut predicate.is_library) {
@@ -307,7 +307,7 @@ impl<'a> Loader<'a> {
         let alike = self.theory.remarks.iter().filter(|other| other.code() == remark.code());
         if alike.count() < MOST_MISTAKES {
             if remark.severity() == Severity::Error {
-                self.errors.push(self.theory.one_line(&remark));
+                self.errors.push(self.theory.locate_with_advice(&remark));
             }
             self.theory.remarks.push(remark);
         }

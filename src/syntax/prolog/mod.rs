@@ -5,6 +5,7 @@ mod conventions;
 mod directive;
 mod lexer;
 mod library;
+mod library_index;
 mod listing;
 mod load;
 mod overrun;

@@ -129,7 +129,11 @@ fn a_swallowed_fact_is_told_from_a_goal_at_the_margin() {
     ] {
         let mut theory = Theory::default();
         Loader::new(&mut theory).load("t.pl", text, None).unwrap();
-        assert_eq!(theory.remarks.first().and_then(|it| theory.one_line(it).line()), line, "{text}");
+        assert_eq!(
+            theory.remarks.first().and_then(|it| theory.locate_with_advice(it).line()),
+            line,
+            "{text}"
+        );
     }
 }
 

@@ -80,7 +80,9 @@ fn declare_relations(sheet: &mut Sheet, theory: &mut Theory) -> Result<Vec<Funct
             let longer = format!("{}_", theory.terms.name(sheet.alias(relation)));
             sheet.aliases.insert(relation, theory.terms.symbol(&longer));
         }
-        theory.reclaim(in_theory(relation, sheet)).map_err(|message| theory.error(None, message))?;
+        theory
+            .declare_over_builtin(in_theory(relation, sheet))
+            .map_err(|message| theory.error(None, message))?;
     }
     Ok(relations)
 }

@@ -2,7 +2,7 @@
 
 use super::Axioms;
 use crate::check::{no_situation, wrong_start};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::files::FileLocation;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{Vocabulary, is_level, require_level_order};
@@ -67,7 +67,7 @@ impl PrologFile {
     fn of_theory(mut theory: Theory, has_actions: bool) -> Self {
         if let Some(remark) = other_successor(&theory) {
             let has_poss = !theory.rules.clauses(Functor::POSS).is_empty();
-            let refusal = if has_poss { None } else { Some(theory.one_line(&remark)) };
+            let refusal = if has_poss { None } else { Some(theory.locate_with_advice(&remark)) };
             theory.remarks.push(remark);
             return Self::standalone(theory, refusal);
         }
@@ -169,7 +169,8 @@ fn unused(theory: &Theory, axioms: &Theory) -> Vec<Diagnostic> {
                 format!("the axioms make no use of {}", theory.terms.show_functor(predicate.functor));
             let span = predicate.clauses().first()?.span?;
             // A predicate of the axioms is added anew when its situation is moved.
-            (span.source as usize >= axioms.sources.len()).then(|| theory.error(Some(span), message))
+            (span.source as usize >= axioms.sources.len())
+                .then(|| theory.locate(Diagnostic::warning(Code::StrayName, span, message)))
         });
     idle.take(MOST_WARNINGS).collect()
 }

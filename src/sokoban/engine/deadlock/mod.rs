@@ -1,4 +1,5 @@
-//! Proofs that a position is lost. The search's dead squares are the board's, and the bipartite test is the bound's.
+//! Proofs that a position is lost. Two more live elsewhere: `board` finds the dead squares that the searches use, and
+//! `bound` finds the positions in which the crates cannot all have a target.
 //!
 //! One fact underlies them: taking crates away never makes a level harder.
 

@@ -109,7 +109,7 @@ fn macro_moves_are_all_that_one_crate_can_do_and_pulls_undo_them() {
 }
 
 #[test]
-fn no_trap_is_seen_in_a_position_that_has_a_plan() {
+fn no_deadlock_is_seen_in_a_position_that_has_a_plan() {
     let mut lost = 0;
     on_boards(250, |world, level, board, budget, rng| {
         let deadlocks =

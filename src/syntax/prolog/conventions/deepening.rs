@@ -56,7 +56,7 @@ pub fn unwrap_question(theory: &mut Theory, question: Clause) -> Result<Clause, 
         require_goal(theory)?;
     }
     let reduction =
-        reduce(theory, &graph, &question, situation).map_err(|remark| theory.one_line(&remark))?;
+        reduce(theory, &graph, &question, situation).map_err(|remark| theory.locate_with_advice(&remark))?;
     Ok(reduction.map_or(question, |reduction| reduction.clause))
 }
 

@@ -153,7 +153,7 @@ pub fn require_goal(theory: &Theory) -> Result<(), Error> {
         return Ok(());
     }
     if let Some(remark) = theory.remarks.iter().find(|remark| remark.code() == Code::UnclearGoal) {
-        return Err(theory.one_line(remark));
+        return Err(theory.locate_with_advice(remark));
     }
     let Some(first) = theory.numbered_goals().into_iter().next() else {
         return Err(theory.error(None, "there is no goal/1 clause; is this a domain without its instance?"));

@@ -14,11 +14,12 @@ const MOST_EFFORT: u64 = 100_000_000;
 /// What a question and each of its answers count as, beside the prover's own effort.
 const OVERHEAD: u64 = 200;
 
-/// The allowance is spent, or a part of a rule cannot be run on its own. The answer stands all the same.
+/// A part of an explanation cannot be given, because the work that is allowed for it is spent, or because a part of a
+/// rule cannot be run on its own. The answer that is being explained is not affected.
 pub struct Inconclusive;
 
 /// Puts the questions of one explanation to the prover, and stops when their allowance of work is spent.
-pub struct Inquiry<'r> {
+pub struct Questioner<'r> {
     pub reasoner: &'r mut Reasoner,
     pub timeline: Timeline,
     /// The proof that was chosen for each call.
@@ -37,7 +38,7 @@ pub struct LastAction {
     pub earlier: Term,
 }
 
-impl<'r> Inquiry<'r> {
+impl<'r> Questioner<'r> {
     pub fn new(reasoner: &'r mut Reasoner, start: &State, now: Term) -> Self {
         let mut timeline = Timeline::new(start);
         let effort_left = timeline.record(reasoner, now).map_or(0, |()| MOST_EFFORT);
