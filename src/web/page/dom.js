@@ -94,6 +94,9 @@ export function stamp(host, selector) {
   return host;
 }
 
+/** The lines under a message that have a bar, with or without a line number before it. */
+const QUOTED_SOURCE = /(?<=\n)( *\d* \|.*(?:\n *\d* \|.*)*)/;
+
 /**
  * Sets a status line. The style sheet gives each tone a sign as well as a colour.
  * @param {HTMLElement} line
@@ -104,11 +107,11 @@ export function say(line, text, tone = "plain") {
   // A screen reader repeats whatever is set again.
   if (line.textContent !== text) {
     // A message wraps, but a quoted line must stay above the mark that points into it.
-    const parts = text.split(/(?<=\n)(.*\n[ \t]*\^.*)/);
+    const parts = text.split(QUOTED_SOURCE);
     line.replaceChildren(...parts.map((part, index) => (index % 2 ? html("samp", {}, part) : part)));
   }
   line.dataset.tone = tone;
-  line.classList.toggle("quotes-source", /\n[ \t]*\^/.test(text));
+  line.classList.toggle("quotes-source", QUOTED_SOURCE.test(text));
 }
 
 /**
