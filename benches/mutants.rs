@@ -1,5 +1,8 @@
 //! How many small mistakes `check` finds: `cargo bench --bench mutants -- [--every N] [THEORY…]`.
-//! SWI-Prolog makes every small edit of each correct theory, and says which edits change its behaviour.
+//! It makes every small edit of each correct theory, and SWI-Prolog says which edits change its behaviour.
+
+#[path = "mutants/documents.rs"]
+mod documents;
 
 use std::collections::HashMap;
 use std::fs;
@@ -10,6 +13,8 @@ use std::process::{Command, ExitCode, Stdio};
 use clap::Parser;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+
+use self::documents::{EditedDocument, edited_documents};
 
 const THEORIES: [&str; 9] = [
     "domains/course/named.pl",
@@ -29,6 +34,7 @@ const JUDGE: [&str; 4] = [
     "benches/mutants/guards.pl",
     "benches/mutants/judge.pl",
 ];
+const JUDGE_OF_TRANSLATIONS: &str = "benches/mutants/translated.pl";
 const SITCALC: &str = env!("CARGO_BIN_EXE_sitcalc");
 const ORIGINAL: &str = "original.pl";
 const FILES_A_CALL: usize = 200;
@@ -36,7 +42,7 @@ const LEAST_PERCENT_BLAMED: usize = 90;
 
 #[derive(Parser)]
 struct Options {
-    /// Correct theories with finitely many states
+    /// Correct theories with finitely many states, in Prolog or in logic
     #[arg(default_values = THEORIES)]
     theories: Vec<PathBuf>,
     /// Take only every Nth edit
@@ -148,7 +154,12 @@ fn main() -> ExitCode {
     let mut table = vec![row("theory", |(title, _)| title.to_owned())];
     let mut all = Vec::new();
     for theory in &options.theories {
-        let (folder, mutants) = judged_mutants(theory, options.every);
+        let is_prolog = theory.extension().is_some_and(|it| it == "pl");
+        let (folder, mutants) = if is_prolog {
+            judged_mutants(theory, options.every)
+        } else {
+            judged_documents(theory, options.every)
+        };
         let trials = try_all(&folder, mutants);
         trials.iter().for_each(|trial| print_failing(&folder, trial));
         table.push(row(&theory.to_string_lossy(), |(_, test)| count(&trials, test).to_string()));
@@ -180,6 +191,57 @@ fn judged_mutants(theory: &Path, every: NonZeroUsize) -> (PathBuf, Vec<Mutant>) 
         lines
     });
     (folder, rows(&lines))
+}
+
+/// The mutants of a document, and their folder. SWI-Prolog judges what `axioms --format prolog` makes of each.
+fn judged_documents(document: &Path, every: NonZeroUsize) -> (PathBuf, Vec<Mutant>) {
+    let axioms = |file: &Path, format: &str| {
+        Command::new(SITCALC)
+            .arg("axioms")
+            .arg(file)
+            .args(["--format", format])
+            .output()
+            .expect("sitcalc is built")
+    };
+    let name = document.file_name().expect("a theory is a file").to_string_lossy();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mutants/{name}"));
+    let write = |file: &str, bytes: &[u8]| fs::write(folder.join(file), bytes).expect("target is writable");
+    fs::create_dir_all(&folder).expect("target is writable");
+    write(ORIGINAL, &axioms(document, "prolog").stdout);
+    let reading = String::from_utf8(axioms(document, "text").stdout).expect("sitcalc prints UTF-8");
+    let axiom_lines =
+        reading.lines().filter_map(|line| line.strip_prefix("  % ")?.split_once(':')?.0.parse().ok());
+    let text = fs::read_to_string(document).expect("the document is readable");
+    let mut mutants = Vec::new();
+    let mut translated = Vec::new();
+    for edited in edited_documents(&text, &axiom_lines.collect()).into_iter().step_by(every.get()) {
+        let EditedDocument { text, edit, formula, first_line, last_line } = edited;
+        let file = format!("{}-{name}", mutants.len());
+        write(&file, text.as_bytes());
+        let translation = axioms(&folder.join(&file), "prolog");
+        if translation.status.success() {
+            write(&format!("{file}.pl"), &translation.stdout);
+            translated.push(mutants.len());
+        }
+        let reason = "it has no translation".into();
+        mutants.push(Mutant {
+            file,
+            edit,
+            clause: formula,
+            first_line,
+            last_line,
+            verdict: Verdict::Apart,
+            reason,
+        });
+    }
+    let files = translated.iter().map(|&index| folder.join(format!("{}.pl", mutants[index].file)));
+    let lines = output_of(
+        Command::new("swipl").args([JUDGE_OF_TRANSLATIONS, "--"]).arg(folder.join(ORIGINAL)).args(files),
+    );
+    for (index, judgement) in translated.into_iter().zip(rows(&lines)) {
+        (mutants[index].verdict, mutants[index].reason) = judgement;
+    }
+    (folder, mutants)
 }
 
 fn try_all(folder: &Path, mutants: Vec<Mutant>) -> Vec<Trial> {

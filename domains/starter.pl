@@ -1,4 +1,4 @@
-% The exercise, to be filled in. docs/tutorial.md goes through it; `sitcalc check` says what is still wrong.
+% The exercise, to be filled in. docs/tutorial-prolog.md goes through it; `sitcalc check` says what is wrong.
 %
 %     ####
 %   4 #  ##

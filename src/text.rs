@@ -101,3 +101,13 @@ pub fn duration(time: Duration) -> String {
         seconds => format!("{seconds:.1} s"),
     }
 }
+
+/// Whether one name is likely a misspelling of the other.
+pub fn is_misspelling(one: &str, other: &str) -> bool {
+    let length = one.len().min(other.len());
+    let slips = [4, 9].into_iter().filter(|&least| length >= least).count();
+    one != other
+        && (3..100).contains(&length)
+        && one.len().abs_diff(other.len()) <= slips
+        && strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase()) <= slips
+}

@@ -11,6 +11,11 @@ use crate::theory::Theory;
 /// The most findings that are kept of one code, since more would say nothing new.
 const MOST_OF_A_KIND: usize = 8;
 
+/// The same words may fit several places, each of which needs mending.
+const EACH_TO_MEND: [Code; 4] =
+    [Code::PrologOrder, Code::MendedFormula, Code::UnreadableFormula, Code::UnusedFormula];
+const MOST_MENDED_FORMULAS: usize = 40;
+
 /// A diagnostic with the story that shows it, before it is put into words and pictures as a [`Finding`].
 pub struct Draft {
     pub diagnostic: Diagnostic,
@@ -157,11 +162,11 @@ impl Witness {
 
 impl Drafts {
     pub fn add(&mut self, draft: Draft) {
-        // The same test may come too early in several clauses, and each needs mending.
         let is_repeat = |other: &Draft| {
             other.code() == draft.code()
                 && other.diagnostic.message() == draft.diagnostic.message()
-                && (draft.code() != Code::PrologOrder || other.diagnostic.span() == draft.diagnostic.span())
+                && (!EACH_TO_MEND.contains(&draft.code())
+                    || other.diagnostic.span() == draft.diagnostic.span())
         };
         if self.wants(draft.code()) && !self.all.iter().any(is_repeat) {
             *self.counts.entry(draft.code()).or_default() += 1;
@@ -177,7 +182,8 @@ impl Drafts {
     }
 
     pub fn wants(&self, code: Code) -> bool {
-        self.counts.get(&code).is_none_or(|&count| count < MOST_OF_A_KIND)
+        let most = if code == Code::MendedFormula { MOST_MENDED_FORMULAS } else { MOST_OF_A_KIND };
+        self.counts.get(&code).is_none_or(|&count| count < most)
     }
 
     /// Adds it, unless it follows from an error or a warning about the same thing. That then gets its story.

@@ -5,6 +5,7 @@ mod clashes;
 mod cycles;
 mod dot;
 mod draft;
+mod effect_axioms;
 mod explored;
 mod finding;
 mod game;
@@ -15,6 +16,7 @@ mod invariants;
 mod limits;
 mod numbered;
 mod obstacles;
+mod one_sided_effects;
 mod other_levels;
 mod passes;
 mod prolog;
@@ -39,7 +41,7 @@ pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
 use crate::diagnostic::{Code, Severity};
-use crate::logic::Functor;
+use crate::logic::{Dialect, Functor};
 use crate::planner::Graph;
 use crate::search::Budget;
 use crate::stop::Stop;
@@ -82,11 +84,15 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     let theory = ActionTheory::new(&program);
     let grid = MapGrid::find(&theory);
     let mut drafts = Drafts::default();
-    program.remarks.iter().for_each(|remark| drafts.add(remark.clone().into()));
+    let mut remarks = program.remarks.clone();
+    // Only a few of each code are kept, and notes must not crowd out a warning.
+    remarks.sort_by_key(|remark| remark.severity() == Severity::Note);
+    remarks.into_iter().for_each(|remark| drafts.add(remark.into()));
     let mut passes = Passes::new(schedule);
     if game.is_none() {
         passes.read("the clauses were all read", &program.name, || {
-            reading::read(&theory, &explored.graph, grid.as_ref(), &mut drafts)
+            reading::read(&theory, &explored.graph, grid.as_ref(), &mut drafts);
+            one_sided_effects::check(&theory, &explored.graph, &mut drafts);
         });
     }
     if let Some(cutoff) = &explored.graph.cutoff {
@@ -123,8 +129,11 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     }
     if game.is_none() {
         passes.run("the effects were compared", &mut explored, &mut drafts, |explored, drafts| {
+            effect_axioms::check(&theory, explored, drafts)?;
             clashes::check(&theory, explored, drafts)
         });
+    }
+    if game.is_none() && theory.terms.dialect == Dialect::Prolog {
         // With no time left, an early test is reported without running the states again to see if it matters.
         let is_late = budget.alarm()().is_some() && !explored.graph.is_complete();
         let graph = if is_late { &Graph::default() } else { &explored.graph };
@@ -218,9 +227,10 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
     if !explored.has_goal() {
         let advice = match numbered_goals(theory.program).first() {
             Some(first) => format!("choose one of the numbered goals, as with --goal '{first}'"),
-            None => "add one, to say where a plan may end".into(),
+            None => format!("add {}, to say where a plan may end", theory.in_dialect("one", "`Goal(s) ≡ …`")),
         };
-        let message = "there is no goal/1 clause, so no plan was looked for";
+        let message =
+            format!("there is no {}, so no plan was looked for", theory.in_dialect("goal/1 clause", "goal"));
         drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
     } else if let Some(draft) =
         reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_witness())

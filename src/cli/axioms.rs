@@ -1,5 +1,6 @@
 //! `sitcalc axioms`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
@@ -8,15 +9,18 @@ use super::Exit;
 use super::console::Console;
 use super::input::Selection;
 use super::limits::{LimitFlags, none_by_default, run_alone};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Error, Span};
+use crate::logic::Dialect;
 use crate::print::heading;
 use crate::report::axioms_page;
 use crate::sokoban::facts::AXIOMS_NAME;
-use crate::syntax::notation::{PLAIN, WrittenAxiom, sections};
+use crate::syntax::notation::{PLAIN, WrittenAxiom, constant_list, sections};
 use crate::syntax::prolog::listing;
 use crate::syntax::rulesheet::as_prolog;
 use crate::text::printable;
 use crate::theory::Theory;
+
+const LONGEST_SOURCE_LINE: usize = 200;
 
 /// Print the theory, with a level's facts if one is given
 #[derive(clap::Args)]
@@ -28,7 +32,7 @@ Examples:
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", none_by_default))]
 pub struct AxiomsArguments {
-    /// A level file, a .pl file of facts or axioms, or a rulesheet (.hrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -61,7 +65,13 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
     let (theory, title) = match &arguments.file {
         Some(path) => {
             let puzzle = arguments.selection.read_one(path, console)?;
-            (puzzle.theory()?.0, heading(&puzzle, false))
+            let theory = puzzle.theory_as_meant()?.0;
+            if theory.terms.dialect == Dialect::Logic && matches!(arguments.format, Format::Text) {
+                // How the rest was read helps to mend a slip, so that is printed before the error.
+                theory.reject_guesses().inspect_err(|_| console.print(&first_order_text(&theory)))?;
+            }
+            theory.reject_guesses()?;
+            (theory, heading(&puzzle, false))
         }
         None if arguments.selection.level.is_some() => {
             return Err(Error::new("--level", "there is no file to choose a level from"));
@@ -82,11 +92,35 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
     })
 }
 
+/// For a document in logic, each axiom stands under the lines that it was read from.
 fn first_order_text(theory: &Theory) -> String {
     let mut text = String::new();
+    let source = theory.sources.first().map_or("", |source| &source.text);
+    let line_starts: Vec<usize> =
+        [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect();
+    let source_lines = |spans: &[Span]| -> String {
+        let own = spans.iter().filter(|span| span.source == 0);
+        let numbers: BTreeSet<usize> =
+            own.map(|span| line_starts.partition_point(|&start| start <= span.start as usize)).collect();
+        let line = |number: usize| {
+            let rest = source[line_starts[number - 1]..].trim_start_matches([' ', '\t']).chars();
+            rest.take_while(|&it| it != '\n').take(LONGEST_SOURCE_LINE).collect::<String>()
+        };
+        numbers
+            .into_iter()
+            .map(|number| format!("  % {number}: {}\n", printable(line(number).trim_end())))
+            .collect()
+    };
     for section in sections(theory, &PLAIN) {
         text += &format!("{}\n", section.heading);
-        for WrittenAxiom { head, body, .. } in section.axioms {
+        let mut latest_lines = String::new();
+        for WrittenAxiom { head, body, spans, .. } in section.axioms {
+            let lines =
+                if theory.terms.dialect == Dialect::Logic { source_lines(&spans) } else { String::new() };
+            if lines != latest_lines {
+                text += &lines;
+                latest_lines = lines;
+            }
             text += &format!("  {}\n", printable(&head));
             for (index, line) in body.iter().enumerate() {
                 let indent = if index == 0 { "      " } else { "    " };
@@ -95,5 +129,9 @@ fn first_order_text(theory: &Theory) -> String {
         }
         text.push('\n');
     }
+    for unused in theory.remarks.iter().filter(|remark| remark.code() == Code::UnusedFormula) {
+        text += &format!("{}  % {}\n\n", source_lines(unused.span().as_slice()), unused.message());
+    }
+    text += &format!("Constants: {}.\n", constant_list(theory));
     text + "Variables without a quantifier are universally quantified.\n"
 }

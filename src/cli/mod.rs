@@ -14,6 +14,7 @@ mod output;
 mod play;
 mod progress;
 mod query;
+mod regress;
 mod report;
 mod save;
 #[cfg(feature = "server")]
@@ -60,6 +61,7 @@ enum Command {
     List(list::ListArguments),
     Axioms(axioms::AxiomsArguments),
     Query(query::QueryArguments),
+    Regress(regress::RegressArguments),
     Check(check::CheckArguments),
     Report(report::ReportArguments),
     Count(count::CountArguments),
@@ -135,6 +137,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::List(arguments) => list::run(&arguments, console),
         Command::Axioms(arguments) => axioms::run(&arguments, console),
         Command::Query(arguments) => query::run(&arguments, console),
+        Command::Regress(arguments) => regress::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Report(arguments) => report::run(&arguments, console),
         Command::Count(arguments) => count::run(&arguments, console),

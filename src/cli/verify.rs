@@ -31,7 +31,7 @@ Examples:
 #[command(mut_arg("level", several_levels_without_a_plan))]
 #[command(mut_arg("time_limit", none_by_default))]
 pub struct VerifyArguments {
-    /// A level file, a .pl file of facts or axioms, or a game (.hrf or .zrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a game (.hrf or .zrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     #[command(flatten)]

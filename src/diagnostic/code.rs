@@ -26,6 +26,12 @@ pub enum Code {
     AssumedPoss,
     UnclearGoal,
 
+    // How a document in logic was read.
+    UnreadableFormula,
+    MendedFormula,
+    AssumedReading,
+    AmbiguousName,
+    UnusedFormula,
     // Where SWI-Prolog would differ.
     PrefixNot,
     OperatorClash,
@@ -69,6 +75,7 @@ pub enum Code {
     Unevaluated,
     Contradiction,
     Clash,
+    EffectDiffers,
     Unmerged,
 
     // The map and the goal.

@@ -134,6 +134,10 @@ impl Diagnostic {
         Self::error(code, span, message).into_warning(code)
     }
 
+    pub(crate) fn note(code: Code, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self::error(code, span, message).reclassified(Severity::Note, code)
+    }
+
     /// Says that the work on an input has reached a limit.
     pub(crate) fn of_limit(file: &str, limit: Limit) -> Self {
         let mut error = Self::error(Code::Limit, None, watch::reached(limit)).in_file(file);

@@ -277,7 +277,7 @@ impl Formula {
     }
 
     /// The variables that every proof of this formula passes to some goal outside a negation.
-    fn passed_in_every_branch(&self, terms: &Terms) -> Variables {
+    pub fn passed_in_every_branch(&self, terms: &Terms) -> Variables {
         let of = |part: &Self| part.passed_in_every_branch(terms);
         match self {
             Self::And(parts) => parts.iter().flat_map(of).collect(),

@@ -70,11 +70,20 @@ struct Entry {
     size: u32,
 }
 
+/// The notation that the author of a theory writes formulas in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Prolog,
+    Logic,
+}
+
 /// An arena in which each distinct term is stored once.
 #[derive(Clone)]
 pub struct Terms {
     /// The operators that its terms are read and written with.
     pub operators: Operators,
+    /// How its formulas are shown in messages.
+    pub dialect: Dialect,
     symbols: Symbols,
     entries: Vec<Entry>,
     by_node: HashTable<Term>,
@@ -91,6 +100,7 @@ impl Terms {
         }
         Self {
             operators: Operators::default(),
+            dialect: Dialect::Prolog,
             symbols,
             entries: Vec::new(),
             by_node: HashTable::new(),

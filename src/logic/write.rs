@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, starts_atom};
-use super::{Clause, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
+use super::{Clause, Dialect, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
+use crate::hash::Map;
 use crate::watch;
 
 /// Writes one term or formula as Prolog text.
@@ -12,13 +13,15 @@ pub struct Writer<'a> {
     /// Text that stands in for a term: a variable's name or value, or `S` for a long situation.
     stand_in: &'a dyn Fn(Term) -> Option<String>,
     comma: &'static str,
+    dialect: Dialect,
     text: String,
 }
 
 impl Terms {
     /// As Prolog's `writeq` prints an argument: `push(loc3-2,west)`.
     pub fn show(&self, term: Term) -> String {
-        Writer { terms: self, stand_in: &|_| None, comma: ",", text: String::new() }.term(term)
+        Writer { terms: self, stand_in: &|_| None, comma: ",", dialect: self.dialect, text: String::new() }
+            .term(term)
     }
 
     /// The term with `_` for each variable, such as `push(_, west)`.
@@ -42,13 +45,47 @@ impl Clause {
         Writer::spaced(terms, &|term| self.variable_name(term, terms)).formula(formula)
     }
 
-    /// The whole clause, with its full stop.
+    /// The whole clause in Prolog, with its full stop.
     pub fn to_prolog(&self, terms: &Terms) -> String {
-        let head = self.show(self.head, terms);
+        let names = self.prolog_variables(terms);
+        let name = |term: Term| {
+            if let Node::Variable(number) = *terms.node(term) {
+                Some(names[number as usize].clone())
+            } else {
+                None
+            }
+        };
+        let writer = || Writer { dialect: Dialect::Prolog, ..Writer::spaced(terms, &name) };
+        let head = writer().term(self.head);
         match &self.body {
-            Some(body) => format!("{head} :- {}.", self.show_formula(body, terms)),
+            Some(body) => format!("{head} :- {}.", writer().formula(body)),
             None => format!("{head}."),
         }
+    }
+
+    /// Logic has variables such as `s'`, and may use one name for several. Prolog needs a capital and a name for each.
+    fn prolog_variables(&self, terms: &Terms) -> Vec<String> {
+        if terms.dialect == Dialect::Prolog {
+            return self.variables.iter().map(|name| name.to_string()).collect();
+        }
+        let mut uses = vec![0; self.variables.len()];
+        let mut count = |term: Term| terms.each_variable(term, &mut |number| uses[number as usize] += 1);
+        count(self.head);
+        self.body_or_true().each_term(&mut count);
+        let mut taken = Map::<String, usize>::default();
+        let rename = |(written, uses): (&str, usize)| {
+            let letters: String = written.chars().filter(char::is_ascii_alphanumeric).collect();
+            let name = match letters.split_at_checked(1) {
+                _ if uses == 1 => return "_".into(),
+                Some((first, rest)) if first.starts_with(char::is_alphabetic) => first.to_uppercase() + rest,
+                _ => "X".into(),
+            };
+            match *taken.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                1 => name,
+                count => format!("{name}_{count}"),
+            }
+        };
+        self.variables.iter().map(|name| &**name).zip(uses).map(rename).collect()
     }
 
     fn variable_name(&self, term: Term, terms: &Terms) -> Option<String> {
@@ -60,7 +97,7 @@ impl Clause {
 impl<'a> Writer<'a> {
     /// Writes as people do, with a space after each comma.
     pub fn spaced(terms: &'a Terms, stand_in: &'a dyn Fn(Term) -> Option<String>) -> Self {
-        Self { terms, stand_in, comma: ", ", text: String::new() }
+        Self { terms, stand_in, comma: ", ", dialect: terms.dialect, text: String::new() }
     }
 
     pub fn term(mut self, term: Term) -> String {
@@ -71,23 +108,40 @@ impl<'a> Writer<'a> {
     pub fn formula(mut self, formula: &Formula) -> String {
         match formula.conjuncts() {
             [] => self.write_formula(formula),
-            conjuncts => self.write_joined(conjuncts, ", "),
+            conjuncts => self.write_joined(conjuncts, self.connectives()[0]),
         }
         self.text
     }
 
+    /// And, or and not.
+    fn connectives(&self) -> [&'static str; 3] {
+        match self.dialect {
+            Dialect::Prolog => [", ", " ; ", "\\+ "],
+            Dialect::Logic => [" ∧ ", " ∨ ", "¬"],
+        }
+    }
+
     fn write_formula(&mut self, formula: &Formula) {
+        let [and, or, not] = self.connectives();
         match formula {
             Formula::Atom(term, _) | Formula::FindAll(term, ..) => self.write(*term, 900),
             Formula::Cut => self.text.push('!'),
             Formula::And(parts) if parts.is_empty() => self.text.push_str("true"),
             Formula::Or(parts) if parts.is_empty() => self.text.push_str("fail"),
             Formula::Not(inner, _) => {
-                self.text.push_str("\\+ ");
+                if self.dialect == Dialect::Logic
+                    && let Formula::Atom(equation, _) = **inner
+                    && let Some((Symbol::EQUALS, &[left, right])) = self.terms.parts(equation)
+                {
+                    self.write(left, ARGUMENT);
+                    self.text.push_str(" ≠ ");
+                    return self.write(right, ARGUMENT);
+                }
+                self.text.push_str(not);
                 self.write_formula(inner);
             }
-            Formula::And(parts) => self.bracketed(true, |writer| writer.write_joined(parts, ", ")),
-            Formula::Or(parts) => self.bracketed(true, |writer| writer.write_joined(parts, " ; ")),
+            Formula::And(parts) => self.bracketed(true, |writer| writer.write_joined(parts, and)),
+            Formula::Or(parts) => self.bracketed(true, |writer| writer.write_joined(parts, or)),
             Formula::If(parts, _) => self.bracketed(true, |writer| {
                 writer.write_joined(&parts[..2], " -> ");
                 writer.text.push_str(" ; ");

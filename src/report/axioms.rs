@@ -1,11 +1,11 @@
 //! A theory's clauses in first-order notation.
 
 use super::latex::{PREAMBLE, escaped, in_formula, paragraph, section};
-use crate::syntax::notation::{Section, Style, WrittenAxiom, sections};
+use crate::syntax::notation::{Section, Style, WrittenAxiom, constant_list, sections};
 use crate::text::counted;
 use crate::theory::{Role, Theory};
 
-const LATEX: Style = Style {
+pub const LATEX: Style = Style {
     and: " \\land ",
     or: " \\lor ",
     not: "\\lnot ",
@@ -32,6 +32,7 @@ const LONGEST_AXIOM: usize = 20_000;
 pub fn axioms_page(theory: &Theory, title: &str) -> String {
     let mut page = format!("{PREAMBLE}\\begin{{document}}\n\\raggedright\n");
     page += &format!("\\section*{{{}}}\n{CONVENTION}\n", escaped(title));
+    page += &paragraph(&format!("Constants: {}.", escaped(&constant_list(theory))));
     for section in sections(theory, &LATEX) {
         page += &format!("\n\\subsection*{{{}}}\n", section.heading);
         page.extend(section.axioms.iter().map(displayed));

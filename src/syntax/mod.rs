@@ -1,5 +1,6 @@
 //! Text to theory and back.
 
+pub mod document;
 pub mod kif;
 pub mod notation;
 pub mod pddl;

@@ -16,6 +16,8 @@ mod played;
 mod puzzle;
 mod query;
 #[cfg(feature = "cli")]
+mod regress;
+#[cfg(feature = "cli")]
 mod report;
 mod save;
 mod shorten;
@@ -41,6 +43,8 @@ pub(crate) use played::PlayedPlan;
 pub(crate) use puzzle::{Axioms, File};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};
+#[cfg(feature = "cli")]
+pub(crate) use regress::{Derivation, derive, regress};
 #[cfg(feature = "cli")]
 pub(crate) use report::{PlanIllustration, Planning, Report, report};
 pub(crate) use save::{Claim, SavedSolutions, rank};

@@ -111,6 +111,11 @@ impl<'t> ActionTheory<'t> {
         Axiom::new(clause, self.functor(clause.head), self.successor, self.terms)
     }
 
+    /// Those that stand beside a successor-state axiom, and so are not among `axioms`.
+    pub fn effect_axioms(&self) -> Vec<Axiom<'t>> {
+        self.program.effect_axioms.iter().map(|effect| self.axiom(&effect.clause)).collect()
+    }
+
     pub fn role(&self, clause: &Clause) -> Role {
         let functor = self.functor(clause.head);
         match functor {

@@ -3,9 +3,14 @@
 use super::action_theory::ActionTheory;
 use super::axiom::Axiom;
 use crate::diagnostic::Span;
-use crate::logic::{Functor, Term};
+use crate::logic::{Dialect, Functor, Term};
 
 impl ActionTheory<'_> {
+    /// The one of two texts that is in the author's notation.
+    pub fn in_dialect<T>(&self, prolog: T, logic: T) -> T {
+        if self.terms.dialect == Dialect::Logic { logic } else { prolog }
+    }
+
     pub fn name(&self, functor: Functor) -> String {
         self.terms.show_functor(functor)
     }

@@ -7,7 +7,7 @@ use super::builtins::{Builtin, Extension};
 use super::predicate::Predicate;
 use super::vocabulary::new_terms;
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, Span};
-use crate::hash::Map;
+use crate::hash::{Map, Set};
 use crate::limits::{PREDICATES, TOO_MANY_PREDICATES};
 use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::watch;
@@ -21,6 +21,19 @@ pub struct Theory {
     pub sources: Vec<Arc<Source>>,
     /// What the front end has to say about text that it read by a guess. If one is an error, only `check` goes on.
     pub remarks: Vec<Diagnostic>,
+    /// What the author says of effects beside the successor-state axioms. They are checked, and never used in a proof.
+    pub effect_axioms: Vec<EffectAxiom>,
+    /// The fluents whose successor-state axiom was made from effect axioms, and not written.
+    pub constructed_fluents: Vec<Functor>,
+    /// The constants that a document in logic writes with a capital, as it writes them.
+    pub capitalised_constants: Set<String>,
+}
+
+/// Says that where the clause's body holds, its head has this truth value. The head is about `do(A, S)`.
+#[derive(Clone)]
+pub struct EffectAxiom {
+    pub clause: Clause,
+    pub value: bool,
 }
 
 /// One text that a theory was read from.
@@ -74,6 +87,9 @@ impl Clone for Theory {
             rules: self.rules.clone(),
             sources: self.sources.clone(),
             remarks: self.remarks.clone(),
+            effect_axioms: self.effect_axioms.clone(),
+            constructed_fluents: self.constructed_fluents.clone(),
+            capitalised_constants: self.capitalised_constants.clone(),
         }
     }
 }
@@ -91,6 +107,9 @@ impl Theory {
             rules: Rules { predicates: Vec::new(), meanings, semantics: Semantics::Prolog },
             sources: Vec::new(),
             remarks: Vec::new(),
+            effect_axioms: Vec::new(),
+            constructed_fluents: Vec::new(),
+            capitalised_constants: Set::default(),
         }
     }
 

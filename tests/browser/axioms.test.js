@@ -45,6 +45,21 @@ test("an axiom is broken, its finding is seen and played, and it is mended", asy
   assert.equal(await count(page, ".remark"), 0);
 });
 
+test("a document in logic is typeset as it is typed, and each axiom leads to its line", async (page) => {
+  await visit(page, "Axioms");
+  assert.equal(await count(page, "#reading:visible"), 0);
+  await open(page, { "mine.txt": readFileSync("domains/logic/exercise.fol", "utf8") });
+  await see(page, "#summary", "Explored all 202 reachable states.");
+  await see(page, "#reading", "¬∃k crate(k, y, s)");
+  await replace(page, "not crate(k, y, s)", "not crate('<b>', y, s)");
+  await see(page, "#reading", "¬crate('<b>', y, s)");
+  const axiom = shown(page, "#reading .axiom").filter({ hasText: "Poss(move(" });
+  assert.deepEqual((await axiom.locator("var").allTextContents()).slice(0, 3), ["x", "y", "s"]);
+  await axiom.click();
+  const after = await shown(page, "textarea").evaluate((area) => area.value.slice(area.selectionStart));
+  assert.match(after, /^Poss\(move/);
+});
+
 test("a precondition that differs is played up to the disputed action", async (page) => {
   await mendedStarter(page);
   await replace(page, "connected(Next, Beyond, Direction)", "connected(Next, Beyond, _)");

@@ -212,7 +212,7 @@ export async function replace(page, old, text) {
 /** The starter with the tutorial's answers: with its two mistakes, or with those mended. */
 export async function exercise({ isMended }) {
   let text = await readFile("domains/starter.pl", "utf8");
-  const tutorial = await readFile("docs/tutorial.md", "utf8");
+  const tutorial = await readFile("docs/tutorial-prolog.md", "utf8");
   for (const [, gap, answer] of tutorial.matchAll(/```prolog\n(% GAP \d)\n([^`]*)\n```/g)) {
     text = text.replace(new RegExp(`${gap}.*`), () => answer);
   }

@@ -12,6 +12,7 @@ mod language;
 mod level_files;
 mod limits;
 mod list;
+mod logic;
 mod meaning;
 mod overrun;
 mod pddl;
@@ -20,6 +21,8 @@ mod play;
 mod prolog;
 mod public_files;
 mod query;
+mod random_theory;
+mod regress;
 mod report;
 mod save;
 mod serve;
@@ -115,7 +118,7 @@ fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
     for command in [
         "solve", "verify", "shorten", "list", "axioms", "query", "check", "report", "count", "export",
-        "play", "serve",
+        "play", "serve", "regress",
     ] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");

@@ -74,7 +74,8 @@ pub fn compare(
     // With more time an earlier difference might show, so the limit is what must be told.
     let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
     if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
-        let message = "there is no goal/1 clause, unlike in the reference";
+        let message =
+            format!("there is no {}, unlike in the reference", theory.in_dialect("goal/1 clause", "goal"));
         return Ok(Comparison::Differs(Box::new(Draft::error(Code::GoalDiffers, None, message))));
     }
     if !matches!(comparison, Comparison::Agrees(Extent::Part))

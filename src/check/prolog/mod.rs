@@ -8,9 +8,9 @@ mod order;
 use self::early::{EarlyTest, TestKind};
 use super::draft::{Draft, Drafts};
 use super::explored::Explored;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::kb::Reasoner;
-use crate::logic::{Clause, Functor};
+use crate::logic::{Clause, Dialect, Functor};
 use crate::planner::Graph;
 use crate::syntax::prolog::is_reserved;
 use crate::theory::ActionTheory;
@@ -18,8 +18,9 @@ use crate::theory::ActionTheory;
 /// For commands other than `check`, which explore nothing. `question` is a goal that is about to be asked.
 pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnostic> {
     let program = &reasoner.theory;
-    if program.rules.is_datalog() {
-        return program.remarks.iter().map(|remark| program.locate_with_advice(remark)).collect();
+    if program.rules.is_datalog() || program.terms.dialect == Dialect::Logic {
+        let remarks = program.remarks.iter().filter(|remark| remark.severity() != Severity::Note);
+        return remarks.map(|remark| program.locate_with_advice(remark)).collect();
     }
     let theory = ActionTheory::new(program);
     let mut drafts = Drafts::default();

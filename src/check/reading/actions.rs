@@ -11,7 +11,10 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     let Some(actions) = &theory.actions() else { return };
     let known: Set<Functor> = actions.iter().copied().collect();
     declarations(theory, actions, &known, drafts);
-    for axiom in theory.axioms.iter().filter(|it| it.is_successor_axiom() && theory.is_fluent(it.functor)) {
+    let effect_axioms = theory.effect_axioms();
+    let about_actions =
+        theory.axioms.iter().filter(|it| it.is_successor_axiom() && theory.is_fluent(it.functor));
+    for axiom in about_actions.chain(&effect_axioms) {
         for (pattern, span) in axiom.patterns() {
             let functor = theory.functor(pattern);
             if known.contains(&functor) || !drafts.wants(Code::UnknownAction) {
@@ -89,18 +92,19 @@ fn unbound(theory: &ActionTheory, axiom: &Axiom, branch: &Branch, action: Term) 
     };
     let message =
         format!("no condition mentions {name}, so {} is possible with any object there", axiom.show(action));
-    let advice = format!("add a condition that says what {name} may be; Prolog would leave it unbound");
+    let aside = theory.in_dialect("; Prolog would leave it unbound", "");
+    let advice = format!("add a condition that says what {name} may be{aside}");
     Some(Draft::warning(Code::UnboundArgument, axiom.span_of(branch), message).advise(advice))
 }
 
-/// By action: each fluent that starts with one atom and that the action makes true of one of its arguments, with that argument's position.
+/// By action: each fluent that starts with at most one atom and that the action makes true of one of its arguments, with that argument's position.
 fn destinations(theory: &ActionTheory) -> Map<Functor, Vec<(Functor, usize)>> {
     let mut destinations = Map::<Functor, Vec<_>>::default();
     for &fluent in theory.fluents.iter().filter(|fluent| fluent.1 == 2) {
         // With no instance to show that, a fluent that is never made false may well be a collection.
         let has_tests = |(axiom, branch): (&Axiom, &Branch)| !axiom.is_frame(branch) || branch.len() > 1;
         let is_single = match theory.has_instance() {
-            true => theory.facts(fluent).count() == 1,
+            true => theory.facts(fluent).count() <= 1,
             false => theory.successor_branches(fluent).all(has_tests),
         };
         if !is_single {

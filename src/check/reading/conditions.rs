@@ -66,6 +66,6 @@ fn idle_frame_tests(theory: &ActionTheory, fluent: Functor) -> Option<Draft> {
     let [one, other] = [first, second].map(|(axiom, test, _)| axiom.show_formula(test));
     let message =
         format!("every action passes {one} or {other}, so nothing ever makes {} false", theory.name(fluent));
-    let advice = "join the two tests with a comma, in one branch";
+    let advice = format!("join the two tests with {}, in one branch", theory.in_dialect("a comma", "∧"));
     Some(Draft::error(Code::IdleFrameTest, first.1.span(), message).advise(advice))
 }

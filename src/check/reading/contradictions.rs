@@ -39,10 +39,11 @@ fn contradiction(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Optio
             && !known.unify(left, right, &|_| true)?
         {
             let message = format!("{} contradicts the equations before it", axiom.show(goal));
-            return Some(dead(axiom, branch, span, message).advise("join alternatives with a semicolon"));
+            let advice = format!("join alternatives with {}", theory.in_dialect("a semicolon", "∨"));
+            return Some(dead(axiom, branch, span, message).advise(advice));
         }
     }
-    let negation = branch.iter().find_map(|part| failing_negation(terms, axiom, branch, part, &known));
+    let negation = branch.iter().find_map(|part| failing_negation(theory, axiom, branch, part, &known));
     negation.or_else(|| failing_comparison(terms, axiom, branch, &known))
 }
 
@@ -60,18 +61,20 @@ fn two_actions(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<
     let (second, span) = patterns.find(|&(pattern, _)| !theory.terms.may_unify(first, pattern))?;
     let message =
         format!("no action is both {} and {}, so this can never hold", axiom.show(first), axiom.show(second));
-    let advice = "join alternatives with a semicolon, and negate an action that ends the fluent";
+    let or = theory.in_dialect("a semicolon", "∨");
+    let advice = format!("join alternatives with {or}, and negate an action that ends the fluent");
     Some(Draft::error(Code::Contradiction, span, message).advise(advice))
 }
 
 /// A negation of what always holds in its branch, for some values of the negation's own variables.
 fn failing_negation(
-    terms: &Terms,
+    theory: &ActionTheory,
     axiom: &Axiom,
     branch: &Branch,
     negation: &Formula,
     known: &Substitution,
 ) -> Option<Draft> {
+    let terms = theory.terms;
     let Formula::Not(inner, _) = negation else { return None };
     // `\+ true` has no place to point at.
     let span = negation.span()?;
@@ -107,7 +110,8 @@ fn failing_negation(
             Some(name) => {
                 let cause = format!("{written} always fails, as nothing outside the negation binds {name}");
                 let advice = format!(
-                    "a variable of one negation is not that of another: bind {name} first, or put all its tests in one \\+ ( …, … )"
+                    "a variable of one negation is not that of another: bind {name} first, or put all its tests in one {}",
+                    theory.in_dialect("\\+ ( …, … )", "¬(… ∧ …)")
                 );
                 dead(axiom, branch, span, cause).advise(advice)
             }

@@ -43,13 +43,17 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
     }
     if theory.effect_branches(fluent).next().is_none() {
         let draft = Draft::warning(Code::NoAddEffect, span, format!("no action makes {name} true"));
-        let advice = "add a branch such as `A = …` for each action that does";
+        let advice =
+            format!("add a branch such as `{} = …` for each action that does", theory.in_dialect("A", "a"));
         drafts.add_tentatively(fluent, true, draft.advise(advice).about([fluent]));
     }
     if theory.frame_branches(fluent).any(|(axiom, it)| it.len() == 1 && axiom.action_of(it).is_none()) {
         let message = format!("no action makes {name} false");
         let draft = Draft::warning(Code::NoDeleteEffect, theory.frame_span(fluent), message);
-        let advice = "add a test such as `\\+ A = …` for each action that does";
+        let advice = format!(
+            "add a test such as `{}` for each action that does",
+            theory.in_dialect("\\+ A = …", "a ≠ …")
+        );
         drafts.add_tentatively(fluent, false, draft.advise(advice).about([fluent]));
     }
     let handled: Option<Set<Functor>> =
@@ -61,7 +65,10 @@ fn missing_parts(theory: &ActionTheory, fluent: Functor, drafts: &mut Drafts) {
         let forgotten = listed(&forgotten);
         let message =
             format!("{name} has effect axioms but no frame axiom: after {forgotten} it holds of nothing");
-        let advice = "add the branch that says: it held in S, and the action did not make it false";
+        let advice = format!(
+            "add the branch that says: it held in {}, and the action did not make it false",
+            theory.in_dialect("S", "s")
+        );
         let draft = Draft::warning(Code::NoFrame, span, message).advise(advice).about([fluent]);
         // One that is false at first may be meant to tell of the last action alone.
         let is_initial =
@@ -91,9 +98,15 @@ fn unbound(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Option<Draf
     let advice = match (action, earlier) {
         (None, Some((goal, _))) => format!("see whether {} should be about {name}", axiom.show(goal)),
         (Some(_), _) => {
-            format!("say which {name} is affected, by the action's arguments or by what held in S")
+            let earlier = theory.in_dialect("S", "s");
+            format!("say which {name} is affected, by the action's arguments or by what held in {earlier}")
         }
-        (None, None) => "look at the brackets: a semicolon binds less tightly than a comma".into(),
+        (None, None) => theory
+            .in_dialect(
+                "look at the brackets: a semicolon binds less tightly than a comma",
+                "look at the brackets: ∨ binds less tightly than ∧",
+            )
+            .into(),
     };
     Some(Draft::warning(Code::UnboundEffect, axiom.span_of(branch), message).advise(advice))
 }

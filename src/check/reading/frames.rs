@@ -124,9 +124,14 @@ fn never_lasts(theory: &ActionTheory, graph: &Graph, fluent: Functor) -> Option<
     let elsewhere: Variables = elsewhere.flat_map(|part| part.mentioned(terms)).collect();
     // A name that two negations share shows that its author took it for one variable.
     let (severity, advice) = match own_variables(terms, branch, test).intersection(&elsewhere).next() {
-        Some(&number) => {
-            (Severity::Warning, format!("put all the tests of {} in one \\+ ( …, … )", axiom.name_of(number)))
-        }
+        Some(&number) => (
+            Severity::Warning,
+            format!(
+                "put all the tests of {} in one {}",
+                axiom.name_of(number),
+                theory.in_dialect("\\+ ( …, … )", "¬(… ∧ …)")
+            ),
+        ),
         None => (Severity::Note, format!("see whether {} is meant", axiom.show_formula(test))),
     };
     let message = format!(

@@ -98,7 +98,9 @@ fn some_for_every(theory: &ActionTheory, axiom: &Axiom, branch: &Branch) -> Opti
         let message = format!(
             "the goal holds as soon as some {fluent} has its {target}; should it ask that of every one?"
         );
-        Draft::warning(Code::SomeForEvery, axiom.span_of(branch), message)
-            .advise(format!("say that none lacks it: \\+ ( {fluent}, \\+ {target} )"))
+        Draft::warning(Code::SomeForEvery, axiom.span_of(branch), message).advise(theory.in_dialect(
+            format!("say that none lacks it: \\+ ( {fluent}, \\+ {target} )"),
+            format!("say it of all: ∀… ({fluent} → {target})"),
+        ))
     })
 }

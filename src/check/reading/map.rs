@@ -27,7 +27,7 @@ fn repeated(theory: &ActionTheory, functor: Functor) -> Option<Draft> {
     let mut seen = Set::default();
     let fact = theory.facts(functor).find(|fact| fact.span.is_some() && !seen.insert(fact.head))?;
     let message = format!("{} is given twice; was another fact meant?", theory.terms.show(fact.head));
-    let advice = "if not, drop one: Prolog would try both";
+    let advice = theory.in_dialect("if not, drop one: Prolog would try both", "if not, drop one");
     Some(Draft::note(Code::RepeatedFact, fact.span, message).advise(advice))
 }
 

@@ -11,6 +11,7 @@ mod names;
 mod situations;
 mod sorts;
 mod substitution;
+mod targets;
 mod unread;
 
 pub use self::goal::too_easy;
@@ -19,6 +20,7 @@ use super::draft::Drafts;
 use super::grid::MapGrid;
 use crate::logic::Functor;
 use crate::planner::Graph;
+use crate::text::is_misspelling;
 use crate::theory::{ActionTheory, Sorts};
 
 /// Runs every such check. They use the graph of states only for examples, and to infer the sorts.
@@ -36,6 +38,9 @@ pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts
     sorts::check(theory, &sorts, drafts);
     map::check(theory, grid, drafts);
     goal::check(theory, drafts);
+    if let Some(draft) = grid.filter(|_| drafts.has_error()).and_then(|grid| targets::swapped(theory, grid)) {
+        drafts.add(draft);
+    }
     drafts.all.sort_by_key(|draft| draft.severity());
 }
 
@@ -43,14 +48,4 @@ pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts
 pub fn lookalike(theory: &ActionTheory, actions: &[Functor], functor: Functor) -> Option<Functor> {
     let name = |functor: Functor| theory.terms.name(functor.0);
     actions.iter().copied().find(|&other| other.0 == functor.0 || is_misspelling(name(other), name(functor)))
-}
-
-/// Whether one name is likely a misspelling of the other.
-fn is_misspelling(one: &str, other: &str) -> bool {
-    let length = one.len().min(other.len());
-    let slips = [4, 9].into_iter().filter(|&least| length >= least).count();
-    one != other
-        && (3..100).contains(&length)
-        && one.len().abs_diff(other.len()) <= slips
-        && strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase()) <= slips
 }

@@ -1,10 +1,10 @@
 //! Names that are misspelt, or used with the wrong number of arguments.
 
-use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::{Code, Severity, Span};
 use crate::hash::Set;
-use crate::logic::{Formula, Functor};
+use crate::logic::{Dialect, Formula, Functor};
+use crate::text::is_misspelling;
 use crate::theory::{ActionTheory, Axiom, Predicate, ROOTS, is_unsupported_builtin};
 
 /// Each comparison of one name with all the others costs as much as reading the theory.
@@ -12,7 +12,8 @@ const MOST_SEARCHES: usize = 200;
 
 pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
     let mut seen = Set::default();
-    let mut rules: Vec<&Axiom> = theory.axioms.iter().collect();
+    let effect_axioms = theory.effect_axioms();
+    let mut rules: Vec<&Axiom> = theory.axioms.iter().chain(&effect_axioms).collect();
     // A name is reported once, and best where it does harm.
     rules.sort_by_key(|axiom| !theory.is_used(axiom.functor));
     for axiom in rules {
@@ -66,13 +67,14 @@ fn undefined(theory: &ActionTheory, axiom: &Axiom, span: Span, functor: Functor,
     let is_free = |&other: &Functor| !is_declared || !theory.is_used(other);
     let lookalike = || known().filter(is_free).find(|&other| is_alike(theory, other, functor));
     let meant = namesakes.min_by_key(|other| other.1.abs_diff(functor.1)).or_else(lookalike);
+    let lack = theory.in_dialect("has no clauses", "is not defined by any fact or axiom");
     let message = match meant {
         Some(meant) if is_declared => {
             format!("{name} is declared but has no clauses; did you mean {}?", theory.name(meant))
         }
-        Some(meant) => format!("{name} has no clauses; did you mean {}?", theory.name(meant)),
+        Some(meant) => format!("{name} {lack}; did you mean {}?", theory.name(meant)),
         None if is_declared => format!("{name} is declared but has no clauses, so it is always false"),
-        None => format!("{name} has no clauses and is not built in"),
+        None => format!("{name} {lack}{}", theory.in_dialect(" and is not built in", "")),
     };
     let severity = match (theory.is_used(functor), theory.has_instance()) {
         (true, true) => Severity::Error,
@@ -91,7 +93,8 @@ fn undefined(theory: &ActionTheory, axiom: &Axiom, span: Span, functor: Functor,
         Some(_) if is_declared => drafts.add(draft.with_severity(Severity::Note)),
         Some(_) => drafts.add(draft),
         None if severity == Severity::Error => {
-            let advice = format!("define it, or declare `:- dynamic {name}.` if it may have no facts");
+            let aside = format!(", or declare `:- dynamic {name}.` if it may have no facts");
+            let advice = format!("define it{}", theory.in_dialect(&*aside, ""));
             drafts.add(draft.advise(advice));
         }
         None => {}
@@ -122,6 +125,7 @@ fn singletons(theory: &ActionTheory, axiom: &Axiom, drafts: &mut Drafts) {
     // The template of a findall is no goal, so its variables would be miscounted.
     let has_template = |body: &Formula| body.contains(&mut |part| matches!(part, Formula::FindAll(..)));
     if axiom.clause.span.is_none()
+        || theory.terms.dialect == Dialect::Logic
         || axiom.clause.body.as_deref().is_none_or(has_template)
         || !drafts.wants(Code::Singleton)
     {

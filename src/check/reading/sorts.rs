@@ -1,10 +1,10 @@
 //! Arguments of the wrong sort.
 
-use super::is_misspelling;
 use crate::check::draft::{Draft, Drafts};
 use crate::diagnostic::{Code, Span};
 use crate::hash::Map;
 use crate::logic::{Formula, Term};
+use crate::text::is_misspelling;
 use crate::theory::{ActionTheory, ArgumentPosition, Axiom, Branch, Sorts};
 
 /// An argument where it stands in a clause.

@@ -32,7 +32,7 @@ pub use self::tabling::Tables;
 pub use self::workspace::Workspace;
 use crate::kb::state::State;
 use crate::kb::storage::{Detail, Fluent};
-use crate::logic::{Clause, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, with_stack};
+use crate::logic::{Clause, Dialect, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, with_stack};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::{Candidates, Meaning, Predicate, Rules, Theory, is_unsupported_builtin};
@@ -586,6 +586,10 @@ impl<'a> Prover<'a> {
             Some(other) => format!("; did you mean {}?", self.terms.show_functor(other)),
             None => String::new(),
         };
-        Stop::input(format!("{} has no clauses and is not built in{hint}", self.terms.show_functor(functor)))
+        let lack = match self.terms.dialect {
+            Dialect::Prolog => "has no clauses and is not built in",
+            Dialect::Logic => "is not defined by any fact or axiom",
+        };
+        Stop::input(format!("{} {lack}{hint}", self.terms.show_functor(functor)))
     }
 }

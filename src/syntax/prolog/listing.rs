@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use super::guarded::GuardWriter;
 use super::parser::Parser;
 use crate::diagnostic::Span;
 use crate::hash::Set;
-use crate::logic::{Functor, quoted_if_needed};
-use crate::theory::Theory;
+use crate::logic::{Dialect, Functor, quoted_if_needed};
+use crate::theory::{ActionTheory, Theory};
 
 /// The theory as one text that needs no other file: its sources as written, then the clauses without one.
 pub fn listing(theory: &Theory) -> String {
+    if theory.terms.dialect == Dialect::Logic {
+        return listing_of_document(theory);
+    }
     let mut listing = String::new();
     // A file comes before those that it consults, whose operators it may use.
     if theory.sources.iter().any(|source| !source.omitted.is_empty()) {
@@ -45,7 +49,8 @@ pub fn withdraw(theory: &mut Theory, functor: Functor, sources: usize) {
 
 /// Takes out the clauses of a predicate that are written at these places, from the listing too.
 pub fn withdraw_at(theory: &mut Theory, functor: Functor, spans: Vec<Span>) {
-    for &Span { source, start, .. } in &spans {
+    let is_prolog = theory.terms.dialect == Dialect::Prolog;
+    for &Span { source, start, .. } in spans.iter().filter(|_| is_prolog) {
         let text = Arc::make_mut(&mut theory.sources[source as usize]);
         let start = start as usize;
         let mut parser = Parser::new(&text.text[start..], &mut theory.terms);
@@ -57,4 +62,17 @@ pub fn withdraw_at(theory: &mut Theory, functor: Functor, spans: Vec<Span>) {
     if let Ok(predicate) = theory.declare(functor) {
         predicate.retain(|clause| clause.span.is_none_or(|it| !places.contains(&it)));
     }
+}
+
+/// A document in logic has no Prolog text to copy.
+fn listing_of_document(program: &Theory) -> String {
+    let theory = ActionTheory::new(program);
+    let mut writer = GuardWriter::new(&theory);
+    // Logic uses one name in several branches, once in each.
+    let mut listing = String::from(":- style_check(-singleton).\n\n");
+    for predicate in theory.predicates().filter(|it| !it.is_supplied() && !it.clauses().is_empty()) {
+        listing.extend(predicate.clauses().iter().map(|clause| writer.write(clause) + "\n"));
+        listing.push('\n');
+    }
+    listing + &writer.definition()
 }

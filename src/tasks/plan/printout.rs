@@ -1,6 +1,7 @@
 //! Plans in what `solve` prints for people. Only what `solve` puts around a plan is passed over, so that no step is.
 
 use super::section::LevelSection;
+use crate::syntax::document::Markup;
 use crate::watch;
 
 /// How the line starts that says why there is no plan.
@@ -119,6 +120,7 @@ fn heading(line: &str) -> Option<Heading<'_>> {
         return Some(Heading { file: Some(file), level: Some(number.parse().ok()?), title });
     }
     let extension = place.rsplit_once('.')?.1.to_ascii_lowercase();
-    let is_file = matches!(&extension[..], "pl" | "hrf" | "zrf") && !place.contains(['%', '#']);
+    let has_rules = matches!(&extension[..], "pl" | "hrf" | "zrf") || Markup::of_file(place).is_some();
+    let is_file = has_rules && !place.contains(['%', '#']);
     is_file.then_some(Heading { file: Some(place), level: Some(1), title: "" })
 }

@@ -3,10 +3,12 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use super::File;
 use crate::diagnostic::Error;
 use crate::files::FileLocation;
 use crate::logic::Functor;
 use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, withdraw_level};
+use crate::syntax::document::{self, Markup};
 use crate::syntax::prolog::{Loader, adopt_conventions, own_successor};
 use crate::text::decode;
 use crate::theory::Theory;
@@ -37,8 +39,19 @@ impl Axioms {
     pub fn read(origin: FileLocation) -> Result<Arc<Self>, Error> {
         let began = Instant::now();
         let name = origin.path.to_string_lossy();
-        let mut theory = Theory::default();
-        Loader::new(&mut theory).load(&name, &decode(&origin.read()?), Some(origin))?;
+        let text = decode(&origin.read()?).to_string();
+        let in_prolog = || {
+            let mut theory = Theory::default();
+            Loader::new(&mut theory).load(&name, &text, Some(origin)).map(|()| theory)
+        };
+        let mut theory = match Markup::of_file(&name) {
+            // A `.txt` file may be in either notation.
+            Some(Markup::Plain) if File::holds_levels(&name) => {
+                in_prolog().or_else(|_| document::read(&name, &text, Markup::Plain))?
+            }
+            Some(markup) => document::read(&name, &text, markup)?,
+            None => in_prolog()?,
+        };
         theory.reject_guesses()?;
         withdraw_level(&mut theory);
         if theory.rules.clauses(Functor::POSS).is_empty() && own_successor(&theory).is_none() {

@@ -12,11 +12,12 @@ use crate::games::GameRules;
 use crate::sokoban::facts::require_level_order;
 use crate::sokoban::formats::{self, LevelFormat};
 use crate::stop::within_limits;
+use crate::syntax::document::{Markup, mentions_actions};
 use crate::syntax::kif;
 use crate::text::decode;
 
-/// Reads the puzzles of a file: a collection of levels; with a name that ends in `.pl`, facts or a theory; or with
-/// `.hrf` or `.zrf`, a game.
+/// Reads the puzzles of a file: a collection of levels; with a name that ends in `.pl`, facts or a theory; with `.tex`,
+/// `.md`, `.txt` or `.fol`, axioms in logic; or with `.hrf` or `.zrf`, a game.
 ///
 /// A malformed level is a puzzle like any other, and tells what is wrong with it when it is solved or verified.
 pub fn load(path: impl AsRef<Path>) -> Result<Vec<Puzzle>, Error> {
@@ -47,7 +48,7 @@ impl File {
     /// Whether a file of this name is a collection, and no theory or game.
     pub fn holds_levels(name: &str) -> bool {
         let extension = Path::new(name).extension().unwrap_or_default();
-        !["pl", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+        !["pl", "tex", "fol", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
     }
 
     pub fn read(origin: FileLocation, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
@@ -66,12 +67,20 @@ impl File {
         }
         let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
         let mut file = Self { first_line: 1, ..Self::default() };
+        let markup = document_markup(name, bytes);
         let contents = match extension.as_ref().and_then(|extension| extension.to_str()) {
             other if other != Some("zrf") && variant.is_some() => {
                 return Err(Error::new(name, "only a Zillions file (.zrf) has variants"));
             }
             Some("pl") => {
                 let load = || PrologFile::load(name, &decode(bytes), origin, axioms).map(Box::new);
+                vec![Content::Prolog(within_limits(name, None, load))]
+            }
+            _ if markup.is_some() => {
+                let load = || {
+                    PrologFile::of_document(name, &decode(bytes), markup.unwrap_or(Markup::Plain), axioms)
+                        .map(Box::new)
+                };
                 vec![Content::Prolog(within_limits(name, None, load))]
             }
             Some("hrf" | "zrf") if !axioms.is_built_in => {
@@ -109,4 +118,11 @@ impl File {
         file.puzzles = contents.into_iter().zip(1..).map(puzzle).collect();
         Ok(file)
     }
+}
+
+/// None unless the file is a document with axioms in logic. Levels are kept in `.txt` and `.md` files too, and a
+/// file that has a board is a file of levels.
+fn document_markup(name: &str, bytes: &[u8]) -> Option<Markup> {
+    let has_axioms = || mentions_actions(&decode(bytes)) && formats::read(name, bytes).is_err();
+    Markup::of_file(name).filter(|_| !File::holds_levels(name) || has_axioms())
 }

@@ -105,7 +105,7 @@ impl Puzzle {
     }
 
     /// As [`Self::theory`], with the loader's guesses at what is miswritten.
-    pub(super) fn theory_as_meant(&self) -> Result<(Theory, Option<LevelBinding>), Error> {
+    pub(crate) fn theory_as_meant(&self) -> Result<(Theory, Option<LevelBinding>), Error> {
         match &self.content {
             Content::Board(entry) => self.theory_of(entry.picture(self.file())?.level()?),
             Content::Prolog(program) => {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::files::FileLocation;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{Vocabulary, is_level, require_level_order};
+use crate::syntax::document::{self, Markup};
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, other_start, other_successor, own_successor, unwrap_goal,
     withdraw,
@@ -57,6 +58,19 @@ impl PrologFile {
             }
         }
         Self::of_level(theory, axioms)
+    }
+
+    /// A document with axioms in logic, which is always a theory of its own.
+    pub fn of_document(name: &str, text: &str, markup: Markup, axioms: &Axioms) -> Result<Self, Error> {
+        if !axioms.is_built_in {
+            return Err(Error::new(name, "this file has axioms of its own, and --axioms is for levels"));
+        }
+        let theory = document::read(name, text, markup)?;
+        if theory.rules.clauses(Functor::POSS).is_empty() && own_successor(&theory).is_none() {
+            let refusal = theory.reject_guesses().err().unwrap_or_else(|| theory.error(None, NO_AXIOMS));
+            return Ok(Self::standalone(theory, Some(refusal)));
+        }
+        Ok(Self::of_theory(theory, true))
     }
 
     pub fn standalone(theory: Theory, refusal: Option<Error>) -> Self {
@@ -131,6 +145,9 @@ impl PrologFile {
 
 const NO_THEORY: &str = "this is no action theory and no Sokoban level: a theory needs fluents with clauses about s0 \
     and do(A, S), a goal(S), and usually poss(Action, S); a level needs connected/3, agent/2, crate/3 and target/2 facts";
+
+const NO_AXIOMS: &str = "no axiom about an action was found: write a precondition such as \
+    Poss(move(x, y), s) <=> at(x, s), and a successor-state axiom for each fluent";
 
 const ONLY_GOALS: &str = "this is no action theory yet: it has goals, but no poss/2 clause and no \
     successor-state axiom; write a poss(Action, S) for each action, and an axiom for each fluent";

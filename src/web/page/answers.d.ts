@@ -92,6 +92,8 @@ type Finding = {
   advice?: string;
   consequences?: string[];
 };
+type ReadAxiom = { line: number | null; rows: string[][] };
+
 type Checked = {
   result: {
     states: number;
@@ -149,6 +151,7 @@ type Routes = {
   print: [Position, { prints: Prints }];
   record: [Position, { text: string | null }];
   check: [{ source: Source; against?: string; states?: number; seconds?: number }, Checked];
+  reading: [{ source: Source }, { sections: { heading: string; axioms: ReadAxiom[]; more: number }[] }];
   query: [Position & { goal: string; why: boolean }, { text: string; warnings: string[] }];
   report: [{ source: Source; against?: string }, { latex: string }];
   game: [GameRules & GameQuestion, Game];

@@ -5,7 +5,7 @@ import { find, takesKeys } from "./dom.js";
 import { restore } from "./files/backup.js";
 import { offerEarlierUndos } from "./files/discards.js";
 import { givenFiles, watchDisk } from "./files/disk.js";
-import { isGame, isTheory, nameFor } from "./files/names.js";
+import { isDocument, isGame, isProlog, isTheory, nameFor } from "./files/names.js";
 import { Shelf } from "./files/shelf.js";
 import { recall, remember } from "./files/storage.js";
 import { consultedBy, decoded, hasPuzzle, shelve } from "./files/transfer.js";
@@ -32,7 +32,8 @@ let current = "levels";
 
 /** @param {string} file */
 function viewFor(file) {
-  return isGame(file) ? "games" : isTheory(file) ? "axioms" : "levels";
+  if (isGame(file)) return "games";
+  return isTheory(file) || isDocument(file, shelf.text(file)) ? "axioms" : "levels";
 }
 
 /**
@@ -70,7 +71,7 @@ async function present(names) {
   }
   // Prolog facts are a level too.
   const isFacts =
-    isTheory(file) && ![file, ...consulted.get(file)].some((it) => shelf.text(it).includes("poss("));
+    isProlog(file) && ![file, ...consulted.get(file)].some((it) => shelf.text(it).includes("poss("));
   show(isFacts && current === "levels" ? current : viewFor(file), file);
 }
 

@@ -6,6 +6,7 @@ mod disk;
 mod files;
 mod game;
 mod levels;
+mod reading;
 mod solve;
 mod walk;
 
@@ -63,6 +64,7 @@ const OPEN_ROUTES: &[Route] = &[
     Route { name: "print", class: JobClass::Quick, answer: solve::print },
     Route { name: "record", class: JobClass::Quick, answer: solve::record },
     Route { name: "check", class: JobClass::Analysis, answer: check::check },
+    Route { name: "reading", class: JobClass::Quick, answer: reading::reading },
     Route { name: "query", class: JobClass::Analysis, answer: check::query },
     Route { name: "report", class: JobClass::Search, answer: check::report },
     Route { name: "game", class: JobClass::Quick, answer: game::game },

@@ -4,7 +4,7 @@ import { ask, nullIfMistake } from "../api.js";
 import { find, html, onClick, refill, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
 import { Editor } from "../files/editor.js";
-import { baseName, isGame, isTheory, stem } from "../files/names.js";
+import { baseName, isDocument, isGame, isTheory, stem } from "../files/names.js";
 import { recall, remember } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
@@ -18,10 +18,12 @@ import { Walker } from "../stage/walker.js";
 import { counted, planOf } from "../words.js";
 import { showFindings } from "./findings.js";
 import { Query } from "./query.js";
+import { Reading } from "./reading.js";
 import { Twin } from "./twin.js";
 /** @import { Shelf } from "../files/shelf.js" */
 
 const STARTER = "examples/starter.pl";
+const STARTER_IN_LOGIC = "examples/starter.fol";
 const SOKOBAN = "sokoban";
 /** A first check keeps up with the typing. Only if it does not see all does a full one follow. */
 const QUICK_CHECK = { states: 2000, seconds: 0.08 };
@@ -48,6 +50,7 @@ export class AxiomsView {
   stage = new Stage(find("#axiom-stage", HTMLElement), this.#walker);
   #twin = new Twin(find("#axiom-stage", HTMLElement), this.#walker);
   #query = new Query(this.#walker, (file, line) => (this.#reveal(file, line), this.#editor.focus()));
+  #reading = new Reading((line) => (this.#reveal(this.#chooser.name, line), this.#editor.focus()));
   #against = find("#against", HTMLSelectElement);
   #where = find("#where", HTMLSelectElement);
   #shortest = onClick("#shortest", () => this.stage.present(planOf(this.#checked?.plan ?? [])));
@@ -65,7 +68,8 @@ export class AxiomsView {
   constructor(shelf, openLevel) {
     this.#shelf = shelf;
     this.#openLevel = openLevel;
-    this.#chooser = new Chooser(this.#root, shelf, isTheory, (name) => this.#show(name));
+    const hasAxioms = (/** @type {string} */ name) => isTheory(name) || isDocument(name, shelf.text(name));
+    this.#chooser = new Chooser(this.#root, shelf, hasAxioms, (name) => this.#show(name));
     this.#editor = new Editor(find(".editor", HTMLElement, this.#root), shelf);
     this.#chooser.follow(this.#editor);
     new Offers(find("#attempts", HTMLElement), this.#walker, this.stage);
@@ -102,7 +106,7 @@ export class AxiomsView {
   /** `where` is `own`, `level`, or empty while the user has not said. */
   #settings() {
     const file = this.#chooser.name;
-    const defaults = { against: file === STARTER ? SOKOBAN : "", where: "" };
+    const defaults = { against: [STARTER, STARTER_IN_LOGIC].includes(file) ? SOKOBAN : "", where: "" };
     const { against, where } = recall(`checking:${this.#shelf.key(file)}`, defaults);
     const names = this.#shelf.names();
     const reference = names.find((name) => name === against || this.#shelf.key(name) === against);
@@ -158,6 +162,8 @@ export class AxiomsView {
   }
 
   #check() {
+    const file = this.#chooser.name;
+    this.#reading.show(isDocument(file, this.#shelf.text(file)) ? this.#shelf.source(file) : null);
     const job = async (/** @type {AbortSignal} */ signal) => {
       const { against, where } = this.#settings();
       const check = (/** @type {Source} */ source, limits = {}) =>

@@ -3,7 +3,7 @@
 // The text area does the editing, but its letters are transparent: the lines in sight are drawn behind it.
 
 import { find, fragment, html, shortcutOf, stamp } from "../dom.js";
-import { isGame, isTheory } from "./names.js";
+import { isGame, isProlog } from "./names.js";
 import { addRemarks } from "./remarks.js";
 import { historyOf } from "./undo.js";
 /** @import { Shelf } from "./shelf.js" */
@@ -136,7 +136,7 @@ export class Editor {
 
   /** @param {KeyboardEvent} event */
   #keepIndentation(event) {
-    if (event.key !== "Enter" || event.isComposing || !(isTheory(this.name) || isGame(this.name))) return;
+    if (event.key !== "Enter" || event.isComposing || !(isProlog(this.name) || isGame(this.name))) return;
     const before = this.#area.value.slice(0, this.#area.selectionStart);
     const line = before.slice(before.lastIndexOf("\n") + 1);
     const indentation = line.endsWith(".") ? "" : line.match(/^[ \t]*/)?.[0];
@@ -173,7 +173,7 @@ export class Editor {
 
   /** @param {string} line */
   #coloured(line) {
-    if (line.length > LONGEST_COLOURED_LINE || !(isTheory(this.name) || isGame(this.name))) return line;
+    if (line.length > LONGEST_COLOURED_LINE || !(isProlog(this.name) || isGame(this.name))) return line;
     let end = 0;
     const tokens = /\.zrf$/i.test(this.name) ? ZRF_TOKENS : RULE_TOKENS;
     const parts = [];

@@ -1,7 +1,18 @@
 // What a file's name says.
 
 /** @param {string} name */
-export const isTheory = (name) => /\.pl$/i.test(name);
+export const isProlog = (name) => /\.pl$/i.test(name);
+
+/** @param {string} name */
+export const isTheory = (name) => /\.(pl|tex|fol)$/i.test(name);
+
+/**
+ * Whether it has axioms in logic. Levels are kept in .txt and .md files too, so those are told by their text.
+ * @param {string} name
+ * @param {string} text
+ */
+export const isDocument = (name, text) =>
+  /\.(tex|fol)$/i.test(name) || (/\.(md|markdown|txt)$/i.test(name) && /\bposs\s*\(/i.test(text));
 
 /** @param {string} name */
 export const isGame = (name) => /\.(hrf|zrf)$/i.test(name);
@@ -44,5 +55,9 @@ export function nameFor(text) {
   const code = text.replace(/^[ \t]*[%;].*/gm, "");
   if (/\(\s*(game|define)\s/i.test(code)) return "pasted.zrf";
   if (/\brole\(/.test(code) && /\blegal\(/.test(code)) return "pasted.hrf";
+  if (/\bposs\b/i.test(code) && !code.includes(":-")) {
+    if (/\\(equiv|iff|supset|implies|\w*arrow)\b/.test(code)) return "pasted.tex";
+    if (/[≡↔→⊃]|[=-]>/.test(code)) return "pasted.fol";
+  }
   return /^\s*:-|^(?!do\()[a-z]\w*\(.*\)\s*(\.|:-)/m.test(code) ? "pasted.pl" : "pasted.sok";
 }

@@ -4,7 +4,7 @@ import { FILE_BYTES, Mistake, ask, askOnce } from "../api.js";
 import { html } from "../dom.js";
 import { messageOf } from "../jobs.js";
 import { notify } from "../notice.js";
-import { baseName, firstFreeName, isGame, isTheory } from "./names.js";
+import { baseName, firstFreeName, isDocument, isGame, isTheory } from "./names.js";
 import { earlierName } from "./shelf.js";
 /** @import { Shelf } from "./shelf.js" */
 
@@ -77,7 +77,7 @@ export async function consultedBy(name, shelf) {
  * @param {{ name: string, text: string }} file
  */
 export async function hasPuzzle({ name, text }) {
-  if (isTheory(name) || isGame(name)) return true;
+  if (isTheory(name) || isDocument(name, text) || isGame(name)) return true;
   return ask("levels", { source: { file: name, files: { [name]: text } } }).then(
     // The framed board above the actions that `solve` prints reads as a level with a mistake.
     ({ levels }) => levels.some(({ error }) => !error) || !ACTION.test(text),
