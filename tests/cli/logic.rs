@@ -91,6 +91,7 @@ fn the_same_axioms_in_other_words_are_the_same_theory() {
         (go, "Poss(Go(X, Y), s) <=> At(X, s) and Room(Y) and X != Y\n# Poss(Go(x, y), s) <=> true"),
         (go, "Poss(Go(Den, y), s) => y = Hall\nPoss(Go(x, y), s) => At(x, s) and Room(y) and x != y"),
         (go, "At(x, s) ∧ Room(y) ∧ ∀z. z ≠ x ∨ z ≠ y → Poss(Go(x, y), s)"),
+        (go, "At(x, s) => (Room(y) => (x != y => Poss(Go(x, y), s)))"),
         (go, "∃z. Room(z) ∧ z = y ∧ At(x, s) ∧ x ≠ y → Poss(Go(x, y), s)"),
         (go, "Poss(Go(x, y), s) <=> At(x, s) and Room(y) and x != y\n\nposs(go(_, _), _) :- true."),
         (

@@ -142,7 +142,7 @@ fn implication(
             ]);
         }
         Shape::ForAll(_) if is_effect => return implication(condition, &consequence.parts[0], fluents),
-        Shape::Implies if is_effect => {
+        Shape::Implies if is_effect || !condition.is_poss() => {
             let both = Expression::new(Shape::And, vec![condition.clone(), consequence.parts[0].clone()]);
             return implication(&both, &consequence.parts[1], fluents);
         }
@@ -181,8 +181,7 @@ fn implication(
             // What is not said of the initial situation is false there anyway.
             Some((atom, false)) if atom.contains(Expression::is_initial_situation) => {}
             Some(_) => return Err(CONSTRAINT),
-            None if part.shape == Shape::Implies => found
-                .extend(implication(condition, part, fluents).ok().filter(|_| is_effect).ok_or(NO_SHAPE)?),
+            None if part.shape == Shape::Implies => found.extend(implication(condition, part, fluents)?),
             None if part.shape == Shape::Comparison("=") && is_effect => return Err(FUNCTIONAL),
             None => return Err(NO_SHAPE),
         }

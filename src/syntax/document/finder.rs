@@ -109,17 +109,8 @@ impl Finder<'_> {
                 if formula.contains(Expression::is_atom)
                     && is_fragment(&lexemes[..at], &lexemes[at..parser.at]) =>
             {
-                let is_schema = lexemes[..at]
-                    .iter()
-                    .rev()
-                    .take_while(|it| !it.is_line_end())
-                    .take(LONGEST_LABEL)
-                    .any(|it| it.text == "…");
-                let remark = unused(
-                    Span::new(self.source, formula.bytes),
-                    "what stands before its connective is no formula",
-                );
-                self.contents.unreadable.extend(Some(remark).filter(|_| !is_schema));
+                let reason = "what stands before its connective is no formula";
+                self.contents.unreadable.push(unused(Span::new(self.source, formula.bytes), reason));
                 Ok(parser.at)
             }
             Ok(formula) if is_formula(&formula) && formula.contains(Expression::is_atom) => {
