@@ -12,6 +12,9 @@ pub const MOST_STEPS: usize = 5000;
 
 /// Tests each effect axiom in the explored steps.
 pub fn check(theory: &ActionTheory, explored: &mut Explored, drafts: &mut Drafts) -> Result<(), Stop> {
+    if theory.program.effect_axioms.is_empty() {
+        return Ok(());
+    }
     let steps: Vec<_> = transitions(&explored.graph).take(MOST_STEPS).collect();
     for EffectAxiom { clause, value } in &theory.program.effect_axioms {
         let axiom = theory.axiom(clause);

@@ -15,6 +15,9 @@ const MOST_AXIOMS: usize = 1000;
 /// Compares which actions the two kinds of axiom name. Where an explored step shows a difference, that is its story.
 pub fn check(theory: &ActionTheory, graph: &Graph, drafts: &mut Drafts) {
     let stated = stated_effects(theory);
+    if stated.is_empty() {
+        return;
+    }
     let described: Set<Functor> = stated.iter().map(|(change, _)| change.action).collect();
     let implied = implied_effects(theory);
     let lacks = |changes: &[(Change, Option<Span>)], change: &Change| {

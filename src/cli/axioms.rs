@@ -66,11 +66,13 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
         Some(path) => {
             let puzzle = arguments.selection.read_one(path, console)?;
             let theory = puzzle.theory_as_meant()?.0;
-            if theory.terms.dialect == Dialect::Logic && matches!(arguments.format, Format::Text) {
-                // How the rest was read helps to mend a slip, so that is printed before the error.
-                theory.reject_guesses().inspect_err(|_| console.print(&first_order_text(&theory)))?;
+            if let Err(error) = theory.reject_guesses() {
+                // How the rest of a document was read helps to mend a slip.
+                if theory.terms.dialect == Dialect::Logic && matches!(arguments.format, Format::Text) {
+                    console.print(&first_order_text(&theory));
+                }
+                return Err(error);
             }
-            theory.reject_guesses()?;
             (theory, heading(&puzzle, false))
         }
         None if arguments.selection.level.is_some() => {
@@ -95,7 +97,8 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
 /// For a document in logic, each axiom stands under the lines that it was read from.
 fn first_order_text(theory: &Theory) -> String {
     let mut text = String::new();
-    let source = theory.sources.first().map_or("", |source| &source.text);
+    let document = theory.sources.first().filter(|_| theory.terms.dialect == Dialect::Logic);
+    let source = document.map_or("", |source| &source.text);
     let line_starts: Vec<usize> =
         [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let source_lines = |spans: &[Span]| -> String {
@@ -115,8 +118,7 @@ fn first_order_text(theory: &Theory) -> String {
         text += &format!("{}\n", section.heading);
         let mut latest_lines = String::new();
         for WrittenAxiom { head, body, spans, .. } in section.axioms {
-            let lines =
-                if theory.terms.dialect == Dialect::Logic { source_lines(&spans) } else { String::new() };
+            let lines = if document.is_some() { source_lines(&spans) } else { String::new() };
             if lines != latest_lines {
                 text += &lines;
                 latest_lines = lines;

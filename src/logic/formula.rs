@@ -114,6 +114,20 @@ impl Clause {
         self.body.as_deref().map(Formula::atoms).unwrap_or_default()
     }
 
+    /// The names of the constants in the arguments of its head and its goals, with repeats.
+    pub fn constants<'t>(&self, terms: &'t Terms) -> Vec<&'t str> {
+        let mut names = Vec::new();
+        for atom in [self.head].into_iter().chain(self.goals()) {
+            for &argument in terms.arguments(atom) {
+                terms.walk(argument, |term| {
+                    names.extend(terms.atom_name(term));
+                    true
+                });
+            }
+        }
+        names
+    }
+
     pub fn is_ground_fact(&self, terms: &Terms) -> bool {
         self.body.is_none() && terms.is_ground(self.head)
     }

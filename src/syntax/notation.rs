@@ -178,19 +178,13 @@ fn constants(program: &Theory) -> Vec<String> {
                 terms.arguments(last).len() != 2
                     || terms.functor(last).is_some_and(|it| terms.name(it.0) == "-")
             });
-        for atom in [vec![clause.head], clause.goals()].concat().into_iter().filter(|_| !is_plain) {
-            for &argument in terms.arguments(atom) {
-                terms.walk(argument, |term| {
-                    found.extend(terms.atom_name(term).filter(|name| {
-                        *name != "s0"
-                            && quoted_if_needed(name) == *name
-                            && name.starts_with(char::is_alphabetic)
-                    }));
-                    true
-                });
-            }
+        if !is_plain {
+            found.extend(clause.constants(terms));
         }
     }
+    found.retain(|name| {
+        *name != "s0" && quoted_if_needed(name) == *name && name.starts_with(char::is_alphabetic)
+    });
     distinct(found).into_iter().map(str::to_owned).collect()
 }
 

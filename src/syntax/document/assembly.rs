@@ -1,11 +1,12 @@
 //! Puts the assertions about each predicate together as its clauses.
 
 use super::assertion::{Assertion, Force};
+use super::excerpt::in_document;
 use super::expression::Expression;
 use super::finder::unused;
 use super::spelling::is_short;
 use super::translate::Translator;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::hash::Map;
 use crate::logic::{Clause, Functor, Term};
 use crate::theory::EffectAxiom;
@@ -22,7 +23,7 @@ pub struct Assembly {
 const MOST_COMPARED: usize = 200;
 
 impl Assembly {
-    pub fn of(assertions: &[Assertion], translator: &mut Translator, source: u32) -> Self {
+    pub fn of(assertions: &[Assertion], translator: &mut Translator) -> Self {
         let mut groups: Vec<Vec<&Assertion>> = Vec::new();
         let mut numbers = Map::default();
         for assertion in assertions {
@@ -35,24 +36,22 @@ impl Assembly {
             groups[number].push(assertion);
         }
         let mut assembly = Self::default();
-        groups.iter().for_each(|group| assembly.add(group, translator, source));
+        groups.iter().for_each(|group| assembly.add(group, translator));
         assembly
     }
 
     /// For the assertions about one predicate, or about the Poss of one action.
-    fn add(&mut self, group: &[&Assertion], translator: &mut Translator, source: u32) {
+    fn add(&mut self, group: &[&Assertion], translator: &mut Translator) {
         let with =
             |test: fn(Force) -> bool| group.iter().copied().filter(|it| test(it.force)).collect::<Vec<_>>();
         let definitions = with(|force| force == Force::Definition);
         let statements = [definitions, with(|force| matches!(force, Force::Rule | Force::Fact))].concat();
-        self.add_statements(&statements, translator, source);
+        self.add_statements(&statements, translator);
         let qualifications = with(|force| force == Force::Qualification);
         if qualifications.len() == group.len() {
             self.clauses.push(translator.qualified(&qualifications));
         } else {
-            translator
-                .remarks
-                .extend(qualifications.into_iter().map(|it| needless_qualification(it, source)));
+            translator.remarks.extend(qualifications.into_iter().map(needless_qualification));
         }
         let effects = with(|force| matches!(force, Force::Effect(_)));
         let has_frames = effects.iter().any(|it| it.force == Force::Effect(true) && it.is_frame_axiom());
@@ -63,18 +62,18 @@ impl Assembly {
         if has_axiom || has_frames {
             self.add_effects(&effects, has_axiom, translator);
         } else {
-            self.add_construction(effects, translator, source);
+            self.add_construction(effects, translator);
         }
     }
 
     /// The definitions must come before the rules and facts, which are left out where a definition covers them.
-    fn add_statements(&mut self, statements: &[&Assertion], translator: &mut Translator, source: u32) {
+    fn add_statements(&mut self, statements: &[&Assertion], translator: &mut Translator) {
         let mut defined: Vec<Term> = Vec::new();
         for assertion in statements {
             let clause = translator.clause(assertion);
             if defined.iter().any(|&head| translator.terms.may_unify(head, clause.head)) {
                 let remark = unused(
-                    Span::new(source, assertion.bytes.clone()),
+                    in_document(assertion.bytes.clone()),
                     "an equivalence already says when this holds",
                 );
                 let advice = "keep the one that is meant, and make the other a comment with %";
@@ -100,14 +99,14 @@ impl Assembly {
     }
 
     /// For a fluent that has effect axioms and nothing else.
-    fn add_construction(&mut self, mut effects: Vec<&Assertion>, translator: &mut Translator, source: u32) {
+    fn add_construction(&mut self, mut effects: Vec<&Assertion>, translator: &mut Translator) {
         effects.retain(|effect| !effect.is_frame_axiom());
         let Some(first) = effects.first() else { return };
         let axiom = translator.successor_state_axiom(&effects);
         self.constructed_fluents.extend(translator.terms.functor(axiom.head));
         self.clauses.push(axiom);
         let name = first.head.written_symbol();
-        let span = Span::new(source, first.head.bytes.clone());
+        let span = in_document(first.head.bytes.clone());
         let message = format!(
             "{name} has effect axioms but no frame axiom, so it is taken to keep its value unless one of them changes it"
         );
@@ -130,9 +129,8 @@ fn is_about_any_action(assertion: &Assertion) -> bool {
         .is_some_and(|name| is_short(name) || name.starts_with(char::is_lowercase))
 }
 
-fn needless_qualification(qualification: &Assertion, source: u32) -> Diagnostic {
+fn needless_qualification(qualification: &Assertion) -> Diagnostic {
     let reason = "other axioms say when this action is possible, and this one has no do(a, s)";
-    let remark =
-        unused(Span::new(source, qualification.bytes.clone()), reason).into_warning(Code::UnusedFormula);
+    let remark = unused(in_document(qualification.bytes.clone()), reason).into_warning(Code::UnusedFormula);
     remark.advise("if it gives an effect, put do(a, s) in place of the s after the arrow")
 }

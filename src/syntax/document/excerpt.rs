@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Span;
+
+/// A document is always the first source of its theory.
+pub const DOCUMENT: u32 = 0;
+
 /// Stands where no formula can go on, as at the end of a paragraph.
 pub const BREAK: char = '\u{c}';
 
@@ -44,4 +49,8 @@ impl Excerpt {
     pub fn push_str(&mut self, text: &str, bytes: Range<usize>) {
         text.chars().for_each(|character| self.push(character, bytes.clone()));
     }
+}
+
+pub fn in_document(bytes: Range<usize>) -> Span {
+    Span::new(DOCUMENT, bytes)
 }

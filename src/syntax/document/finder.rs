@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::excerpt::{DOCUMENT, in_document};
 use super::expression::{Expression, Shape};
 use super::lexer::{Lexeme, Sign};
 use super::parser::{FormulaParser, NoFormula};
@@ -52,7 +53,6 @@ const TOO_MANY_EQUIVALENCES: &str = "this formula has equivalences nested past t
 /// Goes through a document once, and tries to read a formula wherever one may start.
 struct Finder<'l> {
     lexemes: &'l [Lexeme],
-    source: u32,
     contents: Contents,
     /// The index after the latest formula.
     prose_start: usize,
@@ -62,10 +62,9 @@ struct Finder<'l> {
     open_brackets: usize,
 }
 
-pub fn find(lexemes: &[Lexeme], source: u32) -> Result<Contents, Mistake> {
+pub fn find(lexemes: &[Lexeme]) -> Result<Contents, Mistake> {
     let mut finder = Finder {
         lexemes,
-        source,
         contents: Contents::default(),
         prose_start: 0,
         was_an_axiom: false,
@@ -83,7 +82,7 @@ impl Finder<'_> {
     fn read_from(&mut self, at: usize) -> Result<usize, Mistake> {
         let lexemes = self.lexemes;
         if let Some(end) = prolog_rule_end(lexemes, at) {
-            let head = FormulaParser::new(lexemes, at, self.source).head();
+            let head = FormulaParser::new(lexemes, at, DOCUMENT).head();
             self.contents
                 .prolog
                 .push(PrologRule { bytes: lexemes[at].bytes.start..lexemes[end].bytes.end, head });
@@ -91,7 +90,7 @@ impl Finder<'_> {
         }
         self.contents.note_declaration(&lexemes[at..]);
         self.note_stray_connective(at);
-        let mut parser = FormulaParser::new(lexemes, at, self.source);
+        let mut parser = FormulaParser::new(lexemes, at, DOCUMENT);
         if lexemes[at].sign == Sign::LineEnd
             || !parser.starts_formula(at)
             || is_quantifier_of_prose(lexemes, at)
@@ -110,7 +109,7 @@ impl Finder<'_> {
                     && is_fragment(&lexemes[..at], &lexemes[at..parser.at]) =>
             {
                 let reason = "what stands before its connective is no formula";
-                self.contents.unreadable.push(unused(Span::new(self.source, formula.bytes), reason));
+                self.contents.unreadable.push(unused(in_document(formula.bytes), reason));
                 Ok(parser.at)
             }
             Ok(formula) if is_formula(&formula) && formula.contains(Expression::is_atom) => {
@@ -136,8 +135,7 @@ impl Finder<'_> {
             && let Some(rest) = unread_condition(&self.lexemes[place.end..])
         {
             let message = "the axiom is taken to end before this, though more of it seems to follow";
-            let remark =
-                Diagnostic::warning(Code::MendedFormula, Span::new(self.source, rest.bytes.clone()), message);
+            let remark = Diagnostic::warning(Code::MendedFormula, in_document(rest.bytes.clone()), message);
             repairs.push(remark.advise("write the rest as a formula, or end the axiom with a full stop"));
         }
         self.contents.passages.push(Passage {
@@ -162,15 +160,11 @@ impl Finder<'_> {
             && joins
             && self.lexemes[at - 1].is_line_end()
             && !is_after_prose()
-            && FormulaParser::new(self.lexemes, at, self.source).starts_formula(at + 1)
+            && FormulaParser::new(self.lexemes, at, DOCUMENT).starts_formula(at + 1)
         {
             let message =
                 "this line is not read as a part of the axiom above, since an empty line or prose parts them";
-            let remark = Diagnostic::warning(
-                Code::UnusedFormula,
-                Span::new(self.source, lexeme.bytes.clone()),
-                message,
-            );
+            let remark = Diagnostic::warning(Code::UnusedFormula, in_document(lexeme.bytes.clone()), message);
             self.contents
                 .unreadable
                 .push(remark.advise("take out what stands between, or make it a comment with %"));
@@ -206,7 +200,7 @@ impl Finder<'_> {
                 format!("`{:.40}` cannot stand here", lexemes[read.end].text),
             ),
         };
-        let span = Span::new(self.source, bytes);
+        let span = in_document(bytes);
         let has_atom = whole
             .windows(2)
             .any(|pair| pair[0].sign == Sign::Name && pair[1].text == "(" && pair[1].is_attached);

@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use self::assembly::Assembly;
 use self::assertion::{Assertion, Force};
-use self::excerpt::Excerpt;
+use self::excerpt::{DOCUMENT, Excerpt};
 use self::expression::{Expression, Shape};
 use self::names::Names;
 use self::selection::Selection;
@@ -86,20 +86,24 @@ pub fn read(name: &str, text: &str, markup: Markup) -> Result<Theory, Error> {
         Markup::Markdown => markdown::excerpt(text).map_err(located)?,
         Markup::Plain => Excerpt::of_plain_text(text),
     };
-    let mut contents = finder::find(&lexer::lexemes(&excerpt), 0).map_err(located)?;
+    let mut contents = finder::find(&lexer::lexemes(&excerpt)).map_err(located)?;
     let passages = std::mem::take(&mut contents.passages);
     let vocabulary = Vocabulary::of(passages.iter().map(|passage| &passage.formula));
-    let mut selection = Selection::new(&vocabulary, &excerpt.prolog_listings, 0);
+    let mut selection = Selection::new(&vocabulary, &excerpt.prolog_listings);
     selection.choose_from(passages, contents.constants.is_some());
     let mut theory = with_prolog_rules(name, text, &selection.needed_rules(&contents.prolog))?;
     let names = Names::of(&selection.assertions, &contents);
     let first_successor = selection.assertions.iter().find_map(|assertion| assertion.head.successor());
     let is_result = first_successor.and_then(Expression::symbol).is_some_and(|name| name == "result");
-    let mut translator =
-        Translator::new(&mut theory.terms, &names, 0, if is_result { Symbol::RESULT } else { Symbol::DO });
+    let mut translator = Translator::new(
+        &mut theory.terms,
+        &names,
+        DOCUMENT,
+        if is_result { Symbol::RESULT } else { Symbol::DO },
+    );
     let Assembly { clauses, effect_axioms, constructed_fluents } =
-        Assembly::of(&selection.assertions, &mut translator, 0);
-    let slips = slips::in_assertions(&selection.assertions, 0);
+        Assembly::of(&selection.assertions, &mut translator);
+    let slips = slips::in_assertions(&selection.assertions);
     theory.capitalised_constants = translator.capitalised_constants;
     theory.remarks.extend([contents.unreadable, selection.remarks, slips, translator.remarks].concat());
     theory.remarks.sort_by_key(|remark| remark.span());
@@ -160,17 +164,9 @@ pub fn read_formula(theory: &mut Theory, name: &str, text: &str) -> Result<OpenF
 
 /// A small letter is left to be a variable where the document has a capital for the object.
 fn constants_of(theory: &Theory) -> Vec<String> {
-    let mut constants = Vec::new();
-    for clause in theory.rules.own_predicates().flat_map(Predicate::clauses) {
-        for &argument in
-            [vec![clause.head], clause.goals()].concat().iter().flat_map(|&atom| theory.terms.arguments(atom))
-        {
-            theory.terms.walk(argument, |term| {
-                constants.extend(theory.terms.atom_name(term).map(str::to_owned));
-                true
-            });
-        }
-    }
+    let clauses = theory.rules.own_predicates().flat_map(Predicate::clauses);
+    let mut constants: Vec<String> =
+        clauses.flat_map(|it| it.constants(&theory.terms)).map(str::to_owned).collect();
     constants.retain(|name| !is_short(name) || !theory.capitalised_constants.contains(&name.to_uppercase()));
     constants.extend(theory.capitalised_constants.iter().cloned());
     constants

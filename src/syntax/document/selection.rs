@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::assertion::{Assertion, Force, Part, assertions, universals};
+use super::excerpt::in_document;
 use super::expression::{Expression, Shape};
 use super::finder::{Passage, PrologRule, unused};
 use super::literal_lists::{
@@ -23,7 +24,6 @@ const IN_A_SENTENCE: &str = "it stands inside a sentence";
 pub struct Selection<'d> {
     pub assertions: Vec<Assertion>,
     pub remarks: Vec<Diagnostic>,
-    source: u32,
     vocabulary: &'d Vocabulary,
     prolog_listings: &'d [Range<usize>],
     /// The fingerprints of the assertions, since a repeated one counts once.
@@ -34,11 +34,10 @@ pub struct Selection<'d> {
 }
 
 impl<'d> Selection<'d> {
-    pub fn new(vocabulary: &'d Vocabulary, prolog_listings: &'d [Range<usize>], source: u32) -> Self {
+    pub fn new(vocabulary: &'d Vocabulary, prolog_listings: &'d [Range<usize>]) -> Self {
         Self {
             assertions: Vec::new(),
             remarks: Vec::new(),
-            source,
             vocabulary,
             prolog_listings,
             seen: Set::default(),
@@ -54,7 +53,7 @@ impl<'d> Selection<'d> {
         axioms.iter().for_each(|passage| self.add_axiom(passage));
         let in_logic: Vec<&Expression> =
             axioms.iter().map(|it| &it.formula).filter(|it| !self.is_prolog(it)).collect();
-        self.remarks.extend(slips::drifting_keywords(&in_logic, self.source));
+        self.remarks.extend(slips::drifting_keywords(&in_logic));
         let classifier = ListClassifier::new(self.vocabulary, &self.assertions, &lists, has_declarations);
         // A formula that the prose calls the goal comes before one that might be.
         lists.sort_by_key(|passage| !passage.is_called_a_goal);
@@ -62,7 +61,7 @@ impl<'d> Selection<'d> {
             self.add_list(passage, classifier.kind_of(passage, self.is_prolog(&passage.formula)));
         }
         self.assertions.sort_by_key(|assertion| assertion.head.bytes.start);
-        self.remarks.extend(slips::drifting_names(&self.assertions, &self.left_out, self.source));
+        self.remarks.extend(slips::drifting_names(&self.assertions, &self.left_out));
     }
 
     /// The bytes of the Prolog rules that do not say again what an axiom in logic says. A report often has both versions.
@@ -243,7 +242,7 @@ impl<'d> Selection<'d> {
         }
         if self.assertions.len() > before {
             self.remarks.extend_from_slice(&passage.repairs);
-            self.remarks.extend(slips::in_formula(formula, self.source));
+            self.remarks.extend(slips::in_formula(formula));
         }
     }
 
@@ -253,7 +252,7 @@ impl<'d> Selection<'d> {
     }
 
     fn span(&self, expression: &Expression) -> Span {
-        Span::new(self.source, expression.bytes.clone())
+        in_document(expression.bytes.clone())
     }
 
     fn leave_out(&mut self, formula: &Expression, reason: &str) {

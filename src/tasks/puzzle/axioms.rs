@@ -39,7 +39,8 @@ impl Axioms {
     pub fn read(origin: FileLocation) -> Result<Arc<Self>, Error> {
         let began = Instant::now();
         let name = origin.path.to_string_lossy();
-        let text = decode(&origin.read()?).to_string();
+        let bytes = origin.read()?;
+        let text = decode(&bytes);
         let in_prolog = || {
             let mut theory = Theory::default();
             Loader::new(&mut theory).load(&name, &text, Some(origin)).map(|()| theory)

@@ -98,7 +98,7 @@ impl FormulaParser<'_> {
     /// Whether the comma at this index ends its line, and the next line is an axiom with a connective of its own.
     fn ends_an_axiom(&self, comma: usize) -> bool {
         let next_line = self.lexemes[self.past_line_ends(comma + 1)..].iter();
-        let mut next_line = next_line.take_while(|it| !matches!(it.sign, Sign::LineEnd | Sign::Break));
+        let mut next_line = next_line.take_while(|it| !it.is_line_end());
         self.open_brackets == 0
             && self.lexemes[comma + 1].sign == Sign::LineEnd
             && next_line.any(|it| matches!(it.sign, Sign::Equivalent | Sign::Implies | Sign::ImpliedBy))
