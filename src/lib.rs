@@ -70,6 +70,7 @@ mod logic;
 mod planner;
 #[cfg(feature = "cli")]
 mod print;
+mod proof;
 #[cfg(feature = "cli")]
 mod report;
 mod search;
@@ -83,7 +84,7 @@ mod watch;
 #[cfg(feature = "server")]
 mod web;
 
-pub use check::{Diagnosis, Finding, NumberedGoal};
+pub use check::{DeclaredInvariant, Diagnosis, EveryInstance, Finding, InvariantStatus, NumberedGoal};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;

@@ -28,6 +28,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "kb",
             "syntax",
             "planner",
+            "proof",
             "sokoban",
             "diagram",
             "games",

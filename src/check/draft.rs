@@ -6,6 +6,7 @@ use crate::diagram::DiagramTemplate;
 use crate::hash::Map;
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
+use crate::proof::Claim;
 use crate::theory::Theory;
 
 /// The most findings that are kept of one code, since more would say nothing new.
@@ -23,6 +24,8 @@ pub struct Draft {
     /// The predicates and actions that it is about. It may explain, or follow from, others about the same.
     pub about: Vec<Functor>,
     pub consequences: Vec<String>,
+    /// The claim that it refutes.
+    pub claim: Option<Claim>,
 }
 
 /// The actions from the start that show a mistake, with the states worth drawing. Users see it as the "story".
@@ -104,7 +107,7 @@ impl Draft {
     }
 
     pub fn finish(self, theory: &Theory, template: Option<&DiagramTemplate>) -> Finding {
-        let Self { diagnostic, witness, consequences, .. } = self;
+        let Self { diagnostic, witness, consequences, claim, .. } = self;
         let states = witness.iter().flat_map(|witness| &witness.states);
         Finding {
             boards: states.filter_map(|(caption, atoms)| Some((*caption, template?.draw(atoms)))).collect(),
@@ -112,6 +115,7 @@ impl Draft {
             trace: witness
                 .map(|witness| witness.actions.iter().map(|&action| theory.terms.show(action)).collect()),
             consequences,
+            claim,
             ..Finding::from(theory.locate(diagnostic))
         }
     }
@@ -119,7 +123,7 @@ impl Draft {
 
 impl From<Diagnostic> for Draft {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, witness: None, about: Vec::new(), consequences: Vec::new() }
+        Self { diagnostic, witness: None, about: Vec::new(), consequences: Vec::new(), claim: None }
     }
 }
 

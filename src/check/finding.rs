@@ -1,8 +1,14 @@
 //! What a check says of a theory.
 
+use serde::Serialize;
+
 use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::diagram::Diagram;
-use crate::text::counted;
+use crate::proof::Claim;
+use crate::text::{counted, listed};
+
+/// More invariants than this are counted, and not named.
+const MOST_NAMES: usize = 6;
 
 /// What came of checking a theory.
 #[derive(Debug, Default)]
@@ -24,8 +30,12 @@ pub struct Diagnosis {
     pub matches_reference: Option<bool>,
     /// For a theory with several numbered goals, what came of each. It then has no `shortest_plan` of its own.
     pub goals: Vec<NumberedGoal>,
-    /// With the built-in axioms as the reference, the levels that were compared beside the theory's own.
-    pub(crate) other_levels: Option<OtherLevels>,
+    /// With a reference: whether the two agree on every well-formed instance.
+    pub every_instance: Option<EveryInstance>,
+    /// What that verdict covers.
+    pub(crate) generality: Generality,
+    /// The invariants that the theory declares.
+    pub invariants: Vec<DeclaredInvariant>,
     /// Whether the theory has both a goal and a start.
     pub(crate) is_plannable: bool,
     /// The state graph in Graphviz's language, if that was asked for.
@@ -44,12 +54,65 @@ pub struct NumberedGoal {
     pub is_unsolvable: bool,
 }
 
-/// The generated levels on which a theory agrees with the built-in axioms.
-#[derive(Clone, Copy, Debug)]
-pub struct OtherLevels {
-    pub count: usize,
-    /// The goal was compared there too.
-    pub with_goal: bool,
+/// Whether a theory agrees with its reference on every well-formed instance. The worst comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EveryInstance {
+    /// A finding shows an instance on which they differ.
+    Refuted,
+    /// There is neither a proof nor such an instance.
+    Unknown,
+    /// By induction over actions.
+    Proved,
+}
+
+/// The details of an [`EveryInstance`].
+#[derive(Debug, Default)]
+pub struct Generality {
+    /// The instances that a proof is about, as in "every Sokoban level".
+    pub scope: String,
+    /// What is known of each axiom.
+    pub claims: Vec<(Claim, EveryInstance)>,
+    /// The goal belongs to the theory's own instance, and was compared only there.
+    pub has_own_goal: bool,
+    pub ruled_out: Option<RuledOut>,
+    /// On how many generated levels the two agree.
+    pub levels: Option<usize>,
+    /// Each of the theory's patterns, with what it was taken to mean in Sokoban.
+    pub glossary: Vec<(String, String)>,
+}
+
+/// The size up to which no instance shows a difference.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RuledOut {
+    Cells(usize),
+    /// Not counting those that the rules name.
+    Objects(usize),
+}
+
+/// An invariant that a theory declares.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct DeclaredInvariant {
+    /// In Prolog's syntax.
+    pub name: String,
+    /// What is known of it.
+    pub status: InvariantStatus,
+}
+
+/// What is known of a declared invariant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InvariantStatus {
+    /// It holds in every reachable state of every well-formed instance.
+    Proved,
+    /// It holds in every reachable state of this instance.
+    Holds,
+    /// A finding shows a state in which it fails.
+    Broken,
+    /// It holds in the states that were explored, which are not all.
+    Unknown,
 }
 
 /// One thing that is wrong with a theory, or may be.
@@ -74,6 +137,10 @@ pub struct Finding {
     pub(crate) boards: Vec<(&'static str, Diagram)>,
     /// An action that may follow the trace in only one of the theory and its reference.
     pub(crate) disputed: Option<String>,
+    /// The claim that it refutes.
+    pub(crate) claim: Option<Claim>,
+    /// With an `instance`: the theory's rules and those facts, as one file.
+    pub(crate) playable: Option<String>,
 }
 
 impl Diagnosis {
@@ -90,6 +157,11 @@ impl Diagnosis {
 
     /// Adds a finding after the errors and warnings.
     pub(crate) fn add(&mut self, finding: Finding) {
+        for invariant in &mut self.invariants {
+            if matches!(&finding.claim, Some(Claim::Invariant(name)) if *name == invariant.name) {
+                invariant.status = InvariantStatus::Broken;
+            }
+        }
         self.findings.insert(self.findings.len() - self.count(Severity::Note), finding);
     }
 
@@ -122,20 +194,54 @@ impl Diagnosis {
 
     /// If it agrees with the reference, a sentence that says on what.
     pub(crate) fn agreement(&self) -> Option<String> {
-        let agrees = "It behaves as the reference does on this instance";
+        let Generality { scope, ruled_out, has_own_goal, .. } = &self.generality;
+        if self.every_instance == Some(EveryInstance::Proved) {
+            return Some(format!("It is proved to behave as the reference does on {scope}."));
+        }
         self.matches_reference.filter(|&matches| matches)?;
-        Some(match self.other_levels {
+        let agrees = "It behaves as the reference does on this instance";
+        Some(match ruled_out {
+            _ if *has_own_goal && self.has_proved_claims() => {
+                format!("{agrees}, and its actions are proved to on {scope}.")
+            }
+            Some(RuledOut::Cells(cells)) => {
+                format!("{agrees} and on every level of up to {cells} cells, which is no proof.")
+            }
+            Some(RuledOut::Objects(objects)) => {
+                format!(
+                    "{agrees} and on those like it with up to {}, which is no proof.",
+                    counted(*objects, "object")
+                )
+            }
             None => format!("{agrees}."),
-            Some(OtherLevels { count: 0, .. }) => {
-                "Only this instance was compared, and there it agrees with the reference.".into()
-            }
-            Some(OtherLevels { count, with_goal: true }) => {
-                format!("{agrees} and on {}.", counted(count, "small level"))
-            }
-            Some(OtherLevels { count, with_goal: false }) => {
-                format!("{agrees}, and its actions do on {}.", counted(count, "small level"))
-            }
         })
+    }
+
+    /// Whether Poss and the fluents, and the goal unless that belongs to the instance, are proved right.
+    pub(crate) fn has_proved_claims(&self) -> bool {
+        let claims = &self.generality.claims;
+        !claims.is_empty() && claims.iter().all(|claim| claim.1 == EveryInstance::Proved)
+    }
+
+    /// A sentence on the declared invariants that are not broken, if there are any.
+    pub(crate) fn invariant_summary(&self) -> Option<String> {
+        let kinds = [
+            (InvariantStatus::Proved, "proved for every instance"),
+            (InvariantStatus::Holds, "true in every state of this instance"),
+            (InvariantStatus::Unknown, "not settled"),
+        ];
+        let mut parts = Vec::new();
+        for (status, words) in kinds {
+            let names: Vec<&str> =
+                self.invariants.iter().filter(|it| it.status == status).map(|it| &*it.name).collect();
+            match names.len() {
+                0 => {}
+                1 => parts.push(format!("The invariant {} is {words}.", names[0])),
+                2..=MOST_NAMES => parts.push(format!("The invariants {} are {words}.", listed(&names))),
+                count => parts.push(format!("{count} invariants are {words}.")),
+            }
+        }
+        (!parts.is_empty()).then(|| parts.join(" "))
     }
 
     /// Whether it is proven that there is no plan, for any of the goals if they are numbered.
@@ -171,6 +277,8 @@ impl From<Diagnostic> for Finding {
             instance: None,
             boards: Vec::new(),
             disputed: None,
+            claim: None,
+            playable: None,
         }
     }
 }

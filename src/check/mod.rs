@@ -6,6 +6,7 @@ mod cycles;
 mod dot;
 mod draft;
 mod effect_axioms;
+mod every_instance;
 mod explored;
 mod finding;
 mod game;
@@ -14,10 +15,10 @@ mod grid;
 mod guess;
 mod invariants;
 mod limits;
+mod mapping;
 mod numbered;
 mod obstacles;
 mod one_sided_effects;
-mod other_levels;
 mod passes;
 mod prolog;
 mod reading;
@@ -26,16 +27,21 @@ mod rulesheet;
 
 use std::time::Duration;
 
-use self::against::{Comparison, Extent};
+use self::against::{Comparison, Extent, one_for_each_clause};
 use self::draft::{Draft, Drafts};
+pub use self::every_instance::{
+    ProvedSokoban, Teacher, against_sokoban, against_theory, own_reference, prove_invariants,
+};
 pub use self::explored::{Explored, MOST_EFFORT};
-pub use self::finding::{Diagnosis, Finding, NumberedGoal};
+pub use self::finding::{
+    DeclaredInvariant, Diagnosis, EveryInstance, Finding, InvariantStatus, NumberedGoal, RuledOut,
+};
 pub use self::game::CheckedGame;
 pub use self::grid::MapGrid;
 use self::invariants::Invariants;
-pub use self::limits::cut_short;
+pub use self::limits::{cut_short, unfinished};
+pub use self::mapping::{Mapping, Unmapped};
 pub use self::numbered::{merged, place_goal};
-pub use self::other_levels::check as check_other_levels;
 use self::passes::Passes;
 pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
@@ -98,18 +104,20 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     if let Some(cutoff) = &explored.graph.cutoff {
         passes.limits.extend(cut_short(&program.name, "the theory", explored.graph.explored, cutoff));
     }
+    let mut notes = Vec::new();
     let comparison = match scope.reference.filter(|_| theory.has_instance()) {
-        Some(reference) => passes.compare(&theory, &mut explored, reference)?,
+        Some(reference) => passes.compare(&theory, &mut explored, reference, &mut notes)?,
         None => None,
     };
     let matches_reference = match comparison {
         Some(Comparison::Agrees(extent)) => accept(&explored, extent, &mut drafts),
-        Some(Comparison::Differs(draft)) => {
-            drafts.all.insert(0, *draft);
+        Some(Comparison::Differs(faults)) => {
+            drafts.all.splice(0..0, one_for_each_clause(&theory, faults));
             Some(false)
         }
         None => None,
     };
+    notes.into_iter().for_each(|note| drafts.add(note));
     // A reference with the same names is a better judge than any guess.
     let needs_guesses =
         matches_reference.is_none() || drafts.all.iter().any(|draft| draft.code() == Code::BehaviourDiffers);
@@ -122,8 +130,11 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
         let task = "the endings of the game were all tested";
         passes.run(task, &mut explored, &mut drafts, |explored, drafts| game.check_endings(explored, drafts));
     }
+    let mut invariants = Invariants::untested(&theory);
     if theory.has_instance() {
-        behaviour(&theory, &mut explored, &mut passes, &mut drafts);
+        behaviour(&theory, &explored, &mut drafts);
+        invariants = test_invariants(&mut explored, &mut passes, &mut drafts).unwrap_or(invariants);
+        obstacles_to_a_plan(&theory, &mut explored, &mut passes, &mut drafts);
     } else {
         drafts.add(no_instance(&theory, &explored));
     }
@@ -163,6 +174,7 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
         unproven_plan,
         is_complete_on_objects: graph.is_complete() && !explored.is_exhaustive(),
         matches_reference,
+        invariants,
         is_plannable: theory.has_instance() && explored.has_goal(),
         dot: scope.wants_dot.then(|| dot::write(graph, theory.terms)),
         ..Diagnosis::default()
@@ -220,7 +232,7 @@ fn no_instance(theory: &ActionTheory, explored: &Explored) -> Draft {
     Draft::note(Code::NoInstance, None, message).advise(advice)
 }
 
-fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes, drafts: &mut Drafts) {
+fn behaviour(theory: &ActionTheory, explored: &Explored, drafts: &mut Drafts) {
     let is_explained =
         drafts.all.iter().any(|draft| draft.severity() == Severity::Error && !draft.code().is_difference());
     explored.own_findings().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
@@ -237,20 +249,35 @@ fn behaviour(theory: &ActionTheory, explored: &mut Explored, passes: &mut Passes
     {
         drafts.add_or_fold(draft);
     }
-    let mut unbroken = None;
+}
+
+/// None if their names could not be told.
+fn test_invariants(
+    explored: &mut Explored,
+    passes: &mut Passes,
+    drafts: &mut Drafts,
+) -> Option<Vec<DeclaredInvariant>> {
+    let mut invariants = None;
     let task = "the invariants were tested in every explored state";
     let ended = passes.run(task, explored, drafts, |explored, drafts| {
-        unbroken.insert(Invariants::declared(explored)?).test_in_every_state(explored, drafts)
+        invariants.insert(Invariants::declared(explored)?).test_in_every_state(explored, drafts)
     });
-    if !ended
-        && let Some(mut unbroken) = unbroken
-        && let Some(goal) = explored.graph.nearest_goal()
-    {
+    let mut invariants = invariants?;
+    if !ended && let Some(goal) = explored.graph.nearest_goal() {
         let plan = explored.graph.actions_to(goal);
         passes.run(ALONG_THE_PLAN, explored, drafts, |explored, drafts| {
-            unbroken.test_along(&plan, explored, drafts)
+            invariants.test_along(&plan, explored, drafts)
         });
     }
+    Some(invariants.outcome(ended && explored.is_exhaustive(), explored))
+}
+
+fn obstacles_to_a_plan(
+    theory: &ActionTheory,
+    explored: &mut Explored,
+    passes: &mut Passes,
+    drafts: &mut Drafts,
+) {
     if explored.graph.is_complete() {
         let task = "it was clear why an action or the goal never comes about";
         passes.run(task, explored, drafts, |explored, drafts| obstacles::check(theory, explored, drafts));

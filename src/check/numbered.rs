@@ -41,6 +41,13 @@ pub fn merged(diagnoses: Vec<(String, Diagnosis)>) -> Diagnosis {
             let is_unsolvable = diagnosis.is_unsolvable();
             whole.goals.push(NumberedGoal { goal, shortest_plan: diagnosis.shortest_plan, is_unsolvable });
         }
+        if whole.every_instance.is_none_or(|worst| diagnosis.every_instance < Some(worst)) {
+            whole.every_instance = diagnosis.every_instance;
+            whole.generality = diagnosis.generality;
+        }
+        if whole.invariants.is_empty() {
+            whole.invariants = diagnosis.invariants;
+        }
         whole.dot = whole.dot.or(diagnosis.dot);
         for finding in diagnosis.findings {
             let is_same = |other: &&mut Finding| other.statement == finding.statement;

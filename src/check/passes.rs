@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::against::{Comparison, Extent, compare};
-use super::draft::Drafts;
+use super::draft::{Draft, Drafts};
 use super::explored::{Explored, apply_limits};
 use super::finding::Finding;
 use super::limits::{cut_short, unfinished};
@@ -96,10 +96,11 @@ impl<'a> Passes<'a> {
         theory: &ActionTheory,
         ours: &mut Explored,
         theirs: &mut Explored,
+        notes: &mut Vec<Draft>,
     ) -> Result<Option<Comparison>, Stop> {
         let file = &theory.program.name;
         let budget = self.schedule.next_pass();
-        let comparison = match compare(theory, ours, theirs, &budget) {
+        let comparison = match compare(theory, ours, theirs, notes, &budget) {
             Ok(comparison) => Some(comparison),
             Err(Stop::Limit(_)) => None,
             Err(stop) => return Err(stop),

@@ -108,6 +108,9 @@ pub enum Code {
     PartlyCompared,
     OtherNames,
     OneInstance,
+    Unproved,
+    IdleAction,
+    UnusedFluent,
 
     // Games.
     Stuck,

@@ -63,6 +63,11 @@ impl Clause {
         }
     }
 
+    /// A fact that may have variables, which get no names.
+    pub fn open_fact(head: Term, terms: &Terms) -> Self {
+        Self { variables: vec!["_".into(); terms.variable_count(head)].into(), ..Self::fact(head) }
+    }
+
     pub fn rule(head: Term, mut body: Formula, variables: Arc<[Box<str>]>, terms: &Terms) -> Self {
         let outside = terms.variables(head);
         body.find_shared(&outside, terms);

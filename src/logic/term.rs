@@ -180,6 +180,18 @@ impl Terms {
         self.intern(Node::Compound(name, Arguments::from_slice(self.arguments(term))))
     }
 
+    /// The atom with one more argument at its end.
+    pub fn extended(&mut self, atom: Term, last: Term) -> Term {
+        let Some((name, arguments)) = self.parts(atom) else { return atom };
+        let arguments = [arguments, &[last]].concat();
+        self.compound(name, &arguments)
+    }
+
+    /// A functor of another arena, in this one.
+    pub fn import_functor(&mut self, from: &Self, Functor(name, arity): Functor) -> Functor {
+        Functor(self.symbols.import(&from.symbols, name), arity)
+    }
+
     pub fn symbol(&mut self, name: &str) -> Symbol {
         self.symbols.intern(name)
     }

@@ -88,7 +88,7 @@ pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> 
     let has_goal = task.reasoner.theory.has_goal();
     // An exploration may start again in another state space, and a limit may come before it gets as far.
     let mut furthest = Graph::default();
-    let explored = task.in_fastest_space(|space| {
+    let explored = task.in_space_for(most_states, |space| {
         let Exploration { graph, stop } = graph_of(space, has_goal, most_states, by_fluents, budget);
         let Some(stop) = stop else { return Ok(graph) };
         if graph.explored >= furthest.explored {

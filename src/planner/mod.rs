@@ -58,6 +58,9 @@ pub const BYTES_PER_EFFORT: usize = 8;
 const WORK_FOR_A_PROOF: u64 = 600_000_000;
 const WORK_FOR_A_REASON: u64 = 100_000_000;
 
+/// For so few states, grounding costs more than it saves.
+const MOST_STATES_WITHOUT_GROUNDING: usize = 8;
+
 /// A theory with its initial state and a budget. It collects remarks on how the theory had to be searched.
 pub struct PlanningTask<'a> {
     pub reasoner: &'a mut Reasoner,
@@ -128,9 +131,21 @@ impl<T, F: FnMut(&mut dyn StateSpace) -> Result<T, Stop>> Job<T> for F {}
 
 impl PlanningTask<'_> {
     /// Runs a job on the fastest form of the theory that is true to it.
-    fn in_fastest_space<T>(&mut self, mut job: impl Job<T>) -> Result<T, Stop> {
+    fn in_fastest_space<T>(&mut self, job: impl Job<T>) -> Result<T, Stop> {
+        self.in_space_for(usize::MAX, job)
+    }
+
+    /// The same, for a job that expands at most so many states.
+    fn in_space_for<T>(&mut self, most_states: usize, mut job: impl Job<T>) -> Result<T, Stop> {
         loop {
-            match self.merging_states(&mut job) {
+            let done = match most_states {
+                ..=MOST_STATES_WITHOUT_GROUNDING => {
+                    ProgressionSpace::merging(self.reasoner, self.start, self.budget)
+                        .and_then(|mut space| job(&mut space))
+                }
+                _ => self.merging_states(&mut job),
+            };
+            match done {
                 Err(Stop::Refined) => {}
                 Err(Stop::Undetermined(why)) => return self.by_history(why, job),
                 done => return done,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::check::{Diagnosis, Finding, NumberedGoal};
+use crate::check::{DeclaredInvariant, Diagnosis, EveryInstance, Finding, NumberedGoal, RuledOut};
 use crate::print::json_line;
 
 #[derive(Serialize)]
@@ -14,10 +14,24 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     matches_reference: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    every_instance: Option<EveryInstance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ruled_out: Option<RuledOut>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     other_instances: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mapping: Vec<Gloss<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    invariants: &'a [DeclaredInvariant],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Goal<'a>>,
     findings: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Gloss<'a> {
+    pattern: &'a str,
+    meaning: &'a str,
 }
 
 #[derive(Serialize)]
@@ -60,7 +74,16 @@ pub fn row<'a>(file: &'a str, diagnosis: &'a Diagnosis) -> impl Serialize + 'a {
         complete: diagnosis.complete,
         shortest_plan: diagnosis.shortest_plan.as_ref().map(Vec::len),
         matches_reference: diagnosis.matches_reference,
-        other_instances: diagnosis.other_levels.map(|levels| levels.count),
+        every_instance: diagnosis.every_instance,
+        ruled_out: diagnosis.generality.ruled_out,
+        other_instances: diagnosis.generality.levels,
+        mapping: diagnosis
+            .generality
+            .glossary
+            .iter()
+            .map(|(pattern, meaning)| Gloss { pattern, meaning })
+            .collect(),
+        invariants: &diagnosis.invariants,
         goals: diagnosis.goals.iter().map(goal).collect(),
         findings: diagnosis.findings.iter().map(entry).collect(),
     }

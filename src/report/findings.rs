@@ -17,6 +17,7 @@ pub fn section(diagnosis: Option<&Diagnosis>) -> String {
     };
     text += &paragraph(&format!("{} {}", extent(diagnosis), tally(diagnosis)));
     text.extend(diagnosis.agreement().map(|agreement| paragraph(&escaped(&agreement))));
+    text.extend(diagnosis.invariant_summary().map(|summary| paragraph(&escaped(&summary))));
     for goal in &diagnosis.goals {
         let outcome = match &goal.shortest_plan {
             Some(plan) => format!("the shortest plan has {}", counted(plan.len(), "action")),
@@ -62,7 +63,7 @@ fn tally(diagnosis: &Diagnosis) -> String {
 }
 
 fn finding(finding: &Finding) -> String {
-    let Finding { severity, code, statement, advice, trace, consequences, boards, .. } = finding;
+    let Finding { severity, code, statement, advice, instance, trace, consequences, boards, .. } = finding;
     let severity = severity.name();
     let line = statement.line().map(|line| format!(", line {line}"));
     let place = escaped(statement.file()) + &line.unwrap_or_default();
@@ -75,6 +76,9 @@ fn finding(finding: &Finding) -> String {
     if let more @ 1.. = consequences.len().saturating_sub(MOST_CONSEQUENCES) {
         text += &labelled("Left out here", &counted(more, "more consequence"));
     }
+    text.extend(instance.iter().map(|facts| {
+        labelled("Instance", &some_of(&Vec::from_iter(facts.lines().map(String::from)), LONGEST_TRACE))
+    }));
     let story = trace.iter().filter(|actions| !actions.is_empty());
     text.extend(story.map(|actions| labelled("Story", &some_of(actions, LONGEST_TRACE))));
     if !boards.is_empty() {

@@ -115,6 +115,14 @@ pub fn unread_facts(theory: &mut Theory) -> Vec<Functor> {
     [connected, agent, crates].into_iter().filter(|&it| !read.contains(&it) && has_facts(it)).collect()
 }
 
+/// Whether a theory has a map, an agent and crates under the names that the axioms give them.
+pub fn has_built_in_names(theory: &Theory) -> bool {
+    let has = |(name, arity)| {
+        theory.terms.find_symbol(name).is_some_and(|it| !theory.rules.clauses(Functor(it, arity)).is_empty())
+    };
+    [("connected", 3), ("agent", 2), ("crate", 3)].into_iter().all(has)
+}
+
 /// The axioms, with the map, the start and the targets that another theory has. Without targets there is no goal.
 /// None if no agent is there at the start.
 pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Stop> {
@@ -123,14 +131,6 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Sto
     let start = reasoner.initial_state()?;
     let words = Vocabulary::new(&mut reasoner.theory.terms);
     let [connected, target, agent, crates] = words.functors();
-    let lacking = [connected, agent, crates].into_iter().find(|&it| theory.rules.clauses(it).is_empty());
-    if let Some(lacking) = lacking {
-        let message = format!(
-            "the built-in reference needs the facts of connected/3, agent/2 and crate/3, and there is no {}; with names of your own, take a level or a theory as the reference",
-            reasoner.terms().show_functor(lacking)
-        );
-        return Err(theory.error(None, message).into());
-    }
     let now = Some(start.situation());
     let mut questions = vec![(agent, vec![None, now]), (crates, vec![None, None, now])];
     // The ways back are the axioms' to derive, unless they are plain facts.
@@ -150,9 +150,7 @@ pub fn own_level(theory: &Theory, axioms: &Theory) -> Result<Option<Theory>, Sto
     let mut known = Map::from_iter([(start.situation(), level.terms.compound(Symbol::S0, &[]))]);
     for fact in facts {
         let head = level.terms.import(reasoner.terms(), fact, &mut known);
-        let variables = vec!["_".into(); level.terms.variable_count(head)].into();
-        let clause = Clause { variables, ..Clause::fact(head) };
-        level.add(clause).map_err(|message| theory.error(None, message))?;
+        level.add(Clause::open_fact(head, &level.terms)).map_err(|message| theory.error(None, message))?;
     }
     let agent_here = Functor(Vocabulary::new(&mut level.terms).agent, 2);
     Ok((level.rules.clauses(agent_here).len() > axioms.rules.clauses(agent_here).len()).then_some(level))

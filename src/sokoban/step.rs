@@ -1,7 +1,7 @@
 //! The four directions, and a plan's steps as LURD has them.
 
 /// A direction in which the agent can step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     North,
     East,

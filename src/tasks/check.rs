@@ -7,13 +7,16 @@ use super::game::check_zillions;
 use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
-use crate::check::{self, CheckScope, CheckedGame, Diagnosis, Explored, Finding, Schedule};
+use crate::check::{
+    self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, Schedule, Teacher,
+    Unmapped,
+};
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
+use crate::logic::Functor;
 use crate::search::{Budget, Pool};
 use crate::sokoban::Optimize;
-use crate::sokoban::facts::own_level;
 use crate::stop::Stop;
 use crate::syntax::prolog::replace_goal;
 use crate::theory::{Theory, numbered_goals};
@@ -71,11 +74,13 @@ pub(crate) struct Checker<'a> {
     options: &'a CheckOptions<'a>,
     pool: &'a Pool,
     reference: Option<Explored>,
+    /// What has been worked out about a reference that is a theory.
+    teacher: Option<Teacher>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(options: &'a CheckOptions, pool: &'a Pool) -> Self {
-        Self { options, pool, reference: None }
+        Self { options, pool, reference: None, teacher: None }
     }
 
     /// Checks a puzzle. A limit that is reached becomes a finding.
@@ -154,19 +159,26 @@ impl<'a> Checker<'a> {
         let schedule = Schedule::new(budget);
         let theory = || goal.put_into(puzzle.theory_as_meant()?.0);
         let subject = theory()?;
-        let no_reference = self.explore_reference(&subject, goal, budget)?;
+        // A goal that was given is for this instance, so it is the theory's own that goes to the others.
+        let general_goal = if goal.is_numbered { goal } else { Goal::OWN };
+        let general = general_goal.put_into(puzzle.theory_as_meant()?.0)?;
+        let needs_mapping = against.is_some() || !general.rules.clauses(Functor::INVARIANT).is_empty();
+        let mut mapping = match needs_mapping {
+            true => Mapping::find(&general, &schedule.next_pass())?,
+            false => Err(Unmapped::default()),
+        };
+        let no_reference = self.explore_reference(&subject, &mut mapping, goal, budget)?;
         let numbered_goal = goal.text.filter(|_| goal.is_numbered);
         let reference = self.reference.as_mut();
         let scope = CheckScope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
-        let agrees = diagnosis.matches_reference == Some(true) || diagnosis.has(Code::PartlyCompared);
-        if agrees && let (Some(Reference::Sokoban), Some(reference)) = (against, &self.reference) {
-            let axioms = &Axioms::built_in().theory;
-            let reference = &reference.reasoner.theory;
-            // A goal that was given is for this instance, so it is the theory's own that goes to the others.
-            let rules = puzzle.theory_as_meant()?.0;
-            check::check_other_levels(rules, reference, axioms, &schedule.next_pass(), &mut diagnosis);
+        if no_reference.is_none() && game.is_none() {
+            self.generalise(&general, mapping, general_goal, &schedule, &mut diagnosis)?;
         }
+        diagnosis.every_instance = against.map(|_| match diagnosis.matches_reference {
+            Some(false) => EveryInstance::Refuted,
+            _ => diagnosis.every_instance.unwrap_or(EveryInstance::Unknown),
+        });
         check_level(puzzle, &mut diagnosis.findings);
         if let Some(warning) = puzzle.ignored_facts() {
             diagnosis.findings.insert(0, warning.into());
@@ -191,10 +203,51 @@ impl<'a> Checker<'a> {
         Ok(diagnosis)
     }
 
+    /// Adds what is true of the theory on every instance: beside its reference, and of its invariants.
+    fn generalise(
+        &mut self,
+        theory: &Theory,
+        mut mapping: Result<Mapping, Unmapped>,
+        goal: Goal,
+        schedule: &Schedule,
+        diagnosis: &mut Diagnosis,
+    ) -> Result<(), Stop> {
+        let budget = &schedule.next_pass();
+        let ended = budget.run(|| {
+            match (self.options.against, &self.reference) {
+                (Some(Reference::Puzzle(puzzle)), Some(explored)) => {
+                    let teacher = match self.teacher.take().filter(|_| !goal.is_numbered) {
+                        Some(teacher) => teacher,
+                        None => Teacher::new(goal.put_into(puzzle.theory()?.0)?, budget)?,
+                    };
+                    check::against_theory(
+                        theory,
+                        &mut mapping,
+                        self.teacher.insert(teacher),
+                        explored,
+                        budget,
+                        diagnosis,
+                    )?;
+                }
+                (Some(_), _) => check::against_sokoban(theory, &mut mapping, budget, diagnosis)?,
+                (None, _) => {}
+            }
+            check::prove_invariants(theory, mapping.ok(), budget, diagnosis)
+        });
+        match ended {
+            Err(Stop::Limit(_)) => diagnosis
+                .findings
+                .push(check::unfinished(&theory.name, "other instances were all considered")),
+            ended => ended?,
+        }
+        Ok(())
+    }
+
     /// Returns a finding if the built-in reference cannot be made from the theory's facts.
     fn explore_reference(
         &mut self,
         theory: &Theory,
+        mapping: &mut Result<Mapping, Unmapped>,
         goal: Goal,
         budget: &Budget,
     ) -> Result<Option<Finding>, Stop> {
@@ -202,7 +255,7 @@ impl<'a> Checker<'a> {
             Some(Reference::Puzzle(reference)) if self.reference.is_none() => Some(reference.theory()?.0),
             Some(Reference::Sokoban) => {
                 self.reference = None;
-                match own_level(theory, &Axioms::built_in().theory) {
+                match check::own_reference(theory, mapping, &Axioms::built_in().theory) {
                     // The theory's own findings may tell why.
                     Err(Stop::Input(error)) => {
                         return Ok(Some(Finding::new(Severity::Error, Code::NoReference, error)));
@@ -255,6 +308,8 @@ struct Goal<'a> {
 }
 
 impl Goal<'_> {
+    const OWN: Self = Self { text: None, is_numbered: false };
+
     fn put_into(self, mut theory: Theory) -> Result<Theory, Error> {
         if let Some(text) = self.text {
             replace_goal(&mut theory, "--goal", text)?;

@@ -11,12 +11,13 @@ use super::simulator::Simulator;
 use super::solution::{Outcome, Plan, Solution};
 #[cfg(feature = "games")]
 use super::{game::solve_game, game_analysis::GameAnalysis};
+use crate::check::ProvedSokoban;
 use crate::diagnostic::{Code, Error};
 use crate::kb::Reasoner;
 use crate::logic::Term;
 use crate::planner::{self, Aim};
 use crate::search::{Budget, Limit, Pool, Statistics};
-use crate::sokoban::{self, Level, Metric, Optimize};
+use crate::sokoban::{self, Level, Metric, Optimize, Step};
 use crate::stop::{Stop, catch_panic};
 use crate::syntax::prolog::assumed_actions;
 use crate::watch;
@@ -82,6 +83,8 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
     Some(Solution { outcome, expanded: search.expanded, elapsed: began.elapsed(), search, ..job.solution })
 }
 
+type EnginePlan = (Vec<Step>, Option<Metric>, Option<Limit>);
+
 struct Job<'a> {
     puzzle: &'a Puzzle,
     options: &'a SolveOptions,
@@ -133,7 +136,14 @@ impl Job<'_> {
             Err(Stop::Input(_) | Stop::TooCostly(_)) if !suits_engine => {}
             Err(stop) => return Err(stop),
         }
-        self.by_planner(instance)
+        let proved = match self.options.past.is_empty() && goal.is_none() && !puzzle.has_built_in_rules() {
+            true => ProvedSokoban::of(&puzzle.theory()?.0, self.budget)?,
+            false => None,
+        };
+        match proved {
+            Some(proved) => self.by_proof(proved, instance),
+            None => self.by_planner(instance),
+        }
     }
 
     fn saved_answer(&self) -> Option<sokoban::Answer> {
@@ -148,24 +158,13 @@ impl Job<'_> {
     fn by_engine(&mut self, level: Level, instance: Option<Instance>) -> Result<Outcome, Stop> {
         let saved = self.saved_answer();
         self.solution.was_saved = saved.is_some();
-        let level = &*self.solution.level.insert(level);
+        self.solution.level = Some(level.clone());
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
-        // The engine heeds its budget, and may have a plan in hand when that ends.
-        watch::extend_grace(Duration::MAX);
-        let answer = match saved {
-            Some(answer) => answer,
-            None => sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?,
-        };
-        self.search = Some(self.budget.statistics());
-        let (steps, optimal, limit) = match answer {
-            sokoban::Answer::Plan { steps, optimal } => (steps, optimal, None),
-            sokoban::Answer::Unproven { limit, best, lower_bound } => {
-                self.solution.lower_bound = Some(lower_bound as usize);
-                (best.ok_or(limit)?, None, Some(limit))
-            }
-            sokoban::Answer::Unsolvable(reason) => return Ok(Outcome::Unsolvable(reason)),
+        let (steps, optimal, limit) = match self.run_engine(&level, saved)? {
+            Ok(found) => found,
+            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
         };
         let mut lease = self.budget.lease();
         lease.grow(steps.len() * BYTES_PER_STEP)?;
@@ -174,11 +173,54 @@ impl Job<'_> {
             None => {
                 let cells = (0..level.terrain.len()).filter(|&cell| level.is_inside(cell)).count();
                 lease.grow(cells * BYTES_PER_CELL)?;
-                let (theory, binding) = self.puzzle.theory_of(level.clone())?;
+                let (theory, binding) = self.puzzle.theory_of(level)?;
                 Instance::new(self.puzzle, Reasoner::new(theory), binding)?
             }
         };
-        match (confirm(instance, &ParsedPlan::Steps(steps), optimal, None)?, limit) {
+        self.unless_unproven(confirm(instance, &ParsedPlan::Steps(steps), optimal, None)?, limit)
+    }
+
+    /// For axioms of the user's own that are proved to be Sokoban. The engine's plan is replayed through those.
+    fn by_proof(&mut self, mut proved: ProvedSokoban, mut instance: Instance) -> Result<Outcome, Stop> {
+        let (steps, optimal, limit) = match self.run_engine(&proved.level, None)? {
+            Ok(found) => found,
+            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
+        };
+        let mut lease = self.budget.lease();
+        lease.grow(steps.len() * BYTES_PER_STEP)?;
+        let Some(actions) = proved.actions_for(&steps, &mut instance.reasoner.theory.terms) else {
+            return Ok(Outcome::Fault("the theory has no action for a step of the engine's plan".into()));
+        };
+        let outcome = self.confirm_actions(instance, actions, optimal)?;
+        self.unless_unproven(outcome, limit)
+    }
+
+    /// A plan, what it is proven the best in, and the limit that came before the proof. Or else why there is none.
+    fn run_engine(
+        &mut self,
+        level: &Level,
+        saved: Option<sokoban::Answer>,
+    ) -> Result<Result<EnginePlan, String>, Stop> {
+        // The engine heeds its budget, and may have a plan in hand when that ends.
+        watch::extend_grace(Duration::MAX);
+        let answer = match saved {
+            Some(answer) => answer,
+            None => sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?,
+        };
+        self.search = Some(self.budget.statistics());
+        Ok(match answer {
+            sokoban::Answer::Plan { steps, optimal } => Ok((steps, optimal, None)),
+            sokoban::Answer::Unproven { limit, best, lower_bound } => {
+                self.solution.lower_bound = Some(lower_bound as usize);
+                Ok((best.ok_or(limit)?, None, Some(limit)))
+            }
+            sokoban::Answer::Unsolvable(reason) => Err(reason),
+        })
+    }
+
+    /// A plan that a limit has kept from being proven is the best so far, and no answer.
+    fn unless_unproven(&mut self, outcome: Outcome, limit: Option<Limit>) -> Result<Outcome, Stop> {
+        match (outcome, limit) {
             (Outcome::Solved(plan), Some(limit)) => {
                 self.solution.best = Some(plan);
                 Err(limit.into())
@@ -193,7 +235,7 @@ impl Job<'_> {
             Optimize::Auto => Ok(Aim::Short),
             Optimize::None => Ok(Aim::Any),
             Optimize::Pushes => {
-                let message = "the fewest pushes can be found only on a grid under the built-in rules; use --optimize moves";
+                let message = "the fewest pushes can be found only on a grid, under rules that are proved to be those of Sokoban; use --optimize moves";
                 Err(Error::new(self.puzzle.file(), message))
             }
         }
@@ -219,13 +261,22 @@ impl Job<'_> {
                 return Ok(Outcome::Timeout);
             }
         };
+        self.confirm_actions(instance, actions, is_shortest.then_some(Metric::Moves))
+    }
+
+    fn confirm_actions(
+        &self,
+        mut instance: Instance,
+        actions: Vec<Term>,
+        optimal: Option<Metric>,
+    ) -> Result<Outcome, Stop> {
         instance.reasoner.limit_memory(usize::MAX);
         instance.reasoner.stop_when(None);
         let boards = match self.solution.level.as_ref().filter(|_| self.options.wants_boards) {
             Some(level) => instance.changed_boards(level, &actions)?,
             None => BTreeMap::new(),
         };
-        confirm(instance, &ParsedPlan::Actions(actions), is_shortest.then_some(Metric::Moves), Some(boards))
+        confirm(instance, &ParsedPlan::Actions(actions), optimal, Some(boards))
     }
 }
 
@@ -294,7 +345,6 @@ mod tests {
     use std::sync::atomic::Ordering::Relaxed;
 
     use super::*;
-    use crate::sokoban::Step;
 
     #[test]
     fn a_panic_costs_its_level_alone() {

@@ -60,6 +60,13 @@ impl ActionTheory<'_> {
     }
 
     /// Where a predicate's first clause is written.
+    /// The span of the clause that a span lies in, or else that span.
+    pub fn clause_around(&self, span: Option<Span>) -> Option<Span> {
+        let inner = span?;
+        let mut spans = self.axioms.iter().filter_map(|axiom| axiom.clause.span);
+        spans.find(|it| it.source == inner.source && it.bytes().contains(&(inner.start as usize))).or(span)
+    }
+
     pub fn first_span(&self, functor: Functor) -> Option<Span> {
         self.clauses(functor).first()?.span
     }

@@ -120,6 +120,13 @@ impl Theory {
         Ok(())
     }
 
+    /// Takes out the author's clauses that pass a test. Their predicates stay known.
+    pub fn remove_clauses(&mut self, mut test: impl FnMut(&Clause, &Terms) -> bool) {
+        for predicate in self.rules.predicates.iter_mut().filter(|predicate| !predicate.is_library) {
+            predicate.retain(|clause| !test(clause, &self.terms));
+        }
+    }
+
     /// Makes a predicate known, so that it is false rather than a mistake while it has no clauses.
     pub fn declare(&mut self, functor: Functor) -> Result<&mut Predicate, String> {
         watch::tick();

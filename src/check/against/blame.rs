@@ -13,11 +13,20 @@ const MOST_SUSPECTS: usize = 500;
 impl<'a> TheoryPair<'a> {
     pub(super) fn blame(&mut self, divergence: &Divergence, first: DisputedGoal) -> Blame {
         let DisputedGoal { goal, holds } = self.descend(divergence, first);
-        let mut blame = if holds {
-            self.blame_for_holding(divergence, goal)
+        // Facts that the reference has too are not at fault. The clause that needs more than they give is.
+        let functor = self.ours.reasoner.terms().functor(goal).unwrap_or(Functor::GOAL);
+        let is_of_the_instance =
+            self.novel(functor).is_empty() && self.theory.facts(functor).next().is_some();
+        let culprit = if is_of_the_instance { first } else { DisputedGoal { goal, holds } };
+        let mut blame = if culprit.holds {
+            self.blame_for_holding(divergence, culprit.goal)
         } else {
-            self.blame_for_failing(divergence, goal)
+            self.blame_for_failing(divergence, culprit.goal)
         };
+        if is_of_the_instance && goal != first.goal && !holds {
+            blame.advice = format!("add the rule that makes {} hold", self.spell(divergence, goal));
+            blame.subject = Some(functor);
+        }
         if goal != first.goal {
             let state = if holds { "holds only here" } else { "holds only there" };
             let cause = format!("{} {state}", self.spell(divergence, goal));

@@ -12,14 +12,16 @@ use crate::diagnostic::{Code, Span};
 use crate::hash::{Map, Set};
 use crate::logic::{Functor, Term, Terms};
 use crate::planner::{Cutoff, Graph};
+use crate::proof::Claim;
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::theory::{ActionTheory, Theory};
+use crate::theory::{ActionTheory, PLANNER_ROOTS, Theory};
 
 /// Whether a theory behaves as its reference does.
 pub enum Comparison {
     Agrees(Extent),
-    Differs(Box<Draft>),
+    /// With a finding for each axiom that has been seen to differ, the nearest to the start first.
+    Differs(Vec<Draft>),
 }
 
 /// How much was compared.
@@ -50,7 +52,13 @@ struct TheoryPair<'a> {
     shared: Set<Functor>,
     /// Those that both store, but of wholly different things.
     homonyms: Set<Functor>,
+    /// Our fluents that Poss or the goal depends on.
+    used: Set<Functor>,
     compares_goals: bool,
+    /// The claims that need no further finding.
+    refuted: Set<Claim>,
+    /// The differences that cannot matter.
+    notes: &'a mut Vec<Draft>,
 }
 
 /// The clause that is blamed for a difference from the reference, with the reason and what to try.
@@ -64,19 +72,24 @@ struct Blame {
 /// The ground atoms or actions that turn up, by their functor.
 type Usage = Map<Functor, Set<Term>>;
 
+/// Adds to `notes` the differences that cannot matter.
 pub fn compare(
     theory: &ActionTheory,
     ours: &mut Explored,
     theirs: &mut Explored,
+    notes: &mut Vec<Draft>,
     budget: &Budget,
 ) -> Result<Comparison, Stop> {
-    let comparison = compare_graphs(theory, ours, theirs, budget)?;
+    let comparison = compare_graphs(theory, ours, theirs, notes, budget)?;
     // With more time an earlier difference might show, so the limit is what must be told.
     let is_cut_short = matches!(theirs.graph.cutoff, Some(Cutoff::Limit(_)));
     if matches!(comparison, Comparison::Agrees(_)) && !is_cut_short && theirs.has_goal() && !ours.has_goal() {
         let message =
             format!("there is no {}, unlike in the reference", theory.in_dialect("goal/1 clause", "goal"));
-        return Ok(Comparison::Differs(Box::new(Draft::error(Code::GoalDiffers, None, message))));
+        return Ok(Comparison::Differs(vec![Draft {
+            claim: Some(Claim::Goal),
+            ..Draft::error(Code::GoalDiffers, None, message)
+        }]));
     }
     if !matches!(comparison, Comparison::Agrees(Extent::Part))
         || ours.graph.merges_states
@@ -90,7 +103,7 @@ pub fn compare(
         return Err(limit.into());
     }
     let tree = std::mem::replace(&mut ours.graph, deep);
-    let second = compare_graphs(theory, ours, theirs, budget);
+    let second = compare_graphs(theory, ours, theirs, &mut Vec::new(), budget);
     let deep = std::mem::replace(&mut ours.graph, tree);
     let is_real = |draft: &Draft| {
         let way = draft.witness.as_ref().map_or(&[][..], |witness| &witness.actions);
@@ -100,7 +113,9 @@ pub fn compare(
             && (0..deep.nodes.len()).any(|node| deep.actions_to(node) == before)
     };
     Ok(match second? {
-        Comparison::Differs(draft) if is_real(&draft) => Comparison::Differs(draft),
+        Comparison::Differs(drafts) if is_real(&drafts[0]) => {
+            Comparison::Differs(drafts.into_iter().take(1).collect())
+        }
         Comparison::Agrees(Extent::Whole | Extent::Shape) => Comparison::Agrees(Extent::EveryState),
         _ => {
             ours.graph.fault = ours.graph.fault.take().or(deep.fault);
@@ -109,43 +124,61 @@ pub fn compare(
     })
 }
 
+/// For theories that are known to have one vocabulary. It passes over the claims that are `refuted`, and adds to them.
+pub fn compare_by_name(
+    theory: &ActionTheory,
+    [ours, theirs]: [&mut Explored; 2],
+    refuted: &mut Set<Claim>,
+    notes: &mut Vec<Draft>,
+    budget: &Budget,
+) -> Result<Comparison, Stop> {
+    let (mut pair, _) = TheoryPair::new(theory, ours, theirs, notes, budget);
+    pair.shared.extend(pair.homonyms.drain());
+    pair.refuted = std::mem::take(refuted);
+    let comparison = pair.by_name(budget);
+    *refuted = pair.refuted;
+    comparison
+}
+
+/// One mistake in a rule that several axioms call makes each of them differ. This keeps the first finding at each clause.
+pub fn one_for_each_clause(theory: &ActionTheory, mut faults: Vec<Draft>) -> Vec<Draft> {
+    let mut blamed = Set::default();
+    faults.retain(|fault| blamed.insert(theory.clause_around(fault.diagnostic.span())));
+    faults
+}
+
+/// A note on a fluent that no plan depends on. `difference` says how it departs from the reference.
+pub fn unused_fluent(theory: &ActionTheory, fluent: Functor, difference: &str) -> Draft {
+    let message =
+        format!("{} {difference}, but neither Poss nor the goal depends on it", theory.name(fluent));
+    Draft::note(Code::UnusedFluent, theory.axiom_span(fluent), message).about([fluent])
+}
+
 fn compare_graphs(
     theory: &ActionTheory,
     ours: &mut Explored,
     theirs: &mut Explored,
+    notes: &mut Vec<Draft>,
     budget: &Budget,
 ) -> Result<Comparison, Stop> {
-    apply_limits(&mut ours.reasoner, budget);
-    apply_limits(&mut theirs.reasoner, budget);
-    let mut imported = Map::default();
-    let from = theirs.reasoner.terms();
-    let terms = &mut ours.reasoner.theory.terms;
-    let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
-    let [their_atoms, their_actions] =
-        usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
-    let their_fluents: Set<Functor> =
-        theirs.reasoner.fluents().map(|it| Functor(terms.symbol(from.name(it.0)), it.1)).collect();
-    let common = theory.fluents.iter().copied().filter(|it| their_fluents.contains(it));
-    let (homonyms, shared) = common.partition(|&Functor(name, arity)| {
-        let [ours, theirs] = [&our_atoms, &their_atoms].map(|atoms| atoms.get(&Functor(name, arity - 1)));
-        ours.zip(theirs)
-            .is_some_and(|(one, other)| one.len() > 1 && other.len() > 1 && one.is_disjoint(other))
-    });
-    let [our_words, their_words] = [theory.program, &theirs.reasoner.theory].map(mentioned);
+    let (mut pair, [our_actions, their_actions]) = TheoryPair::new(theory, ours, theirs, notes, budget);
+    let terms = pair.ours.reasoner.terms();
+    let [our_words, their_words] = [theory.program, &pair.theirs.reasoner.theory].map(mentioned);
     let has_own_actions = has_other_vocabulary(&our_actions, &their_actions, &their_words, terms)
         && has_other_vocabulary(&their_actions, &our_actions, &our_words, terms);
-    let compares_goals = ours.has_goal() && theirs.has_goal();
-    let mut pair = TheoryPair { theory, ours, theirs, imported, shared, homonyms, compares_goals };
     let by_name = pair.by_name(budget)?;
     if let (Comparison::Agrees(_), Some(draft)) = (&by_name, pair.blame_for_error()) {
-        return Ok(Comparison::Differs(Box::new(draft)));
+        return Ok(Comparison::Differs(vec![draft]));
     }
     if matches!(by_name, Comparison::Agrees(_)) || pair.has_one_vocabulary() && !has_own_actions {
         return Ok(by_name);
     }
     Ok(match pair.up_to_renaming(budget)? {
         Comparison::Differs(_) if pair.has_one_vocabulary() && pair.starts_alike() => by_name,
-        renamed => renamed,
+        renamed => {
+            pair.notes.clear();
+            renamed
+        }
     })
 }
 
@@ -201,7 +234,40 @@ fn in_time(budget: &Budget) -> Result<(), Stop> {
     budget.alarm()().map_or(Ok(()), |limit| Err(limit.into()))
 }
 
-impl TheoryPair<'_> {
+impl<'a> TheoryPair<'a> {
+    /// The pair comes with the actions that each theory takes, ours first.
+    fn new(
+        theory: &'a ActionTheory<'a>,
+        ours: &'a mut Explored,
+        theirs: &'a mut Explored,
+        notes: &'a mut Vec<Draft>,
+        budget: &Budget,
+    ) -> (Self, [Usage; 2]) {
+        apply_limits(&mut ours.reasoner, budget);
+        apply_limits(&mut theirs.reasoner, budget);
+        let mut imported = Map::default();
+        let from = theirs.reasoner.terms();
+        let terms = &mut ours.reasoner.theory.terms;
+        let [our_atoms, our_actions] = usage(&ours.graph, terms, |_, term| term);
+        let [their_atoms, their_actions] =
+            usage(&theirs.graph, terms, |terms, term| terms.import(from, term, &mut imported));
+        let their_fluents: Set<Functor> =
+            theirs.reasoner.fluents().map(|it| terms.import_functor(from, it)).collect();
+        let common = theory.fluents.iter().copied().filter(|it| their_fluents.contains(it));
+        let (homonyms, shared) = common.partition(|&Functor(name, arity)| {
+            let [ours, theirs] = [&our_atoms, &their_atoms].map(|atoms| atoms.get(&Functor(name, arity - 1)));
+            ours.zip(theirs)
+                .is_some_and(|(one, other)| one.len() > 1 && other.len() > 1 && one.is_disjoint(other))
+        });
+        let mut used = theory.program.rules.reachable(theory.terms, &PLANNER_ROOTS, |_| true);
+        used.retain(|&functor| theory.is_fluent(functor));
+        let compares_goals = ours.has_goal() && theirs.has_goal();
+        let refuted = Set::default();
+        let pair =
+            Self { theory, ours, theirs, imported, shared, homonyms, used, compares_goals, refuted, notes };
+        (pair, [our_actions, their_actions])
+    }
+
     /// One of our terms in the reference's arena. `known` has those that stand for something else there.
     fn export(&mut self, term: Term, mut known: Map<Term, Term>) -> Term {
         self.theirs.reasoner.theory.terms.import(self.ours.reasoner.terms(), term, &mut known)

@@ -48,7 +48,7 @@ impl TheoryPair<'_> {
                 // Only the story needs the earlier rounds, so they are worked out again.
                 colours = first;
                 (0..=round + ROUNDS_BEYOND).for_each(|_| colours.refine(graphs));
-                return Ok(Comparison::Differs(Box::new(self.tell(&colours, round))));
+                return Ok(Comparison::Differs(vec![self.tell(&colours, round)]));
             }
             let distinct = colours.latest.iter().flatten().collect::<Set<_>>().len();
             if is_whole && std::mem::replace(&mut kinds, distinct) == distinct {
@@ -81,9 +81,9 @@ impl TheoryPair<'_> {
         let (here, there) = (&self.ours.graph.nodes[nodes[0]], &self.theirs.graph.nodes[nodes[1]]);
         let when = self.when(&our_way);
         let [extra, missing] = self.pair_up(colours, nodes).1;
-        let choice = counted(here.edges.len(), "action");
-        let counts =
-            format!("{when}, there is a choice of {choice}, but of {} in the reference", there.edges.len());
+        let choice = counted(changes(&self.ours.graph, nodes[0]).count(), "action");
+        let theirs = changes(&self.theirs.graph, nodes[1]).count();
+        let counts = format!("{when}, there is a choice of {choice}, but of {theirs} in the reference");
         let (span, message) = if self.compares_goals && here.is_goal != there.is_goal {
             let truth = if here.is_goal { "holds" } else { "is false" };
             let message = format!("{when}, the goal {truth}, unlike in the reference");
@@ -108,8 +108,8 @@ impl TheoryPair<'_> {
     /// Pairs the actions of two states, the most alike first, and gives those that are left over on each side.
     fn pair_up(&self, colours: &Colours, nodes: [usize; 2]) -> (Vec<[Edge; 2]>, [Vec<Edge>; 2]) {
         const MOST_CHOICES: usize = 300;
-        let mut ours = self.ours.graph.nodes[nodes[0]].edges.clone();
-        let mut theirs = self.theirs.graph.nodes[nodes[1]].edges.clone();
+        let mut ours = Vec::from_iter(changes(&self.ours.graph, nodes[0]));
+        let mut theirs = Vec::from_iter(changes(&self.theirs.graph, nodes[1]));
         let terms = self.ours.reasoner.terms();
         let mut pairs = Vec::new();
         let score = |one: Edge, other: Edge| {
@@ -132,16 +132,21 @@ impl TheoryPair<'_> {
     }
 }
 
+/// The edges from a node, without those of actions that change nothing.
+fn changes(graph: &Graph, node: usize) -> impl Iterator<Item = Edge> {
+    graph.nodes[node].edges.iter().copied().filter(move |edge| edge.1 != node)
+}
+
 impl Colours {
     fn refine(&mut self, graphs: [&Graph; 2]) {
         self.rounds.push([0, 1].map(|side| self.latest[side].iter().map(|&colour| colour as u32).collect()));
         self.latest = [0, 1].map(|side| {
             let old = &self.latest[side];
-            let sum = |edges: &[Edge]| {
-                edges.iter().fold(0, |sum: u64, edge| sum.wrapping_add(hash_of((1, old[edge.1]))))
+            let sum = |node: usize| {
+                changes(graphs[side], node)
+                    .fold(0, |sum: u64, edge| sum.wrapping_add(hash_of((1, old[edge.1]))))
             };
-            let nodes = graphs[side].nodes.iter().zip(old);
-            nodes.map(|(node, own)| hash_of((own, sum(&node.edges), node.edges.len()))).collect()
+            old.iter().enumerate().map(|(node, own)| hash_of((own, sum(node)))).collect()
         });
     }
 

@@ -2,7 +2,7 @@
 
 use crossterm::style::Color;
 
-use crate::check::{Diagnosis, Finding};
+use crate::check::{Diagnosis, EveryInstance, Finding};
 use crate::diagnostic::Severity;
 use crate::print::{Palette, diagram};
 use crate::text::{counted, printable};
@@ -11,6 +11,7 @@ const WIDTH: usize = 100;
 
 pub fn whole(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
     let mut text: String = diagnosis.findings.iter().map(|it| finding(it, palette) + "\n").collect();
+    text += &glossary(&diagnosis.generality.glossary);
     text += &format!("{}: {}.\n", printable(file), tally(diagnosis, palette));
     let states = counted(diagnosis.states, "state");
     text += &match diagnosis.states {
@@ -26,6 +27,7 @@ pub fn whole(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
         text += &format!(" {agreement}");
     }
     text.push('\n');
+    text.extend(diagnosis.invariant_summary().map(|summary| printable(&summary) + "\n"));
     if let (None, Some(plan)) = (&diagnosis.shortest_plan, &diagnosis.unproven_plan) {
         let length = counted(plan.len(), "action");
         text += &format!("A plan has {length}, and a shorter one is not ruled out:\n{}", wrapped("  ", plan));
@@ -37,6 +39,15 @@ pub fn whole(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
         text += &format!("{}: {outcome}", printable(&goal.goal));
     }
     text
+}
+
+fn glossary(entries: &[(String, String)]) -> String {
+    let Some(width) = entries.iter().map(|entry| printable(&entry.0).chars().count()).max() else {
+        return String::new();
+    };
+    let lines =
+        entries.iter().map(|(pattern, meaning)| format!("  {:width$}  {meaning}\n", printable(pattern)));
+    format!("The theory was read as Sokoban in this way:\n{}\n", lines.collect::<String>())
 }
 
 fn outcome(plan: Option<&[String]>, is_unsolvable: bool) -> String {
@@ -62,11 +73,10 @@ pub fn line(file: &str, diagnosis: &Diagnosis, palette: Palette) -> String {
         let solved = diagnosis.goals.iter().filter(|goal| goal.shortest_plan.is_some()).count();
         parts.push(format!("a plan for {solved} of {}", counted(diagnosis.goals.len(), "goal")));
     }
-    if diagnosis.matches_reference == Some(true) {
-        parts.push(match diagnosis.other_levels.map_or(0, |levels| levels.count) {
-            0 => "as the reference on this instance".into(),
-            count => format!("as the reference on this instance and {}", counted(count, "other")),
-        });
+    if diagnosis.every_instance == Some(EveryInstance::Proved) {
+        parts.push("proved to be as the reference".into());
+    } else if diagnosis.matches_reference == Some(true) {
+        parts.push("as the reference on this instance".into());
     }
     let first =
         diagnosis.findings.first().filter(|first| first.severity != Severity::Note || diagnosis.states == 0);

@@ -55,9 +55,7 @@ impl Reasoner {
 
     /// An atom of a state as a goal about a situation.
     pub fn in_situation(&mut self, atom: Term, situation: Term) -> Term {
-        let Some((name, objects)) = self.terms().parts(atom) else { return atom };
-        let arguments = [objects, &[situation]].concat();
-        self.theory.terms.compound(name, &arguments)
+        self.theory.terms.extended(atom, situation)
     }
 
     /// The distinct instances of a goal that hold. Its variables are numbered from 0.

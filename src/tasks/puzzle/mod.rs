@@ -12,12 +12,14 @@ pub(crate) use self::axioms::Axioms;
 pub(crate) use self::file::File;
 pub use self::file::{load, parse};
 use self::program::PrologFile;
+use crate::check::{Mapping, own_reference};
 use crate::diagnostic::{Code, Diagnostic, Error};
 #[cfg(feature = "games")]
 use crate::games::GameRules;
+use crate::search::{Budget, Pool};
 use crate::sokoban::Level;
 use crate::sokoban::binding::LevelBinding;
-use crate::sokoban::facts::{own_level, unread_facts};
+use crate::sokoban::facts::unread_facts;
 use crate::sokoban::formats::{LevelEntry, SavedGame};
 use crate::stop::Stop;
 use crate::text::listed;
@@ -168,7 +170,11 @@ impl Puzzle {
     /// Its own map, start and targets under the built-in axioms: what [`Reference::Sokoban`](super::Reference) means.
     pub(crate) fn as_sokoban(&self) -> Result<Self, Error> {
         let axioms = Axioms::built_in();
-        let level = own_level(&self.theory_as_meant()?.0, &axioms.theory).map_err(|stop| self.error(stop))?;
+        let theory = self.theory_as_meant()?.0;
+        let pool = Pool::new(usize::MAX);
+        let level = Mapping::find(&theory, &Budget::new(&pool, None))
+            .and_then(|mut mapping| own_reference(&theory, &mut mapping, &axioms.theory));
+        let level = level.map_err(|stop| self.error(stop))?;
         let theory = level.ok_or_else(|| Error::new(self.file(), "no agent is on the map at the start"))?;
         let program = PrologFile::standalone(theory, None);
         Ok(Self {

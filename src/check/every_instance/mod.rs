@@ -1,0 +1,57 @@
+//! What is true of a theory on every instance, and not only on its own.
+
+mod instances;
+mod replay;
+mod small_levels;
+mod sokoban;
+mod teacher;
+mod verdict;
+
+pub use self::sokoban::{ProvedSokoban, against_sokoban, own_reference};
+pub use self::teacher::{Teacher, against_theory};
+use super::finding::{Diagnosis, InvariantStatus};
+use super::mapping::Mapping;
+use crate::logic::Functor;
+use crate::proof::Induction;
+use crate::search::Budget;
+use crate::stop::Stop;
+use crate::theory::{ActionTheory, Theory};
+
+/// Marks the declared invariants that can be proved. For a theory that is Sokoban they must hold on every level.
+/// For any other, the instances that count are those whose start meets all that are not broken.
+pub fn prove_invariants(
+    theory: &Theory,
+    mapping: Option<Mapping>,
+    budget: &Budget,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), Stop> {
+    let invariants = &mut diagnosis.invariants;
+    if theory.rules.is_datalog()
+        || invariants.iter().all(|invariant| invariant.status == InvariantStatus::Broken)
+    {
+        return Ok(());
+    }
+    let on_every_level =
+        mapping.map(|mut mapping| sokoban::proved_invariants(&mut mapping, budget)).transpose()?;
+    let proved = match on_every_level.flatten() {
+        Some(proved) => proved,
+        None => {
+            let mut domain = instances::reference_domain(&ActionTheory::new(theory));
+            let is_broken = |name: String| {
+                invariants.iter().any(|it| it.name == name && it.status == InvariantStatus::Broken)
+            };
+            domain.rules.remove_clauses(|clause, terms| {
+                terms.functor(clause.head) == Some(Functor::INVARIANT)
+                    && is_broken(terms.show(terms.arguments(clause.head)[0]))
+            });
+            let mut induction = Induction::new(&domain, &domain, None, budget)?;
+            induction.proved_invariants()?.into_iter().map(|name| induction.terms().show(name)).collect()
+        }
+    };
+    for invariant in
+        invariants.iter_mut().filter(|it| it.status != InvariantStatus::Broken && proved.contains(&it.name))
+    {
+        invariant.status = InvariantStatus::Proved;
+    }
+    Ok(())
+}

@@ -1,0 +1,360 @@
+//! Whether a theory is Sokoban on every level: by a proof, or else by a search of the small levels.
+
+use super::replay::{OtherInstance, Replay, Replays};
+use super::small_levels::SmallLevels;
+use super::verdict::{add_note, are_proved, conclude, open_claims};
+use crate::check::against::unused_fluent;
+use crate::check::finding::{Diagnosis, RuledOut};
+use crate::check::mapping::{GoalForm, GridLevel, Mapping, ReferenceGoal, Restatement, Unmapped};
+use crate::diagnostic::Code;
+use crate::hash::Map;
+use crate::kb::Reasoner;
+use crate::logic::{Clause, Functor, Term, Terms, distinct};
+use crate::proof::{Claim, Induction, Obligation, Obstacle};
+use crate::search::Budget;
+use crate::sokoban::facts::{has_built_in_names, own_level};
+use crate::sokoban::layout::lay_out;
+use crate::sokoban::{Level, Step};
+use crate::stop::Stop;
+use crate::theory::{ActionTheory, Theory};
+
+/// The levels that a proof is tried out on as well have up to so many cells. A rule may stop with an error, which logic does not see.
+const CELLS_AFTER_A_PROOF: usize = 3;
+/// Once there is one fault to mend, levels of more cells are not searched for another.
+const CELLS_AFTER_A_FAULT: usize = 4;
+const MOST_CELLS: usize = 5;
+/// The most states that are explored, over all levels. A theory that is costly to copy gets fewer.
+const MOST_WORK: usize = 2500;
+const TERMS_PER_STATE: usize = 2000;
+/// For a theory whose future may depend on more than where things are, so that one step shows too little.
+const STATES_OF_A_LEVEL: usize = 8;
+
+/// What has been proved of a theory under a mapping.
+pub struct SokobanProof {
+    pub obligations: Vec<Obligation>,
+    open: Vec<Claim>,
+    /// The targets that the goal is proved to ask for on the theory's own level.
+    own_level: Option<GridLevel>,
+    /// The goal is proved right only where there are as many targets as crates.
+    needs_equal_counts: bool,
+}
+
+/// A theory whose own level the tuned engine can solve in its place.
+pub struct ProvedSokoban {
+    pub level: Level,
+    mapping: Mapping,
+}
+
+impl SokobanProof {
+    pub fn of(mapping: &mut Mapping, budget: &Budget) -> Result<Self, Stop> {
+        let goal =
+            if let GoalForm::Rule = mapping.goal { ReferenceGoal::BuiltIn } else { ReferenceGoal::None };
+        let (reference, built_in) = Restatement::new(mapping, goal).for_proofs(mapping, None);
+        let mut induction = Induction::new(&mapping.domain, &reference, Some(built_in), budget)?;
+        let mut obligations = induction.agreement()?;
+        if !mapping.has_both_axes {
+            let attempt = Err(Obstacle::of("a map that its own level shows in only one direction"));
+            obligations.iter_mut().for_each(|obligation| obligation.attempt = attempt.clone());
+        }
+        let open = open_claims(&mut induction, &obligations)?;
+        let mut proof = Self { obligations, open, own_level: None, needs_equal_counts: false };
+        match &mapping.goal {
+            GoalForm::Absent => {}
+            GoalForm::Rule => proof.prove_goal_by_counting(mapping, budget)?,
+            GoalForm::OfTheLevel(targets) => {
+                let level = GridLevel { targets: targets.clone(), ..mapping.level.clone() };
+                proof.own_level = asks_for_targets(mapping, &level, budget)?.then_some(level);
+            }
+        }
+        Ok(proof)
+    }
+
+    /// "Every target has a crate" says the same as "every crate is on a target" if there are as many of each.
+    fn prove_goal_by_counting(&mut self, mapping: &mut Mapping, budget: &Budget) -> Result<(), Stop> {
+        if self.open.contains(&Claim::Goal) && has_a_target_for_each(&mapping.level) && mapping.has_both_axes
+        {
+            let (reference, built_in) =
+                Restatement::new(mapping, ReferenceGoal::TargetsAreFilled).for_proofs(mapping, None);
+            self.needs_equal_counts =
+                Induction::new(&mapping.domain, &reference, Some(built_in), budget)?.proves_goal()?;
+        }
+        if self.needs_equal_counts {
+            self.open.retain(|claim| *claim != Claim::Goal);
+            self.obligations
+                .iter_mut()
+                .filter(|it| it.claim == Claim::Goal)
+                .for_each(|it| it.attempt = Ok(()));
+        }
+        self.own_level = (!self.open.contains(&Claim::Goal)).then(|| mapping.level.clone());
+        Ok(())
+    }
+
+    fn scope(&self, mapping: &Mapping) -> String {
+        let mut conditions = Vec::new();
+        if mapping.has_fixed_crates {
+            conditions.push("no other crates than its own");
+        }
+        if self.needs_equal_counts {
+            conditions.push("as many targets as crates");
+        }
+        let with = if conditions.is_empty() { "" } else { " with " };
+        format!("every Sokoban level{with}{}", conditions.join(" and "))
+    }
+}
+
+/// Whether all its targets are open, and there are as many as crates.
+fn has_a_target_for_each(level: &GridLevel) -> bool {
+    level.targets.len() == level.crates.len() && level.targets.iter().all(|target| target.owner.is_none())
+}
+
+/// Whether a goal that belongs to the level is proved to be Sokoban's, with the targets of this one.
+fn asks_for_targets(mapping: &mut Mapping, level: &GridLevel, budget: &Budget) -> Result<bool, Stop> {
+    let mut domain = mapping.domain.clone();
+    domain.rules = domain.with(&mapping.own_goal);
+    let mut goals = vec![ReferenceGoal::BuiltIn];
+    if has_a_target_for_each(level) {
+        goals.insert(0, ReferenceGoal::TargetsAreFilled);
+    }
+    // The proof would give its target facts the goal's targets in place of their own.
+    let reads_other_targets = mapping.goal_reads_targets || mapping.reads_targets;
+    for goal in goals.into_iter().filter(|_| !level.targets.is_empty() && !reads_other_targets) {
+        let (reference, built_in) = Restatement::new(mapping, goal).for_proofs(mapping, Some(level));
+        if Induction::new(&domain, &reference, Some(built_in), budget)?.proves_goal()? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+impl ProvedSokoban {
+    /// None unless Poss, the fluents and the goal are all proved, and the theory's own level is well formed.
+    pub fn of(theory: &Theory, budget: &Budget) -> Result<Option<Self>, Stop> {
+        let Ok(mut mapping) = Mapping::find(theory, budget)? else { return Ok(None) };
+        if !(mapping.has_regular_map && mapping.has_regular_start && mapping.is_faithful) {
+            return Ok(None);
+        }
+        let proof = SokobanProof::of(&mut mapping, budget)?;
+        let Some(level) = proof.own_level.filter(|_| are_proved(&proof.obligations)) else { return Ok(None) };
+        let mut reasoner = Reasoner::new(Restatement::built_in().on(&level, &mut mapping));
+        let start = reasoner.initial_state()?;
+        let layout = lay_out(&mut reasoner, &start).ok().filter(|layout| layout.stranded.is_none());
+        Ok(layout.map(|layout| Self { level: layout.binding.level, mapping }))
+    }
+
+    /// The theory's actions for the engine's steps, in these terms.
+    pub fn actions_for(&mut self, steps: &[Step], terms: &mut Terms) -> Option<Vec<Term>> {
+        let actions = self.mapping.actions_for(steps)?;
+        let mut known = Map::default();
+        Some(
+            actions
+                .into_iter()
+                .map(|action| terms.import(self.mapping.terms(), action, &mut known))
+                .collect(),
+        )
+    }
+}
+
+/// What `--against sokoban` means on the theory's own level. None if the two cannot be compared there.
+/// The error says why the theory cannot be read as Sokoban.
+pub fn own_reference(
+    theory: &Theory,
+    mapping: &mut Result<Mapping, Unmapped>,
+    axioms: &Theory,
+) -> Result<Option<Theory>, Stop> {
+    match mapping {
+        Ok(mapping) if mapping.has_regular_map => {
+            let goal =
+                if mapping.level.targets.is_empty() { ReferenceGoal::None } else { ReferenceGoal::BuiltIn };
+            Ok(Some(Restatement::new(mapping, goal).for_levels().on(&mapping.level.clone(), mapping)))
+        }
+        // The built-in axioms take any map as it is.
+        _ if has_built_in_names(theory) => own_level(theory, axioms),
+        Ok(_) => Ok(None),
+        Err(Unmapped { reason, span }) => {
+            Err(theory.error(*span, format!("the theory cannot be read as Sokoban: {reason}")).into())
+        }
+    }
+}
+
+/// Adds to the diagnosis of a theory's own instance.
+pub fn against_sokoban(
+    theory: &Theory,
+    mapping: &mut Result<Mapping, Unmapped>,
+    budget: &Budget,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), Stop> {
+    match mapping {
+        Ok(mapping) => {
+            let was_compared = mapping.has_regular_map || has_built_in_names(theory);
+            compare(theory, mapping, None, budget, diagnosis)?;
+            if !was_compared {
+                let message = "the facts of the theory's own level are not quite those of a grid, so only its rules were compared";
+                add_note(theory, Code::PartlyCompared, None, message, diagnosis);
+            }
+        }
+        Err(Unmapped { reason, span }) => {
+            add_note(
+                theory,
+                Code::OneInstance,
+                *span,
+                &format!("no other level was compared, since {reason}"),
+                diagnosis,
+            );
+        }
+    }
+    Ok(())
+}
+
+/// `model` is the mapping of a reference that has been proved to be Sokoban.
+pub fn compare(
+    theory: &Theory,
+    mapping: &mut Mapping,
+    model: Option<&mut Mapping>,
+    budget: &Budget,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), Stop> {
+    diagnosis.generality.glossary = mapping.glossary();
+    let proof = SokobanProof::of(mapping, budget)?;
+    diagnosis.generality.scope = proof.scope(mapping);
+    diagnosis.generality.has_own_goal =
+        matches!(mapping.goal, GoalForm::OfTheLevel(_)) && proof.own_level.is_none();
+    let reading = ActionTheory::new(theory);
+    let mut replays = Replays::new(&reading, diagnosis, budget);
+    let model = model.and_then(|model| mapping.has_vocabulary_of(model).then_some(model));
+    let searched = LevelSearch::new(mapping, model, &proof).run(&mut replays, diagnosis);
+    // A fault that has been found is kept, though there was no time to look for more.
+    if replays.findings.is_empty() && diagnosis.matches_reference != Some(false) {
+        searched?;
+    }
+    conclude(theory, &proof.obligations, replays, diagnosis);
+    let used = mapping.domain.used_fluents();
+    for &fluent in mapping.helpers.iter().filter(|fluent| !used.contains(fluent)) {
+        diagnosis
+            .findings
+            .push(unused_fluent(&reading, fluent, "has no counterpart in Sokoban").finish(theory, None));
+    }
+    Ok(())
+}
+
+/// Looks for the smallest level that refutes each claim without a proof.
+struct LevelSearch<'a> {
+    mapping: &'a mut Mapping,
+    /// A reference in the same vocabulary tells better than the built-in one which clause is at fault.
+    model: Option<&'a mut Mapping>,
+    reference: Restatement,
+    open: &'a [Claim],
+    states_of_a_level: usize,
+    /// More than one choice of targets can matter.
+    varies_targets: bool,
+    copying: usize,
+}
+
+impl<'a> LevelSearch<'a> {
+    fn new(mapping: &'a mut Mapping, model: Option<&'a mut Mapping>, proof: &'a SokobanProof) -> Self {
+        let goal =
+            if let GoalForm::Rule = mapping.goal { ReferenceGoal::BuiltIn } else { ReferenceGoal::None };
+        let used = mapping.domain.used_fluents();
+        let looks_back =
+            proof.obligations.iter().any(|it| it.attempt.as_ref().is_err_and(Obstacle::may_hide_history));
+        let has_memory = looks_back || mapping.helpers.iter().any(|helper| used.contains(helper));
+        Self {
+            reference: Restatement::new(mapping, goal).for_levels(),
+            open: &proof.open,
+            states_of_a_level: if has_memory { STATES_OF_A_LEVEL } else { 1 },
+            varies_targets: proof.open.contains(&Claim::Goal)
+                || mapping.reads_targets && !proof.open.is_empty(),
+            copying: 0,
+            mapping,
+            model,
+        }
+    }
+
+    fn run(&mut self, replays: &mut Replays, diagnosis: &mut Diagnosis) -> Result<(), Stop> {
+        let levels = SmallLevels::new(self.mapping, MOST_CELLS, !self.open.is_empty());
+        let mut domain = self.mapping.domain.clone();
+        domain.remove(Functor::INVARIANT);
+        let tried = diagnosis.generality.levels.insert(0);
+        let mut is_exhaustive = self.mapping.has_both_axes;
+        for cells in 2..=MOST_CELLS {
+            // Every layout is tried once before any is tried with other targets.
+            for choices in [0..1, 1..usize::MAX] {
+                for layout in levels.layouts(cells) {
+                    if choices.start > 0 && !(self.varies_targets && self.needs_targets(replays)) {
+                        break;
+                    }
+                    for targets in levels.target_places(&layout).iter().take(choices.end).skip(choices.start)
+                    {
+                        if self.is_done(cells, replays) {
+                            return Ok(());
+                        }
+                        let level = levels.level(&layout, targets, self.mapping);
+                        let facts = self.mapping.facts_of(&level);
+                        if domain.rules.terms.count() != self.mapping.terms().count() {
+                            domain.rules.terms.clone_from(self.mapping.terms());
+                        }
+                        self.copying += domain.rules.terms.count() / TERMS_PER_STATE;
+                        let reference = self.reference_on(&level, &facts);
+                        match replays.run(
+                            &OtherInstance { domain: &domain, facts: &facts, noun: "level" },
+                            reference,
+                            self.states_of_a_level,
+                        )? {
+                            Replay::Agrees => *tried += 1,
+                            Replay::Undecided => is_exhaustive = false,
+                            Replay::Differs(first) => replays.attach_goal(&level, self.mapping, first),
+                        }
+                    }
+                }
+            }
+            if is_exhaustive && replays.refuted.is_empty() && !self.open.is_empty() {
+                diagnosis.generality.ruled_out = Some(RuledOut::Cells(cells));
+            }
+        }
+        Ok(())
+    }
+
+    fn needs_targets(&self, replays: &Replays) -> bool {
+        self.mapping.reads_targets || !replays.refuted.contains(&Claim::Goal)
+    }
+
+    fn is_done(&self, cells: usize, replays: &Replays) -> bool {
+        let is_settled = self.open.iter().all(|claim| replays.refuted.contains(claim));
+        let most_cells = match (is_settled, replays.refuted.is_empty()) {
+            (true, true) => CELLS_AFTER_A_PROOF,
+            (true, false) => 0,
+            (false, true) => MOST_CELLS,
+            (false, false) => CELLS_AFTER_A_FAULT,
+        };
+        replays.has_failed || cells > most_cells || replays.states + self.copying > MOST_WORK
+    }
+
+    fn reference_on(&mut self, level: &GridLevel, facts: &[Clause]) -> Theory {
+        let Some(model) = &self.model else { return self.reference.on(level, self.mapping) };
+        let mut domain = model.domain.clone();
+        domain.remove(Functor::INVARIANT);
+        let mut known = Map::default();
+        for fact in facts {
+            let head = domain.rules.terms.import(&self.mapping.domain.rules.terms, fact.head, &mut known);
+            _ = domain.rules.add(Clause { head, ..fact.clone() });
+        }
+        domain.rules
+    }
+}
+
+/// The names of the declared invariants that hold on every level. None unless the theory's actions are Sokoban's.
+pub fn proved_invariants(mapping: &mut Mapping, budget: &Budget) -> Result<Option<Vec<String>>, Stop> {
+    let (reference, built_in) = Restatement::new(mapping, ReferenceGoal::None).for_proofs(mapping, None);
+    let mut domain = mapping.domain.clone();
+    domain.remove(Functor::GOAL);
+    let mut induction = Induction::new(&domain, &reference, Some(built_in), budget)?;
+    // An invariant may read a fluent that no plan depends on.
+    if !mapping.has_both_axes || induction.agreement()?.iter().any(|obligation| obligation.attempt.is_err()) {
+        return Ok(None);
+    }
+    Ok(Some(
+        distinct(induction.proved_invariants()?)
+            .into_iter()
+            .map(|name| induction.terms().show(name))
+            .collect(),
+    ))
+}
