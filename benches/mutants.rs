@@ -28,9 +28,10 @@ const THEORIES: [&str; 9] = [
     "tests/styles/other/taxi.pl",
 ];
 /// The program, then its modules.
-const JUDGE: [&str; 4] = [
+const JUDGE: [&str; 5] = [
     "benches/mutants.pl",
     "benches/mutants/edits.pl",
+    "benches/mutants/files.pl",
     "benches/mutants/guards.pl",
     "benches/mutants/judge.pl",
 ];

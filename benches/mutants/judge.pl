@@ -5,7 +5,7 @@
 %     apart     Prolog and logic part: it loops, negates a variable that is still unbound, or needs the
 %               occurs check
 
-:- module(judge, [survey/1, verdict/3, defines/2]).
+:- module(judge, [survey/1, verdict/3, defines/2, install/1]).
 
 :- use_module(guards).
 

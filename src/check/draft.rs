@@ -26,6 +26,8 @@ pub struct Draft {
     pub consequences: Vec<String>,
     /// The claim that it refutes.
     pub claim: Option<Claim>,
+    /// Why the reference answers otherwise, in the words of its own clause. The message ends with it.
+    pub reference_reason: Option<String>,
 }
 
 /// The actions from the start that show a mistake, with the states worth drawing. Users see it as the "story".
@@ -107,7 +109,9 @@ impl Draft {
     }
 
     pub fn finish(self, theory: &Theory, template: Option<&DiagramTemplate>) -> Finding {
-        let Self { diagnostic, witness, consequences, claim, .. } = self;
+        let Self { mut diagnostic, witness, consequences, claim, reference_reason, .. } = self;
+        let without_the_reference = reference_reason.is_some().then(|| diagnostic.message().to_owned());
+        diagnostic.message_mut().extend(reference_reason);
         let states = witness.iter().flat_map(|witness| &witness.states);
         Finding {
             boards: states.filter_map(|(caption, atoms)| Some((*caption, template?.draw(atoms)))).collect(),
@@ -116,6 +120,7 @@ impl Draft {
                 .map(|witness| witness.actions.iter().map(|&action| theory.terms.show(action)).collect()),
             consequences,
             claim,
+            without_the_reference,
             ..Finding::from(theory.locate(diagnostic))
         }
     }
@@ -123,7 +128,14 @@ impl Draft {
 
 impl From<Diagnostic> for Draft {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, witness: None, about: Vec::new(), consequences: Vec::new(), claim: None }
+        Self {
+            diagnostic,
+            witness: None,
+            about: Vec::new(),
+            consequences: Vec::new(),
+            claim: None,
+            reference_reason: None,
+        }
     }
 }
 

@@ -75,6 +75,8 @@ pub struct Generality {
     pub claims: Vec<(Claim, EveryInstance)>,
     /// The goal belongs to the theory's own instance, and was compared only there.
     pub has_own_goal: bool,
+    /// The only faults are on instances that are well formed by a guess, since the reference declares no invariant.
+    pub rests_on_a_guess: bool,
     pub ruled_out: Option<RuledOut>,
     /// On how many generated levels the two agree.
     pub levels: Option<usize>,
@@ -116,7 +118,7 @@ pub enum InvariantStatus {
 }
 
 /// One thing that is wrong with a theory, or may be.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Finding {
     /// How sure it is.
@@ -141,6 +143,10 @@ pub struct Finding {
     pub(crate) claim: Option<Claim>,
     /// With an `instance`: the theory's rules and those facts, as one file.
     pub(crate) playable: Option<String>,
+    /// Its `instance` is one of the generated Sokoban levels, which owe nothing to the theory's own.
+    pub(crate) is_on_a_small_level: bool,
+    /// Where the message quotes the reference, the part before that.
+    pub(crate) without_the_reference: Option<String>,
 }
 
 impl Diagnosis {
@@ -279,6 +285,8 @@ impl From<Diagnostic> for Finding {
             disputed: None,
             claim: None,
             playable: None,
+            is_on_a_small_level: false,
+            without_the_reference: None,
         }
     }
 }

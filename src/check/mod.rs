@@ -30,7 +30,8 @@ use std::time::Duration;
 use self::against::{Comparison, Extent, one_for_each_clause};
 use self::draft::{Draft, Drafts};
 pub use self::every_instance::{
-    ProvedSokoban, Teacher, against_sokoban, against_theory, own_reference, prove_invariants,
+    ProvedSokoban, Teacher, against_sokoban, against_theory, instance_predicates, own_reference,
+    prove_invariants,
 };
 pub use self::explored::{Explored, MOST_EFFORT};
 pub use self::finding::{
@@ -56,6 +57,7 @@ use crate::text::listed;
 use crate::theory::{ActionTheory, Theory, numbered_goals};
 use crate::watch;
 
+const MOST_CELLS_TO_DRAW: usize = 400;
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
 
 /// Past the time limit or Ctrl-C, this long may go to putting together what an exploration has found.
@@ -65,6 +67,8 @@ pub const TIME_TO_KEEP_FINDINGS: Duration = Duration::from_secs(1);
 pub struct CheckScope<'a> {
     pub most_states: usize,
     pub reference: Option<&'a mut Explored>,
+    /// It draws the states of a Sokoban theory whose map is no grid of facts.
+    pub mapping: Option<&'a mut Mapping>,
     pub wants_dot: bool,
     /// What the theory was made from. Its axioms are then ours, and only their behaviour is the author's.
     pub game: Option<&'a dyn CheckedGame>,
@@ -159,8 +163,14 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     }
     // Anything may follow from a clause that is not there.
     drafts.all.sort_by_key(|it| (it.code() != Code::SwallowedClause, it.severity() == Severity::Note));
+    let by_mapping = || {
+        let mapping = scope
+            .mapping
+            .filter(|it| it.level.floor.len() <= MOST_CELLS_TO_DRAW && drafts.has_a_witness())?;
+        mapping.template(&mapping.level.clone(), &mut explored.reasoner.theory.terms)
+    };
+    let template = grid.and_then(|grid| grid.template_for(&theory, &explored.graph)).or_else(by_mapping);
     let graph = &explored.graph;
-    let template = grid.and_then(|grid| grid.template_for(&theory, graph));
     let plan_to = |goal| graph.actions_to(goal).into_iter().map(|it| explored.show(it)).collect();
     let mut shortest_plan: Option<Vec<String>> = graph.nearest_goal().map(plan_to);
     let unproven_plan =

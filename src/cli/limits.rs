@@ -48,6 +48,11 @@ impl LimitFlags {
         self.start_with(self.time_limit.and(self.time()));
     }
 
+    /// As [`Self::start`], with another time limit where none is given.
+    pub fn start_with_default(&self, time: Duration) {
+        self.start_with(if self.time_limit.is_some() { self.time() } else { Some(time) });
+    }
+
     pub fn megabytes(&self) -> usize {
         self.memory_limit.get()
     }

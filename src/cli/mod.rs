@@ -7,6 +7,7 @@ mod console;
 mod count;
 mod export;
 mod gomocup;
+mod grade;
 mod input;
 mod limits;
 mod list;
@@ -47,6 +48,7 @@ Examples:
   sitcalc verify level.xsb uLulDrrddLUruL  Replay a plan through the axioms
   sitcalc query level.xsb 'poss(A, S)'     Ask which actions are possible
   sitcalc check mine.pl                    Find what is wrong with your axioms
+  sitcalc grade scheme.toml class/*        Mark a class
   sitcalc play levels.xsb --level 3        Play a level
   sitcalc play gomoku                      Play a game
   sitcalc serve                            Do all that in a browser
@@ -63,6 +65,7 @@ enum Command {
     Query(query::QueryArguments),
     Regress(regress::RegressArguments),
     Check(check::CheckArguments),
+    Grade(grade::GradeArguments),
     Report(report::ReportArguments),
     Count(count::CountArguments),
     Export(export::ExportArguments),
@@ -139,6 +142,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Query(arguments) => query::run(&arguments, console),
         Command::Regress(arguments) => regress::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
+        Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Report(arguments) => report::run(&arguments, console),
         Command::Count(arguments) => count::run(&arguments, console),
         Command::Export(arguments) => export::run(&arguments, console),

@@ -9,9 +9,10 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::search::Pool;
 
-/// Shows how many levels are done and how many positions have been searched. Any thread may update it.
+/// Shows how many jobs are done, and for levels how many positions have been searched. Any thread may update it.
 pub struct Progress {
-    levels: usize,
+    jobs: usize,
+    are_levels: bool,
     done: AtomicUsize,
     began: Instant,
     display: Mutex<Display>,
@@ -32,17 +33,29 @@ const LINE_EVERY: Duration = Duration::from_secs(5);
 impl Progress {
     /// Reports on the searches of a pool.
     pub fn attach(pool: &mut Pool, levels: usize) -> Arc<Self> {
+        Self::new(pool, levels, true)
+    }
+
+    pub fn of_submissions(pool: &mut Pool, submissions: usize) -> Arc<Self> {
+        Self::new(pool, submissions, false)
+    }
+
+    fn new(pool: &mut Pool, jobs: usize, are_levels: bool) -> Arc<Self> {
         let is_terminal = stderr().is_terminal();
         let due = if is_terminal { BAR_AFTER } else { LINE_EVERY };
         let display = Mutex::new(Display { due, is_terminal, bar: None });
-        let progress = Arc::new(Self { levels, done: AtomicUsize::new(0), began: Instant::now(), display });
+        let progress =
+            Arc::new(Self { jobs, are_levels, done: AtomicUsize::new(0), began: Instant::now(), display });
         let ticker = progress.clone();
         pool.on_progress = Some(Box::new(move |expanded| ticker.tick(expanded)));
         progress
     }
 
-    pub fn count_level(&self) {
+    pub fn count_job(&self) {
         self.done.fetch_add(1, Relaxed);
+        if !self.are_levels {
+            self.tick(0);
+        }
     }
 
     fn tick(&self, expanded: u64) {
@@ -52,12 +65,17 @@ impl Progress {
             return;
         }
         let done = self.done.load(Relaxed);
-        let levels = self.levels;
-        let of_levels = if levels > 1 { format!("{done} of {levels} levels done, ") } else { String::new() };
-        let message =
-            format!("{of_levels}{} positions searched in {} s", HumanCount(expanded), elapsed.as_secs());
+        let jobs = self.jobs;
+        let work = match self.are_levels {
+            true if jobs > 1 => {
+                format!("{done} of {jobs} levels done, {} positions searched", HumanCount(expanded))
+            }
+            true => format!("{} positions searched", HumanCount(expanded)),
+            false => format!("{done} of {jobs} submissions marked"),
+        };
+        let message = format!("{work} in {} s", elapsed.as_secs());
         if display.is_terminal {
-            let bar = display.bar.get_or_insert_with(|| new_bar(levels));
+            let bar = display.bar.get_or_insert_with(|| new_bar(jobs));
             bar.set_position(done as u64);
             bar.set_message(message);
             bar.tick();
@@ -82,8 +100,8 @@ impl Progress {
     }
 }
 
-fn new_bar(levels: usize) -> ProgressBar {
-    let template = if levels > 1 { "{spinner} {bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
-    ProgressBar::new(levels as u64)
+fn new_bar(jobs: usize) -> ProgressBar {
+    let template = if jobs > 1 { "{spinner} {bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
+    ProgressBar::new(jobs as u64)
         .with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
 }

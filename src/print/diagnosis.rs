@@ -6,7 +6,7 @@ use crate::check::{DeclaredInvariant, Diagnosis, EveryInstance, Finding, Numbere
 use crate::print::json_line;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct Row<'a, F> {
     file: &'a str,
     states: usize,
     complete: bool,
@@ -25,7 +25,7 @@ struct Row<'a> {
     invariants: &'a [DeclaredInvariant],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Goal<'a>>,
-    findings: Vec<Entry<'a>>,
+    findings: Vec<F>,
 }
 
 #[derive(Serialize)]
@@ -85,7 +85,7 @@ pub fn row<'a>(file: &'a str, diagnosis: &'a Diagnosis) -> impl Serialize + 'a {
             .collect(),
         invariants: &diagnosis.invariants,
         goals: diagnosis.goals.iter().map(goal).collect(),
-        findings: diagnosis.findings.iter().map(entry).collect(),
+        findings: Vec::from_iter(diagnosis.findings.iter().map(entry)),
     }
 }
 
@@ -94,7 +94,7 @@ fn goal(goal: &NumberedGoal) -> Goal<'_> {
     Goal { goal: &goal.goal, shortest_plan, unsolvable: goal.is_unsolvable }
 }
 
-fn entry(finding: &Finding) -> Entry<'_> {
+pub fn entry(finding: &Finding) -> impl Serialize + '_ {
     Entry {
         severity: finding.severity.name(),
         code: finding.code,

@@ -1,4 +1,4 @@
-//! Many puzzles on many threads, with the results in order. A thread that has no puzzle left helps with another's.
+//! Many jobs on many threads, with the results in order. A thread that has no job left helps with another's.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,8 +18,32 @@ pub fn solve_each<T: Send>(
     digest: impl Fn(usize, Solution) -> T + Sync,
     emit: impl FnMut(T) + Send,
 ) {
-    pool.add_idle_threads(threads.saturating_sub(puzzles.len()));
-    let threads = threads.min(puzzles.len());
+    let attempt = |index: usize| {
+        let time_limit = puzzles[index].time_left(options.time_limit);
+        attempt(puzzles[index], &SolveOptions { time_limit, ..options.clone() }, pool)
+    };
+    each_in_order(
+        puzzles.len(),
+        (threads, pool),
+        attempt,
+        |solution| was_crowded_out(solution, pool),
+        digest,
+        emit,
+    );
+}
+
+/// As [`solve_each`], for any jobs. `attempt` gives None once the pool is cancelled. A job that `lacked_memory` is
+/// done again while no other runs.
+pub(super) fn each_in_order<R, T: Send>(
+    jobs: usize,
+    (threads, pool): (usize, &Pool),
+    attempt: impl Fn(usize) -> Option<R> + Sync,
+    lacked_memory: impl Fn(&R) -> bool + Sync,
+    digest: impl Fn(usize, R) -> T + Sync,
+    emit: impl FnMut(T) + Send,
+) {
+    pool.add_idle_threads(threads.saturating_sub(jobs));
+    let threads = threads.min(jobs);
     let next = AtomicUsize::new(0);
     let reorderer = Mutex::new(Reorderer { waiting: BTreeMap::new(), due: 0, emit });
     // Every search shares this lock, except one that has to have the memory to itself.
@@ -27,20 +51,18 @@ pub fn solve_each<T: Send>(
     let work = || {
         loop {
             let index = next.fetch_add(1, Relaxed);
-            let Some(puzzle) = puzzles.get(index).filter(|_| !pool.cancelled.load(Relaxed)) else {
+            if index >= jobs || pool.cancelled.load(Relaxed) {
                 return pool.add_idle_threads(1);
-            };
-            let options =
-                &SolveOptions { time_limit: puzzle.time_left(options.time_limit), ..options.clone() };
-            let shared = memory_lock.read();
-            let mut solution = attempt(puzzle, options, pool);
-            drop(shared);
-            if threads > 1 && solution.as_ref().is_some_and(|solution| was_crowded_out(solution, pool)) {
-                let _alone = memory_lock.write();
-                solution = attempt(puzzle, options, pool);
             }
-            let Some(solution) = solution else { return };
-            let digest = digest(index, solution);
+            let shared = memory_lock.read();
+            let mut result = attempt(index);
+            drop(shared);
+            if threads > 1 && result.as_ref().is_some_and(&lacked_memory) {
+                let _alone = memory_lock.write();
+                result = attempt(index);
+            }
+            let Some(result) = result else { return };
+            let digest = digest(index, result);
             reorderer.lock().unwrap_or_else(PoisonError::into_inner).post(index, digest);
         }
     };

@@ -46,6 +46,10 @@ pub struct CheckOptions<'a> {
     /// In bytes. 4 GB by default.
     pub memory_limit: usize,
     pub(crate) wants_dot: bool,
+    /// Whether to look for a plan beyond the explored states.
+    pub(crate) wants_plan: bool,
+    /// Whether to go beyond the theory's own instance.
+    pub(crate) every_instance: bool,
 }
 
 /// What a theory should behave like.
@@ -61,12 +65,31 @@ pub enum Reference<'a> {
 impl Default for CheckOptions<'_> {
     fn default() -> Self {
         let SolveOptions { time_limit, memory_limit, .. } = SolveOptions::default();
-        Self { against: None, goal: None, most_states: 100_000, time_limit, memory_limit, wants_dot: false }
+        Self {
+            against: None,
+            goal: None,
+            most_states: 100_000,
+            time_limit,
+            memory_limit,
+            wants_dot: false,
+            wants_plan: true,
+            every_instance: true,
+        }
+    }
+}
+
+impl CheckOptions<'_> {
+    /// A proof covers the states that are not explored, so with one to hope for, fewer are.
+    pub(crate) fn for_marking(every_instance: bool) -> Self {
+        let defaults = Self::default();
+        let most_states = if every_instance { STATES_BESIDE_A_PROOF } else { defaults.most_states };
+        Self { most_states, wants_plan: false, every_instance, ..defaults }
     }
 }
 
 /// The time for finding a plan that lies beyond the explored states.
 const TIME_FOR_A_PLAN: Duration = Duration::from_secs(3);
+const STATES_BESIDE_A_PROOF: usize = 5000;
 const LIMIT_REACHED: &str = "a limit of time or memory was reached";
 
 /// Checks one puzzle after another, and explores their common reference once.
@@ -75,7 +98,7 @@ pub(crate) struct Checker<'a> {
     pool: &'a Pool,
     reference: Option<Explored>,
     /// What has been worked out about a reference that is a theory.
-    teacher: Option<Teacher>,
+    pub teacher: Option<Teacher>,
 }
 
 impl<'a> Checker<'a> {
@@ -170,9 +193,17 @@ impl<'a> Checker<'a> {
         let no_reference = self.explore_reference(&subject, &mut mapping, goal, budget)?;
         let numbered_goal = goal.text.filter(|_| goal.is_numbered);
         let reference = self.reference.as_mut();
-        let scope = CheckScope { most_states, reference, wants_dot, game, has_other_goal, numbered_goal };
+        let scope = CheckScope {
+            most_states,
+            reference,
+            mapping: mapping.as_mut().ok(),
+            wants_dot,
+            game,
+            has_other_goal,
+            numbered_goal,
+        };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
-        if no_reference.is_none() && game.is_none() {
+        if no_reference.is_none() && game.is_none() && self.options.every_instance {
             self.generalise(&general, mapping, general_goal, &schedule, &mut diagnosis)?;
         }
         diagnosis.every_instance = against.map(|_| match diagnosis.matches_reference {
@@ -184,6 +215,7 @@ impl<'a> Checker<'a> {
             diagnosis.findings.insert(0, warning.into());
         }
         if diagnosis.is_plannable
+            && self.options.wants_plan
             && game.is_none()
             && !diagnosis.complete
             && diagnosis.shortest_plan.is_none()

@@ -9,6 +9,8 @@ mod export;
 mod game;
 #[cfg(feature = "games")]
 mod game_analysis;
+#[cfg(feature = "cli")]
+mod grade;
 mod instance;
 mod level_play;
 mod plan;
@@ -35,6 +37,8 @@ pub(crate) use count::count;
 pub(crate) use export::export;
 #[cfg(feature = "games")]
 pub(crate) use game_analysis::{GameAnalysis, scoreboard};
+#[cfg(feature = "cli")]
+pub(crate) use grade::{Mark, MarkStatus, Scheme, Task, mark_each};
 #[cfg(test)]
 pub(crate) use instance::Instance;
 pub(crate) use level_play::{LevelHint, LevelPlay};

@@ -60,11 +60,14 @@ impl ActionTheory<'_> {
     }
 
     /// Where a predicate's first clause is written.
-    /// The span of the clause that a span lies in, or else that span.
+    /// For the span of a goal, that of its clause. Any other stays as it is.
     pub fn clause_around(&self, span: Option<Span>) -> Option<Span> {
-        let inner = span?;
-        let mut spans = self.axioms.iter().filter_map(|axiom| axiom.clause.span);
-        spans.find(|it| it.source == inner.source && it.bytes().contains(&(inner.start as usize))).or(span)
+        let has_it = |axiom: &&Axiom| {
+            let mut has_it = false;
+            axiom.clause.each_goal(|_, goal| has_it |= Some(goal) == span);
+            has_it
+        };
+        self.axioms.iter().find(has_it).map_or(span, |axiom| axiom.clause.span)
     }
 
     pub fn first_span(&self, functor: Functor) -> Option<Span> {

@@ -15,14 +15,13 @@ import {
 
 const test = scenarios();
 const CLEAN =
-  "No errors, no warnings. Explored all 202 reachable states. It behaves as the reference does on this instance and on 68 small levels.";
+  "No errors, no warnings. Explored all 202 reachable states. It is proved to behave as the reference does on every Sokoban level.";
 
 async function mendedStarter(page) {
   await visit(page, "Axioms");
   await see(page, "#findings", "push/2 is declared, but no Poss axiom is about it");
   await shown(page, "textarea").fill(await exercise({ isMended: true }));
-  // How many other levels the check gets to in its time depends on the machine.
-  await see(page, "#summary", "all 202 reachable states. It behaves as the reference does on this instance");
+  await see(page, "#summary", CLEAN);
 }
 
 const count = (page, selector) => shown(page, selector).count();
@@ -43,6 +42,18 @@ test("an axiom is broken, its finding is seen and played, and it is mended", asy
   await shown(page, ".own .agent").nth(1).waitFor({ state: "detached" });
   await see(page, ".place", "1 / 1");
   assert.equal(await count(page, ".remark"), 0);
+});
+
+test("a fault that shows only on another level is played there", async (page) => {
+  await visit(page, "Axioms");
+  await open(page, { "mine.pl": readFileSync("tests/theories/check-instance.pl", "utf8") });
+  await page.locator("#against").selectOption("sokoban");
+  await shown(page, "#findings button").filter({ hasText: "on another level" }).click();
+  await see(page, ".place", "1 / 1");
+  await see(page, ".verdict", "reference");
+  assert.equal(await count(page, ".own .crate"), 2);
+  await press(page, "Play the shortest plan, of 1 action");
+  await shown(page, ".own .crate").nth(1).waitFor({ state: "detached" });
 });
 
 test("a document in logic is typeset as it is typed, and each axiom leads to its line", async (page) => {

@@ -95,3 +95,26 @@ fn sok_output_cannot_act_on_a_terminal() {
     terminal.tmux(&["new-session", "-d", &command]);
     assert!(terminal.expect(&[], "Solution 2/2").contains("[2Jb"));
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn play_ends_when_its_terminal_is_gone() {
+    for prelude in ["", "trap '' HUP; "] {
+        let terminal = Terminal(scratch(&[("exercise.md", &project_file("domains/logic/exercise.md"))]));
+        let play =
+            format!("sh -c 'echo $$ > pid; exec \"{}\" play exercise.md'", env!("CARGO_BIN_EXE_sitcalc"));
+        terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "30", &format!("{prelude}{play}; sleep 5")]);
+        terminal.expect(&["Up"], "1 action");
+        let pid = std::fs::read_to_string(terminal.0.path().join("pid")).unwrap();
+        terminal.tmux(&["kill-server"]);
+        let has_ended = (0..200).any(|_| {
+            std::thread::sleep(Duration::from_millis(50));
+            // A process that has ended has no command line, even before its parent has noticed.
+            std::fs::read(format!("/proc/{}/cmdline", pid.trim())).unwrap_or_default().is_empty()
+        });
+        if !has_ended {
+            _ = Command::new("kill").args(["-KILL", pid.trim()]).output();
+        }
+        assert!(has_ended, "{prelude}");
+    }
+}

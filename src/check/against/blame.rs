@@ -84,8 +84,8 @@ impl<'a> TheoryPair<'a> {
             }
             _ => "a condition is missing here, or is about the wrong variable",
         };
-        let reason = self.their_failure(divergence, goal).filter(|_| !axiom.is_successor_axiom());
-        Blame { span: axiom.span_of(branch), reason, ..self.at(Some(axiom), advice) }
+        let reference_reason = self.their_failure(divergence, goal).filter(|_| !axiom.is_successor_axiom());
+        Blame { span: axiom.span_of(branch), reference_reason, ..self.at(Some(axiom), advice) }
     }
 
     /// Blames the condition at which the likeliest branch stops.
@@ -163,6 +163,6 @@ impl<'a> TheoryPair<'a> {
     fn at(&self, axiom: Option<&Axiom>, advice: &str) -> Blame {
         let span = axiom.and_then(|axiom| axiom.clause.span);
         let subject = axiom.and_then(|axiom| self.theory.subject_of(axiom));
-        Blame { span, reason: None, advice: advice.into(), subject }
+        Blame { span, reason: None, reference_reason: None, advice: advice.into(), subject }
     }
 }

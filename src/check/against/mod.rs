@@ -65,6 +65,8 @@ struct TheoryPair<'a> {
 struct Blame {
     span: Option<Span>,
     reason: Option<String>,
+    /// The condition at which the reference's own clause stops.
+    reference_reason: Option<String>,
     advice: String,
     subject: Option<Functor>,
 }

@@ -180,7 +180,9 @@ impl TheoryPair<'_> {
                 "{} is possible {place}, but changes nothing, so no plan needs it",
                 self.ours.show(action)
             );
-            let span = self.theory.precondition_span(action);
+            let mut preconditions = self.theory.preconditions();
+            let span =
+                preconditions.find(|it| self.theory.functor(it.2) == schema).and_then(|it| it.0.clause.span);
             self.notes.push(Draft::note(Code::IdleAction, span, message).about([schema]));
         }
     }
@@ -284,11 +286,11 @@ impl TheoryPair<'_> {
             }
         };
         let blame = self.blame(&divergence, DisputedGoal { goal, holds });
+        let joint = if blame.reason.is_some() { ';' } else { ':' };
+        let reference_reason = blame.reference_reason.map(|reason| format!("{joint} {reason}"));
         let reason = blame.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         let message = format!("{}, {said}, unlike in the reference{reason}", self.when(&witness.actions));
-        Ok(Draft::error(code, blame.span, message)
-            .advise(blame.advice)
-            .shown_by(witness)
-            .about(blame.subject))
+        let draft = Draft::error(code, blame.span, message).advise(blame.advice).shown_by(witness);
+        Ok(Draft { reference_reason, ..draft.about(blame.subject) })
     }
 }

@@ -24,7 +24,7 @@ fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Blame>
     let declaration = declarations.find(|clause| theory.functor(terms.arguments(clause.head)[0]) == action);
     let span = comment_with(theory, &["poss", name]).or(declaration.and_then(|clause| clause.span));
     let advice = format!("add a Poss axiom for {}", theory.name(action));
-    Some(Blame { span, reason: None, advice, subject: None })
+    Some(Blame { span, reason: None, reference_reason: None, advice, subject: None })
 }
 
 fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Blame> {
@@ -35,7 +35,7 @@ fn missing_successor_axiom(theory: &ActionTheory, fluent: Functor) -> Option<Bla
     let names = [fluent.0, theory.successor].map(|symbol| theory.terms.name(symbol));
     let span = comment_with(theory, &names).or(clauses.last()?.span);
     let advice = format!("add a successor-state axiom for {}", theory.name(fluent));
-    Some(Blame { span, reason: None, advice, subject: Some(fluent) })
+    Some(Blame { span, reason: None, reference_reason: None, advice, subject: Some(fluent) })
 }
 
 /// The first line of comment that has a term with each of these names: the axiom commented out, or a note to write it.

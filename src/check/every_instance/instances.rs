@@ -7,7 +7,7 @@ use crate::theory::{ActionTheory, Predicate, ROOTS, Role, Theory};
 
 /// A reference's fluents are given by each instance, and so are the static predicates that have facts or are declared.
 /// The facts in a domain file are rules, unless their predicate is declared there.
-pub fn reference_domain(theory: &ActionTheory) -> Domain {
+pub fn instance_predicates(theory: &ActionTheory) -> Set<Functor> {
     let source_of = |clause: &Clause| clause.span.map(|span| span.source);
     let all = || theory.predicates().flat_map(Predicate::clauses);
     let mut domain_files: Set<Option<u32>> = theory.clauses(Functor::POSS).iter().map(source_of).collect();
@@ -24,7 +24,11 @@ pub fn reference_domain(theory: &ActionTheory) -> Domain {
                 && !is_library(theory, functor)
                 && (has_facts || is_declared || theory.is_missing(functor))
     };
-    without_facts(theory, used.into_iter().filter(is_given).collect())
+    used.into_iter().filter(is_given).collect()
+}
+
+pub fn reference_domain(theory: &ActionTheory) -> Domain {
+    without_facts(theory, instance_predicates(theory))
 }
 
 fn is_library(theory: &ActionTheory, functor: Functor) -> bool {

@@ -16,6 +16,10 @@ use crate::stop::Stop;
 use crate::syntax::prolog::{listing, withdraw_at};
 use crate::theory::{ActionTheory, Theory};
 
+/// On so small an instance, a question that takes more than this is taken to be endless.
+const MOST_EFFORT: u64 = 300_000;
+const EFFORT_PER_STATE: u64 = 3000;
+
 /// The search for faults on other instances, and what it has found.
 pub struct Replays<'a> {
     /// With its own instance.
@@ -28,7 +32,7 @@ pub struct Replays<'a> {
     notes: Vec<Draft>,
     /// A rule could not be run on some instance, so no more are tried.
     pub has_failed: bool,
-    /// How many states have been explored.
+    /// How many states have been explored. A costly one counts as several.
     pub states: usize,
 }
 
@@ -36,8 +40,8 @@ pub struct Replays<'a> {
 pub struct OtherInstance<'a> {
     pub domain: &'a Domain,
     pub facts: &'a [Clause],
-    /// What it is called in messages.
-    pub noun: &'static str,
+    /// The Sokoban level that the facts describe, if they do.
+    pub level: Option<(&'a GridLevel, &'a mut Mapping)>,
 }
 
 /// What came of one instance.
@@ -45,8 +49,7 @@ pub enum Replay {
     Agrees,
     /// Some rule was too costly to run there.
     Undecided,
-    /// The findings from this one on are about it.
-    Differs(usize),
+    Differs,
 }
 
 impl<'a> Replays<'a> {
@@ -73,15 +76,16 @@ impl<'a> Replays<'a> {
     /// `reference` has the same instance. With one state to explore, it compares the start and each action from there.
     pub fn run(
         &mut self,
-        instance: &OtherInstance,
+        mut instance: OtherInstance,
         reference: Theory,
         most_states: usize,
     ) -> Result<Replay, Stop> {
         self.budget.alarm()().map_or(Ok(()), Err)?;
-        let program = instance.domain.with(instance.facts);
-        let mut ours = Explored::new(program.clone(), most_states, self.budget)?;
+        let mut ours = Explored::unexplored(instance.domain.with(instance.facts), self.budget)?;
+        ours.reasoner.limit_effort(MOST_EFFORT);
+        ours.explore(most_states, self.budget)?;
         let mut theirs = Explored::new(reference, most_states, self.budget)?;
-        self.states += ours.graph.explored.max(1);
+        self.states += ours.graph.explored.max(1) + (ours.reasoner.effort() / EFFORT_PER_STATE) as usize;
         for graph in [&ours.graph, &theirs.graph] {
             if let Some(Cutoff::Limit(limit)) = graph.cutoff {
                 return Err(limit.into());
@@ -90,6 +94,7 @@ impl<'a> Replays<'a> {
         if theirs.graph.fault.is_some() {
             return Ok(Replay::Undecided);
         }
+        let program = ours.reasoner.theory.clone();
         let theory = ActionTheory::new(&program);
         let known = self.refuted.len();
         let comparison = compare_by_name(
@@ -106,40 +111,50 @@ impl<'a> Replays<'a> {
                 let error = error.clone().reclassified(Severity::Error, Code::CannotRun);
                 vec![Draft::from(error).shown_by(Witness::undrawn(actions.clone()))]
             }
-            _ if ours.graph.explored == 0 => return Ok(Replay::Undecided),
+            _ if ours.graph.cutoff.as_ref().is_some_and(|cutoff| *cutoff != Cutoff::States) => {
+                return Ok(Replay::Undecided);
+            }
             _ if known == self.refuted.len() => return Ok(Replay::Agrees),
             _ => Vec::new(),
         };
-        let first = self.findings.len();
         faults.retain(|fault| self.blamed.insert(self.theory.clause_around(fault.diagnostic.span())));
-        let program = ours.reasoner.theory.clone();
-        let theory = ActionTheory::new(&program);
-        let template = MapGrid::find(&theory).and_then(|grid| grid.template_for(&theory, &ours.graph));
+        let mut facts = instance.facts.to_vec();
+        let mut domain = instance.domain.clone();
+        let (noun, template) = match &mut instance.level {
+            Some((level, mapping)) => {
+                facts.extend(mapping.goal_of(level));
+                domain.rules.terms.clone_from(mapping.terms());
+                ("level", mapping.template(level, &mut ours.reasoner.theory.terms))
+            }
+            None => {
+                let theory = ActionTheory::new(&ours.reasoner.theory);
+                ("instance", MapGrid::find(&theory).and_then(|grid| grid.template_for(&theory, &ours.graph)))
+            }
+        };
+        let [facts, playable] = self.texts_of(&domain, &facts);
         for mut fault in faults {
-            fault.diagnostic.message_mut().insert_str(0, &format!("on another {}, ", instance.noun));
+            fault.diagnostic.message_mut().insert_str(0, &format!("on another {noun}, "));
             fault.witness.iter_mut().for_each(|witness| witness.begin_with_the_start(&ours.graph));
-            self.findings.push(fault.finish(&program, template.as_ref()));
+            self.findings.push(Finding {
+                instance: Some(facts.clone()),
+                playable: Some(playable.clone()),
+                is_on_a_small_level: instance.level.is_some(),
+                ..fault.finish(&ours.reasoner.theory, template.as_ref())
+            });
         }
-        self.attach(instance, first);
-        Ok(Replay::Differs(first))
+        Ok(Replay::Differs)
     }
 
-    /// Gives the findings from `first` on a goal for their level, if the theory's own goal belongs to its level.
-    pub fn attach_goal(&mut self, level: &GridLevel, mapping: &mut Mapping, first: usize) {
-        let mut facts = mapping.facts_of(level);
-        facts.extend(mapping.goal_of(level));
-        self.attach(&OtherInstance { domain: &mapping.domain, facts: &facts, noun: "level" }, first);
-    }
-
-    fn attach(&mut self, instance: &OtherInstance, first: usize) {
-        let mut program = instance.domain.with(instance.facts);
+    /// An instance as Prolog, and then the theory's own text with that instance in place of its own.
+    fn texts_of(&self, domain: &Domain, facts: &[Clause]) -> [String; 2] {
+        let mut program = domain.with(facts);
         let terms = &program.terms;
-        let mut empty: Vec<Functor> = instance.domain.given.iter().copied().collect();
+        let mut empty: Vec<Functor> = domain.given.iter().copied().collect();
         empty.retain(|&functor| program.rules.clauses(functor).is_empty());
         empty.sort_unstable();
         let declarations: String =
             empty.into_iter().map(|it| format!(":- dynamic {}.\n", terms.show_functor(it))).collect();
-        let facts: String = instance.facts.iter().map(|fact| fact.to_prolog(terms) + "\n").collect();
+        let facts: String = facts.iter().map(|fact| fact.to_prolog(terms) + "\n").collect();
         for predicate in self.theory.predicates() {
             let kept: Set<Option<Span>> =
                 program.rules.clauses(predicate.functor).iter().map(|it| it.span).collect();
@@ -147,10 +162,7 @@ impl<'a> Replays<'a> {
                 predicate.clauses().iter().filter(|it| !kept.contains(&it.span)).filter_map(|it| it.span);
             withdraw_at(&mut program, predicate.functor, spans.collect());
         }
-        for finding in &mut self.findings[first..] {
-            finding.instance = Some(format!("{declarations}{facts}"));
-            finding.playable = Some(format!("{declarations}{}", listing(&program)));
-        }
+        [format!("{declarations}{facts}"), format!("{declarations}{}", listing(&program))]
     }
 
     /// Puts the findings after those of the theory's own instance, and adds the notes that are new.

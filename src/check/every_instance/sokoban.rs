@@ -8,12 +8,10 @@ use crate::check::finding::{Diagnosis, RuledOut};
 use crate::check::mapping::{GoalForm, GridLevel, Mapping, ReferenceGoal, Restatement, Unmapped};
 use crate::diagnostic::Code;
 use crate::hash::Map;
-use crate::kb::Reasoner;
 use crate::logic::{Clause, Functor, Term, Terms, distinct};
 use crate::proof::{Claim, Induction, Obligation, Obstacle};
 use crate::search::Budget;
 use crate::sokoban::facts::{has_built_in_names, own_level};
-use crate::sokoban::layout::lay_out;
 use crate::sokoban::{Level, Step};
 use crate::stop::Stop;
 use crate::theory::{ActionTheory, Theory};
@@ -135,9 +133,8 @@ impl ProvedSokoban {
         }
         let proof = SokobanProof::of(&mut mapping, budget)?;
         let Some(level) = proof.own_level.filter(|_| are_proved(&proof.obligations)) else { return Ok(None) };
-        let mut reasoner = Reasoner::new(Restatement::built_in().on(&level, &mut mapping));
-        let start = reasoner.initial_state()?;
-        let layout = lay_out(&mut reasoner, &start).ok().filter(|layout| layout.stranded.is_none());
+        let layout =
+            mapping.lay_out(&level).map(|laid_out| laid_out.0).filter(|layout| layout.stranded.is_none());
         Ok(layout.map(|layout| Self { level: layout.binding.level, mapping }))
     }
 
@@ -274,7 +271,6 @@ impl<'a> LevelSearch<'a> {
         let mut domain = self.mapping.domain.clone();
         domain.remove(Functor::INVARIANT);
         let tried = diagnosis.generality.levels.insert(0);
-        let mut is_exhaustive = self.mapping.has_both_axes;
         for cells in 2..=MOST_CELLS {
             // Every layout is tried once before any is tried with other targets.
             for choices in [0..1, 1..usize::MAX] {
@@ -294,19 +290,20 @@ impl<'a> LevelSearch<'a> {
                         }
                         self.copying += domain.rules.terms.count() / TERMS_PER_STATE;
                         let reference = self.reference_on(&level, &facts);
-                        match replays.run(
-                            &OtherInstance { domain: &domain, facts: &facts, noun: "level" },
-                            reference,
-                            self.states_of_a_level,
-                        )? {
+                        let instance = OtherInstance {
+                            domain: &domain,
+                            facts: &facts,
+                            level: Some((&level, self.mapping)),
+                        };
+                        match replays.run(instance, reference, self.states_of_a_level)? {
                             Replay::Agrees => *tried += 1,
-                            Replay::Undecided => is_exhaustive = false,
-                            Replay::Differs(first) => replays.attach_goal(&level, self.mapping, first),
+                            Replay::Undecided => return Ok(()),
+                            Replay::Differs => {}
                         }
                     }
                 }
             }
-            if is_exhaustive && replays.refuted.is_empty() && !self.open.is_empty() {
+            if self.mapping.has_both_axes && replays.refuted.is_empty() && !self.open.is_empty() {
                 diagnosis.generality.ruled_out = Some(RuledOut::Cells(cells));
             }
         }

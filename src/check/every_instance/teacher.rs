@@ -1,7 +1,7 @@
 //! Whether a theory agrees with a reference of the user's own on every well-formed instance.
 
 use super::instances::{is_instance_fact, named_constants, reference_domain, rule_texts, without_facts};
-use super::replay::{OtherInstance, Replay, Replays};
+use super::replay::{OtherInstance, Replays};
 use super::sokoban::{self, SokobanProof};
 use super::verdict::{add_note, are_proved, conclude, open_claims};
 use crate::check::explored::Explored;
@@ -9,11 +9,11 @@ use crate::check::finding::{Diagnosis, RuledOut};
 use crate::check::mapping::{GoalForm, Mapping, Unmapped};
 use crate::diagnostic::Code;
 use crate::hash::{Map, Set};
-use crate::logic::{Clause, Functor, Symbol, Term};
+use crate::logic::{Clause, Functor, Symbol, Term, distinct};
 use crate::proof::{Claim, CounterInstance, Domain, Induction, Obligation, Sample};
 use crate::search::Budget;
 use crate::stop::Stop;
-use crate::theory::{ActionTheory, PLANNER_ROOTS, Theory, objects};
+use crate::theory::{ActionTheory, PLANNER_ROOTS, Theory, objects, start_symbol};
 
 /// The reference's own states from which it is guessed what an instance looks like.
 const MOST_SAMPLE_STATES: usize = 400;
@@ -22,6 +22,7 @@ const MOST_SAMPLE_ATOMS: usize = 20_000;
 const DYNAMICS: [Functor; 2] = [Functor::POSS, Functor::DECLARATION];
 
 /// A teacher's reference, with what is worked out about it once for all the theories that are compared with it.
+#[derive(Clone)]
 pub struct Teacher {
     theory: Theory,
     domain: Domain,
@@ -35,16 +36,18 @@ impl Teacher {
         let mut sokoban =
             Mapping::find(&theory, budget)?.ok().filter(|it| it.is_faithful && it.has_regular_map);
         if let Some(mapping) = &mut sokoban {
-            let declared = crate::logic::distinct(
-                reading.invariants().iter().map(|it| theory.terms.arguments(it.head)[0]),
-            )
-            .len();
+            let declared =
+                distinct(reading.invariants().iter().map(|it| theory.terms.arguments(it.head)[0])).len();
             let is_sokoban = are_proved(&SokobanProof::of(mapping, budget)?.obligations)
                 && (declared == 0
                     || sokoban::proved_invariants(mapping, budget)?.is_some_and(|it| it.len() == declared));
             sokoban = sokoban.filter(|_| is_sokoban);
         }
         Ok(Self { domain: reference_domain(&reading), sokoban, theory })
+    }
+
+    pub fn is_sokoban(&self) -> bool {
+        self.sokoban.is_some()
     }
 }
 
@@ -122,6 +125,9 @@ pub fn against_theory(
             diagnosis.generality.ruled_out = searched?.map(RuledOut::Objects);
         }
     }
+    diagnosis.generality.rests_on_a_guess = diagnosis.matches_reference != Some(false)
+        && !replays.findings.is_empty()
+        && teacher.theory.rules.clauses(Functor::INVARIANT).is_empty();
     conclude(theory, &obligations, replays, diagnosis);
     Ok(())
 }
@@ -213,8 +219,7 @@ impl InstanceSearch<'_> {
         let mut domain = self.domain.clone();
         domain.rules.terms.clone_from(self.induction.terms());
         let mut reference = self.teacher.domain.clone();
-        let their_start =
-            reference.rules.terms.compound(crate::theory::start_symbol(reference.successor), &[]);
+        let their_start = reference.rules.terms.compound(start_symbol(reference.successor), &[]);
         for &fact in facts {
             let terms = &mut reference.rules.terms;
             let mut head = terms.import(&domain.rules.terms, fact, &mut Map::default());
@@ -235,11 +240,7 @@ impl InstanceSearch<'_> {
             reference.remove(Functor::GOAL);
         }
         let facts: Vec<Clause> = facts.iter().copied().map(Clause::fact).collect();
-        let _: Replay = replays.run(
-            &OtherInstance { domain: &domain, facts: &facts, noun: "instance" },
-            reference.rules,
-            1,
-        )?;
+        replays.run(OtherInstance { domain: &domain, facts: &facts, level: None }, reference.rules, 1)?;
         Ok(())
     }
 }

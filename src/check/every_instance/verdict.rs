@@ -4,6 +4,7 @@ use super::replay::Replays;
 use crate::check::draft::Draft;
 use crate::check::finding::{Diagnosis, EveryInstance};
 use crate::diagnostic::{Code, Span};
+use crate::logic::Functor;
 use crate::proof::{Claim, Induction, Obligation, Obstacle, Side};
 use crate::stop::Stop;
 use crate::theory::Theory;
@@ -48,7 +49,7 @@ pub fn conclude(theory: &Theory, obligations: &[Obligation], replays: Replays, d
             EveryInstance::Unknown
         }
         None if diagnosis.generality.has_own_goal => {
-            let span = theory.rules.clauses(crate::logic::Functor::GOAL).first().and_then(|goal| goal.span);
+            let span = theory.rules.clauses(Functor::GOAL).first().and_then(|goal| goal.span);
             add_note(
                 theory,
                 Code::OneInstance,

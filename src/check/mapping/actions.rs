@@ -31,6 +31,7 @@ struct Probe {
     roles: Roles,
     /// The step. Its pattern is the action of the built-in axioms.
     step: Reading,
+    built_in_score: usize,
     /// The best pattern so far, in the mapping's terms, with its score.
     best: (usize, Term),
 }
@@ -52,30 +53,45 @@ impl Mapping {
         for probe in &mut probes {
             self.try_own_actions(probe)?;
         }
-        // A direction that is broken is written like the one that works best.
-        let found: Vec<(Reading, usize)> =
-            probes.iter().map(|it| (Reading { pattern: it.best.1, ..it.step }, it.best.0)).collect();
-        for probe in probes.iter_mut().filter(|probe| probe.best.0 < PERFECT) {
-            let is_alike = |(other, _): &&(Reading, usize)| {
-                other.only_crate == probe.step.only_crate
-                    && other.meaning.towards(Direction::North) == probe.step.meaning.towards(Direction::North)
-            };
-            let best = found.iter().rev().filter(is_alike).max_by_key(|other| other.1);
-            if let Some(&(other, score)) = best.filter(|other| other.1 > probe.best.0) {
-                let [from, to] =
-                    [other, probe.step].map(|it| it.meaning.direction().unwrap_or(Direction::North));
-                let has_own_name =
-                    found.iter().any(|it| it.1 == score && it.0.pattern != other.pattern && is_alike(&it));
-                let turned = turned(other.pattern, from, to, self.terms());
-                if let Some(pattern) = turned.or(Some(other.pattern).filter(|_| !has_own_name)) {
-                    probe.best = (self.score(pattern, probe)?, pattern);
-                }
+        let has_built_in_names =
+            ["connected", "agent", "crate"].iter().all(|name| self.shared_names().contains(name));
+        for is_push in [false, true] {
+            let mut alike: Vec<&mut Probe> = probes
+                .iter_mut()
+                .filter(|it| matches!(it.step.meaning, Meaning::Push(_)) == is_push)
+                .collect();
+            if !(has_built_in_names && prefer_built_in_action(&mut alike)) {
+                self.mend_directions(&mut alike)?;
             }
         }
         self.readings.extend(probes.iter().map(|probe| Reading { pattern: probe.best.1, ..probe.step }));
         self.is_faithful = probes.iter().all(|probe| probe.best.0 == PERFECT);
         Ok(probes.iter().map(|probe| probe.best.0).sum::<usize>() as f64
             / (PERFECT * probes.len().max(1)) as f64)
+    }
+
+    /// A direction that is broken is taken to be written like the one that works best.
+    fn mend_directions(&mut self, probes: &mut [&mut Probe]) -> Result<(), Stop> {
+        let found: Vec<(Reading, usize)> =
+            probes.iter().map(|it| (Reading { pattern: it.best.1, ..it.step }, it.best.0)).collect();
+        for probe in probes {
+            let only_crate = probe.step.only_crate;
+            let alike = || found.iter().rev().filter(|other| other.0.only_crate == only_crate);
+            let Some(&(best, score)) =
+                alike().max_by_key(|other| other.1).filter(|best| best.1 > probe.best.0)
+            else {
+                continue;
+            };
+            let [from, to] = [best, probe.step].map(|it| it.meaning.direction().unwrap_or(Direction::North));
+            let is_the_same_every_way =
+                alike().all(|other| other.1 < score || other.0.pattern == best.pattern);
+            if let Some(pattern) =
+                turned(best.pattern, from, to, self.terms()).or(is_the_same_every_way.then_some(best.pattern))
+            {
+                probe.best = (self.score(pattern, probe)?, pattern);
+            }
+        }
+        Ok(())
     }
 
     fn probe(
@@ -104,7 +120,14 @@ impl Mapping {
         reasoner.limit_effort(MOST_EFFORT);
         apply_limits(&mut reasoner, budget);
         let start = answered(reasoner.initial_state())?;
-        Ok(start.map(|start| Probe { reasoner, start, roles, step, best: (0, step.pattern) }))
+        Ok(start.map(|start| Probe {
+            reasoner,
+            start,
+            roles,
+            step,
+            built_in_score: 0,
+            best: (0, step.pattern),
+        }))
     }
 
     /// Of equally good actions, the first is kept: the built-in one, a possible one, or any other.
@@ -112,7 +135,8 @@ impl Mapping {
         let schemas = ActionTheory::new(&self.domain.rules).actions().unwrap_or_default();
         let mut candidates = Vec::new();
         if self.terms().functor(probe.step.pattern).is_some_and(|it| schemas.contains(&it)) {
-            candidates.push(probe.step.pattern);
+            probe.built_in_score = self.score(probe.step.pattern, probe)?;
+            probe.best.0 = probe.built_in_score;
         }
         let possible = answered(probe.reasoner.first_possible_actions(&probe.start, MOST_POSSIBLE_ACTIONS))?;
         let mut roles = probe.roles;
@@ -211,6 +235,18 @@ impl Mapping {
         let filled = reading.filled(roles, self.form, &mut self.domain.rules.terms);
         probe.reasoner.theory.terms.import(&self.domain.rules.terms, filled, &mut Map::default())
     }
+}
+
+/// For a theory with the built-in names for its level, and the probes of one kind of step. Takes the built-in action for
+/// all of them, if it is right in some direction, or half right where no other is right in all.
+fn prefer_built_in_action(probes: &mut [&mut Probe]) -> bool {
+    let best = probes.iter().map(|probe| probe.built_in_score).max().unwrap_or(0);
+    let is_preferred =
+        best == PERFECT || best >= PERFECT / 2 && probes.iter().any(|probe| probe.best.0 < PERFECT);
+    for probe in probes.iter_mut().filter(|_| is_preferred) {
+        probe.best = (probe.built_in_score, probe.step.pattern);
+    }
+    is_preferred
 }
 
 /// `move(Cell, Next)`, or `push(Cell, north)` and its kin.

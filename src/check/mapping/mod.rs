@@ -7,6 +7,7 @@ mod actions;
 mod fluents;
 mod geometry;
 mod level;
+mod picture;
 mod reading;
 mod reference;
 mod statics;
@@ -32,6 +33,7 @@ use crate::stop::Stop;
 use crate::theory::{ActionTheory, Role, Theory, start_symbol};
 
 /// A theory split into its rules and its level, with the meaning of each thing that the level says.
+#[derive(Clone)]
 pub struct Mapping {
     /// Its terms are those of everything here. It has no goal if that belongs to the level.
     pub domain: Domain,
@@ -62,6 +64,7 @@ pub struct Mapping {
 }
 
 /// How a theory says where the crates should end.
+#[derive(Clone)]
 pub enum GoalForm {
     Absent,
     /// By a rule for all levels.
@@ -135,8 +138,10 @@ impl Mapping {
         }
         let has_both_axes = reader.add_the_other_axis();
         let mut facts = Set::default();
-        for predicate in theory.predicates().filter(|it| theory.is_static(it.functor)) {
-            facts.extend(reader.facts_of_the_level(predicate.functor));
+        for predicate in theory.predicates() {
+            if reader.survey.is_static(predicate.functor) {
+                facts.extend(reader.facts_of_the_level(predicate.functor));
+            }
         }
         let mut given: Set<Functor> =
             reader.readings.iter().map(|it| reader.survey.functor_of(it.pattern)).collect();
@@ -192,7 +197,7 @@ impl Mapping {
             reads_targets,
             goal_reads_targets,
             is_faithful: false,
-            has_regular_map: is_regular && !has_negative_coordinate,
+            has_regular_map: is_regular && is_goal_explained && !has_negative_coordinate,
             has_regular_start,
             has_both_axes,
             helpers: theory.fluents.iter().copied().filter(|fluent| !mapped.contains(fluent)).collect(),
@@ -212,6 +217,14 @@ impl Mapping {
             self.domain.remove(Functor::GOAL);
             self.goal = GoalForm::OfTheLevel(Vec::new());
         }
+    }
+
+    /// How the theory writes where the agent and the crates are, and which cell lies east of which.
+    pub fn level_patterns(&mut self) -> Vec<String> {
+        let meanings = [Meaning::Agent, Meaning::Crate, Meaning::Link(Direction::East)];
+        let readings =
+            meanings.into_iter().filter_map(|meaning| self.readings.iter().find(|it| it.meaning == meaning));
+        readings.map(|reading| reading.show(self.form, &mut self.domain.rules.terms)).collect()
     }
 
     pub fn terms(&mut self) -> &mut Terms {

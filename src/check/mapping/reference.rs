@@ -21,6 +21,8 @@ use crate::watch;
 
 /// The predicates of `sokoban.pl` that a theory may use in another way.
 const NAMES: [&str; 4] = ["connected", "agent", "crate", "target"];
+/// What a proof has in place of the facts of `connected/3` and `target/2`.
+const FOR_PROOFS: [&str; 4] = ["sokoban_north", "sokoban_east", "sokoban_own_target", "sokoban_open_target"];
 const PREFIX: &str = "sokoban_";
 /// The variables of a clause that is written here: the roles, the situation, an action, and each cell's coordinates.
 const SITUATION: usize = ROLES.len();
@@ -140,6 +142,12 @@ impl Restatement {
 
     /// Leaves only what playing a level needs.
     pub fn for_levels(mut self) -> Self {
+        let is_for_proofs = |goal: Term, terms: &Terms| {
+            terms.parts(goal).is_some_and(|it| FOR_PROOFS.contains(&terms.name(it.0)))
+        };
+        self.theory.remove_clauses(|clause, terms| {
+            clause.goals().into_iter().any(|goal| is_for_proofs(goal, terms))
+        });
         let roots = [&ActionTheory::new(&self.theory).fluents[..], &PLANNER_ROOTS].concat();
         let needed = self.theory.rules.reachable(&self.theory.terms, &roots, |_| true);
         self.theory.remove_clauses(|clause, terms| {

@@ -57,13 +57,18 @@ impl<'s, 't> StaticsReader<'s, 't> {
         let Some(predicate) = theory.program.rules.predicate(functor).filter(|it| !it.is_library) else {
             return Ok(true);
         };
-        let is_static = theory.is_static(functor);
+        let is_static = self.survey.is_static(functor);
         let is_rule = |clause: &&Clause| {
             clause.body.is_some() && !(theory.is_fluent(functor) && theory.is_about_the_start(clause))
         };
         let rules: Vec<&Clause> = predicate.clauses().iter().filter(is_rule).collect();
         let mut serves =
             !(self.survey.dynamics.contains(&functor) && rules.iter().any(|rule| self.has_a_size(rule)));
+        // A rule about one cell, such as `target(a, c3) :- !`, is a fact in all but form.
+        for rule in rules.iter().filter(|rule| is_static && theory.terms.is_ground(rule.head)) {
+            let head = self.survey.packed(rule.head);
+            serves &= self.survey.cells_in(head).is_empty();
+        }
         for goal in rules.iter().flat_map(|rule| rule.goals()) {
             serves = serves && with_stack(|| self.visit(theory.functor(goal)))?;
         }

@@ -9,7 +9,7 @@ use crate::search::Budget;
 use crate::sokoban::embedding::GridPoint;
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
-use crate::theory::{ActionTheory, Meaning, PLANNER_ROOTS, objects};
+use crate::theory::{ActionTheory, Meaning, PLANNER_ROOTS, ROOTS, objects};
 
 /// A question that takes more than this lists no map.
 const MOST_EFFORT: u64 = 5_000_000;
@@ -68,7 +68,16 @@ impl<'t> Survey<'t> {
     /// The static predicates that Poss or the goal depends on.
     pub fn statics(&self) -> Vec<Functor> {
         let own = self.theory.predicates().map(|predicate| predicate.functor);
-        own.filter(|functor| self.used.contains(functor) && self.theory.is_static(*functor)).collect()
+        own.filter(|functor| self.used.contains(functor) && self.is_static(*functor)).collect()
+    }
+
+    /// A predicate with facts is static even if some rule hands it a situation by mistake.
+    pub fn is_static(&self, functor: Functor) -> bool {
+        let theory = self.theory;
+        theory.is_static(functor)
+            || !theory.is_fluent(functor)
+                && !ROOTS.contains(&functor)
+                && theory.facts(functor).next().is_some()
     }
 
     /// The heads of a predicate's clauses without a body, packed.

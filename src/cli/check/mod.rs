@@ -1,6 +1,6 @@
 //! `sitcalc check`.
 
-mod text;
+pub(super) mod text;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

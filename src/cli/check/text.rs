@@ -101,7 +101,7 @@ fn colour(severity: Severity) -> Color {
     [Color::Red, Color::Yellow, Color::Cyan][severity as usize]
 }
 
-fn finding(finding: &Finding, palette: Palette) -> String {
+pub fn finding(finding: &Finding, palette: Palette) -> String {
     let label =
         palette.paint(&format!("{}[{}]", finding.severity.name(), finding.code), colour(finding.severity));
     let mut text = format!("{label}: {:#}\n", finding.statement);

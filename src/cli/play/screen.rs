@@ -3,9 +3,10 @@
 use std::io::{self, IsTerminal, Write, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::style::{Color, Print};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
@@ -20,6 +21,7 @@ use crate::text::printable;
 pub struct Screen {
     /// A signal has asked the program to stop.
     is_stopped: Arc<AtomicBool>,
+    events: Receiver<io::Result<Event>>,
 }
 
 /// How often a wait for a key looks for a signal.
@@ -40,20 +42,25 @@ impl Screen {
             let message = "this needs a terminal; `sitcalc verify` replays moves without one";
             return Err(Error::new("play", message));
         }
-        let screen = Self { is_stopped: Arc::default() };
+        let (sender, events) = channel();
+        let screen = Self { is_stopped: Arc::default(), events };
         signals::catch(signals::STOPPING, &screen.is_stopped);
         #[cfg(unix)]
         signals::catch(&[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT], &screen.is_stopped);
         terminal::enable_raw_mode().map_err(failure)?;
         execute!(stdout(), EnterAlternateScreen, cursor::Hide).map_err(failure)?;
+        // Once the terminal is gone, the library reads from it for ever. So that is left to a thread that nothing waits for.
+        std::thread::Builder::new()
+            .spawn(move || while sender.send(event::read()).is_ok() {})
+            .map_err(failure)?;
         Ok(screen)
     }
 
-    /// None for any other event, such as a new size. A signal to stop comes as Ctrl-C.
+    /// None for any other event, such as a new size. A signal to stop, or the loss of the terminal, comes as Ctrl-C.
     pub fn next_key(&mut self) -> Result<Option<KeyEvent>, Error> {
-        while !self.is_stopped.load(Relaxed) {
-            if event::poll(SIGNAL_CHECK).map_err(failure)? {
-                return Ok(event::read().map_err(failure)?.as_key_event().filter(|key| !key.is_release()));
+        while !self.is_stopped.load(Relaxed) && stdout().is_terminal() {
+            if let Ok(event) = self.events.recv_timeout(SIGNAL_CHECK) {
+                return Ok(event.map_err(failure)?.as_key_event().filter(|key| !key.is_release()));
             }
         }
         Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)))

@@ -135,7 +135,7 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
     let threads = arguments.threads.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let saved = saving(save_files, console, report, |add, report| {
         let prepare = |index: usize, solution: Solution| {
-            progress.count_level();
+            progress.count_job();
             let insertions = arguments.insertions(puzzles[index], &solution);
             add(places[index].0, insertions.clone());
             (index, insertions, arguments.level_report(puzzles[index], solution, console))

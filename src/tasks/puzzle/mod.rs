@@ -176,15 +176,19 @@ impl Puzzle {
             .and_then(|mut mapping| own_reference(&theory, &mut mapping, &axioms.theory));
         let level = level.map_err(|stop| self.error(stop))?;
         let theory = level.ok_or_else(|| Error::new(self.file(), "no agent is on the map at the start"))?;
-        let program = PrologFile::standalone(theory, None);
-        Ok(Self {
+        Ok(self.with_theory(theory))
+    }
+
+    /// A puzzle with this one's name, and another theory.
+    pub(super) fn with_theory(&self, theory: Theory) -> Self {
+        Self {
             file: self.file.clone(),
             number: self.number,
             levels_in_file: self.levels_in_file,
             reading_time: Duration::ZERO,
-            axioms,
-            content: Content::Prolog(Ok(Box::new(program))),
-        })
+            axioms: Axioms::built_in(),
+            content: Content::Prolog(Ok(Box::new(PrologFile::standalone(theory, None)))),
+        }
     }
 
     /// What to tell the user when work on this puzzle has stopped.

@@ -100,10 +100,13 @@ type Checked = {
     complete: boolean;
     matches_reference?: boolean;
     goals?: { goal: string; shortest_plan: number | null; unsolvable: boolean }[];
+    mapping?: { pattern: string; meaning: string }[];
     findings: Finding[];
   };
   caveat: string | null;
   agreement: string | null;
+  invariants: string | null;
+  playable: (string | null)[];
   plan: string[] | null;
   unsolvable: boolean;
   read: string[];

@@ -63,6 +63,8 @@ pub fn check(request: &Request) -> Answer {
         "unsolvable": diagnosis.is_unsolvable(),
         "caveat": diagnosis.caveat(),
         "agreement": diagnosis.agreement(),
+        "invariants": diagnosis.invariant_summary(),
+        "playable": Vec::from_iter(diagnosis.findings.iter().map(|finding| &finding.playable)),
         "read": used,
     })))
 }

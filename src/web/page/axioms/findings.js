@@ -11,7 +11,7 @@ const FAULTS = /** @type {const} */ (["error", "warning"]);
  * @param {(index: number) => void} onFinding
  */
 export function showFindings(checked, isFinal, onFinding) {
-  const { findings } = checked.result;
+  const { findings, mapping } = checked.result;
   const worst = FAULTS.find((kind) => findings.some(({ severity }) => severity === kind));
   const clean = checked.caveat ? "warning" : "good";
   say(find("#summary", HTMLElement), summary(checked, isFinal), worst ?? (isFinal ? clean : "busy"));
@@ -20,14 +20,21 @@ export function showFindings(checked, isFinal, onFinding) {
     if (!isFinal && finding.code === "limit") return null;
     return item(finding, finding.file !== checked.read[0], () => onFinding(index));
   });
-  refill(find("#findings", HTMLElement), items);
+  refill(find("#findings", HTMLElement), [...items, mapping && glossary(mapping)]);
+}
+
+/** @param {{ pattern: string, meaning: string }[]} mapping */
+function glossary(mapping) {
+  const lines = mapping.map(({ pattern, meaning }) => html("p", {}, html("code", {}, pattern), `: ${meaning}`));
+  return html("li", {}, html("details", {}, html("summary", {}, "How it was read as Sokoban"), ...lines));
 }
 
 /**
  * @param {Checked} checked
  * @param {boolean} isFinal
  */
-function summary({ result: { findings, states, complete, goals }, unsolvable, caveat, agreement }, isFinal) {
+function summary({ result, unsolvable, caveat, agreement, invariants }, isFinal) {
+  const { findings, states, complete, goals } = result;
   const counts = FAULTS.flatMap((kind) => {
     const count = findings.filter(({ severity }) => severity === kind).length;
     return count ? [counted(count, kind)] : [];
@@ -40,7 +47,7 @@ function summary({ result: { findings, states, complete, goals }, unsolvable, ca
   else if (caveat) clean = `Not settled: ${caveat}`;
   const solved = goals?.filter((goal) => goal.shortest_plan !== null).length;
   const planned = goals && `There is a plan for ${solved} of ${counted(goals.length, "goal")}.`;
-  const details = [states > 0 && depth, agreement, planned, unsolvable && "No plan exists."];
+  const details = [states > 0 && depth, agreement, invariants, planned, unsolvable && "No plan exists."];
   return [`${counts.join(", ") || clean}.`, ...details.filter(Boolean)].join(" ");
 }
 
@@ -62,7 +69,7 @@ function item(finding, isElsewhere, click) {
     html("span", { class: "heading row" }, label, html("span", {}, place), html("code", {}, code)),
     html("span", {}, message),
     ...asides.map((text) => html("span", { class: "aside" }, text)),
-    !instance && trace && html("span", { class: "link" }, "Play the counterexample"),
+    trace && html("span", { class: "link" }, instance ? "Play it on that instance" : "Play the counterexample"),
   ];
   return html("li", {}, html("button", { "data-severity": severity, click }, ...parts));
 }

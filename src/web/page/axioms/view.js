@@ -25,6 +25,7 @@ import { Twin } from "./twin.js";
 const STARTER = "examples/starter.pl";
 const STARTER_IN_LOGIC = "examples/starter.fol";
 const SOKOBAN = "sokoban";
+const OTHER_INSTANCE = "other instance.pl";
 /** A first check keeps up with the typing. Only if it does not see all does a full one follow. */
 const QUICK_CHECK = { states: 2000, seconds: 0.08 };
 const SKELETON = `% A theory says when an action is possible, what holds at the start and after an action, and what the goal is.
@@ -53,7 +54,7 @@ export class AxiomsView {
   #reading = new Reading((line) => (this.#reveal(this.#chooser.name, line), this.#editor.focus()));
   #against = find("#against", HTMLSelectElement);
   #where = find("#where", HTMLSelectElement);
-  #shortest = onClick("#shortest", () => this.stage.present(planOf(this.#checked?.plan ?? [])));
+  #shortest = onClick("#shortest", () => this.#present(this.#checked?.plan ?? []));
   #report = onClick("#report", () => this.#writeReport());
   #summary = find("#summary", HTMLElement);
   #checking = new Latest();
@@ -260,10 +261,27 @@ export class AxiomsView {
   }
 
   /** @param {Finding} finding */
-  #demonstrate({ file, line, column, instance, trace, disputed }) {
+  #demonstrate(finding) {
+    const { file, line, column, instance, trace, disputed } = finding;
     this.#reveal(file, line, column);
-    if (trace && !instance) this.stage.present(planOf(disputed ? [...trace, disputed] : trace));
-    else this.#editor.focus();
+    const theory = this.#checked?.playable[this.#checked.result.findings.indexOf(finding)];
+    if (!trace || (instance && !theory)) return this.#editor.focus();
+    this.#present(disputed ? [...trace, disputed] : trace, theory);
+  }
+
+  /**
+   * Another instance is played without being stored, and only until the next check.
+   * @param {string[]} actions
+   * @param {string | null} [theory] The text of the theory with that instance.
+   */
+  #present(actions, theory) {
+    const source = theory ? { file: OTHER_INSTANCE, files: { [OTHER_INSTANCE]: theory } } : null;
+    if (source || this.#walker.subject?.source.file === OTHER_INSTANCE) {
+      const { against } = this.#settings();
+      this.#twin.reference = source && against !== SOKOBAN ? "" : against;
+      this.#walker.open({ source: source ?? this.#source(this.#isOnLevel) }, null);
+    }
+    this.stage.present(planOf(actions));
   }
 
   async #writeReport() {

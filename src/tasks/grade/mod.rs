@@ -1,0 +1,10 @@
+//! Marks the submissions of a class by a scheme.
+
+mod feedback;
+mod folder;
+mod hidden;
+mod mark;
+mod scheme;
+
+pub use self::mark::{Mark, MarkStatus, mark_each};
+pub use self::scheme::{Scheme, Task};
