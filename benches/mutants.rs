@@ -85,6 +85,7 @@ struct Finding {
     message: String,
     file: Option<String>,
     line: Option<usize>,
+    instance: Option<String>,
 }
 
 /// A mutant, and what `check` found in it with and without the original. None if it refused the file.
@@ -104,7 +105,14 @@ impl Trial {
     }
 
     fn is_false_alarm(&self) -> bool {
-        self.is(Verdict::Same) && (self.against.is_none() || has_any(&self.against, &["error"]))
+        self.is(Verdict::Same)
+            && !self.differs_elsewhere()
+            && (self.against.is_none() || has_any(&self.against, &["error"]))
+    }
+
+    /// SWI-Prolog has judged only the theory's own instance.
+    fn differs_elsewhere(&self) -> bool {
+        self.is(Verdict::Same) && self.first_finding().is_some_and(|finding| finding.instance.is_some())
     }
 
     fn is_blamed(&self) -> bool {
@@ -139,12 +147,13 @@ fn has_any(findings: &Option<Vec<Finding>>, severities: &[&str]) -> bool {
 
 type Test = fn(&Trial) -> bool;
 
-const COLUMNS: [(&str, Test); 8] = [
+const COLUMNS: [(&str, Test); 9] = [
     ("edits", |_| true),
     ("apart", |trial| trial.is(Verdict::Apart)),
     ("differ", |trial| trial.is(Verdict::Differs)),
     ("caught", Trial::is_caught),
     ("same", |trial| trial.is(Verdict::Same)),
+    ("elsewhere", Trial::differs_elsewhere),
     ("false alarms", Trial::is_false_alarm),
     ("right clause", Trial::is_blamed),
     ("no reference", Trial::is_noticed_alone),

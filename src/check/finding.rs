@@ -266,6 +266,13 @@ impl Diagnosis {
 }
 
 impl Finding {
+    /// Its advice, if that is about a clause and names nothing of the instance.
+    pub(crate) fn general_advice(&self) -> Option<&str> {
+        let is_about_a_clause =
+            matches!(self.statement.code(), Code::PossDiffers | Code::FluentDiffers | Code::GoalDiffers);
+        self.advice.as_deref().filter(|_| is_about_a_clause)
+    }
+
     pub(crate) fn new(severity: Severity, code: Code, statement: Diagnostic) -> Self {
         statement.reclassified(severity, code).into()
     }

@@ -30,8 +30,8 @@ use std::time::Duration;
 use self::against::{Comparison, Extent, one_for_each_clause};
 use self::draft::{Draft, Drafts};
 pub use self::every_instance::{
-    ProvedSokoban, Teacher, against_sokoban, against_theory, instance_predicates, own_reference,
-    prove_invariants,
+    ProvedSokoban, SokobanProof, Teacher, against_sokoban, against_theory, instance_predicates,
+    own_reference, prove_invariants,
 };
 pub use self::explored::{Explored, MOST_EFFORT};
 pub use self::finding::{
@@ -41,7 +41,7 @@ pub use self::game::CheckedGame;
 pub use self::grid::MapGrid;
 use self::invariants::Invariants;
 pub use self::limits::{cut_short, unfinished};
-pub use self::mapping::{Mapping, Unmapped};
+pub use self::mapping::{Mapping, Unmapped, with_a_level};
 pub use self::numbered::{merged, place_goal};
 use self::passes::Passes;
 pub use self::passes::Schedule;
@@ -57,6 +57,8 @@ use crate::text::listed;
 use crate::theory::{ActionTheory, Theory, numbered_goals};
 use crate::watch;
 
+const EFFORT_WITHOUT_A_SITUATION: u64 = 100_000;
+const STATES_WITHOUT_A_SITUATION: usize = 1000;
 const MOST_CELLS_TO_DRAW: usize = 400;
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
 
@@ -69,6 +71,8 @@ pub struct CheckScope<'a> {
     pub reference: Option<&'a mut Explored>,
     /// It draws the states of a Sokoban theory whose map is no grid of facts.
     pub mapping: Option<&'a mut Mapping>,
+    /// The theory is proved to behave as its reference does, which therefore need not be explored.
+    pub is_proved: bool,
     pub wants_dot: bool,
     /// What the theory was made from. Its axioms are then ours, and only their behaviour is the author's.
     pub game: Option<&'a dyn CheckedGame>,
@@ -81,10 +85,19 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(program, budget)?;
     let game = scope.game;
+    let mut most_states = scope.most_states;
+    // A call without its situation ranges over all of them, so it may never end, and a difference shows early.
+    if game.is_none()
+        && scope.reference.is_some()
+        && reading::misplaces_a_situation(&ActionTheory::new(&explored.reasoner.theory))
+    {
+        explored.reasoner.limit_effort(EFFORT_WITHOUT_A_SITUATION);
+        most_states = most_states.min(STATES_WITHOUT_A_SITUATION);
+    }
     if let Some(game) = game.filter(|_| !scope.has_other_goal) {
         explored.graph = game.explore(&mut explored.reasoner.theory.terms, scope.most_states, budget)?;
     } else if game.is_some() || ActionTheory::new(&explored.reasoner.theory).has_instance() {
-        explored.explore(scope.most_states, budget)?;
+        explored.explore(most_states, budget)?;
     }
     if explored.graph.explored > 1 {
         watch::extend_grace(TIME_TO_KEEP_FINDINGS);
@@ -111,7 +124,7 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     let mut notes = Vec::new();
     let comparison = match scope.reference.filter(|_| theory.has_instance()) {
         Some(reference) => passes.compare(&theory, &mut explored, reference, &mut notes)?,
-        None => None,
+        None => scope.is_proved.then_some(Comparison::Agrees(Extent::Whole)),
     };
     let matches_reference = match comparison {
         Some(Comparison::Agrees(extent)) => accept(&explored, extent, &mut drafts),
@@ -237,7 +250,7 @@ fn no_instance(theory: &ActionTheory, explored: &Explored) -> Draft {
         parts.push("a goal".into());
     }
     parts.extend(theory.missing().into_iter().map(|functor| format!("facts for {}", theory.name(functor))));
-    let message = "this is a domain without an instance, so its clauses were only read";
+    let message = "this is a domain without an instance, so no states of its own were explored";
     let advice = format!("check a file that consults it and adds {}", listed(&parts));
     Draft::note(Code::NoInstance, None, message).advise(advice)
 }

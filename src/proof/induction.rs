@@ -72,9 +72,8 @@ impl<'d> Induction<'d> {
         if !is_built_in {
             names = induction.preserved(Side::Reference, names)?;
         }
-        induction.assumptions[Moment::Now as usize] =
-            induction.invariants(Side::Reference, &names, Moment::Now);
-        induction.is_function.clear();
+        let preserved = induction.invariants(Side::Reference, &names, Moment::Now);
+        induction.assume_now(preserved);
         // An assumption is a formula like any other, whatever the prover would make of its calls.
         induction.unfolder.call_modes.clear();
         Ok(induction)
@@ -291,8 +290,10 @@ impl<'d> Induction<'d> {
     pub(super) fn preserved(&mut self, side: Side, mut names: Vec<Term>) -> Result<Vec<Term>, Limit> {
         let Ok(actions) = self.actions.clone() else { return Ok(Vec::new()) };
         names.retain(|&name| self.invariant(side, name, Moment::Now, None).is_ok());
+        let known = self.assumptions[Moment::Now as usize].clone();
         loop {
             let hypotheses = self.invariants(side, &names, Moment::Now);
+            self.assume_now([known.clone(), hypotheses].concat());
             let mut kept = Vec::new();
             for &name in &names {
                 let mut is_preserved = true;
@@ -300,17 +301,23 @@ impl<'d> Induction<'d> {
                     let violation = self.possible(side, action, Moment::Now).and_then(|is_possible| {
                         Ok(is_possible.without(&self.invariant(side, name, Moment::Now, Some(action))?))
                     });
-                    is_preserved = is_preserved && self.refute(violation, Moment::Now, &hypotheses)?.is_ok();
+                    is_preserved = is_preserved && self.refute(violation, Moment::Now, &[])?.is_ok();
                 }
                 if is_preserved {
                     kept.push(name);
                 }
             }
             if kept.len() == names.len() {
+                self.assume_now(known);
                 return Ok(names);
             }
             names = kept;
         }
+    }
+
+    fn assume_now(&mut self, assumptions: Vec<Guarded>) {
+        self.assumptions[Moment::Now as usize] = assumptions;
+        self.is_function.clear();
     }
 
     pub(super) fn invariant_names(&mut self, side: Side) -> Vec<Term> {

@@ -12,6 +12,8 @@ mod induction;
 mod instantiation;
 mod model;
 mod regularities;
+#[cfg(test)]
+mod tests;
 mod unfold;
 
 pub use claim::Claim;

@@ -8,8 +8,8 @@ use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
 use crate::check::{
-    self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, Schedule, Teacher,
-    Unmapped,
+    self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, Schedule,
+    SokobanProof, Teacher, Unmapped,
 };
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
@@ -50,6 +50,8 @@ pub struct CheckOptions<'a> {
     pub(crate) wants_plan: bool,
     /// Whether to go beyond the theory's own instance.
     pub(crate) every_instance: bool,
+    /// The theory's instance is a secret, so a fault is shown on a generated level wherever it can be.
+    pub(crate) hides_instance: bool,
 }
 
 /// What a theory should behave like.
@@ -74,6 +76,7 @@ impl Default for CheckOptions<'_> {
             wants_dot: false,
             wants_plan: true,
             every_instance: true,
+            hides_instance: false,
         }
     }
 }
@@ -89,6 +92,7 @@ impl CheckOptions<'_> {
 
 /// The time for finding a plan that lies beyond the explored states.
 const TIME_FOR_A_PLAN: Duration = Duration::from_secs(3);
+const PARTS_BEFORE_EXPLORING: u32 = 4;
 const STATES_BESIDE_A_PROOF: usize = 5000;
 const LIMIT_REACHED: &str = "a limit of time or memory was reached";
 
@@ -184,19 +188,38 @@ impl<'a> Checker<'a> {
         let subject = theory()?;
         // A goal that was given is for this instance, so it is the theory's own that goes to the others.
         let general_goal = if goal.is_numbered { goal } else { Goal::OWN };
-        let general = general_goal.put_into(puzzle.theory_as_meant()?.0)?;
+        let mut general = general_goal.put_into(puzzle.theory_as_meant()?.0)?;
+        if let Some(Reference::Sokoban) = against {
+            general = check::with_a_level(general);
+        }
         let needs_mapping = against.is_some() || !general.rules.clauses(Functor::INVARIANT).is_empty();
         let mut mapping = match needs_mapping {
-            true => Mapping::find(&general, &schedule.next_pass())?,
-            false => Err(Unmapped::default()),
+            true => unless_late(&schedule, |budget| Mapping::find(&general, budget))?,
+            false => None,
+        }
+        .unwrap_or_else(|| Err(Unmapped { reason: "a limit was reached".into(), span: None }));
+        let proof = match (against, &mut mapping) {
+            (Some(Reference::Sokoban), Ok(mapping)) => {
+                unless_late(&schedule, |budget| SokobanProof::of(mapping, budget))?
+            }
+            _ => None,
         };
-        let no_reference = self.explore_reference(&subject, &mut mapping, goal, budget)?;
+        let is_proved = proof
+            .as_ref()
+            .zip(mapping.as_ref().ok())
+            .is_some_and(|(proof, mapping)| proof.covers_the_own_level(mapping));
+        if let Some(Reference::Sokoban) = against {
+            self.reference = None;
+        }
+        let no_reference =
+            if is_proved { None } else { self.explore_reference(&subject, &mut mapping, goal, budget)? };
         let numbered_goal = goal.text.filter(|_| goal.is_numbered);
         let reference = self.reference.as_mut();
         let scope = CheckScope {
             most_states,
             reference,
             mapping: mapping.as_mut().ok(),
+            is_proved,
             wants_dot,
             game,
             has_other_goal,
@@ -204,7 +227,13 @@ impl<'a> Checker<'a> {
         };
         let mut diagnosis = check::check(subject, scope, &schedule)?;
         if no_reference.is_none() && game.is_none() && self.options.every_instance {
-            self.generalise(&general, mapping, general_goal, &schedule, &mut diagnosis)?;
+            let is_hidden = |finding: &mut Finding| {
+                self.options.hides_instance && mapping.is_ok() && finding.general_advice().is_some()
+            };
+            let mut hidden: Vec<Finding> = diagnosis.findings.extract_if(.., is_hidden).collect();
+            self.generalise(&general, mapping, proof, general_goal, &schedule, &mut diagnosis)?;
+            hidden.retain(|finding| diagnosis.findings.iter().all(|other| other.claim != finding.claim));
+            diagnosis.findings.splice(0..0, hidden);
         }
         diagnosis.every_instance = against.map(|_| match diagnosis.matches_reference {
             Some(false) => EveryInstance::Refuted,
@@ -240,6 +269,7 @@ impl<'a> Checker<'a> {
         &mut self,
         theory: &Theory,
         mut mapping: Result<Mapping, Unmapped>,
+        proof: Option<SokobanProof>,
         goal: Goal,
         schedule: &Schedule,
         diagnosis: &mut Diagnosis,
@@ -261,7 +291,7 @@ impl<'a> Checker<'a> {
                         diagnosis,
                     )?;
                 }
-                (Some(_), _) => check::against_sokoban(theory, &mut mapping, budget, diagnosis)?,
+                (Some(_), _) => check::against_sokoban(theory, &mut mapping, proof, budget, diagnosis)?,
                 (None, _) => {}
             }
             check::prove_invariants(theory, mapping.ok(), budget, diagnosis)
@@ -286,7 +316,6 @@ impl<'a> Checker<'a> {
         let reference = match self.options.against {
             Some(Reference::Puzzle(reference)) if self.reference.is_none() => Some(reference.theory()?.0),
             Some(Reference::Sokoban) => {
-                self.reference = None;
                 match check::own_reference(theory, mapping, &Axioms::built_in().theory) {
                     // The theory's own findings may tell why.
                     Err(Stop::Input(error)) => {
@@ -327,6 +356,18 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
+    }
+}
+
+/// Runs a part of the check that comes before the exploration, and leaves that most of the time. None if a limit ends it.
+fn unless_late<T>(
+    schedule: &Schedule,
+    part: impl FnOnce(&Budget) -> Result<T, Stop>,
+) -> Result<Option<T>, Stop> {
+    let budget = schedule.budget.part(PARTS_BEFORE_EXPLORING);
+    match budget.run(|| part(&budget)) {
+        Err(Stop::Limit(_)) => Ok(None),
+        done => done.map(Some),
     }
 }
 

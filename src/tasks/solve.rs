@@ -203,9 +203,14 @@ impl Job<'_> {
     ) -> Result<Result<EnginePlan, String>, Stop> {
         // The engine heeds its budget, and may have a plan in hand when that ends.
         watch::extend_grace(Duration::MAX);
+        let job = match self.options.optimize {
+            // Whoever tries out axioms wants to see a plan soon, more than to save a few steps.
+            Optimize::Auto if !self.puzzle.has_built_in_rules() => sokoban::Job::SolveBriefly,
+            optimize => sokoban::Job::Solve(optimize),
+        };
         let answer = match saved {
             Some(answer) => answer,
-            None => sokoban::solve(level, sokoban::Job::Solve(self.options.optimize), self.budget)?,
+            None => sokoban::solve(level, job, self.budget)?,
         };
         self.search = Some(self.budget.statistics());
         Ok(match answer {

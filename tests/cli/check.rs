@@ -130,7 +130,7 @@ fn the_reference_may_be_the_built_in_axioms_or_a_board() {
     }
     assert_snapshot!(with_files(&files, &["check", "wrong.pl", "--against", "sokoban"]).transcript());
     let run = sitcalc(&["check", "domains/towers.pl", "--against", "sokoban"]);
-    assert_eq!((run.code, run.out.contains("there is no connected/3")), (2, true));
+    assert_eq!((run.code, run.out.contains("cannot be read as Sokoban")), (2, true));
     assert!(run.out.contains("The shortest plan has 15") && run.err.contains("could not be compared"));
 }
 
@@ -173,7 +173,7 @@ fn a_board_has_its_targets_before_there_is_a_goal() {
 }
 
 #[test]
-fn another_vocabulary_is_compared_by_shape() {
+fn sokoban_in_another_vocabulary_is_refuted_in_its_own_words() {
     let wrong = edited(
         &project_file("tests/styles/stored-empty.pl"),
         "box(_, Mid, S), empty(To, S)",
@@ -353,4 +353,15 @@ fn an_invariant_may_look_back() {
     };
     assert_eq!(code("invariant(switched, S) :- \\+ on(S) ; S = do(up, _)."), 0);
     assert_eq!(code("twice(do(up, do(up, _))). invariant(never_twice, S) :- \\+ twice(S)."), 1);
+}
+
+#[test]
+fn another_vocabulary_is_compared_by_shape() {
+    let model = project_file("domains/towers.pl");
+    let renamed = model.replace("shift", "carry").replace("smaller_on", "blocked");
+    let wrong = edited(&renamed, "Other < Disc", "Other + 1 < Disc");
+    let check = |text: &str| {
+        with_files(&[("mine.pl", text), ("model.pl", &model)], &["check", "mine.pl", "--against", "model.pl"])
+    };
+    assert_snapshot!(check(&renamed).transcript() + &check(&wrong).transcript());
 }

@@ -1,19 +1,19 @@
 //! Faults that `check` must find, right theories that resemble them, and what it says when a limit stops it.
 
-use crate::check::{faults, line_of, whole_exercise};
+use crate::check::{faults, whole_exercise};
 use crate::*;
 
 const NONE: [&str; 0] = [];
 
-fn theory(name: &str) -> String {
+pub fn theory(name: &str) -> String {
     project_file(&format!("tests/theories/{name}.pl"))
 }
 
-fn run(theory: &str, options: &[&str]) -> Run {
+pub fn run(theory: &str, options: &[&str]) -> Run {
     with_files(&[("t.pl", theory)], &[&["check", "t.pl"], options].concat())
 }
 
-fn row(theory: &str, options: &[&str]) -> Value {
+pub fn row(theory: &str, options: &[&str]) -> Value {
     let run = run(theory, &[options, &["--format", "json"]].concat());
     assert_eq!(run.err, "");
     run.rows().remove(0)
@@ -23,7 +23,7 @@ fn found(theory: &str) -> Vec<String> {
     faults(&row(theory, &[]))
 }
 
-fn of_kind(row: &Value, code: &str) -> Vec<Value> {
+pub fn of_kind(row: &Value, code: &str) -> Vec<Value> {
     row["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code).cloned().collect()
 }
 
@@ -253,91 +253,4 @@ fn the_library_tells_of_a_limit() {
     assert!(!sitcalc::check(&puzzle, &options).unwrap().is_cut_short());
     options.memory_limit = 5000;
     assert!(sitcalc::check(&puzzle, &options).unwrap().is_cut_short());
-}
-
-const AGAINST: [&str; 2] = ["--against", "sokoban"];
-
-/// The right rules, and a corridor in which one push solves the level.
-fn corridor() -> String {
-    edited(
-        &theory("check-instance"),
-        "connected(Next, _, Direction).",
-        "connected(Next, Beyond, Direction), \\+ crate(_, Beyond, S).",
-    )
-}
-
-#[test]
-fn a_fault_that_the_own_level_hides_is_shown_on_another() {
-    let goal = "\\+ ( crate(Crate, Cell, S), \\+ target(Crate, Cell) )";
-    let typed =
-        edited(&theory("check-instance"), "crate(_, Next, S),", "crate(C, Next, S), crate(C),") + "crate(a).";
-    let cases = [
-        (theory("check-instance"), "poss-differs", "poss(push"),
-        (typed, "poss-differs", "poss(push"),
-        (edited(&theory("check-instance"), goal, "crate(a, loc3-1, S)"), "poss-differs", "poss(push"),
-        (edited(&corridor(), goal, "crate(C, X, S), target(C, X)"), "goal-differs", "goal(S)"),
-        (
-            edited(&corridor(), "(To, From, north)", "(From, To, north)"),
-            "poss-differs",
-            "connected(From, To, south)",
-        ),
-        (
-            edited(&corridor(), "crate(Crate, Next, S)\n", "crate(Crate, _, S), crate(_, Next, S)\n"),
-            "fluent-differs",
-            "A = push(From, Direction),\n        connected(From, Next",
-        ),
-    ];
-    for (wrong, code, culprit) in cases {
-        let result = row(&wrong, &AGAINST);
-        assert_eq!(faults(&result), [format!("error {code} {}", line_of(&wrong, culprit))]);
-        assert_eq!(result["matches_reference"], false);
-        // With that level in place of its own, the theory has the same fault at once.
-        let finding = &result["findings"][0];
-        let rules = &wrong[..wrong.find("connected(loc1-1").unwrap()];
-        let again = row(&format!("{rules}{}", finding["instance"].as_str().unwrap()), &AGAINST);
-        let same = &of_kind(&again, code)[0];
-        assert_eq!([&same["trace"], &same["instance"]], [&finding["trace"], &Value::Null]);
-    }
-    let text = run(&theory("check-instance"), &AGAINST);
-    assert!(text.code == 1 && text.out.contains("#@AB#") && !text.out.contains("behaves"), "{}", text.out);
-}
-
-#[test]
-fn what_is_tied_to_the_own_level_raises_no_alarm_on_others() {
-    let right = corridor();
-    let map = "connected(loc1-1,loc2-1,east). connected(loc2-1,loc3-1,east).";
-    let mirror = "connected(From, To, south) :- connected(To, From, north).\n";
-    let no_mirrors =
-        edited(&edited(&right, mirror, ""), "connected(From, To, west) :- connected(To, From, east).", "");
-    let with_test =
-        |test: &str| edited(&right, "\\+ crate(_, To, S).", &format!("\\+ crate(_, To, S), {test}."));
-    let empty = "empty(loc3-1, s0).
-        empty(X, do(A, S)) :- A = move(X, _) ; A = push(X, _) ; empty(X, S), A \\= move(_, X),
-            \\+ (A = push(F, D), connected(F, N, D), connected(N, X, D)).";
-    let goal = "\\+ ( crate(Crate, Cell, S), \\+ target(Crate, Cell) )";
-    let cases = [
-        (right.clone(), "on this instance and on 68 small levels"),
-        (edited(&right, "target(a,loc3-1)", "target(_,loc3-1)"), "and on 68"),
-        (edited(&right, goal, "forall(target(C, X), crate(C, X, S))"), "and on 68"),
-        (no_mirrors + "connected(loc2-1,loc1-1,west). connected(loc3-1,loc2-1,west).", "and on 68"),
-        (
-            edited(
-                &right,
-                map,
-                "connected(X, Y, east) :- next(X, Y). next(loc1-1,loc2-1). next(loc2-1,loc3-1).",
-            ),
-            "and on 68",
-        ),
-        (with_test("cell(To)") + "cell(loc1-1). cell(loc2-1). cell(loc3-1).", "and on 68"),
-        (with_test("empty(To, S)") + empty, "and on 68"),
-        (edited(&right, mirror, ""), "and on 18"),
-        (with_test("connected(From, To, D), way(D)") + "way(east). way(west).", "and on 18"),
-        (edited(&right, goal, "crate(a, loc3-1, S)"), "and its actions do on 68"),
-        (with_test("To \\= loc3-1"), "Only this instance was compared"),
-        (with_test("To = _-1"), "Only this instance was compared"),
-    ];
-    for (theory, summary) in cases {
-        let run = run(&theory, &AGAINST);
-        assert!(run.code == 0 && run.out.contains(summary), "{summary}: {}", run.out);
-    }
 }

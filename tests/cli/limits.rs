@@ -21,9 +21,9 @@ fn a_limit_is_a_limit_and_never_a_proof() {
 fn a_level_that_was_crowded_out_is_tried_again_alone() {
     let level = ["solve", "levels/warehouse.sok", "--level", "12", "-o", "moves", "-f", "json"];
     let needed = sitcalc(&level).rows()[0]["search_bytes"].as_u64().unwrap() >> 20;
-    assert!(needed >= 4, "the level is too small to crowd another out");
+    assert!(needed >= 12, "the level is too small to crowd another out");
     // Room for one search, beside the program and the tenth that is kept back.
-    let limit = (needed + 12) * 10 / 9 + 1;
+    let limit = (needed + 16) * 10 / 9 + 1;
     let run = sitcalc(
         &[&level[..2], &["levels/warehouse.sok"], &level[2..], &["-j", "2", "-m", &limit.to_string()]]
             .concat(),

@@ -5,9 +5,11 @@ mod catalogue;
 mod check;
 mod coursework;
 mod endings;
+mod every_instance;
 mod export;
 mod findings;
 mod games;
+mod grade;
 mod language;
 mod level_files;
 mod limits;
@@ -118,7 +120,7 @@ fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
     for command in [
         "solve", "verify", "shorten", "list", "axioms", "query", "check", "report", "count", "export",
-        "play", "serve", "regress",
+        "play", "serve", "regress", "grade",
     ] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");

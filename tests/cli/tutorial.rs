@@ -49,5 +49,8 @@ fn follow(tutorial: &str, starter: &str, copy: &str) {
             _ => {}
         }
     }
-    assert!(!theory.contains("GAP") && latest.contains("It behaves as the reference does"), "{latest}");
+    assert!(
+        !theory.contains("GAP") && latest.contains("It is proved to behave as the reference does"),
+        "{latest}"
+    );
 }

@@ -3,6 +3,8 @@
 //! SWI-Prolog runs each edit on all small levels, and z3 is asked about each that is called proved.
 //! It takes one edit in six, and `SITCALC_CASES=6` takes them all.
 
+mod random;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;

@@ -24,7 +24,7 @@ impl<'a> TheoryPair<'a> {
             self.blame_for_failing(divergence, culprit.goal)
         };
         if is_of_the_instance && goal != first.goal && !holds {
-            blame.advice = format!("add the rule that makes {} hold", self.spell(divergence, goal));
+            blame.advice = format!("add the rule that {} lacks for this case", self.theory.name(functor));
             blame.subject = Some(functor);
         }
         if goal != first.goal {
@@ -101,7 +101,9 @@ impl<'a> TheoryPair<'a> {
         };
         let terms = &mut reasoner.theory.terms;
         let functors = terms.functor(goal).zip(action.and_then(|action| terms.functor(action)));
-        if let Some(blame) = functors.and_then(|(goal, action)| missing_axiom(self.theory, goal, action)) {
+        if let Some(blame) =
+            functors.and_then(|(goal, action)| missing_axiom(self.theory, goal, action, terms))
+        {
             return blame;
         }
         let arguments = [objects(goal, terms), &[divergence.ours.situation()]].concat();

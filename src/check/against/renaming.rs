@@ -9,6 +9,7 @@ use crate::diagnostic::Code;
 use crate::hash::{Set, hash_of};
 use crate::logic::{Functor, Term};
 use crate::planner::Graph;
+use crate::proof::Claim;
 use crate::search::Budget;
 use crate::stop::Stop;
 use crate::text::{counted, listed};
@@ -84,25 +85,31 @@ impl TheoryPair<'_> {
         let choice = counted(changes(&self.ours.graph, nodes[0]).count(), "action");
         let theirs = changes(&self.theirs.graph, nodes[1]).count();
         let counts = format!("{when}, there is a choice of {choice}, but of {theirs} in the reference");
-        let (span, message) = if self.compares_goals && here.is_goal != there.is_goal {
+        let mut reference_reason = None;
+        let (span, message, claim) = if self.compares_goals && here.is_goal != there.is_goal {
             let truth = if here.is_goal { "holds" } else { "is false" };
             let message = format!("{when}, the goal {truth}, unlike in the reference");
-            (self.theory.first_span(Functor::GOAL), message)
+            (self.theory.first_span(Functor::GOAL), message, Some(Claim::Goal))
         } else if let Some(&(action, _)) = extra.first() {
             let names: Vec<String> = extra.iter().map(|edge| self.ours.show(edge.0)).collect();
             let message = format!("{counts}, which seems to have nothing like {}", listed(&names));
-            (self.theory.precondition_span(action), message)
+            let claim = Claim::Poss(self.theory.terms.show_functor(self.theory.functor(action)));
+            (self.theory.precondition_span(action), message, Some(claim))
         } else {
             let names: Vec<String> = missing.iter().map(|edge| self.theirs.show(edge.0)).collect();
-            let message = format!("{counts}; nothing here seems to match its {}", listed(&names));
-            (self.theory.first_span(Functor::POSS), message)
+            reference_reason = Some(format!("; nothing here seems to match its {}", listed(&names)));
+            (self.theory.first_span(Functor::POSS), counts, None)
         };
         let advice = match &their_way.join(", ")[..] {
             "" => "the theories use other names, so only their shapes are compared".into(),
             way => format!("the cause may be an effect on the way; in the reference's names that is {way}"),
         };
         let witness = Witness { states: vec![("", here.atoms.clone())], ..Witness::undrawn(our_way) };
-        Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(witness)
+        Draft {
+            claim,
+            reference_reason,
+            ..Draft::error(Code::BehaviourDiffers, span, message).advise(advice).shown_by(witness)
+        }
     }
 
     /// Pairs the actions of two states, the most alike first, and gives those that are left over on each side.

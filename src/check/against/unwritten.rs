@@ -3,27 +3,27 @@
 use super::Blame;
 use crate::check::reading::lookalike;
 use crate::diagnostic::Span;
-use crate::logic::Functor;
+use crate::logic::{Functor, Terms};
 use crate::theory::ActionTheory;
 
 /// For a goal about an action, of Poss or a fluent. None if the theory has an axiom that is meant for it.
-pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor) -> Option<Blame> {
+/// The action may be one that only the reference has, and `terms` has its name.
+pub fn missing_axiom(theory: &ActionTheory, goal: Functor, action: Functor, terms: &Terms) -> Option<Blame> {
     match goal {
-        Functor::POSS => missing_precondition(theory, action),
+        Functor::POSS => missing_precondition(theory, action, terms),
         fluent => missing_successor_axiom(theory, fluent),
     }
 }
 
-fn missing_precondition(theory: &ActionTheory, action: Functor) -> Option<Blame> {
-    let terms = theory.terms;
+fn missing_precondition(theory: &ActionTheory, action: Functor, terms: &Terms) -> Option<Blame> {
     let name = terms.name(action.0);
-    if lookalike(theory, &theory.actions()?, action).is_some() {
+    if lookalike(theory, &theory.actions()?, name).is_some() {
         return None;
     }
     let mut declarations = theory.clauses(Functor::DECLARATION).iter();
     let declaration = declarations.find(|clause| theory.functor(terms.arguments(clause.head)[0]) == action);
     let span = comment_with(theory, &["poss", name]).or(declaration.and_then(|clause| clause.span));
-    let advice = format!("add a Poss axiom for {}", theory.name(action));
+    let advice = format!("add a Poss axiom for {}", terms.show_functor(action));
     Some(Blame { span, reason: None, reference_reason: None, advice, subject: None })
 }
 

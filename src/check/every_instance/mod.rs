@@ -8,7 +8,7 @@ mod teacher;
 mod verdict;
 
 pub use self::instances::instance_predicates;
-pub use self::sokoban::{ProvedSokoban, against_sokoban, own_reference};
+pub use self::sokoban::{ProvedSokoban, SokobanProof, against_sokoban, own_reference};
 pub use self::teacher::{Teacher, against_theory};
 use super::finding::{Diagnosis, InvariantStatus};
 use super::mapping::Mapping;

@@ -56,7 +56,9 @@ impl<'a> Replays<'a> {
     /// It goes on from what the theory's own instance has shown.
     pub fn new(theory: &'a ActionTheory<'a>, diagnosis: &Diagnosis, budget: &'a Budget) -> Self {
         let faults = || {
-            diagnosis.findings.iter().filter(|it| it.statement.code().is_difference() && it.claim.is_some())
+            diagnosis.findings.iter().filter(|it| {
+                it.statement.code().is_difference() && it.statement.code() != Code::BehaviourDiffers
+            })
         };
         Self {
             theory,

@@ -87,6 +87,15 @@ impl SokobanProof {
         Ok(())
     }
 
+    /// Whether it leaves nothing to compare on the theory's own level.
+    pub fn covers_the_own_level(&self, mapping: &Mapping) -> bool {
+        let covers_the_goal = mapping.level.targets.is_empty() || matches!(mapping.goal, GoalForm::Rule);
+        mapping.has_regular_map
+            && mapping.has_regular_start
+            && covers_the_goal
+            && are_proved(&self.obligations)
+    }
+
     fn scope(&self, mapping: &Mapping) -> String {
         let mut conditions = Vec::new();
         if mapping.has_fixed_crates {
@@ -173,17 +182,19 @@ pub fn own_reference(
     }
 }
 
-/// Adds to the diagnosis of a theory's own instance.
+/// Adds to the diagnosis of a theory's own instance. `proof` is the mapping's, if that has been worked out.
 pub fn against_sokoban(
     theory: &Theory,
     mapping: &mut Result<Mapping, Unmapped>,
+    proof: Option<SokobanProof>,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) -> Result<(), Stop> {
     match mapping {
         Ok(mapping) => {
             let was_compared = mapping.has_regular_map || has_built_in_names(theory);
-            compare(theory, mapping, None, budget, diagnosis)?;
+            let proof = proof.map_or_else(|| SokobanProof::of(mapping, budget), Ok)?;
+            compare(theory, mapping, &proof, None, budget, diagnosis)?;
             if !was_compared {
                 let message = "the facts of the theory's own level are not quite those of a grid, so only its rules were compared";
                 add_note(theory, Code::PartlyCompared, None, message, diagnosis);
@@ -206,19 +217,19 @@ pub fn against_sokoban(
 pub fn compare(
     theory: &Theory,
     mapping: &mut Mapping,
+    proof: &SokobanProof,
     model: Option<&mut Mapping>,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) -> Result<(), Stop> {
     diagnosis.generality.glossary = mapping.glossary();
-    let proof = SokobanProof::of(mapping, budget)?;
     diagnosis.generality.scope = proof.scope(mapping);
     diagnosis.generality.has_own_goal =
         matches!(mapping.goal, GoalForm::OfTheLevel(_)) && proof.own_level.is_none();
     let reading = ActionTheory::new(theory);
     let mut replays = Replays::new(&reading, diagnosis, budget);
     let model = model.and_then(|model| mapping.has_vocabulary_of(model).then_some(model));
-    let searched = LevelSearch::new(mapping, model, &proof).run(&mut replays, diagnosis);
+    let searched = LevelSearch::new(mapping, model, proof).run(&mut replays, diagnosis);
     // A fault that has been found is kept, though there was no time to look for more.
     if replays.findings.is_empty() && diagnosis.matches_reference != Some(false) {
         searched?;

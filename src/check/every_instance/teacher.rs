@@ -64,7 +64,8 @@ pub fn against_theory(
         if !matches!(model.goal, GoalForm::Rule) {
             mapping.take_goal_for_the_levels();
         }
-        return sokoban::compare(theory, mapping, Some(model), budget, diagnosis);
+        let proof = SokobanProof::of(mapping, budget)?;
+        return sokoban::compare(theory, mapping, &proof, Some(model), budget, diagnosis);
     }
     if diagnosis.has(Code::OtherNames) || diagnosis.has(Code::BehaviourDiffers) {
         return Ok(());

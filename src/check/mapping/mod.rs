@@ -10,6 +10,7 @@ mod level;
 mod picture;
 mod reading;
 mod reference;
+mod sample_level;
 mod statics;
 mod survey;
 mod words;
@@ -18,6 +19,7 @@ use self::fluents::FluentGuess;
 pub use self::level::{CellForm, GridLevel, Target};
 use self::reading::{CRATE, Meaning, Reading};
 pub use self::reference::{ReferenceGoal, Restatement};
+pub use self::sample_level::with_a_level;
 use self::statics::StaticsReader;
 use self::survey::{Survey, answered};
 use super::goal_terms::goal_terms;
@@ -74,7 +76,6 @@ pub enum GoalForm {
 }
 
 /// What a theory has that no mapping was found for.
-#[derive(Default)]
 pub struct Unmapped {
     /// A sentence without its full stop.
     pub reason: String,

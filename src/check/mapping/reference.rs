@@ -411,3 +411,29 @@ fn built_in_atom(meaning: Meaning, terms: &mut Terms) -> Option<Term> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::proof::Induction;
+    use crate::search::{Budget, Pool};
+
+    #[test]
+    fn every_action_preserves_what_is_assumed_of_a_level() {
+        let pool = Pool::new(usize::MAX);
+        let budget = Budget::new(&pool, None);
+        let text = format!(
+            "{AXIOMS} connected(a, b, east). connected(b, c, north). agent(a, s0). crate(box, b, s0). target(box, c)."
+        );
+        let mut theory = Theory::default();
+        Loader::new(&mut theory).load("level.pl", &text, None).unwrap();
+        let Ok(mut mapping) = Mapping::find(&theory, &budget).unwrap() else { panic!("it is Sokoban") };
+        let restated = Restatement::new(&mut mapping, ReferenceGoal::None);
+        let (reference, _) = restated.for_proofs(&mut mapping, None);
+        let mut induction = Induction::new(&reference, &reference, None, &budget).unwrap();
+        let proved = induction.proved_invariants().unwrap();
+        let proved: Vec<String> = proved.iter().map(|&name| induction.terms().show(name)).collect();
+        let declared = reference.rules.rules.clauses(Functor::INVARIANT).len();
+        assert!(proved.len() == declared && declared >= 4, "{proved:?}");
+    }
+}

@@ -9,7 +9,7 @@ use crate::search::Budget;
 use crate::sokoban::embedding::GridPoint;
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
-use crate::theory::{ActionTheory, Meaning, PLANNER_ROOTS, ROOTS, objects};
+use crate::theory::{ActionTheory, Meaning, PLANNER_ROOTS, ROOTS, Role, objects};
 
 /// A question that takes more than this lists no map.
 const MOST_EFFORT: u64 = 5_000_000;
@@ -71,13 +71,14 @@ impl<'t> Survey<'t> {
         own.filter(|functor| self.used.contains(functor) && self.is_static(*functor)).collect()
     }
 
-    /// A predicate with facts is static even if some rule hands it a situation by mistake.
+    /// A predicate with facts about no situation is static, even if some rule gives it a situation by mistake.
     pub fn is_static(&self, functor: Functor) -> bool {
         let theory = self.theory;
+        let has_plain_facts = theory.facts(functor).any(|fact| theory.role(fact) == Role::Fact);
         theory.is_static(functor)
-            || !theory.is_fluent(functor)
+            || has_plain_facts
                 && !ROOTS.contains(&functor)
-                && theory.facts(functor).next().is_some()
+                && theory.successor_branches(functor).next().is_none()
     }
 
     /// The heads of a predicate's clauses without a body, packed.

@@ -22,7 +22,7 @@ pub fn check(theory: &ActionTheory, drafts: &mut Drafts) {
             }
             let name = theory.name(functor);
             let written = axiom.show(pattern);
-            let draft = if let Some(meant) = lookalike(theory, actions, functor) {
+            let draft = if let Some(meant) = lookalike(theory, actions, theory.terms.name(functor.0)) {
                 let message = format!("{name} is not an action; {} is", theory.name(meant));
                 let advice = format!("as it is, {written} matches no action: write it as Poss does");
                 Draft::error(Code::UnknownAction, span, message).advise(advice)
@@ -53,7 +53,8 @@ fn declarations(theory: &ActionTheory, actions: &[Functor], known: &Set<Functor>
     let mut unmatched: Set<Functor> = known - &declared.iter().copied().collect();
     for (clause, &functor) in clauses.iter().zip(&declared) {
         if !known.contains(&functor) && drafts.wants(Code::NoPrecondition) {
-            let meant = lookalike(theory, actions, functor).filter(|meant| unmatched.remove(meant));
+            let meant = lookalike(theory, actions, theory.terms.name(functor.0))
+                .filter(|meant| unmatched.remove(meant));
             let mut message = format!("{} is declared, but no Poss axiom is about it", theory.name(functor));
             if let Some(meant) = meant {
                 message += &format!("; did you mean {}, which is not declared?", theory.name(meant));

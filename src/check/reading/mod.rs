@@ -18,6 +18,7 @@ pub use self::goal::too_easy;
 pub use self::situations::{no_situation, wrong_start};
 use super::draft::Drafts;
 use super::grid::MapGrid;
+use crate::diagnostic::{Code, Severity};
 use crate::logic::Functor;
 use crate::planner::Graph;
 use crate::text::is_misspelling;
@@ -44,8 +45,18 @@ pub fn read(theory: &ActionTheory, graph: &Graph, grid: Option<&MapGrid>, drafts
     drafts.all.sort_by_key(|draft| draft.severity());
 }
 
+/// Whether some clause has a situation where an object belongs, or the reverse.
+pub fn misplaces_a_situation(theory: &ActionTheory) -> bool {
+    let mut drafts = Drafts::default();
+    situations::check(theory, &mut drafts);
+    drafts
+        .all
+        .iter()
+        .any(|draft| draft.code() == Code::MisplacedSituation && draft.severity() == Severity::Error)
+}
+
 /// The first of these actions that has the same name, or nearly so.
-pub fn lookalike(theory: &ActionTheory, actions: &[Functor], functor: Functor) -> Option<Functor> {
-    let name = |functor: Functor| theory.terms.name(functor.0);
-    actions.iter().copied().find(|&other| other.0 == functor.0 || is_misspelling(name(other), name(functor)))
+pub fn lookalike(theory: &ActionTheory, actions: &[Functor], name: &str) -> Option<Functor> {
+    let is_alike = |other: &str| other == name || is_misspelling(other, name);
+    actions.iter().copied().find(|other| is_alike(theory.terms.name(other.0)))
 }

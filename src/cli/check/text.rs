@@ -107,7 +107,8 @@ pub fn finding(finding: &Finding, palette: Palette) -> String {
     let mut text = format!("{label}: {:#}\n", finding.statement);
     text.extend(finding.consequences.iter().map(|consequence| format!("  So: {}\n", printable(consequence))));
     if let Some(facts) = &finding.instance {
-        text += &filled("  Level: ", facts.lines().map(printable));
+        let label = if finding.is_on_a_small_level { "  Level: " } else { "  Instance: " };
+        text += &filled(label, facts.lines().map(printable));
     }
     if let Some(actions @ [_, ..]) = finding.trace.as_deref() {
         text += &wrapped("  Story: ", actions);

@@ -79,9 +79,13 @@ impl Overview {
 
 /// A mistake in words that do not depend on the instance that showed it.
 fn kind_of(finding: &Finding) -> String {
-    match (&finding.claim, finding.advice.as_ref().filter(|advice| !advice.contains('('))) {
+    // Students give one action different numbers of arguments.
+    let claim = finding.claim.as_ref().map(|claim| {
+        claim.to_string().trim_end_matches(|it: char| it == '/' || it.is_ascii_digit()).to_owned()
+    });
+    match (claim, finding.general_advice()) {
         (Some(claim), Some(advice)) => format!("{claim} ({advice})"),
-        (Some(claim), None) => claim.to_string(),
+        (Some(claim), None) => claim,
         (None, _) => format!("an error of the kind {}", finding.code),
     }
 }

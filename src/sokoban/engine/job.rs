@@ -60,6 +60,8 @@ pub enum Answer {
 /// A request to the engine.
 pub enum Job {
     Solve(Optimize),
+    /// As [`Optimize::Auto`], with less work on shortening the plan.
+    SolveBriefly,
     /// Improves these steps, which solve the level.
     Shorten(Vec<Step>, Metric),
 }

@@ -12,7 +12,7 @@ use crate::sokoban::{Level, Step};
 
 /// In `auto`, the work for a proof before there is a plan to fall back on, and to shorten that plan.
 const QUICK_PROOF: u64 = 2_000_000;
-const SHORTENING: u64 = 800_000_000;
+pub(super) const SHORTENING: u64 = 800_000_000;
 /// For a proof below a known plan, in steps. It stops unless its bound has come to so many tenths of the plan's length.
 const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
 /// A proof that has had this much work looks for a plan to beat, and again after each of ever longer stretches.
@@ -44,7 +44,8 @@ fn solve_in_place<const N: usize>(
         Job::Solve(Optimize::Moves) => best_plan(context, Metric::Moves, FIRST_PAUSE),
         Job::Solve(Optimize::Pushes) => best_plan(context, Metric::Pushes, FIRST_PAUSE),
         Job::Solve(Optimize::None) => first_plan(context, u64::MAX)?.ok_or(Limit::Time),
-        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF),
+        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF, SHORTENING),
+        Job::SolveBriefly => good_plan(context, QUICK_PROOF, SHORTENING / 8),
         Job::Shorten(steps, metric) => Ok(shorter_plan(context, steps, metric)),
     })
 }
@@ -52,6 +53,7 @@ fn solve_in_place<const N: usize>(
 pub(super) fn good_plan<const N: usize>(
     context: &SolverContext<N>,
     quick_proof: u64,
+    shortening: u64,
 ) -> Result<Answer, Limit> {
     let mut proof = OptimalSearch::new(context, Metric::Moves)?;
     if let Some(answer) = proof.run(quick_proof)? {
@@ -66,7 +68,7 @@ pub(super) fn good_plan<const N: usize>(
     if let Some(answer) = finish(proof, &mut steps) {
         return Ok(answer);
     }
-    _ = shorten(context, &mut steps, None, SHORTENING);
+    _ = shorten(context, &mut steps, None, shortening);
     Ok(Answer::Plan { steps, optimal: None })
 }
 

@@ -3,7 +3,7 @@
 use super::hidden::HiddenInstance;
 use super::scheme::Task;
 use crate::check::Finding;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::hash::Set;
 use crate::theory::Theory;
 
@@ -40,6 +40,10 @@ impl<'a> Confidentiality<'a> {
         let is_in_own_file = self.own_files.contains(finding.statement.file());
         let is_on_the_hidden_instance =
             self.hidden.is_some() && finding.trace.is_some() && !finding.is_on_a_small_level;
+        // With other names, the advice lists the reference's own actions.
+        if finding.statement.code() == Code::BehaviourDiffers && !self.task.show_reference {
+            shown.advice = None;
+        }
         let may_be_quoted = is_in_own_file || self.task.show_reference && self.task.show_instances;
         if may_be_quoted && !is_on_the_hidden_instance && !self.gives_away_a_name(&shown) {
             return Some(shown);
@@ -59,9 +63,7 @@ impl<'a> Confidentiality<'a> {
         };
         *statement.message_mut() = message;
         let mut brief = Finding::new(finding.severity, finding.statement.code(), statement);
-        brief.advice = finding.advice.clone().filter(|advice| {
-            finding.statement.code().is_difference() && finding.claim.is_some() && !advice.contains('(')
-        });
+        brief.advice = finding.general_advice().map(String::from);
         Some(brief)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::scheme::ModelSolution;
+use super::model_solution::ModelSolution;
 use crate::check::{Mapping, instance_predicates};
 use crate::diagnostic::Error;
 use crate::files::{Disk, FileLocation, FileSystem};

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::feedback::Confidentiality;
 use super::folder::SubmissionFolder;
 use super::hidden::{HiddenInstance, with_instance_of};
-use super::scheme::{ModelSolution, Scheme, Task};
+use super::model_solution::ModelSolution;
+use super::scheme::{Scheme, Task};
 use crate::check::{Diagnosis, EveryInstance, Finding};
 use crate::diagnostic::{Code, Error, Severity};
 use crate::files::{FileLocation, FileSystem};
@@ -185,10 +186,10 @@ impl Task {
                     reference.puzzle.with_theory(with_instance_of(theory, &model)),
                     budget,
                 )?;
-                return check(puzzle, Some(&whole), self.every_instance, budget);
+                return check(puzzle, Some(&whole), CheckOptions::for_marking(self.every_instance), budget);
             }
         }
-        check(puzzle, self.reference.as_ref(), self.every_instance, budget)
+        check(puzzle, self.reference.as_ref(), CheckOptions::for_marking(self.every_instance), budget)
     }
 
     /// The worst of the instances decides. What holds of every instance is worked out with the first.
@@ -208,16 +209,15 @@ impl Task {
                     ));
                 }
                 // A proof for every level covers the hidden ones, in any words.
-                return Ok(
-                    self.judge(check(puzzle, None, true, budget)?, &Confidentiality::new(self, theory, None))
-                );
+                return Ok(self.judge(
+                    check(puzzle, None, CheckOptions::for_marking(true), budget)?,
+                    &Confidentiality::new(self, theory, None),
+                ));
             };
-            let mut diagnosis = check(
-                &puzzle.with_theory(whole),
-                instance.reference.as_ref(),
-                self.every_instance && first.is_none(),
-                budget,
-            )?;
+            let options = CheckOptions::for_marking(self.every_instance && first.is_none());
+            let options = CheckOptions { hides_instance: !self.show_instances, ..options };
+            let mut diagnosis =
+                check(&puzzle.with_theory(whole), instance.reference.as_ref(), options, budget)?;
             let is_settled = diagnosis.matches_reference == Some(true)
                 || first.as_ref().is_some_and(|it| it.0.has_proved_claims());
             if diagnosis.count(Severity::Error) > 0 || !is_settled && first.is_some() {
@@ -272,7 +272,8 @@ impl Task {
                 (100.0 * self.points * count(EveryInstance::Proved) as f64 / shares as f64).floor() / 100.0;
             mark.needs_review = claims.is_empty() || count(EveryInstance::Unknown) > 0;
         }
-        mark.needs_review |= diagnosis.generality.rests_on_a_guess;
+        // A rule that is taken to be endless has only passed a limit.
+        mark.needs_review |= diagnosis.generality.rests_on_a_guess || fault.code() == Code::CannotRun;
         mark
     }
 }
@@ -280,12 +281,12 @@ impl Task {
 fn check(
     puzzle: &Puzzle,
     reference: Option<&ModelSolution>,
-    every_instance: bool,
+    options: CheckOptions,
     budget: &Budget,
 ) -> Result<Diagnosis, Stop> {
     let against =
         Some(reference.map_or(Reference::Sokoban, |reference| Reference::Puzzle(&reference.puzzle)));
-    let options = CheckOptions { against, ..CheckOptions::for_marking(every_instance) };
+    let options = CheckOptions { against, ..options };
     let mut checker = Checker::new(&options, budget.pool());
     checker.teacher = reference.map(|reference| reference.teacher.clone());
     checker.check_until(puzzle, watch::deadline_after(budget.time_left()))

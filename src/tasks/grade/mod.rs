@@ -4,6 +4,7 @@ mod feedback;
 mod folder;
 mod hidden;
 mod mark;
+mod model_solution;
 mod scheme;
 
 pub use self::mark::{Mark, MarkStatus, mark_each};

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::hidden::HiddenInstance;
-use crate::check::Teacher;
+use super::model_solution::ModelSolution;
 use crate::diagnostic::Error;
 use crate::files::FileLocation;
 use crate::search::{Budget, Pool};
@@ -34,12 +34,6 @@ pub struct Task {
     /// None for the built-in axioms.
     pub(super) reference: Option<ModelSolution>,
     pub(super) instances: Vec<HiddenInstance>,
-}
-
-/// A teacher's theory, with what is worked out about it once for the whole class.
-pub(super) struct ModelSolution {
-    pub puzzle: Puzzle,
-    pub teacher: Teacher,
 }
 
 #[derive(Deserialize)]
@@ -178,13 +172,5 @@ impl SchemeReader<'_> {
         let options =
             CheckOptions { against: Some(Reference::Puzzle(reference)), ..CheckOptions::for_marking(false) };
         Checker::new(&options, self.pool).check(reference).map(drop)
-    }
-}
-
-impl ModelSolution {
-    pub fn new(puzzle: Puzzle, budget: &Budget) -> Result<Self, Error> {
-        let analysed =
-            budget.run(|| Teacher::new(puzzle.theory()?.0, budget)).map_err(|stop| puzzle.error(stop))?;
-        Ok(Self { teacher: analysed, puzzle })
     }
 }

@@ -63,7 +63,7 @@ function item(finding, isElsewhere, click) {
   const label = html("b", { "data-tone": severity }, severity);
   const asides = consequences.map((text) => `So: ${text}`);
   if (advice) asides.push(`Try: ${advice}`);
-  if (instance) asides.push(`Level: ${instance}`);
+  if (instance) asides.push(`Instance: ${instance}`);
   if (instance && story) asides.push(`Story: ${story}`);
   const parts = [
     html("span", { class: "heading row" }, label, html("span", {}, place), html("code", {}, code)),
