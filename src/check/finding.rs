@@ -71,6 +71,8 @@ pub enum EveryInstance {
 pub struct Generality {
     /// The instances that a proof is about, as in "every Sokoban level".
     pub scope: String,
+    /// A proof would hold for every Sokoban level, its goal included, without any further condition.
+    pub covers_every_level: bool,
     /// What is known of each axiom.
     pub claims: Vec<(Claim, EveryInstance)>,
     /// The goal belongs to the theory's own instance, and was compared only there.

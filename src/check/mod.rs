@@ -30,7 +30,7 @@ use std::time::Duration;
 use self::against::{Comparison, Extent, one_for_each_clause};
 use self::draft::{Draft, Drafts};
 pub use self::every_instance::{
-    ProvedSokoban, SokobanProof, Teacher, against_sokoban, against_theory, instance_predicates,
+    ProvedSokoban, ReferenceTheory, SokobanProof, against_sokoban, against_theory, instance_predicates,
     own_reference, prove_invariants,
 };
 pub use self::explored::{Explored, MOST_EFFORT};

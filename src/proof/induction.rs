@@ -15,7 +15,6 @@ use crate::search::{Budget, Limit};
 use crate::theory::ActionTheory;
 
 const SIDES: [Side; 2] = [Side::Ours, Side::Reference];
-const MOST_CALL_MODES: usize = 100;
 
 /// A proof, or why there is none.
 pub type Attempt = Result<(), Obstacle>;
@@ -40,12 +39,12 @@ pub struct Induction<'d> {
     pub(super) unfolder: Unfolder<'d>,
     pub(super) budget: &'d Budget<'d>,
     /// An action of each name and arity that either domain has, with symbolic objects for its arguments.
-    actions: Result<Vec<Term>, Obstacle>,
+    pub(super) actions: Result<Vec<Term>, Obstacle>,
     /// The invariants of a built-in reference are proved once, by the tests.
-    is_built_in: bool,
+    pub(super) is_built_in: bool,
     /// What may be assumed at the start, and now.
-    assumptions: [Vec<Guarded>; 2],
-    is_function: Map<(Moment, LookUp), bool>,
+    pub(super) assumptions: [Vec<Guarded>; 2],
+    pub(super) is_function: Map<(Moment, LookUp), bool>,
 }
 
 impl<'d> Induction<'d> {
@@ -66,16 +65,7 @@ impl<'d> Induction<'d> {
             assumptions: Default::default(),
             is_function: Map::default(),
         };
-        let mut names = induction.invariant_names(Side::Reference);
-        induction.assumptions[Moment::Start as usize] =
-            induction.invariants(Side::Reference, &names, Moment::Start);
-        if !is_built_in {
-            names = induction.preserved(Side::Reference, names)?;
-        }
-        let preserved = induction.invariants(Side::Reference, &names, Moment::Now);
-        induction.assume_now(preserved);
-        // An assumption is a formula like any other, whatever the prover would make of its calls.
-        induction.unfolder.call_modes.clear();
+        induction.assume_invariants()?;
         Ok(induction)
     }
 
@@ -132,21 +122,7 @@ impl<'d> Induction<'d> {
 
     fn prove_goal(&mut self) -> Result<Attempt, Limit> {
         let violation = self.goal_differs(Moment::Now);
-        self.refute(violation, Moment::Now, &[])
-    }
-
-    /// Those of our invariants that hold at the start of every well-formed instance, and after every action.
-    /// The domains must have been proved to agree, or be the same.
-    pub fn proved_invariants(&mut self) -> Result<Vec<Term>, Limit> {
-        let mut names = Vec::new();
-        for name in self.invariant_names(Side::Ours) {
-            let violation = self.invariant(Side::Ours, name, Moment::Start, None).map(Guarded::negated);
-            if self.refute(violation, Moment::Start, &[])?.is_ok() {
-                names.push(name);
-            }
-        }
-        let names = self.preserved(Side::Ours, names)?;
-        Ok(if self.unproved_call_modes()?.is_empty() { names } else { Vec::new() })
+        self.prove_unsatisfiable(violation, Moment::Now, &[])
     }
 
     /// A formula that says that a claim fails at the start, or after one action from there.
@@ -203,7 +179,7 @@ impl<'d> Induction<'d> {
         Claim::Poss(terms.functor(action).map(|it| terms.show_functor(it)).unwrap_or_default())
     }
 
-    fn fluent_claim(&self, side: Side, fluent: Functor) -> Claim {
+    pub(super) fn fluent_claim(&self, side: Side, fluent: Functor) -> Claim {
         Claim::Fluent(self.unfolder.domain(side).rules.terms.show_functor(fluent))
     }
 
@@ -213,7 +189,7 @@ impl<'d> Induction<'d> {
     }
 
     /// Proves that a formula is false in every well-formed instance in which the hypotheses hold.
-    fn refute(
+    pub(super) fn prove_unsatisfiable(
         &mut self,
         violation: Unfolding,
         moment: Moment,
@@ -235,108 +211,29 @@ impl<'d> Induction<'d> {
 
     fn prove_poss(&mut self, action: Term) -> Result<Attempt, Limit> {
         let both = self.both(|it, side| it.possible(side, action, Moment::Now));
-        let attempt = self.refute(both.map(|[ours, theirs]| ours.differs_from(&theirs)), Moment::Now, &[])?;
+        let attempt = self.prove_unsatisfiable(
+            both.map(|[ours, theirs]| ours.differs_from(&theirs)),
+            Moment::Now,
+            &[],
+        )?;
         if !matches!(attempt, Err(Obstacle { construct: None, .. })) {
             return Ok(attempt);
         }
         let violation = self.poss_matters(action, Moment::Now);
-        Ok(self.refute(violation, Moment::Now, &[])?.or(attempt))
+        Ok(self.prove_unsatisfiable(violation, Moment::Now, &[])?.or(attempt))
     }
 
     /// `acting` are the domains whose Poss the action meets.
     fn prove_fluent(&mut self, fluent: Functor, acting: &[Side]) -> Result<Attempt, Limit> {
         let violation = self.fluent_differs(fluent, Moment::Start, None);
-        let mut attempt = self.refute(violation, Moment::Start, &[])?;
+        let mut attempt = self.prove_unsatisfiable(violation, Moment::Start, &[])?;
         for action in self.actions.clone().unwrap_or_default() {
             if attempt.is_ok() {
                 let violation = self.effect_differs(fluent, Moment::Now, action, acting);
-                attempt = self.refute(violation, Moment::Now, &[])?;
+                attempt = self.prove_unsatisfiable(violation, Moment::Now, &[])?;
             }
         }
         Ok(attempt.and(self.actions.clone().map(drop)))
-    }
-
-    /// The hypothesis takes a fluent's answers to any call for its instances, which a cut or an early test can falsify.
-    /// So each kind of call that the proofs have met needs an induction of its own.
-    fn unproved_call_modes(&mut self) -> Result<Vec<(Claim, Obstacle)>, Limit> {
-        let mut unproved = Vec::new();
-        for index in 0.. {
-            let Some(&mode) = self.unfolder.call_modes.get(index) else { break };
-            let claim = self.fluent_claim(mode.side, mode.fluent);
-            if index == MOST_CALL_MODES {
-                unproved.push((claim, Obstacle::of("so many kinds of call")));
-                break;
-            }
-            if mode.side == Side::Reference && self.is_built_in {
-                continue;
-            }
-            let steps =
-                self.actions.clone().unwrap_or_default().into_iter().map(|it| (Moment::Now, Some(it)));
-            for (moment, action) in [(Moment::Start, None)].into_iter().chain(steps) {
-                let situation = self.unfolder.situation(mode.side, moment, action);
-                let Some(answers) = self.unfolder.answers(mode, situation).transpose() else { continue };
-                let is_taken = action.and_then(|action| self.possible(mode.side, action, moment).ok());
-                let violation = answers.map(|[given, named]| given.differs_from(&named));
-                if let Err(obstacle) = self.refute(violation, moment, is_taken.as_slice())? {
-                    unproved.push((claim, obstacle));
-                    break;
-                }
-            }
-        }
-        Ok(unproved)
-    }
-
-    /// The largest set of these invariants that every action preserves, if all of them hold before it.
-    pub(super) fn preserved(&mut self, side: Side, mut names: Vec<Term>) -> Result<Vec<Term>, Limit> {
-        let Ok(actions) = self.actions.clone() else { return Ok(Vec::new()) };
-        names.retain(|&name| self.invariant(side, name, Moment::Now, None).is_ok());
-        let known = self.assumptions[Moment::Now as usize].clone();
-        loop {
-            let hypotheses = self.invariants(side, &names, Moment::Now);
-            self.assume_now([known.clone(), hypotheses].concat());
-            let mut kept = Vec::new();
-            for &name in &names {
-                let mut is_preserved = true;
-                for &action in &actions {
-                    let violation = self.possible(side, action, Moment::Now).and_then(|is_possible| {
-                        Ok(is_possible.without(&self.invariant(side, name, Moment::Now, Some(action))?))
-                    });
-                    is_preserved = is_preserved && self.refute(violation, Moment::Now, &[])?.is_ok();
-                }
-                if is_preserved {
-                    kept.push(name);
-                }
-            }
-            if kept.len() == names.len() {
-                self.assume_now(known);
-                return Ok(names);
-            }
-            names = kept;
-        }
-    }
-
-    fn assume_now(&mut self, assumptions: Vec<Guarded>) {
-        self.assumptions[Moment::Now as usize] = assumptions;
-        self.is_function.clear();
-    }
-
-    pub(super) fn invariant_names(&mut self, side: Side) -> Vec<Term> {
-        let theory = &self.unfolder.domain(side).rules;
-        let names =
-            theory.rules.clauses(Functor::INVARIANT).iter().map(|it| theory.terms.arguments(it.head)[0]);
-        distinct(
-            names.filter(|&name| theory.terms.is_ground(name)).map(|name| self.unfolder.import(side, name)),
-        )
-    }
-
-    /// One that the proof cannot follow is left out.
-    fn invariants(&mut self, side: Side, names: &[Term], moment: Moment) -> Vec<Guarded> {
-        names.iter().filter_map(|&name| self.invariant(side, name, moment, None).ok()).collect()
-    }
-
-    fn invariant(&mut self, side: Side, name: Term, moment: Moment, action: Option<Term>) -> Unfolding {
-        let situation = self.unfolder.situation(side, moment, action);
-        self.unfolder.question(side, Functor::INVARIANT, &[name, situation])
     }
 
     fn both(
@@ -346,7 +243,7 @@ impl<'d> Induction<'d> {
         Ok([unfold(self, Side::Ours)?, unfold(self, Side::Reference)?])
     }
 
-    fn possible(&mut self, side: Side, action: Term, moment: Moment) -> Unfolding {
+    pub(super) fn possible(&mut self, side: Side, action: Term, moment: Moment) -> Unfolding {
         let situation = self.unfolder.situation(side, moment, None);
         let mut conditions = vec![self.unfolder.question(side, Functor::POSS, &[action, situation])?];
         if !self.unfolder.domain(side).rules.rules.clauses(Functor::DECLARATION).is_empty() {

@@ -33,15 +33,15 @@ pub enum Satisfiability {
     Unknown,
 }
 
-/// With a `domain`, only models that have no other objects count. It must have every constant of the formulas.
+/// With a `universe`, only models that have no other objects count. It must have every constant of the formulas.
 /// `functions` are the look-ups that have at most one answer in every model of the formulas.
 pub fn decide(
     formulas: &[&Guarded],
     functions: &Set<LookUp>,
-    domain: Option<&[Term]>,
+    universe: Option<&[Term]>,
     budget: &Budget,
 ) -> Result<Satisfiability, Limit> {
-    let mut grounding = Grounding::new(formulas, functions, domain);
+    let mut grounding = Grounding::new(formulas, functions, universe);
     for _ in 0..MOST_ROUNDS {
         budget.spend(WORK_PER_VARIABLE * grounding.solver.num_vars() as usize)?;
         let outcome = grounding.solver.solve_limited(&[]);
@@ -75,7 +75,7 @@ struct Grounding<'d> {
     solver: BasicSolver,
     truth: Lit,
     functions: &'d Set<LookUp>,
-    domain: Option<&'d [Term]>,
+    universe: Option<&'d [Term]>,
     atoms: Literals<Atom>,
     equations: Literals<[Object; 2]>,
     quantifiers: Literals<Quantifier>,
@@ -101,7 +101,7 @@ struct Quantifier {
 }
 
 impl<'d> Grounding<'d> {
-    fn new(formulas: &[&Guarded], functions: &'d Set<LookUp>, domain: Option<&'d [Term]>) -> Self {
+    fn new(formulas: &[&Guarded], functions: &'d Set<LookUp>, universe: Option<&'d [Term]>) -> Self {
         let mut solver = BasicSolver::default();
         let steps = Cell::new(0);
         solver.cb_mut().set_stop(move || steps.replace(steps.get() + 1) > MOST_SOLVER_STEPS);
@@ -111,7 +111,7 @@ impl<'d> Grounding<'d> {
             solver,
             truth,
             functions,
-            domain,
+            universe,
             function_values: Map::default(),
             atoms: Literals::new(),
             equations: Literals::new(),
@@ -122,7 +122,7 @@ impl<'d> Grounding<'d> {
         for formula in formulas {
             let literal = grounding.require(formula, true, &Environment::new());
             grounding.add([literal]);
-            for variable in domain.iter().flat_map(|_| formula.free_variables()) {
+            for variable in universe.iter().flat_map(|_| formula.free_variables()) {
                 grounding.confine(Object::Variable(variable));
             }
         }
@@ -182,11 +182,11 @@ impl<'d> Grounding<'d> {
         }
     }
 
-    /// Makes an object one of the domain's.
+    /// Makes an object one of the universe's.
     fn confine(&mut self, object: Object) {
-        let domain = self.domain.unwrap_or_default();
+        let universe = self.universe.unwrap_or_default();
         let choices: Vec<Lit> =
-            domain.iter().map(|&it| self.equation(object, Object::Constant(it))).collect();
+            universe.iter().map(|&it| self.equation(object, Object::Constant(it))).collect();
         self.add(choices);
     }
 
@@ -241,8 +241,8 @@ impl<'d> Grounding<'d> {
         equation
     }
 
-    /// Adds an instance for each true atom that gives the body the wrong truth value. Of a formula that must be true,
-    /// that is wrong only if no other atom can match its guard.
+    /// Adds an instance for each true atom that matches the guard and gives the body the wrong truth value.
+    /// If the formula must be true, another atom could be its witness, so this is done only where the guard is a function.
     fn instantiate(&mut self, quantifier: &mut Quantifier, literal: Lit, model: &Model) {
         let Quantifier { formula, environment, truth } = quantifier;
         if *truth && !self.functions.contains(&formula.look_up()) {
@@ -271,8 +271,8 @@ impl<'d> Grounding<'d> {
         {
             return;
         }
-        let choices = match self.domain {
-            Some(domain) => all_choices(&formula.variables, domain, environment),
+        let choices = match self.universe {
+            Some(universe) => all_choices(&formula.variables, universe, environment),
             None => {
                 let values = self.skolem_constants_for(&formula, &environment);
                 environment.extend(formula.variables.iter().copied().zip(values));
@@ -313,12 +313,12 @@ impl<'d> Grounding<'d> {
     }
 }
 
-/// The environment with each choice of values for the variables. It has more than the solver may take only if some are left out.
-fn all_choices(variables: &[u32], domain: &[Term], environment: Environment) -> Vec<Environment> {
+/// The environment with each choice of values for the variables. Past the size at which the search gives up, the rest are left out.
+fn all_choices(variables: &[u32], universe: &[Term], environment: Environment) -> Vec<Environment> {
     let mut choices = vec![environment];
     for &variable in variables {
         let extended = |choice: &Environment| -> Vec<Environment> {
-            domain
+            universe
                 .iter()
                 .map(|&value| [&choice[..], &[(variable, Object::Constant(value))]].concat())
                 .collect()

@@ -4,12 +4,14 @@
 //! instance's facts, `instantiation` decides those with a SAT solver, and an [`Induction`] puts the two together.
 
 mod background;
+mod call_modes;
 mod claim;
 mod counter_instance;
 mod domain;
 mod formula;
 mod induction;
 mod instantiation;
+mod invariants;
 mod model;
 mod regularities;
 #[cfg(test)]

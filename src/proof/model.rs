@@ -6,7 +6,7 @@ use batsat::Lit;
 use smallvec::SmallVec;
 
 use super::formula::{Atom, Existential, Guarded, Object, Relation};
-use crate::hash::Map;
+use crate::hash::{Map, Set};
 use crate::logic::with_stack;
 use crate::watch;
 
@@ -21,7 +21,9 @@ pub fn value_of(object: Object, environment: &Environment) -> Object {
 /// The atoms that are true, and the objects that are equal. Every other atom is false.
 pub struct Model {
     /// Of the atoms that differ only in equal objects, it has the first.
-    atoms: Map<Relation, Vec<TrueAtom>>,
+    atoms: Vec<TrueAtom>,
+    /// The indices of a relation's atoms: of all, and of those with a given root at a given place.
+    index: Map<(Relation, Option<(usize, Object)>), Vec<usize>>,
     /// A spanning tree of each class of equal objects. Its root is a constant, if the class has one.
     members: Map<Object, Member>,
 }
@@ -45,7 +47,7 @@ impl Model {
         atoms: impl Iterator<Item = &'a (Atom, Lit)>,
         equations: impl Iterator<Item = &'a ([Object; 2], Lit)>,
     ) -> Self {
-        let mut model = Self { atoms: Map::default(), members: Map::default() };
+        let mut model = Self { atoms: Vec::new(), index: Map::default(), members: Map::default() };
         let mut neighbours = BTreeMap::<Object, Vec<(Object, Lit)>>::new();
         for &([one, other], literal) in equations {
             neighbours.entry(one).or_default().push((other, literal));
@@ -60,12 +62,15 @@ impl Model {
                 });
             }
         }
+        let mut known = Set::default();
         for (atom, literal) in atoms.cloned() {
             let arguments = atom.arguments.iter().map(|&argument| model.root(argument)).collect();
             let canonical = Atom { relation: atom.relation, arguments };
-            let known = model.atoms.entry(atom.relation).or_default();
-            if known.iter().all(|other| other.canonical != canonical) {
-                known.push(TrueAtom { atom, literal, canonical });
+            if known.insert(canonical.clone()) {
+                for key in canonical.arguments.iter().copied().enumerate().map(Some).chain([None]) {
+                    model.index.entry((atom.relation, key)).or_default().push(model.atoms.len());
+                }
+                model.atoms.push(TrueAtom { atom, literal, canonical });
             }
         }
         model
@@ -124,7 +129,9 @@ impl Model {
             _ => Some(self.root(value_of(argument, environment))),
         };
         let given: SmallVec<[Option<Object>; 4]> = guard.arguments.iter().map(given).collect();
-        self.atoms.get(&guard.relation).into_iter().flatten().filter(move |candidate| {
+        let key = given.iter().enumerate().find_map(|(place, &root)| Some((place, root?)));
+        let candidates = self.index.get(&(guard.relation, key)).into_iter().flatten();
+        candidates.map(|&index| &self.atoms[index]).filter(move |candidate| {
             if !given
                 .iter()
                 .zip(&candidate.canonical.arguments)
@@ -142,7 +149,7 @@ impl Model {
 
     /// The true atoms, with one name for each object.
     pub fn true_atoms(&self) -> Vec<Atom> {
-        let mut atoms: Vec<&TrueAtom> = self.atoms.values().flatten().collect();
+        let mut atoms: Vec<&TrueAtom> = self.atoms.iter().collect();
         atoms.sort_by_key(|atom| atom.literal);
         atoms.into_iter().map(|atom| atom.canonical.clone()).collect()
     }

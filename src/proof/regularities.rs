@@ -141,8 +141,9 @@ impl FormulaWriter<'_, '_> {
             let others = Projection::of(table, (0..table.arity).filter(|&other| other != place).collect());
             let is_determined =
                 others.states.iter().zip(&table.states).all(|(keys, rows)| keys.len() == rows.len());
-            // That an instance has one car does not say that there can be only one.
-            if is_determined && (table.arity > 1 || column.ever.len() > 1) {
+            // That one thing is always there does not say that there can be only one.
+            let varies = column.ever.len() > 1 || table.states.iter().any(Vec::is_empty);
+            if is_determined && (table.arity > 1 || varies) {
                 let [one, other] = [(); 2].map(|()| self.variables(table));
                 self.formulas.push(determined(table.relation, &one, &other, &[place]));
             }

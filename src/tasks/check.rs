@@ -8,8 +8,8 @@ use super::puzzle::{Axioms, Content, Puzzle};
 use super::solution::Outcome;
 use super::solve::{SolveOptions, attempt};
 use crate::check::{
-    self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, Schedule,
-    SokobanProof, Teacher, Unmapped,
+    self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, ReferenceTheory,
+    Schedule, SokobanProof, Unmapped,
 };
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
@@ -102,12 +102,12 @@ pub(crate) struct Checker<'a> {
     pool: &'a Pool,
     reference: Option<Explored>,
     /// What has been worked out about a reference that is a theory.
-    pub teacher: Option<Teacher>,
+    pub analysed: Option<ReferenceTheory>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(options: &'a CheckOptions, pool: &'a Pool) -> Self {
-        Self { options, pool, reference: None, teacher: None }
+        Self { options, pool, reference: None, analysed: None }
     }
 
     /// Checks a puzzle. A limit that is reached becomes a finding.
@@ -278,14 +278,14 @@ impl<'a> Checker<'a> {
         let ended = budget.run(|| {
             match (self.options.against, &self.reference) {
                 (Some(Reference::Puzzle(puzzle)), Some(explored)) => {
-                    let teacher = match self.teacher.take().filter(|_| !goal.is_numbered) {
-                        Some(teacher) => teacher,
-                        None => Teacher::new(goal.put_into(puzzle.theory()?.0)?, budget)?,
+                    let analysed = match self.analysed.take().filter(|_| !goal.is_numbered) {
+                        Some(analysed) => analysed,
+                        None => ReferenceTheory::new(goal.put_into(puzzle.theory()?.0)?, budget)?,
                     };
                     check::against_theory(
                         theory,
                         &mut mapping,
-                        self.teacher.insert(teacher),
+                        self.analysed.insert(analysed),
                         explored,
                         budget,
                         diagnosis,

@@ -61,7 +61,7 @@ fn with_test(test: &str) -> String {
     edited(&corridor(), "\\+ crate(_, To, S).", &format!("\\+ crate(_, To, S), {test}."))
 }
 
-fn against(theory: &str, reference: &str) -> Value {
+pub fn against(theory: &str, reference: &str) -> Value {
     let files = [("t.pl", theory), ("model.pl", reference)];
     with_files(&files, &["check", "t.pl", "--against", "model.pl", "-f", "json"]).rows().remove(0)
 }
@@ -278,8 +278,7 @@ fn a_teachers_reference_is_compared_on_every_instance_that_meets_its_invariants(
 
     // Without invariants, two ferries would tell the two apart. No such instance is offered, and nothing is proved.
     let undeclared = project_file(FERRY).split("% What a well-formed").next().unwrap().to_owned() + instance;
-    let van = " waiting(van, p, s0).";
-    let result = against(&(student("right") + van), &(undeclared.clone() + van));
+    let result = against(&student("right"), &undeclared);
     assert_eq!(
         (&result["every_instance"], &result["matches_reference"]),
         (&json!("unknown"), &json!(true)),

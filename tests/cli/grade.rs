@@ -114,7 +114,7 @@ fn each_bad_submission_has_its_row_and_costs_the_others_nothing() {
         ],
     );
     let students =
-        ["absent", "renamed", "broken", "endless", "hungry", "deep", "copier", "level", "counting", "right"];
+        ["absent", "renamed", "broken", "endless", "hungry", "copier", "level", "counting", "right"];
     let run = grade(&folder, &[&students[..], &["-f", "json", "-t", "5", "-m", "200"]].concat());
     let summary =
         |row: &Value| format!("{} {} {}", row["status"].as_str().unwrap(), row["points"], row["review"]);
@@ -124,14 +124,14 @@ fn each_bad_submission_has_its_row_and_costs_the_others_nothing() {
         "unreadable 0 false",
         "undecided 0 true",
         "undecided 0 true",
-        "failed 0 true",
         "unreadable 0 false",
         "failed 0 false",
         "passed 10 true",
         "passed 10 false",
     ];
     assert_eq!(Vec::from_iter(run.rows().iter().map(summary)), expected, "{}", run.out);
-    assert!(run.rows()[..9].iter().all(|row| row["reason"].is_string()) && run.code == 0);
+    assert!(run.rows()[..8].iter().all(|row| row["reason"].is_string()) && run.code == 0);
+    assert_eq!(summary(&grade(&folder, &["deep", "-f", "json"]).rows()[0]), "failed 0 true");
 }
 
 #[cfg(unix)]
@@ -211,4 +211,38 @@ fn a_slip_in_the_scheme_is_refused_with_its_line() {
         let run = grade(&class(&edited(SCHEME, from, to), &[("a/rules.pl", &ferry("right"))]), &["a"]);
         assert!(run.code == 2 && run.out.is_empty() && run.err.contains(words), "{words}: {}", run.err);
     }
+}
+
+#[test]
+fn a_hidden_instance_suits_situations_that_are_lists() {
+    let lists = ferry("right").replace("do(A, S)", "[A|S]");
+    let run = grade(&class(SCHEME, &[("b/mine.pl", &lists)]), &["b", "-f", "json"]);
+    assert_eq!(
+        (run.column("points"), run.column("review")),
+        ("[10]".into(), "[false]".into()),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
+fn a_pass_is_flagged_if_its_proof_leaves_something_out() {
+    let scheme = edited(&edited(SCHEME, "model.pl", "sokoban"), "hidden.pl", "store.pl");
+    let store = project_file("domains/class/hidden/store.pl");
+    let right = project_file("domains/class/submissions/right/sokoban.pl");
+    let early = edited(
+        &right,
+        "not(crate(_, Beyond, S))",
+        r"crate(C, Next, S), not((Other \= C, crate(Other, Beyond, S)))",
+    );
+    let renamed =
+        (right + &store).replace("connected", "link").replace("crate", "box").replace("agent", "man");
+    let one_goal = renamed.split("goal(S)").next().unwrap().to_owned()
+        + "goal(S) :- box(flour, bay, S), box(sugar, dock, S).\n"
+        + &renamed[renamed.find("% A store").unwrap()..];
+    let files =
+        [("store.pl", &*store), ("a/mine.pl", &renamed), ("b/mine.pl", &one_goal), ("c/mine.pl", &early)];
+    let run = grade(&class(&scheme, &files), &["a", "b", "c", "-f", "json"]);
+    let columns = (run.column("passed"), run.column("review"));
+    assert_eq!(columns, ("[true,true,true]".into(), "[false,true,true]".into()), "{}", run.out);
 }

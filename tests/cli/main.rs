@@ -7,6 +7,7 @@ mod coursework;
 mod endings;
 mod every_instance;
 mod export;
+mod false_proofs;
 mod findings;
 mod games;
 mod grade;

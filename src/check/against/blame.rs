@@ -57,10 +57,12 @@ impl<'a> TheoryPair<'a> {
         let mut novel =
             self.theory.predicates().flat_map(|predicate| self.novel(predicate.functor)).flatten();
         let (Some(span), None) = (novel.next(), novel.next()) else { return None };
-        let message = format!(
-            "this is the only clause that the reference lacks, and with it the theory cannot be run: {error}"
-        );
-        Some(Draft::error(Code::CannotRun, span, message).shown_by(Witness::undrawn(actions)))
+        let message = format!("with this clause the theory cannot be run: {error}");
+        let reference_reason = Some("; it is the only clause that the reference lacks".into());
+        Some(Draft {
+            reference_reason,
+            ..Draft::error(Code::CannotRun, span, message).shown_by(Witness::undrawn(actions))
+        })
     }
 
     /// Blames the branch that proves what should be false.

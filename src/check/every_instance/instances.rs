@@ -14,8 +14,10 @@ pub fn instance_predicates(theory: &ActionTheory) -> Set<Functor> {
     all()
         .filter(|clause| theory.role(clause) == Role::Start)
         .for_each(|clause| _ = domain_files.remove(&source_of(clause)));
-    let used =
+    let mut used =
         theory.program.rules.reachable(theory.terms, &[&ROOTS[..], &theory.fluents].concat(), |_| true);
+    // Another theory may use what the reference only declares.
+    used.extend(theory.program.rules.own_predicates().filter(|it| it.is_open).map(|it| it.functor));
     let is_given = |&functor: &Functor| {
         let has_facts = theory.facts(functor).any(|fact| !domain_files.contains(&source_of(fact)));
         let is_declared = theory.program.rules.predicate(functor).is_some_and(|predicate| predicate.is_open);

@@ -1,18 +1,18 @@
 //! What is true of a theory on every instance, and not only on its own.
 
 mod instances;
+mod reference_theory;
 mod replay;
 mod small_levels;
 mod sokoban;
-mod teacher;
 mod verdict;
 
 pub use self::instances::instance_predicates;
+pub use self::reference_theory::{ReferenceTheory, against_theory};
 pub use self::sokoban::{ProvedSokoban, SokobanProof, against_sokoban, own_reference};
-pub use self::teacher::{Teacher, against_theory};
 use super::finding::{Diagnosis, InvariantStatus};
 use super::mapping::Mapping;
-use crate::logic::Functor;
+use crate::logic::{Functor, Term};
 use crate::proof::Induction;
 use crate::search::Budget;
 use crate::stop::Stop;
@@ -32,6 +32,7 @@ pub fn prove_invariants(
     {
         return Ok(());
     }
+    let mapping = mapping.filter(|mapping| mapping.keeps_what_is_behind(theory, Functor::INVARIANT));
     let on_every_level =
         mapping.map(|mut mapping| sokoban::proved_invariants(&mut mapping, budget)).transpose()?;
     let proved = match on_every_level.flatten() {
@@ -41,6 +42,13 @@ pub fn prove_invariants(
             let is_broken = |name: String| {
                 invariants.iter().any(|it| it.name == name && it.status == InvariantStatus::Broken)
             };
+            let is_invariant = |goal: Term| theory.terms.functor(goal) == Some(Functor::INVARIANT);
+            let mut clauses = theory.rules.own_predicates().flat_map(|predicate| predicate.clauses());
+            let is_called = clauses.any(|clause| clause.goals().into_iter().any(is_invariant));
+            // A broken one must not be assumed, and to take it out would change the rules that call it.
+            if is_called && invariants.iter().any(|it| it.status == InvariantStatus::Broken) {
+                return Ok(());
+            }
             domain.rules.remove_clauses(|clause, terms| {
                 terms.functor(clause.head) == Some(Functor::INVARIANT)
                     && is_broken(terms.show(terms.arguments(clause.head)[0]))

@@ -5,7 +5,9 @@ use super::small_levels::SmallLevels;
 use super::verdict::{add_note, are_proved, conclude, open_claims};
 use crate::check::against::unused_fluent;
 use crate::check::finding::{Diagnosis, RuledOut};
-use crate::check::mapping::{GoalForm, GridLevel, Mapping, ReferenceGoal, Restatement, Unmapped};
+use crate::check::mapping::{
+    GoalForm, GridLevel, Mapping, ReferenceGoal, ReferenceTargets, Restatement, Unmapped,
+};
 use crate::diagnostic::Code;
 use crate::hash::Map;
 use crate::logic::{Clause, Functor, Term, Terms, distinct};
@@ -14,6 +16,7 @@ use crate::search::Budget;
 use crate::sokoban::facts::{has_built_in_names, own_level};
 use crate::sokoban::{Level, Step};
 use crate::stop::Stop;
+use crate::text::listed;
 use crate::theory::{ActionTheory, Theory};
 
 /// The levels that a proof is tried out on as well have up to so many cells. A rule may stop with an error, which logic does not see.
@@ -33,8 +36,8 @@ pub struct SokobanProof {
     open: Vec<Claim>,
     /// The targets that the goal is proved to ask for on the theory's own level.
     own_level: Option<GridLevel>,
-    /// The goal is proved right only where there are as many targets as crates.
-    needs_equal_counts: bool,
+    /// What it asks of a level, as in "with as many targets as crates".
+    pub conditions: Vec<String>,
 }
 
 /// A theory whose own level the tuned engine can solve in its place.
@@ -45,17 +48,22 @@ pub struct ProvedSokoban {
 
 impl SokobanProof {
     pub fn of(mapping: &mut Mapping, budget: &Budget) -> Result<Self, Stop> {
-        let goal =
-            if let GoalForm::Rule = mapping.goal { ReferenceGoal::BuiltIn } else { ReferenceGoal::None };
-        let (reference, built_in) = Restatement::new(mapping, goal).for_proofs(mapping, None);
-        let mut induction = Induction::new(&mapping.domain, &reference, Some(built_in), budget)?;
-        let mut obligations = induction.agreement()?;
-        if !mapping.has_both_axes {
-            let attempt = Err(Obstacle::of("a map that its own level shows in only one direction"));
-            obligations.iter_mut().for_each(|obligation| obligation.attempt = attempt.clone());
+        let mut proof = Self::of_the_claims(mapping, ReferenceTargets::Any, budget)?;
+        let may_read_targets = |claim: &Claim| *claim == Claim::Goal || mapping.reads_targets;
+        if proof.open.iter().any(may_read_targets) && mapping.has_one_target_each() {
+            proof = Self::of_the_claims(mapping, ReferenceTargets::OneEach, budget)?;
+            proof.conditions.push("one target for each crate".into());
         }
-        let open = open_claims(&mut induction, &obligations)?;
-        let mut proof = Self { obligations, open, own_level: None, needs_equal_counts: false };
+        if mapping.has_fixed_crates {
+            proof.conditions.push("no other crates than its own".into());
+        }
+        if mapping.could_own_targets() && matches!(mapping.goal, GoalForm::Rule) {
+            proof.conditions.push("targets that any crate may use".into());
+        }
+        let as_facts = |&functor: &Functor| {
+            format!("{} given as facts", mapping.domain.rules.terms.show_functor(functor))
+        };
+        proof.conditions.extend(mapping.computed.iter().map(as_facts));
         match &mapping.goal {
             GoalForm::Absent => {}
             GoalForm::Rule => proof.prove_goal_by_counting(mapping, budget)?,
@@ -67,16 +75,41 @@ impl SokobanProof {
         Ok(proof)
     }
 
+    fn of_the_claims(
+        mapping: &mut Mapping,
+        targets: ReferenceTargets,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let (reference, built_in) =
+            Restatement::new(mapping, reference_goal(mapping)).for_proofs(mapping, targets);
+        let mut induction = Induction::new(&mapping.domain, &reference, Some(built_in), budget)?;
+        let mut obligations = induction.agreement()?;
+        let obstacle = match mapping.board_rule {
+            Some(_) => Some("a rule about its own board"),
+            None => {
+                (!mapping.has_both_axes).then_some("a map that its own level shows in only one direction")
+            }
+        };
+        if let Some(obstacle) = obstacle {
+            obligations.iter_mut().for_each(|obligation| obligation.attempt = Err(Obstacle::of(obstacle)));
+        }
+        let open = open_claims(&mut induction, &obligations)?;
+        Ok(Self { obligations, open, own_level: None, conditions: Vec::new() })
+    }
+
     /// "Every target has a crate" says the same as "every crate is on a target" if there are as many of each.
     fn prove_goal_by_counting(&mut self, mapping: &mut Mapping, budget: &Budget) -> Result<(), Stop> {
-        if self.open.contains(&Claim::Goal) && has_a_target_for_each(&mapping.level) && mapping.has_both_axes
-        {
-            let (reference, built_in) =
-                Restatement::new(mapping, ReferenceGoal::TargetsAreFilled).for_proofs(mapping, None);
-            self.needs_equal_counts =
+        let may_count =
+            mapping.has_both_axes && mapping.board_rule.is_none() && has_a_target_for_each(&mapping.level);
+        let mut needs_equal_counts = false;
+        if self.open.contains(&Claim::Goal) && may_count {
+            let (reference, built_in) = Restatement::new(mapping, ReferenceGoal::TargetsAreFilled)
+                .for_proofs(mapping, ReferenceTargets::Any);
+            needs_equal_counts =
                 Induction::new(&mapping.domain, &reference, Some(built_in), budget)?.proves_goal()?;
         }
-        if self.needs_equal_counts {
+        if needs_equal_counts {
+            self.conditions.push("as many targets as crates".into());
             self.open.retain(|claim| *claim != Claim::Goal);
             self.obligations
                 .iter_mut()
@@ -95,18 +128,10 @@ impl SokobanProof {
             && covers_the_goal
             && are_proved(&self.obligations)
     }
+}
 
-    fn scope(&self, mapping: &Mapping) -> String {
-        let mut conditions = Vec::new();
-        if mapping.has_fixed_crates {
-            conditions.push("no other crates than its own");
-        }
-        if self.needs_equal_counts {
-            conditions.push("as many targets as crates");
-        }
-        let with = if conditions.is_empty() { "" } else { " with " };
-        format!("every Sokoban level{with}{}", conditions.join(" and "))
-    }
+fn reference_goal(mapping: &Mapping) -> ReferenceGoal {
+    if let GoalForm::Rule = mapping.goal { ReferenceGoal::BuiltIn } else { ReferenceGoal::None }
 }
 
 /// Whether all its targets are open, and there are as many as crates.
@@ -125,7 +150,8 @@ fn asks_for_targets(mapping: &mut Mapping, level: &GridLevel, budget: &Budget) -
     // The proof would give its target facts the goal's targets in place of their own.
     let reads_other_targets = mapping.goal_reads_targets || mapping.reads_targets;
     for goal in goals.into_iter().filter(|_| !level.targets.is_empty() && !reads_other_targets) {
-        let (reference, built_in) = Restatement::new(mapping, goal).for_proofs(mapping, Some(level));
+        let (reference, built_in) =
+            Restatement::new(mapping, goal).for_proofs(mapping, ReferenceTargets::Of(level));
         if Induction::new(&domain, &reference, Some(built_in), budget)?.proves_goal()? {
             return Ok(true);
         }
@@ -213,23 +239,37 @@ pub fn against_sokoban(
     Ok(())
 }
 
-/// `model` is the mapping of a reference that has been proved to be Sokoban.
+/// `reference_mapping` is the mapping of a reference that has been proved to be Sokoban.
 pub fn compare(
     theory: &Theory,
     mapping: &mut Mapping,
     proof: &SokobanProof,
-    model: Option<&mut Mapping>,
+    reference_mapping: Option<&mut Mapping>,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) -> Result<(), Stop> {
+    let action_theory = ActionTheory::new(theory);
     diagnosis.generality.glossary = mapping.glossary();
-    diagnosis.generality.scope = proof.scope(mapping);
+    let with = if proof.conditions.is_empty() { "" } else { " with " };
+    diagnosis.generality.scope = format!("every Sokoban level{with}{}", listed(&proof.conditions));
+    diagnosis.generality.covers_every_level =
+        proof.conditions.is_empty() && matches!(mapping.goal, GoalForm::Rule);
+    if let Some(functor) = mapping.board_rule {
+        let message = format!(
+            "no other level was compared, since a rule of {} is about its own board",
+            action_theory.name(functor)
+        );
+        add_note(theory, Code::OneInstance, action_theory.first_span(functor), &message, diagnosis);
+        return Ok(());
+    }
     diagnosis.generality.has_own_goal =
         matches!(mapping.goal, GoalForm::OfTheLevel(_)) && proof.own_level.is_none();
-    let reading = ActionTheory::new(theory);
-    let mut replays = Replays::new(&reading, diagnosis, budget);
-    let model = model.and_then(|model| mapping.has_vocabulary_of(model).then_some(model));
-    let searched = LevelSearch::new(mapping, model, proof).run(&mut replays, diagnosis);
+
+    let mut replays = Replays::new(&action_theory, diagnosis, budget);
+    let reference_mapping = reference_mapping.and_then(|reference_mapping| {
+        mapping.has_vocabulary_of(reference_mapping).then_some(reference_mapping)
+    });
+    let searched = LevelSearch::new(mapping, reference_mapping, proof).run(&mut replays, diagnosis);
     // A fault that has been found is kept, though there was no time to look for more.
     if replays.findings.is_empty() && diagnosis.matches_reference != Some(false) {
         searched?;
@@ -237,9 +277,9 @@ pub fn compare(
     conclude(theory, &proof.obligations, replays, diagnosis);
     let used = mapping.domain.used_fluents();
     for &fluent in mapping.helpers.iter().filter(|fluent| !used.contains(fluent)) {
-        diagnosis
-            .findings
-            .push(unused_fluent(&reading, fluent, "has no counterpart in Sokoban").finish(theory, None));
+        diagnosis.findings.push(
+            unused_fluent(&action_theory, fluent, "has no counterpart in Sokoban").finish(theory, None),
+        );
     }
     Ok(())
 }
@@ -248,7 +288,7 @@ pub fn compare(
 struct LevelSearch<'a> {
     mapping: &'a mut Mapping,
     /// A reference in the same vocabulary tells better than the built-in one which clause is at fault.
-    model: Option<&'a mut Mapping>,
+    reference_mapping: Option<&'a mut Mapping>,
     reference: Restatement,
     open: &'a [Claim],
     states_of_a_level: usize,
@@ -258,9 +298,12 @@ struct LevelSearch<'a> {
 }
 
 impl<'a> LevelSearch<'a> {
-    fn new(mapping: &'a mut Mapping, model: Option<&'a mut Mapping>, proof: &'a SokobanProof) -> Self {
-        let goal =
-            if let GoalForm::Rule = mapping.goal { ReferenceGoal::BuiltIn } else { ReferenceGoal::None };
+    fn new(
+        mapping: &'a mut Mapping,
+        reference_mapping: Option<&'a mut Mapping>,
+        proof: &'a SokobanProof,
+    ) -> Self {
+        let goal = reference_goal(mapping);
         let used = mapping.domain.used_fluents();
         let looks_back =
             proof.obligations.iter().any(|it| it.attempt.as_ref().is_err_and(Obstacle::may_hide_history));
@@ -273,7 +316,7 @@ impl<'a> LevelSearch<'a> {
                 || mapping.reads_targets && !proof.open.is_empty(),
             copying: 0,
             mapping,
-            model,
+            reference_mapping,
         }
     }
 
@@ -337,8 +380,10 @@ impl<'a> LevelSearch<'a> {
     }
 
     fn reference_on(&mut self, level: &GridLevel, facts: &[Clause]) -> Theory {
-        let Some(model) = &self.model else { return self.reference.on(level, self.mapping) };
-        let mut domain = model.domain.clone();
+        let Some(reference_mapping) = &self.reference_mapping else {
+            return self.reference.on(level, self.mapping);
+        };
+        let mut domain = reference_mapping.domain.clone();
         domain.remove(Functor::INVARIANT);
         let mut known = Map::default();
         for fact in facts {
@@ -351,12 +396,16 @@ impl<'a> LevelSearch<'a> {
 
 /// The names of the declared invariants that hold on every level. None unless the theory's actions are Sokoban's.
 pub fn proved_invariants(mapping: &mut Mapping, budget: &Budget) -> Result<Option<Vec<String>>, Stop> {
-    let (reference, built_in) = Restatement::new(mapping, ReferenceGoal::None).for_proofs(mapping, None);
+    let (reference, built_in) =
+        Restatement::new(mapping, ReferenceGoal::None).for_proofs(mapping, ReferenceTargets::Any);
     let mut domain = mapping.domain.clone();
     domain.remove(Functor::GOAL);
     let mut induction = Induction::new(&domain, &reference, Some(built_in), budget)?;
     // An invariant may read a fluent that no plan depends on.
-    if !mapping.has_both_axes || induction.agreement()?.iter().any(|obligation| obligation.attempt.is_err()) {
+    if !mapping.has_both_axes
+        || mapping.board_rule.is_some()
+        || induction.agreement()?.iter().any(|obligation| obligation.attempt.is_err())
+    {
         return Ok(None);
     }
     Ok(Some(

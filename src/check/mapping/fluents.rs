@@ -22,6 +22,7 @@ struct Placement {
 }
 
 /// One guess at which things are the agent and the crates.
+#[derive(Clone)]
 pub struct FluentGuess {
     /// It has no targets yet.
     pub level: GridLevel,

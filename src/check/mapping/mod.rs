@@ -9,7 +9,7 @@ mod geometry;
 mod level;
 mod picture;
 mod reading;
-mod reference;
+mod restatement;
 mod sample_level;
 mod statics;
 mod survey;
@@ -18,7 +18,7 @@ mod words;
 use self::fluents::FluentGuess;
 pub use self::level::{CellForm, GridLevel, Target};
 use self::reading::{CRATE, Meaning, Reading};
-pub use self::reference::{ReferenceGoal, Restatement};
+pub use self::restatement::{ReferenceGoal, ReferenceTargets, Restatement};
 pub use self::sample_level::with_a_level;
 use self::statics::StaticsReader;
 use self::survey::{Survey, answered};
@@ -61,6 +61,10 @@ pub struct Mapping {
     pub has_regular_start: bool,
     /// False if the level is a corridor, and does not show how a map runs across it.
     pub has_both_axes: bool,
+    /// The predicates whose rules were taken for a way to write the level. Other levels give them as facts.
+    pub computed: Vec<Functor>,
+    /// A predicate whose rules are about the theory's own board, so that it can be compared on no other.
+    pub board_rule: Option<Functor>,
     /// The fluents that have no meaning in Sokoban.
     pub helpers: Vec<Functor>,
 }
@@ -99,7 +103,10 @@ impl Mapping {
         }
         let mut best: Option<(f64, Result<Self, Unmapped>)> = None;
         for guess in fluents::guesses(&mut survey) {
-            let mut mapping = Self::of(guess, &mut survey)?;
+            let mut mapping = Self::of(guess.clone(), &mut survey, false)?;
+            if mapping.is_err() {
+                mapping = Self::of(guess, &mut survey, true)?;
+            }
             let fit = mapping.as_mut().map_or(Ok(-1.0), |mapping| mapping.read_actions(budget))?;
             if best.as_ref().is_none_or(|best| fit > best.0) {
                 best = Some((fit, mapping));
@@ -117,11 +124,16 @@ impl Mapping {
         }
     }
 
-    fn of(guess: FluentGuess, survey: &mut Survey) -> Result<Result<Self, Unmapped>, Stop> {
+    fn of(
+        guess: FluentGuess,
+        survey: &mut Survey,
+        keeps_board_rules: bool,
+    ) -> Result<Result<Self, Unmapped>, Stop> {
         let theory = survey.theory;
         let FluentGuess { mut level, mut readings, is_regular: has_regular_start, unexplained } = guess;
         let mapped = distinct(readings.iter().map(|reading| survey.fluent_of(reading.pattern)));
         let mut reader = StaticsReader::new(survey, &mut level);
+        reader.keeps_board_rules = keeps_board_rules;
         for root in [Functor::POSS, Functor::DECLARATION].into_iter().chain(mapped.iter().copied()) {
             reader.visit(root)?;
         }
@@ -132,6 +144,7 @@ impl Mapping {
             );
             return Ok(Err(Unmapped { reason, span: theory.first_span(functor) }));
         }
+        reader.keeps_board_rules = false;
         let is_goal_explained = reader.visit(Functor::GOAL)?;
         let mut is_goal_a_rule = is_goal_explained;
         if let Some(target) = theory.terms.find_symbol("target") {
@@ -176,7 +189,15 @@ impl Mapping {
         if !own_goal.is_empty() {
             domain.remove(Functor::GOAL);
         }
-        let StaticsReader { readings: statics, is_regular, .. } = reader;
+        let StaticsReader { readings: statics, is_regular, replaced, board_rule, .. } = reader;
+        let derives_its_start = |&fluent: &Functor| {
+            theory.clauses(fluent).iter().any(|it| it.body.is_some() && theory.is_about_the_start(it))
+        };
+        let mut computed: Vec<Functor> =
+            replaced.iter().copied().chain(mapped.iter().copied().filter(derives_its_start)).collect();
+        computed.sort_unstable();
+        // A rule that gets even its own level wrong is no way to write a level.
+        let board_rule = board_rule.or(replaced.into_iter().min().filter(|_| !is_regular));
         let has_targets = |predicates: &Set<Functor>| {
             statics
                 .iter()
@@ -201,9 +222,21 @@ impl Mapping {
             has_regular_map: is_regular && is_goal_explained && !has_negative_coordinate,
             has_regular_start,
             has_both_axes,
+            computed,
+            board_rule,
             helpers: theory.fluents.iter().copied().filter(|fluent| !mapped.contains(fluent)).collect(),
             level,
         }))
+    }
+
+    /// Whether each predicate that a root depends on either has all its clauses in the domain, or is given by every level.
+    pub fn keeps_what_is_behind(&self, theory: &Theory, root: Functor) -> bool {
+        let is_whole = |functor: Functor| {
+            self.domain.rules.rules.clauses(functor).len() == theory.rules.clauses(functor).len()
+        };
+        let is_given = |functor: Functor| self.domain.given.contains(&functor);
+        let behind = self.domain.rules.rules.reachable(&self.domain.rules.terms, &[root], |_| true);
+        behind.into_iter().all(|functor| is_whole(functor) || is_given(functor))
     }
 
     /// Whether the theory writes its level and its actions just as another does.
@@ -212,7 +245,7 @@ impl Mapping {
     }
 
     /// From now on, a goal that is a rule for all levels is compared on the theory's own alone.
-    pub fn take_goal_for_the_levels(&mut self) {
+    pub fn treat_goal_as_instance(&mut self) {
         if let GoalForm::Rule = self.goal {
             self.own_goal = self.domain.rules.rules.clauses(Functor::GOAL).to_vec();
             self.domain.remove(Functor::GOAL);
@@ -250,6 +283,13 @@ impl Mapping {
         };
         targets.iter().any(|target| target.owner.is_none())
             || !fluents::names_crates(&self.readings, &self.domain.rules.terms)
+    }
+
+    /// Whether it could write a target for one crate alone, though its own level has only open ones.
+    pub fn could_own_targets(&self) -> bool {
+        let terms = &self.domain.rules.terms;
+        let has_owner = |reading: &Reading| terms.variables(reading.pattern).contains(&(CRATE as u32));
+        self.has_open_targets() && self.readings.iter().any(|it| it.meaning.is_target() && has_owner(it))
     }
 
     /// Whether each crate of the theory's own level has one target, which no other has.

@@ -3,7 +3,7 @@
 use super::Mapping;
 use super::level::GridLevel;
 use super::reading::{Meaning, Reading};
-use super::reference::Restatement;
+use super::restatement::Restatement;
 use crate::diagram::{DiagramTemplate, level_markers};
 use crate::hash::Map;
 use crate::kb::Reasoner;

@@ -27,6 +27,10 @@ pub struct StaticsReader<'s, 't> {
     pub is_regular: bool,
     /// The first predicate that could not be told apart from the level.
     pub unexplained: Option<Functor>,
+    /// A rule that is about the theory's own board, and cannot be replaced, may stay a rule.
+    pub keeps_board_rules: bool,
+    /// The first predicate with such a rule.
+    pub board_rule: Option<Functor>,
     crates: Set<Term>,
     visited: Map<Functor, bool>,
 }
@@ -42,6 +46,8 @@ impl<'s, 't> StaticsReader<'s, 't> {
             replaced,
             is_regular: true,
             unexplained: None,
+            keeps_board_rules: false,
+            board_rule: None,
             crates,
             visited,
         }
@@ -62,34 +68,67 @@ impl<'s, 't> StaticsReader<'s, 't> {
             clause.body.is_some() && !(theory.is_fluent(functor) && theory.is_about_the_start(clause))
         };
         let rules: Vec<&Clause> = predicate.clauses().iter().filter(is_rule).collect();
-        let mut serves =
-            !(self.survey.dynamics.contains(&functor) && rules.iter().any(|rule| self.has_a_size(rule)));
-        // A rule about one cell, such as `target(a, c3) :- !`, is a fact in all but form.
-        for rule in rules.iter().filter(|rule| is_static && theory.terms.is_ground(rule.head)) {
-            let head = self.survey.packed(rule.head);
-            serves &= self.survey.cells_in(head).is_empty();
+        let is_about_its_board = rules.iter().any(|rule| self.is_about_its_board(functor, rule));
+        let mut serves = !is_about_its_board && self.visit_parts(functor, &rules)?;
+        if is_static
+            && !serves
+            && !self.derives_from_the_level(functor)
+            && let Some(rows) = self.extension(functor)?
+            && !rows.is_empty()
+            && self.explain(functor, &rows)
+        {
+            self.replaced.insert(functor);
+            self.unexplained = None;
+            serves = true;
         }
-        for goal in rules.iter().flat_map(|rule| rule.goals()) {
-            serves = serves && with_stack(|| self.visit(theory.functor(goal)))?;
-        }
-        if is_static {
-            let facts = self.facts_of_the_level(functor);
-            serves = serves && self.explain(functor, &facts);
-            if !serves
-                && let Some(rows) = self.extension(functor)?
-                && !rows.is_empty()
-                && self.explain(functor, &rows)
-            {
-                self.replaced.insert(functor);
-                self.unexplained = None;
-                serves = true;
-            }
+        if !serves && is_about_its_board && self.keeps_board_rules {
+            self.board_rule.get_or_insert(functor);
+            serves = self.visit_parts(functor, &rules)?;
         }
         if !serves {
             self.unexplained.get_or_insert(functor);
         }
         self.visited.insert(functor, serves);
         Ok(serves)
+    }
+
+    /// Whether the predicates that its rules call can serve on other levels, and its own facts have a meaning.
+    fn visit_parts(&mut self, functor: Functor, rules: &[&Clause]) -> Result<bool, Stop> {
+        for goal in rules.iter().flat_map(|rule| rule.goals()) {
+            if !with_stack(|| self.visit(self.survey.theory.functor(goal)))? {
+                return Ok(false);
+            }
+        }
+        if !self.survey.is_static(functor) {
+            return Ok(true);
+        }
+        let facts = self.facts_of_the_level(functor);
+        Ok(self.explain(functor, &facts))
+    }
+
+    /// A rule about one cell, such as `target(a, c3) :- !`, is a fact in all but form.
+    fn is_about_its_board(&mut self, functor: Functor, rule: &Clause) -> bool {
+        let head = self.survey.packed(rule.head);
+        let is_a_fact = self.survey.is_static(functor) && self.survey.theory.terms.is_ground(rule.head);
+        is_a_fact && !self.survey.cells_in(head).is_empty()
+            || self.survey.dynamics.contains(&functor) && self.has_a_size(rule)
+    }
+
+    /// Whether a predicate is computed from facts that are the level: those that list the floor beside a size, or that other
+    /// rules read too. Its rules are then the theory's, and may be wrong on another level.
+    fn derives_from_the_level(&mut self, functor: Functor) -> bool {
+        let theory = self.survey.theory;
+        let behind = theory.program.rules.reachable(theory.terms, &[functor], |_| true);
+        let is_elsewhere =
+            |clause: &Clause| theory.functor(clause.head) != functor && !theory.is_about_the_start(clause);
+        let elsewhere = theory.program.rules.reachable(theory.terms, &[Functor::POSS], is_elsewhere);
+        let has_a_size = theory.clauses(functor).iter().any(|rule| self.has_a_size(rule));
+        behind.into_iter().filter(|&source| source != functor).any(|source| {
+            let facts =
+                if self.survey.is_static(source) { self.facts_of_the_level(source) } else { Vec::new() };
+            let facts = facts.into_iter().filter(|&fact| self.roles_in(fact).is_some()).count();
+            facts > 0 && elsewhere.contains(&source) || has_a_size && facts == self.level.floor.len()
+        })
     }
 
     /// The facts of a static predicate that name a cell or a crate, packed. A table of steps such as `delta(n, 0, 1)` has none.

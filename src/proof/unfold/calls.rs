@@ -57,7 +57,7 @@ impl<'d> Unfolder<'d> {
             Ok(Guarded::any([by_facts, it.clauses(predicate.clauses(), &call, next)?]))
         };
         if is_fluent || predicate.is_tabled {
-            self.on_its_own(goal, &mut proofs, next)
+            self.as_tabled_call(goal, &mut proofs, next)
         } else {
             proofs(self, next)
         }
@@ -98,7 +98,7 @@ impl<'d> Unfolder<'d> {
     }
 
     /// Runs a call whose answers the prover may keep in a state or a table, apart from what surrounds it.
-    fn on_its_own(
+    fn as_tabled_call(
         &mut self,
         goal: Term,
         proofs: &mut dyn FnMut(&mut Self, Next<'_, 'd>) -> Unfolding,

@@ -7,13 +7,13 @@ use crate::check::{Mapping, instance_predicates};
 use crate::diagnostic::Error;
 use crate::files::{Disk, FileLocation, FileSystem};
 use crate::hash::Set;
-use crate::logic::{Clause, Functor, Term, Terms};
+use crate::logic::{Clause, Functor, Symbol, Term, Terms};
 use crate::search::Budget;
 use crate::stop::Stop;
 use crate::syntax::prolog::Loader;
 use crate::tasks::puzzle::{Axioms, File, Puzzle};
 use crate::text::decode;
-use crate::theory::{ActionTheory, Role, Theory, objects};
+use crate::theory::{ActionTheory, Role, Theory, objects, start_symbol};
 
 /// The name and the arity of a predicate, apart from any one theory's terms.
 type Indicator = (String, usize);
@@ -87,7 +87,7 @@ impl HiddenInstance {
         let mapping = Mapping::find(&model, budget)?.ok();
         let reference =
             reference.map(|puzzle| ModelSolution::new(puzzle.with_theory(model), budget)).transpose()?;
-        let is_sokoban = reference.as_ref().is_none_or(|reference| reference.teacher.is_sokoban());
+        let is_sokoban = reference.as_ref().is_none_or(|reference| reference.analysed.is_sokoban());
         let level_patterns =
             is_sokoban.then(|| mapping.map(|mut mapping| mapping.level_patterns()).unwrap_or_default());
         Ok(Self { facts, reference, level_patterns, names })
@@ -123,8 +123,34 @@ impl HiddenInstance {
         {
             return Ok(None);
         }
-        Ok(Some(self.facts.put_into(rules)?))
+        let own_sources = rules.sources.len() as u32;
+        Ok(Some(starting_from(start_symbol(reading.successor), own_sources, self.facts.put_into(rules)?)))
     }
+}
+
+/// Situations begin with `s0` or with `[]`. This gives the facts from `first_source` on the start that the rules have.
+fn starting_from(start: Symbol, first_source: u32, mut theory: Theory) -> Theory {
+    let other_start = Functor(if start == Symbol::S0 { Symbol::NIL } else { Symbol::S0 }, 0);
+    let fluents = ActionTheory::new(&theory).fluents;
+    let mut facts = Vec::new();
+    theory.remove_clauses(|clause, terms| {
+        let situation = terms.arguments(clause.head).last().and_then(|&last| terms.functor(last));
+        let is_of_the_other_start = situation == Some(other_start)
+            && terms.functor(clause.head).is_some_and(|it| fluents.contains(&it))
+            && clause.span.is_some_and(|span| span.source >= first_source);
+        if is_of_the_other_start {
+            facts.push(clause.clone());
+        }
+        is_of_the_other_start
+    });
+    let start = theory.terms.compound(start, &[]);
+    for fact in facts {
+        let arguments = [objects(fact.head, &theory.terms), &[start]].concat();
+        let name = theory.terms.functor(fact.head).map_or(Symbol::NIL, |it| it.0);
+        let head = theory.terms.compound(name, &arguments);
+        _ = theory.add(Clause { head, ..fact });
+    }
+    theory
 }
 
 /// A reference that is a domain alone, with the instance that a submission has.

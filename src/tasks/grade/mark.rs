@@ -27,7 +27,7 @@ pub struct Mark {
     pub needs_review: bool,
     /// In words that the student may see. It is empty for a pass without doubt.
     pub reason: String,
-    /// For the teacher.
+    /// For the analysed.
     pub findings: Vec<Finding>,
     /// The same, as far as the student may see them.
     pub feedback: Vec<Finding>,
@@ -208,11 +208,7 @@ impl Task {
                         "it writes its instance in other words than the hidden one has",
                     ));
                 }
-                // A proof for every level covers the hidden ones, in any words.
-                return Ok(self.judge(
-                    check(puzzle, None, CheckOptions::for_marking(true), budget)?,
-                    &Confidentiality::new(self, theory, None),
-                ));
+                return self.mark_by_a_proof_alone(puzzle, theory, budget);
             };
             let options = CheckOptions::for_marking(self.every_instance && first.is_none());
             let options = CheckOptions { hides_instance: !self.show_instances, ..options };
@@ -228,6 +224,18 @@ impl Task {
         }
         let (diagnosis, instance) = first.unzip();
         Ok(self.judge(diagnosis.unwrap_or_default(), &Confidentiality::new(self, theory, instance)))
+    }
+
+    /// A proof for every level covers the hidden ones, in any words.
+    fn mark_by_a_proof_alone(&self, puzzle: &Puzzle, theory: &Theory, budget: &Budget) -> Result<Mark, Stop> {
+        let diagnosis = check(puzzle, None, CheckOptions::for_marking(true), budget)?;
+        let covers_every_level = diagnosis.generality.covers_every_level;
+        let mut mark = self.judge(diagnosis, &Confidentiality::new(self, theory, None));
+        if mark.has_passed() && !covers_every_level {
+            mark.needs_review = true;
+            mark.reason = "it cannot take the hidden levels, and its proof does not cover every level".into();
+        }
+        Ok(mark)
     }
 
     fn judge(&self, diagnosis: Diagnosis, confidentiality: &Confidentiality) -> Mark {
@@ -248,6 +256,9 @@ impl Task {
             Some(fault) => self.failed(&diagnosis, &fault.statement),
             None if diagnosis.lacks_reference() => {
                 Mark::zero(MarkStatus::Undecided, "it could not be read as Sokoban")
+            }
+            None if (is_proved || agrees) && diagnosis.findings.iter().any(runs_otherwise_in_prolog) => {
+                passed(true, "it is right, but SWI-Prolog may run it otherwise")
             }
             None if is_proved || agrees && !self.every_instance => passed(false, ""),
             None if diagnosis.is_cut_short() => {
@@ -278,6 +289,15 @@ impl Task {
     }
 }
 
+/// A test that comes too early may be harmless on one instance, and not on the next.
+fn runs_otherwise_in_prolog(finding: &Finding) -> bool {
+    match finding.statement.code() {
+        Code::PrologOrder => true,
+        Code::EarlyCut | Code::PrologLoops => finding.severity != Severity::Note,
+        _ => false,
+    }
+}
+
 fn check(
     puzzle: &Puzzle,
     reference: Option<&ModelSolution>,
@@ -288,6 +308,6 @@ fn check(
         Some(reference.map_or(Reference::Sokoban, |reference| Reference::Puzzle(&reference.puzzle)));
     let options = CheckOptions { against, ..options };
     let mut checker = Checker::new(&options, budget.pool());
-    checker.teacher = reference.map(|reference| reference.teacher.clone());
+    checker.analysed = reference.map(|reference| reference.analysed.clone());
     checker.check_until(puzzle, watch::deadline_after(budget.time_left()))
 }

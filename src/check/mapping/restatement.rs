@@ -22,7 +22,8 @@ use crate::watch;
 /// The predicates of `sokoban.pl` that a theory may use in another way.
 const NAMES: [&str; 4] = ["connected", "agent", "crate", "target"];
 /// What a proof has in place of the facts of `connected/3` and `target/2`.
-const FOR_PROOFS: [&str; 4] = ["sokoban_north", "sokoban_east", "sokoban_own_target", "sokoban_open_target"];
+const LEVEL_RELATIONS: [&str; 4] =
+    ["sokoban_north", "sokoban_east", "sokoban_own_target", "sokoban_open_target"];
 const PREFIX: &str = "sokoban_";
 /// The variables of a clause that is written here: the roles, the situation, an action, and each cell's coordinates.
 const SITUATION: usize = ROLES.len();
@@ -45,6 +46,17 @@ pub enum ReferenceGoal {
     None,
     BuiltIn,
     TargetsAreFilled,
+}
+
+/// Which targets the levels of a proof have.
+#[derive(Clone, Copy)]
+pub enum ReferenceTargets<'a> {
+    /// Any, of the kind that the theory's own level has.
+    Any,
+    /// One for each crate, which no other has.
+    OneEach,
+    /// Those of this level, with just its crates.
+    Of(&'a GridLevel),
 }
 
 /// Sokoban in a theory's vocabulary, without a level.
@@ -99,9 +111,9 @@ impl Restatement {
         Self { theory, shared: NAMES.to_vec(), from_mapping, from_source }.for_levels()
     }
 
-    /// The reference for a proof about all levels like the theory's own. With `own_targets`, it is about the levels
-    /// that have just the theory's own crates and these targets.
-    pub fn for_proofs(mut self, mapping: &mut Mapping, own_targets: Option<&GridLevel>) -> (Domain, BuiltIn) {
+    /// The reference for a proof about all levels like the theory's own.
+    pub fn for_proofs(mut self, mapping: &mut Mapping, targets: ReferenceTargets) -> (Domain, BuiltIn) {
+        let own_targets = if let ReferenceTargets::Of(level) = targets { Some(level) } else { None };
         let mut given = vec![("floor", 1), ("north", 2), ("east", 2), ("crate_name", 1)];
         let mut left_out = Vec::new();
         match own_targets {
@@ -111,7 +123,7 @@ impl Restatement {
         }
         let has_listed_crates = mapping.has_fixed_crates || own_targets.is_some();
         for (name, applies) in [
-            ("one_target_each", own_targets.is_none() && mapping.has_one_target_each()),
+            ("one_target_each", matches!(targets, ReferenceTargets::OneEach)),
             ("only_listed_crates", has_listed_crates),
             ("all_listed_crates", own_targets.is_some()),
             ("coordinates", mapping.form != CellForm::Name),
@@ -143,7 +155,7 @@ impl Restatement {
     /// Leaves only what playing a level needs.
     pub fn for_levels(mut self) -> Self {
         let is_for_proofs = |goal: Term, terms: &Terms| {
-            terms.parts(goal).is_some_and(|it| FOR_PROOFS.contains(&terms.name(it.0)))
+            terms.parts(goal).is_some_and(|it| LEVEL_RELATIONS.contains(&terms.name(it.0)))
         };
         self.theory.remove_clauses(|clause, terms| {
             clause.goals().into_iter().any(|goal| is_for_proofs(goal, terms))
@@ -255,9 +267,8 @@ impl Restatement {
         let meaning = meaning_called(reading.meaning.into());
         let mut body = self.instantiate(meaning, &roles, &mut names).1;
         if reading.meaning.is_action() {
-            let index = usize::from(matches!(reading.meaning, Meaning::Push(_)));
-            let (built_in, condition) =
-                self.instantiate(&SOURCE.rules.clauses(Functor::POSS)[index], &roles, &mut names);
+            let action = if let Meaning::Push(_) = reading.meaning { "push" } else { "move" };
+            let (built_in, condition) = self.instantiate(precondition_of(action), &roles, &mut names);
             body = Formula::And([condition.conjuncts(), body.conjuncts()].concat());
             let terms = &mut self.theory.terms;
             let built_in = terms.arguments(built_in)[0];
@@ -312,6 +323,7 @@ impl Restatement {
                 },
             );
         }
+        // The Poss axioms of sokoban.pl have these names for two of the roles.
         roles.extend([("From", roles["Cell"]), ("To", roles["Next"])]);
         roles.extend(
             reading
@@ -361,6 +373,14 @@ fn role_names() -> Vec<Box<str>> {
         ROLES.into_iter().chain(["S", "A"]).map(String::from).chain(coordinates).map(Box::from).collect();
     debug_assert_eq!(names.len(), LOCALS);
     names
+}
+
+fn precondition_of(action: &str) -> &'static Clause {
+    let terms = &SOURCE.terms;
+    let is_about_it = |clause: &&Clause| {
+        terms.parts(terms.arguments(clause.head)[0]).is_some_and(|it| terms.name(it.0) == action)
+    };
+    SOURCE.rules.clauses(Functor::POSS).iter().find(is_about_it).expect("sokoban.pl has both actions")
 }
 
 fn meaning_called(name: &str) -> &'static Clause {
@@ -429,7 +449,7 @@ mod tests {
         Loader::new(&mut theory).load("level.pl", &text, None).unwrap();
         let Ok(mut mapping) = Mapping::find(&theory, &budget).unwrap() else { panic!("it is Sokoban") };
         let restated = Restatement::new(&mut mapping, ReferenceGoal::None);
-        let (reference, _) = restated.for_proofs(&mut mapping, None);
+        let (reference, _) = restated.for_proofs(&mut mapping, ReferenceTargets::OneEach);
         let mut induction = Induction::new(&reference, &reference, None, &budget).unwrap();
         let proved = induction.proved_invariants().unwrap();
         let proved: Vec<String> = proved.iter().map(|&name| induction.terms().show(name)).collect();

@@ -21,29 +21,35 @@ const MOST_SAMPLE_STATES: usize = 400;
 const MOST_SAMPLE_ATOMS: usize = 20_000;
 const DYNAMICS: [Functor; 2] = [Functor::POSS, Functor::DECLARATION];
 
-/// A teacher's reference, with what is worked out about it once for all the theories that are compared with it.
+/// A reference of the user's own, with what is worked out about it once for all the theories that are compared with it.
 #[derive(Clone)]
-pub struct Teacher {
+pub struct ReferenceTheory {
     theory: Theory,
     domain: Domain,
     /// If it is proved to be Sokoban, and declares no invariant that some level breaks.
     sokoban: Option<Mapping>,
+    /// What that proof asks of a level.
+    conditions: Vec<String>,
 }
 
-impl Teacher {
+impl ReferenceTheory {
     pub fn new(theory: Theory, budget: &Budget) -> Result<Self, Stop> {
-        let reading = ActionTheory::new(&theory);
+        let action_theory = ActionTheory::new(&theory);
         let mut sokoban =
             Mapping::find(&theory, budget)?.ok().filter(|it| it.is_faithful && it.has_regular_map);
+        let mut conditions = Vec::new();
         if let Some(mapping) = &mut sokoban {
             let declared =
-                distinct(reading.invariants().iter().map(|it| theory.terms.arguments(it.head)[0])).len();
-            let is_sokoban = are_proved(&SokobanProof::of(mapping, budget)?.obligations)
+                distinct(action_theory.invariants().iter().map(|it| theory.terms.arguments(it.head)[0]))
+                    .len();
+            let proof = SokobanProof::of(mapping, budget)?;
+            conditions = proof.conditions;
+            let is_sokoban = are_proved(&proof.obligations)
                 && (declared == 0
                     || sokoban::proved_invariants(mapping, budget)?.is_some_and(|it| it.len() == declared));
             sokoban = sokoban.filter(|_| is_sokoban);
         }
-        Ok(Self { domain: reference_domain(&reading), sokoban, theory })
+        Ok(Self { domain: reference_domain(&action_theory), sokoban, conditions, theory })
     }
 
     pub fn is_sokoban(&self) -> bool {
@@ -55,71 +61,53 @@ impl Teacher {
 pub fn against_theory(
     theory: &Theory,
     mapping: &mut Result<Mapping, Unmapped>,
-    teacher: &mut Teacher,
+    reference: &mut ReferenceTheory,
     explored: &Explored,
     budget: &Budget,
     diagnosis: &mut Diagnosis,
 ) -> Result<(), Stop> {
-    if let (Ok(mapping), Some(model)) = (mapping, &mut teacher.sokoban) {
-        if !matches!(model.goal, GoalForm::Rule) {
-            mapping.take_goal_for_the_levels();
+    if let (Ok(mapping), Some(reference_mapping)) = (mapping, &mut reference.sokoban) {
+        if !matches!(reference_mapping.goal, GoalForm::Rule) {
+            mapping.treat_goal_as_instance();
         }
-        let proof = SokobanProof::of(mapping, budget)?;
-        return sokoban::compare(theory, mapping, &proof, Some(model), budget, diagnosis);
+        let mut proof = SokobanProof::of(mapping, budget)?;
+        proof.conditions.retain(|condition| !reference.conditions.contains(condition));
+        proof.conditions.extend_from_slice(&reference.conditions);
+        return sokoban::compare(theory, mapping, &proof, Some(reference_mapping), budget, diagnosis);
     }
     if diagnosis.has(Code::OtherNames) || diagnosis.has(Code::BehaviourDiffers) {
         return Ok(());
     }
-    let reading = ActionTheory::new(theory);
+    let action_theory = ActionTheory::new(theory);
     let sample_states = sample_states(explored);
-    let mut terms = theory.terms.clone();
-    let mut known = Map::default();
-    let values =
-        sample_states.iter().copied().flatten().flat_map(|&atom| explored.reasoner.terms().arguments(atom));
-    let things: Set<Term> =
-        values.map(|&value| terms.import(explored.reasoner.terms(), value, &mut known)).collect();
-    let mut given: Set<Functor> =
-        teacher.domain.given.iter().map(|&it| terms.import_functor(&teacher.theory.terms, it)).collect();
-    let names_a_thing =
-        |fact: &Clause| theory.terms.arguments(fact.head).iter().any(|value| things.contains(value));
-    let mut own_facts = reading
-        .used_predicates()
-        .filter(|&it| !given.contains(&it) && (reading.is_static(it) || reading.is_fluent(it)));
-    let own_facts: Vec<Functor> =
-        own_facts.by_ref().filter(|&it| reading.facts(it).any(names_a_thing)).collect();
-    let is_fixed_there = |functor: &Functor| {
-        let name = teacher.theory.terms.find_symbol(theory.terms.name(functor.0));
-        name.is_some_and(|name| !teacher.domain.rules.rules.clauses(Functor(name, functor.1)).is_empty())
-    };
-    let own_facts: Vec<Functor> = own_facts.into_iter().filter(|it| !is_fixed_there(it)).collect();
-    given.extend(&own_facts);
-    let mut domain = without_facts(&reading, given);
-    domain.rules.terms = terms;
-    let mut induction = Induction::new(&domain, &teacher.domain, None, budget)?;
+    let ComparedDomain { domain, things, unshared } =
+        ComparedDomain::new(&action_theory, reference, explored, &sample_states);
+    let mut induction = Induction::new(&domain, &reference.domain, None, budget)?;
     let mut obligations = induction.agreement()?;
-    accept_identical_rules(&domain, &teacher.domain, &mut obligations);
-    let goal_names_things = named_constants(&domain, &[Functor::GOAL]).iter().any(|it| things.contains(it));
-    if goal_names_things && obligations.iter().any(|it| it.claim == Claim::Goal && it.attempt.is_err()) {
-        obligations.retain(|obligation| obligation.claim != Claim::Goal);
-        diagnosis.generality.has_own_goal = true;
+    accept_identical_rules(&domain, &reference.domain, &mut obligations);
+    let has_own_goal = names_things_in_its_goal(&domain, &things)
+        && obligations.iter().any(|it| it.claim == Claim::Goal && it.attempt.is_err());
+    let mut open = open_claims(&mut induction, &obligations)?;
+    if has_own_goal {
+        open.retain(|claim| *claim != Claim::Goal);
+        let reference_goal = &reference.domain.rules.rules.clauses(Functor::GOAL);
+        // Beside a goal that is a rule for every instance, it remains a claim without a proof.
+        if reference_goal.is_empty() || names_things_in_its_goal(&reference.domain, &things) {
+            obligations.retain(|obligation| obligation.claim != Claim::Goal);
+        }
     }
+    diagnosis.generality.has_own_goal = has_own_goal;
     diagnosis.generality.scope = "every well-formed instance".into();
-    let mut replays = Replays::new(&reading, diagnosis, budget);
-    if let Some(&functor) = own_facts.first().filter(|_| !are_proved(&obligations)) {
+    let mut replays = Replays::new(&action_theory, diagnosis, budget);
+    if let Some(functor) = unshared.filter(|_| !are_proved(&obligations)) {
         let message = format!(
-            "no other instance was tried, since the reference has no facts of {}",
-            reading.name(functor)
+            "no other instance was tried, since the reference does not say what {} would be there",
+            action_theory.name(functor)
         );
-        add_note(theory, Code::OneInstance, reading.first_span(functor), &message, diagnosis);
+        add_note(theory, Code::OneInstance, action_theory.first_span(functor), &message, diagnosis);
     } else {
-        let open = open_claims(&mut induction, &obligations)?;
-        let mut search = InstanceSearch {
-            induction,
-            domain: &domain,
-            teacher,
-            compares_goals: !diagnosis.generality.has_own_goal,
-            budget,
-        };
+        let mut search =
+            InstanceSearch { induction, domain: &domain, reference, compares_goals: !has_own_goal, budget };
         let searched = search.run(&open, explored, sample_states, &mut replays);
         // A fault that has been found is kept, though there was no time to look for more.
         if replays.refuted.is_empty() {
@@ -128,9 +116,66 @@ pub fn against_theory(
     }
     diagnosis.generality.rests_on_a_guess = diagnosis.matches_reference != Some(false)
         && !replays.findings.is_empty()
-        && teacher.theory.rules.clauses(Functor::INVARIANT).is_empty();
+        && reference.theory.rules.clauses(Functor::INVARIANT).is_empty();
     conclude(theory, &obligations, replays, diagnosis);
     Ok(())
+}
+
+/// A theory without the facts that an instance of its reference would replace.
+struct ComparedDomain {
+    domain: Domain,
+    /// The objects of the reference's own instance, as text.
+    things: Set<String>,
+    /// A predicate that depends on the instance, and that the reference does not have.
+    unshared: Option<Functor>,
+}
+
+impl ComparedDomain {
+    fn new(
+        theory: &ActionTheory,
+        reference: &ReferenceTheory,
+        explored: &Explored,
+        states: &[&[Term]],
+    ) -> Self {
+        let their_terms = explored.reasoner.terms();
+        let values: Set<&Term> =
+            states.iter().copied().flatten().flat_map(|&atom| their_terms.arguments(atom)).collect();
+        let things: Set<String> = values.into_iter().map(|&value| their_terms.show(value)).collect();
+        let mut terms = theory.terms.clone();
+        let import = |&functor: &Functor| terms.import_functor(&reference.theory.terms, functor);
+        let mut given: Set<Functor> = reference.domain.given.iter().map(import).collect();
+        let is_fixed_there = |functor: Functor| {
+            let name = reference.theory.terms.find_symbol(theory.terms.name(functor.0));
+            name.is_some_and(|name| {
+                !reference.domain.rules.rules.clauses(Functor(name, functor.1)).is_empty()
+            })
+        };
+        let names_a_thing = |fact: &Clause| {
+            theory.terms.arguments(fact.head).iter().any(|&value| things.contains(&theory.terms.show(value)))
+        };
+        let own: Vec<Functor> =
+            theory.used_predicates().filter(|&it| !given.contains(&it) && !is_fixed_there(it)).collect();
+        let has_instance_facts = |&functor: &Functor| {
+            (theory.is_static(functor) || theory.is_fluent(functor))
+                && theory.facts(functor).any(names_a_thing)
+        };
+        given.extend(own.iter().copied().filter(has_instance_facts));
+        let unshared = own.into_iter().find(|&it| given.contains(&it) || theory.is_fluent(it));
+        // The facts of a file without an instance are there beside every instance.
+        let mut domain = if theory.has_instance() {
+            without_facts(theory, given)
+        } else {
+            Domain::of(theory, given, |_| false)
+        };
+        domain.rules.terms = terms;
+        Self { domain, things, unshared }
+    }
+}
+
+fn names_things_in_its_goal(domain: &Domain, things: &Set<String>) -> bool {
+    named_constants(domain, &[Functor::GOAL])
+        .into_iter()
+        .any(|constant| things.contains(&domain.rules.terms.show(constant)))
 }
 
 fn sample_states(explored: &Explored) -> Vec<&[Term]> {
@@ -163,7 +208,7 @@ fn accept_identical_rules(ours: &Domain, theirs: &Domain, obligations: &mut [Obl
 struct InstanceSearch<'a> {
     induction: Induction<'a>,
     domain: &'a Domain,
-    teacher: &'a Teacher,
+    reference: &'a ReferenceTheory,
     compares_goals: bool,
     budget: &'a Budget<'a>,
 }
@@ -180,12 +225,16 @@ impl InstanceSearch<'_> {
         if open.iter().all(|claim| replays.refuted.contains(claim)) || replays.has_failed {
             return Ok(None);
         }
-        let reference = &self.teacher.domain;
-        let reading = ActionTheory::new(&self.teacher.theory);
-        let clauses =
-            reading.predicates().filter(|it| !reading.is_fluent(it.functor)).flat_map(|it| it.clauses());
-        let static_facts: Vec<Term> =
-            clauses.filter(|it| is_instance_fact(&reading, &reference.given, it)).map(|it| it.head).collect();
+        let reference = &self.reference.domain;
+        let action_theory = ActionTheory::new(&self.reference.theory);
+        let clauses = action_theory
+            .predicates()
+            .filter(|it| !action_theory.is_fluent(it.functor))
+            .flat_map(|it| it.clauses());
+        let static_facts: Vec<Term> = clauses
+            .filter(|it| is_instance_fact(&action_theory, &reference.given, it))
+            .map(|it| it.head)
+            .collect();
         let roots = [&DYNAMICS[..], &reference.fluents].concat();
         let mut named = named_constants(reference, &roots);
         let values: Set<&Term> = static_facts
@@ -194,7 +243,7 @@ impl InstanceSearch<'_> {
             .flat_map(|&it| explored.reasoner.terms().arguments(it))
             .collect();
         named.retain(|constant| values.contains(constant));
-        let states = if reading.has_instance() { states } else { Vec::new() };
+        let states = if action_theory.has_instance() { states } else { Vec::new() };
         let space = self.induction.instances_like(&Sample {
             terms: explored.reasoner.terms(),
             static_facts: &static_facts,
@@ -206,11 +255,14 @@ impl InstanceSearch<'_> {
             if replays.refuted.contains(claim) {
                 continue;
             }
-            ruled_out = ruled_out.min(match self.induction.counter_instance(claim, &space)? {
-                CounterInstance::Found(facts) => self.replay(&facts, replays).map(|()| None)?,
-                CounterInstance::NoneUpTo(objects) => Some(objects),
-                CounterInstance::Undecided => None,
-            });
+            match self.induction.counter_instance(claim, &space)? {
+                CounterInstance::Found(facts) => {
+                    ruled_out = None;
+                    self.replay(&facts, replays)?;
+                }
+                CounterInstance::NoneUpTo(objects) => ruled_out = ruled_out.min(Some(objects)),
+                CounterInstance::Undecided => ruled_out = None,
+            }
         }
         Ok(ruled_out)
     }
@@ -219,7 +271,7 @@ impl InstanceSearch<'_> {
     fn replay(&mut self, facts: &[Term], replays: &mut Replays) -> Result<(), Stop> {
         let mut domain = self.domain.clone();
         domain.rules.terms.clone_from(self.induction.terms());
-        let mut reference = self.teacher.domain.clone();
+        let mut reference = self.reference.domain.clone();
         let their_start = reference.rules.terms.compound(start_symbol(reference.successor), &[]);
         for &fact in facts {
             let terms = &mut reference.rules.terms;
