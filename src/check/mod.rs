@@ -58,7 +58,7 @@ use crate::theory::{ActionTheory, Theory, numbered_goals};
 use crate::watch;
 
 const EFFORT_WITHOUT_A_SITUATION: u64 = 100_000;
-const STATES_WITHOUT_A_SITUATION: usize = 1000;
+const STATES_WITHOUT_A_SITUATION: usize = 30;
 const MOST_CELLS_TO_DRAW: usize = 400;
 const ALONG_THE_PLAN: &str = "the invariants were tested along the plan";
 

@@ -48,10 +48,10 @@ pub struct ProvedSokoban {
 
 impl SokobanProof {
     pub fn of(mapping: &mut Mapping, budget: &Budget) -> Result<Self, Stop> {
-        let mut proof = Self::of_the_claims(mapping, ReferenceTargets::Any, budget)?;
-        let may_read_targets = |claim: &Claim| *claim == Claim::Goal || mapping.reads_targets;
-        if proof.open.iter().any(may_read_targets) && mapping.has_one_target_each() {
-            proof = Self::of_the_claims(mapping, ReferenceTargets::OneEach, budget)?;
+        let has_one_each = mapping.has_one_target_each();
+        let targets = if has_one_each { ReferenceTargets::OneEach } else { ReferenceTargets::Any };
+        let mut proof = Self::of_the_claims(mapping, targets, budget)?;
+        if has_one_each && are_proved(&proof.obligations) && !is_right_for_any_targets(mapping, budget)? {
             proof.conditions.push("one target for each crate".into());
         }
         if mapping.has_fixed_crates {
@@ -128,6 +128,17 @@ impl SokobanProof {
             && covers_the_goal
             && are_proved(&self.obligations)
     }
+}
+
+/// For a theory that is proved where each crate has one target.
+fn is_right_for_any_targets(mapping: &mut Mapping, budget: &Budget) -> Result<bool, Stop> {
+    let goal = reference_goal(mapping);
+    if !mapping.reads_targets && goal == ReferenceGoal::None {
+        return Ok(true);
+    }
+    let (reference, built_in) = Restatement::new(mapping, goal).for_proofs(mapping, ReferenceTargets::Any);
+    let mut induction = Induction::new(&mapping.domain, &reference, Some(built_in), budget)?;
+    Ok(if mapping.reads_targets { are_proved(&induction.agreement()?) } else { induction.proves_goal()? })
 }
 
 fn reference_goal(mapping: &Mapping) -> ReferenceGoal {

@@ -173,7 +173,9 @@ impl<'t> Survey<'t> {
     fn initial_atoms(&mut self) -> Result<Vec<Term>, Stop> {
         let theory = self.theory;
         let mut atoms = Vec::new();
-        for &fluent @ Functor(name, arity) in &theory.fluents {
+        let fluents: Vec<Functor> =
+            theory.fluents.iter().copied().filter(|&it| !self.is_static(it)).collect();
+        for fluent @ Functor(name, arity) in fluents {
             let clauses: Vec<&Clause> =
                 theory.clauses(fluent).iter().filter(|it| theory.is_about_the_start(it)).collect();
             let mut rows: Vec<Vec<Term>> =

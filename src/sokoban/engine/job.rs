@@ -60,7 +60,7 @@ pub enum Answer {
 /// A request to the engine.
 pub enum Job {
     Solve(Optimize),
-    /// As [`Optimize::Auto`], with less work on shortening the plan.
+    /// As [`Optimize::Auto`], with less work on shortening the plan and on proving it.
     SolveBriefly,
     /// Improves these steps, which solve the level.
     Shorten(Vec<Step>, Metric),

@@ -14,7 +14,7 @@ use crate::sokoban::{Level, Step};
 const QUICK_PROOF: u64 = 2_000_000;
 pub(super) const SHORTENING: u64 = 800_000_000;
 /// For a proof below a known plan, in steps. It stops unless its bound has come to so many tenths of the plan's length.
-const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
+pub(super) const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
 /// A proof that has had this much work looks for a plan to beat, and again after each of ever longer stretches.
 const FIRST_PAUSE: u64 = 30_000_000;
 /// Cell sets lie on the stack, and the largest have 8 kB each.
@@ -44,8 +44,8 @@ fn solve_in_place<const N: usize>(
         Job::Solve(Optimize::Moves) => best_plan(context, Metric::Moves, FIRST_PAUSE),
         Job::Solve(Optimize::Pushes) => best_plan(context, Metric::Pushes, FIRST_PAUSE),
         Job::Solve(Optimize::None) => first_plan(context, u64::MAX)?.ok_or(Limit::Time),
-        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF, SHORTENING),
-        Job::SolveBriefly => good_plan(context, QUICK_PROOF, SHORTENING / 8),
+        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF, &PROOF_STEPS, SHORTENING),
+        Job::SolveBriefly => good_plan(context, QUICK_PROOF, &PROOF_STEPS[..1], SHORTENING / 8),
         Job::Shorten(steps, metric) => Ok(shorter_plan(context, steps, metric)),
     })
 }
@@ -53,6 +53,7 @@ fn solve_in_place<const N: usize>(
 pub(super) fn good_plan<const N: usize>(
     context: &SolverContext<N>,
     quick_proof: u64,
+    proof_steps: &[(u64, u32)],
     shortening: u64,
 ) -> Result<Answer, Limit> {
     let mut proof = OptimalSearch::new(context, Metric::Moves)?;
@@ -65,7 +66,7 @@ pub(super) fn good_plan<const N: usize>(
     };
     // From here on a limit only ends the improvement.
     _ = shorten(context, &mut steps, None, 5 * quick_proof);
-    if let Some(answer) = finish(proof, &mut steps) {
+    if let Some(answer) = finish(proof, proof_steps, &mut steps) {
         return Ok(answer);
     }
     _ = shorten(context, &mut steps, None, shortening);
@@ -76,13 +77,19 @@ pub(super) fn good_plan<const N: usize>(
 fn shorter_plan<const N: usize>(context: &SolverContext<N>, mut steps: Vec<Step>, metric: Metric) -> Answer {
     _ = shorten(context, &mut steps, Some(metric), 4 * SHORTENING);
     let proof = OptimalSearch::new(context, metric).ok().filter(|_| metric == Metric::Moves);
-    proof.and_then(|proof| finish(proof, &mut steps)).unwrap_or(Answer::Plan { steps, optimal: None })
+    proof
+        .and_then(|proof| finish(proof, &PROOF_STEPS, &mut steps))
+        .unwrap_or(Answer::Plan { steps, optimal: None })
 }
 
 /// The fewest moves, if there is hope of proving them with a little more work. If not, the plan may still get shorter.
-fn finish<const N: usize>(mut proof: OptimalSearch<N>, steps: &mut Vec<Step>) -> Option<Answer> {
+fn finish<const N: usize>(
+    mut proof: OptimalSearch<N>,
+    proof_steps: &[(u64, u32)],
+    steps: &mut Vec<Step>,
+) -> Option<Answer> {
     proof.offer(steps.clone());
-    for (work, tenths) in PROOF_STEPS {
+    for &(work, tenths) in proof_steps {
         let ended = proof.run(work);
         proof.improve(steps);
         let answer = ended.ok()?;
