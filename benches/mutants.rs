@@ -82,6 +82,7 @@ struct Report {
 #[derive(Deserialize)]
 struct Finding {
     severity: String,
+    code: String,
     message: String,
     file: Option<String>,
     line: Option<usize>,
@@ -100,8 +101,10 @@ impl Trial {
         self.mutant.verdict == verdict
     }
 
+    /// An action that changes nothing is rightly no more than a note.
     fn is_caught(&self) -> bool {
-        self.is(Verdict::Differs) && has_any(&self.against, &["error"])
+        let is_idle = self.against.iter().flatten().any(|finding| finding.code == "idle-action");
+        self.is(Verdict::Differs) && (has_any(&self.against, &["error"]) || is_idle)
     }
 
     fn is_false_alarm(&self) -> bool {

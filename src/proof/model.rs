@@ -23,10 +23,13 @@ pub struct Model {
     /// Of the atoms that differ only in equal objects, it has the first.
     atoms: Vec<TrueAtom>,
     /// The indices of a relation's atoms: of all, and of those with a given root at a given place.
-    index: Map<(Relation, Option<(usize, Object)>), Vec<usize>>,
+    index: Map<(Relation, Option<RootAt>), Vec<usize>>,
     /// A spanning tree of each class of equal objects. Its root is a constant, if the class has one.
     members: Map<Object, Member>,
 }
+
+/// The place of an argument, and its root.
+type RootAt = (usize, Object);
 
 pub struct TrueAtom {
     pub atom: Atom,

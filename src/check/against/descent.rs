@@ -84,6 +84,13 @@ impl TheoryPair<'_> {
         calls.into_iter().take(MOST_CALLS).find_map(|call| {
             let functor =
                 self.ours.reasoner.terms().functor(call).filter(|it| !self.homonyms.contains(it))?;
+            let terms = self.ours.reasoner.terms();
+            // Without its situation, a fluent has endless answers.
+            if self.theory.is_fluent(functor)
+                && terms.arguments(call).last().is_some_and(|&it| terms.is_variable(it))
+            {
+                return None;
+            }
             let inner = self.disagreement(divergence, call).filter(|inner| !seen.contains(&inner.goal))?;
             // Facts that the reference has too may be read another way by rules of our own.
             let may_be_at_fault = !is_own || !self.novel(functor).is_empty();

@@ -73,9 +73,8 @@ pub struct Restatement {
 impl Restatement {
     pub fn new(mapping: &mut Mapping, goal: ReferenceGoal) -> Self {
         let source = watch::unwatched(|| LazyLock::force(&SOURCE));
-        let mut theory = Theory::default();
-        theory.name = AXIOMS_NAME.into();
-        theory.sources.clone_from(&source.sources);
+        let theory =
+            Theory { name: AXIOMS_NAME.into(), sources: source.sources.clone(), ..Theory::default() };
         let (from_mapping, from_source) = Default::default();
         let mut this = Self { theory, shared: mapping.shared_names(), from_mapping, from_source };
         let keeps_actions = mapping.has_built_in_actions();

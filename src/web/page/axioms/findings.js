@@ -25,7 +25,9 @@ export function showFindings(checked, isFinal, onFinding) {
 
 /** @param {{ pattern: string, meaning: string }[]} mapping */
 function glossary(mapping) {
-  const lines = mapping.map(({ pattern, meaning }) => html("p", {}, html("code", {}, pattern), `: ${meaning}`));
+  const lines = mapping.map(({ pattern, meaning }) =>
+    html("p", {}, html("code", {}, pattern), `: ${meaning}`),
+  );
   return html("li", {}, html("details", {}, html("summary", {}, "How it was read as Sokoban"), ...lines));
 }
 
@@ -69,7 +71,8 @@ function item(finding, isElsewhere, click) {
     html("span", { class: "heading row" }, label, html("span", {}, place), html("code", {}, code)),
     html("span", {}, message),
     ...asides.map((text) => html("span", { class: "aside" }, text)),
-    trace && html("span", { class: "link" }, instance ? "Play it on that instance" : "Play the counterexample"),
+    trace &&
+      html("span", { class: "link" }, instance ? "Play it on that instance" : "Play the counterexample"),
   ];
   return html("li", {}, html("button", { "data-severity": severity, click }, ...parts));
 }
