@@ -47,6 +47,7 @@ test("an axiom is broken, its finding is seen and played, and it is mended", asy
 test("a fault that shows only on another level is played there", async (page) => {
   await visit(page, "Axioms");
   await open(page, { "mine.pl": readFileSync("tests/theories/check-instance.pl", "utf8") });
+  await see(page, "#summary", "Explored all 3 reachable states");
   await page.locator("#against").selectOption("sokoban");
   await shown(page, "#findings button").filter({ hasText: "on another level" }).click();
   await see(page, ".place", "1 / 1");
