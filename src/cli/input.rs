@@ -19,7 +19,7 @@ use crate::text::{self, no_such_level};
 use crate::watch;
 
 /// The flags that choose which levels or which game of a file to take, and under which axioms.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Selection {
     /// Which level: its number, counted from 1, or its title
     #[arg(short, long, value_name = "L")]

@@ -11,6 +11,7 @@ mod grade;
 mod input;
 mod limits;
 mod list;
+mod merge;
 mod output;
 mod play;
 mod progress;
@@ -60,6 +61,7 @@ enum Command {
     Solve(solve::SolveArguments),
     Verify(verify::VerifyArguments),
     Shorten(shorten::ShortenArguments),
+    Merge(merge::MergeArguments),
     List(list::ListArguments),
     Axioms(axioms::AxiomsArguments),
     Query(query::QueryArguments),
@@ -137,6 +139,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Solve(arguments) => solve::run(&arguments, console),
         Command::Verify(arguments) => verify::run(&arguments, console),
         Command::Shorten(arguments) => shorten::run(&arguments, console),
+        Command::Merge(arguments) => merge::run(&arguments, console),
         Command::List(arguments) => list::run(&arguments, console),
         Command::Axioms(arguments) => axioms::run(&arguments, console),
         Command::Query(arguments) => query::run(&arguments, console),

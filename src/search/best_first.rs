@@ -206,7 +206,10 @@ impl<'a, P: Problem> BestFirstSearch<'a, P> {
             let store = &mut self.store;
             let (key, cost) = self.successors.get(index);
             let hash = self.hashes[index];
-            let link = ParentLink { parent, cost: cost_so_far + cost };
+            let link = ParentLink { parent, cost: cost_so_far.saturating_add(cost) };
+            if link.cost >= self.ceiling {
+                continue;
+            }
             let state = match store.find_or_add(key, hash, link) {
                 Lookup::Added(new) => new,
                 Lookup::Known(old)

@@ -1,6 +1,6 @@
 //! For tests: random levels, and the rules of Sokoban written apart from the engine and from the axioms.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use fastrand::Rng;
 
@@ -177,6 +177,29 @@ impl RandomLevel {
                         frontier.push_back((after, total))
                     }
                 }
+            }
+        }
+        None
+    }
+
+    /// The moves and pushes of the plan whose `key` of those two is least, by a search that prunes nothing.
+    pub fn best_by(&self, key: fn(usize, usize) -> (usize, usize)) -> Option<(usize, usize)> {
+        let is_plain = self.targets.iter().all(|targets| *targets == self.targets[0]);
+        let mut closed = HashSet::new();
+        let mut frontier = BTreeSet::from([(key(0, 0), (0, 0), self.start.clone())]);
+        while let Some((_, (moves, pushes), layout)) = frontier.pop_first() {
+            if self.is_solved(&layout) {
+                return Some((moves, pushes));
+            }
+            if !closed.insert(layout.clone()) {
+                continue;
+            }
+            for (letter, mut after) in self.successors(&layout) {
+                if is_plain {
+                    after.crates.sort_unstable();
+                }
+                let (moves, pushes) = (moves + 1, pushes + usize::from(letter.is_ascii_uppercase()));
+                frontier.insert((key(moves, pushes), (moves, pushes), after));
             }
         }
         None

@@ -152,6 +152,7 @@ fn search(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Planning {
             Planning::Unknown(solution.obstacle.unwrap_or("the time limit was reached".into()))
         }
         Outcome::OutOfMemory => Planning::Unknown("the memory limit was reached".into()),
+        Outcome::Interrupted => Planning::Unknown("it was interrupted".into()),
         Outcome::Invalid(error) => Planning::Unknown(error.to_string()),
         Outcome::Fault(reason) => Planning::Unknown(reason),
     }

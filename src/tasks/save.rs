@@ -12,7 +12,7 @@ use crate::watch;
 /// Work that has been done on a level. A note in the file records it, so that a later run need not do it again.
 #[derive(Clone, Copy)]
 pub(crate) enum Claim {
-    /// No plan has fewer moves, or fewer pushes.
+    /// No plan is better by the metric.
     Proven(Metric),
     /// The shortener has had the level's solutions, with this much time for each and so many megabytes.
     Shortened(Metric, Option<Duration>, usize),
@@ -21,11 +21,7 @@ pub(crate) enum Claim {
 impl Claim {
     /// What a plan must come with to be as good as was asked. Any solution will do where no proof is asked for.
     pub fn asked_by(optimize: Optimize) -> Option<Self> {
-        match optimize {
-            Optimize::Moves => Some(Self::Proven(Metric::Moves)),
-            Optimize::Pushes => Some(Self::Proven(Metric::Pushes)),
-            Optimize::Auto | Optimize::None => None,
-        }
+        optimize.metric().map(Self::Proven)
     }
 
     pub fn metric(self) -> Metric {
@@ -33,9 +29,18 @@ impl Claim {
         metric
     }
 
+    /// A proof of both numbers is a proof of the first too.
+    fn with_ties_broken(self) -> Self {
+        match self {
+            Self::Proven(Metric::Moves) => Self::Proven(Metric::MovesPushes),
+            Self::Proven(Metric::Pushes) => Self::Proven(Metric::PushesMoves),
+            other => other,
+        }
+    }
+
     /// The note that records the claim. It ends in a checksum of the level and the length, so it stops counting when either is edited.
     fn note(self, level: &Level, steps: &[Step]) -> String {
-        let unit = if self.metric() == Metric::Moves { "moves" } else { "pushes" };
+        let unit = self.metric().name().replace('-', " and then ");
         let words = match self {
             Self::Proven(_) => format!("Optimality: fewest {unit}, proven by sitcalc"),
             Self::Shortened(_, limit, memory) => {
@@ -43,17 +48,19 @@ impl Claim {
                 format!("Optimizer: sitcalc, for fewer {unit}, within {time}{memory} MB")
             }
         };
-        let (length, _) = rank(steps, self.metric());
+        let length = match rank(steps, self.metric()) {
+            (first, _) if self.metric() == self.metric().first() => first.to_string(),
+            (first, second) => format!("{first} {second}"),
+        };
         let checksum = crc32fast::hash(format!("{words}\n{length}\n{}", sok::board(level)).as_bytes());
         format!("{words} ({checksum:08x})")
     }
 }
 
 /// A key by which less is better: the metric, and then the other one, as players' record tables count.
-/// The engine's own ranking does not break a tie in moves by pushes.
 pub(crate) fn rank(steps: &[Step], metric: Metric) -> (usize, usize) {
     let pushes = steps.iter().filter(|step| step.is_push).count();
-    if metric == Metric::Moves { (steps.len(), pushes) } else { (pushes, steps.len()) }
+    if metric.first() == Metric::Moves { (steps.len(), pushes) } else { (pushes, steps.len()) }
 }
 
 /// The saved games of a level that solve it.
@@ -86,8 +93,9 @@ impl<'a> SavedSolutions<'a> {
     pub fn settled(&self, claim: Option<Claim>) -> Option<&[Step]> {
         let (_, best) = self.best(claim.map_or(Metric::Moves, Claim::metric))?;
         let Some(claim) = claim else { return Some(best) };
-        let note = claim.note(&self.level, best);
-        let has_note = |game: &SavedGame| game.notes.lines().any(|line| line.trim() == note);
+        let notes = [claim, claim.with_ties_broken()].map(|claim| claim.note(&self.level, best));
+        let has_note =
+            |game: &SavedGame| game.notes.lines().any(|line| notes.iter().any(|note| line.trim() == note));
         self.entry.saved.iter().any(has_note).then_some(best)
     }
 
@@ -114,6 +122,15 @@ impl<'a> SavedSolutions<'a> {
             insertions.push(Insertion::solution(self.entry, &steps, own_note.as_deref()));
         }
         insertions
+    }
+
+    /// What to add to the file for several new solutions: at most the best by moves, and the best by pushes.
+    pub fn best_of(&self, solutions: &[Vec<Step>]) -> Vec<Insertion> {
+        let best = |metric: Metric| solutions.iter().min_by_key(|steps| rank(steps, metric));
+        let mut records: Vec<&Vec<Step>> =
+            [Metric::Moves, Metric::Pushes].into_iter().filter_map(best).collect();
+        records.dedup();
+        records.into_iter().flat_map(|steps| self.insertions(steps, None)).collect()
     }
 
     fn best(&self, metric: Metric) -> Option<&(&'a SavedGame, Vec<Step>)> {

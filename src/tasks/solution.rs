@@ -74,6 +74,8 @@ pub enum Outcome {
     Timeout,
     /// The memory limit came first.
     OutOfMemory,
+    /// The search was cancelled, as by Ctrl-C, when it had a plan or a bound to show.
+    Interrupted,
     /// The puzzle is malformed, or of a kind that cannot be solved.
     Invalid(Error),
     /// A fault in this library, with its reason: the axioms rejected the plan that was found, or the search panicked.

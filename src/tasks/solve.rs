@@ -65,7 +65,7 @@ impl Default for SolveOptions {
 const BYTES_PER_CELL: usize = 700;
 const BYTES_PER_STEP: usize = 400;
 
-/// None if the pool was cancelled first.
+/// None if the pool was cancelled before there was anything to show.
 pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> Option<Solution> {
     let began = Instant::now();
     let budget = Budget::new(pool, options.time_limit.and_then(|limit| began.checked_add(limit)));
@@ -76,6 +76,7 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
         Ok(outcome) => outcome,
         Err(Stop::Limit(Limit::Time)) => Outcome::Timeout,
         Err(Stop::Limit(Limit::Memory)) => Outcome::OutOfMemory,
+        Err(Stop::Limit(Limit::Cancelled)) if job.solution.lower_bound.is_some() => Outcome::Interrupted,
         Err(Stop::Limit(Limit::Cancelled)) => return None,
         Err(stop) => Outcome::Invalid(stop.into_error(puzzle.file())),
     };
@@ -239,7 +240,7 @@ impl Job<'_> {
             Optimize::Moves => Ok(Aim::Shortest),
             Optimize::Auto => Ok(Aim::Short),
             Optimize::None => Ok(Aim::Any),
-            Optimize::Pushes => {
+            Optimize::Pushes | Optimize::PushesMoves | Optimize::MovesPushes => {
                 let message = "the fewest pushes can be found only on a grid, under rules that are proved to be those of Sokoban; use --optimize moves";
                 Err(Error::new(self.puzzle.file(), message))
             }

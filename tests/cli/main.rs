@@ -17,6 +17,7 @@ mod limits;
 mod list;
 mod logic;
 mod meaning;
+mod merge;
 mod overrun;
 mod pddl;
 mod plans;

@@ -78,8 +78,11 @@ impl<'a> Process<'a> {
 
     /// Sends Ctrl-C once the process has worked for a while.
     fn interrupt(self) -> Run {
-        const CLOCK_TICKS: u32 = 120;
-        while self.about("stat").split(' ').nth(13).unwrap().parse::<u32>().unwrap() < CLOCK_TICKS {
+        self.interrupt_after(120)
+    }
+
+    fn interrupt_after(self, clock_ticks: u32) -> Run {
+        while self.about("stat").split(' ').nth(13).unwrap().parse::<u32>().unwrap() < clock_ticks {
             std::thread::sleep(Duration::from_millis(5));
         }
         let kill = format!("kill -INT {}", self.child.id());
@@ -201,4 +204,20 @@ fn ctrl_c_prints_the_counts_and_the_findings_so_far() {
     let run = Process::start(folder.path(), &["check", "endless.xsb", "--states", "99999999"]).interrupt();
     assert_eq!(run.code, 130);
     assert!(run.out.contains("states: it was interrupted"), "{}", run.out);
+}
+
+#[test]
+fn ctrl_c_prints_the_best_plan_so_far_and_the_bound() {
+    let row = format!("#{}#\n", " $".repeat(9) + " ");
+    let (gap, targets) = (row.replace('$', " "), row.replace('$', "."));
+    let wall = "#".repeat(21) + "\n";
+    let level = [&wall, &gap.replacen(' ', "@", 1), &row, &gap, &row, &gap, &targets, &gap, &targets, &wall];
+    let folder = scratch(&[("field.xsb", &level.map(String::as_str).concat())]);
+    let arguments = ["solve", "field.xsb", "-o", "moves", "-j", "1", "-f", "json"];
+    let run = Process::start(folder.path(), &arguments).interrupt_after(400);
+    let row = &run.rows()[0];
+    assert_eq!((run.code, row["status"].as_str()), (130, Some("interrupted")));
+    let best = row["best_lurd"].as_str().unwrap();
+    assert!((72..best.len() as u64).contains(&row["lower_bound"].as_u64().unwrap()), "{row}");
+    assert_eq!(run_in(folder.path(), &["verify", "field.xsb", best], "").code, 0);
 }

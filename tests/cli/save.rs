@@ -211,3 +211,16 @@ fn the_file_is_whole_after_each_kill_and_the_last_run_finishes_it() {
     assert_eq!(levels.run("solve", &["--save"]).code, 0);
     assert_eq!(levels.text(), (1..=kills).map(solved).collect::<String>());
 }
+
+#[test]
+fn a_proof_of_both_numbers_is_a_proof_of_the_first_and_not_the_other_way() {
+    let levels = Levels::new(ROOM);
+    let is_skipped = |optimize: &str| {
+        let row = &levels.run("solve", &["--save", "-o", optimize, "-f", "json"]).rows()[0];
+        assert_eq!(row["optimal"], optimize);
+        row["skipped"] == true
+    };
+    let asked = ["pushes", "pushes-moves", "pushes-moves", "moves-pushes", "moves"];
+    assert_eq!(asked.map(is_skipped), [false, false, true, false, true]);
+    assert!(levels.text().contains("Optimality: fewest pushes and then moves, proven by sitcalc"));
+}

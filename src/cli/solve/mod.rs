@@ -190,8 +190,8 @@ impl SolveArguments {
         let plan =
             solution.plan().or(solution.best.as_ref()).filter(|_| self.keeps_files() && !solution.was_saved);
         let Some(plan) = plan else { return Vec::new() };
-        let is_proven = plan.optimal().is_some() && !self.changes_rules();
-        let claim = Claim::asked_by(self.optimize.into()).filter(|_| is_proven);
+        let claim = Claim::asked_by(self.optimize.into())
+            .filter(|claim| plan.optimal() == Some(claim.metric()) && !self.changes_rules());
         let (Some(entry), Some(steps)) = (puzzle.entry(), &plan.steps) else { return Vec::new() };
         let compared =
             || SavedSolutions::of(puzzle).map(|saved| saved.insertions(steps, claim)).unwrap_or_default();
@@ -227,6 +227,7 @@ impl SolveArguments {
             Outcome::Solved(_) => Exit::Yes,
             Outcome::Unsolvable(_) => Exit::No,
             Outcome::Timeout | Outcome::OutOfMemory => Exit::Limit,
+            Outcome::Interrupted => Exit::Interrupted,
             Outcome::Invalid(_) => Exit::BadInput,
             Outcome::Fault(_) => Exit::Fault,
         };

@@ -72,14 +72,13 @@ impl Printout<'_> {
     pub fn row(&self) -> impl Serialize {
         let &Self { puzzle, solution, status, .. } = self;
         let plan = solution.plan();
-        let unit = |metric: Metric| if metric == Metric::Moves { "moves" } else { "pushes" };
         Row {
             file: puzzle.file(),
             level: puzzle.number(),
             title: puzzle.title(),
             status: status.name,
             reason: status.reason.as_deref(),
-            optimal: plan.and_then(Plan::optimal).map(unit),
+            optimal: plan.and_then(Plan::optimal).map(Metric::name),
             moves: plan.map(Plan::moves),
             pushes: plan.and_then(Plan::pushes),
             lurd: plan.and_then(Plan::lurd),

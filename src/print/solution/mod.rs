@@ -11,13 +11,13 @@ use serde::Deserialize;
 use super::{Palette, json_line};
 use crate::search::Limit;
 use crate::sokoban::formats::sok;
-use crate::sokoban::{Level, Optimize, Step};
+use crate::sokoban::{Level, Metric, Optimize, Step};
 use crate::tasks::{Outcome, Plan, Puzzle, Solution};
 use crate::text::printable;
 
 /// The kind of plan, as the command line and the workbench name it.
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum OptimizeChoice {
     /// Fewest actions where a fixed amount of work proves it, or else the shortest plan found
     Auto,
@@ -25,6 +25,10 @@ pub enum OptimizeChoice {
     Moves,
     /// Fewest pushes, proven
     Pushes,
+    /// Fewest pushes, and among those plans fewest actions, proven
+    PushesMoves,
+    /// Fewest actions, and among those plans fewest pushes, proven
+    MovesPushes,
     /// The first plan found, as fast as possible
     None,
 }
@@ -35,6 +39,8 @@ impl From<OptimizeChoice> for Optimize {
             OptimizeChoice::Auto => Self::Auto,
             OptimizeChoice::Moves => Self::Moves,
             OptimizeChoice::Pushes => Self::Pushes,
+            OptimizeChoice::PushesMoves => Self::PushesMoves,
+            OptimizeChoice::MovesPushes => Self::MovesPushes,
             OptimizeChoice::None => Self::None,
         }
     }
@@ -76,10 +82,12 @@ impl Status {
             (Outcome::Timeout, Some(obstacle)) => ("timeout", "Undecided", Some(obstacle.to_owned())),
             (Outcome::Timeout, None) => ("timeout", "Out of time", Some(reached(Limit::Time))),
             (Outcome::OutOfMemory, _) => ("out-of-memory", "Out of memory", Some(reached(Limit::Memory))),
+            (Outcome::Interrupted, _) => ("interrupted", "Stopped", Some(reached(Limit::Cancelled))),
             (Outcome::Invalid(error), _) => ("invalid", "Invalid", Some(error.to_string())),
             (Outcome::Fault(reason), _) => ("error", "Fault in sitcalc", Some(reason.clone())),
         };
-        Self { name, label, reason, unit: if optimize == Optimize::Pushes { "push" } else { "action" } }
+        let counts_pushes = optimize.metric().map(Metric::first) == Some(Metric::Pushes);
+        Self { name, label, reason, unit: if counts_pushes { "push" } else { "action" } }
     }
 }
 

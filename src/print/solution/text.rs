@@ -54,6 +54,12 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
     let claim = match plan.optimal() {
         Some(Metric::Moves) => "Proven: no plan has fewer actions",
         Some(Metric::Pushes) => "Proven: no plan has fewer pushes",
+        Some(Metric::PushesMoves) => {
+            "Proven: no plan has fewer pushes, and none with as few has fewer actions"
+        }
+        Some(Metric::MovesPushes) => {
+            "Proven: no plan has fewer actions, and none with as few has fewer pushes"
+        }
         None => "A shorter plan may exist",
     };
     text += &format!("\n{}\n", actions(solution.level.clone(), plan, with_boards, palette).trim_end());

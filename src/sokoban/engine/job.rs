@@ -14,8 +14,25 @@ pub enum Optimize {
     Moves,
     /// The fewest pushes, proven.
     Pushes,
+    /// The fewest pushes, and among those plans the fewest actions, proven.
+    PushesMoves,
+    /// The fewest actions, and among those plans the fewest pushes, proven.
+    MovesPushes,
     /// The first plan found, as fast as possible.
     None,
+}
+
+impl Optimize {
+    /// What the plan must be proven to have the fewest of.
+    pub(crate) fn metric(self) -> Option<Metric> {
+        match self {
+            Self::Moves => Some(Metric::Moves),
+            Self::Pushes => Some(Metric::Pushes),
+            Self::PushesMoves => Some(Metric::PushesMoves),
+            Self::MovesPushes => Some(Metric::MovesPushes),
+            Self::Auto | Self::None => None,
+        }
+    }
 }
 
 /// What a plan can be proven to have the fewest of.
@@ -26,17 +43,34 @@ pub enum Metric {
     Moves,
     /// Pushes alone.
     Pushes,
+    /// Pushes, and among the plans with so few, actions.
+    PushesMoves,
+    /// Actions, and among the plans with so few, pushes.
+    MovesPushes,
 }
 
 impl Metric {
-    /// How many moves or pushes the steps have.
-    pub(super) fn of(self, steps: &[Step]) -> u32 {
-        steps.iter().filter(|step| step.is_push || self == Self::Moves).count() as u32
+    /// The number that counts first: moves or pushes.
+    pub(crate) fn first(self) -> Self {
+        match self {
+            Self::Moves | Self::MovesPushes => Self::Moves,
+            Self::Pushes | Self::PushesMoves => Self::Pushes,
+        }
     }
 
-    /// A key by which the better of two plans is the lesser. Fewer moves break a tie.
-    pub(super) fn rank(self, steps: &[Step]) -> (u32, usize) {
-        (self.of(steps), steps.len())
+    /// The word that the command line and JSON have for it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::Pushes => "pushes",
+            Self::PushesMoves => "pushes-moves",
+            Self::MovesPushes => "moves-pushes",
+        }
+    }
+
+    /// How many the steps have of its first number.
+    pub(super) fn of(self, steps: &[Step]) -> u32 {
+        steps.iter().filter(|step| step.is_push || self.first() == Self::Moves).count() as u32
     }
 }
 

@@ -2,19 +2,21 @@
 //!
 //! Each module uses only those before it in this list:
 //!
-//! 1. `job` has the requests and answers, and `board` the level as the engine sees it.
+//! 1. `job` has the requests and answers, `cost` what a search makes least, and `board` the level as the engine sees it.
 //! 2. `deadlock` proves that positions are lost, and `bound` gives lower bounds on the pushes that they need.
 //!    `unsolvable` has the quick proofs that a whole level is lost.
 //! 3. `fess` is feature-space search, which finds plans quickly and proves nothing.
 //! 4. `context` holds the tables that the searches on one level share.
 //! 5. `exact` has the searches that can prove a plan optimal or a level unsolvable.
-//! 6. `first_plan` runs both kinds side by side, `shorten` improves a plan, and `strategy` chooses among all these.
+//! 6. `first_plan` runs both kinds side by side, and `shorten` improves a plan.
+//! 7. `optimum` uses all these for a proof, and `strategy` chooses among them.
 //!
 //! The engine is compiled for several sizes of cell set, and each level runs on the smallest that holds it.
 
 mod board;
 mod bound;
 mod context;
+mod cost;
 mod deadlock;
 mod exact;
 mod fess;
@@ -22,6 +24,7 @@ mod first_plan;
 mod job;
 #[cfg(feature = "kernels")]
 pub mod kernels;
+mod optimum;
 mod shorten;
 mod strategy;
 #[cfg(test)]

@@ -5,7 +5,8 @@ use super::context::SolverContext;
 use super::exact::OptimalSearch;
 use super::first_plan::first_plan;
 use super::job::{Answer, Job, Metric, Optimize};
-use super::shorten::{PlanCost, Shortener, shorten};
+use super::optimum::{FIRST_PAUSE, best_plan};
+use super::shorten::shorten;
 use super::unsolvable;
 use crate::search::{Budget, Limit};
 use crate::sokoban::{Level, Step};
@@ -15,8 +16,6 @@ const QUICK_PROOF: u64 = 2_000_000;
 pub(super) const SHORTENING: u64 = 800_000_000;
 /// For a proof below a known plan, in steps. It stops unless its bound has come to so many tenths of the plan's length.
 pub(super) const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
-/// A proof that has had this much work looks for a plan to beat, and again after each of ever longer stretches.
-const FIRST_PAUSE: u64 = 30_000_000;
 /// Cell sets lie on the stack, and the largest have 8 kB each.
 const STACK_PER_WORD: usize = 16 << 10;
 
@@ -41,10 +40,11 @@ fn solve_in_place<const N: usize>(
     }
     let counts = !matches!(job, Job::Solve(Optimize::None));
     SolverContext::open(board, counts, budget, |context| match job {
-        Job::Solve(Optimize::Moves) => best_plan(context, Metric::Moves, FIRST_PAUSE),
-        Job::Solve(Optimize::Pushes) => best_plan(context, Metric::Pushes, FIRST_PAUSE),
         Job::Solve(Optimize::None) => first_plan(context, u64::MAX)?.ok_or(Limit::Time),
-        Job::Solve(Optimize::Auto) => good_plan(context, QUICK_PROOF, &PROOF_STEPS, SHORTENING),
+        Job::Solve(optimize) => match optimize.metric() {
+            Some(metric) => best_plan(context, metric, FIRST_PAUSE),
+            None => good_plan(context, QUICK_PROOF, &PROOF_STEPS, SHORTENING),
+        },
         Job::SolveBriefly => good_plan(context, QUICK_PROOF, &PROOF_STEPS[..1], SHORTENING / 8),
         Job::Shorten(steps, metric) => Ok(shorter_plan(context, steps, metric)),
     })
@@ -98,47 +98,4 @@ fn finish<const N: usize>(
         }
     }
     None
-}
-
-/// A proof that is cut short still has a plan and a bound to show.
-pub(super) fn best_plan<const N: usize>(
-    context: &SolverContext<N>,
-    metric: Metric,
-    first_pause: u64,
-) -> Result<Answer, Limit> {
-    let mut proof = OptimalSearch::new(context, metric)?;
-    let mut work = first_pause;
-    let mut shortener = Shortener::new(context, PlanCost::in_units_of(metric));
-    loop {
-        match proof.run(work) {
-            Ok(Some(answer)) => return Ok(answer),
-            Ok(None) => {}
-            Err(limit) => {
-                return Ok(Answer::Unproven {
-                    limit,
-                    best: proof.best().cloned(),
-                    lower_bound: proof.lower_bound(),
-                });
-            }
-        }
-        // A bound on pushes is often exact long before A* has a plan to show for it. One on moves seldom is.
-        let side_work = if metric == Metric::Pushes { work } else { work / 8 };
-        // A limit that stops this side work will stop the proof too, unless it is the side work's own memory.
-        if let Some(mut steps) = proof.best().cloned() {
-            if shortener.run(&mut steps, proof.lower_bound(), side_work).is_err() {
-                shortener = Shortener::new(context, PlanCost::in_units_of(metric));
-            }
-            proof.offer(steps);
-        } else {
-            match first_plan(context, 2 * side_work) {
-                Ok(Some(Answer::Plan { mut steps, .. })) => {
-                    _ = shorten(context, &mut steps, Some(metric), side_work / 2);
-                    proof.offer(steps);
-                }
-                Ok(Some(unsolvable)) => return Ok(unsolvable),
-                _ => {}
-            }
-        }
-        work += work / 2 + 1;
-    }
 }

@@ -6,11 +6,12 @@ use super::board::cpu::IS_PORTABLE;
 use super::board::{Board, CellSet, Grid, Position};
 use super::bound::{CrateMove, Heuristic};
 use super::context::SolverContext;
+use super::cost::PlanCost;
 use super::deadlock::FreezeTest;
 use super::exact::{GreedySearch, OptimalSearch, PushProblem};
 use super::job::{Answer, Job, Metric, Optimize};
 use super::shorten::shorten;
-use super::{strategy, unsolvable};
+use super::{optimum, strategy, unsolvable};
 use crate::kb::State;
 use crate::logic::Symbol;
 use crate::search::{Budget, Pool};
@@ -65,6 +66,55 @@ fn every_mode_agrees_with_a_search_that_prunes_nothing() {
 }
 
 #[test]
+fn both_two_number_optima_agree_with_a_search_that_prunes_nothing() {
+    let (mut solved, mut differ) = (0, 0);
+    let worlds = (0..).map(RandomLevel::random).filter(|world| !world.is_solved(&world.start));
+    for world in worlds.filter(|world| world.optimum(&world.start, true).is_some()).take(cases(2000).count())
+    {
+        let by_pushes = world.best_by(|moves, pushes| (pushes, moves));
+        let by_moves = world.best_by(|moves, pushes| (moves, pushes));
+        for (optimize, best) in [(Optimize::PushesMoves, by_pushes), (Optimize::MovesPushes, by_moves)] {
+            let Outcome::Solved(plan) = solve(&world, optimize) else { panic!("{}", world.facts()) };
+            assert!(world.accepts(&plan.lurd().unwrap()));
+            let found = (Some(plan.moves()).zip(plan.pushes()), plan.optimal());
+            assert_eq!(found, (best, optimize.metric()), "{}", world.facts());
+        }
+        solved += 1;
+        differ += usize::from(by_pushes != by_moves);
+    }
+    assert!(solved >= 2000 && differ > 20, "{solved} {differ}");
+}
+
+#[test]
+fn ties_are_broken_rightly_from_one_end_and_from_both() {
+    let mut broken = 0;
+    in_solver_contexts(900, |world, context| {
+        for (metric, best) in [
+            (Metric::PushesMoves, world.best_by(|moves, pushes| (pushes, moves))),
+            (Metric::MovesPushes, world.best_by(|moves, pushes| (moves, pushes))),
+        ] {
+            let first = OptimalSearch::new(context, metric).unwrap().run(u64::MAX).unwrap().unwrap();
+            let Some(first) = steps_of(world, first) else { continue };
+            let cost = PlanCost::breaking_ties(metric, &first).unwrap();
+            let new = || OptimalSearch::with_cost(context, metric, cost).unwrap();
+            for (mut proof, work) in [(new(), u64::MAX), (new().without_head_start(), 1)] {
+                proof.offer(first.clone());
+                let answer = std::iter::repeat_with(|| proof.run(work)).find_map(Result::unwrap).unwrap();
+                let steps = steps_of(world, answer).unwrap();
+                assert_eq!(
+                    Some((steps.len(), Metric::Pushes.of(&steps) as usize)),
+                    best,
+                    "{}",
+                    world.facts()
+                );
+                broken += usize::from(cost.of(&steps) < cost.of(&first));
+            }
+        }
+    });
+    assert!(broken > 50, "{broken}");
+}
+
+#[test]
 fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
     let pool = Pool::new(usize::MAX);
     let budget = Budget::new(&pool, None);
@@ -96,7 +146,7 @@ fn a_proof_gives_the_optimum_wherever_it_pauses_and_shortening_never_hurts() {
                 |steps: &[Step]| steps.iter().filter(|step| step.is_push || metric == Metric::Moves).count();
             for pause in [0, 300, 3000, 30_000] {
                 let answer = SolverContext::open(&board, true, &budget, |context| {
-                    strategy::best_plan(context, metric, pause)
+                    optimum::best_plan(context, metric, pause)
                 })
                 .unwrap();
                 assert!(
@@ -343,7 +393,7 @@ fn the_search_expands_the_pushes_of_the_axioms_but_for_lost_ones() {
         let mut bench = Bench::new(&world);
         let board = Board::<2>::new(&bench.level, Grid::new(&bench.level), &budget).unwrap();
         let edges = SolverContext::open(&board, false, &budget, |context| {
-            PushProblem::new(context, Metric::Moves).unwrap().first_successors()
+            PushProblem::new(context, PlanCost::MOVES).unwrap().first_successors()
         });
         let mut by_engine: BTreeMap<_, _> =
             edges.iter().map(|(to, cost)| (bench.outline(&board, to.agent, to.crates), *cost)).collect();

@@ -5,7 +5,8 @@ use super::pushes::PushProblem;
 use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::sokoban::engine::board::Board;
 use crate::sokoban::engine::context::SolverContext;
-use crate::sokoban::engine::job::{Answer, Metric};
+use crate::sokoban::engine::cost::PlanCost;
+use crate::sokoban::engine::job::Answer;
 use crate::sokoban::engine::unsolvable;
 
 /// Greedy best-first search on the matching bound, forwards and, if there is one goal, backwards.
@@ -22,7 +23,7 @@ impl<'a, const N: usize> GreedySearch<'a, N> {
     pub fn new(context: &SolverContext<'a, N>) -> Result<Self, Limit> {
         let SolverContext { board, budget, .. } = *context;
         let forwards =
-            BestFirstSearch::new(PushProblem::new(context, Metric::Pushes)?, Order::Greedy, budget)?;
+            BestFirstSearch::new(PushProblem::new(context, PlanCost::Pushes)?, Order::Greedy, budget)?;
         Ok(Self { board, budget, forwards, backwards: None, ended: Ok(()) })
     }
 
@@ -39,7 +40,7 @@ impl<'a, const N: usize> GreedySearch<'a, N> {
         let Self { board, budget, .. } = *self;
         if self.backwards.is_none() && board.has_one_goal() {
             self.backwards = Some(BestFirstSearch::new(
-                PullProblem::new(board, Metric::Pushes, budget)?,
+                PullProblem::new(board, PlanCost::Pushes, budget)?,
                 Order::Greedy,
                 budget,
             )?);

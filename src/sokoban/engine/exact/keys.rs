@@ -6,20 +6,20 @@
 use super::key_codec::KeyCodec;
 use crate::sokoban::Step;
 use crate::sokoban::engine::board::{Board, CellSet, Position, walk};
-use crate::sokoban::engine::job::Metric;
+use crate::sokoban::engine::cost::PlanCost;
 
 /// Turns positions into the keys of search states, and a path of keys back into steps.
 pub struct StateKeys<'a, const N: usize> {
     board: &'a Board<N>,
-    metric: Metric,
+    cost: PlanCost,
     codec: KeyCodec,
     merges_images: bool,
 }
 
 impl<'a, const N: usize> StateKeys<'a, N> {
-    pub fn new(board: &'a Board<N>, metric: Metric) -> Self {
+    pub fn new(board: &'a Board<N>, cost: PlanCost) -> Self {
         let codec = KeyCodec::new(&board.grid, board.start.cells.len());
-        Self { board, metric, codec, merges_images: !board.symmetries.is_empty() }
+        Self { board, cost, codec, merges_images: !board.symmetries.is_empty() }
     }
 
     pub fn keeping_images_apart(self) -> Self {
@@ -67,7 +67,7 @@ impl<'a, const N: usize> StateKeys<'a, N> {
                 let arrives = self.stored_agent(&crates, agent) == self.stored_agent(&crates, stored);
                 arrives.then_some((way, (crates, agent)))
             });
-            if let Some((way, after)) = ways.min_by_key(|(way, _)| self.metric.rank(way)) {
+            if let Some((way, after)) = ways.min_by_key(|(way, _)| self.cost.rank(way)) {
                 steps.extend(way);
                 now = after;
             } else {
@@ -79,9 +79,9 @@ impl<'a, const N: usize> StateKeys<'a, N> {
 
     #[inline]
     pub fn stored_agent(&self, crates: &CellSet<N>, agent: usize) -> usize {
-        match self.metric {
-            Metric::Moves => agent,
-            Metric::Pushes => self.board.reach(CellSet::only(agent), crates).first().unwrap_or(agent),
+        match self.cost {
+            PlanCost::Steps { .. } => agent,
+            PlanCost::Pushes => self.board.reach(CellSet::only(agent), crates).first().unwrap_or(agent),
         }
     }
 

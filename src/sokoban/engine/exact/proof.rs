@@ -7,6 +7,7 @@ use super::pushes::PushProblem;
 use crate::search::{BestFirstSearch, BidirectionalSearch, Limit, Order, SearchOutcome, if_it_fits};
 use crate::sokoban::Step;
 use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::job::{Answer, Metric};
 use crate::sokoban::engine::unsolvable;
 
@@ -18,7 +19,9 @@ const WEAKER_SEARCH_PERIOD: u64 = 8;
 /// A* and a bidirectional search, which take turns until a lower bound meets the best plan known.
 pub struct OptimalSearch<'s, 'a, const N: usize> {
     context: &'s SolverContext<'a, N>,
+    /// What a plan that it finds is proven to have the fewest of, and the cost that stands for that.
     metric: Metric,
+    cost: PlanCost,
     /// It uses frozen crates and conflicts to sharpen the bound.
     a_star: BestFirstSearch<'a, PushProblem<'a, N>>,
     bidirectional: Option<BidirectionalSearch<'a, PushProblem<'a, N>, PullProblem<'a, N>>>,
@@ -32,12 +35,22 @@ pub struct OptimalSearch<'s, 'a, const N: usize> {
 }
 
 impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
+    /// For the first number of the metric.
     pub fn new(context: &'s SolverContext<'a, N>, metric: Metric) -> Result<Self, Limit> {
-        let a_star =
-            BestFirstSearch::new(PushProblem::new(context, metric)?, Order::Optimal, context.budget)?;
+        Self::with_cost(context, metric.first(), PlanCost::in_units_of(metric))
+    }
+
+    /// The cheapest plan by this cost must be the best by the metric.
+    pub fn with_cost(
+        context: &'s SolverContext<'a, N>,
+        metric: Metric,
+        cost: PlanCost,
+    ) -> Result<Self, Limit> {
+        let a_star = BestFirstSearch::new(PushProblem::new(context, cost)?, Order::Optimal, context.budget)?;
         Ok(Self {
             context,
             metric,
+            cost,
             a_star,
             bidirectional: None,
             bidirectional_bound: 0,
@@ -65,12 +78,12 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
     /// A cost that no plan is below.
     pub fn lower_bound(&self) -> u32 {
         let bound = self.a_star.lower_bound().max(self.bidirectional_bound);
-        self.best.as_ref().map_or(bound, |best| bound.min(self.metric.of(best)))
+        self.best.as_ref().map_or(bound, |best| bound.min(self.cost.of(best)))
     }
 
     /// From now on it looks only for plans that are better than this one, and than all before.
     pub fn offer(&mut self, steps: Vec<Step>) {
-        if self.best.as_ref().is_none_or(|best| self.metric.rank(&steps) < self.metric.rank(best)) {
+        if self.best.as_ref().is_none_or(|best| self.cost.rank(&steps) < self.cost.rank(best)) {
             self.best = Some(steps);
             let ceiling = self.ceiling();
             self.a_star.look_below(ceiling);
@@ -107,8 +120,8 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     /// Each push changes the colour of a crate's cell, so with one goal a better plan has two pushes fewer.
     fn ceiling(&self) -> u32 {
-        let keeps_parity = self.metric == Metric::Pushes && self.context.board.has_one_goal();
-        self.best.as_ref().map_or(u32::MAX, |best| self.metric.of(best).saturating_sub(keeps_parity.into()))
+        let keeps_parity = self.cost == PlanCost::Pushes && self.context.board.has_one_goal();
+        self.best.as_ref().map_or(u32::MAX, |best| self.cost.of(best).saturating_sub(keeps_parity.into()))
     }
 
     fn picks_a_star(&mut self) -> bool {
@@ -130,13 +143,13 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
     }
 
     fn run_bidirectional(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
-        let (&SolverContext { board, budget, .. }, metric) = (self.context, self.metric);
+        let (&SolverContext { board, budget, .. }, cost) = (self.context, self.cost);
         let mut search = match self.bidirectional.take() {
             Some(search) => search,
             None => {
-                let pushes = PushProblem::new(self.context, metric)?.for_both_ends()?;
+                let pushes = PushProblem::new(self.context, cost)?.for_both_ends()?;
                 let mut search =
-                    BidirectionalSearch::new(pushes, PullProblem::new(board, metric, budget)?, budget)?;
+                    BidirectionalSearch::new(pushes, PullProblem::new(board, cost, budget)?, budget)?;
                 search.look_below(self.ceiling());
                 search
             }

@@ -7,13 +7,13 @@ use crate::sokoban::engine::board::{Board, CellSet, CrateStep, Position, Way, wa
 use crate::sokoban::engine::bound::{
     ConsistentHeuristic, CrateMove, Heuristic, PatternDatabase, SharedPatternDatabase,
 };
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::deadlock::unpullable;
-use crate::sokoban::engine::job::Metric;
 
 /// The search problem of pulling the crates from the solved board to the start.
 pub struct PullProblem<'a, const N: usize> {
     board: &'a Board<N>,
-    metric: Metric,
+    cost: PlanCost,
     budget: &'a Budget<'a>,
     keys: StateKeys<'a, N>,
     groups: SharedPatternDatabase<'a, N>,
@@ -29,12 +29,12 @@ pub struct PullProblem<'a, const N: usize> {
 
 impl<'a, const N: usize> PullProblem<'a, N> {
     /// The board must have one goal.
-    pub fn new(board: &'a Board<N>, metric: Metric, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+    pub fn new(board: &'a Board<N>, cost: PlanCost, budget: &'a Budget<'a>) -> Result<Self, Limit> {
         Ok(Self {
             board,
-            metric,
+            cost,
             budget,
-            keys: StateKeys::new(board, metric),
+            keys: StateKeys::new(board, cost),
             groups: PatternDatabase::deadlocks(board, Way::Pull, budget),
             to_start: ConsistentHeuristic::new(Heuristic::to_start(board, budget)?),
             to_goal: ConsistentHeuristic::new(Heuristic::new(board, budget)?),
@@ -71,9 +71,9 @@ impl<'a, const N: usize> PullProblem<'a, N> {
     fn add_goals(&mut self, state: &[u32], successors: &mut Successors) -> Result<(), Limit> {
         let board = self.board;
         let crates = self.position.crates;
-        let ends: CellSet<N> = match self.metric {
-            Metric::Moves => self.stands(&crates),
-            Metric::Pushes => board.regions(crates).filter_map(|region| region.first()).collect(),
+        let ends: CellSet<N> = match self.cost {
+            PlanCost::Steps { .. } => self.stands(&crates),
+            PlanCost::Pushes => board.regions(crates).filter_map(|region| region.first()).collect(),
         };
         let to = self.position.cells[0];
         ends.cells()
@@ -94,12 +94,13 @@ impl<'a, const N: usize> PullProblem<'a, N> {
             agent,
         };
         self.budget.spend(10 + 5 * N)?;
-        if self.metric == Metric::Pushes {
+        if self.cost == PlanCost::Pushes {
             let first = self.keys.stored_agent(&after, agent);
             return self.add(state, change, (first, 1), successors);
         }
         let stands = self.stands(&after);
-        for (layer, cost) in walk::layers(board, agent, &after).zip(1..) {
+        for (layer, walks) in walk::layers(board, agent, &after).zip(0..) {
+            let cost = self.cost.of_counts(walks, 1);
             self.budget.spend(N)?;
             (layer & stands)
                 .cells()
@@ -131,7 +132,7 @@ impl<const N: usize> Problem for PullProblem<'_, N> {
             && !self.groups.borrow_mut().is_lost(&crates, agent)?
         {
             let onto =
-                if self.metric == Metric::Moves { CellSet::only(agent) & self.live } else { self.live };
+                if self.cost != PlanCost::Pushes { CellSet::only(agent) & self.live } else { self.live };
             board
                 .shifts(&crates, &reach, Way::Pull, &onto)
                 .try_for_each(|pull| self.add_pull(state, pull, successors))?;
@@ -145,10 +146,11 @@ impl<const N: usize> Problem for PullProblem<'_, N> {
             self.position.agent = change.agent;
             self.to_start.move_on();
         }
-        self.to_start.after(&self.position, change)
+        Ok(self.to_start.after(&self.position, change)?.map(|pushes| self.cost.of_counts(0, pushes)))
     }
 
     fn estimate_back(&mut self, successor: usize) -> Result<u32, Limit> {
-        Ok(self.to_goal.after(&self.position, self.changes[successor])?.unwrap_or(0))
+        let pushes = self.to_goal.after(&self.position, self.changes[successor])?;
+        Ok(self.cost.of_counts(0, pushes.unwrap_or(0)))
     }
 }

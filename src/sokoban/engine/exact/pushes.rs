@@ -11,13 +11,13 @@ use crate::sokoban::engine::bound::{
     Conflict, ConsistentHeuristic, CrateMove, Heuristic, SharedPatternDatabase,
 };
 use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::deadlock::{CorralDeadlocks, FreezeTest, pi_corral};
-use crate::sokoban::engine::job::Metric;
 
 /// The search problem of pushing the crates from the start to the targets.
 pub struct PushProblem<'a, const N: usize> {
     board: &'a Board<N>,
-    metric: Metric,
+    cost: PlanCost,
     budget: &'a Budget<'a>,
     pub keys: StateKeys<'a, N>,
     bound: Heuristic<'a, N>,
@@ -30,8 +30,6 @@ pub struct PushProblem<'a, const N: usize> {
     narrow: [CellSet<N>; 2],
     /// If set, the search stays inside it. Prunings that put pushes in another order would then lose plans.
     vicinity: Option<Vicinity<N>>,
-    /// What a push costs beyond its 1.
-    surcharge: u32,
     // The latest expansion.
     position: Position<N>,
     conflicts: Vec<Conflict<N>>,
@@ -52,7 +50,7 @@ struct Edge {
 }
 
 impl<'a, const N: usize> PushProblem<'a, N> {
-    pub fn new(context: &SolverContext<'a, N>, metric: Metric) -> Result<Self, Limit> {
+    pub fn new(context: &SolverContext<'a, N>, cost: PlanCost) -> Result<Self, Limit> {
         let SolverContext { board, budget, .. } = *context;
         let cells = board.grid.is_floor.len();
         let walled = |side: Direction| {
@@ -60,9 +58,9 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         };
         Ok(Self {
             board,
-            metric,
+            cost,
             budget,
-            keys: StateKeys::new(board, metric),
+            keys: StateKeys::new(board, cost),
             groups: context.groups.clone(),
             to_start: None,
             bound: Heuristic::new(board, budget)?,
@@ -70,7 +68,6 @@ impl<'a, const N: usize> PushProblem<'a, N> {
             corrals: CorralDeadlocks::new(budget),
             narrow: [walled(Direction::East), walled(Direction::North)],
             vicinity: None,
-            surcharge: 0,
             position: board.start.clone(),
             conflicts: Vec::new(),
             edges: Vec::new(),
@@ -80,9 +77,9 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         })
     }
 
-    pub fn within(self, vicinity: Vicinity<N>, surcharge: u32) -> Self {
+    pub fn within(self, vicinity: Vicinity<N>) -> Self {
         let keys = self.keys.keeping_images_apart();
-        Self { vicinity: Some(vicinity), surcharge, narrow: [CellSet::EMPTY; 2], keys, ..self }
+        Self { vicinity: Some(vicinity), narrow: [CellSet::EMPTY; 2], keys, ..self }
     }
 
     pub fn for_both_ends(self) -> Result<Self, Limit> {
@@ -95,7 +92,7 @@ impl<'a, const N: usize> PushProblem<'a, N> {
     /// The agent's reach. For moves it is flooded a step at a time, which prices the walk to every crate.
     fn explore(&mut self) -> Result<CellSet<N>, Limit> {
         let (board, Position { agent, crates, .. }) = (self.board, &self.position);
-        if self.metric == Metric::Pushes {
+        if self.cost == PlanCost::Pushes {
             return Ok(board.reach(CellSet::only(*agent), crates));
         }
         let mut reach = CellSet::EMPTY;
@@ -125,7 +122,7 @@ impl<'a, const N: usize> PushProblem<'a, N> {
     }
 
     fn priced(&self, pushes: Option<u32>) -> Option<u32> {
-        pushes.map(|pushes| pushes.saturating_mul(1 + self.surcharge))
+        pushes.map(|pushes| self.cost.of_counts(0, pushes))
     }
 
     fn add_edge(
@@ -160,11 +157,12 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         if frozen.is_some_and(|frozen| frozen.meets(misplaced) || !class.targets.contains(to)) {
             return Ok(());
         }
-        let (stored_agent, cost) = match self.metric {
-            Metric::Moves => {
-                (agent, pushes + self.surcharge + self.walk_to[board.grid.next(from, direction.opposite())])
-            }
-            Metric::Pushes => {
+        let (stored_agent, cost) = match self.cost {
+            PlanCost::Steps { .. } => (
+                agent,
+                self.cost.of_counts(self.walk_to[board.grid.next(from, direction.opposite())], pushes),
+            ),
+            PlanCost::Pushes => {
                 let known = if reach.contains(to) { CellSet::only(agent) } else { *reach };
                 (board.reach(known, &crates).first().unwrap_or(agent), pushes)
             }
@@ -214,7 +212,7 @@ impl<const N: usize> Problem for PushProblem<'_, N> {
         } else if self.corrals.dead_one(board, &self.freeze, &crates, &reach)?.is_some() {
             return Ok(Expansion::Expanded);
         }
-        let may_reorder = self.metric == Metric::Pushes && self.vicinity.is_none();
+        let may_reorder = self.cost == PlanCost::Pushes && self.vicinity.is_none();
         let urgent =
             if may_reorder { pi_corral(board, &crates, &misplaced, &reach, self.budget)? } else { None };
         let pushable = urgent.unwrap_or_else(|| board.pushable(&crates, &reach, &board.live));
@@ -242,7 +240,8 @@ impl<const N: usize> Problem for PushProblem<'_, N> {
 
     fn estimate_back(&mut self, successor: usize) -> Result<u32, Limit> {
         let Some(to_start) = &mut self.to_start else { return Ok(0) };
-        Ok(to_start.after(&self.position, self.edges[successor].change)?.unwrap_or(0))
+        let pushes = to_start.after(&self.position, self.edges[successor].change)?;
+        Ok(self.priced(pushes).unwrap_or(0))
     }
 }
 
@@ -250,7 +249,7 @@ impl<const N: usize> Problem for PushProblem<'_, N> {
 impl<const N: usize> PushProblem<'_, N> {
     /// The successors of the start, each with its cost.
     pub fn first_successors(&mut self) -> Vec<(Position<N>, u32)> {
-        self.keys = StateKeys::new(self.board, self.metric).keeping_images_apart();
+        self.keys = StateKeys::new(self.board, self.cost).keeping_images_apart();
         let start = self.start();
         let mut successors = Successors::new(self.budget);
         self.reassess(&start).unwrap();

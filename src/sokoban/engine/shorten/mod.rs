@@ -1,17 +1,16 @@
 //! Improves a plan, and never makes it worse.
 
-mod cost;
 mod segment;
 mod straighten;
 mod swaps;
 mod tactics;
 
-pub use self::cost::PlanCost;
 use self::straighten::straighten;
 pub use self::tactics::Shortener;
 use crate::search::Limit;
 use crate::sokoban::Step;
 use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::exact::OptimalSearch;
 use crate::sokoban::engine::job::{Answer, Metric};
 
@@ -25,12 +24,12 @@ pub fn shorten<const N: usize>(
     work: u64,
 ) -> Result<(), Limit> {
     straighten(context.board, steps, context.budget)?;
-    let surcharge = match metric {
-        Some(Metric::Moves) => 0,
-        Some(Metric::Pushes) => 1000,
-        None => 8,
+    let push = match metric.map(Metric::first) {
+        Some(Metric::Moves) => 1,
+        Some(_) => 1001,
+        None => 9,
     };
-    let price = PlanCost::Moves { surcharge };
+    let price = PlanCost::Steps { walk: 1, push };
     let cost = |steps: &[Step]| {
         ((metric == Some(Metric::Pushes)).then(|| Metric::Pushes.of(steps)), price.of(steps))
     };

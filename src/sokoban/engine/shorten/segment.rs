@@ -1,12 +1,12 @@
 //! A *segment* is the part of a plan between two of its positions. Taken as a level of its own, its bound is
 //! nearly exact.
 
-use super::cost::PlanCost;
 use super::swaps::swap_runs;
 use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
 use crate::sokoban::Step;
 use crate::sokoban::engine::board::{Board, CellSet, Position, walk};
 use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::exact::{OptimalSearch, PushProblem, Vicinity, VicinitySize};
 use crate::sokoban::engine::job::{Answer, Metric};
 
@@ -82,12 +82,7 @@ fn search_near<const N: usize>(
     price: PlanCost,
     work: u64,
 ) -> Result<(Vec<Step>, bool), Limit> {
-    let pushes = match price {
-        PlanCost::Pushes => PushProblem::new(context, Metric::Pushes)?.within(vicinity, 0),
-        PlanCost::Moves { surcharge } => {
-            PushProblem::new(context, Metric::Moves)?.within(vicinity, surcharge)
-        }
-    };
+    let pushes = PushProblem::new(context, price)?.within(vicinity);
     let mut search = BestFirstSearch::new(pushes, Order::Optimal, context.budget)?;
     search.look_below(price.of(&known));
     Ok(match search.run(work)? {

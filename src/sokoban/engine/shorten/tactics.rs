@@ -1,12 +1,12 @@
 //! Ways to shorten a plan. The next turn goes to the one that has had the least work since it last gained.
 
-use super::cost::PlanCost;
 use super::segment::{RerouteScope, Rerouting, reroute};
 use crate::hash::{Set, hash_of};
 use crate::search::Limit;
 use crate::sokoban::Step;
 use crate::sokoban::engine::board::{CellSet, Position, walk};
 use crate::sokoban::engine::context::SolverContext;
+use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::exact::VicinitySize;
 use crate::sokoban::engine::fess::{MOST_WORDS, SearchFactory};
 
@@ -100,7 +100,6 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         lease.grow(2 * pushes * (size_of::<Position<N>>() + size_of_val(&board.start.cells[..])))?;
         let mut way: Vec<Position<N>> = walk::positions(board, steps).collect();
         let price = self.price;
-        let rank = |steps: &[Step]| (price.of(steps), steps.len());
         while budget.work() < until && self.price.of(steps) > floor && (2..=WHOLE).contains(&way.len()) {
             let Some(index) = self.next_tactic(way.len()) else { break };
             let began = budget.work();
@@ -110,7 +109,7 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
             // Another order of pushes may leave named crates in each other's places.
             if let Some(better) = layouts
                 .and_then(|it| walk::spell_out(board, it))
-                .filter(|it| rank(it) < rank(steps) && walk::solves(board, it))
+                .filter(|it| price.rank(it) < price.rank(steps) && walk::solves(board, it))
             {
                 *steps = better;
                 way = walk::positions(board, steps).collect();

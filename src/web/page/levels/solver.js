@@ -108,8 +108,9 @@ function verdict({ result, plan, warnings }, where) {
   if (plan) {
     const pushed = pushes ? `, ${counted(pushes, "push", "pushes")}` : "";
     sentences.push(`Found a plan of ${counted(plan.length, "action")}${pushed}${where}.`);
-    const measure = optimal === "pushes" ? "pushes" : "actions";
-    sentences.push(optimal ? `Proven: none has fewer ${measure}.` : "A shorter one may exist.");
+    const [first, second] = (optimal ?? "").replace("moves", "actions").split("-");
+    const ties = second ? `, and none with as few has fewer ${second}` : "";
+    sentences.push(first ? `Proven: none has fewer ${first}${ties}.` : "A shorter one may exist.");
     if (reason) sentences.push(`The search ended as ${reason}.`);
   } else {
     const outcome = status === "unsolvable" ? `Proven unsolvable${where}` : "No plan was found";
