@@ -23,6 +23,24 @@ pub fn scrambled(value: u64) -> u64 {
     value ^ value >> 31
 }
 
+/// Random numbers that are the same on every run.
+pub struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(seed << 32)
+    }
+
+    pub fn next(&mut self) -> u64 {
+        self.0 += 1;
+        scrambled(self.0)
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.next() % count as u64) as usize
+    }
+}
+
 /// A hasher that mixes its result once more, since tables index by the low bits and a multiplicative hash is good only
 /// in the high ones.
 #[derive(Default)]

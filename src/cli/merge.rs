@@ -88,7 +88,7 @@ fn solution_in(line: &str, puzzles: &[Puzzle]) -> Result<Option<(usize, Vec<Step
         .map_err(|_| "this is not a whole line of `sitcalc solve --format json`".to_owned())?;
     let Some(lurd) = lurd.or(best_lurd) else { return Ok(None) };
     let index = level.wrapping_sub(1);
-    let puzzle = puzzles.get(index).ok_or_else(|| no_such_level(&level.to_string(), puzzles.len()))?;
+    let puzzle = puzzles.get(index).ok_or_else(|| no_such_level(level, puzzles.len()))?;
     let steps: Option<Vec<Step>> = lurd.chars().map(Step::of_letter).collect();
     let board = puzzle.entry().and_then(|entry| entry.picture(puzzle.file()).ok()?.level().ok());
     match board.zip(steps).and_then(|(board, steps)| board.as_solution(&steps)) {

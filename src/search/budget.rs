@@ -1,6 +1,6 @@
 //! Limits of time and memory, and the count of work that makes searches repeatable.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -67,8 +67,8 @@ pub struct Statistics {
 pub struct Budget<'a> {
     pub(super) pool: &'a Pool,
     pub(super) deadline: Option<Instant>,
-    /// The threads of a race share this flag, and it is set when the race is over.
-    pub(super) is_over: Arc<AtomicBool>,
+    /// A flag for each race that the thread is in, the innermost last. It is set when that race is over.
+    pub(super) races: RefCell<Vec<Arc<AtomicBool>>>,
     work: Cell<u64>,
     next_check: Cell<u64>,
     held: Cell<usize>,
@@ -87,7 +87,7 @@ impl<'a> Budget<'a> {
         Self {
             pool,
             deadline,
-            is_over: Arc::default(),
+            races: RefCell::default(),
             work: Cell::new(0),
             next_check: Cell::new(0),
             held: Cell::new(0),
@@ -192,7 +192,7 @@ impl<'a> Budget<'a> {
         let in_all = self.pool.expanded.fetch_add(expanded - self.reported.replace(expanded), Relaxed);
         self.pool.on_progress.iter().for_each(|report| report(in_all));
         alarm(&self.pool.cancelled, self.deadline).map_or(Ok(()), Err)?;
-        if self.is_over.load(Relaxed) {
+        if self.races.borrow().iter().any(|is_over| is_over.load(Relaxed)) {
             return Err(Limit::Cancelled);
         }
         if watch::is_out_of_memory() {

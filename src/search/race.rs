@@ -1,5 +1,6 @@
 //! Lets idle threads join in a job. The first to succeed stops the others.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
@@ -12,6 +13,7 @@ const BYTES_PER_THREAD: usize = 128 << 20;
 pub struct Race<'scope, 'a, T> {
     scope: &'scope Scope<'scope, 'a>,
     budget: &'a Budget<'a>,
+    is_over: Arc<AtomicBool>,
     helpers: Vec<ScopedJoinHandle<'scope, (Option<T>, Statistics)>>,
 }
 
@@ -30,8 +32,10 @@ pub fn race<'a, T: Send + 'a>(
     lead: impl for<'scope> FnOnce(&mut Race<'scope, 'a, T>) -> Result<Option<T>, Limit>,
 ) -> Result<Option<T>, Limit> {
     std::thread::scope(|scope| {
-        let mut race = Race { scope, budget, helpers: Vec::new() };
-        let cancel_helpers = CancelOnDrop(&budget.is_over);
+        let is_over = Arc::new(AtomicBool::new(false));
+        budget.races.borrow_mut().push(is_over.clone());
+        let mut race = Race { scope, budget, is_over: is_over.clone(), helpers: Vec::new() };
+        let cancel_helpers = CancelOnDrop(&is_over);
         let mut result = lead(&mut race);
         drop(cancel_helpers);
         for helper in race.helpers {
@@ -41,7 +45,7 @@ pub fn race<'a, T: Send + 'a>(
                 result = Ok(found);
             }
         }
-        budget.is_over.store(false, Relaxed);
+        budget.races.borrow_mut().pop();
         result
     })
 }
@@ -64,12 +68,12 @@ impl<'a, T: Send + 'a> Race<'_, 'a, T> {
     pub fn spawn(&mut self, help: impl FnOnce(&Budget) -> Result<Option<T>, Limit> + Send + 'a) {
         let pool = self.budget.pool;
         let deadline = self.budget.deadline;
-        let is_over = self.budget.is_over.clone();
+        let (races, is_over) = (self.budget.races.clone(), self.is_over.clone());
         let helper = Builder::new().spawn_scoped(self.scope, move || {
             let mut budget = Budget::new(pool, deadline);
-            budget.is_over = is_over;
+            budget.races = races;
             let found = help(&budget).ok().flatten();
-            budget.is_over.fetch_or(found.is_some(), Relaxed);
+            is_over.fetch_or(found.is_some(), Relaxed);
             pool.add_idle_threads(1);
             (found, budget.statistics())
         });

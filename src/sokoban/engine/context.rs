@@ -1,6 +1,6 @@
 //! What the searches on one level have in common: the board, the limits, and tables that are built once they are needed.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::board::{Board, Way};
 use super::bound::{PatternDatabase, SharedPatternDatabase};
@@ -11,6 +11,8 @@ use crate::search::{Budget, Lease, Limit, if_it_fits};
 pub struct SolverContext<'a, const N: usize> {
     pub board: &'a Board<N>,
     pub budget: &'a Budget<'a>,
+    /// The threads of one job have different seeds, so that they make different random choices.
+    pub seed: Cell<u64>,
     pub groups: SharedPatternDatabase<'a, N>,
     tables: &'a OnceCell<Option<FessTables<N>>>,
     lease: RefCell<Lease<'a>>,
@@ -31,7 +33,14 @@ impl<const N: usize> SolverContext<'_, N> {
         } else {
             PatternDatabase::deadlocks(board, Way::Push, budget)
         };
-        job(&SolverContext { board, budget, groups, tables, lease: RefCell::new(budget.lease()) })
+        job(&SolverContext {
+            board,
+            budget,
+            seed: Cell::new(0),
+            groups,
+            tables,
+            lease: RefCell::new(budget.lease()),
+        })
     }
 }
 
@@ -52,6 +61,6 @@ impl<'a, const N: usize> SolverContext<'a, N> {
             true => self.groups.clone(),
             false => PatternDatabase::deadlocks(&tables.board, Way::Push, self.budget),
         };
-        SearchFactory::new(tables, groups, 0, self.budget)
+        SearchFactory::new(tables, groups, self.seed.get(), self.budget)
     }
 }

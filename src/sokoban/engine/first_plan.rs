@@ -1,8 +1,10 @@
-//! Any plan, as soon as possible: a push at a time from both ends, beside feature-space search, in rounds of growing work.
+//! Any plan, as soon as possible: several kinds of search take turns, in rounds of growing work.
 
-use super::board::Way;
+use super::beam::FrontToFront;
+use super::board::{Board, Way, with_stack};
 use super::bound::PatternDatabase;
 use super::context::SolverContext;
+use super::delivery::deliver_all;
 use super::exact::GreedySearch;
 use super::fess::{FessTables, MOST_WORDS, MeetingTable, Portfolio, SearchFactory, Strategy};
 use super::job::Answer;
@@ -15,47 +17,78 @@ const FIRST_SHARE: u64 = 1_000_000;
 const LARGEST_SHARE: u64 = 1_000_000_000;
 /// On a small floor there is little to plan, and many states are worth more than well-chosen ones.
 const SMALL_FLOOR: usize = 80;
+/// Beams do best where the crates are on average at most this many pushes from a target.
+const NEAR: usize = 3;
+/// The work that the portfolio has to itself, and from then on the beams' work in hundredths of the portfolio's.
+const BEAMS_WHEN_NEAR: (u64, u64) = (20_000_000, 150);
+const BEAMS_WHEN_FAR: (u64, u64) = (400_000_000, 40);
 const MOST_HELPERS: usize = 15;
+/// Once memory is full, the searches that keep little go on until the work is this many times what it was.
+const WORK_AFTER_FULL_MEMORY: u64 = 8;
 
 /// None if this much work finds no answer.
 pub fn first_plan<const N: usize>(context: &SolverContext<N>, work: u64) -> Result<Option<Answer>, Limit> {
-    let until = context.budget.work().saturating_add(work);
+    let budget = context.budget;
+    let began = budget.work();
+    let until = began.saturating_add(work);
+    if context.board.is_large()
+        && let Some(steps) = deliver_all(context.board, budget)?
+    {
+        return Ok(Some(unproven(steps)));
+    }
     let mut greedy = GreedySearch::new(context)?;
     if let Some(answer) = greedy.run(FIRST_TRY.min(work))? {
         return Ok(Some(answer));
     }
-    // As a constant, this keeps feature-space search from being compiled for sizes that it never runs on.
-    if const { N <= MOST_WORDS }
-        && let Some(tables) = context.tables()?
-        && let Some(answer) = if_it_fits(with_fess(context, tables, &mut greedy, until))?
+    if !context.board.is_large()
+        && let Some(steps) = deliver_all(context.board, budget)?
     {
+        return Ok(Some(unproven(steps)));
+    }
+    if let Some(answer) = if_it_fits(in_rounds(context, Some(&mut greedy), until))? {
         return Ok(answer);
     }
-    shares(context.budget, until, 1)
-        .find_map(|share| greedy.run_from_both_ends(share).transpose())
-        .transpose()
+    let alone = shares(budget, until, 1).find_map(|share| greedy.run_from_both_ends(share).transpose());
+    if let Some(answer) = if_it_fits(alone.transpose())? {
+        return Ok(answer);
+    }
+    drop(greedy);
+    let limited = until.min(began + WORK_AFTER_FULL_MEMORY * (budget.work() - began));
+    match in_rounds(context, None, limited)? {
+        None if limited < until => Err(Limit::Memory),
+        answer => Ok(answer),
+    }
 }
 
-fn with_fess<'a, const N: usize>(
-    context: &SolverContext<'a, N>,
-    tables: &'a FessTables<N>,
-    greedy: &mut GreedySearch<N>,
+/// Without a greedy search, it runs only the searches that start afresh time and again.
+fn in_rounds<const N: usize>(
+    context: &SolverContext<N>,
+    mut greedy: Option<&mut GreedySearch<N>>,
     until: u64,
 ) -> Result<Option<Answer>, Limit> {
-    let greedy_shares = if context.board.floor.len() <= SMALL_FLOOR { 48 } else { 3 };
-    let meetings = &MeetingTable::new(tables, context.budget);
-    let mut portfolio = Portfolio::new(context.factory(tables)?, meetings);
-    race(context.budget, |race| {
-        let mut own = Strategy::assign(1, 0).concat();
-        for (share, round) in
-            shares(context.budget, until, greedy_shares + Strategy::shares_of(&own)).zip(0..)
-        {
+    let SolverContext { board, budget, .. } = *context;
+    // As a constant, this keeps feature-space search from being compiled for sizes that it never runs on.
+    let tables = if const { N <= MOST_WORDS } { context.tables()? } else { None };
+    let meetings = tables.map(|tables| MeetingTable::new(tables, budget));
+    let shared = tables.zip(meetings.as_ref());
+    let portfolio = shared.map(|(tables, meetings)| Ok(Portfolio::new(context.factory(tables)?, meetings)));
+    // Each run has seeds of its own, so that none repeats what an earlier one has tried in vain.
+    let seed = budget.work() + context.seed.get();
+    let mut searches = Searches::new(board, portfolio.transpose()?, seed, budget);
+    let greedy_shares = if board.floor.len() <= SMALL_FLOOR { 48 } else { 3 };
+    let keeps_trees = greedy.is_some();
+    let assign = |threads: usize| match keeps_trees {
+        true => Strategy::assign(threads, greedy_shares),
+        false => vec![vec![Strategy::RandomRestart]; threads],
+    };
+    race(budget, |race| {
+        let mut own = assign(1).concat();
+        for (share, round) in shares(budget, until, greedy_shares + Strategy::shares_of(&own)).zip(0..) {
             let assignments = match round {
                 // An easy level gets the same plan on any number of threads.
                 0 => Vec::new(),
                 1 => {
-                    let mut assignments =
-                        Strategy::assign(1 + race.reserve_threads(MOST_HELPERS), greedy_shares);
+                    let mut assignments = assign(1 + race.reserve_threads(MOST_HELPERS));
                     own = assignments.remove(0);
                     assignments
                 }
@@ -63,13 +96,17 @@ fn with_fess<'a, const N: usize>(
                 _ => vec![vec![Strategy::RandomRestart]; race.reserve_threads(MOST_HELPERS)],
             };
             for strategies in assignments {
-                let seed = 1 + race.helpers() as u64;
-                race.spawn(move |budget| help(tables, meetings, strategies, seed, budget));
+                let seed = seed + 1 + race.helpers() as u64;
+                race.spawn(move |budget| {
+                    with_stack::<N, _>(|| help(board, shared, (&strategies, seed), budget))
+                });
             }
-            if let Some(steps) = portfolio.round(&own, share)? {
+            if let Some(steps) = searches.round(&own, share)? {
                 return Ok(Some(unproven(steps)));
             }
-            if let Some(answer) = greedy.run_from_both_ends(greedy_shares * share)? {
+            if let Some(greedy) = &mut greedy
+                && let Some(answer) = greedy.run_from_both_ends(greedy_shares * share)?
+            {
                 return Ok(Some(answer));
             }
         }
@@ -77,28 +114,66 @@ fn with_fess<'a, const N: usize>(
     })
 }
 
+/// The searches of one thread that prove nothing.
+struct Searches<'t, 'a, const N: usize> {
+    portfolio: Option<Portfolio<'t, 'a, N>>,
+    beams: FrontToFront<'a, N>,
+    /// The work for the beams, in hundredths of that for the portfolio.
+    beam_share: u64,
+    /// The work that the portfolio has had, and how much it has before the beams get any.
+    work: u64,
+    head_start: u64,
+}
+
+impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
+    fn new(
+        board: &'a Board<N>,
+        portfolio: Option<Portfolio<'t, 'a, N>>,
+        seed: u64,
+        budget: &'a Budget<'a>,
+    ) -> Self {
+        let distances = board.pushes.distances(board.targets.cells());
+        let distance = |&cell: &usize| distances[board.pushes.sides.place(cell, board.start.agent)] as usize;
+        let are_near =
+            board.start.cells.iter().map(distance).sum::<usize>() <= NEAR * board.start.cells.len();
+        let (head_start, beam_share) = if are_near { BEAMS_WHEN_NEAR } else { BEAMS_WHEN_FAR };
+        Self { portfolio, beams: FrontToFront::new(board, seed, budget), beam_share, work: 0, head_start }
+    }
+
+    fn round(&mut self, strategies: &[Strategy], share: u64) -> Result<Option<Vec<Step>>, Limit> {
+        let work = Strategy::shares_of(strategies) * share;
+        if const { N <= MOST_WORDS }
+            && let Some(portfolio) = &mut self.portfolio
+        {
+            if let Some(steps) = portfolio.round(strategies, share)? {
+                return Ok(Some(steps));
+            }
+            self.work += work;
+            return self.beams.run(if self.work > self.head_start {
+                work * self.beam_share / 100
+            } else {
+                0
+            });
+        }
+        self.beams.run(work)
+    }
+}
+
+#[inline(never)]
 fn help<const N: usize>(
-    tables: &FessTables<N>,
-    meetings: &MeetingTable,
-    mut strategies: Vec<Strategy>,
-    seed: u64,
+    board: &Board<N>,
+    shared: Option<(&FessTables<N>, &MeetingTable)>,
+    (strategies, seed): (&[Strategy], u64),
     budget: &Budget,
 ) -> Result<Option<Answer>, Limit> {
-    let factory = SearchFactory::new(
-        tables,
-        PatternDatabase::deadlocks(&tables.board, Way::Push, budget),
-        seed,
-        budget,
-    )?;
-    let mut portfolio = Portfolio::new(factory, meetings);
+    let portfolio = shared.filter(|_| const { N <= MOST_WORDS }).map(|(tables, meetings)| {
+        let groups = PatternDatabase::deadlocks(&tables.board, Way::Push, budget);
+        Ok(Portfolio::new(SearchFactory::new(tables, groups, seed, budget)?, meetings))
+    });
+    let mut searches = Searches::new(board, portfolio.transpose()?, seed, budget);
     for share in shares(budget, u64::MAX, 1) {
-        let began = budget.work();
-        if let Some(steps) = portfolio.round(&strategies, share)? {
+        if let Some(steps) = searches.round(strategies, share)? {
             return Ok(Some(unproven(steps)));
-        }
-        // Random restarts never run out of states.
-        if budget.work() == began {
-            strategies = vec![Strategy::RandomRestart];
         }
     }
     Ok(None)

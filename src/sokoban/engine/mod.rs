@@ -5,19 +5,21 @@
 //! 1. `job` has the requests and answers, `cost` what a search makes least, and `board` the level as the engine sees it.
 //! 2. `deadlock` proves that positions are lost, and `bound` gives lower bounds on the pushes that they need.
 //!    `unsolvable` has the quick proofs that a whole level is lost.
-//! 3. `fess` is feature-space search, which finds plans quickly and proves nothing.
+//! 3. `delivery`, `fess` (feature-space search) and `beam` find plans quickly, and prove nothing.
 //! 4. `context` holds the tables that the searches on one level share.
 //! 5. `exact` has the searches that can prove a plan optimal or a level unsolvable.
 //! 6. `first_plan` runs both kinds side by side, and `shorten` improves a plan.
-//! 7. `optimum` uses all these for a proof, and `strategy` chooses among them.
+//! 7. `prover` uses all these for a proof, `optimum` proves one number or two, and `strategy` chooses among them.
 //!
 //! The engine is compiled for several sizes of cell set, and each level runs on the smallest that holds it.
 
+mod beam;
 mod board;
 mod bound;
 mod context;
 mod cost;
 mod deadlock;
+mod delivery;
 mod exact;
 mod fess;
 mod first_plan;
@@ -25,6 +27,7 @@ mod job;
 #[cfg(feature = "kernels")]
 pub mod kernels;
 mod optimum;
+mod prover;
 mod shorten;
 mod strategy;
 #[cfg(test)]

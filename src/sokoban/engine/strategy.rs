@@ -1,6 +1,6 @@
 //! Which searches run for each kind of plan. They take turns by work done, so results on one thread repeat.
 
-use super::board::{Board, Grid};
+use super::board::{Board, Grid, with_stack};
 use super::context::SolverContext;
 use super::exact::OptimalSearch;
 use super::first_plan::first_plan;
@@ -14,15 +14,13 @@ use crate::sokoban::{Level, Step};
 /// In `auto`, the work for a proof before there is a plan to fall back on, and to shorten that plan.
 const QUICK_PROOF: u64 = 2_000_000;
 pub(super) const SHORTENING: u64 = 800_000_000;
+/// On a large board, where shortening is slow, it gets this much and twice what the plan has taken.
+const LARGE_SHORTENING: u64 = 30_000_000;
 /// For a proof below a known plan, in steps. It stops unless its bound has come to so many tenths of the plan's length.
 pub(super) const PROOF_STEPS: [(u64, u32); 3] = [(20_000_000, 3), (60_000_000, 5), (200_000_000, 10)];
-/// Cell sets lie on the stack, and the largest have 8 kB each.
-const STACK_PER_WORD: usize = 16 << 10;
 
 pub fn solve<const N: usize>(level: &Level, grid: Grid, job: Job, budget: &Budget) -> Result<Answer, Limit> {
-    stacker::maybe_grow(N * STACK_PER_WORD, N * STACK_PER_WORD, || {
-        solve_in_place::<N>(level, grid, job, budget)
-    })
+    with_stack::<N, _>(|| solve_in_place::<N>(level, grid, job, budget))
 }
 
 #[inline(never)]
@@ -56,8 +54,9 @@ pub(super) fn good_plan<const N: usize>(
     proof_steps: &[(u64, u32)],
     shortening: u64,
 ) -> Result<Answer, Limit> {
+    let is_large = context.board.is_large();
     let mut proof = OptimalSearch::new(context, Metric::Moves)?;
-    if let Some(answer) = proof.run(quick_proof)? {
+    if !is_large && let Some(answer) = proof.run(quick_proof)? {
         return Ok(answer);
     }
     let mut steps = match first_plan(context, u64::MAX)?.ok_or(Limit::Time)? {
@@ -65,6 +64,12 @@ pub(super) fn good_plan<const N: usize>(
         unsolvable => return Ok(unsolvable),
     };
     // From here on a limit only ends the improvement.
+    if is_large {
+        let work = shortening.min(LARGE_SHORTENING + 2 * context.budget.work());
+        _ = shorten(context, &mut steps, None, work);
+        let answer = finish(proof, &[(context.board.affordable(proof_steps[0].0), 0)], &mut steps);
+        return Ok(answer.unwrap_or(Answer::Plan { steps, optimal: None }));
+    }
     _ = shorten(context, &mut steps, None, 5 * quick_proof);
     if let Some(answer) = finish(proof, proof_steps, &mut steps) {
         return Ok(answer);

@@ -2,12 +2,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fastrand::Rng;
 
+use super::beam::FrontToFront;
 use super::board::cpu::IS_PORTABLE;
 use super::board::{Board, CellSet, Grid, Position};
 use super::bound::{CrateMove, Heuristic};
 use super::context::SolverContext;
 use super::cost::PlanCost;
 use super::deadlock::FreezeTest;
+use super::delivery::deliver_all;
 use super::exact::{GreedySearch, OptimalSearch, PushProblem};
 use super::job::{Answer, Job, Metric, Optimize};
 use super::shorten::shorten;
@@ -239,6 +241,89 @@ fn greedy_searches_from_both_ends_find_a_plan_exactly_where_there_is_one() {
             );
         }
     });
+}
+
+#[test]
+fn beams_solve_nearly_all_small_levels_and_deliveries_many_and_no_plan_is_wrong() {
+    let (mut solvable, mut by_beams, mut by_deliveries) = (0, 0, 0);
+    in_solver_contexts(900, |world, context| {
+        let is_solvable = world.optimum(&world.start, false).is_some();
+        let count = |steps: Option<Vec<Step>>| {
+            steps
+                .inspect(|steps| assert!(world.accepts(&lurd(steps)), "{}", world.facts()))
+                .into_iter()
+                .count()
+        };
+        solvable += usize::from(is_solvable);
+        by_beams += count(FrontToFront::new(context.board, 0, context.budget).run(300_000).unwrap());
+        by_deliveries += count(deliver_all(context.board, context.budget).unwrap());
+    });
+    assert!(
+        10 * by_beams > 9 * solvable && 3 * by_deliveries > solvable,
+        "{solvable} {by_beams} {by_deliveries}"
+    );
+}
+
+#[test]
+fn a_proof_with_helpers_gives_the_optimum() {
+    for (world, helpers) in cases(200).map(RandomLevel::random).zip([1, 2, 3].into_iter().cycle()) {
+        let Some(by_moves) = world.best_by(|moves, pushes| (moves, pushes)) else { continue };
+        let by_pushes = world.best_by(|moves, pushes| (pushes, moves)).unwrap();
+        let pool = Pool::new(usize::MAX);
+        pool.add_idle_threads(helpers);
+        let (level, budget) = (Bench::new(&world).level, Budget::new(&pool, None));
+        let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
+        for (metric, best) in [(Metric::MovesPushes, by_moves), (Metric::PushesMoves, by_pushes)] {
+            let answer = SolverContext::open(&board, true, &budget, |it| optimum::best_plan(it, metric, 0));
+            let steps = steps_of(&world, answer.unwrap()).unwrap();
+            assert_eq!((steps.len(), Metric::Pushes.of(&steps) as usize), best, "{}", world.facts());
+        }
+    }
+}
+
+/// A walled level of this many columns and rows of floor, with the agent at the top left.
+fn open_level(columns: usize, rows: usize, sign: impl Fn(usize, usize) -> char) -> String {
+    let wall = "#".repeat(columns + 2) + "\n";
+    let row =
+        |y: usize| (0..columns).map(|x| if (x, y) == (0, 0) { '@' } else { sign(x, y) }).collect::<String>();
+    wall.clone() + &(0..rows).map(|y| format!("#{}#\n", row(y))).collect::<String>() + &wall
+}
+
+#[test]
+fn large_easy_levels_get_short_plans_with_little_work_and_memory() {
+    let at_home = open_level(212, 212, |x, y| match (x, y) {
+        (1, 0) => '$',
+        (2, 0) => '.',
+        _ if y > 1 && x % 2 == 1 && y % 2 == 1 => '*',
+        _ => ' ',
+    });
+    let row =
+        open_level(202, 5, |x, y| if (1..=200).contains(&x) { [' ', '$', ' ', '.', ' '][y] } else { ' ' });
+    let across = open_level(118, 118, |x, y| match x {
+        3 | 110 if y % 8 == 4 && y < 100 => {
+            if x == 3 {
+                '$'
+            } else {
+                '.'
+            }
+        }
+        _ => ' ',
+    });
+    for (text, pushes, most_moves) in [(at_home, 1, 1), (row, 400, 1000), (across, 12 * 107, 2700)] {
+        let puzzle = crate::parse("easy.xsb", text).unwrap().remove(0);
+        let level = puzzle.entry().unwrap().picture("easy.xsb").unwrap().level().unwrap();
+        let pool = Pool::new(200 << 20);
+        let budget = Budget::new(&pool, None);
+        let answer = super::solve(&level, Job::Solve(Optimize::Auto), &budget).unwrap();
+        let Answer::Plan { steps, .. } = answer else { panic!("{answer:?}") };
+        assert_eq!((level.as_solution(&steps).is_some(), Metric::Pushes.of(&steps)), (true, pushes));
+        assert!(
+            steps.len() <= most_moves && budget.work() < 200_000_000,
+            "{} {}",
+            steps.len(),
+            budget.work()
+        );
+    }
 }
 
 #[test]

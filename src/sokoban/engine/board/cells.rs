@@ -10,6 +10,14 @@ use crate::sokoban::Direction;
 /// Sets of up to this many words are only used for rows shorter than a word, which makes shifts cheap.
 pub const NARROW_WORDS: usize = 16;
 
+/// Cell sets lie on the stack, and the largest have 8 kB each.
+const STACK_PER_WORD: usize = 16 << 10;
+
+/// Runs a search on a stack that is large enough for its cell sets. The search must not be inlined.
+pub fn with_stack<const N: usize, T>(search: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(N * STACK_PER_WORD, N * STACK_PER_WORD, search)
+}
+
 /// A set of cells, with one bit for each cell of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet<const N: usize>([u64; N]);

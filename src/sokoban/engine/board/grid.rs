@@ -55,6 +55,13 @@ impl Grid {
         direction.from(cell, self.stride)
     }
 
+    /// The steps between two cells if nothing were in the way.
+    #[inline]
+    pub fn manhattan_distance(&self, one: usize, other: usize) -> usize {
+        let (one, other, stride) = (one as u32, other as u32, self.stride as u32);
+        ((one % stride).abs_diff(other % stride) + (one / stride).abs_diff(other / stride)) as usize
+    }
+
     pub fn has_floor(&self, cell: usize) -> bool {
         self.is_floor.get(cell) == Some(&true)
     }

@@ -9,14 +9,16 @@ mod push_graph;
 mod sides;
 mod symmetry;
 pub mod walk;
+mod walker;
 
 use std::ops::Range;
 
-pub use self::cells::CellSet;
+pub use self::cells::{CellSet, with_stack};
 pub use self::grid::Grid;
 pub use self::push_graph::{PushGraph, UNREACHABLE};
 pub use self::sides::CrateSides;
 use self::symmetry::Symmetries;
+pub use self::walker::Walker;
 use crate::hash::scrambled;
 use crate::search::{Budget, Limit};
 use crate::sokoban::{Direction, Level, Terrain};
@@ -60,6 +62,12 @@ pub struct Position<const N: usize> {
 pub enum Way {
     Push,
     Pull,
+}
+
+impl Way {
+    pub fn opposite(self) -> Self {
+        if self == Self::Push { Self::Pull } else { Self::Push }
+    }
 }
 
 /// One push or pull: the crate's cells, and the agent's afterwards.
@@ -157,9 +165,29 @@ impl<const N: usize> Board<N> {
             && self.classes.iter().all(|class| class.targets.len() == class.slots.len())
     }
 
+    /// Whether a search that lists every push of a position takes long over a single one.
+    pub fn is_large(&self) -> bool {
+        N > 32 || self.start.cells.len() > 128
+    }
+
+    /// This work for an exact search, or none on a large board where a single expansion could take far more.
+    pub fn affordable(&self, work: u64) -> u64 {
+        let crates = self.start.cells.len() as u64;
+        if self.is_large() && crates * (crates + 32 * N as u64) > work { 0 } else { work }
+    }
+
     /// By slot, the crates' cells on the solved board, if there is one goal.
     pub fn solved_cells(&self) -> impl Iterator<Item = usize> {
         self.classes.iter().flat_map(|class| class.targets.cells())
+    }
+
+    /// By class, the cells that a search which goes this way brings the crates to.
+    pub fn homes(&self, way: Way) -> Vec<CellSet<N>> {
+        let homes = |class: &CrateClass<N>| match way {
+            Way::Push => class.targets,
+            Way::Pull => self.start.cells[class.slots.clone()].iter().copied().collect(),
+        };
+        self.classes.iter().map(homes).collect()
     }
 
     /// The cells to which some crate can be pushed from its start.
@@ -224,6 +252,42 @@ impl<const N: usize> Board<N> {
         free & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | towards(direction))
     }
 
+    /// By direction, the crates that an agent in this region can push or pull onto a free cell among `onto`.
+    #[inline]
+    pub fn movable_by_direction(
+        &self,
+        crates: &CellSet<N>,
+        region: &CellSet<N>,
+        way: Way,
+        onto: &CellSet<N>,
+    ) -> [CellSet<N>; 4] {
+        let pullable = |direction: Direction| {
+            let back = direction.opposite();
+            *crates & self.shift(&(*region & *onto & self.shift(region, back)), back)
+        };
+        match way {
+            Way::Push => self.pushable(crates, region, onto),
+            Way::Pull => [
+                pullable(Direction::North),
+                pullable(Direction::East),
+                pullable(Direction::South),
+                pullable(Direction::West),
+            ],
+        }
+    }
+
+    #[inline]
+    pub fn movable(
+        &self,
+        crates: &CellSet<N>,
+        region: &CellSet<N>,
+        way: Way,
+        onto: &CellSet<N>,
+    ) -> CellSet<N> {
+        let [north, east, south, west] = self.movable_by_direction(crates, region, way, onto);
+        north | east | south | west
+    }
+
     /// Every push or pull onto a cell among `onto` that an agent in this region can make.
     #[inline]
     pub fn shifts(
@@ -233,12 +297,12 @@ impl<const N: usize> Board<N> {
         way: Way,
         onto: &CellSet<N>,
     ) -> impl Iterator<Item = CrateStep> + use<N> {
-        let pullable = |direction: Direction| {
-            let back = direction.opposite();
-            *crates & self.shift(&(*region & *onto & self.shift(region, back)), back)
-        };
-        let mut movable =
-            if way == Way::Push { self.pushable(crates, region, onto) } else { Direction::ALL.map(pullable) };
+        self.steps(self.movable_by_direction(crates, region, way, onto), way)
+    }
+
+    /// The pushes or pulls of these crates, which are listed by direction.
+    #[inline]
+    pub fn steps(&self, mut movable: [CellSet<N>; 4], way: Way) -> impl Iterator<Item = CrateStep> + use<N> {
         let mut turn = 0;
         let stride = self.grid.stride;
         std::iter::from_fn(move || {

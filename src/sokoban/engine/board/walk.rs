@@ -1,7 +1,7 @@
 //! Spells out pushes as steps, with a shortest walk before each.
 
 use super::cells::CellSet;
-use super::{Board, Position};
+use super::{Board, Position, Walker};
 use crate::sokoban::{Direction, Step};
 
 /// The steps from the start through these layouts of the crates, if each can follow the one before.
@@ -57,7 +57,11 @@ pub fn between<const N: usize>(
     };
     let (direction, length) =
         Direction::ALL.into_iter().find_map(run).filter(|_| crates.moved(from, to) == *after)?;
-    let mut steps = walk(board, &free, agent, grid.next(from, direction.opposite()))?;
+    let stand = Some(grid.next(from, direction.opposite())).filter(|&stand| free.contains(stand))?;
+    let mut steps = match stand == agent {
+        true => Vec::new(),
+        false => Walker::new(grid).walk(agent, stand, |cell| free.contains(cell))?,
+    };
     steps.extend(std::iter::repeat_n(Step { direction, is_push: true }, length));
     Some((steps, grid.next(to, direction.opposite())))
 }
@@ -74,33 +78,4 @@ pub fn layers<const N: usize>(
         unseen -= *layer;
         Some(board.around(layer) & unseen).filter(|next| !next.is_empty())
     })
-}
-
-fn walk<const N: usize>(
-    board: &Board<N>,
-    free: &CellSet<N>,
-    mut from: usize,
-    to: usize,
-) -> Option<Vec<Step>> {
-    let grid = &board.grid;
-    let mut steps = Vec::new();
-    if from == to {
-        return Some(steps);
-    }
-    let (mut onwards, mut frontier, mut done) = (vec![None; grid.is_floor.len()], vec![to], 0);
-    while *frontier.get(done).filter(|_| free.contains(to))? != from {
-        for outwards in Direction::ALL {
-            let next = grid.next(frontier[done], outwards);
-            if free.contains(next) && next != to && onwards[next].is_none() {
-                onwards[next] = Some(outwards.opposite());
-                frontier.push(next);
-            }
-        }
-        done += 1;
-    }
-    while let Some(direction) = onwards[from] {
-        steps.push(Step { direction, is_push: false });
-        from = grid.next(from, direction);
-    }
-    Some(steps)
 }

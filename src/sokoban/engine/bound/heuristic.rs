@@ -9,7 +9,7 @@ use super::distances::{DistanceColumns, DistanceTable};
 use super::matching::{IMPOSSIBLE, Matching};
 use crate::hash::Map;
 use crate::search::{Budget, Lease, Limit};
-use crate::sokoban::engine::board::{Board, CellSet, Position, PushGraph};
+use crate::sokoban::engine::board::{Board, CellSet, Position, PushGraph, Way};
 
 /// The minimum-matching lower bound on pushes. It is solved once for a position, and then updated for each
 /// successor.
@@ -51,15 +51,12 @@ pub struct Conflict<const N: usize> {
 
 impl<'a, const N: usize> Heuristic<'a, N> {
     pub fn new(board: &'a Board<N>, budget: &'a Budget<'a>) -> Result<Self, Limit> {
-        let homes: Vec<CellSet<N>> = board.classes.iter().map(|class| class.targets).collect();
-        Self::towards(&homes, &board.pushes, board, budget)
+        Self::towards(&board.homes(Way::Push), &board.pushes, board, budget)
     }
 
     /// For the pulls back to the start. It must not be told of frozen crates.
     pub fn to_start(board: &'a Board<N>, budget: &'a Budget<'a>) -> Result<Self, Limit> {
-        let starts = board.classes.iter().map(|class| &board.start.cells[class.slots.clone()]);
-        let homes: Vec<CellSet<N>> = starts.map(|cells| cells.iter().copied().collect()).collect();
-        Self::towards(&homes, &board.pushes.reversed(), board, budget)
+        Self::towards(&board.homes(Way::Pull), &board.pushes.reversed(), board, budget)
     }
 
     fn towards(

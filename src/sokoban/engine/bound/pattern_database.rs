@@ -6,10 +6,11 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::group_costs::{CELL_BITS, GroupCosts, LARGEST_GROUP, subsets};
 use super::heuristic::{Conflict, Heuristic};
-use crate::search::{Budget, Limit, if_it_fits};
+use crate::search::{Budget, Lease, Limit, if_it_fits};
 use crate::sokoban::engine::board::{Board, CellSet, Way};
 use crate::sokoban::engine::deadlock::PatternTrie;
 
@@ -30,36 +31,45 @@ pub struct PatternDatabase<'a, const N: usize> {
     keeps_conflicts: bool,
     /// Where a crate can be on its way from a start to a target.
     cells: CellSet<N>,
-    /// By home, in the order of their cells.
-    prices: Vec<i32>,
     /// By size, from 1.
     costs: Vec<GroupCosts<'a>>,
     /// The work that had been done when the database was made.
     began: u64,
     /// The amount of work at which the next size is worked out.
     due: u64,
-    /// The groups that tell more than their parts do. None marks a deadlock.
-    patterns: PatternTrie<'a, N, Option<Conflict<N>>>,
+    /// How many threads work on the job, all of which gain from the tables.
+    threads: u64,
+    tables: Arc<PatternTables<N>>,
     budget: &'a Budget<'a>,
+    lease: Lease<'a>,
+}
+
+/// What a database has worked out, which other threads can use too.
+#[derive(Clone)]
+pub struct PatternTables<const N: usize> {
+    /// By home, in the order of their cells.
+    prices: Vec<i32>,
+    /// The groups that tell more than their parts do. None marks a deadlock.
+    patterns: PatternTrie<N, Option<Conflict<N>>>,
 }
 
 impl<'a, const N: usize> PatternDatabase<'a, N> {
     /// A database that keeps only deadlocks.
     pub fn deadlocks(board: &'a Board<N>, way: Way, budget: &'a Budget<'a>) -> SharedPatternDatabase<'a, N> {
-        let patterns = PatternTrie::new(budget);
-        let prices = Vec::new();
+        let tables = Arc::new(PatternTables { prices: Vec::new(), patterns: PatternTrie::new() });
         let costs = Vec::new();
         let mut groups = Self {
             board,
             way,
             keeps_conflicts: false,
             cells: board.live,
-            prices,
             costs,
             began: budget.work(),
             due: 0,
-            patterns,
+            threads: 1,
+            tables,
             budget,
+            lease: budget.lease(),
         };
         groups.set_due(2);
         Rc::new(RefCell::new(groups))
@@ -71,8 +81,25 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
         groups
     }
 
+    /// From now on the work of so many threads counts towards the next table.
+    pub fn serve(&mut self, threads: usize) {
+        if self.due != u64::MAX {
+            self.due = self.began + (self.due - self.began) * self.threads / threads as u64;
+        }
+        self.threads = threads as u64;
+    }
+
+    pub fn tables(&self) -> Arc<PatternTables<N>> {
+        self.tables.clone()
+    }
+
+    /// Takes the tables of another thread's database for the same board, and builds none of its own any more.
+    pub fn adopt(&mut self, tables: Arc<PatternTables<N>>) {
+        (self.tables, self.due) = (tables, u64::MAX);
+    }
+
     pub fn prices(&self) -> &[i32] {
-        &self.prices
+        &self.tables.prices
     }
 
     /// Whether it has anything to tell yet. The tables that are due are built first.
@@ -82,11 +109,11 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
             self.due = u64::MAX;
             self.costs.clear();
         }
-        Ok(!self.patterns.is_empty())
+        Ok(!self.tables.patterns.is_empty())
     }
 
     pub fn is_lost(&mut self, crates: &CellSet<N>, agent: usize) -> Result<bool, Limit> {
-        Ok(self.is_ready()? && self.patterns.any(crates, agent, Option::is_none)?)
+        Ok(self.is_ready()? && self.tables.patterns.any(crates, agent, self.budget, Option::is_none)?)
     }
 
     /// As [`Self::is_lost`]. If the position is not, `conflicts` are some of its own that share no crate.
@@ -97,7 +124,7 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
         conflicts: &mut Vec<Conflict<N>>,
     ) -> Result<bool, Limit> {
         conflicts.clear();
-        let is_lost = self.patterns.any(crates, agent, |found| {
+        let is_lost = self.tables.patterns.any(crates, agent, self.budget, |found| {
             conflicts.extend(found);
             found.is_none()
         })?;
@@ -129,7 +156,7 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
         let fits = 64 * N <= 1 << CELL_BITS && size <= LARGEST_GROUP && size < self.board.start.cells.len();
         let work = count * (size * (60 + 15 * N)) as u64 + 50_000;
         self.due = if fits && count * BYTES_PER_GROUP <= self.budget.memory_limit() as u64 / 4 {
-            self.began + PATIENCE * work
+            self.began + PATIENCE * work / self.threads
         } else {
             u64::MAX
         };
@@ -159,15 +186,16 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
         let board = self.board;
         self.cells &= board.crate_range();
         if self.keeps_conflicts {
-            self.prices = Heuristic::new(board, self.budget)?.prices(&board.start)?;
+            Arc::make_mut(&mut self.tables).prices =
+                Heuristic::new(board, self.budget)?.prices(&board.start)?;
         }
-        self.keeps_conflicts = !self.prices.is_empty();
+        self.keeps_conflicts = !self.tables.prices.is_empty();
         self.costs.push(self.costs_of(1)?);
         Ok(())
     }
 
     fn costs_of(&self, size: usize) -> Result<GroupCosts<'a>, Limit> {
-        GroupCosts::new(self.board, self.way, (&self.cells, size), &self.prices, self.budget)
+        GroupCosts::new(self.board, self.way, (&self.cells, size), &self.tables.prices, self.budget)
     }
 
     /// Keeps a group as a pattern if it costs more than any way of setting one crate apart.
@@ -186,10 +214,11 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
             }
             alone += one;
         }
-        self.patterns.add(
+        Arc::make_mut(&mut self.tables).patterns.add(
             &group,
             region,
             whole.map(|whole| Conflict { crates: group, penalty: (whole - alone) as u32 }),
+            &mut self.lease,
         )
     }
 }

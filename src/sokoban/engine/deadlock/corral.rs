@@ -98,8 +98,7 @@ impl<'a, const N: usize> CorralDeadlocks<'a, N> {
             // A crate that can leave at once does: the position without it is as good as any other.
             loop {
                 self.budget.spend(20 * N)?;
-                let [north, east, south, west] = board.pushable(&crates, &region, &(board.live - area));
-                let leaving = north | east | south | west;
+                let leaving = board.movable(&crates, &region, Way::Push, &(board.live - area));
                 if leaving.is_empty() {
                     break;
                 }

@@ -15,4 +15,4 @@ pub use dead_squares::dead_squares;
 pub use freeze::FreezeTest;
 pub use patterns::PatternTrie;
 pub use pi_corral::pi_corral;
-pub use unpullable::unpullable;
+pub use unpullable::{last_regions, unpullable};

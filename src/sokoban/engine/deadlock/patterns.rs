@@ -8,16 +8,16 @@ use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::engine::board::CellSet;
 
 /// A set of patterns, each with a value, that can be asked which of them a position contains.
-pub struct PatternTrie<'a, const N: usize, T> {
+#[derive(Clone)]
+pub struct PatternTrie<const N: usize, T> {
     /// The first is the root.
     nodes: Vec<Node<N>>,
     /// By node and cell.
     children: Map<(u32, u32), u32>,
     entries: Vec<Entry<N, T>>,
-    budget: &'a Budget<'a>,
-    lease: Lease<'a>,
 }
 
+#[derive(Clone)]
 struct Node<const N: usize> {
     /// The cells for which it has children.
     onwards: CellSet<N>,
@@ -25,6 +25,7 @@ struct Node<const N: usize> {
     entry: u32,
 }
 
+#[derive(Clone)]
 struct Entry<const N: usize, T> {
     region: CellSet<N>,
     value: T,
@@ -33,14 +34,12 @@ struct Entry<const N: usize, T> {
 
 const NONE: u32 = u32::MAX;
 
-impl<'a, const N: usize, T> PatternTrie<'a, N, T> {
-    pub fn new(budget: &'a Budget<'a>) -> Self {
+impl<const N: usize, T> PatternTrie<N, T> {
+    pub fn new() -> Self {
         Self {
             nodes: vec![Node { onwards: CellSet::EMPTY, entry: NONE }],
             children: Map::default(),
             entries: Vec::new(),
-            budget,
-            lease: budget.lease(),
         }
     }
 
@@ -52,19 +51,25 @@ impl<'a, const N: usize, T> PatternTrie<'a, N, T> {
         self.entries.is_empty()
     }
 
-    pub fn add(&mut self, crates: &CellSet<N>, region: CellSet<N>, value: T) -> Result<(), Limit> {
+    pub fn add(
+        &mut self,
+        crates: &CellSet<N>,
+        region: CellSet<N>,
+        value: T,
+        lease: &mut Lease,
+    ) -> Result<(), Limit> {
         let mut node = 0;
         for cell in crates.cells() {
             if !self.nodes[node].onwards.contains(cell) {
-                self.lease.reserve(&mut self.nodes, 1)?;
-                self.lease.grow(3 * size_of::<((u32, u32), u32)>())?;
+                lease.reserve(&mut self.nodes, 1)?;
+                lease.grow(3 * size_of::<((u32, u32), u32)>())?;
                 self.children.insert((node as u32, cell as u32), self.nodes.len() as u32);
                 self.nodes[node].onwards |= CellSet::only(cell);
                 self.nodes.push(Node { onwards: CellSet::EMPTY, entry: NONE });
             }
             node = self.children[&(node as u32, cell as u32)] as usize;
         }
-        self.lease.reserve(&mut self.entries, 1)?;
+        lease.reserve(&mut self.entries, 1)?;
         let next = std::mem::replace(&mut self.nodes[node].entry, self.entries.len() as u32);
         self.entries.push(Entry { region, value, next });
         Ok(())
@@ -76,11 +81,12 @@ impl<'a, const N: usize, T> PatternTrie<'a, N, T> {
         &self,
         crates: &CellSet<N>,
         agent: usize,
+        budget: &Budget,
         mut test: impl FnMut(&T) -> bool,
     ) -> Result<bool, Limit> {
         let mut visits = 0;
         let found = self.visit(0, crates, agent, &mut test, &mut visits);
-        self.budget.spend(visits * (3 + N / 2)).map(|()| found)
+        budget.spend(visits * (3 + N / 2)).map(|()| found)
     }
 
     fn visit(

@@ -1,8 +1,7 @@
 //! The freeze test of the searches that go backwards.
 
 use crate::search::{Budget, Limit};
-use crate::sokoban::Direction;
-use crate::sokoban::engine::board::{Board, CellSet};
+use crate::sokoban::engine::board::{Board, CellSet, Way};
 
 /// The crates that can never be pulled, even if each that can is taken away.
 pub fn unpullable<const N: usize>(
@@ -13,14 +12,22 @@ pub fn unpullable<const N: usize>(
 ) -> Result<CellSet<N>, Limit> {
     loop {
         budget.spend(5 * N)?;
-        let pullable =
-            |direction: Direction| board.shift(&(region & board.shift(&region, direction)), direction);
-        let loose = crates
-            & Direction::ALL.into_iter().fold(CellSet::EMPTY, |all, direction| all | pullable(direction));
+        let loose = board.movable(&crates, &region, Way::Pull, &board.floor);
         if loose.is_empty() {
             return Ok(crates);
         }
         crates -= loose;
         region = board.reach(region, &crates);
     }
+}
+
+/// The regions of the solved board that the agent may end in: those from which the crates can be pulled apart.
+pub fn last_regions<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Vec<CellSet<N>>, Limit> {
+    let mut regions = Vec::new();
+    for region in board.regions(board.targets) {
+        if (unpullable(board, board.targets, region, budget)? - board.start.crates).is_empty() {
+            regions.push(region);
+        }
+    }
+    Ok(regions)
 }

@@ -11,6 +11,6 @@ mod pushes;
 mod vicinity;
 
 pub use self::greedy::GreedySearch;
-pub use self::proof::OptimalSearch;
+pub use self::proof::{OptimalSearch, ProofSearches};
 pub use self::pushes::PushProblem;
 pub use self::vicinity::{Vicinity, VicinitySize};

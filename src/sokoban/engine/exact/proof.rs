@@ -16,19 +16,29 @@ const HEAD_START: u64 = 1_000_000;
 /// The search whose bound lags gets one turn in this many.
 const WEAKER_SEARCH_PERIOD: u64 = 8;
 
+/// Which of its searches a proof runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProofSearches {
+    AStar,
+    Bidirectional,
+    Both,
+}
+
 /// A* and a bidirectional search, which take turns until a lower bound meets the best plan known.
 pub struct OptimalSearch<'s, 'a, const N: usize> {
     context: &'s SolverContext<'a, N>,
     /// What a plan that it finds is proven to have the fewest of, and the cost that stands for that.
     metric: Metric,
     cost: PlanCost,
+    /// The bound of the start, which may prove a plan without any search.
+    first_bound: u32,
     /// It uses frozen crates and conflicts to sharpen the bound.
     a_star: BestFirstSearch<'a, PushProblem<'a, N>>,
     bidirectional: Option<BidirectionalSearch<'a, PushProblem<'a, N>, PullProblem<'a, N>>>,
     /// The bidirectional search's lower bound. It is kept here, since a limit leaves that search in no state to
     /// ask.
     bidirectional_bound: u32,
-    may_search_both_ways: bool,
+    searches: ProofSearches,
     work: u64,
     turns: u64,
     best: Option<Vec<Step>>,
@@ -46,15 +56,18 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
         metric: Metric,
         cost: PlanCost,
     ) -> Result<Self, Limit> {
-        let a_star = BestFirstSearch::new(PushProblem::new(context, cost)?, Order::Optimal, context.budget)?;
+        let mut problem = PushProblem::new(context, cost)?;
+        let first_bound = problem.first_bound()?;
+        let a_star = BestFirstSearch::new(problem, Order::Optimal, context.budget)?;
         Ok(Self {
             context,
             metric,
             cost,
+            first_bound,
             a_star,
             bidirectional: None,
             bidirectional_bound: 0,
-            may_search_both_ways: context.board.has_one_goal(),
+            searches: if context.board.has_one_goal() { ProofSearches::Both } else { ProofSearches::AStar },
             work: 0,
             turns: 0,
             best: None,
@@ -64,6 +77,12 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
     #[cfg(test)]
     pub fn without_head_start(self) -> Self {
         Self { work: HEAD_START, ..self }
+    }
+
+    /// Leaves one of the searches to another thread. The board must have one goal.
+    pub fn keep_to(&mut self, searches: ProofSearches) {
+        self.searches = searches;
+        self.bidirectional.take_if(|_| searches == ProofSearches::AStar);
     }
 
     pub fn best(&self) -> Option<&Vec<Step>> {
@@ -77,7 +96,7 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     /// A cost that no plan is below.
     pub fn lower_bound(&self) -> u32 {
-        let bound = self.a_star.lower_bound().max(self.bidirectional_bound);
+        let bound = self.a_star.lower_bound().max(self.bidirectional_bound).max(self.first_bound);
         self.best.as_ref().map_or(bound, |best| bound.min(self.cost.of(best)))
     }
 
@@ -126,8 +145,10 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     fn picks_a_star(&mut self) -> bool {
         self.turns += 1;
-        if self.work < HEAD_START || !self.may_search_both_ways {
-            return true;
+        match self.searches {
+            ProofSearches::Bidirectional => return false,
+            ProofSearches::Both if self.work >= HEAD_START => {}
+            _ => return true,
         }
         match self.a_star.lower_bound().cmp(&self.bidirectional_bound) {
             _ if self.bidirectional.is_none() => false,
@@ -138,7 +159,13 @@ impl<'s, 'a, const N: usize> OptimalSearch<'s, 'a, N> {
 
     fn run_bidirectional_if_it_fits(&mut self, work: u64) -> Result<SearchOutcome, Limit> {
         let outcome = if_it_fits(self.run_bidirectional(work))?;
-        self.may_search_both_ways = outcome.is_some();
+        if outcome.is_none() {
+            // Alone, it leaves the memory to the thread that runs A*.
+            if self.searches == ProofSearches::Bidirectional {
+                return Err(Limit::Memory);
+            }
+            self.searches = ProofSearches::AStar;
+        }
         Ok(outcome.unwrap_or(SearchOutcome::Paused))
     }
 

@@ -89,6 +89,12 @@ impl<'a, const N: usize> PushProblem<'a, N> {
         })
     }
 
+    /// A lower bound on the cost from the start. It is 0 if the start is lost, which a search then finds out.
+    pub fn first_bound(&mut self) -> Result<u32, Limit> {
+        let pushes = self.bound.start_from(&self.board.start, &CellSet::EMPTY)?;
+        Ok(self.priced(pushes).unwrap_or(0))
+    }
+
     /// The agent's reach. For moves it is flooded a step at a time, which prices the walk to every crate.
     fn explore(&mut self) -> Result<CellSet<N>, Limit> {
         let (board, Position { agent, crates, .. }) = (self.board, &self.position);

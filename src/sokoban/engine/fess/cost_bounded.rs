@@ -25,14 +25,13 @@ impl<const N: usize> SearchFactory<'_, N> {
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
         let board = &self.tables.board;
         let budget = self.budget;
-        let kept =
-            if self.random_below(4) > 0 { self.random_below(way.len() as u64 * 7 / 8) as usize } else { 0 };
+        let kept = if self.random.below(4) > 0 { self.random.below(way.len() * 7 / 8) } else { 0 };
         let mut root = FessState::new(board, way[kept].cells.iter().copied(), way[kept].agent);
         root.pushes = kept as u16;
-        let packing = if self.random_below(2) == 0 {
+        let packing = if self.random.below(2) == 0 {
             self.plan_further(work)?;
-            let clears = self.random_below(3) > 0;
-            let seed = self.random_below(u64::MAX);
+            let clears = self.random.below(3) > 0;
+            let seed = self.random.next();
             self.packing(&self.planner, clears)?.with_noise(seed)
         } else {
             self.randomised_packing(work)?
@@ -41,10 +40,10 @@ impl<const N: usize> SearchFactory<'_, N> {
             CostBoundedGuide::new(board, packing, self.groups.clone(), way.len() as u32 - 1, budget)?;
         let Some(least) = guide.total(&root)?.map(|total| total.max(floor)) else { return Ok(None) };
         // Of what the plan wastes, it may waste nothing, a third, two thirds, or nearly all.
-        let thirds = self.random_below(7).div_ceil(2) as u32;
+        let thirds = self.random.below(7).div_ceil(2) as u32;
         guide.ceiling = guide.ceiling.min(least + 1 + guide.ceiling.saturating_sub(least) * thirds / 3);
         let mut tree = FessTree::new(Box::new(guide), &[root.clone()], board, budget)?
-            .favouring_novelty(self.random_below(2) == 0);
+            .favouring_novelty(self.random.below(2) == 0);
         let until = budget.work() + work;
         while budget.work() < until
             && let Some(PlayedMove { node, state, .. }) = tree.grow()?

@@ -8,7 +8,7 @@ use super::state::FessState;
 use super::tables::FessTables;
 use super::tree::{FessTree, Guide};
 use super::unpacking_guide::{UnpackingGuide, is_unpacked, plan_of};
-use crate::hash::scrambled;
+use crate::hash::Random;
 use crate::search::{Budget, Limit};
 use crate::sokoban::engine::bound::SharedPatternDatabase;
 
@@ -20,7 +20,7 @@ pub struct SearchFactory<'a, const N: usize> {
     deadlocks: SharedDeadlockTests<'a, N>,
     /// The backward search for the packing plan that uses no random noise.
     pub(super) planner: FessTree<'a, N>,
-    random_state: u64,
+    pub(super) random: Random,
 }
 
 impl<'a, const N: usize> SearchFactory<'a, N> {
@@ -40,13 +40,7 @@ impl<'a, const N: usize> SearchFactory<'a, N> {
         )?
         .favouring_novelty(true);
         let deadlocks = DeadlockTests::shared(board, groups.clone(), budget)?;
-        Ok(Self { tables, budget, groups, deadlocks, planner, random_state: seed << 32 })
-    }
-
-    /// The next of a sequence of random numbers that is the same on every run.
-    pub(super) fn random_below(&mut self, sides: u64) -> u64 {
-        self.random_state += 1;
-        scrambled(self.random_state) % sides
+        Ok(Self { tables, budget, groups, deadlocks, planner, random: Random::new(seed) })
     }
 
     /// Gives the search for the packing plan this much more work, unless it has a plan for every crate.
@@ -75,8 +69,8 @@ impl<'a, const N: usize> SearchFactory<'a, N> {
 
     /// A guide along a new packing plan, found with random noise in at most this much work.
     pub(super) fn randomised_packing(&mut self, work: u64) -> Result<PackingGuide<'a, N>, Limit> {
-        let seed = self.random_below(u64::MAX);
-        let clears = self.random_below(3) > 0;
+        let seed = self.random.next();
+        let clears = self.random.below(3) > 0;
         let mut planner = self.backwards(self.unpacking(true).with_noise(seed))?;
         unpack(&mut planner, work, self.budget)?;
         Ok(self.packing(&planner, clears)?.with_noise(seed))

@@ -28,7 +28,7 @@ pub struct LearnedDeadlocks<'a, const N: usize> {
     board: &'a Board<N>,
     macros: MacroMoves<'a, N>,
     freeze: FreezeTest<N>,
-    dead: PatternTrie<'a, N, ()>,
+    dead: PatternTrie<N, ()>,
     /// What is left of the positions that learning has already looked at.
     tried: Set<(CellSet<N>, usize)>,
     /// The work spent on learning; and below, the work that had been done before any of it.
@@ -44,7 +44,7 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
             board,
             macros: MacroMoves::new(board, budget),
             freeze: FreezeTest::new(board),
-            dead: PatternTrie::new(budget),
+            dead: PatternTrie::new(),
             tried: Set::default(),
             work: 0,
             work_before: budget.work(),
@@ -54,7 +54,7 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
     }
 
     pub fn matches(&self, crates: &CellSet<N>, agent: usize) -> Result<bool, Limit> {
-        self.dead.any(crates, agent, |()| true)
+        self.dead.any(crates, agent, self.budget, |()| true)
     }
 
     /// Tries to prove the position lost, unless learning has had its share of the work. Returns whether it did.
@@ -83,7 +83,8 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
                 dead = self.exhaust(fewer)?.unwrap_or(dead);
             }
         }
-        dead.into_iter().try_for_each(|(crates, region)| self.dead.add(&crates, region, ()))?;
+        dead.into_iter()
+            .try_for_each(|(crates, region)| self.dead.add(&crates, region, (), &mut self.lease))?;
         Ok(true)
     }
 

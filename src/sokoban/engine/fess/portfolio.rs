@@ -79,8 +79,8 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
             let allowance = SHORTEST_RESTART << (self.restarts + 1).trailing_zeros();
             let Some(left) = self.unspent_work.checked_sub(allowance) else { return Ok(None) };
             (self.restarts, self.unspent_work) = (self.restarts + 1, left);
-            let tree = if self.factory.random_below(2) == 0 {
-                let seed = self.factory.random_below(u64::MAX);
+            let tree = if self.factory.random.below(2) == 0 {
+                let seed = self.factory.random.next();
                 let unpacking = self.factory.unpacking(false).with_noise(seed);
                 let mut hub_search = self.factory.backwards(unpacking)?.favouring_novelty(true);
                 if let Some(steps) = self.pursue(&mut hub_search, Way::Pull, allowance / 3)? {
@@ -91,7 +91,7 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
                 let packing = self.factory.randomised_packing(allowance / 3)?;
                 self.factory.forwards(packing)?
             };
-            let mut tree = tree.favouring_novelty(self.factory.random_below(3) > 0);
+            let mut tree = tree.favouring_novelty(self.factory.random.below(3) > 0);
             if let Some(steps) = self.pursue(&mut tree, Way::Push, allowance / 3 * 2)? {
                 return Ok(Some(steps));
             }

@@ -4,7 +4,7 @@ use super::geometry::{FAR, FloorGeometry};
 use super::state::{FessState, MacroMove};
 use crate::search::{Budget, Limit};
 use crate::sokoban::engine::board::{Board, CellSet, PushGraph};
-use crate::sokoban::engine::deadlock::unpullable;
+use crate::sokoban::engine::deadlock::{last_regions, unpullable};
 
 /// A bit for each base, by slot.
 type Mask = u128;
@@ -130,11 +130,6 @@ fn augment(
 
 /// The solved board, once for each region that the agent may end in.
 pub fn solved_states<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Vec<FessState<N>>, Limit> {
-    let mut states = Vec::new();
-    for region in board.regions(board.targets) {
-        if (unpullable(board, board.targets, region, budget)? - board.start.crates).is_empty() {
-            states.extend(region.first().map(|agent| FessState::new(board, board.solved_cells(), agent)));
-        }
-    }
-    Ok(states)
+    let agents = last_regions(board, budget)?.into_iter().filter_map(|region| region.first());
+    Ok(agents.map(|agent| FessState::new(board, board.solved_cells(), agent)).collect())
 }

@@ -4,8 +4,8 @@ use super::geometry::FloorGeometry;
 use super::start_cells::{MOST_CRATES, solved_states};
 use super::state::FessState;
 use crate::search::{Budget, Lease, Limit};
-use crate::sokoban::engine::board::{Board, CellSet};
-use crate::sokoban::engine::bound::Heuristic;
+use crate::sokoban::engine::board::Board;
+use crate::sokoban::engine::bound::chosen_targets;
 
 /// The largest cell set for feature-space search, whose tables grow with the square of the floor.
 pub const MOST_WORDS: usize = 32;
@@ -25,7 +25,7 @@ impl<const N: usize> FessTables<N> {
         if N > MOST_WORDS || level.start.cells.len() > MOST_CRATES {
             return Ok(None);
         }
-        let Some(targets) = chosen_targets(level, budget)? else { return Ok(None) };
+        let Some(targets) = chosen_targets(level, &level.start, budget)? else { return Ok(None) };
         let board = level.with_ends(level.start.clone(), &targets, budget)?;
         let solved = solved_states(&board, budget)?;
         if solved.is_empty() {
@@ -34,13 +34,4 @@ impl<const N: usize> FessTables<N> {
         lease.grow(FloorGeometry::bytes(&board))?;
         Ok(Some(Self { geometry: FloorGeometry::new(&board, budget)?, board, solved }))
     }
-}
-
-/// A target for each slot: the only ones, or else those of the cheapest matching.
-fn chosen_targets<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Option<Vec<usize>>, Limit> {
-    if board.has_one_goal() {
-        return Ok(Some(board.solved_cells().collect()));
-    }
-    let mut bound = Heuristic::new(board, budget)?;
-    Ok(bound.start_from(&board.start, &CellSet::EMPTY)?.and_then(|_| bound.assignment()))
 }

@@ -60,7 +60,7 @@ fn cut_pushes<const N: usize>(
     let mut shortener = Shortener::new(context, PlanCost::Pushes);
     for part in [work / 8, work / 8, work / 4, work / 2] {
         proof.offer(steps.clone());
-        if let Some(Answer::Plan { steps: fewest, .. }) = proof.run(part / 8)? {
+        if let Some(Answer::Plan { steps: fewest, .. }) = proof.run(context.board.affordable(part / 8))? {
             *steps = fewest;
             break;
         }

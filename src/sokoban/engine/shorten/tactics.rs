@@ -94,7 +94,7 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let until = budget.work().saturating_add(work);
         let mut lease = budget.lease();
         let pushes = PlanCost::Pushes.of(steps) as usize;
-        if pushes >= WHOLE {
+        if pushes >= WHOLE || board.affordable(work) == 0 {
             return Ok(());
         }
         lease.grow(2 * pushes * (size_of::<Position<N>>() + size_of_val(&board.start.cells[..])))?;
