@@ -19,12 +19,20 @@ fn main() {
     compare("steps of a do term verified", 100_000, term, verify);
     let collection = |levels: usize| format!("{LEVEL}\n").repeat(levels);
     compare("levels read", 50_000, collection, |text| _ = black_box(sitcalc::parse("many.xsb", text)));
-    compare("levels solved", 1_000, collection, solve_all);
+    compare("levels solved", 1_000, collection, |text| solve_all(text, Optimize::Moves));
+    compare("crates delivered", 200, rows_of_crates, |text| solve_all(text, Optimize::None));
 }
 
-fn solve_all(text: &str) {
+/// Rows of 200 crates, each two pushes from its target.
+fn rows_of_crates(crates: usize) -> String {
+    let row = |sign: &str| format!("# {} #\n", sign.repeat(200));
+    let (wall, rows) = ("#".repeat(204), [" ", "$", " ", "."].map(row).concat().repeat(crates / 200));
+    format!("{wall}\n{}{wall}\n", rows.replacen(' ', "@", 1))
+}
+
+fn solve_all(text: &str, optimize: Optimize) {
     let mut options = SolveOptions::default();
-    options.optimize = Optimize::Moves;
+    options.optimize = optimize;
     for puzzle in sitcalc::parse("many.xsb", text).expect("the collection is well formed") {
         assert!(matches!(sitcalc::solve(&puzzle, &options).outcome, Outcome::Solved(_)));
     }

@@ -80,8 +80,10 @@ fn long_work_shows_progress_and_a_signal_prints_what_is_finished() {
     assert!(progress.starts_with("working: 1 of 2 levels done"), "{progress}");
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
-    let row: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((output.status.signal(), &row["level"]), (Some(Signal::INT.as_raw()), &2.into()));
+    let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let statuses: Vec<Value> = rows.map(|row| row.unwrap()["status"].clone()).collect();
+    assert_eq!(output.status.signal(), Some(Signal::INT.as_raw()));
+    assert_eq!(statuses, ["interrupted", "solved"]);
 }
 
 #[test]
