@@ -150,13 +150,13 @@ test("axioms are played on the level that is open, if they have none or the user
   await page.locator("#where").selectOption("level");
   await shown(page, ".own .crate").nth(2).waitFor({ state: "detached" });
   await shown(page, ".own .crate").nth(1).waitFor();
-  await see(page, "#summary", "It behaves as the reference does on this instance");
+  await see(page, "#summary", "It is proved to behave as the reference does on every");
   assert.equal(await count(page, ".own .agent"), 1);
 });
 
 test("the starter's first finding shows what the reference allows", async (page) => {
   await visit(page, "Axioms");
-  await page.getByText("Play the counterexample").click();
+  await page.getByText("Play the counterexample").first().click();
   await see(page, ".verdict", "The reference allows push(loc3-2,west).");
 });
 
@@ -225,7 +225,7 @@ test(
       return remarks.filter((it) => isBad(it.getBoundingClientRect())).map((it) => it.textContent);
     };
     await visit(page, "Axioms");
-    await page.getByText("Play the counterexample").click();
+    await page.getByText("Play the counterexample").first().click();
     await see(page, ".sheet [data-severity=error]", /^% GAP 1.*unlike in the reference$/);
     assert.deepEqual(await shown(page, ".sheet").evaluate(faults), []);
 
