@@ -52,7 +52,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "unsolvable",
             "delivery",
             "fess",
-            "beam",
+            "lns",
             "context",
             "exact",
             "first_plan",

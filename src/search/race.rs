@@ -8,6 +8,7 @@ use super::budget::{Budget, Limit, Statistics};
 
 /// A thread helps only if the limit has this much memory for it.
 const BYTES_PER_THREAD: usize = 128 << 20;
+const MOST_HELPERS: usize = 15;
 
 /// The helper threads that work on one job beside its own thread, until one of them succeeds.
 pub struct Race<'scope, 'a, T> {
@@ -55,11 +56,12 @@ impl<'a, T: Send + 'a> Race<'_, 'a, T> {
         self.helpers.len()
     }
 
-    /// Reserves idle threads, up to `most` helpers in all, and returns how many. Each must then be spawned.
-    pub fn reserve_threads(&self, most: usize) -> usize {
+    /// Reserves idle threads, and returns how many. Each must then be spawned.
+    pub fn reserve_threads(&self) -> usize {
         let pool = self.budget.pool;
-        let wanted =
-            most.min((pool.limit() / BYTES_PER_THREAD).saturating_sub(1)).saturating_sub(self.helpers());
+        let wanted = MOST_HELPERS
+            .min((pool.limit() / BYTES_PER_THREAD).saturating_sub(1))
+            .saturating_sub(self.helpers());
         let idle = pool.idle.fetch_update(Relaxed, Relaxed, |idle| Some(idle.saturating_sub(wanted)));
         idle.unwrap_or(0).min(wanted)
     }

@@ -173,7 +173,7 @@ fn a_race_ends_with_its_first_success_and_gives_its_threads_back() {
             if runner == winner { Ok(Some(runner)) } else { endless(budget) }
         };
         let result = race(&budget, |race| {
-            assert_eq!([race.reserve_threads(5), race.reserve_threads(5)], [2, 0]);
+            assert_eq!([race.reserve_threads(), race.reserve_threads()], [2, 0]);
             (1..3).for_each(|runner| race.spawn(move |budget| run(runner, budget)));
             run(0, &budget)
         });

@@ -1,13 +1,13 @@
 //! Any plan, as soon as possible: several kinds of search take turns, in rounds of growing work.
 
-use super::beam::FrontToFront;
-use super::board::{Board, Way, with_stack};
+use super::board::{Board, USUAL_WORDS, Way, with_stack};
 use super::bound::PatternDatabase;
 use super::context::SolverContext;
 use super::delivery::deliver_all;
 use super::exact::GreedySearch;
-use super::fess::{FessTables, MOST_WORDS, MeetingTable, Portfolio, SearchFactory, Strategy};
+use super::fess::{FessTables, MeetingTable, Portfolio, SearchFactory, Strategy};
 use super::job::Answer;
+use super::lns::NeighbourhoodSearch;
 use crate::search::{Budget, Limit, if_it_fits, race};
 use crate::sokoban::Step;
 
@@ -17,12 +17,10 @@ const FIRST_SHARE: u64 = 1_000_000;
 const LARGEST_SHARE: u64 = 1_000_000_000;
 /// On a small floor there is little to plan, and many states are worth more than well-chosen ones.
 const SMALL_FLOOR: usize = 80;
-/// Beams do best where the crates are on average at most this many pushes from a target.
-const NEAR: usize = 3;
-/// The work that the portfolio has to itself, and from then on the beams' work in hundredths of the portfolio's.
-const BEAMS_WHEN_NEAR: (u64, u64) = (20_000_000, 150);
-const BEAMS_WHEN_FAR: (u64, u64) = (400_000_000, 40);
-const MOST_HELPERS: usize = 15;
+/// Until the portfolio has had this much work it is the likelier to succeed, and from then on neighbourhood search is.
+const PORTFOLIO_LEAD: u64 = 300_000_000;
+/// Before and after that, the work for neighbourhood search in hundredths of the portfolio's.
+const NEIGHBOURHOOD_SHARES: [u64; 2] = [30, 300];
 /// Once memory is full, the searches that keep little go on until the work is this many times what it was.
 const WORK_AFTER_FULL_MEMORY: u64 = 8;
 
@@ -68,7 +66,7 @@ fn in_rounds<const N: usize>(
 ) -> Result<Option<Answer>, Limit> {
     let SolverContext { board, budget, .. } = *context;
     // As a constant, this keeps feature-space search from being compiled for sizes that it never runs on.
-    let tables = if const { N <= MOST_WORDS } { context.tables()? } else { None };
+    let tables = if const { N <= USUAL_WORDS } { context.tables()? } else { None };
     let meetings = tables.map(|tables| MeetingTable::new(tables, budget));
     let shared = tables.zip(meetings.as_ref());
     let portfolio = shared.map(|(tables, meetings)| Ok(Portfolio::new(context.factory(tables)?, meetings)));
@@ -88,12 +86,12 @@ fn in_rounds<const N: usize>(
                 // An easy level gets the same plan on any number of threads.
                 0 => Vec::new(),
                 1 => {
-                    let mut assignments = assign(1 + race.reserve_threads(MOST_HELPERS));
+                    let mut assignments = assign(1 + race.reserve_threads());
                     own = assignments.remove(0);
                     assignments
                 }
                 // A thread that falls idle later would have to repeat all that a strategy has done.
-                _ => vec![vec![Strategy::RandomRestart]; race.reserve_threads(MOST_HELPERS)],
+                _ => vec![vec![Strategy::RandomRestart]; race.reserve_threads()],
             };
             for strategies in assignments {
                 let seed = seed + 1 + race.helpers() as u64;
@@ -117,12 +115,9 @@ fn in_rounds<const N: usize>(
 /// The searches of one thread that prove nothing.
 struct Searches<'t, 'a, const N: usize> {
     portfolio: Option<Portfolio<'t, 'a, N>>,
-    beams: FrontToFront<'a, N>,
-    /// The work for the beams, in hundredths of that for the portfolio.
-    beam_share: u64,
-    /// The work that the portfolio has had, and how much it has before the beams get any.
+    neighbourhoods: NeighbourhoodSearch<'a, N>,
+    /// The work that the portfolio has had.
     work: u64,
-    head_start: u64,
 }
 
 impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
@@ -132,30 +127,21 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
         seed: u64,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let distances = board.pushes.distances(board.targets.cells());
-        let distance = |&cell: &usize| distances[board.pushes.sides.place(cell, board.start.agent)] as usize;
-        let are_near =
-            board.start.cells.iter().map(distance).sum::<usize>() <= NEAR * board.start.cells.len();
-        let (head_start, beam_share) = if are_near { BEAMS_WHEN_NEAR } else { BEAMS_WHEN_FAR };
-        Self { portfolio, beams: FrontToFront::new(board, seed, budget), beam_share, work: 0, head_start }
+        Self { portfolio, neighbourhoods: NeighbourhoodSearch::new(board, seed, budget), work: 0 }
     }
 
     fn round(&mut self, strategies: &[Strategy], share: u64) -> Result<Option<Vec<Step>>, Limit> {
         let work = Strategy::shares_of(strategies) * share;
-        if const { N <= MOST_WORDS }
+        if const { N <= USUAL_WORDS }
             && let Some(portfolio) = &mut self.portfolio
+            && let Some(steps) = portfolio.round(strategies, share)?
         {
-            if let Some(steps) = portfolio.round(strategies, share)? {
-                return Ok(Some(steps));
-            }
-            self.work += work;
-            return self.beams.run(if self.work > self.head_start {
-                work * self.beam_share / 100
-            } else {
-                0
-            });
+            return Ok(Some(steps));
         }
-        self.beams.run(work)
+        self.work += work;
+        let work = work * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100;
+        self.portfolio.iter().for_each(|portfolio| portfolio.overlook(work));
+        self.neighbourhoods.run(work)
     }
 }
 
@@ -166,7 +152,7 @@ fn help<const N: usize>(
     (strategies, seed): (&[Strategy], u64),
     budget: &Budget,
 ) -> Result<Option<Answer>, Limit> {
-    let portfolio = shared.filter(|_| const { N <= MOST_WORDS }).map(|(tables, meetings)| {
+    let portfolio = shared.filter(|_| const { N <= USUAL_WORDS }).map(|(tables, meetings)| {
         let groups = PatternDatabase::deadlocks(&tables.board, Way::Push, budget);
         Ok(Portfolio::new(SearchFactory::new(tables, groups, seed, budget)?, meetings))
     });

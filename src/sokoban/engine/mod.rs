@@ -5,7 +5,7 @@
 //! 1. `job` has the requests and answers, `cost` what a search makes least, and `board` the level as the engine sees it.
 //! 2. `deadlock` proves that positions are lost, and `bound` gives lower bounds on the pushes that they need.
 //!    `unsolvable` has the quick proofs that a whole level is lost.
-//! 3. `delivery`, `fess` (feature-space search) and `beam` find plans quickly, and prove nothing.
+//! 3. `delivery`, `fess` (feature-space search) and `lns` (large neighbourhood search) find plans quickly, and prove nothing.
 //! 4. `context` holds the tables that the searches on one level share.
 //! 5. `exact` has the searches that can prove a plan optimal or a level unsolvable.
 //! 6. `first_plan` runs both kinds side by side, and `shorten` improves a plan.
@@ -13,7 +13,6 @@
 //!
 //! The engine is compiled for several sizes of cell set, and each level runs on the smallest that holds it.
 
-mod beam;
 mod board;
 mod bound;
 mod context;
@@ -26,6 +25,7 @@ mod first_plan;
 mod job;
 #[cfg(feature = "kernels")]
 pub mod kernels;
+mod lns;
 mod optimum;
 mod prover;
 mod shorten;

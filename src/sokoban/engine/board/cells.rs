@@ -55,6 +55,18 @@ impl<const N: usize> CellSet<N> {
     }
 
     #[inline]
+    pub fn insert(&mut self, cell: usize) {
+        self.0[cell / 64] |= 1 << (cell % 64);
+    }
+
+    /// As [`Self::moved`], in place. It touches two words, however large the set is.
+    #[inline]
+    pub fn relocate(&mut self, from: usize, to: usize) {
+        self.0[from / 64] &= !(1 << (from % 64));
+        self.insert(to);
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
@@ -187,7 +199,7 @@ impl<const N: usize> CellSet<N> {
 impl<const N: usize> FromIterator<usize> for CellSet<N> {
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
         let mut set = Self::EMPTY;
-        cells.into_iter().for_each(|cell| set.0[cell / 64] |= 1 << (cell % 64));
+        cells.into_iter().for_each(|cell| set.insert(cell));
         set
     }
 }

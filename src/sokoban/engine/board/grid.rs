@@ -3,7 +3,7 @@
 //! The spare column is never floor, so a step off either side lands on a wall.
 
 use super::cells::NARROW_WORDS;
-use crate::sokoban::{Direction, Level, Terrain};
+use crate::sokoban::{Direction, Level, Step, Terrain};
 
 /// The engine's numbering of the cells, and which of them are floor.
 #[derive(Clone)]
@@ -53,6 +53,25 @@ impl Grid {
     #[inline]
     pub fn next(&self, cell: usize, direction: Direction) -> usize {
         direction.from(cell, self.stride)
+    }
+
+    /// The cell after each of the steps.
+    pub fn cells_along(&self, from: usize, steps: Vec<Step>) -> impl Iterator<Item = usize> {
+        steps.into_iter().scan(from, |cell, step| {
+            *cell = self.next(*cell, step.direction);
+            Some(*cell)
+        })
+    }
+
+    /// From a cell to its neighbour.
+    #[inline]
+    pub fn direction(&self, from: usize, to: usize) -> Direction {
+        match (from.abs_diff(to) == 1, to > from) {
+            (false, false) => Direction::North,
+            (true, true) => Direction::East,
+            (false, true) => Direction::South,
+            (true, false) => Direction::West,
+        }
     }
 
     /// The steps between two cells if nothing were in the way.

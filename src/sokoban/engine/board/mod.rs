@@ -78,12 +78,41 @@ pub struct CrateStep {
     pub agent: usize,
 }
 
+impl CrateStep {
+    /// The crate on `from` goes this way, in rows of this length.
+    #[inline]
+    pub fn new(way: Way, from: usize, direction: Direction, stride: usize) -> Self {
+        let to = direction.from(from, stride);
+        Self { from, to, agent: if way == Way::Push { from } else { direction.from(to, stride) } }
+    }
+
+    /// The pull that undoes a push, or the push that undoes a pull.
+    pub fn undone(self) -> Self {
+        Self { from: self.to, to: self.from, agent: self.stand() }
+    }
+
+    /// Where the agent must be to make it.
+    #[inline]
+    pub fn stand(self) -> usize {
+        if self.agent == self.from { 2 * self.from - self.to } else { self.to }
+    }
+
+    /// The other cell that must be free: the crate enters it in a push, and the agent in a pull.
+    #[inline]
+    pub fn entered(self) -> usize {
+        if self.agent == self.from { self.to } else { self.agent }
+    }
+}
+
 /// What a crate of a class on a cell adds to the hash of a layout, by exclusive or.
 #[inline]
 pub fn crate_token(class: usize, cell: usize) -> u64 {
     scrambled((class << 16 | cell) as u64)
 }
 
+/// A board with more words in a set of cells, or with more crates, is *large*.
+pub const USUAL_WORDS: usize = 32;
+pub const USUAL_CRATES: usize = 128;
 /// The grid, the push graph and each search's small tables.
 const BYTES_PER_CELL: usize = 200;
 
@@ -167,7 +196,7 @@ impl<const N: usize> Board<N> {
 
     /// Whether a search that lists every push of a position takes long over a single one.
     pub fn is_large(&self) -> bool {
-        N > 32 || self.start.cells.len() > 128
+        N > USUAL_WORDS || self.start.cells.len() > USUAL_CRATES
     }
 
     /// This work for an exact search, or none on a large board where a single expansion could take far more.
@@ -221,6 +250,21 @@ impl<const N: usize> Board<N> {
     #[inline]
     pub fn reach(&self, from: CellSet<N>, crates: &CellSet<N>) -> CellSet<N> {
         from.flood(&(self.floor - *crates), self.grid.stride)
+    }
+
+    /// Cells that an agent in this region is sure to reach after the step. The more they are, the sooner a flood from
+    /// them ends. They are all that is left of the region, if that goes round the crate's new cell in one arc.
+    #[inline]
+    pub fn known_reach(&self, region: &CellSet<N>, CrateStep { to, agent, .. }: CrateStep) -> CellSet<N> {
+        let beside = Direction::ALL.map(|side| self.grid.next(to, side));
+        let is_open = beside.map(|cell| region.contains(cell));
+        let ends_an_arc = |&side: &usize| {
+            let next = (side + 1) % 4;
+            let corner = self.grid.next(beside[side], Direction::ALL[next]);
+            is_open[side] & !(is_open[next] & region.contains(corner))
+        };
+        let may_split = region.contains(to) && (0..4).filter(ends_an_arc).count() > 1;
+        if may_split { CellSet::only(agent) } else { region.moved(to, agent) }
     }
 
     /// The cells that have one of `behind` on the near side and one of `ahead` on the far side.
@@ -308,12 +352,7 @@ impl<const N: usize> Board<N> {
         std::iter::from_fn(move || {
             loop {
                 if let Some(from) = movable.get_mut(turn)?.take_first() {
-                    let next = |cell: usize| Direction::ALL[turn].from(cell, stride);
-                    return Some(CrateStep {
-                        from,
-                        to: next(from),
-                        agent: if way == Way::Push { from } else { next(next(from)) },
-                    });
+                    return Some(CrateStep::new(way, from, Direction::ALL[turn], stride));
                 }
                 turn += 1;
             }

@@ -71,6 +71,11 @@ impl PushGraph {
         distances
     }
 
+    /// The least of the distances of a cell's places, if there is one.
+    pub fn least_at(&self, cell: usize, distances: &[u32]) -> Option<u16> {
+        self.sides.places(cell).map(|place| distances[place]).min()?.try_into().ok()
+    }
+
     /// By cell, a bit for each of the targets that a crate there can reach. Past 128 targets the bits are shared.
     pub fn reached(&self, targets: impl Iterator<Item = usize>) -> Vec<u128> {
         let (mut masks, mut pending) = (vec![0_u128; self.sources.len()], VecDeque::new());

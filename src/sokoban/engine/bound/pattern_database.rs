@@ -33,7 +33,7 @@ pub struct PatternDatabase<'a, const N: usize> {
     cells: CellSet<N>,
     /// By size, from 1.
     costs: Vec<GroupCosts<'a>>,
-    /// The work that had been done when the database was made.
+    /// The work that does not count towards the tables, such as all that came before the database.
     began: u64,
     /// The amount of work at which the next size is worked out.
     due: u64,
@@ -87,6 +87,11 @@ impl<'a, const N: usize> PatternDatabase<'a, N> {
             self.due = self.began + (self.due - self.began) * self.threads / threads as u64;
         }
         self.threads = threads as u64;
+    }
+
+    /// The next tables are due after so much more work.
+    pub fn postpone(&mut self, work: u64) {
+        (self.began, self.due) = (self.began + work, self.due.saturating_add(work));
     }
 
     pub fn tables(&self) -> Arc<PatternTables<N>> {

@@ -21,11 +21,15 @@ pub fn unpullable<const N: usize>(
     }
 }
 
-/// The regions of the solved board that the agent may end in: those from which the crates can be pulled apart.
-pub fn last_regions<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Vec<CellSet<N>>, Limit> {
+/// With crates on these targets, the regions that the agent may end in: those from which the crates can be pulled apart.
+pub fn last_regions<const N: usize>(
+    board: &Board<N>,
+    filled: CellSet<N>,
+    budget: &Budget,
+) -> Result<Vec<CellSet<N>>, Limit> {
     let mut regions = Vec::new();
-    for region in board.regions(board.targets) {
-        if (unpullable(board, board.targets, region, budget)? - board.start.crates).is_empty() {
+    for region in board.regions(filled) {
+        if (unpullable(board, filled, region, budget)? - board.start.crates).is_empty() {
             regions.push(region);
         }
     }

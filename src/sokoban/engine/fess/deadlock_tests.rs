@@ -46,6 +46,12 @@ impl<'a, const N: usize> DeadlockTests<'a, N> {
         })))
     }
 
+    /// So much of the thread's work is not to count towards tables and learning.
+    pub fn overlook(&mut self, work: u64) {
+        self.groups.borrow_mut().postpone(work);
+        self.learned.overlooked_work += work;
+    }
+
     /// The crates that are worth pushing next.
     pub fn movable(&self, state: &FessState<N>, misplaced: &CellSet<N>) -> Result<CellSet<N>, Limit> {
         let (board, crates) = (self.board, &state.position.crates);

@@ -17,7 +17,7 @@ pub struct SearchFactory<'a, const N: usize> {
     pub tables: &'a FessTables<N>,
     pub budget: &'a Budget<'a>,
     pub groups: SharedPatternDatabase<'a, N>,
-    deadlocks: SharedDeadlockTests<'a, N>,
+    pub(super) deadlocks: SharedDeadlockTests<'a, N>,
     /// The backward search for the packing plan that uses no random noise.
     pub(super) planner: FessTree<'a, N>,
     pub(super) random: Random,

@@ -37,8 +37,7 @@ impl<const N: usize> FloorGeometry<N> {
             }
             let distances = board.pushes.distances([to].into_iter());
             for from in board.floor.cells() {
-                let least = board.pushes.sides.places(from).map(|place| distances[place]).min();
-                pushes[to * cells + from] = least.and_then(|least| least.try_into().ok()).unwrap_or(FAR);
+                pushes[to * cells + from] = board.pushes.least_at(from, &distances).unwrap_or(FAR);
             }
         }
         let to_targets = |from: usize| board.targets.cells().map(move |to| to * cells + from);

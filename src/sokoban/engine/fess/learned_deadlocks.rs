@@ -31,9 +31,10 @@ pub struct LearnedDeadlocks<'a, const N: usize> {
     dead: PatternTrie<N, ()>,
     /// What is left of the positions that learning has already looked at.
     tried: Set<(CellSet<N>, usize)>,
-    /// The work spent on learning; and below, the work that had been done before any of it.
+    /// The work spent on learning.
     work: u64,
-    work_before: u64,
+    /// The part of the thread's work of which learning gets no share, such as all that came before it.
+    pub overlooked_work: u64,
     budget: &'a Budget<'a>,
     lease: Lease<'a>,
 }
@@ -47,7 +48,7 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
             dead: PatternTrie::new(),
             tried: Set::default(),
             work: 0,
-            work_before: budget.work(),
+            overlooked_work: budget.work(),
             budget,
             lease: budget.lease(),
         }
@@ -60,7 +61,8 @@ impl<'a, const N: usize> LearnedDeadlocks<'a, N> {
     /// Tries to prove the position lost, unless learning has had its share of the work. Returns whether it did.
     pub fn learn_from(&mut self, state: &FessState<N>) -> Result<bool, Limit> {
         let began = self.budget.work();
-        if self.work * SHARE > began - self.work_before || self.dead.len() >= MOST_PATTERNS {
+        if self.work * SHARE > began.saturating_sub(self.overlooked_work) || self.dead.len() >= MOST_PATTERNS
+        {
             return Ok(false);
         }
         let left = self.cleared(state.position.crates, state.region)?;

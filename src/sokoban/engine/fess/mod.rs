@@ -33,6 +33,6 @@ pub use self::factory::SearchFactory;
 pub use self::meeting_table::MeetingTable;
 pub use self::portfolio::Portfolio;
 pub use self::strategy::Strategy;
-pub use self::tables::{FessTables, MOST_WORDS};
+pub use self::tables::FessTables;
 #[cfg(feature = "kernels")]
 pub use self::{macro_moves::MacroMoves, state::FessState};

@@ -95,9 +95,8 @@ impl<const N: usize> PackingPlan<N> {
         for stage in stages.iter_mut().filter(|stage| !stage.zone.is_empty()) {
             let graph = graph_among(board, &(stage.filled | stage.waiting));
             let distances = graph.distances(stage.zone.cells());
-            let least =
-                |cell: usize| graph.sides.places(cell).map(|place| distances[place]).min()?.try_into().ok();
-            stage.to_zone = (0..board.grid.is_floor.len()).map(|cell| least(cell).unwrap_or(FAR)).collect();
+            let least = |cell: usize| graph.least_at(cell, &distances).unwrap_or(FAR);
+            stage.to_zone = (0..board.grid.is_floor.len()).map(least).collect();
         }
         Ok(Self { stages, foundation, wanted })
     }

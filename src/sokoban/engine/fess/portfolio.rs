@@ -44,6 +44,11 @@ impl<'t, 'a, const N: usize> Portfolio<'t, 'a, N> {
         Ok(None)
     }
 
+    /// This much work goes to a search that has no use for the deadlock tests, and so earns them none.
+    pub fn overlook(&self, work: u64) {
+        self.factory.deadlocks.borrow_mut().overlook(work);
+    }
+
     /// The search starts afresh if there is now a better plan or hub for it.
     fn resume(&mut self, strategy: Strategy, work: u64) -> Result<Option<Vec<Step>>, Limit> {
         use Strategy::*;

@@ -3,12 +3,12 @@
 use super::geometry::{FAR, FloorGeometry};
 use super::state::{FessState, MacroMove};
 use crate::search::{Budget, Limit};
-use crate::sokoban::engine::board::{Board, CellSet, PushGraph};
+use crate::sokoban::engine::board::{Board, CellSet, PushGraph, USUAL_CRATES};
 use crate::sokoban::engine::deadlock::{last_regions, unpullable};
 
 /// A bit for each base, by slot.
 type Mask = u128;
-pub const MOST_CRATES: usize = Mask::BITS as usize;
+const _: () = assert!(USUAL_CRATES <= Mask::BITS as usize);
 
 /// The cells where the crates start, called *bases*. A backward search must bring a crate to each.
 pub struct StartCells<const N: usize> {
@@ -103,7 +103,7 @@ impl<const N: usize> StartCells<N> {
         let rows: Vec<Mask> =
             crates.map(|(slot, cell)| self.sources[cell] & self.own[board.class_of[slot]] & bases).collect();
         budget.spend(10 * rows.len())?;
-        let (mut holders, mut free) = ([0; MOST_CRATES], bases);
+        let (mut holders, mut free) = ([0; USUAL_CRATES], bases);
         Ok((0..rows.len()).all(|row| augment(&rows, row, &mut holders, &mut free, &mut 0)))
     }
 }
@@ -111,7 +111,7 @@ impl<const N: usize> StartCells<N> {
 fn augment(
     rows: &[Mask],
     row: usize,
-    holders: &mut [u8; MOST_CRATES],
+    holders: &mut [u8; USUAL_CRATES],
     free: &mut Mask,
     tried: &mut Mask,
 ) -> bool {
@@ -130,6 +130,6 @@ fn augment(
 
 /// The solved board, once for each region that the agent may end in.
 pub fn solved_states<const N: usize>(board: &Board<N>, budget: &Budget) -> Result<Vec<FessState<N>>, Limit> {
-    let agents = last_regions(board, budget)?.into_iter().filter_map(|region| region.first());
+    let agents = last_regions(board, board.targets, budget)?.into_iter().filter_map(|region| region.first());
     Ok(agents.map(|agent| FessState::new(board, board.solved_cells(), agent)).collect())
 }

@@ -1,14 +1,11 @@
 //! The tables that feature-space search builds once for a level.
 
 use super::geometry::FloorGeometry;
-use super::start_cells::{MOST_CRATES, solved_states};
+use super::start_cells::solved_states;
 use super::state::FessState;
 use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::engine::board::Board;
 use crate::sokoban::engine::bound::chosen_targets;
-
-/// The largest cell set for feature-space search, whose tables grow with the square of the floor.
-pub const MOST_WORDS: usize = 32;
 
 /// The tables that all feature-space searches on a level share, on any number of threads.
 pub struct FessTables<const N: usize> {
@@ -20,9 +17,9 @@ pub struct FessTables<const N: usize> {
 }
 
 impl<const N: usize> FessTables<N> {
-    /// None if the level is too large, or its solved board cannot be taken apart.
+    /// None if the level is large, since the tables grow with the square of the floor, or if its solved board cannot be taken apart.
     pub fn new(level: &Board<N>, lease: &mut Lease, budget: &Budget) -> Result<Option<Self>, Limit> {
-        if N > MOST_WORDS || level.start.cells.len() > MOST_CRATES {
+        if level.is_large() {
             return Ok(None);
         }
         let Some(targets) = chosen_targets(level, &level.start, budget)? else { return Ok(None) };

@@ -4,11 +4,12 @@ use super::segment::{RerouteScope, Rerouting, reroute};
 use crate::hash::{Set, hash_of};
 use crate::search::Limit;
 use crate::sokoban::Step;
-use crate::sokoban::engine::board::{CellSet, Position, walk};
+use crate::sokoban::engine::board::{CellSet, Position, USUAL_WORDS, walk};
 use crate::sokoban::engine::context::SolverContext;
 use crate::sokoban::engine::cost::PlanCost;
 use crate::sokoban::engine::exact::VicinitySize;
-use crate::sokoban::engine::fess::{MOST_WORDS, SearchFactory};
+use crate::sokoban::engine::fess::SearchFactory;
+use crate::sokoban::engine::lns::NeighbourhoodShortening;
 
 #[derive(Clone, Copy, Debug)]
 enum Tactic {
@@ -16,6 +17,10 @@ enum Tactic {
     Reroute(RerouteScope, usize),
     /// A feature-space search for a new ending, below the pushes of the plan.
     NewEnding,
+    /// Large neighbourhood search: new ways for a few crates at a time, all through the plan.
+    Repairs,
+    /// Large neighbourhood search for another plan with few pushes, afresh or from a part of this one.
+    NewPlan,
 }
 
 const fn near(displaced: usize, pushes: usize) -> Tactic {
@@ -27,7 +32,9 @@ const fn reorder(displaced: usize, pushes: usize) -> Tactic {
 }
 
 /// The tactics that cut pushes, each with its weight.
-const FOR_PUSHES: [(Tactic, u64); 9] = [
+const FOR_PUSHES: [(Tactic, u64); 11] = [
+    (Tactic::Repairs, 8),
+    (Tactic::NewPlan, 24),
     (Tactic::Reroute(RerouteScope::All, 16), 1),
     (Tactic::Reroute(RerouteScope::All, 40), 1),
     (Tactic::NewEnding, 4),
@@ -51,7 +58,8 @@ const WHOLE: usize = 60_000;
 /// An attempt at a segment takes about this much work for the square of its pushes. It may take more while its tactic gains nothing.
 const WORK_FOR_PUSHES: u64 = 1000;
 const WORK_FOR_MOVES: u64 = 2000;
-const LEAST_WORK_FOR_ENDING: u64 = 3_000_000;
+/// For an attempt of a tactic that has no segments.
+const WORK_FOR_WHOLE_PLAN: u64 = 3_000_000;
 
 /// Improves a plan with several tactics, and gives most work to those that have lately gained.
 pub struct Shortener<'s, 'a, const N: usize> {
@@ -61,6 +69,7 @@ pub struct Shortener<'s, 'a, const N: usize> {
     /// The hashes of the segments and tactics on which more work would be wasted.
     settled: Set<u64>,
     factory: Option<SearchFactory<'a, N>>,
+    neighbourhoods: NeighbourhoodShortening<'a, N>,
 }
 
 struct TacticState {
@@ -85,6 +94,11 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
             tactics: tactics.iter().map(untried).collect(),
             settled: Set::default(),
             factory: None,
+            neighbourhoods: NeighbourhoodShortening::new(
+                context.board,
+                context.budget.work() + context.seed.get(),
+                context.budget,
+            ),
         }
     }
 
@@ -134,7 +148,7 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         match tactic {
             Tactic::Reroute(RerouteScope::Swaps, _) => 0,
             Tactic::Reroute(_, segment) => rate * (segment.min(pushes) as u64 + 10).pow(2),
-            Tactic::NewEnding => LEAST_WORK_FOR_ENDING,
+            Tactic::NewEnding | Tactic::Repairs | Tactic::NewPlan => WORK_FOR_WHOLE_PLAN,
         }
     }
 
@@ -149,11 +163,16 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let TacticState { tactic, fruitless_work, cursor, .. } = self.tactics[index];
         let context = self.context;
         let usual_work = self.usual_work(tactic, way.len());
-        let Tactic::Reroute(scope, pushes) = tactic else {
-            // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
-            let allowance = usual_work << ((cursor + 1).trailing_zeros() / 2);
-            self.tactics[index].cursor += 1;
-            return self.find_new_ending(index, way, floor, most_work.min(allowance));
+        let (scope, pushes) = match tactic {
+            Tactic::Reroute(scope, pushes) => (scope, pushes),
+            Tactic::Repairs => return self.neighbourhoods.repair(way, most_work.min(usual_work)),
+            Tactic::NewPlan => return self.neighbourhoods.replace(way, most_work.min(usual_work)),
+            Tactic::NewEnding => {
+                // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
+                let allowance = usual_work << ((cursor + 1).trailing_zeros() / 2);
+                self.tactics[index].cursor += 1;
+                return self.find_new_ending(index, way, floor, most_work.min(allowance));
+            }
         };
         let firsts = (0..way.len().saturating_sub(1 + pushes / 2).max(1)).step_by(pushes / 2);
         let segments = firsts.map(|first| (first, &way[first..way.len().min(first + pushes + 1)]));
@@ -186,7 +205,7 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         work: u64,
     ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
         // With spare targets, the plan may fill others than feature-space search does.
-        if const { N <= MOST_WORDS }
+        if const { N <= USUAL_WORDS }
             && self.context.board.has_one_goal()
             && let Some(tables) = self.context.tables()?
         {
