@@ -19,8 +19,10 @@ const LARGEST_SHARE: u64 = 1_000_000_000;
 const SMALL_FLOOR: usize = 80;
 /// Until the portfolio has had this much work it is the likelier to succeed, and from then on neighbourhood search is.
 const PORTFOLIO_LEAD: u64 = 300_000_000;
-/// Before and after that, the work for neighbourhood search in hundredths of the portfolio's.
-const NEIGHBOURHOOD_SHARES: [u64; 2] = [30, 300];
+/// Before and after that, the work for neighbourhood search: so many hundredths of the portfolio's for each crate.
+const NEIGHBOURHOOD_SHARES: [u64; 2] = [2, 12];
+/// More crates than these earn it no more.
+const CRATES_THAT_COUNT: usize = 60;
 /// Once memory is full, the searches that keep little go on until the work is this many times what it was.
 const WORK_AFTER_FULL_MEMORY: u64 = 8;
 
@@ -116,6 +118,7 @@ fn in_rounds<const N: usize>(
 struct Searches<'t, 'a, const N: usize> {
     portfolio: Option<Portfolio<'t, 'a, N>>,
     neighbourhoods: NeighbourhoodSearch<'a, N>,
+    crates: u64,
     /// The work that the portfolio has had.
     work: u64,
 }
@@ -127,7 +130,8 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
         seed: u64,
         budget: &'a Budget<'a>,
     ) -> Self {
-        Self { portfolio, neighbourhoods: NeighbourhoodSearch::new(board, seed, budget), work: 0 }
+        let crates = board.start.cells.len().min(CRATES_THAT_COUNT) as u64;
+        Self { portfolio, neighbourhoods: NeighbourhoodSearch::new(board, seed, budget), crates, work: 0 }
     }
 
     fn round(&mut self, strategies: &[Strategy], share: u64) -> Result<Option<Vec<Step>>, Limit> {
@@ -139,7 +143,7 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
             return Ok(Some(steps));
         }
         self.work += work;
-        let work = work * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100;
+        let work = work * self.crates * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100;
         self.portfolio.iter().for_each(|portfolio| portfolio.overlook(work));
         self.neighbourhoods.run(work)
     }

@@ -6,7 +6,7 @@ use super::gap::Gap;
 use crate::sokoban::engine::board::{CellSet, CrateStep, Way, crate_token};
 
 /// The most crates that can be freed at once.
-pub const MOST_FREED: usize = 12;
+pub const MOST_FREED: usize = 8;
 
 /// What a crate on some cell costs with each home.
 pub type Row = [i32; MOST_FREED];

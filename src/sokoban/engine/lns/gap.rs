@@ -4,7 +4,7 @@
 //! Morris's breakout method, a defect that resists repair makes its cells weigh more, until another is worth having instead.
 
 use super::half_plan::HalfPlan;
-use super::settings::Settings;
+use super::settings::{Aim, Settings};
 use crate::search::{Budget, Lease, Limit};
 use crate::sokoban::engine::board::{Board, CellSet, PushGraph, Way};
 use crate::sokoban::engine::bound::{IMPOSSIBLE, Matching, lanes};
@@ -13,6 +13,12 @@ use crate::sokoban::engine::bound::{IMPOSSIBLE, Matching, lanes};
 const FAR: u16 = u16::MAX;
 /// The cost of a mate that is out of a crate's reach, which another pairing may mend.
 const ASTRAY: i32 = 1 << 17;
+/// What a defect costs, besides 1 for each move between it and its mate.
+const DEFECT: i32 = 2;
+/// The cost of a corral at a front. A defect or a vacant home that the agent cannot get to costs 1.
+const CORRAL: i32 = 2;
+/// What a repair that fails adds to the weights of its defect's cells.
+const FAILURE: i32 = 4;
 /// What it costs at least that the agent cannot walk from one front to the other.
 const AGENT_APART: i32 = 10;
 /// The distances may take one part in so many of the memory limit.
@@ -124,10 +130,11 @@ impl<'a, const N: usize> Gap<'a, N> {
     #[inline]
     pub fn cost(&self, way: Way, cell: usize, home: usize) -> i32 {
         let weight = self.weights[way as usize][cell] + self.weights[way.opposite() as usize][home];
-        match self.distance(way, cell, home) {
-            0 => 0,
-            FAR => ASTRAY,
-            moves => self.settings.defect + (1 + self.settings.thrift) * i32::from(moves) + weight,
+        match (self.distance(way, cell, home), self.settings.aim) {
+            (0, _) => 0,
+            (FAR, _) => ASTRAY,
+            (moves, Aim::SmallerGap { thrift }) => DEFECT + (1 + thrift) * i32::from(moves) + weight,
+            (moves, Aim::FewerPushes) => moves.into(),
         }
     }
 
@@ -143,22 +150,16 @@ impl<'a, const N: usize> Gap<'a, N> {
         self.budget.spend((corrals + 2) * (5 + 3 * N))?;
         let out_of_reach = (*crates - homes - board.around(region)) | (homes - *crates - *region);
         let apart = if region.meets(&other.region) { 0 } else { AGENT_APART + self.agent_weight };
-        Ok(self.settings.corral * corrals as i32
-            + self.settings.out_of_reach * out_of_reach.len() as i32
-            + apart)
+        Ok(CORRAL * corrals as i32 + out_of_reach.len() as i32 + apart)
     }
 
     pub fn raise_weights(&mut self, way: Way, cell: usize, home: usize) {
-        self.weights[way as usize][cell] += self.settings.failure;
-        self.weights[way.opposite() as usize][home] += self.settings.failure;
+        self.weights[way as usize][cell] += FAILURE;
+        self.weights[way.opposite() as usize][home] += FAILURE;
     }
 
     pub fn raise_agent_weight(&mut self) {
-        self.agent_weight += 2 * self.settings.failure;
-    }
-
-    pub fn clear_weights(&mut self) {
-        self.weights.iter_mut().for_each(|weights| weights.fill(0));
+        self.agent_weight += 2 * FAILURE;
     }
 
     /// Takes an eighth off every weight.

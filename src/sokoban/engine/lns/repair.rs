@@ -18,7 +18,7 @@ use crate::sokoban::engine::board::{Board, CellSet, CrateStep, Way};
 use crate::sokoban::engine::deadlock::{CorralDeadlocks, FreezeTest, unpullable};
 
 /// So many steps count as much as 1 of the gap's cost, which keeps the plan from growing for nothing.
-const STEPS_PER_COST: i32 = 4;
+const STEPS_PER_COST: i32 = 2;
 
 /// What a repair has found.
 pub struct Repaired {
@@ -118,8 +118,8 @@ impl<'a, const N: usize> Repairer<'a, N> {
         let [first, mut last] =
             [&own.root, &own.front].map(|end| freed.place(slots.iter().map(|&it| end.cells[it])));
         last.steps = (own.moves.len() - schedule.moves.len()) as u32;
-        let step_weight =
-            [0, 0, 1, 2][random.below(4)] + [1, 2][random.below(2)] * gap.settings.thrift as u32;
+        let thrift = if let Aim::SmallerGap { thrift } = gap.settings.aim { thrift as u32 } else { 0 };
+        let step_weight = [0, 0, 1, 2][random.below(4)] + [1, 2][random.below(2)] * thrift;
         let mut repair = Repair {
             tables,
             random,
@@ -296,11 +296,11 @@ impl<const N: usize> Repair<'_, '_, N> {
     fn value(&self, freed: &Placement, crates: &CellSet<N>, region: &CellSet<N>) -> Result<i32, Limit> {
         let steps = freed.steps as i32;
         Ok(match self.gap.settings.aim {
-            Aim::SmallerGap => {
+            Aim::SmallerGap { thrift } => {
                 freed.cost
                     + self.gap.penalty(crates, region, self.other)?
+                    + steps * thrift
                     + steps / STEPS_PER_COST
-                    + steps * self.gap.settings.thrift
             }
             Aim::FewerPushes if freed.cost == 0 && region.meets(&self.other.region) => steps,
             Aim::FewerPushes => i32::MAX,
@@ -315,7 +315,7 @@ impl<const N: usize> Repair<'_, '_, N> {
     /// Of equal ranks, steps come last and in a random order.
     #[inline]
     fn queue(&mut self, stage: usize, (cost, steps): (i32, u32), id: u32, edge: Edge) {
-        if self.gap.settings.aim == Aim::SmallerGap || cost + steps as i32 <= self.best_value.0 {
+        if self.gap.settings.aim != Aim::FewerPushes || cost + steps as i32 <= self.best_value.0 {
             let tie = if matches!(edge, Edge::Step(..)) { self.random.below(16) as u32 } else { 0 };
             let rank = 2 * cost as u32 + steps * self.step_weight;
             self.tables.queues[stage].push(Entry::new(rank << 4 | tie, id, edge));

@@ -13,22 +13,23 @@ const PAIRED: usize = 24;
 const PAIRED_AT_FIRST: usize = 256;
 const REPAIRS_PER_SMOOTHING: u64 = 25;
 /// It is stuck after so many repairs without fewer defects than before, and so many more for each defect.
-const PATIENCE: (usize, usize) = (800, 40);
-/// One time in so many that it is stuck, it starts afresh.
-const RESTART_PERIOD: u32 = 8;
+const PATIENCE: (usize, usize) = (350, 40);
+/// One attempt in so many starts afresh.
+const RESTART_PERIOD: u32 = 32;
 
 /// Large neighbourhood search for any plan.
 pub struct NeighbourhoodSearch<'a, const N: usize> {
     board: &'a Board<N>,
     budget: &'a Budget<'a>,
     random: Random,
-    /// Each new plan, and each that is destroyed in part, takes one of these as its [`Settings::thrift`].
+    /// Each new plan, and each that is destroyed in part, takes the next of these as its thrift.
     thrifts: &'static [i32],
     /// None before the first run, and while no targets have been found that the crates can be pulled off.
     plan: Option<GappedPlan<'a, N>>,
     repairs: u64,
-    times_stuck: u32,
-    /// Since it was last stuck: the fewest defects, and the repairs since there were first so few.
+    /// How often it has been stuck, or has closed the gap.
+    attempts: u32,
+    /// In this attempt: the fewest defects, and the repairs since there were first so few.
     fewest_defects: usize,
     fruitless_repairs: usize,
 }
@@ -40,10 +41,10 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
             board,
             budget,
             random,
-            thrifts: &[0],
+            thrifts: &[0, 1, 2],
             plan: None,
             repairs: 0,
-            times_stuck: 0,
+            attempts: 0,
             fewest_defects,
             fruitless_repairs: 0,
         }
@@ -81,7 +82,7 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
             let way = [Way::Push, Way::Pull][self.random.below(2)];
             let defects = self.pair_some(&mut plan, way, PAIRED)?;
             if defects.is_empty() && !plan.is_agent_apart() {
-                self.fewest_defects = usize::MAX;
+                (self.attempts, self.fewest_defects) = (self.attempts + 1, usize::MAX);
                 return Ok(Some(plan));
             }
             if self.is_stuck(defects.len()) {
@@ -97,15 +98,15 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
     /// Where targets are spare, it fills those that are cheapest from this position.
     fn new_plan(&mut self, position: &Position<N>) -> Result<Option<GappedPlan<'a, N>>, Limit> {
         let Some(goal) = chosen_targets(self.board, position, self.budget)? else { return Ok(None) };
-        let settings = Settings { thrift: self.thrift(), ..Settings::USUAL };
+        let settings = self.next_settings();
         let Some(mut plan) = GappedPlan::new(self.board, goal, settings, self.budget)? else {
             return Ok(None);
         };
         self.pair_some(&mut plan, Way::Push, PAIRED_AT_FIRST).map(|_| Some(plan))
     }
 
-    fn thrift(&mut self) -> i32 {
-        self.thrifts[self.random.below(self.thrifts.len())]
+    fn next_settings(&self) -> Settings {
+        Settings::for_closing(self.thrifts[self.attempts as usize % self.thrifts.len()])
     }
 
     /// Pairs so many of the defects as cheaply as can be, and gives all that there are then.
@@ -147,25 +148,25 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
         tries.into_iter().find(|&slot| within_reach.contains(half.front.cells[slot])).unwrap_or(tries[0])
     }
 
-    /// Every fourth time it has twice the patience, every sixteenth four times, and so on.
+    /// Every fourth attempt has twice the patience, every sixteenth four times, and so on.
     fn is_stuck(&mut self, defects: usize) -> bool {
         if defects < self.fewest_defects {
             (self.fewest_defects, self.fruitless_repairs) = (defects, 0);
         }
         self.fruitless_repairs += 1;
-        let doublings = (self.times_stuck + 1).trailing_zeros() / 2;
+        let doublings = (self.attempts + 1).trailing_zeros() / 2;
         self.fruitless_repairs > (PATIENCE.0 + PATIENCE.1 * self.fewest_defects) << doublings
     }
 
-    /// Drops the moves near a defect from both halves, or now and then all of them, and takes other settings.
+    /// Drops the moves near a defect from both halves, or now and then all of them.
     fn destroy(
         &mut self,
         mut plan: GappedPlan<'a, N>,
         way: Way,
         defects: &[usize],
     ) -> Result<Option<GappedPlan<'a, N>>, Limit> {
-        (self.times_stuck, self.fewest_defects) = (self.times_stuck + 1, usize::MAX);
-        if self.times_stuck.is_multiple_of(RESTART_PERIOD) {
+        (self.attempts, self.fewest_defects) = (self.attempts + 1, usize::MAX);
+        if self.attempts.is_multiple_of(RESTART_PERIOD) {
             let front = plan.halves[Way::Push as usize].front.clone();
             drop(plan);
             return self.new_plan(&front);
@@ -175,7 +176,7 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
         for half in &mut plan.halves {
             half.drop_moves(|cell| self.board.grid.manhattan_distance(cell, centre) <= radius)?;
         }
-        plan.gap.settings = Settings { thrift: self.thrift(), ..Settings::random(&mut self.random) };
+        plan.gap.settings = self.next_settings();
         plan.gap.pair_by_cells(&plan.halves);
         self.pair_some(&mut plan, way, PAIRED_AT_FIRST).map(|_| Some(plan))
     }

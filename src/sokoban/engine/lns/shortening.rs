@@ -63,7 +63,7 @@ impl<'a, const N: usize> NeighbourhoodShortening<'a, N> {
             return Ok(Some(plan));
         }
         let goal = way[way.len() - 1].cells.clone();
-        let Some(mut plan) = GappedPlan::new(self.board, goal, Settings::USUAL, self.budget)? else {
+        let Some(mut plan) = GappedPlan::new(self.board, goal, Settings::for_closing(0), self.budget)? else {
             return Ok(None);
         };
         let push = |pair: &[Position<N>]| {
@@ -85,7 +85,6 @@ impl<'a, const N: usize> NeighbourhoodShortening<'a, N> {
 
     /// Repairs a plan without a gap from both ends in turn, since some repairs are much easier from one.
     fn cut_pushes(&mut self, plan: &mut GappedPlan<N>, work: u64) -> Result<(), Limit> {
-        plan.gap.clear_weights();
         for way in [Way::Push, Way::Pull] {
             let until = self.budget.work().saturating_add(work / 2);
             plan.meet_after(if way == Way::Push { plan.length() } else { 0 })?;
