@@ -73,7 +73,9 @@ fn read_results(path: &Path, puzzles: &[Puzzle], solutions: &mut Solutions, reje
         Err(error) => return reject(error),
     };
     let text = text::decode(&bytes);
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+    // Files that have been joined may each begin with a byte-order mark.
+    let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}'));
+    for (line, number) in lines.zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         match solution_in(line, puzzles) {
             Ok(Some((index, steps))) => solutions.entry(index).or_default().push(steps),
             Ok(None) => {}

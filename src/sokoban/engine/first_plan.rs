@@ -101,7 +101,7 @@ fn in_rounds<const N: usize>(
                     with_stack::<N, _>(|| help(board, shared, (&strategies, seed), budget))
                 });
             }
-            if let Some(steps) = searches.round(&own, share)? {
+            if let Some(steps) = searches.round(&own, share, until.saturating_sub(budget.work()))? {
                 return Ok(Some(unproven(steps)));
             }
             if let Some(greedy) = &mut greedy
@@ -134,7 +134,13 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
         Self { portfolio, neighbourhoods: NeighbourhoodSearch::new(board, seed, budget), crates, work: 0 }
     }
 
-    fn round(&mut self, strategies: &[Strategy], share: u64) -> Result<Option<Vec<Step>>, Limit> {
+    /// Neighbourhood search gets no more than `most_work`.
+    fn round(
+        &mut self,
+        strategies: &[Strategy],
+        share: u64,
+        most_work: u64,
+    ) -> Result<Option<Vec<Step>>, Limit> {
         let work = Strategy::shares_of(strategies) * share;
         if const { N <= USUAL_WORDS }
             && let Some(portfolio) = &mut self.portfolio
@@ -143,7 +149,8 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
             return Ok(Some(steps));
         }
         self.work += work;
-        let work = work * self.crates * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100;
+        let work = most_work
+            .min(work * self.crates * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100);
         self.portfolio.iter().for_each(|portfolio| portfolio.overlook(work));
         self.neighbourhoods.run(work)
     }
@@ -162,7 +169,7 @@ fn help<const N: usize>(
     });
     let mut searches = Searches::new(board, portfolio.transpose()?, seed, budget);
     for share in shares(budget, u64::MAX, 1) {
-        if let Some(steps) = searches.round(strategies, share)? {
+        if let Some(steps) = searches.round(strategies, share, u64::MAX)? {
             return Ok(Some(unproven(steps)));
         }
     }

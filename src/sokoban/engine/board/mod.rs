@@ -52,8 +52,8 @@ pub struct CrateClass<const N: usize> {
 pub struct Position<const N: usize> {
     pub agent: usize,
     pub crates: CellSet<N>,
-    /// The crates' cells by slot: class after class, and ascending within each, so that crates which
-    /// can stand in for each other make one state however they are shuffled.
+    /// The crates' cells by slot, class after class. The exact searches keep them ascending within each, so that crates
+    /// which can stand in for each other make one state however they are shuffled.
     pub cells: Vec<usize>,
 }
 

@@ -146,11 +146,15 @@ impl<'a, const N: usize> Gap<'a, N> {
         other: &HalfPlan<N>,
     ) -> Result<i32, Limit> {
         let (board, homes) = (self.board, other.front.crates);
-        let corrals = board.regions(*crates | *region).count();
-        self.budget.spend((corrals + 2) * (5 + 3 * N))?;
+        self.budget.spend(10 + 6 * N)?;
+        let mut corrals = 0;
+        for _ in board.regions(*crates | *region) {
+            self.budget.spend(5 + 3 * N)?;
+            corrals += 1;
+        }
         let out_of_reach = (*crates - homes - board.around(region)) | (homes - *crates - *region);
         let apart = if region.meets(&other.region) { 0 } else { AGENT_APART + self.agent_weight };
-        Ok(CORRAL * corrals as i32 + out_of_reach.len() as i32 + apart)
+        Ok(CORRAL * corrals + out_of_reach.len() as i32 + apart)
     }
 
     pub fn raise_weights(&mut self, way: Way, cell: usize, home: usize) {

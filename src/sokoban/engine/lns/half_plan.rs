@@ -67,14 +67,15 @@ impl<'a, const N: usize> HalfPlan<'a, N> {
 
     /// Takes other moves, which must be possible from this cell. Walks that are still free stay as they are.
     pub fn replace(&mut self, agent: usize, mut moves: Vec<Move>) -> Result<(), Limit> {
-        // A repair holds a second list, and long walks lie apart from their moves.
-        self.lease.grow((3 * size_of_val(&moves[..])).saturating_sub(self.lease.bytes()))?;
         self.root.agent = agent;
         self.front.clone_from(&self.root);
         for next in &mut moves {
             self.budget.spend(4 + next.needs.len())?;
             self.make(next)?;
         }
+        // A repair holds a second list.
+        let bytes = 2 * moves.iter().map(|it| size_of::<Move>() + size_of_val(&it.needs[..])).sum::<usize>();
+        self.lease.grow(bytes.saturating_sub(self.lease.bytes()))?;
         let agents = if moves.is_empty() { &self.entrances[..] } else { &[self.front.agent] };
         self.region = self.board.reach(agents.iter().copied().collect(), &self.front.crates);
         self.moves = moves;
@@ -84,19 +85,19 @@ impl<'a, const N: usize> HalfPlan<'a, N> {
     /// Drops the moves of crates from cells that pass the test, and all that are impossible without them.
     pub fn drop_moves(&mut self, is_dropped: impl Fn(usize) -> bool) -> Result<(), Limit> {
         let Position { mut agent, mut crates, .. } = self.root;
-        let mut moves = std::mem::take(&mut self.moves);
-        self.budget.spend(moves.len() * (10 + 4 * N))?;
-        moves.retain(|&Move { step, .. }| {
-            let stays = !is_dropped(step.from)
+        let mut moves = Vec::new();
+        for next @ Move { step, .. } in std::mem::take(&mut self.moves) {
+            self.budget.spend(10 + 4 * N)?;
+            if !is_dropped(step.from)
                 && crates.contains(step.from)
                 && !crates.contains(step.entered())
-                && self.board.reach(CellSet::only(agent), &crates).contains(step.stand());
-            if stays {
+                && self.board.reach(CellSet::only(agent), &crates).contains(step.stand())
+            {
                 crates.relocate(step.from, step.to);
                 agent = step.agent;
+                moves.push(next);
             }
-            stays
-        });
+        }
         self.replace(self.root.agent, moves)
     }
 

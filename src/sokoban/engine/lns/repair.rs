@@ -109,6 +109,8 @@ impl<'a, const N: usize> Repairer<'a, N> {
         let Self { tables, rows } = self;
         let schedule = Schedule::new(own, slots, random);
         tables.budget.spend(200 + 10 * own.moves.len() + 4 * N * schedule.stages.len())?;
+        let mut lease = tables.budget.lease();
+        lease.grow(size_of_val(&schedule.stages[..]))?;
         tables.nodes.clear();
         tables.known.clear();
         tables.queues.iter_mut().for_each(BinaryHeap::clear);

@@ -24,7 +24,7 @@ pub struct NeighbourhoodSearch<'a, const N: usize> {
     random: Random,
     /// Each new plan, and each that is destroyed in part, takes the next of these as its thrift.
     thrifts: &'static [i32],
-    /// None before the first run, and while no targets have been found that the crates can be pulled off.
+    /// None before the first run, and if the crates cannot be pulled off the targets that were chosen.
     plan: Option<GappedPlan<'a, N>>,
     repairs: u64,
     /// How often it has been stuck, or has closed the gap.

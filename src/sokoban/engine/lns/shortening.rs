@@ -14,7 +14,7 @@ const PARTS_TOO_LONG: usize = 8;
 /// The crates after each push.
 type Layouts<const N: usize> = Vec<CellSet<N>>;
 
-/// Large neighbourhood search for a plan with fewer pushes than the best. That is given as a *way*: the start, and
+/// Large neighbourhood search for a plan with fewer pushes than the best. That is given as the start and
 /// the position after each push.
 pub struct NeighbourhoodShortening<'a, const N: usize> {
     board: &'a Board<N>,
@@ -33,36 +33,36 @@ impl<'a, const N: usize> NeighbourhoodShortening<'a, N> {
     }
 
     /// A shorter plan, if about this much work on repairs finds one.
-    pub fn repair(&mut self, way: &[Position<N>], work: u64) -> Result<Option<Layouts<N>>, Limit> {
-        let Some(mut plan) = self.as_short_as(way)? else { return Ok(None) };
+    pub fn repair(&mut self, best: &[Position<N>], work: u64) -> Result<Option<Layouts<N>>, Limit> {
+        let Some(mut plan) = self.as_short_as(best)? else { return Ok(None) };
         self.cut_pushes(&mut plan, work)?;
-        Ok(self.keep(plan, way))
+        Ok(self.keep(plan, best))
     }
 
     /// A shorter plan, if about this much more work on the thrifty search finds one. Its repairs take more.
-    pub fn replace(&mut self, way: &[Position<N>], work: u64) -> Result<Option<Layouts<N>>, Limit> {
+    pub fn new_plan(&mut self, best: &[Position<N>], work: u64) -> Result<Option<Layouts<N>>, Limit> {
         if self.search.is_idle()
             && self.random.below(2) == 0
-            && let Some(mut plan) = self.as_short_as(way)?
+            && let Some(mut plan) = self.as_short_as(best)?
         {
             plan.meet_after(self.random.below(plan.length() + 1))?;
             self.search.resume_from(plan)?;
         }
         let Some(mut plan) = self.search.close_gap(work)? else { return Ok(None) };
-        let mut longest = way.len() + way.len() / PARTS_TOO_LONG;
+        let mut longest = best.len() + best.len() / PARTS_TOO_LONG;
         while plan.length() < longest {
             longest = plan.length();
             self.cut_pushes(&mut plan, work)?;
         }
-        Ok(self.keep(plan, way))
+        Ok(self.keep(plan, best))
     }
 
     /// The latest plan, or else the best.
-    fn as_short_as(&mut self, way: &[Position<N>]) -> Result<Option<GappedPlan<'a, N>>, Limit> {
-        if let Some(plan) = self.latest.take().filter(|plan| plan.length() < way.len()) {
+    fn as_short_as(&mut self, best: &[Position<N>]) -> Result<Option<GappedPlan<'a, N>>, Limit> {
+        if let Some(plan) = self.latest.take().filter(|plan| plan.length() < best.len()) {
             return Ok(Some(plan));
         }
-        let goal = way[way.len() - 1].cells.clone();
+        let goal = best[best.len() - 1].cells.clone();
         let Some(mut plan) = GappedPlan::new(self.board, goal, Settings::for_closing(0), self.budget)? else {
             return Ok(None);
         };
@@ -70,14 +70,14 @@ impl<'a, const N: usize> NeighbourhoodShortening<'a, N> {
             let (from, to) = (pair[1].agent, (pair[1].crates - pair[0].crates).first()?);
             Some(Move::new(CrateStep { from, to, agent: from }))
         };
-        plan.halves[0].replace(self.board.start.agent, way.windows(2).filter_map(push).collect())?;
+        plan.halves[0].replace(self.board.start.agent, best.windows(2).filter_map(push).collect())?;
         Ok(Some(plan))
     }
 
     /// Keeps a plan that is no longer than the best, and gives its layouts if it is shorter.
-    fn keep(&mut self, plan: GappedPlan<'a, N>, way: &[Position<N>]) -> Option<Layouts<N>> {
-        let layouts = (plan.length() + 1 < way.len()).then(|| plan.layouts().collect());
-        if plan.length() < way.len() {
+    fn keep(&mut self, plan: GappedPlan<'a, N>, best: &[Position<N>]) -> Option<Layouts<N>> {
+        let layouts = (plan.length() + 1 < best.len()).then(|| plan.layouts().collect());
+        if plan.length() < best.len() {
             self.latest = Some(plan);
         }
         layouts

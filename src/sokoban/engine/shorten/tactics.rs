@@ -2,7 +2,7 @@
 
 use super::segment::{RerouteScope, Rerouting, reroute};
 use crate::hash::{Set, hash_of};
-use crate::search::Limit;
+use crate::search::{Limit, if_it_fits};
 use crate::sokoban::Step;
 use crate::sokoban::engine::board::{CellSet, Position, USUAL_WORDS, walk};
 use crate::sokoban::engine::context::SolverContext;
@@ -165,8 +165,9 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let usual_work = self.usual_work(tactic, way.len());
         let (scope, pushes) = match tactic {
             Tactic::Reroute(scope, pushes) => (scope, pushes),
-            Tactic::Repairs => return self.neighbourhoods.repair(way, most_work.min(usual_work)),
-            Tactic::NewPlan => return self.neighbourhoods.replace(way, most_work.min(usual_work)),
+            Tactic::Repairs | Tactic::NewPlan => {
+                return self.search_neighbourhoods(index, way, most_work.min(usual_work));
+            }
             Tactic::NewEnding => {
                 // Every fourth attempt gets twice the work, every sixteenth four times, and so on.
                 let allowance = usual_work << ((cursor + 1).trailing_zeros() / 2);
@@ -195,6 +196,22 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         let crates = |positions: &[Position<N>]| positions.iter().map(|it| it.crates).collect::<Vec<_>>();
         Ok((layouts != crates(&segment[1..]))
             .then(|| [crates(&way[1..=first]), layouts, crates(&way[first + segment.len()..])].concat()))
+    }
+
+    fn search_neighbourhoods(
+        &mut self,
+        index: usize,
+        way: &[Position<N>],
+        work: u64,
+    ) -> Result<Option<Vec<CellSet<N>>>, Limit> {
+        let found = match self.tactics[index].tactic {
+            Tactic::Repairs => if_it_fits(self.neighbourhoods.repair(way, work))?,
+            // There it would take far more than its work just to pair the crates with targets.
+            _ if self.context.board.is_large() => None,
+            _ => if_it_fits(self.neighbourhoods.new_plan(way, work))?,
+        };
+        self.tactics[index].is_done = found.is_none();
+        Ok(found.flatten())
     }
 
     fn find_new_ending(

@@ -106,7 +106,7 @@ fn neighbourhood_search_shortens_long_plans_to_the_fewest_pushes() {
         let mut shortening = new();
         too_long += 1;
         by_repairs += usize::from(is_shortest(new().repair(&way, 200_000).unwrap()));
-        by_new_plans += usize::from((0..4).any(|_| is_shortest(shortening.replace(&way, 100_000).unwrap())));
+        by_new_plans += usize::from((0..4).any(|_| is_shortest(shortening.new_plan(&way, 100_000).unwrap())));
     });
     assert!(
         too_long >= 10 && 2 * by_repairs.min(by_new_plans) > too_long,
