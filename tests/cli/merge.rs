@@ -29,7 +29,7 @@ fn the_best_plan_of_each_level_is_saved_once_however_the_lines_are_written() {
     let (run, saved) = merged(&lines.join("\n"));
     assert_eq!((run.code, saved.matches("Solution").count()), (0, 2), "{saved}");
     assert!(saved.contains("Solution 2/2\nRR\n") && saved.contains("Solution 3/3\nRRR\n"), "{saved}");
-    for line_end in ["\r\n", "\r", "\n\n"] {
+    for line_end in ["\r\n", "\r", "\n\n", "\n\u{feff}"] {
         assert_eq!(merged(&format!("\u{feff}{}{line_end}", lines.join(line_end))).1, saved);
     }
 }

@@ -68,7 +68,7 @@ impl<const N: usize> Proof<N> {
         first_pause: u64,
     ) -> Result<Option<Answer>, Limit> {
         let board = context.board;
-        let mut shortener = Shortener::new(context, self.cost);
+        let mut shortener = Shortener::new(context, self.cost).for_a_proof();
         // A bound on pushes is often exact long before A* has a plan to show for it. One on moves seldom is.
         let (mut tasks, side_parts) = match self.cost {
             PlanCost::Pushes => (vec![Task::FindPlans, Task::SearchBothWays], 1),
@@ -119,7 +119,7 @@ impl<const N: usize> Proof<N> {
             search.keep_to(ProofSearches::Bidirectional);
             return self.search(context, &mut search, u64::MAX, false);
         }
-        let mut shortener = Shortener::new(context, self.cost);
+        let mut shortener = Shortener::new(context, self.cost).for_a_proof();
         loop {
             context.groups.borrow_mut().adopt(self.findings().patterns.clone());
             let has_plan = self.findings().best.is_some();
@@ -176,7 +176,7 @@ impl<const N: usize> Proof<N> {
         drop(findings);
         if let Some(mut steps) = best {
             if shortener.run(&mut steps, lower_bound, work).is_err() {
-                *shortener = Shortener::new(context, self.cost);
+                *shortener = Shortener::new(context, self.cost).for_a_proof();
             }
             self.offer(&steps);
             return None;

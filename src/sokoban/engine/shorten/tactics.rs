@@ -102,6 +102,17 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         }
     }
 
+    /// A proof needs a plan that meets its bound, and nothing less. The other tactics find those sooner than
+    /// neighbourhood search does.
+    pub fn for_a_proof(mut self) -> Self {
+        for state in &mut self.tactics {
+            if matches!(state.tactic, Tactic::Repairs | Tactic::NewPlan) {
+                state.weight /= 8;
+            }
+        }
+        self
+    }
+
     /// Goes on for about this much work, unless the plan comes to cost no more than `floor`.
     pub fn run(&mut self, steps: &mut Vec<Step>, floor: u32, work: u64) -> Result<(), Limit> {
         let SolverContext { board, budget, .. } = *self.context;
