@@ -17,8 +17,6 @@ use crate::sokoban::Step;
 
 /// With helpers, the pattern tables are built as soon as for this many threads. The search waits while they are.
 const THREADS_FOR_PATTERNS: usize = 2;
-/// Once the bound has only to rise once more, plans get one part in so many of the work that the search gets.
-const PARTS_WHEN_NEARLY_DONE: u64 = 6;
 /// A search tells the other threads how far it is, and hears from them, after this much work.
 const WORK_BETWEEN_NEWS: u64 = 4_000_000;
 
@@ -98,10 +96,8 @@ impl<const N: usize> Proof<N> {
                 }
                 // A thread that comes later would have to repeat all that the bidirectional search has done.
                 tasks.retain(|&task| task == Task::FindPlans);
-                let parts =
-                    if self.is_nearly_done() { side_parts.max(PARTS_WHEN_NEARLY_DONE) } else { side_parts };
                 if !tasks.is_empty()
-                    && let Some(unsolvable) = self.find_plans(context, &mut shortener, work / parts)
+                    && let Some(unsolvable) = self.find_plans(context, &mut shortener, work / side_parts)
                 {
                     return Ok(Some(unsolvable));
                 }
@@ -190,12 +186,6 @@ impl<const N: usize> Proof<N> {
             }
             unsolvable => Some(unsolvable),
         }
-    }
-
-    /// A bound on pushes rises by two at a time.
-    fn is_nearly_done(&self) -> bool {
-        let findings = self.findings();
-        findings.best.as_ref().is_some_and(|best| self.cost.of(best) <= findings.lower_bound + 2)
     }
 
     fn offer(&self, steps: &[Step]) {
