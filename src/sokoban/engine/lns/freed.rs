@@ -3,10 +3,8 @@
 //! A crate's *home* is the cell of its mate. Two freed crates of a class trade homes whenever a step makes that cheaper.
 
 use super::gap::Gap;
+use super::settings::MOST_FREED;
 use crate::sokoban::engine::board::{CellSet, CrateStep, Way, crate_token};
-
-/// The most crates that can be freed at once.
-pub const MOST_FREED: usize = 8;
 
 /// What a crate on some cell costs with each home.
 pub type Row = [i32; MOST_FREED];

@@ -1,7 +1,9 @@
 //! What large neighbourhood search aims at, and how large its repairs are.
 
-use super::freed::MOST_FREED;
 use crate::hash::Random;
+
+/// The most crates that can be freed at once.
+pub const MOST_FREED: usize = 8;
 
 /// What a repair tries to lower.
 #[derive(Clone, Copy, PartialEq, Eq)]
