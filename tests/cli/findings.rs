@@ -232,7 +232,7 @@ fn a_limit_is_reported_as_a_limit() {
             assert!(run.code == 3 && !run.out.contains("no errors"), "{}", run.out);
         }
     }
-    let seen = row(&lamps, &["--memory-limit", "12"]);
+    let seen = row(&lamps, &["--memory-limit", "30"]);
     assert!(seen["states"].as_u64() > Some(0));
     assert!(says(&of_kind(&seen, "limit")[0], &format!("after {} states: the memory limit", seen["states"])));
 }
