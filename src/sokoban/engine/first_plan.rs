@@ -20,8 +20,11 @@ const SMALL_FLOOR: usize = 80;
 /// Until the portfolio has had this much work it is the likelier to succeed, and from then on neighbourhood search is.
 const PORTFOLIO_LEAD: u64 = 300_000_000;
 /// Before and after that, the work for neighbourhood search: so many hundredths of the portfolio's for each crate.
-const NEIGHBOURHOOD_SHARES: [u64; 2] = [2, 12];
-/// More crates than these earn it no more.
+const EARLY_NEIGHBOURHOOD_SHARE: u64 = 4;
+const LATE_NEIGHBOURHOOD_SHARE: u64 = 12;
+/// Feature-space search is quick with so few crates, so they earn nothing early.
+const FEW_CRATES: u64 = 16;
+/// More crates than these earn no more.
 const CRATES_THAT_COUNT: usize = 60;
 /// Once memory is full, the searches that keep little go on until the work is this many times what it was.
 const WORK_AFTER_FULL_MEMORY: u64 = 8;
@@ -149,8 +152,13 @@ impl<'t, 'a, const N: usize> Searches<'t, 'a, N> {
             return Ok(Some(steps));
         }
         self.work += work;
-        let work = most_work
-            .min(work * self.crates * NEIGHBOURHOOD_SHARES[usize::from(self.work >= PORTFOLIO_LEAD)] / 100);
+        let hundredths = match self.portfolio {
+            Some(_) if self.work < PORTFOLIO_LEAD => {
+                EARLY_NEIGHBOURHOOD_SHARE * self.crates.saturating_sub(FEW_CRATES)
+            }
+            _ => LATE_NEIGHBOURHOOD_SHARE * self.crates,
+        };
+        let work = most_work.min(work * hundredths / 100);
         self.portfolio.iter().for_each(|portfolio| portfolio.overlook(work));
         self.neighbourhoods.run(work)
     }

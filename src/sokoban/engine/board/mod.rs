@@ -6,6 +6,7 @@ mod cells;
 pub mod cpu;
 mod grid;
 mod push_graph;
+mod ring;
 mod sides;
 mod symmetry;
 pub mod walk;
@@ -16,6 +17,7 @@ use std::ops::Range;
 pub use self::cells::{CellSet, with_stack};
 pub use self::grid::Grid;
 pub use self::push_graph::{PushGraph, UNREACHABLE};
+pub use self::ring::Ring;
 pub use self::sides::CrateSides;
 use self::symmetry::Symmetries;
 pub use self::walker::Walker;
@@ -256,14 +258,7 @@ impl<const N: usize> Board<N> {
     /// them ends. They are all that is left of the region, if that goes round the crate's new cell in one arc.
     #[inline]
     pub fn known_reach(&self, region: &CellSet<N>, CrateStep { to, agent, .. }: CrateStep) -> CellSet<N> {
-        let beside = Direction::ALL.map(|side| self.grid.next(to, side));
-        let is_open = beside.map(|cell| region.contains(cell));
-        let ends_an_arc = |&side: &usize| {
-            let next = (side + 1) % 4;
-            let corner = self.grid.next(beside[side], Direction::ALL[next]);
-            is_open[side] & !(is_open[next] & region.contains(corner))
-        };
-        let may_split = region.contains(to) && (0..4).filter(ends_an_arc).count() > 1;
+        let may_split = region.contains(to) && !Ring::new(&self.grid, region, to).is_one_arc();
         if may_split { CellSet::only(agent) } else { region.moved(to, agent) }
     }
 
@@ -341,12 +336,7 @@ impl<const N: usize> Board<N> {
         way: Way,
         onto: &CellSet<N>,
     ) -> impl Iterator<Item = CrateStep> + use<N> {
-        self.steps(self.movable_by_direction(crates, region, way, onto), way)
-    }
-
-    /// The pushes or pulls of these crates, which are listed by direction.
-    #[inline]
-    pub fn steps(&self, mut movable: [CellSet<N>; 4], way: Way) -> impl Iterator<Item = CrateStep> + use<N> {
+        let mut movable = self.movable_by_direction(crates, region, way, onto);
         let mut turn = 0;
         let stride = self.grid.stride;
         std::iter::from_fn(move || {

@@ -4,7 +4,7 @@ use super::meeting_table::MacroPush;
 use super::state::{FessState, MacroMove};
 use crate::search::{Budget, Limit};
 use crate::sokoban::Direction;
-use crate::sokoban::engine::board::{Board, CellSet, Way};
+use crate::sokoban::engine::board::{Board, CellSet, Ring, Way};
 
 /// What a macro move leads to.
 pub struct Arrival<const N: usize> {
@@ -156,30 +156,22 @@ impl<'a, const N: usize> MacroMoves<'a, N> {
     #[inline]
     fn split(&self, area: &CellSet<N>, at: usize, side: Direction) -> Result<(CellSet<N>, u8, i32), Limit> {
         let grid = &self.board.grid;
-        let beside = Direction::ALL.map(|side| grid.next(at, side));
-        let mask_of = |cells: &CellSet<N>| {
-            (0..4).fold(0, |mask, side| mask | u8::from(cells.contains(beside[side])) << side)
-        };
-        let open = mask_of(area);
-        let corners = (0..4).fold(0, |mask, side| {
-            mask | u8::from(area.contains(grid.next(beside[side], Direction::ALL[(side + 1) % 4]))) << side
-        });
-        // Bit `i` says that side `i` and the next are joined round their corner.
-        let joins = corners & open & (open >> 1 | open << 3);
+        let ring = Ring::new(grid, area, at);
+        let Ring { beside, open, joins } = ring;
         let rest = *area - CellSet::only(at);
         self.budget.spend(10 + 4 * N)?;
-        if open.count_ones() <= joins.count_ones() + 1 {
+        if ring.is_one_arc() {
             return Ok((rest, open, 1));
         }
         self.budget.spend(20 + 5 * N)?;
         let region = CellSet::only(beside[side as usize]).flood(&rest, grid.stride);
-        let sides = mask_of(&region);
+        let sides = ring.sides_in(&region);
         let mut parts = 1;
         let mut left = open & !sides;
         while left != 0 {
             let is_one_part = left.count_ones() == (joins & left).count_ones() + 1;
             let first = CellSet::only(beside[left.trailing_zeros() as usize]);
-            left &= if is_one_part { 0 } else { !mask_of(&first.flood(&rest, grid.stride)) };
+            left &= if is_one_part { 0 } else { !ring.sides_in(&first.flood(&rest, grid.stride)) };
             parts += 1;
         }
         Ok((region, sides, parts))

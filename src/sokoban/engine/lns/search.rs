@@ -82,7 +82,7 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
             let way = [Way::Push, Way::Pull][self.random.below(2)];
             let defects = self.pair_some(&mut plan, way, PAIRED)?;
             if defects.is_empty() && !plan.is_agent_apart() {
-                (self.attempts, self.fewest_defects) = (self.attempts + 1, usize::MAX);
+                self.begin_attempt();
                 return Ok(Some(plan));
             }
             if self.is_stuck(defects.len()) {
@@ -103,6 +103,11 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
             return Ok(None);
         };
         self.pair_some(&mut plan, Way::Push, PAIRED_AT_FIRST).map(|_| Some(plan))
+    }
+
+    fn begin_attempt(&mut self) {
+        self.attempts += 1;
+        self.fewest_defects = usize::MAX;
     }
 
     fn next_settings(&self) -> Settings {
@@ -165,7 +170,7 @@ impl<'a, const N: usize> NeighbourhoodSearch<'a, N> {
         way: Way,
         defects: &[usize],
     ) -> Result<Option<GappedPlan<'a, N>>, Limit> {
-        (self.attempts, self.fewest_defects) = (self.attempts + 1, usize::MAX);
+        self.begin_attempt();
         if self.attempts.is_multiple_of(RESTART_PERIOD) {
             let front = plan.halves[Way::Push as usize].front.clone();
             drop(plan);

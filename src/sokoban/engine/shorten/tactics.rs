@@ -102,13 +102,15 @@ impl<'s, 'a, const N: usize> Shortener<'s, 'a, N> {
         }
     }
 
-    /// A proof needs a plan that meets its bound, and nothing less. The other tactics find those sooner than
-    /// neighbourhood search does.
+    /// A proof needs a plan that meets its bound, and nothing less. A new ending is the likeliest to be that.
     pub fn for_a_proof(mut self) -> Self {
         for state in &mut self.tactics {
-            if matches!(state.tactic, Tactic::Repairs | Tactic::NewPlan) {
-                state.weight /= 8;
-            }
+            state.weight = match state.tactic {
+                Tactic::Repairs => 2,
+                Tactic::NewPlan => 6,
+                Tactic::NewEnding => 12,
+                Tactic::Reroute(..) => state.weight,
+            };
         }
         self
     }
