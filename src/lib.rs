@@ -63,6 +63,7 @@ mod diagram;
 mod files;
 #[cfg(feature = "games")]
 mod games;
+mod golog;
 mod hash;
 mod kb;
 mod limits;

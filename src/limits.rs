@@ -7,7 +7,9 @@ pub const NESTING: usize = 500;
 pub const LEVELS_AND_GAMES: usize = 2_000_000;
 pub const CLAUSES: usize = 2_000_000;
 pub const PREDICATES: usize = 100_000;
+pub const ACTION_COST: u32 = 100_000_000;
 
+pub const ACTION_COST_TOO_HIGH: &str = "this cost is higher than the limit of 100,000,000";
 pub const FILE_TOO_LARGE: &str = "the file is larger than the limit of 64 MB";
 pub const BOARD_TOO_LARGE: &str = "the board is larger than the limit of 250 x 250 cells";
 pub const PLAN_TOO_LONG: &str = "the plan is longer than the limit of 2,000,000 steps";

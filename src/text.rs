@@ -76,6 +76,11 @@ pub fn plan_length(moves: usize, pushes: usize) -> String {
     format!("{}, {}", counted(moves, "action"), counted(pushes, "push"))
 }
 
+/// "3 actions at a cost of 12".
+pub fn plan_cost(moves: usize, cost: u64) -> String {
+    format!("{} at a cost of {cost}", counted(moves, "action"))
+}
+
 /// The message for a level that was asked for by a number which the file does not have.
 pub fn no_such_level(asked: impl Display, levels: usize) -> String {
     format!("there is no level {asked}: the file has {}, counted from 1", counted(levels, "level"))

@@ -30,6 +30,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "planner",
             "proof",
             "sokoban",
+            "golog",
             "diagram",
             "games",
             "check",

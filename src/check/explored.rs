@@ -140,6 +140,12 @@ impl Explored {
         graph
     }
 
+    /// Whether the exploration failed where it asked Poss for all the actions of a state.
+    pub fn lists_no_actions(&mut self) -> bool {
+        let actions = self.graph.fault.as_ref().map(|fault| fault.1.clone()).unwrap_or_default();
+        self.after(&actions).is_ok_and(|state| self.reasoner.possible_actions(&state).is_err())
+    }
+
     pub fn has_goal(&self) -> bool {
         self.reasoner.theory.has_goal()
     }
@@ -189,8 +195,9 @@ impl Explored {
         });
         let unmerged =
             self.remarks.iter().map(|it| it.clone().reclassified(Severity::Note, Code::Unmerged).into());
-        // Without a line, it is no Poss that the author wrote.
-        let open = self.reasoner.open_action().filter(|open| open.line().is_some()).map(|open| {
+        // Without a line, it is no Poss that the author wrote. A program gives its actions their arguments.
+        let is_news = |open: &Diagnostic| open.line().is_some() && !self.reasoner.theory.has_procedures();
+        let open = self.reasoner.open_action().filter(is_news).map(|open| {
             let open = open.followed_by("; only the theory's own objects were tried");
             Draft::from(open.reclassified(Severity::Note, Code::OpenAction))
                 .advise("say in Poss what each argument may be")

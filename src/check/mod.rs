@@ -48,6 +48,7 @@ pub use self::passes::Schedule;
 pub use self::prolog::warnings as prolog_warnings;
 pub use self::reading::{no_situation, wrong_start};
 use crate::diagnostic::{Code, Severity};
+use crate::golog::Outline;
 use crate::logic::{Dialect, Functor};
 use crate::planner::Graph;
 use crate::search::Budget;
@@ -81,7 +82,8 @@ pub struct CheckScope<'a> {
     pub numbered_goal: Option<&'a str>,
 }
 
-pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
+pub fn check(mut program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<Diagnosis, Stop> {
+    let outline = Outline::of_procedures(&mut program);
     let budget = &schedule.exploration();
     let mut explored = Explored::unexplored(program, budget)?;
     let game = scope.game;
@@ -99,6 +101,13 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     } else if game.is_some() || ActionTheory::new(&explored.reasoner.theory).has_instance() {
         explored.explore(most_states, budget)?;
     }
+    // A program gives its actions their arguments, so Poss need not be able to list them.
+    if explored.graph.fault.is_some()
+        && explored.reasoner.theory.has_procedures()
+        && explored.lists_no_actions()
+    {
+        explored.graph = Graph::default();
+    }
     if explored.graph.explored > 1 {
         watch::extend_grace(TIME_TO_KEEP_FINDINGS);
     }
@@ -111,6 +120,7 @@ pub fn check(program: Theory, scope: CheckScope, schedule: &Schedule) -> Result<
     // Only a few of each code are kept, and notes must not crowd out a warning.
     remarks.sort_by_key(|remark| remark.severity() == Severity::Note);
     remarks.into_iter().for_each(|remark| drafts.add(remark.into()));
+    outline.slips(&program).into_iter().for_each(|slip| drafts.add(slip.into()));
     let mut passes = Passes::new(schedule);
     if game.is_none() {
         passes.read("the clauses were all read", &program.name, || {
@@ -259,7 +269,7 @@ fn behaviour(theory: &ActionTheory, explored: &Explored, drafts: &mut Drafts) {
     let is_explained =
         drafts.all.iter().any(|draft| draft.severity() == Severity::Error && !draft.code().is_difference());
     explored.own_findings().filter(|_| !is_explained).for_each(|draft| drafts.add(draft));
-    if !explored.has_goal() {
+    if !explored.has_goal() && !theory.has_procedures {
         let advice = match numbered_goals(theory.program).first() {
             Some(first) => format!("choose one of the numbered goals, as with --goal '{first}'"),
             None => format!("add {}, to say where a plan may end", theory.in_dialect("one", "`Goal(s) ≡ …`")),
@@ -267,8 +277,9 @@ fn behaviour(theory: &ActionTheory, explored: &Explored, drafts: &mut Drafts) {
         let message =
             format!("there is no {}, so no plan was looked for", theory.in_dialect("goal/1 clause", "goal"));
         drafts.add(Draft::note(Code::NoGoal, None, message).advise(advice));
-    } else if let Some(draft) =
-        reading::too_easy(theory, &explored.graph).filter(|_| !drafts.has_error() && !drafts.has_a_witness())
+    } else if explored.has_goal()
+        && let Some(draft) = reading::too_easy(theory, &explored.graph)
+            .filter(|_| !drafts.has_error() && !drafts.has_a_witness())
     {
         drafts.add_or_fold(draft);
     }

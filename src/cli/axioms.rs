@@ -32,7 +32,7 @@ Examples:
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", none_by_default))]
 pub struct AxiomsArguments {
-    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a rulesheet (.hrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -97,7 +97,8 @@ fn theory_text(arguments: &AxiomsArguments, console: &Console) -> Result<String,
 /// For a document in logic, each axiom stands under the lines that it was read from.
 fn first_order_text(theory: &Theory) -> String {
     let mut text = String::new();
-    let document = theory.sources.first().filter(|_| theory.terms.dialect == Dialect::Logic);
+    let is_document = theory.terms.dialect == Dialect::Logic && !theory.terms.has_hyphenated_names;
+    let document = theory.sources.first().filter(|_| is_document);
     let source = document.map_or("", |source| &source.text);
     let line_starts: Vec<usize> =
         [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect();

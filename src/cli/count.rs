@@ -22,7 +22,7 @@ use crate::tasks::count;
     after_help = "Examples:\n  sitcalc count theory.pl --depth 5\n  sitcalc count level.xsb --depth 12 --axioms mine.pl --format json"
 )]
 pub struct CountArguments {
-    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a game (.hrf or .zrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or a game (.hrf or .zrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     /// The greatest length

@@ -24,7 +24,7 @@ pub struct Selection {
     /// Which level: its number, counted from 1, or its title
     #[arg(short, long, value_name = "L")]
     pub level: Option<String>,
-    /// Use this file's rules in place of the built-in ones
+    /// Use this file's rules in place of the built-in ones, or as the domain of a PDDL problem
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub axioms: Option<PathBuf>,
     /// Which variant of a Zillions file: a title, or a number that `sitcalc list` shows
@@ -155,14 +155,21 @@ impl Selection {
     }
 
     /// Reads a check's reference, always under the built-in axioms. `--level` applies only if it has several levels.
-    pub fn read_reference(&self, path: &Path, console: &Console) -> Result<Puzzle, Error> {
+    ///
+    /// A PDDL domain takes its problem from `checked`, if that is given a domain too.
+    pub fn read_reference(&self, path: &Path, checked: &Path, console: &Console) -> Result<Puzzle, Error> {
         let axioms = Axioms::built_in();
         let read_whole = || File::read(FileLocation::on_disk(path), &axioms, None);
         let mut file = within_limits(&path.to_string_lossy(), deadline(), read_whole)?;
         if file.puzzles.len() != 1 {
             file = self.read(path, &axioms, console)?.file;
         }
-        only_puzzle(file, path)
+        let reference = only_puzzle(file, path)?;
+        if self.axioms.is_none() || !reference.is_pddl_domain() {
+            return Ok(reference);
+        }
+        let domain = Self { axioms: Some(path.into()), ..Self::default() }.axioms()?;
+        only_puzzle(self.read(checked, &domain, console)?.file, checked)
     }
 }
 

@@ -18,6 +18,7 @@ mod progress;
 mod query;
 mod regress;
 mod report;
+mod run;
 mod save;
 #[cfg(feature = "server")]
 mod serve;
@@ -48,6 +49,7 @@ Examples:
   sitcalc solve levels.xsb                 Solve every level of a collection
   sitcalc verify level.xsb uLulDrrddLUruL  Replay a plan through the axioms
   sitcalc query level.xsb 'poss(A, S)'     Ask which actions are possible
+  sitcalc run courier.pl deliver_all       Run a Golog program
   sitcalc check mine.pl                    Find what is wrong with your axioms
   sitcalc grade scheme.toml class/*        Mark a class
   sitcalc play levels.xsb --level 3        Play a level
@@ -66,6 +68,7 @@ enum Command {
     Axioms(axioms::AxiomsArguments),
     Query(query::QueryArguments),
     Regress(regress::RegressArguments),
+    Run(run::RunArguments),
     Check(check::CheckArguments),
     Grade(grade::GradeArguments),
     Report(report::ReportArguments),
@@ -144,6 +147,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Axioms(arguments) => axioms::run(&arguments, console),
         Command::Query(arguments) => query::run(&arguments, console),
         Command::Regress(arguments) => regress::run(&arguments, console),
+        Command::Run(arguments) => run::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Report(arguments) => report::run(&arguments, console),

@@ -18,7 +18,7 @@ use crate::text::{decode, printable};
 #[derive(clap::Args)]
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 pub struct OutputArguments {
-    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a rulesheet (.hrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]

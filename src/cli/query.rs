@@ -25,7 +25,7 @@ Examples:
 #[command(mut_arg("variant", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", none_by_default))]
 pub struct QueryArguments {
-    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a rulesheet (.hrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or a rulesheet (.hrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     /// A Prolog goal, in which the variable S stands for the situation after --after, or s0

@@ -17,7 +17,7 @@ use crate::print::{by_player, heading, json_line, picture};
 use crate::sokoban::formats::SavedGame;
 use crate::stop::within_limits;
 use crate::tasks::{PlanText, Puzzle, Verdict, Verifier, verify_text};
-use crate::text::{counted, plan_length, printable};
+use crate::text::{counted, plan_cost, plan_length, printable};
 use crate::watch;
 
 /// Replay a plan through the axioms, or all the plans that a file has saved
@@ -31,7 +31,7 @@ Examples:
 #[command(mut_arg("level", several_levels_without_a_plan))]
 #[command(mut_arg("time_limit", none_by_default))]
 pub struct VerifyArguments {
-    /// A level file, a theory in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or a game (.hrf or .zrf); - reads standard input
+    /// A level file, a theory in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or a game (.hrf or .zrf); - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     #[command(flatten)]
@@ -57,6 +57,8 @@ struct Row<'a> {
     valid: bool,
     moves: usize,
     pushes: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scores: Option<BTreeMap<&'a str, u8>>,
     #[serde(flatten)]
@@ -167,16 +169,17 @@ impl VerifyArguments {
                 None => Error::new("plan", message),
             });
         }
-        let &Verdict { moves, pushes, failed_step: step, .. } = verdict;
+        let &Verdict { moves, pushes, cost, failed_step: step, .. } = verdict;
         if self.format == TextOrJson::Json {
             let flaw = verdict.reason.as_deref().map(|reason| Flaw { reason, step });
             let scores = verdict.scores.as_deref().map(by_player);
             let valid = verdict.is_valid();
             let level = puzzle.number();
-            let row = Row { file: puzzle.file(), level, plan: title, valid, moves, pushes, scores, flaw };
+            let row =
+                Row { file: puzzle.file(), level, plan: title, valid, moves, pushes, cost, scores, flaw };
             return console.print(&json_line(&row));
         }
-        let length = plan_length(moves, pushes);
+        let length = cost.map_or_else(|| plan_length(moves, pushes), |cost| plan_cost(moves, cost));
         let valid = console.paint("Valid", Color::Green);
         let judgement = match (&verdict.reason, &verdict.scores) {
             (None, Some(scores)) => {

@@ -99,6 +99,10 @@ pub enum Code {
     CrookedPush,
     Jump,
 
+    // Golog programs.
+    UnknownStep,
+    OtherDialect,
+
     // The comparison with a reference.
     PossDiffers,
     FluentDiffers,

@@ -14,6 +14,6 @@ mod tests;
 mod why;
 
 pub use condition::Condition;
-pub use reasoner::{FalseCondition, GroundAction, GroundEffect, GroundTheory, Reasoner};
+pub use reasoner::{FalseCondition, GroundAction, GroundEffect, GroundTheory, OrderedAnswers, Reasoner};
 pub use state::State;
 pub use why::{Explanation, Point, Reason, Why};

@@ -6,7 +6,7 @@
 
 use crate::logic::{Functor, Term};
 use crate::stop::Stop;
-use crate::theory::Effects;
+use crate::theory::FluentEffects;
 
 /// A fluent that is asked about in more ways than this is left to its axioms.
 const MOST_VIEWS: usize = 32;
@@ -21,7 +21,7 @@ pub struct Fluent {
     /// The pattern without its situation.
     pub atom: Term,
     /// None if it is derived afresh in every situation.
-    pub effects: Option<Effects>,
+    pub effects: Option<FluentEffects>,
 }
 
 /// What is known of one fluent, from all the states so far.

@@ -132,3 +132,10 @@ pub fn is_wordlike(c: char) -> bool {
 pub fn starts_atom(c: char) -> bool {
     c.is_alphabetic() && !c.is_uppercase()
 }
+
+/// The word that a text starts with, where a hyphen between two words joins them.
+pub fn hyphenated_word(text: &str) -> &str {
+    let goes_on =
+        |(at, c): (usize, char)| is_wordlike(c) || c == '-' && text[at + 1..].starts_with(is_wordlike);
+    &text[..text.char_indices().find(|&it| !goes_on(it)).map_or(text.len(), |(at, _)| at)]
+}

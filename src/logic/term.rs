@@ -84,6 +84,8 @@ pub struct Terms {
     pub operators: Operators,
     /// How its formulas are shown in messages.
     pub dialect: Dialect,
+    /// Whether `at-goal` is one name, as in PDDL.
+    pub has_hyphenated_names: bool,
     symbols: Symbols,
     entries: Vec<Entry>,
     by_node: HashTable<Term>,
@@ -101,6 +103,7 @@ impl Terms {
         Self {
             operators: Operators::default(),
             dialect: Dialect::Prolog,
+            has_hyphenated_names: false,
             symbols,
             entries: Vec::new(),
             by_node: HashTable::new(),
@@ -111,7 +114,7 @@ impl Terms {
     pub fn intern(&mut self, node: Node) -> Term {
         watch::tick();
         let hash = hash_of(&node);
-        if let Some(&term) = self.by_node.find(hash, |&term| *self.node(term) == node) {
+        if let Some(term) = self.find_by_hash(&node, hash) {
             return term;
         }
         let mut ground = !matches!(node, Node::Variable(_));
@@ -135,6 +138,16 @@ impl Terms {
             hash_of(&self.entries[term.0 as usize].node)
         });
         term
+    }
+
+    /// The term with this node, if there is one yet.
+    pub fn find(&self, node: &Node) -> Option<Term> {
+        self.find_by_hash(node, hash_of(node))
+    }
+
+    #[inline]
+    fn find_by_hash(&self, node: &Node, hash: u64) -> Option<Term> {
+        self.by_node.find(hash, |&term| self.node(term) == node).copied()
     }
 
     /// A term of another arena, in this one. `known` has those that are done, or that stand for something else.

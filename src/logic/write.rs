@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::operators::{ARGUMENT, CLAUSE, Operator, is_symbolic, is_wordlike, starts_atom};
+use super::operators::{ARGUMENT, CLAUSE, Operator, hyphenated_word, is_symbolic, is_wordlike, starts_atom};
 use super::{Clause, Dialect, Formula, Functor, Node, Symbol, Term, Terms, with_stack};
 use crate::hash::Map;
 use crate::watch;
@@ -20,8 +20,18 @@ pub struct Writer<'a> {
 impl Terms {
     /// As Prolog's `writeq` prints an argument: `push(loc3-2,west)`.
     pub fn show(&self, term: Term) -> String {
-        Writer { terms: self, stand_in: &|_| None, comma: ",", dialect: self.dialect, text: String::new() }
-            .term(term)
+        self.show_in(self.dialect, term)
+    }
+
+    /// As [`Self::show`]. Only in Prolog does a hyphenated name get quotes.
+    pub fn show_in(&self, dialect: Dialect, term: Term) -> String {
+        Writer { terms: self, stand_in: &|_| None, comma: ",", dialect, text: String::new() }.term(term)
+    }
+
+    fn spelling(&self, name: &str, dialect: Dialect) -> String {
+        let is_one_word =
+            self.has_hyphenated_names && dialect == Dialect::Logic && name.starts_with(starts_atom);
+        if is_one_word && hyphenated_word(name) == name { name.into() } else { quoted_if_needed(name) }
     }
 
     /// The term with `_` for each variable, such as `push(_, west)`.
@@ -31,7 +41,7 @@ impl Terms {
 
     pub fn show_functor(&self, functor: Functor) -> String {
         let Functor(name, arity) = self.shown_functor(functor);
-        format!("{}/{arity}", quoted_if_needed(self.name(name)))
+        format!("{}/{arity}", self.spelling(self.name(name), self.dialect))
     }
 }
 
@@ -193,7 +203,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_compound(&mut self, name: &str, arguments: &[Term], priority: u32) -> Option<Term> {
-        let spelling = quoted_if_needed(name);
+        let spelling = self.terms.spelling(name, self.dialect);
         let roles = self.terms.operators.roles(name);
         // A name in quotes is never read as an operator.
         let infix = roles.infix.filter(|_| spelling == name || name == ",");

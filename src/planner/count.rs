@@ -36,7 +36,7 @@ impl<'a> CountLayer<'a> {
 /// Stops short of `depth` before a count that does not fit.
 pub fn count(mut task: PlanningTask, depth: usize, counts: &mut Counts) -> Result<(), Stop> {
     let budget = task.budget;
-    let counted = task.in_fastest_space(|space| by_layers(space, depth, budget, counts));
+    let counted = task.in_space_for(usize::MAX, |space| by_layers(space, depth, budget, counts));
     if let Some(open) = task.reasoner.open_action() {
         task.remarks.push(open.followed_by(", and only those on the theory's objects are counted"));
     }

@@ -1,7 +1,7 @@
 //! The reachable states of a theory with the actions between them, breadth first.
 
-use super::PlanningTask;
 use super::state_space::StateSpace;
+use super::{Form, PlanningTask};
 use crate::diagnostic::Error;
 use crate::logic::Term;
 use crate::search::{Budget, Limit, StateId, StateStore};
@@ -103,7 +103,10 @@ pub fn explore(mut task: PlanningTask, most_states: usize, by_fluents: bool) -> 
 pub fn explore_histories(mut task: PlanningTask, most_states: usize, why: Error) -> Result<Graph, Stop> {
     let budget = task.budget;
     let has_goal = task.reasoner.theory.has_goal();
-    task.by_history(why, |space| Ok(graph_of(space, has_goal, most_states, false, budget)))?.so_far()
+    let job = |form: Form| {
+        form.with_space(budget, |space| Ok(graph_of(space, has_goal, most_states, false, budget)))
+    };
+    task.by_history(why, job)?.so_far()
 }
 
 /// As [`explore`], for a state space that has a goal and always lists its fluents.

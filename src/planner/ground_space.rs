@@ -1,12 +1,11 @@
 //! A grounded theory as bit operations.
 
 use super::bits::{Bit, BitCondition, Numbering, each_set};
-use super::heuristic::ProjectionHeuristic;
 use super::state_space::{StateSpace, SuccessorVisitor};
 use crate::hash::Map;
 use crate::kb::{GroundEffect, GroundTheory};
 use crate::logic::{Term, Terms};
-use crate::search::{Budget, Lease};
+use crate::search::{Budget, Lease, Limit};
 use crate::stop::Stop;
 
 /// The state space of a grounded theory. A state has a bit for each atom, and an action is a set of masks.
@@ -19,9 +18,6 @@ pub struct GroundSpace<'a> {
     /// By atom, operators that need it. Each operator is listed once, here or in `untriggered`.
     triggered: Vec<Vec<usize>>,
     untriggered: Vec<usize>,
-    bound: ProjectionHeuristic,
-    candidates: Vec<usize>,
-    after: Vec<u32>,
     budget: &'a Budget<'a>,
     _lease: Lease<'a>,
 }
@@ -37,7 +33,7 @@ struct Operator {
 const BYTES_PER_EFFECT: usize = 400;
 
 impl<'a> GroundSpace<'a> {
-    pub fn new(ground: &GroundTheory, terms: &Terms, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(ground: &GroundTheory, terms: &Terms, budget: &'a Budget) -> Result<Self, Limit> {
         let mut lease = budget.lease();
         let effects = ground.actions.iter().map(|action| 2 + action.additions.len() + action.deletions.len());
         lease.grow(effects.sum::<usize>() * BYTES_PER_EFFECT)?;
@@ -67,17 +63,36 @@ impl<'a> GroundSpace<'a> {
         }
         Ok(Self {
             atoms: ground.atoms.clone(),
-            after: start.clone(),
             start,
             goal: BitCondition::new(&ground.goal, &numbers),
             operators,
             triggered,
             untriggered,
-            bound: ProjectionHeuristic::new(ground, terms, budget)?,
-            candidates: Vec::new(),
             budget,
             _lease: lease,
         })
+    }
+
+    pub fn meets_goal(&self, state: &[u32]) -> bool {
+        self.goal.holds(state)
+    }
+
+    /// Gives the numbers of the possible actions, and the states after them end to end. Returns the work.
+    pub fn list_successors(&self, state: &[u32], actions: &mut Vec<usize>, keys: &mut Vec<u32>) -> usize {
+        actions.clone_from(&self.untriggered);
+        each_set(state.iter().copied(), |atom| actions.extend(&self.triggered[atom]));
+        let work = 50 + 3 * actions.len();
+        actions.retain(|&index| self.operators[index].precondition.holds(state));
+        keys.clear();
+        for operator in actions.iter().map(|&index| &self.operators[index]) {
+            let start = keys.len();
+            keys.extend_from_slice(state);
+            let after = &mut keys[start..];
+            let fires = |effect: &&(Bit, BitCondition)| effect.1.holds(state);
+            operator.deletions.iter().filter(fires).for_each(|(bit, _)| after[bit.word] &= !bit.mask);
+            operator.additions.iter().filter(fires).for_each(|(bit, _)| after[bit.word] |= bit.mask);
+        }
+        work
     }
 }
 
@@ -87,7 +102,7 @@ impl StateSpace for GroundSpace<'_> {
     }
 
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop> {
-        Ok(self.goal.holds(state))
+        Ok(self.meets_goal(state))
     }
 
     fn atoms(&mut self, state: &[u32]) -> Result<Vec<Term>, Stop> {
@@ -97,24 +112,9 @@ impl StateSpace for GroundSpace<'_> {
     }
 
     fn successors(&mut self, state: &[u32], visit: SuccessorVisitor) -> Result<(), Stop> {
-        self.candidates.clone_from(&self.untriggered);
-        each_set(state.iter().copied(), |atom| self.candidates.extend(&self.triggered[atom]));
-        self.budget.spend(50 + 3 * self.candidates.len())?;
-        for operator in self.candidates.iter().map(|&index| &self.operators[index]) {
-            if operator.precondition.holds(state) {
-                self.after.copy_from_slice(state);
-                let fires = |effect: &&(Bit, BitCondition)| effect.1.holds(state);
-                for (bit, _) in operator.deletions.iter().filter(fires) {
-                    self.after[bit.word] &= !bit.mask;
-                }
-                operator.additions.iter().filter(fires).for_each(|(bit, _)| self.after[bit.word] |= bit.mask);
-                visit(operator.action, &self.after)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn estimate(&self, state: &[u32]) -> Option<u32> {
-        self.bound.estimate(state)
+        let (mut actions, mut keys) = (Vec::new(), Vec::new());
+        self.budget.spend(self.list_successors(state, &mut actions, &mut keys))?;
+        let mut successors = actions.iter().zip(keys.chunks(state.len()));
+        Ok(successors.try_for_each(|(&index, key)| visit(self.operators[index].action, key))?)
     }
 }

@@ -1,16 +1,21 @@
 //! The general planner: any theory as a search problem.
 //!
-//! A theory that can be grounded runs as bit operations, with a bound and dead ends read off its actions.
+//! A theory that can be grounded runs as bit operations, with heuristics and dead ends read off its actions.
 //! Any other is progressed by the reasoner, state by state.
 
 mod bits;
 mod count;
 mod graph;
+mod ground_search;
 mod ground_space;
-mod heuristic;
+mod landmark_cut;
 mod mutex_groups;
 mod open_actions;
 mod progression;
+mod projection;
+mod relaxation;
+mod relaxed_plan;
+mod relevance;
 mod state_space;
 pub mod strips;
 #[cfg(test)]
@@ -18,19 +23,23 @@ mod tests;
 
 pub use self::count::{CountLayer, Counts, count};
 pub use self::graph::{Cutoff, Graph, explore, explore_histories, explore_space};
+pub use self::ground_search::GroundSearch;
 use self::ground_space::GroundSpace;
+pub use self::mutex_groups::candidates as candidate_groups;
 use self::progression::ProgressionSpace;
-use self::state_space::UnitCostProblem;
+pub use self::relevance::drop_constants;
+use self::relevance::keep_relevant;
+use self::state_space::{Found, uniform_cost_search};
 pub use self::state_space::{StateSpace, SuccessorVisitor};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::kb::{Reasoner, State};
+use crate::kb::{GroundTheory, Reasoner, State};
 use crate::logic::Term;
-use crate::search::{BestFirstSearch, Budget, Limit, Order, SearchOutcome};
+use crate::search::{Budget, Limit};
 use crate::stop::Stop;
 use crate::syntax::prolog::require_goal;
 use crate::text::counted;
 
-/// How short a plan has to be.
+/// How short or cheap a plan has to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
     Shortest,
@@ -69,79 +78,144 @@ pub struct PlanningTask<'a> {
     pub remarks: &'a mut Vec<Diagnostic>,
 }
 
-pub fn solve(mut task: PlanningTask, aim: Aim) -> Result<PlannerAnswer, Stop> {
+/// What a search is to look for.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub aim: Aim,
+    /// Unless this is set, every action costs 1.
+    pub counts_costs: bool,
+}
+
+/// `ground` is the theory's ground form, if the caller has that already.
+pub fn solve(
+    mut task: PlanningTask,
+    request: Request,
+    ground: Option<GroundTheory>,
+) -> Result<PlannerAnswer, Stop> {
     let budget = task.budget;
     let mut merges_states = true;
     require_goal(&task.reasoner.theory)?;
-    let found = task.in_fastest_space(|space| {
-        merges_states = space.merges_states();
-        find(space, aim, budget)
-    })?;
+    let mut job = |form: Form| {
+        merges_states = !matches!(&form, Form::Progressed(space) if !space.merges_states());
+        form.search(request, None, u64::MAX, budget)
+    };
+    let found = match ground {
+        Some(ground) => job(Form::Grounded(ground, task.reasoner))?,
+        None => task.in_form_for(usize::MAX, job)?,
+    };
+    let (plan, states) = match found {
+        Found::Plan { actions, is_best } => (Some((actions, is_best)), 0),
+        Found::Nothing { states } => (None, states),
+        Found::Unfinished => return Err(Limit::Time.into()),
+    };
     if let Some(open) = task.reasoner.open_action() {
-        return task.with_open_actions(found.ok(), aim, open);
+        return task.with_open_actions(plan, request, open);
     }
-    Ok(match found {
-        Ok((actions, is_shortest)) => PlannerAnswer::Plan { actions, is_shortest },
-        Err(states) => PlannerAnswer::Unsolvable(task.why_unsolvable(states, merges_states)),
+    Ok(match plan {
+        Some((actions, is_shortest)) => PlannerAnswer::Plan { actions, is_shortest },
+        None => PlannerAnswer::Unsolvable(task.why_unsolvable(states, merges_states)),
     })
 }
 
-/// A plan and whether it is a shortest one; or the number of states that the search saw.
-type Found = Result<(Vec<Term>, bool), usize>;
-
-fn find(space: &mut dyn StateSpace, aim: Aim, budget: &Budget) -> Result<Found, Stop> {
-    let attempts: &[(Order, u64)] = match aim {
-        Aim::Shortest => &[(Order::Optimal, u64::MAX)],
-        Aim::Short if space.has_heuristic() => {
-            &[(Order::Optimal, WORK_FOR_A_PROOF), (Order::Greedy, u64::MAX)]
-        }
-        Aim::Any if space.has_heuristic() => &[(Order::Greedy, u64::MAX)],
-        _ => &[(Order::Optimal, u64::MAX)],
-    };
-    for &(order, work) in attempts {
-        let is_shortest = order == Order::Optimal;
-        match search(space, order, None, work, budget)? {
-            SearchOutcome::Found(path) => return Ok(Ok((space.actions_along(&path)?, is_shortest))),
-            SearchOutcome::Exhausted { states } => return Ok(Err(states)),
-            SearchOutcome::Paused => {}
-        }
-    }
-    Err(Limit::Time.into())
+/// By action.
+pub fn costs(ground: &GroundTheory, counts_costs: bool, reasoner: &mut Reasoner) -> Result<Vec<u32>, Stop> {
+    ground
+        .actions
+        .iter()
+        .map(|action| if counts_costs { reasoner.cost(action.term) } else { Ok(1) })
+        .collect()
 }
 
-/// With `below`, looks only for plans with fewer actions than that.
-fn search(
-    space: &mut dyn StateSpace,
-    order: Order,
-    below: Option<usize>,
-    work: u64,
-    budget: &Budget,
-) -> Result<SearchOutcome, Stop> {
-    let mut search = BestFirstSearch::new(UnitCostProblem::new(space), order, budget)?;
-    if let Some(length) = below {
-        search.look_below(length as u32);
-    }
-    search.run(work).map_err(|limit| search.problem.stop.take().unwrap_or(limit.into()))
+/// A theory, ready to be searched or explored.
+enum Form<'a> {
+    Grounded(GroundTheory, &'a mut Reasoner),
+    Progressed(Box<ProgressionSpace<'a>>),
 }
 
-/// Work on a state space, which may have to be done again on another form of the theory.
-trait Job<T>: FnMut(&mut dyn StateSpace) -> Result<T, Stop> {}
+impl Form<'_> {
+    fn with_space<T>(
+        self,
+        budget: &Budget,
+        job: impl FnOnce(&mut dyn StateSpace) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        match self {
+            Self::Grounded(ground, reasoner) => {
+                job(&mut GroundSpace::new(&ground, reasoner.terms(), budget)?)
+            }
+            Self::Progressed(mut space) => job(&mut *space),
+        }
+    }
 
-impl<T, F: FnMut(&mut dyn StateSpace) -> Result<T, Stop>> Job<T> for F {}
+    /// With `below`, looks only for plans that cost less than that. `work` bounds a search for the shortest.
+    fn search(self, request: Request, below: Option<u32>, work: u64, budget: &Budget) -> Result<Found, Stop> {
+        let (mut ground, reasoner) = match self {
+            Self::Grounded(ground, reasoner) => (ground, reasoner),
+            Self::Progressed(mut space) => {
+                space.counts_costs = request.counts_costs;
+                return match uniform_cost_search(&mut *space, below, work, budget)? {
+                    // A plan may have been passed over since its cost does not fit in a word.
+                    Found::Nothing { .. } if request.counts_costs => {
+                        Self::Progressed(space).search(Request::ANY, below, work, budget).map(Found::unproven)
+                    }
+                    found => Ok(found),
+                };
+            }
+        };
+        drop_constants(&mut ground, budget)?;
+        keep_relevant(&mut ground, budget)?;
+        let costs = costs(&ground, request.counts_costs, reasoner)?;
+        let search = GroundSearch::new(&ground, costs, reasoner.terms(), budget)?;
+        let found = match request.aim {
+            Aim::Shortest => search.cheapest(below, work)?,
+            Aim::Short => search.cheapest(below, WORK_FOR_A_PROOF)?,
+            Aim::Any => Found::Unfinished,
+        };
+        Ok(match found {
+            Found::Unfinished if request.aim != Aim::Shortest => search.any()?,
+            // A plan may have been passed over since its cost does not fit in a word.
+            Found::Nothing { .. } if request.counts_costs => search.any()?,
+            found => found,
+        })
+    }
+}
+
+impl Request {
+    const SHORTEST: Self = Self { aim: Aim::Shortest, counts_costs: false };
+    const ANY: Self = Self { aim: Aim::Any, counts_costs: false };
+}
+
+/// Work on a theory, which may have to be done again on another form of it.
+trait Job<T>: FnMut(Form) -> Result<T, Stop> {}
+
+impl<T, F: FnMut(Form) -> Result<T, Stop>> Job<T> for F {}
 
 impl PlanningTask<'_> {
-    /// Runs a job on the fastest form of the theory that is true to it.
-    fn in_fastest_space<T>(&mut self, job: impl Job<T>) -> Result<T, Stop> {
-        self.in_space_for(usize::MAX, job)
+    /// The ground form of a theory whose grounding is sure to end. None for any other.
+    pub fn ground_if_finite(&mut self) -> Result<Option<GroundTheory>, Stop> {
+        let theory = &self.reasoner.theory;
+        if !theory.is_finite || !theory.has_goal() || self.reasoner.recurses_through_fluents() {
+            return Ok(None);
+        }
+        self.reasoner.limit_memory(self.budget.room());
+        Ok(self.reasoner.ground(self.start, u64::MAX)?.ok())
     }
 
-    /// The same, for a job that expands at most so many states.
-    fn in_space_for<T>(&mut self, most_states: usize, mut job: impl Job<T>) -> Result<T, Stop> {
+    /// Runs a job that expands at most so many states, on the fastest state space that is true to the theory.
+    fn in_space_for<T>(
+        &mut self,
+        most_states: usize,
+        mut job: impl FnMut(&mut dyn StateSpace) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let budget = self.budget;
+        self.in_form_for(most_states, |form: Form| form.with_space(budget, &mut job))
+    }
+
+    fn in_form_for<T>(&mut self, most_states: usize, mut job: impl Job<T>) -> Result<T, Stop> {
         loop {
             let done = match most_states {
                 ..=MOST_STATES_WITHOUT_GROUNDING => {
                     ProgressionSpace::merging(self.reasoner, self.start, self.budget)
-                        .and_then(|mut space| job(&mut space))
+                        .and_then(|space| job(Form::Progressed(Box::new(space))))
                 }
                 _ => self.merging_states(&mut job),
             };
@@ -157,7 +231,7 @@ impl PlanningTask<'_> {
     fn by_history<T>(&mut self, why: Error, mut job: impl Job<T>) -> Result<T, Stop> {
         let why = why.followed_by(", so no states are merged, and the search may be slow or endless");
         self.remarks.push(why.into_warning(Code::Unmerged));
-        job(&mut ProgressionSpace::by_history(self.reasoner, self.start, self.budget))
+        job(Form::Progressed(Box::new(ProgressionSpace::by_history(self.reasoner, self.start, self.budget))))
     }
 
     /// Grounding may fail only after all its effort, and a small theory is done sooner without it. So they take turns.
@@ -169,11 +243,11 @@ impl PlanningTask<'_> {
             let effort = effort.min((room / BYTES_PER_EFFORT) as u64);
             // If the theory is at fault, progressing it will show that, where it really matters.
             done = match self.reasoner.ground(self.start, effort)? {
-                Ok(ground) => job(&mut GroundSpace::new(&ground, self.reasoner.terms(), self.budget)?),
+                Ok(ground) => job(Form::Grounded(ground, self.reasoner)),
                 Err(_) => {
                     let mut space = ProgressionSpace::merging(self.reasoner, self.start, self.budget)?;
                     space.expansions_left = states;
-                    job(&mut space)
+                    job(Form::Progressed(Box::new(space)))
                 }
             };
             if !matches!(done, Err(Stop::StateLimit)) {
@@ -192,8 +266,8 @@ impl PlanningTask<'_> {
         };
         if let Some(mut space) = space {
             space.watches_goal = true;
-            let outcome = search(&mut space, Order::Optimal, None, WORK_FOR_A_REASON, budget);
-            if let Ok(SearchOutcome::Exhausted { states }) = outcome {
+            let outcome = uniform_cost_search(&mut space, None, WORK_FOR_A_REASON, budget);
+            if let Ok(Found::Nothing { states }) = outcome {
                 let part = space.furthest.map(|failure| format!(": {}", failure.for_ever(true)));
                 return format!("the goal {}{}", holds_in_none(states), part.unwrap_or_default());
             }
@@ -208,4 +282,15 @@ pub fn holds_in_none(states: usize) -> String {
         1 => "does not hold in the only reachable state".into(),
         _ => format!("holds in none of the {states} reachable states"),
     }
+}
+
+#[inline(always)]
+pub fn knob(name: &str, d: u64) -> u64 {
+    static K: std::sync::OnceLock<[Option<u64>; 7]> = std::sync::OnceLock::new();
+    const N: [&str; 7] = ["quick", "eager", "pen", "trial", "ratio", "say", "force"];
+    K.get_or_init(|| {
+        let k = std::env::var("K").unwrap_or_default();
+        N.map(|name| k.split(',').find_map(|p| p.strip_prefix(name)?.strip_prefix('=')?.parse().ok()))
+    })[N.iter().position(|n| *n == name).unwrap()]
+    .unwrap_or(d)
 }

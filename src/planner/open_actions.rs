@@ -4,11 +4,11 @@
 //! Any other value behaves as a fresh constant does, as long as the theory only compares it for equality, which the
 //! prover makes sure of. So a second search, with enough fresh constants, covers every plan.
 
-use super::{Aim, PlannerAnswer, PlanningTask, StateSpace, graph, holds_in_none, search};
+use super::{Aim, Form, Found, PlannerAnswer, PlanningTask, Request, graph, holds_in_none};
 use crate::diagnostic::{Code, Error};
 use crate::hash::Set;
 use crate::logic::Term;
-use crate::search::{Limit, Order, SearchOutcome};
+use crate::search::Limit;
 use crate::stop::Stop;
 
 /// For the second search, unless the shortest plan was asked for.
@@ -23,18 +23,21 @@ impl PlanningTask<'_> {
     pub(super) fn with_open_actions(
         &mut self,
         found: Option<(Vec<Term>, bool)>,
-        aim: Aim,
+        Request { aim, counts_costs }: Request,
         open: Error,
     ) -> Result<PlannerAnswer, Stop> {
         let remarks = self.remarks.len();
         let answer = match found {
             Some((actions, false)) => return Ok(PlannerAnswer::Plan { actions, is_shortest: false }),
+            // A cheaper plan may have any number of actions, so no number of fresh constants covers it.
+            Some((actions, true)) if counts_costs => PlannerAnswer::Plan { actions, is_shortest: false },
             Some((actions, true)) => self.shortest_of_all(actions, aim)?,
             None => self.any_plan_at_all(aim, &open)?,
         };
         self.remarks.truncate(remarks);
         self.reasoner.use_fresh_constants(0);
         let PlannerAnswer::Plan { actions, is_shortest } = answer else { return Ok(answer) };
+        let is_shortest = is_shortest && !counts_costs;
         if !is_shortest {
             let remark = open.followed_by(", and a shorter plan is not ruled out");
             self.remarks.push(remark.into_warning(Code::OpenAction));
@@ -66,8 +69,9 @@ impl PlanningTask<'_> {
             let Some(arguments) = self.reasoner.open_arguments() else { break };
             let fresh = self.reasoner.use_fresh_constants(actions * arguments);
             let budget = self.budget;
-            let explored = self
-                .in_fastest_space(|space| graph::graph_of(space, true, MOST_STATES, false, budget).whole());
+            let explored = self.in_space_for(usize::MAX, |space| {
+                graph::graph_of(space, true, MOST_STATES, false, budget).whole()
+            });
             let Some(graph) = self.unless_cancelled(explored)? else { break };
             if let Some(goal) = graph.nearest_goal() {
                 return self.shortest_of_all(graph.actions_to(goal), aim);
@@ -94,12 +98,13 @@ impl PlanningTask<'_> {
     /// None if the search is not finished, and else a shortest plan with fewer actions than `below`, if there is one.
     fn search_again(&mut self, below: Option<usize>, work: u64) -> Result<Option<Option<Vec<Term>>>, Stop> {
         let budget = self.budget;
-        let job = |space: &mut dyn StateSpace| match search(space, Order::Optimal, below, work, budget)? {
-            SearchOutcome::Found(path) => Ok(Some(Some(space.actions_along(&path)?))),
-            SearchOutcome::Exhausted { .. } => Ok(Some(None)),
-            SearchOutcome::Paused => Ok(None),
+        let below = below.map(|length| length as u32);
+        let job = |form: Form| match form.search(Request::SHORTEST, below, work, budget)? {
+            Found::Plan { actions, .. } => Ok(Some(Some(actions))),
+            Found::Nothing { .. } => Ok(Some(None)),
+            Found::Unfinished => Ok(None),
         };
-        let searched = self.in_fastest_space(job);
+        let searched = self.in_form_for(usize::MAX, job);
         Ok(self.unless_cancelled(searched)?.flatten())
     }
 

@@ -17,6 +17,8 @@ pub struct ProgressionSpace<'a> {
     /// If set, `furthest` keeps the failure of the goal that has the most true conjuncts before it.
     pub watches_goal: bool,
     pub furthest: Option<FalseCondition>,
+    /// Unless this is set, every action costs 1.
+    pub counts_costs: bool,
     /// After so many more expansions, the space fails with [`Stop::StateLimit`].
     pub expansions_left: u64,
     budget: &'a Budget<'a>,
@@ -54,6 +56,7 @@ impl<'a> ProgressionSpace<'a> {
             first_snapshot: None,
             watches_goal: false,
             furthest: None,
+            counts_costs: false,
             expansions_left: u64::MAX,
             budget,
             lease: budget.lease(),
@@ -157,6 +160,10 @@ impl StateSpace for ProgressionSpace<'_> {
         self.first_snapshot.is_some()
     }
 
+    fn cost(&mut self, action: Term) -> Result<u32, Stop> {
+        if self.counts_costs { self.reasoner.cost(action) } else { Ok(1) }
+    }
+
     fn is_goal(&mut self, state: &[u32]) -> Result<bool, Stop> {
         self.go_to(state)?;
         if self.watches_goal {
@@ -189,7 +196,7 @@ impl StateSpace for ProgressionSpace<'_> {
         let outcome = self.each_action(state, |space, action, actions| {
             let successor = (action, space.key_after(action)?);
             let mut is_goal = false;
-            if actions >= FIRST_BATCH {
+            if actions >= FIRST_BATCH && !space.counts_costs {
                 let after = space.state_after(action)?;
                 is_goal = space.reasoner.is_goal(&after)?;
             }

@@ -17,22 +17,41 @@ fn both_ways(text: &str) -> [Option<Behaviour>; 2] {
     Loader::new(&mut theory).load("test.pl", text, None).unwrap();
     let (mut reasoner, pool) = (Reasoner::new(theory), Pool::new(3 << 20));
     let (start, budget) = (reasoner.initial_state().unwrap(), Budget::new(&pool, None));
-    let observe = |space: &mut dyn StateSpace| {
-        let (shortest_plan, mut counts) =
-            (find(space, Aim::Shortest, &budget).ok()?.ok().map(|found| found.0.len()), Vec::new());
-        assert_eq!(find(space, Aim::Any, &budget).ok()?.is_ok(), shortest_plan.is_some(), "{text}");
+    let behaviour = |found: Found, space: &mut dyn StateSpace| {
+        let mut counts = Vec::new();
         count::by_layers(space, 6, &budget, &mut counts).ok()?;
-        Some(Behaviour { shortest_plan, counts })
+        Some(Behaviour { shortest_plan: plan_of(found).map(|plan| plan.len()), counts })
     };
-    let ground = reasoner.ground(&start, TURNS[1].0).unwrap().ok();
-    let compiled =
-        ground.and_then(|ground| observe(&mut GroundSpace::new(&ground, reasoner.terms(), &budget).ok()?));
-    [
-        compiled,
-        ProgressionSpace::merging(&mut reasoner, &start, &budget)
-            .ok()
-            .and_then(|mut space| observe(&mut space)),
-    ]
+    let compiled = reasoner.ground(&start, TURNS[1].0).unwrap().ok().and_then(|ground| {
+        let mut search = |request| {
+            Form::Grounded(ground.clone(), &mut reasoner).search(request, None, u64::MAX, &budget).ok()
+        };
+        let (shortest, any) = (search(Request::SHORTEST)?, search(Request::ANY)?);
+        let compiled = behaviour(shortest, &mut GroundSpace::new(&ground, reasoner.terms(), &budget).ok()?)?;
+        assert_eq!(plan_of(any).is_some(), compiled.shortest_plan.is_some(), "{text}");
+        landmarks_find_the_least_cost(&ground, &reasoner, text);
+        Some(compiled)
+    });
+    let direct = ProgressionSpace::merging(&mut reasoner, &start, &budget).ok().and_then(|mut space| {
+        behaviour(uniform_cost_search(&mut space, None, u64::MAX, &budget).ok()?, &mut space)
+    });
+    [compiled, direct]
+}
+
+fn plan_of(found: Found) -> Option<Vec<Term>> {
+    if let Found::Plan { actions, .. } = found { Some(actions) } else { None }
+}
+
+/// With random costs, of which some are nothing and some are large.
+fn landmarks_find_the_least_cost(ground: &GroundTheory, reasoner: &Reasoner, text: &str) {
+    let cost = |action: Term| [0, 1, 1, 2, 3, 700][(crate::hash::hash_of((action, text)) % 6) as usize];
+    let pool = Pool::new(usize::MAX);
+    let budget = Budget::new(&pool, None);
+    let costs = ground.actions.iter().map(|action| cost(action.term)).collect();
+    let search = GroundSearch::new(ground, costs, reasoner.terms(), &budget).unwrap();
+    let total = |found: Found| plan_of(found).map(|plan| plan.into_iter().map(cost).sum::<u32>());
+    let [by_projections, by_landmarks] = search.by_each_heuristic().map(total);
+    assert_eq!(by_projections, by_landmarks, "{text}");
 }
 
 #[test]
@@ -136,8 +155,9 @@ fn the_bound_knows_push_distances_and_dead_squares_from_the_axioms_alone() {
         let (ground, pool) =
             (instance.reasoner.ground(&instance.start, u64::MAX).unwrap().unwrap(), Pool::new(usize::MAX));
         let budget = Budget::new(&pool, None);
-        let space = GroundSpace::new(&ground, instance.reasoner.terms(), &budget).ok().unwrap();
-        space.estimate(&space.start())
+        let (terms, costs) = (instance.reasoner.terms(), vec![1; ground.actions.len()]);
+        let start = GroundSpace::new(&ground, terms, &budget).unwrap().start();
+        projection::ProjectionHeuristic::new(&ground, &costs, terms, &budget).unwrap().estimate(&start)
     };
     assert_eq!(estimate("########\n#@     #\n# $  . #\n#  $ . #\n#      #\n########"), Some(5));
     assert_eq!(estimate("########\n#@ $   #\n# $  . #\n#    . #\n#      #\n########"), None);

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod diagnosis;
 pub mod diagram;
+pub mod execution;
 pub mod picture;
 pub mod reply;
 pub mod solution;

@@ -1,6 +1,7 @@
 //! The cells of a map as points of the plane. Levels of facts and diagrams of theories are both laid out here.
 
-use super::Direction;
+use super::level::CellNames;
+use super::{Direction, Level, Terrain};
 use crate::hash::Map;
 use crate::logic::Term;
 
@@ -75,6 +76,29 @@ impl Embedding {
         let square = |&(x, y): &GridPoint| (y - top) as usize * width + (x - left) as usize;
         let squares = self.points.iter().map(|(&cell, point)| (cell, square(point))).collect();
         Some(Raster { width, height, squares })
+    }
+}
+
+impl Raster {
+    /// A level without crates, with walls around the floor.
+    pub fn empty_level(&self, agent: usize, cell_names: CellNames) -> Level {
+        let &Self { width, height, ref squares } = self;
+        let mut terrain = vec![Terrain::Outside; width * height];
+        for &square in squares.values() {
+            for middle in [square - width, square, square + width] {
+                terrain[middle - 1..=middle + 1].fill(Terrain::Wall);
+            }
+        }
+        squares.values().for_each(|&square| terrain[square] = Terrain::Floor);
+        Level {
+            width,
+            terrain,
+            agent,
+            crates: Vec::new(),
+            classes: Vec::new(),
+            decoration: Vec::new(),
+            cell_names,
+        }
     }
 }
 

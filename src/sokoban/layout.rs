@@ -1,11 +1,11 @@
 //! Facts to a level: lays the part of the map that the agent can walk out on a plane grid.
 
 use super::binding::LevelBinding;
-use super::embedding::{Embedding, Exits, GridPoint, Raster, beside};
+use super::embedding::{Embedding, Exits, GridPoint, beside};
 use super::engine::out_of_reach;
 use super::facts::Vocabulary;
 use super::level::CellNames;
-use super::{Class, Crate, Direction, Level, Terrain};
+use super::{Class, Crate, Direction, Level};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::hash::{Map, Set};
 use crate::kb::{Reasoner, State};
@@ -34,7 +34,8 @@ pub fn lay_out(reasoner: &mut Reasoner, start: &State) -> Result<LevelLayout, St
     let embedding = reader.embed(agent, &exits)?;
     let too_large = || reader.error(Functor(words.connected, 3), &[], BOARD_TOO_LARGE);
     let raster = embedding.raster(BOARD_SIDE).ok_or_else(too_large)?;
-    let mut level = reader.empty_level(&raster, agent);
+    let names = raster.squares.iter().map(|(&cell, &square)| (square, reader.show(cell)));
+    let mut level = raster.empty_level(raster.squares[&agent], CellNames::Given(names.collect()));
     reader.check_mentioned(agent, Functor(words.agent, 2));
     let singled_out = reader.crates_with_own_targets();
     let mut crate_terms = Vec::new();
@@ -243,27 +244,6 @@ impl FactReader<'_> {
             "the way from {from_name} to {to_name} has no way back, since only north and east facts are mirrored"
         );
         Err(refusal(from, to, why))
-    }
-
-    /// A level without crates, with walls around the floor.
-    fn empty_level(&self, &Raster { width, height, ref squares }: &Raster, agent: Term) -> Level {
-        let mut terrain = vec![Terrain::Outside; width * height];
-        for &square in squares.values() {
-            for middle in [square - width, square, square + width] {
-                terrain[middle - 1..=middle + 1].fill(Terrain::Wall);
-            }
-        }
-        squares.values().for_each(|&square| terrain[square] = Terrain::Floor);
-        let names = squares.iter().map(|(&cell, &square)| (square, self.show(cell)));
-        Level {
-            width,
-            terrain,
-            agent: squares[&agent],
-            crates: Vec::new(),
-            classes: Vec::new(),
-            decoration: Vec::new(),
-            cell_names: CellNames::Given(names.collect()),
-        }
     }
 
     fn check_mentioned(&mut self, cell: Term, functor: Functor) {

@@ -9,6 +9,7 @@ pub mod layout;
 mod level;
 #[cfg(test)]
 pub mod oracle;
+pub mod recognition;
 mod step;
 
 #[cfg(feature = "kernels")]

@@ -21,11 +21,15 @@ mod query;
 mod regress;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod run;
 mod save;
 mod shorten;
 mod simulator;
 mod solution;
 mod solve;
+#[cfg(feature = "cli")]
+mod theory_play;
 mod verdict;
 mod verify;
 
@@ -51,11 +55,15 @@ pub(crate) use query::{Reply, query};
 pub(crate) use regress::{Derivation, derive, regress};
 #[cfg(feature = "cli")]
 pub(crate) use report::{PlanIllustration, Planning, Report, report};
+#[cfg(feature = "cli")]
+pub(crate) use run::{Execution, RunEnd, RunRequest, run};
 pub(crate) use save::{Claim, SavedSolutions, rank};
 pub(crate) use shorten::shorten;
 pub(crate) use simulator::{ActionOutcome, Simulator, Transition};
 pub use solution::{Outcome, Plan, Solution};
 pub use solve::{SolveOptions, solve};
+#[cfg(feature = "cli")]
+pub(crate) use theory_play::TheoryPlay;
 pub use verdict::Verdict;
 pub use verify::verify;
 pub(crate) use verify::{Verifier, verify_text};

@@ -7,9 +7,10 @@ use std::time::Duration;
 #[cfg(feature = "games")]
 use super::game_analysis::GameAnalysis;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::logic::{Term, Terms};
+use crate::logic::{Dialect, Term, Terms};
 use crate::search::Statistics;
 use crate::sokoban::{self, Level, Metric, Step};
+use crate::syntax::pddl;
 
 /// What came of solving a puzzle.
 #[derive(Debug)]
@@ -89,6 +90,7 @@ pub struct Plan {
     /// Under other rules than the built-in ones, and if asked for: the board after each action that moves a crate.
     pub(crate) boards: Option<BTreeMap<usize, Level>>,
     pub(super) optimal: Option<Metric>,
+    pub(super) cost: Option<u64>,
     pub(super) terms: Box<Terms>,
     pub(super) actions: Vec<Term>,
     pub(super) situation: Term,
@@ -97,7 +99,21 @@ pub struct Plan {
 impl Plan {
     /// A plan without steps or boards, of which nothing is proven.
     pub(super) fn new(terms: Terms, actions: Vec<Term>, situation: Term) -> Self {
-        Self { steps: None, boards: None, optimal: None, terms: Box::new(terms), actions, situation }
+        Self {
+            steps: None,
+            boards: None,
+            optimal: None,
+            cost: None,
+            terms: Box::new(terms),
+            actions,
+            situation,
+        }
+    }
+
+    /// For a plan that was asked to be the cheapest. Where nothing has priced it, every action costs 1.
+    pub(super) fn by_cost(self) -> Self {
+        let cost = self.cost.or(Some(self.moves() as u64));
+        Self { cost, optimal: self.optimal.map(|_| Metric::Cost), ..self }
     }
 
     /// The number of actions.
@@ -108,6 +124,18 @@ impl Plan {
     /// The number of pushes, for Sokoban.
     pub fn pushes(&self) -> Option<usize> {
         Some(self.steps.as_ref()?.iter().filter(|step| step.is_push).count())
+    }
+
+    /// The sum of the costs of the actions, where the least was asked for or the theory asks for it.
+    pub fn cost(&self) -> Option<u64> {
+        self.cost
+    }
+
+    /// As the planning competitions write a plan.
+    pub(crate) fn in_ipc_format(&self) -> String {
+        let moves = self.moves() as u64;
+        let cost = self.cost.unwrap_or(moves);
+        pddl::write_plan(&self.actions, cost, cost == moves, &self.terms)
     }
 
     /// For Sokoban, a letter for each action: `u` is north, and a capital is a push.
@@ -129,10 +157,15 @@ impl Plan {
     ///
     /// A situation that is a list has bars, `[last|…[first|[]]]`, which tell it from a list of actions in order.
     pub fn term(&self) -> String {
-        let Some(actions) = self.terms.items(self.situation) else { return self.terms.show(self.situation) };
-        let opened: String = actions.iter().map(|&action| format!("[{}|", self.terms.show(action))).collect();
-        opened + "[]" + &"]".repeat(actions.len())
+        situation_text(self.situation, &self.terms)
     }
+}
+
+pub(super) fn situation_text(situation: Term, terms: &Terms) -> String {
+    let show = |term: Term| terms.show_in(Dialect::Prolog, term);
+    let Some(actions) = terms.items(situation) else { return show(situation) };
+    let opened: String = actions.iter().map(|&action| format!("[{}|", show(action))).collect();
+    opened + "[]" + &"]".repeat(actions.len())
 }
 
 impl fmt::Debug for Plan {

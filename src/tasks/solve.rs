@@ -13,13 +13,15 @@ use super::solution::{Outcome, Plan, Solution};
 use super::{game::solve_game, game_analysis::GameAnalysis};
 use crate::check::ProvedSokoban;
 use crate::diagnostic::{Code, Error};
-use crate::kb::Reasoner;
-use crate::logic::Term;
-use crate::planner::{self, Aim};
+use crate::kb::{GroundTheory, Reasoner};
+use crate::logic::{Functor, Term};
+use crate::planner::{self, Aim, Request};
 use crate::search::{Budget, Limit, Pool, Statistics};
+use crate::sokoban::recognition::{RecognisedLevel, recognise};
 use crate::sokoban::{self, Level, Metric, Optimize, Step};
 use crate::stop::{Stop, catch_panic};
 use crate::syntax::prolog::assumed_actions;
+use crate::theory::Theory;
 use crate::watch;
 
 /// Solves a puzzle on the calling thread.
@@ -73,6 +75,7 @@ pub(super) fn attempt(puzzle: &Puzzle, options: &SolveOptions, pool: &Pool) -> O
     let mut job = Job { puzzle, options, budget: &budget, solution, search: None };
     let ended = catch_panic(|| budget.run(|| job.run())).unwrap_or_else(|reason| Ok(Outcome::Fault(reason)));
     let outcome = match ended {
+        Ok(Outcome::Solved(plan)) if options.optimize == Optimize::Cost => Outcome::Solved(plan.by_cost()),
         Ok(outcome) => outcome,
         Err(Stop::Limit(Limit::Time)) => Outcome::Timeout,
         Err(Stop::Limit(Limit::Memory)) => Outcome::OutOfMemory,
@@ -107,7 +110,7 @@ impl Job<'_> {
             let analysis = self.solution.game.insert(GameAnalysis::default());
             return solve_game(puzzle, rules, aim, self.budget, analysis);
         }
-        let suits_engine = puzzle.has_built_in_rules() && goal.is_none();
+        let suits_engine = puzzle.has_built_in_rules() && goal.is_none() && !self.asks_for_own_costs();
         if let Some(entry) = puzzle.entry().filter(|_| suits_engine && self.options.past.is_empty()) {
             let level = entry.picture(puzzle.file())?.level()?;
             if level.has_stray_crate() {
@@ -137,13 +140,86 @@ impl Job<'_> {
             Err(Stop::Input(_) | Stop::TooCostly(_)) if !suits_engine => {}
             Err(stop) => return Err(stop),
         }
-        let proved = match self.options.past.is_empty() && goal.is_none() && !puzzle.has_built_in_rules() {
-            true => ProvedSokoban::of(&puzzle.theory()?.0, self.budget)?,
-            false => None,
+        let is_as_written = self.options.past.is_empty() && goal.is_none() && !puzzle.has_built_in_rules();
+        if is_as_written
+            && !instance.reasoner.theory.is_finite
+            && !self.asks_for_own_costs()
+            && let Some(proved) = ProvedSokoban::of(&puzzle.theory()?.0, self.budget)?
+        {
+            return self.by_proof(proved, instance);
+        }
+        let mut ground = instance.task(self.budget, &mut Vec::new()).ground_if_finite()?;
+        if let Some(ground) = &mut ground
+            && let Some((level, job)) = self.recognised(ground, &mut instance)?
+        {
+            return self.by_recognition(&level, job, instance);
+        }
+        self.by_planner(instance, ground)
+    }
+
+    /// Whether the least cost is asked for, in a theory that gives actions costs of their own.
+    fn asks_for_own_costs(&self) -> bool {
+        let has_costs = |(theory, _): (Theory, _)| !theory.rules.clauses(Functor::ACTION_COST).is_empty();
+        self.options.optimize == Optimize::Cost && self.puzzle.theory().is_ok_and(has_costs)
+    }
+
+    /// Whether a plan is the better for costing less, rather than for having fewer actions.
+    fn counts_costs(&self, theory: &Theory) -> bool {
+        match self.options.optimize {
+            Optimize::Cost => !theory.rules.clauses(Functor::ACTION_COST).is_empty(),
+            Optimize::Auto => theory.minimises_cost,
+            _ => false,
+        }
+    }
+
+    /// The level that a grounded theory is, with the engine's job on it. None if the engine cannot do what is asked.
+    fn recognised(
+        &self,
+        ground: &mut GroundTheory,
+        instance: &mut Instance,
+    ) -> Result<Option<(RecognisedLevel, sokoban::Job)>, Stop> {
+        planner::drop_constants(ground, self.budget)?;
+        let counts_costs = self.counts_costs(&instance.reasoner.theory);
+        let costs = planner::costs(ground, counts_costs, &mut instance.reasoner)?;
+        let Some(level) = recognise(ground, &costs, &instance.reasoner.theory, self.budget)? else {
+            return Ok(None);
         };
-        match proved {
-            Some(proved) => self.by_proof(proved, instance),
-            None => self.by_planner(instance),
+        let job = match (self.options.optimize, level.metric()) {
+            (Optimize::Auto | Optimize::Cost, None) => return Ok(None),
+            (Optimize::Auto, Some(metric)) => sokoban::Job::SolveBriefly(metric),
+            (Optimize::Cost, Some(Metric::Pushes)) => sokoban::Job::Solve(Optimize::Pushes),
+            (optimize, _) => sokoban::Job::Solve(optimize),
+        };
+        Ok(Some((level, job)))
+    }
+
+    /// For a grounded theory that is recognised as Sokoban. The engine's plan is replayed through its axioms.
+    fn by_recognition(
+        &mut self,
+        level: &RecognisedLevel,
+        job: sokoban::Job,
+        instance: Instance,
+    ) -> Result<Outcome, Stop> {
+        let found = self.run_engine(&level.level, job, None);
+        let counts_costs = self.counts_costs(&instance.reasoner.theory);
+        if counts_costs {
+            self.solution.lower_bound =
+                self.solution.lower_bound.map(|steps| steps * level.push_cost() as usize);
+        }
+        let (steps, optimal, limit) = match found? {
+            Ok(found) => found,
+            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
+        };
+        let optimal = optimal.map(|metric| if counts_costs { Metric::Cost } else { metric });
+        self.confirm_steps(instance, level.actions_for(&steps), (optimal, limit))
+    }
+
+    /// The job for a level.
+    fn engine_job(&self) -> sokoban::Job {
+        match self.options.optimize {
+            // Whoever tries out axioms wants to see a plan soon, more than to save a few steps.
+            Optimize::Auto if !self.puzzle.has_built_in_rules() => sokoban::Job::SolveBriefly(Metric::Moves),
+            optimize => sokoban::Job::Solve(optimize),
         }
     }
 
@@ -163,7 +239,7 @@ impl Job<'_> {
         if let Some(reason) = instance.as_ref().and_then(|instance| instance.stranded.clone()) {
             return Ok(Outcome::Unsolvable(reason));
         }
-        let (steps, optimal, limit) = match self.run_engine(&level, saved)? {
+        let (steps, optimal, limit) = match self.run_engine(&level, self.engine_job(), saved)? {
             Ok(found) => found,
             Err(reason) => return Ok(Outcome::Unsolvable(reason)),
         };
@@ -183,15 +259,26 @@ impl Job<'_> {
 
     /// For axioms of the user's own that are proved to be Sokoban. The engine's plan is replayed through those.
     fn by_proof(&mut self, mut proved: ProvedSokoban, mut instance: Instance) -> Result<Outcome, Stop> {
-        let (steps, optimal, limit) = match self.run_engine(&proved.level, None)? {
+        let (steps, optimal, limit) = match self.run_engine(&proved.level, self.engine_job(), None)? {
             Ok(found) => found,
             Err(reason) => return Ok(Outcome::Unsolvable(reason)),
         };
-        let mut lease = self.budget.lease();
-        lease.grow(steps.len() * BYTES_PER_STEP)?;
-        let Some(actions) = proved.actions_for(&steps, &mut instance.reasoner.theory.terms) else {
+        let actions = proved.actions_for(&steps, &mut instance.reasoner.theory.terms);
+        self.confirm_steps(instance, actions, (optimal, limit))
+    }
+
+    /// `actions` are the theory's own for the steps of the engine's plan.
+    fn confirm_steps(
+        &mut self,
+        instance: Instance,
+        actions: Option<Vec<Term>>,
+        (optimal, limit): (Option<Metric>, Option<Limit>),
+    ) -> Result<Outcome, Stop> {
+        let Some(actions) = actions else {
             return Ok(Outcome::Fault("the theory has no action for a step of the engine's plan".into()));
         };
+        let mut lease = self.budget.lease();
+        lease.grow(actions.len() * BYTES_PER_STEP)?;
         let outcome = self.confirm_actions(instance, actions, optimal)?;
         self.unless_unproven(outcome, limit)
     }
@@ -200,15 +287,11 @@ impl Job<'_> {
     fn run_engine(
         &mut self,
         level: &Level,
+        job: sokoban::Job,
         saved: Option<sokoban::Answer>,
     ) -> Result<Result<EnginePlan, String>, Stop> {
         // The engine heeds its budget, and may have a plan in hand when that ends.
         watch::extend_grace(Duration::MAX);
-        let job = match self.options.optimize {
-            // Whoever tries out axioms wants to see a plan soon, more than to save a few steps.
-            Optimize::Auto if !self.puzzle.has_built_in_rules() => sokoban::Job::SolveBriefly,
-            optimize => sokoban::Job::Solve(optimize),
-        };
         let answer = match saved {
             Some(answer) => answer,
             None => sokoban::solve(level, job, self.budget)?,
@@ -237,7 +320,7 @@ impl Job<'_> {
 
     fn aim(&self) -> Result<Aim, Error> {
         match self.options.optimize {
-            Optimize::Moves => Ok(Aim::Shortest),
+            Optimize::Moves | Optimize::Cost => Ok(Aim::Shortest),
             Optimize::Auto => Ok(Aim::Short),
             Optimize::None => Ok(Aim::Any),
             Optimize::Pushes | Optimize::PushesMoves | Optimize::MovesPushes => {
@@ -247,9 +330,10 @@ impl Job<'_> {
         }
     }
 
-    fn by_planner(&mut self, mut instance: Instance) -> Result<Outcome, Stop> {
-        let aim = self.aim()?;
-        let answer = planner::solve(instance.task(self.budget, &mut self.solution.warnings), aim);
+    fn by_planner(&mut self, mut instance: Instance, ground: Option<GroundTheory>) -> Result<Outcome, Stop> {
+        let request =
+            Request { aim: self.aim()?, counts_costs: self.counts_costs(&instance.reasoner.theory) };
+        let answer = planner::solve(instance.task(self.budget, &mut self.solution.warnings), request, ground);
         let known = instance.warnings.len();
         if matches!(answer, Ok(planner::PlannerAnswer::Plan { .. })) {
             watch::extend_grace(Duration::MAX);
@@ -267,7 +351,8 @@ impl Job<'_> {
                 return Ok(Outcome::Timeout);
             }
         };
-        self.confirm_actions(instance, actions, is_shortest.then_some(Metric::Moves))
+        let metric = if request.counts_costs { Metric::Cost } else { Metric::Moves };
+        self.confirm_actions(instance, actions, is_shortest.then_some(metric))
     }
 
     fn confirm_actions(
@@ -282,7 +367,13 @@ impl Job<'_> {
             Some(level) => instance.changed_boards(level, &actions)?,
             None => BTreeMap::new(),
         };
-        confirm(instance, &ParsedPlan::Actions(actions), optimal, Some(boards))
+        let theory = &instance.reasoner.theory;
+        let has_cost = theory.minimises_cost || self.counts_costs(theory);
+        let cost = has_cost.then(|| instance.total_cost(&actions)).transpose()?;
+        Ok(match confirm(instance, &ParsedPlan::Actions(actions), optimal, Some(boards))? {
+            Outcome::Solved(plan) => Outcome::Solved(Plan { cost, ..plan }),
+            fault => fault,
+        })
     }
 }
 

@@ -8,6 +8,8 @@ pub struct Verdict {
     pub moves: usize,
     /// How many of those that were taken are pushes.
     pub pushes: usize,
+    /// The total cost of a valid plan, if the theory asks for the least.
+    pub cost: Option<u64>,
     /// The first step that is not possible, counted from 1.
     pub failed_step: Option<usize>,
     /// Why the plan is no solution: the step and the false condition of its Poss, or that of the goal.
@@ -25,7 +27,7 @@ impl Verdict {
     }
 
     pub(super) fn of(moves: usize) -> Self {
-        Self { moves, pushes: 0, failed_step: None, reason: None, miscased: 0, scores: None }
+        Self { moves, pushes: 0, cost: None, failed_step: None, reason: None, miscased: 0, scores: None }
     }
 
     pub(super) fn failed(self, step: usize, refusal: &str) -> Self {

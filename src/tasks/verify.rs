@@ -70,6 +70,13 @@ impl Instance {
                 verdict.reason = Some(format!("the goal does not hold at the end{why}"));
             }
         }
+        if verdict.is_valid() && self.reasoner.theory.minimises_cost {
+            verdict.cost = Some(self.total_cost(&self.reasoner.history(end.situation()).0)?);
+        }
         Ok((verdict, end.situation()))
+    }
+
+    pub(super) fn total_cost(&mut self, actions: &[Term]) -> Result<u64, Stop> {
+        actions.iter().map(|&action| self.reasoner.cost(action).map(u64::from)).sum()
     }
 }

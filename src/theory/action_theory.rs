@@ -32,6 +32,8 @@ pub struct ActionTheory<'t> {
     situated: OnceCell<Set<Functor>>,
     used: OnceCell<Set<Functor>>,
     has_instance: OnceCell<bool>,
+    /// Whether it has Golog procedures, which give actions their arguments.
+    pub has_procedures: bool,
 }
 
 /// The part of an action theory that a clause belongs to.
@@ -61,6 +63,7 @@ impl<'t> ActionTheory<'t> {
             situated: OnceCell::new(),
             used: OnceCell::new(),
             has_instance: OnceCell::new(),
+            has_procedures: program.has_procedures(),
         };
         for predicate in theory.predicates() {
             let first = theory.axioms.len();
@@ -153,9 +156,15 @@ impl<'t> ActionTheory<'t> {
         self.situated.get_or_init(|| self.program.rules.situated(self.terms))
     }
 
-    /// The predicates that Poss, the goal, the declarations and the invariants call, directly or not.
+    /// The predicates that Poss, the goal, the declarations, the invariants, the costs and the procedures call, directly or not.
     pub fn used(&self) -> &Set<Functor> {
-        self.used.get_or_init(|| self.program.rules.reachable(self.terms, &ROOTS, |_| true))
+        self.used.get_or_init(|| {
+            let mut roots = [&ROOTS[..], &self.program.predicates_of_procedures()].concat();
+            if self.program.rules.knows(Functor::ACTION_COST) {
+                roots.push(Functor::ACTION_COST);
+            }
+            self.program.rules.reachable(self.terms, &roots, |_| true)
+        })
     }
 
     pub fn is_used(&self, functor: Functor) -> bool {

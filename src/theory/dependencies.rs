@@ -11,8 +11,11 @@ use crate::logic::{Formula, Functor, Term, Variables};
 pub type Needs = Set<(Functor, bool)>;
 
 impl ActionTheory<'_> {
-    /// The variables of a Poss axiom's action that `primitive_action` has bound by the time it is tried.
+    /// The variables of a Poss axiom's action that `primitive_action` or a program has bound by the time it is tried.
     pub fn declared_variables(&self, axiom: &Axiom, action: Term) -> Variables {
+        if self.has_procedures {
+            return axiom.variables_in(action).into_iter().collect();
+        }
         let terms = self.terms;
         let declarations = self.clauses(Functor::DECLARATION);
         let is_given = |part: &dyn Fn(Term) -> Option<Term>| {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use super::action_theory::{ActionTheory, Role};
 use super::axiom::Axiom;
-use crate::logic::{Clause, Formula, Functor, Terms};
+use super::situation::step_of;
+use crate::hash::Map;
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 
 /// The positive and negative effect axioms of one fluent, as clauses with the head of its successor-state axiom.
 #[derive(Default)]
@@ -16,9 +18,70 @@ pub struct Effects {
     pub deletions: Vec<Clause>,
 }
 
+/// The effect axioms of one fluent. Where each begins by naming its action, an action need try only its own.
+pub enum FluentEffects {
+    Mixed(Effects),
+    ByAction(Map<Functor, Effects>),
+}
+
+impl FluentEffects {
+    pub fn of(&self, action: Term, terms: &Terms) -> &Effects {
+        static NONE: Effects = Effects { additions: Vec::new(), deletions: Vec::new() };
+        match self {
+            Self::Mixed(effects) => effects,
+            Self::ByAction(effects) => terms.functor(action).and_then(|it| effects.get(&it)).unwrap_or(&NONE),
+        }
+    }
+}
+
+impl Effects {
+    pub fn is_empty(&self) -> bool {
+        self.additions.is_empty() && self.deletions.is_empty()
+    }
+}
+
 impl ActionTheory<'_> {
     /// None unless the fluent's axioms have Reiter's form.
-    pub fn effects(&self, fluent: Functor) -> Option<Effects> {
+    pub fn effects(&self, fluent: Functor) -> Option<FluentEffects> {
+        let effects = self.mixed_effects(fluent)?;
+        if effects
+            .additions
+            .iter()
+            .chain(&effects.deletions)
+            .any(|clause| self.named_action(clause).is_none())
+        {
+            return Some(FluentEffects::Mixed(effects));
+        }
+        let mut by_action = Map::<Functor, Effects>::default();
+        for clause in effects.additions {
+            by_action.entry(self.named_action(&clause)?).or_default().additions.push(clause);
+        }
+        for clause in effects.deletions {
+            by_action.entry(self.named_action(&clause)?).or_default().deletions.push(clause);
+        }
+        Some(FluentEffects::ByAction(by_action))
+    }
+
+    /// The action that an effect axiom has in its head, or in an equation that is its first goal.
+    fn named_action(&self, clause: &Clause) -> Option<Functor> {
+        let [action, _] = step_of(clause, self.successor, self.terms)?;
+        let mut first = clause.body_or_true();
+        while let Formula::And(parts) = first
+            && let Some(part) = parts.first()
+        {
+            first = part;
+        }
+        let named = match first {
+            Formula::Atom(goal, _) if self.terms.is_variable(action) => match self.terms.parts(*goal)? {
+                (Symbol::EQUALS, &[left, right]) if left == action => right,
+                _ => return None,
+            },
+            _ => action,
+        };
+        self.terms.functor(named)
+    }
+
+    fn mixed_effects(&self, fluent: Functor) -> Option<Effects> {
         let mut effects = Effects::default();
         let mut has_frame = false;
         for clause in self.clauses(fluent).iter().filter(|clause| self.role(clause) != Role::Start) {

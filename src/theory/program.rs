@@ -27,6 +27,10 @@ pub struct Theory {
     pub constructed_fluents: Vec<Functor>,
     /// The constants that a document in logic writes with a capital, as it writes them.
     pub capitalised_constants: Set<String>,
+    /// The front end knows that no axiom makes a new object, so grounding ends.
+    pub is_finite: bool,
+    /// The theory itself asks for the least cost, rather than the fewest actions.
+    pub minimises_cost: bool,
 }
 
 /// Says that where the clause's body holds, its head has this truth value. The head is about `do(A, S)`.
@@ -90,6 +94,8 @@ impl Clone for Theory {
             effect_axioms: self.effect_axioms.clone(),
             constructed_fluents: self.constructed_fluents.clone(),
             capitalised_constants: self.capitalised_constants.clone(),
+            is_finite: self.is_finite,
+            minimises_cost: self.minimises_cost,
         }
     }
 }
@@ -110,6 +116,8 @@ impl Theory {
             effect_axioms: Vec::new(),
             constructed_fluents: Vec::new(),
             capitalised_constants: Set::default(),
+            is_finite: false,
+            minimises_cost: false,
         }
     }
 

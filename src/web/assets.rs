@@ -9,7 +9,7 @@ macro_rules! embedded {
 
 pub const PAGE: &[(&str, &str)] = embedded!("page": [
     "api.js", "cells.js", "dom.js", "icon.svg", "index.html", "jobs.js", "main.js", "notice.js", "words.js",
-    "axioms/findings.js", "axioms/query.js", "axioms/reading.js", "axioms/twin.js", "axioms/view.js",
+    "axioms/findings.js", "axioms/golog.js", "axioms/query.js", "axioms/reading.js", "axioms/twin.js", "axioms/view.js",
     "files/backup.js", "files/chooser.js", "files/discards.js", "files/disk.js", "files/editor.js",
     "files/hashes.js", "files/local.js", "files/names.js", "files/pane.js", "files/remarks.js", "files/shelf.js",
     "files/storage.js", "files/transfer.js", "files/undo.js",
@@ -29,6 +29,7 @@ pub const EXAMPLES: &[(&str, &str)] = embedded!(
         "starter.pl", "first-attempt.pl", "exercise.pl", "exercise-any-target.pl", "exercise-keys.pl",
         "sokoban.pl", "jugs.pl", "towers.pl",
     ],
+    "../../domains/golog": ["courier.pl"],
     "../../domains/logic": ["starter.fol", "exercise.tex"],
     "../../domains/games": [
         "tictactoe.hrf", "tictactoe-solo.hrf", "connect-four.hrf", "tictactoe.zrf", "gomoku.zrf", "solitaire.zrf",

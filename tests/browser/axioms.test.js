@@ -57,6 +57,20 @@ test("a fault that shows only on another level is played there", async (page) =>
   await shown(page, ".own .crate").nth(1).waitFor({ state: "detached" });
 });
 
+test("a Golog program is run in a PDDL problem, and its execution is played", async (page) => {
+  await visit(page, "Axioms");
+  const text = (name) => readFileSync(`domains/pddl/bridge/${name}.pddl`, "utf8");
+  await open(page, { "domain.pddl": text("domain"), "walkers.pddl": text("four-walkers") });
+  await see(page, "#summary", "Explored all");
+  await page.locator("#program").fill("cross-alone(elder, near, far) : pi(a, a)");
+  await press(page, "Run");
+  await see(page, "#execution", "Executed 2 actions.");
+  await see(page, ".place", "2 / 2");
+  await page.locator("#program").fill("cross-alone(elder, far, near)");
+  await press(page, "Run");
+  await see(page, "#execution", "cross-alone(elder,far,near) is not possible");
+});
+
 test("a document in logic is typeset as it is typed, and each axiom leads to its line", async (page) => {
   await visit(page, "Axioms");
   assert.equal(await count(page, "#reading:visible"), 0);

@@ -10,6 +10,7 @@ mod export;
 mod false_proofs;
 mod findings;
 mod games;
+mod golog;
 mod grade;
 mod language;
 mod level_files;
@@ -20,11 +21,14 @@ mod meaning;
 mod merge;
 mod overrun;
 mod pddl;
+mod pddl_input;
 mod plans;
 mod play;
 mod prolog;
 mod public_files;
 mod query;
+mod random_golog;
+mod random_pddl;
 mod random_theory;
 mod regress;
 mod report;
@@ -122,7 +126,7 @@ fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
     for command in [
         "solve", "verify", "shorten", "list", "axioms", "query", "check", "report", "count", "export",
-        "play", "serve", "regress", "grade",
+        "play", "serve", "regress", "grade", "run",
     ] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");

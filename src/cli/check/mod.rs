@@ -63,7 +63,15 @@ pub fn run(arguments: &CheckArguments, console: &Console) -> Result<Exit, Error>
     let _watchdog = watchdog_if_single(&arguments.files);
     let began = Instant::now();
     let path = arguments.against.as_deref().filter(|&path| path != Path::new("sokoban"));
-    let reference = path.map(|path| arguments.selection.read_reference(path, console)).transpose()?;
+    let reference = path
+        .map(|path| arguments.selection.read_reference(path, &arguments.files[0], console))
+        .transpose()?;
+    if !is_alone && reference.as_ref().is_some_and(|it| Some(Path::new(it.file())) != path) {
+        return Err(Error::new(
+            "--against",
+            "a PDDL domain can be the reference for only one problem at a time",
+        ));
+    }
     let defaults = CheckOptions::default();
     let states = if arguments.dot { STATES_TO_DRAW } else { defaults.most_states };
     let against = reference.as_ref().map_or(Reference::Sokoban, Reference::Puzzle);

@@ -3,6 +3,7 @@
 mod game;
 mod level;
 mod screen;
+mod theory;
 
 use std::path::PathBuf;
 
@@ -15,7 +16,7 @@ use super::limits::{LimitFlags, run_alone, work_on};
 use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, WinRule};
 
-/// Play a level or a game in the terminal
+/// Play a level, a theory or a game in the terminal
 #[derive(clap::Args)]
 #[command(after_help = "\
 Keys in a level:
@@ -23,6 +24,7 @@ Keys in a level:
   n, p               next and previous level           q  quit
 
 In a game, type a move or one of: moves, hint, undo, restart, quit
+In a theory without a board, type an action, its number, or one of: state, hint, undo, restart, quit
 
 Examples:
   sitcalc play levels.xsb --level 3
@@ -33,7 +35,7 @@ Examples:
 #[command(mut_arg("level", several_levels))]
 #[command(mut_arg("time_limit", |flag| flag.short(None).help("For loading, and at most for each hint and each move of the computer [default: no limit]")))]
 pub struct PlayArguments {
-    /// A level file, a .pl file of facts, a game (.hrf or .zrf), or the word `gomoku`
+    /// A level file, a theory, a game (.hrf or .zrf), or the word `gomoku`
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     #[command(flatten)]
@@ -76,6 +78,9 @@ pub fn run(arguments: &PlayArguments, console: &Console) -> Result<Exit, Error> 
             rules.warnings().iter().for_each(|warning| console.warn(warning));
             let game = work_on(&puzzles[0], || rules.start())?;
             computer.play(rules.title().unwrap_or(puzzles[0].file()), game, console)
+        }
+        None if work_on(&puzzles[0], || Ok(puzzles[0].is_theory_without_a_board()))? => {
+            theory::play(&puzzles[0], console)
         }
         None => level::play(&puzzles, console),
     }

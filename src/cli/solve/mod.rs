@@ -44,7 +44,7 @@ Examples:
   sitcalc solve tictactoe.hrf")]
 #[command(mut_arg("level", several_levels))]
 pub struct SolveArguments {
-    /// Level files, theories in Prolog (.pl) or in logic (.tex, .md, .txt, .fol), or games (.hrf or .zrf); - reads standard input
+    /// Level files, theories in Prolog (.pl), in logic (.tex, .md, .txt, .fol) or in PDDL (.pddl), or games (.hrf or .zrf); - reads standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]

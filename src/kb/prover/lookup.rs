@@ -174,6 +174,18 @@ impl<'a> Prover<'a> {
         each: &mut dyn FnMut(&mut Self, Term) -> Proof,
     ) -> Proof {
         let arity = self.terms.arguments(goal.term).len() - 1;
+        if arity > 1
+            && self.work.fresh_constants.is_empty()
+            && let Some(values) =
+                (0..arity).map(|at| self.plain_argument(goal, at)).collect::<Option<Arguments>>()
+            && let Some((name, _)) = self.terms.parts(goal.term)
+        {
+            let atom = self
+                .terms
+                .find(&Node::Compound(name, values))
+                .filter(|&it| relation.contains(it, self.terms));
+            return atom.map_or(Ok(Flow::More), |atom| each(self, atom));
+        }
         let mut known = (0..arity).find_map(|at| Some((at, self.plain_argument(goal, at)?)));
         if !self.work.fresh_constants.is_empty() {
             // A fresh constant may stand for this value, unless that is an object.

@@ -6,6 +6,7 @@ use super::Reasoner;
 use crate::hash::Set;
 use crate::kb::prover::Flow;
 use crate::kb::state::State;
+use crate::limits::ACTION_COST;
 use crate::logic::{Functor, Symbol, Term};
 use crate::stop::Stop;
 
@@ -20,6 +21,25 @@ impl Reasoner {
         let is_declared = self.theory.rules.clauses(Functor::DECLARATION).is_empty()
             || self.holds(Symbol::PRIMITIVE_ACTION, &[action], state)?;
         Ok(is_declared && self.holds(Symbol::POSS, &[action, state.situation], state)?)
+    }
+
+    /// The first answer of `action_cost/2`, or 1 if it has none.
+    pub fn cost(&mut self, action: Term) -> Result<u32, Stop> {
+        let clauses = self.theory.rules.clauses(Functor::ACTION_COST);
+        let Some(span) = clauses.first().map(|clause| clause.span) else { return Ok(1) };
+        let terms = &mut self.theory.terms;
+        let cost = terms.variable(0);
+        let goal = terms.compound(Symbol::ACTION_COST, &[action, cost]);
+        let Some(&answer) = self.instances(goal, &[])?.first() else { return Ok(1) };
+        let terms = self.terms();
+        let cost = terms.arguments(answer)[1];
+        let number = terms.integer_value(cost).and_then(|number| u32::try_from(number).ok());
+        number.filter(|&number| number <= ACTION_COST).ok_or_else(|| {
+            let [action, cost] = [action, cost].map(|term| terms.show(term));
+            let message =
+                format!("{action} costs {cost}, and a cost must be a whole number from 0 to 100,000,000");
+            self.theory.error(span, message).into()
+        })
     }
 
     /// Each once, in the order of `primitive_action` where the theory has that, and else of `poss`.

@@ -20,6 +20,7 @@ const MOST_ROUNDS: usize = 300;
 const MORE_THAN_A_SET: &str = "a cut, a test or a findall sees more of a fluent than which of its atoms hold";
 
 /// A theory as propositions: the atoms and the actions that may ever occur, with the start and the goal.
+#[derive(Clone)]
 pub struct GroundTheory {
     pub atoms: Vec<Term>,
     pub initially: Vec<Term>,
@@ -77,6 +78,43 @@ impl Reasoner {
     /// The inner error says why the theory cannot be grounded within this many steps of unification.
     pub fn ground(&mut self, start: &State, effort: u64) -> Result<Result<GroundTheory, Error>, Stop> {
         self.ground_within(start, effort, None)
+    }
+
+    /// Whether a predicate that reads a fluent calls itself, which no condition over the atoms can stand for.
+    pub fn recurses_through_fluents(&self) -> bool {
+        self.theory
+            .rules
+            .own_predicates()
+            .any(|it| it.is_tabled && !it.reads_no_fluent && it.relation.is_none())
+    }
+
+    /// The condition over these atoms under which a question holds. Its head is the variable for the situation.
+    /// None if there is no such condition, or if it takes more than this effort.
+    pub fn ground_question(
+        &mut self,
+        question: &Clause,
+        atoms: &[Term],
+        effort: u64,
+    ) -> Result<Option<Condition>, Stop> {
+        let possible = self.passing_state(atoms.iter().copied());
+        let inputs = Vec::from_iter(
+            self.terms().variables(question.head).into_iter().map(|it| (it as usize, possible.situation)),
+        );
+        let known = [&possible];
+        let mut prover = self.prover(&known);
+        (prover.mode, prover.most_effort) = (Mode::Symbolic(Vec::new()), effort);
+        let mut proofs = Vec::new();
+        let proof = prover.with_clause(question, &inputs, |prover, scope| {
+            prover.prove_whole(question.conjuncts(), scope, question.ordered, &mut |prover| {
+                proofs.push(prover.condition_since(0));
+                Ok(Flow::More)
+            })
+        });
+        self.work.missing_view = None;
+        match proof {
+            Err(Stop::Limit(limit)) => Err(limit.into()),
+            proof => Ok(proof.ok().map(|_| Condition::any(proofs))),
+        }
     }
 
     /// As [`Self::ground`]. If `reachable` has every atom and action of the reachable states, no other is tried.
@@ -182,7 +220,10 @@ impl Grounder<'_> {
         let fixed: BTreeMap<Term, bool> = precondition.literals().collect();
         let mut action = GroundAction { term, precondition, additions: Vec::new(), deletions: Vec::new() };
         for index in 0..self.reasoner.fluents.len() {
-            if self.possible.relations[index].is_none() {
+            let known = self.reasoner.fluents[index].effects.as_ref();
+            let is_untouched =
+                known.is_some_and(|effects| effects.of(term, self.reasoner.terms()).is_empty());
+            if self.possible.relations[index].is_none() || is_untouched {
                 continue;
             }
             let (mut additions, deletions) =
@@ -248,12 +289,14 @@ fn effects<'a>(
     after: Term,
 ) -> Result<(Proved, Option<Proved>), Stop> {
     let whole_axiom = prover.rules.clauses(fluent.functor);
+    let own =
+        fluent.effects.as_ref().map(|effects| effects.of(prover.terms.arguments(after)[0], prover.terms));
     let mut proved_by = |clauses: &'a [Clause]| {
         let mut proofs = Proofs::default();
         prover.each_atom_of(fluent, clauses, after, &mut |prover, atom| proofs.note(atom, prover))?;
         Ok::<Proved, Stop>(proofs.finish().collect())
     };
-    match &fluent.effects {
+    match own {
         Some(effects) => Ok((proved_by(&effects.additions)?, Some(proved_by(&effects.deletions)?))),
         None => Ok((proved_by(whole_axiom)?, None)),
     }

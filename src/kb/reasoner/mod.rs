@@ -2,6 +2,7 @@
 
 mod actions;
 mod explain;
+mod first_answers;
 mod grounding;
 mod inspection;
 mod open_action;
@@ -11,6 +12,7 @@ mod snapshot;
 use smallvec::SmallVec;
 
 pub use self::explain::FalseCondition;
+pub use self::first_answers::OrderedAnswers;
 pub use self::grounding::{GroundAction, GroundEffect, GroundTheory};
 pub(super) use self::progression::RelationUpdate;
 

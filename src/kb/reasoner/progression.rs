@@ -23,7 +23,11 @@ impl Reasoner {
     }
 
     pub fn situation_after(&mut self, action: Term, state: &State) -> Term {
-        self.theory.terms.compound(self.work.successor, &[action, state.situation])
+        self.history_after(action, state.situation)
+    }
+
+    pub fn history_after(&mut self, action: Term, situation: Term) -> Term {
+        self.theory.terms.compound(self.work.successor, &[action, situation])
     }
 
     /// Makes `state` that of `do(action, S)`, whether or not the action is possible.
@@ -76,6 +80,7 @@ impl Reasoner {
         let mut prover = self.prover(&known);
         let stored = &prover.fluents[fluent];
         if let Some(effects) = &stored.effects {
+            let effects = effects.of(prover.terms.arguments(after)[0], prover.terms);
             let edit = prover.atoms_of(stored, &effects.deletions, after).and_then(|deleted| {
                 let added = prover.atoms_of(stored, &effects.additions, after)?;
                 Ok(RelationUpdate::Edit { deleted, added })

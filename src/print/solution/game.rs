@@ -10,7 +10,7 @@ use crate::text::{counted, printable};
 
 /// The line, the board at its end, and what is proven.
 pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String {
-    let line = numbered_lines(plan, palette);
+    let line = numbered_lines(&plan.actions(), palette);
     let mut text = String::from("\n");
     for (index, mover) in analysis.movers.iter().enumerate() {
         text += &line(index, (analysis.players > 1).then_some(mover));

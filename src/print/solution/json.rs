@@ -23,6 +23,8 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pushes: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     lurd: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     actions: Option<Vec<String>>,
@@ -81,6 +83,7 @@ impl Printout<'_> {
             optimal: plan.and_then(Plan::optimal).map(Metric::name),
             moves: plan.map(Plan::moves),
             pushes: plan.and_then(Plan::pushes),
+            cost: plan.and_then(Plan::cost),
             lurd: plan.and_then(Plan::lurd),
             actions: plan.filter(|plan| puzzle.entry().is_none() || plan.steps.is_none()).map(Plan::actions),
             best_lurd: solution.best.as_ref().and_then(Plan::lurd),

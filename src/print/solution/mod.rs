@@ -13,7 +13,7 @@ use crate::search::Limit;
 use crate::sokoban::formats::sok;
 use crate::sokoban::{Level, Metric, Optimize, Step};
 use crate::tasks::{Outcome, Plan, Puzzle, Solution};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 /// The kind of plan, as the command line and the workbench name it.
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
@@ -29,6 +29,8 @@ pub enum OptimizeChoice {
     PushesMoves,
     /// Fewest actions, and among those plans fewest pushes, proven
     MovesPushes,
+    /// Least total cost, proven; an action costs 1 unless the theory says otherwise
+    Cost,
     /// The first plan found, as fast as possible
     None,
 }
@@ -41,6 +43,7 @@ impl From<OptimizeChoice> for Optimize {
             OptimizeChoice::Pushes => Self::Pushes,
             OptimizeChoice::PushesMoves => Self::PushesMoves,
             OptimizeChoice::MovesPushes => Self::MovesPushes,
+            OptimizeChoice::Cost => Self::Cost,
             OptimizeChoice::None => Self::None,
         }
     }
@@ -59,6 +62,8 @@ pub enum Format {
     Json,
     /// The collection with its solutions, for other Sokoban programs
     Sok,
+    /// An action in brackets on each line, as the planning competitions write a plan
+    Ipc,
 }
 
 /// How solving ended, in words.
@@ -68,8 +73,8 @@ pub struct Status {
     /// The words that people see.
     pub label: &'static str,
     pub reason: Option<String>,
-    /// What a lower bound counts.
-    unit: &'static str,
+    /// What a search that a limit has ended has proven.
+    bound: Option<String>,
 }
 
 impl Status {
@@ -87,7 +92,12 @@ impl Status {
             (Outcome::Fault(reason), _) => ("error", "Fault in sitcalc", Some(reason.clone())),
         };
         let counts_pushes = optimize.metric().map(Metric::first) == Some(Metric::Pushes);
-        Self { name, label, reason, unit: if counts_pushes { "push" } else { "action" } }
+        let unit = if counts_pushes { "push" } else { "action" };
+        let bound = solution.lower_bound.filter(|&bound| bound > 0).map(|bound| match optimize {
+            Optimize::Cost => format!("no plan costs less than {bound}"),
+            _ => format!("no plan has fewer than {}", counted(bound, unit)),
+        });
+        Self { name, label, reason, bound }
     }
 }
 
@@ -108,6 +118,7 @@ impl Printout<'_> {
             Format::Json => json_line(&self.row()),
             Format::Lurd => plan.and_then(Plan::lurd).map(|lurd| lurd + "\n").unwrap_or_default(),
             Format::Term => plan.map(|plan| plan.term() + "\n").unwrap_or_default(),
+            Format::Ipc => plan.map(Plan::in_ipc_format).unwrap_or_default(),
             Format::Sok => as_sok(self.puzzle, self.solution.level.as_ref(), steps),
         }
     }
@@ -126,8 +137,11 @@ pub fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>)
 
 /// Gives the line for the action of an index, with its remark, in columns that suit all the actions.
 /// Remarks are Prolog comments, so that the lines can be given to `verify` as they are.
-fn numbered_lines(plan: &Plan, palette: Palette) -> impl Fn(usize, Option<&str>) -> String {
-    let actions: Vec<String> = plan.actions().iter().map(|action| printable(action)).collect();
+pub fn numbered_lines(
+    actions: &[String],
+    palette: Palette,
+) -> impl Fn(usize, Option<&str>) -> String + use<> {
+    let actions: Vec<String> = actions.iter().map(|action| printable(action)).collect();
     let digits = actions.len().to_string().len();
     let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
     move |index, remark| {

@@ -6,7 +6,7 @@ use super::{Printout, game, numbered_lines};
 use crate::print::{Palette, board};
 use crate::sokoban::{Level, Metric};
 use crate::tasks::{GameAnalysis, Outcome, Plan};
-use crate::text::{counted, duration, plan_length, printable};
+use crate::text::{counted, duration, plan_cost, plan_length, printable};
 
 pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String {
     let Printout { solution, status, heading, .. } = printout;
@@ -31,9 +31,7 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
     let Outcome::Solved(plan) = &solution.outcome else {
         let reason = printable(status.reason.as_deref().unwrap_or_default());
         text += &format!("\n{}: {reason}.\n", palette.paint(status.label, Color::Red));
-        if let Some(bound @ 1..) = solution.lower_bound {
-            text += &format!("Proven: no plan has fewer than {}.\n", counted(bound, status.unit));
-        }
+        text.extend(status.bound.iter().map(|bound| format!("Proven: {bound}.\n")));
         if let Some(plan) = solution.best.as_ref().filter(|plan| plan.steps.is_some()) {
             text += &format!("The best plan found has {}\n", summary(plan));
         }
@@ -60,6 +58,8 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
         Some(Metric::MovesPushes) => {
             "Proven: no plan has fewer actions, and none with as few has fewer pushes"
         }
+        Some(Metric::Cost) => "Proven: no plan costs less",
+        None if plan.cost().is_some() => "A cheaper plan may exist",
         None => "A shorter plan may exist",
     };
     text += &format!("\n{}\n", actions(solution.level.clone(), plan, with_boards, palette).trim_end());
@@ -70,12 +70,15 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
 fn summary(plan: &Plan) -> String {
     match plan.pushes().zip(plan.lurd()) {
         Some((pushes, lurd)) => format!("{}: {lurd}", plan_length(plan.moves(), pushes)),
-        None => counted(plan.moves(), "action") + ".",
+        None => {
+            plan.cost().map_or_else(|| counted(plan.moves(), "action"), |it| plan_cost(plan.moves(), it))
+                + "."
+        }
     }
 }
 
 fn actions(mut level: Option<Level>, plan: &Plan, with_boards: bool, palette: Palette) -> String {
-    let line = numbered_lines(plan, palette);
+    let line = numbered_lines(&plan.actions(), palette);
     let mut text = String::new();
     for index in 0..plan.moves() {
         let mut remark = None;

@@ -18,15 +18,17 @@ pub enum Optimize {
     PushesMoves,
     /// The fewest actions, and among those plans the fewest pushes, proven.
     MovesPushes,
+    /// The least total cost, proven. An action costs 1 unless the theory says otherwise.
+    Cost,
     /// The first plan found, as fast as possible.
     None,
 }
 
 impl Optimize {
-    /// What the plan must be proven to have the fewest of.
+    /// What the plan for a level must be proven to have the fewest of.
     pub(crate) fn metric(self) -> Option<Metric> {
         match self {
-            Self::Moves => Some(Metric::Moves),
+            Self::Moves | Self::Cost => Some(Metric::Moves),
             Self::Pushes => Some(Metric::Pushes),
             Self::PushesMoves => Some(Metric::PushesMoves),
             Self::MovesPushes => Some(Metric::MovesPushes),
@@ -47,13 +49,15 @@ pub enum Metric {
     PushesMoves,
     /// Actions, and among the plans with so few, pushes.
     MovesPushes,
+    /// The sum of the costs of the actions.
+    Cost,
 }
 
 impl Metric {
     /// The number that counts first: moves or pushes.
     pub(crate) fn first(self) -> Self {
         match self {
-            Self::Moves | Self::MovesPushes => Self::Moves,
+            Self::Moves | Self::MovesPushes | Self::Cost => Self::Moves,
             Self::Pushes | Self::PushesMoves => Self::Pushes,
         }
     }
@@ -65,6 +69,7 @@ impl Metric {
             Self::Pushes => "pushes",
             Self::PushesMoves => "pushes-moves",
             Self::MovesPushes => "moves-pushes",
+            Self::Cost => "cost",
         }
     }
 
@@ -94,8 +99,8 @@ pub enum Answer {
 /// A request to the engine.
 pub enum Job {
     Solve(Optimize),
-    /// As [`Optimize::Auto`], with less work on shortening the plan and on proving it.
-    SolveBriefly,
+    /// As [`Optimize::Auto`], with less work on shortening the plan and on proving it the best in moves or pushes.
+    SolveBriefly(Metric),
     /// Improves these steps, which solve the level.
     Shorten(Vec<Step>, Metric),
 }

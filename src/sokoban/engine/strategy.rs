@@ -41,21 +41,25 @@ fn solve_in_place<const N: usize>(
         Job::Solve(Optimize::None) => first_plan(context, u64::MAX)?.ok_or(Limit::Time),
         Job::Solve(optimize) => match optimize.metric() {
             Some(metric) => best_plan(context, metric, FIRST_PAUSE),
-            None => good_plan(context, QUICK_PROOF, &PROOF_STEPS, SHORTENING),
+            None => good_plan(context, Metric::Moves, QUICK_PROOF, &PROOF_STEPS, SHORTENING),
         },
-        Job::SolveBriefly => good_plan(context, QUICK_PROOF, &PROOF_STEPS[..1], SHORTENING / 8),
+        Job::SolveBriefly(metric) => {
+            good_plan(context, metric, QUICK_PROOF, &PROOF_STEPS[..1], SHORTENING / 8)
+        }
         Job::Shorten(steps, metric) => Ok(shorter_plan(context, steps, metric)),
     })
 }
 
 pub(super) fn good_plan<const N: usize>(
     context: &SolverContext<N>,
+    metric: Metric,
     quick_proof: u64,
     proof_steps: &[(u64, u32)],
     shortening: u64,
 ) -> Result<Answer, Limit> {
     let is_large = context.board.is_large();
-    let mut proof = OptimalSearch::new(context, Metric::Moves)?;
+    let mut proof = OptimalSearch::new(context, metric)?;
+    let to_lower = (metric == Metric::Pushes).then_some(metric);
     if !is_large && let Some(answer) = proof.run(quick_proof)? {
         return Ok(answer);
     }
@@ -66,15 +70,15 @@ pub(super) fn good_plan<const N: usize>(
     // From here on a limit only ends the improvement.
     if is_large {
         let work = shortening.min(LARGE_SHORTENING + 2 * context.budget.work());
-        _ = shorten(context, &mut steps, None, work);
-        let answer = finish(proof, &[(context.board.affordable(proof_steps[0].0), 0)], &mut steps);
+        _ = shorten(context, &mut steps, to_lower, work);
+        let answer = finish(proof, metric, &[(context.board.affordable(proof_steps[0].0), 0)], &mut steps);
         return Ok(answer.unwrap_or(Answer::Plan { steps, optimal: None }));
     }
-    _ = shorten(context, &mut steps, None, 5 * quick_proof);
-    if let Some(answer) = finish(proof, proof_steps, &mut steps) {
+    _ = shorten(context, &mut steps, to_lower, 5 * quick_proof);
+    if let Some(answer) = finish(proof, metric, proof_steps, &mut steps) {
         return Ok(answer);
     }
-    _ = shorten(context, &mut steps, None, shortening);
+    _ = shorten(context, &mut steps, to_lower, shortening);
     Ok(Answer::Plan { steps, optimal: None })
 }
 
@@ -83,13 +87,14 @@ fn shorter_plan<const N: usize>(context: &SolverContext<N>, mut steps: Vec<Step>
     _ = shorten(context, &mut steps, Some(metric), 4 * SHORTENING);
     let proof = OptimalSearch::new(context, metric).ok().filter(|_| metric == Metric::Moves);
     proof
-        .and_then(|proof| finish(proof, &PROOF_STEPS, &mut steps))
+        .and_then(|proof| finish(proof, metric, &PROOF_STEPS, &mut steps))
         .unwrap_or(Answer::Plan { steps, optimal: None })
 }
 
-/// The fewest moves, if there is hope of proving them with a little more work. If not, the plan may still get shorter.
+/// The best plan, if there is hope of proving it with a little more work. If not, the plan may still get shorter.
 fn finish<const N: usize>(
     mut proof: OptimalSearch<N>,
+    metric: Metric,
     proof_steps: &[(u64, u32)],
     steps: &mut Vec<Step>,
 ) -> Option<Answer> {
@@ -98,7 +103,7 @@ fn finish<const N: usize>(
         let ended = proof.run(work);
         proof.improve(steps);
         let answer = ended.ok()?;
-        if answer.is_some() || 10 * proof.lower_bound() < tenths * steps.len() as u32 {
+        if answer.is_some() || 10 * proof.lower_bound() < tenths * metric.of(steps) {
             return answer;
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::Mistake;
-use crate::logic::operators::{is_symbolic, is_wordlike, starts_atom};
+use crate::logic::operators::{hyphenated_word, is_symbolic, is_wordlike, starts_atom};
 use crate::watch;
 
 /// SWI-Prolog allows no more in one quoted text.
@@ -58,15 +58,16 @@ impl fmt::Display for TokenKind<'_> {
 pub struct Lexer<'a> {
     text: &'a str,
     rest: &'a str,
+    pub has_hyphenated_names: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text }
+        Self::starting_at(text, 0)
     }
 
     pub fn starting_at(text: &'a str, offset: usize) -> Self {
-        Self { text, rest: &text[offset..] }
+        Self { text, rest: &text[offset..], has_hyphenated_names: false }
     }
 
     /// Always moves on, after a mistake too, until the text ends.
@@ -106,6 +107,11 @@ impl<'a> Lexer<'a> {
         let Some(first) = self.rest.chars().next() else { return Ok(TokenKind::End) };
         let name: Cow<str> = match first {
             '0'..='9' => return self.number(),
+            _ if starts_atom(first) && self.has_hyphenated_names => {
+                let word = hyphenated_word(self.rest);
+                self.eat(word);
+                word.into()
+            }
             _ if starts_atom(first) => self.take_while(is_wordlike).into(),
             _ if first == '_' || first.is_uppercase() => {
                 return Ok(TokenKind::Variable(self.take_while(is_wordlike)));

@@ -63,9 +63,10 @@ fn section(functor: Functor, theory: &mut Theory) -> Vec<Clause> {
     linked.collect()
 }
 
-/// With the standard operators, whatever the theory has declared.
+/// With the standard operators and names, whatever the theory has declared.
 fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
     let operators = std::mem::take(&mut terms.operators);
+    let has_hyphenated_names = std::mem::take(&mut terms.has_hyphenated_names);
     let mut reader = StatementReader::new(text, Span::LIBRARY.source);
     let mut clauses = Vec::new();
     while let Some(Statement::Clause(term, sentence)) = reader.next(terms).expect(WELL_FORMED) {
@@ -73,6 +74,7 @@ fn read(text: &str, terms: &mut Terms) -> Vec<Clause> {
         clauses.push(Translator::for_library(terms, sentence).rule(head, body).expect(WELL_FORMED));
     }
     terms.operators = operators;
+    terms.has_hyphenated_names = has_hyphenated_names;
     clauses
 }
 

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::clause::{Translator, head_and_body, redefinable_constructs};
+use super::conventions::hide;
 use super::directive::{self, ChangeFinder, Directive};
+use super::golog;
 use super::library::supply_library;
 use super::parser::Sentence;
 use super::statement::{Statement, StatementReader, add_source};
@@ -39,6 +41,8 @@ pub struct Loader<'a> {
     /// A file is loaded once, however often it is consulted.
     loaded: Set<PathBuf>,
     definitions: Definitions,
+    /// The sources that are Golog interpreters. They are not the author's, and `run` has its own.
+    interpreters: Set<u32>,
     depth: usize,
 }
 
@@ -80,6 +84,7 @@ impl<'a> Loader<'a> {
             has_failed: false,
             loaded: Set::default(),
             definitions: Definitions::default(),
+            interpreters: Set::default(),
             depth: 0,
         }
     }
@@ -94,6 +99,7 @@ impl<'a> Loader<'a> {
             return Error::first_of(self.errors);
         }
         self.note_erasures();
+        self.hide_interpreters();
         supply_library(self.theory, self.theory.rules.goals());
         Ok(())
     }
@@ -101,6 +107,12 @@ impl<'a> Loader<'a> {
     fn read_text(&mut self, name: &str, text: &str, origin: Option<FileLocation>, includer: Option<u32>) {
         self.loaded.extend(origin.and_then(|origin| origin.file_system.identity(origin.path)));
         let source = add_source(self.theory, name, text);
+        if golog::defines_procedures(text) {
+            golog::declare_operators(&mut self.theory.terms.operators);
+        }
+        if self.depth > 0 && golog::is_interpreter(text) {
+            self.interpreters.insert(source);
+        }
         let unit = Unit { origin, owner: includer.unwrap_or(source) };
         let mut reader = StatementReader::new(text, source);
         let mut omitted = Vec::new();
@@ -284,6 +296,9 @@ impl<'a> Loader<'a> {
 
     fn note_erasures(&mut self) {
         for (owner, (span, functors)) in std::mem::take(&mut self.definitions.erased) {
+            if self.interpreters.contains(&owner) {
+                continue;
+            }
             let names: Vec<String> =
                 functors.into_iter().map(|it| self.theory.terms.show_functor(it)).collect();
             let file = &self.theory.sources[owner as usize].name;
@@ -296,6 +311,16 @@ impl<'a> Loader<'a> {
         }
     }
 
+    fn hide_interpreters(&mut self) {
+        let is_theirs =
+            |clause: &Clause| clause.span.is_some_and(|span| self.interpreters.contains(&span.source));
+        let predicates = self.theory.rules.own_predicates();
+        let theirs = predicates.filter(|it| !it.clauses().is_empty() && it.clauses().iter().all(is_theirs));
+        for functor in Vec::from_iter(theirs.map(|predicate| predicate.functor)) {
+            hide(self.theory, functor);
+        }
+    }
+
     fn fail(&mut self, span: Option<Span>, message: String) {
         self.has_failed = true;
         if self.errors.len() < MOST_MISTAKES {
@@ -304,6 +329,9 @@ impl<'a> Loader<'a> {
     }
 
     fn note(&mut self, remark: Diagnostic) {
+        if remark.span().is_some_and(|span| self.interpreters.contains(&span.source)) {
+            return;
+        }
         let alike = self.theory.remarks.iter().filter(|other| other.code() == remark.code());
         if alike.count() < MOST_MISTAKES {
             if remark.severity() == Severity::Error {
@@ -365,6 +393,10 @@ impl<'a> Loader<'a> {
         }
         let find = |name: &str| file_system.find(&origin.beside(name));
         let path = find(&format!("{name}.pl")).or_else(|| find(&name));
+        if path.is_none() && golog::is_name_of_an_interpreter(&name) {
+            golog::declare_operators(&mut self.theory.terms.operators);
+            return Ok(());
+        }
         let path = path.ok_or_else(|| match name.ends_with(".pl") {
             true => format!("cannot find {name} beside this file"),
             false => format!("cannot find {name} or {name}.pl beside this file"),

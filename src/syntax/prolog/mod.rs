@@ -3,6 +3,7 @@
 mod clause;
 mod conventions;
 mod directive;
+mod golog;
 mod guarded;
 mod lexer;
 mod library;
@@ -22,6 +23,7 @@ pub use conventions::{
     adopt_conventions, adopt_goal_of_level, assumed_actions, is_transition, lacks_poss, names_a_goal,
     other_start, other_successor, own_successor, require_goal, unwrap_goal,
 };
+pub use golog::{places_in_clause, read_program, supply_library_for_terms};
 pub(super) use library::supply_library;
 pub use listing::{listing, withdraw, withdraw_at};
 pub use load::Loader;

@@ -1,6 +1,6 @@
 //! Tokens to terms, by operator precedence.
 //!
-//! Lists, conjunctions, disjunctions and `do` terms are read in loops. All other nesting is limited.
+//! Lists, conjunctions, disjunctions, Golog's sequences and `do` terms are read in loops. All other nesting is limited.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -70,10 +70,12 @@ impl<'a> Parser<'a> {
     }
 
     pub fn starting_at(text: &'a str, offset: usize, terms: &'a mut Terms) -> Self {
+        let mut lexer = Lexer::starting_at(text, offset);
+        lexer.has_hyphenated_names = terms.has_hyphenated_names;
         Self {
             terms,
             double_quotes: Terms::string,
-            lexer: Lexer::starting_at(text, offset),
+            lexer,
             ahead: None,
             read_up_to: offset,
             at_full_stop: false,
@@ -251,7 +253,7 @@ impl<'a> Parser<'a> {
             // `If -> Then ; Else` nests too, though it is written flat.
             let is_condition =
                 matches!(self.terms.functor(last), Some(Functor(Symbol::THEN | Symbol::SOFT_THEN, 2)));
-            if is_condition || !matches!(name, Symbol::AND | Symbol::OR) {
+            if is_condition || !matches!(name, Symbol::AND | Symbol::OR | Symbol::COLON) {
                 self.nest(offset)?;
             }
             operands.push(last);

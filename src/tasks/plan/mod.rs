@@ -15,6 +15,7 @@ use crate::diagnostic::Error;
 use crate::logic::{Functor, Symbol, Term};
 use crate::sokoban::formats::{Directions, looks_like_moves, read_directions, read_moves, read_saved_moves};
 use crate::sokoban::{Step, lurd};
+use crate::syntax::pddl;
 use crate::syntax::prolog::read_actions;
 use crate::text::{counted, decode};
 use crate::theory::{Theory, new_terms};
@@ -85,8 +86,16 @@ impl Instance {
         if is_saved_game {
             return read_saved_moves(plan.name, plan.text, plan.line).map(ParsedPlan::from);
         }
+        let mut text = own_part(puzzle, plan)?;
+        if pddl::is_plan(&text) && self.reasoner.terms().has_hyphenated_names {
+            return pddl::read_plan(&mut self.reasoner.theory.terms, plan.name, &text)
+                .map(ParsedPlan::Actions);
+        }
+        if pddl::is_plan(&text) && text.contains(pddl::COST_COMMENT) {
+            text = pddl::plan_in_prolog(&text).into();
+        }
         let terms = self.reasoner.terms();
-        let text = without_labels(&own_part(puzzle, plan)?, &|word| terms.find_symbol(word).is_some());
+        let text = without_labels(&text, &|word| terms.find_symbol(word).is_some());
         if !puzzle.has_own_actions()
             && let Some(directions) = steps_among_remarks(&text)
             && self.is_solved_by(&lurd(&directions.steps))

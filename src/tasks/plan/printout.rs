@@ -14,8 +14,8 @@ const FAILURES: [&str; 7] = [
     "Invalid.",
     "Fault in sitcalc: ",
 ];
-const SUCCESSES: [&str; 5] =
-    [SKIPPED, "Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];
+const SUCCESSES: [&str; 6] =
+    [SKIPPED, "Executed ", "Solved in ", "Solved already: ", "Solved: score ", "Solved: the value is "];
 const SKIPPED: &str = "Skipped, since the file has ";
 const BEST_PLAN: &str = "The best plan found has ";
 /// Standard error may have gone to the same file.
@@ -120,7 +120,8 @@ fn heading(line: &str) -> Option<Heading<'_>> {
         return Some(Heading { file: Some(file), level: Some(number.parse().ok()?), title });
     }
     let extension = place.rsplit_once('.')?.1.to_ascii_lowercase();
-    let has_rules = matches!(&extension[..], "pl" | "hrf" | "zrf") || Markup::of_file(place).is_some();
+    let has_rules =
+        matches!(&extension[..], "pl" | "pddl" | "hrf" | "zrf") || Markup::of_file(place).is_some();
     let is_file = has_rules && !place.contains(['%', '#']);
     is_file.then_some(Heading { file: Some(place), level: Some(1), title: "" })
 }

@@ -9,9 +9,10 @@ use crate::files::FileLocation;
 use crate::logic::Functor;
 use crate::sokoban::facts::{AXIOMS, AXIOMS_NAME, withdraw_level};
 use crate::syntax::document::{self, Markup};
+use crate::syntax::pddl;
 use crate::syntax::prolog::{Loader, adopt_conventions, own_successor};
 use crate::text::decode;
-use crate::theory::Theory;
+use crate::theory::{Source, Theory};
 use crate::watch;
 
 /// The rules that levels are played by.
@@ -20,6 +21,8 @@ pub(crate) struct Axioms {
     /// A file's axioms before their conventions were adopted. A level of facts joins these, since it may
     /// add to the same predicates.
     as_written: Option<Theory>,
+    /// A PDDL domain, which is read again with each problem, since that declares its objects.
+    pub pddl_domain: Option<Arc<Source>>,
     pub is_built_in: bool,
     pub reading_time: Duration,
 }
@@ -31,7 +34,13 @@ impl Axioms {
             Loader::new(&mut theory)
                 .load(AXIOMS_NAME, AXIOMS, None)
                 .expect("the built-in axioms are well formed");
-            Arc::new(Axioms { theory, as_written: None, is_built_in: true, reading_time: Duration::ZERO })
+            Arc::new(Axioms {
+                theory,
+                as_written: None,
+                pddl_domain: None,
+                is_built_in: true,
+                reading_time: Duration::ZERO,
+            })
         });
         watch::unwatched(|| BUILT_IN.clone())
     }
@@ -41,6 +50,18 @@ impl Axioms {
         let name = origin.path.to_string_lossy();
         let bytes = origin.read()?;
         let text = decode(&bytes);
+        if pddl::is_pddl(&name, &bytes) {
+            let theory = pddl::read(&name, &text, None, None)?;
+            let pddl_domain = theory.sources.first().cloned();
+            let reading_time = began.elapsed();
+            return Ok(Arc::new(Self {
+                theory,
+                as_written: None,
+                pddl_domain,
+                is_built_in: false,
+                reading_time,
+            }));
+        }
         let in_prolog = || {
             let mut theory = Theory::default();
             Loader::new(&mut theory).load(&name, &text, Some(origin)).map(|()| theory)
@@ -61,7 +82,13 @@ impl Axioms {
         }
         let as_written = Some(theory.clone());
         adopt_conventions(&mut theory)?;
-        Ok(Arc::new(Self { theory, as_written, is_built_in: false, reading_time: began.elapsed() }))
+        Ok(Arc::new(Self {
+            theory,
+            as_written,
+            pddl_domain: None,
+            is_built_in: false,
+            reading_time: began.elapsed(),
+        }))
     }
 
     pub(super) fn as_written(&self) -> &Theory {

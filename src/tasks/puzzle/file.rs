@@ -13,11 +13,11 @@ use crate::sokoban::facts::require_level_order;
 use crate::sokoban::formats::{self, LevelFormat};
 use crate::stop::within_limits;
 use crate::syntax::document::{Markup, mentions_actions};
-use crate::syntax::kif;
+use crate::syntax::{kif, pddl};
 use crate::text::decode;
 
 /// Reads the puzzles of a file: a collection of levels; with a name that ends in `.pl`, facts or a theory; with `.tex`,
-/// `.md`, `.txt` or `.fol`, axioms in logic; or with `.hrf` or `.zrf`, a game.
+/// `.md`, `.txt` or `.fol`, axioms in logic; with `.pddl`, a problem in PDDL; or with `.hrf` or `.zrf`, a game.
 ///
 /// A malformed level is a puzzle like any other, and tells what is wrong with it when it is solved or verified.
 pub fn load(path: impl AsRef<Path>) -> Result<Vec<Puzzle>, Error> {
@@ -48,7 +48,7 @@ impl File {
     /// Whether a file of this name is a collection, and no theory or game.
     pub fn holds_levels(name: &str) -> bool {
         let extension = Path::new(name).extension().unwrap_or_default();
-        !["pl", "tex", "fol", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+        !["pl", "tex", "fol", "pddl", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
     }
 
     pub fn read(origin: FileLocation, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
@@ -62,7 +62,8 @@ impl File {
         axioms: &Arc<Axioms>,
         variant: Option<&str>,
     ) -> Result<Self, Error> {
-        if let Some(refusal) = kif::refusal(name, bytes) {
+        let is_pddl = pddl::is_pddl(name, bytes);
+        if let Some(refusal) = kif::refusal(name, bytes).filter(|_| !is_pddl) {
             return Err(refusal);
         }
         let extension = Path::new(name).extension().map(|extension| extension.to_ascii_lowercase());
@@ -71,6 +72,13 @@ impl File {
         let contents = match extension.as_ref().and_then(|extension| extension.to_str()) {
             other if other != Some("zrf") && variant.is_some() => {
                 return Err(Error::new(name, "only a Zillions file (.zrf) has variants"));
+            }
+            _ if is_pddl => {
+                let load = || PrologFile::of_pddl(name, &decode(bytes), origin, axioms).map(Box::new);
+                vec![Content::Prolog(within_limits(name, None, load))]
+            }
+            _ if axioms.pddl_domain.is_some() => {
+                return Err(Error::new(name, "--axioms is a PDDL domain, which needs a PDDL problem"));
             }
             Some("pl") => {
                 let load = || PrologFile::load(name, &decode(bytes), origin, axioms).map(Box::new);

@@ -81,6 +81,11 @@ impl Puzzle {
         !matches!(self.content, Content::Board(_) | Content::Prolog(_))
     }
 
+    /// Whether it is a PDDL domain without a problem.
+    pub(crate) fn is_pddl_domain(&self) -> bool {
+        matches!(&self.content, Content::Prolog(Ok(it)) if it.theory.terms.has_hyphenated_names && !it.theory.has_goal())
+    }
+
     /// Its rules, if it is a game.
     #[cfg(feature = "games")]
     pub(crate) fn rules(&self) -> Option<Result<&GameRules, Error>> {

@@ -7,6 +7,7 @@ use crate::files::FileLocation;
 use crate::logic::{Clause, Functor, Symbol};
 use crate::sokoban::facts::{Vocabulary, is_level, require_level_order};
 use crate::syntax::document::{self, Markup};
+use crate::syntax::pddl;
 use crate::syntax::prolog::{
     Loader, adopt_conventions, adopt_goal_of_level, other_start, other_successor, own_successor, unwrap_goal,
     withdraw,
@@ -71,6 +72,19 @@ impl PrologFile {
             return Ok(Self::standalone(theory, Some(refusal)));
         }
         Ok(Self::of_theory(theory, true))
+    }
+
+    pub fn of_pddl(
+        name: &str,
+        text: &str,
+        origin: Option<FileLocation>,
+        axioms: &Axioms,
+    ) -> Result<Self, Error> {
+        if !axioms.is_built_in && axioms.pddl_domain.is_none() {
+            return Err(Error::new(name, "this is PDDL, so --axioms must be a PDDL domain"));
+        }
+        pddl::read(name, text, origin, axioms.pddl_domain.as_deref())
+            .map(|theory| Self::standalone(theory, None))
     }
 
     pub fn standalone(theory: Theory, refusal: Option<Error>) -> Self {
@@ -174,6 +188,7 @@ fn is_plain_level(theory: &mut Theory, shared: usize) -> bool {
 /// Warnings of the predicates that a level adds and no rule calls. Most are misspellings.
 fn unused(theory: &Theory, axioms: &Theory) -> Vec<Diagnostic> {
     let mut called = theory.rules.reachable(&theory.terms, &[Functor::POSS, Functor::GOAL], |_| true);
+    called.extend(theory.predicates_of_procedures());
     theory
         .rules
         .bodies()

@@ -7,6 +7,7 @@ mod files;
 mod game;
 mod levels;
 mod reading;
+mod run;
 mod solve;
 mod walk;
 
@@ -66,6 +67,7 @@ const OPEN_ROUTES: &[Route] = &[
     Route { name: "check", class: JobClass::Analysis, answer: check::check },
     Route { name: "reading", class: JobClass::Quick, answer: reading::reading },
     Route { name: "query", class: JobClass::Analysis, answer: check::query },
+    Route { name: "run", class: JobClass::Analysis, answer: run::run },
     Route { name: "report", class: JobClass::Search, answer: check::report },
     Route { name: "game", class: JobClass::Quick, answer: game::game },
     Route { name: "think", class: JobClass::Analysis, answer: game::think },

@@ -71,7 +71,13 @@ fn auto_proves_the_optimum_wherever_its_first_proof_breaks_off() {
         let board = Board::<2>::new(&level, Grid::new(&level), &budget).unwrap();
         for quick_proof in (0..30).map(|turn| 10 * turn * turn) {
             let answer = SolverContext::open(&board, true, &budget, |context| {
-                strategy::good_plan(context, quick_proof, &strategy::PROOF_STEPS, strategy::SHORTENING)
+                strategy::good_plan(
+                    context,
+                    Metric::Moves,
+                    quick_proof,
+                    &strategy::PROOF_STEPS,
+                    strategy::SHORTENING,
+                )
             })
             .unwrap();
             let is_right = matches!(&answer, Answer::Plan { steps, optimal: Some(Metric::Moves) } if steps.len() == fewest);

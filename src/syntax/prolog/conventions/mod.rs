@@ -26,6 +26,7 @@ pub use reorder::{reorder_question, replace_clauses, set_goal_aside};
 pub use successor::other_start;
 
 pub(super) use calls::CallGraph;
+pub(super) use programs::hide;
 
 use self::positions::SituationPositions;
 use crate::diagnostic::Error;

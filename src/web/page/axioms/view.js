@@ -4,7 +4,7 @@ import { ask, nullIfMistake } from "../api.js";
 import { find, html, onClick, refill, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
 import { Editor } from "../files/editor.js";
-import { baseName, isDocument, isGame, isTheory, stem } from "../files/names.js";
+import { baseName, isDocument, isGame, isPddl, isTheory, stem } from "../files/names.js";
 import { recall, remember } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
@@ -17,6 +17,7 @@ import { Stage } from "../stage/stage.js";
 import { Walker } from "../stage/walker.js";
 import { counted, planOf } from "../words.js";
 import { showFindings } from "./findings.js";
+import { Golog } from "./golog.js";
 import { Query } from "./query.js";
 import { Reading } from "./reading.js";
 import { Twin } from "./twin.js";
@@ -51,6 +52,7 @@ export class AxiomsView {
   stage = new Stage(find("#axiom-stage", HTMLElement), this.#walker);
   #twin = new Twin(find("#axiom-stage", HTMLElement), this.#walker);
   #query = new Query(this.#walker, (file, line) => (this.#reveal(file, line), this.#editor.focus()));
+  #golog = new Golog(this.#walker, this.stage);
   #reading = new Reading((line) => (this.#reveal(this.#chooser.name, line), this.#editor.focus()));
   #against = find("#against", HTMLSelectElement);
   #where = find("#where", HTMLSelectElement);
@@ -137,6 +139,7 @@ export class AxiomsView {
     remember("axioms", { file });
     this.#editor.open(file);
     this.#query.clear();
+    this.#golog.clear();
     this.#isOnLevel = false;
     this.#withdrawFindings("Checking…", "busy");
     this.resume();
@@ -164,7 +167,8 @@ export class AxiomsView {
 
   #check() {
     const file = this.#chooser.name;
-    this.#reading.show(isDocument(file, this.#shelf.text(file)) ? this.#shelf.source(file) : null);
+    const isTranslated = isDocument(file, this.#shelf.text(file)) || isPddl(file);
+    this.#reading.show(isTranslated ? this.#shelf.source(file) : null);
     const job = async (/** @type {AbortSignal} */ signal) => {
       const { against, where } = this.#settings();
       const check = (/** @type {Source} */ source, limits = {}) =>

@@ -4,7 +4,10 @@
 export const isProlog = (name) => /\.pl$/i.test(name);
 
 /** @param {string} name */
-export const isTheory = (name) => /\.(pl|tex|fol)$/i.test(name);
+export const isPddl = (name) => /\.pddl$/i.test(name);
+
+/** @param {string} name */
+export const isTheory = (name) => /\.(pl|tex|fol|pddl)$/i.test(name);
 
 /**
  * Whether it has axioms in logic. Levels are kept in .txt and .md files too, so those are told by their text.
@@ -53,6 +56,7 @@ export function firstFreeName(wish, isTaken) {
  */
 export function nameFor(text) {
   const code = text.replace(/^[ \t]*[%;].*/gm, "");
+  if (/\(\s*define\s*\(\s*(domain|problem)\s/i.test(code)) return "pasted.pddl";
   if (/\(\s*(game|define)\s/i.test(code)) return "pasted.zrf";
   if (/\brole\(/.test(code) && /\blegal\(/.test(code)) return "pasted.hrf";
   if (/\bposs\b/i.test(code) && !code.includes(":-")) {

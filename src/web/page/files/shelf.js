@@ -4,7 +4,7 @@ import { notify } from "../notice.js";
 import { mergeBy } from "./backup.js";
 import { checksum } from "./hashes.js";
 import { announce } from "./local.js";
-import { baseName, firstFreeName, isAbsolute, isGame, isTheory, qualified, stem } from "./names.js";
+import { baseName, firstFreeName, isAbsolute, isGame, isPddl, isTheory, qualified, stem } from "./names.js";
 import { isSecured, keep, kept, move, namesOf, recall, remember, watch } from "./storage.js";
 
 /** @typedef {Given & { shown: string }} Version `text` is the one to edit, and `shown` has U+FFFD for undecoded bytes. */
@@ -272,6 +272,8 @@ export class Shelf {
     // These must not stand in for a file of the user's that they forgot to open.
     const isApart = ["example", "unserved"].includes(this.origin(other));
     const isEligible = name !== other && (!isApart || this.origin(name) === this.origin(other));
+    // A PDDL problem does not name its domain's file.
+    if (isPddl(name) && isPddl(other) && /domain/i.test(baseName(other))) return isEligible;
     return isEligible && hasRules && this.text(name).replace(COMMENT_LINES, "").includes(word);
   }
 

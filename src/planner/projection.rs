@@ -1,10 +1,11 @@
-//! A lower bound on a plan's length, and dead ends, read off the ground actions.
+//! A lower bound on a plan's cost, and dead ends, read off the ground actions.
 //!
 //! Each group of exclusive atoms is a variable, whose value is the atom that holds or else none. Looking at
-//! one variable alone gives the fewest actions that bring it to a value which the goal allows; if there is
+//! one variable alone gives the least cost of bringing it to a value which the goal allows; if there is
 //! no way, the state is a dead end. The distances of variables that no action changes together add up.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::bits::each_set;
 use super::mutex_groups::MutexGroups;
@@ -15,6 +16,8 @@ use crate::search::{Budget, Limit};
 
 /// The distance of a dead end. It is so large that no sum of real distances comes near it.
 const NEVER: i64 = 1 << 40;
+/// Distances stop growing here, to keep that so.
+const FARTHEST: i64 = 1 << 20;
 const MOST_GOAL_WORK: usize = 1_000_000;
 
 /// An admissible heuristic: the sum of the goal distances in projections of the task onto single mutex groups.
@@ -30,20 +33,21 @@ type Value = Option<Term>;
 /// How actions can change a group's value.
 #[derive(Default)]
 struct Transitions {
-    /// By value, those that lead to it.
-    sources: Map<Value, Vec<Value>>,
-    /// Values that any other leads to.
-    from_anywhere: Set<Value>,
+    /// By value, those that lead to it, each at a cost.
+    sources: Map<Value, Vec<(Value, i64)>>,
+    /// Values that any other leads to, each at its least cost.
+    from_anywhere: Map<Value, i64>,
     /// The other groups that one action may change along with it.
     changed_together: Set<usize>,
 }
 
 impl ProjectionHeuristic {
-    pub fn new(ground: &GroundTheory, terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
+    /// `costs` are by action.
+    pub fn new(ground: &GroundTheory, costs: &[u32], terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
         let mut base = if ground.goal == Condition::FALSE { NEVER } else { 0 };
         let mut weights = Map::default();
         let groups = MutexGroups::find(ground, terms, budget)?;
-        let transitions = survey(ground, &groups, budget)?;
+        let transitions = survey(ground, costs, &groups, budget)?;
         let initially: Set<Term> = ground.initially.iter().copied().collect();
         let mut variables = Vec::new();
         let goal_size = ground.goal.size();
@@ -53,7 +57,7 @@ impl ProjectionHeuristic {
             let at_start =
                 distances.get(&atoms.iter().copied().find(|atom| initially.contains(atom))).copied();
             let farthest = distances.values().copied().max();
-            variables.push((std::cmp::Reverse((at_start, farthest)), group, distances));
+            variables.push((Reverse((at_start, farthest)), group, distances));
         }
         variables.sort_by_key(|variable| (variable.0, variable.1));
         let mut counted = Set::default();
@@ -77,15 +81,21 @@ impl ProjectionHeuristic {
     pub fn estimate(&self, state: &[u32]) -> Option<u32> {
         let mut sum = self.base;
         each_set(state.iter().copied(), |atom| sum += self.by_atom[atom]);
-        u32::try_from(sum).ok()
+        (sum < NEVER).then(|| sum.min(i32::MAX.into()) as u32)
     }
 }
 
 /// The transitions of each group.
-fn survey(ground: &GroundTheory, groups: &MutexGroups, budget: &Budget) -> Result<Vec<Transitions>, Limit> {
+fn survey(
+    ground: &GroundTheory,
+    costs: &[u32],
+    groups: &MutexGroups,
+    budget: &Budget,
+) -> Result<Vec<Transitions>, Limit> {
     let mut transitions: Vec<Transitions> = groups.members.iter().map(|_| Transitions::default()).collect();
 
-    for action in &ground.actions {
+    for (action, &cost) in ground.actions.iter().zip(costs) {
+        let cost = i64::from(cost);
         // Each effect with all that must hold for it to change anything, and whether it adds.
         let mut effects =
             Vec::from_iter(action.additions.iter().map(|it| (it.atom, it.condition.clone(), true)));
@@ -108,10 +118,13 @@ fn survey(ground: &GroundTheory, groups: &MutexGroups, budget: &Budget) -> Resul
                 };
 
                 match (is_addition, known.holder(group)) {
-                    (true, None) => _ = from_anywhere.insert(Some(*atom)),
-                    (true, from) => sources.entry(Some(*atom)).or_default().push(from),
+                    (true, None) => {
+                        let least = from_anywhere.entry(Some(*atom)).or_insert(cost);
+                        *least = cost.min(*least);
+                    }
+                    (true, from) => sources.entry(Some(*atom)).or_default().push((from, cost)),
                     (false, _) if action.additions.iter().any(replaces) => {}
-                    (false, _) => sources.entry(None).or_default().push(Some(*atom)),
+                    (false, _) => sources.entry(None).or_default().push((Some(*atom), cost)),
                 }
             }
         }
@@ -134,20 +147,25 @@ fn allowed(goal: &Condition, atoms: &[Term], budget: &Budget) -> Result<Vec<Valu
     Ok(values.filter(is_allowed).collect())
 }
 
-/// By value, the fewest transitions to one of `goals`. A value that reaches none is left out.
+/// By value, the least cost of reaching one of `goals`. A value that reaches none is left out.
 fn distances(atoms: &[Term], goals: Vec<Value>, transitions: &Transitions) -> Map<Value, i64> {
-    let mut distances: Map<Value, i64> = goals.iter().map(|&value| (value, 0)).collect();
-    let mut queue = VecDeque::from(goals);
-    let mut everything = Some(atoms);
-    while let Some(value) = queue.pop_front() {
-        let any = everything.take_if(|_| transitions.from_anywhere.contains(&value));
-        let any = any.into_iter().flat_map(|atoms| atoms.iter().copied().map(Some).chain([None]));
-        let distance = distances[&value] + 1;
-        for source in transitions.sources.get(&value).into_iter().flatten().copied().chain(any) {
-            distances.entry(source).or_insert_with(|| {
-                queue.push_back(source);
-                distance
-            });
+    let mut distances = Map::default();
+    let mut queue: BinaryHeap<Reverse<(i64, Value)>> =
+        goals.into_iter().map(|value| Reverse((0, value))).collect();
+    let mut from_anywhere = NEVER;
+    while let Some(Reverse((distance, value))) = queue.pop() {
+        if distances.contains_key(&value) {
+            continue;
+        }
+        distances.insert(value, distance.min(FARTHEST));
+        let sources = transitions.sources.get(&value).into_iter().flatten();
+        queue.extend(sources.map(|&(source, cost)| Reverse((distance + cost, source))));
+        if let Some(&cost) =
+            transitions.from_anywhere.get(&value).filter(|&&it| distance + it < from_anywhere)
+        {
+            from_anywhere = distance + cost;
+            let values = atoms.iter().copied().map(Some).chain([None]);
+            queue.extend(values.map(|source| Reverse((from_anywhere, source))));
         }
     }
     distances
