@@ -38,7 +38,11 @@ impl Explored {
     }
 
     pub fn explore(&mut self, most_states: usize, budget: &Budget) -> Result<(), Stop> {
+        // Some memory is kept for checking the states, or all that was explored would be lost.
+        let mut kept = budget.lease();
+        kept.grow(budget.room() / 3)?;
         self.graph = self.survey(most_states, false, budget)?;
+        drop(kept);
         apply_limits(&mut self.reasoner, budget);
         if let Some(why) = self.invariant_that_looks_back() {
             let Self { reasoner, start, remarks, .. } = self;

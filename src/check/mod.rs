@@ -45,7 +45,7 @@ pub use self::mapping::{Mapping, Unmapped, with_a_level};
 pub use self::numbered::{merged, place_goal};
 use self::passes::Passes;
 pub use self::passes::Schedule;
-pub use self::prolog::warnings as prolog_warnings;
+pub use self::prolog::{negate_as_prolog_does, warnings as prolog_warnings};
 pub use self::reading::{no_situation, wrong_start};
 use crate::diagnostic::{Code, Severity};
 use crate::golog::Outline;
@@ -312,7 +312,9 @@ fn obstacles_to_a_plan(
     passes: &mut Passes,
     drafts: &mut Drafts,
 ) {
-    if explored.graph.is_complete() {
+    // A program may give an action an argument that was not tried.
+    let depends_on_programs = theory.has_procedures && explored.reasoner.open_action().is_some();
+    if explored.graph.is_complete() && !depends_on_programs {
         let task = "it was clear why an action or the goal never comes about";
         passes.run(task, explored, drafts, |explored, drafts| obstacles::check(theory, explored, drafts));
         // The states show that there is no plan, even if there was no time to say why.

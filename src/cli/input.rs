@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::files::{FileLocation, file_error};
 use crate::sokoban::formats::SavedGame;
 use crate::stop::within_limits;
+use crate::syntax::pddl;
 use crate::tasks::{Axioms, File, PlanText, Puzzle};
 use crate::text::{self, no_such_level};
 use crate::watch;
@@ -99,8 +100,23 @@ const PARTS_TO_FREE: u32 = 14;
 
 impl Selection {
     pub fn axioms(&self) -> Result<Arc<Axioms>, Error> {
-        let Some(path) = &self.axioms else { return Ok(Axioms::built_in()) };
+        self.axioms.as_deref().map_or_else(|| Ok(Axioms::built_in()), Self::axioms_in)
+    }
+
+    fn axioms_in(path: &Path) -> Result<Arc<Axioms>, Error> {
         within_limits(&path.to_string_lossy(), deadline(), || Axioms::read(FileLocation::on_disk(path)))
+    }
+
+    /// The axioms, and the files that they are for. A PDDL domain may come before its problems, as planners have it.
+    pub fn axioms_for<'f>(&self, files: &'f [PathBuf]) -> Result<(Arc<Axioms>, &'f [PathBuf]), Error> {
+        let is_domain =
+            |path: &Path| path.is_file() && read_bytes(path).is_ok_and(|bytes| pddl::is_domain(&bytes));
+        match files {
+            [first, problems @ ..] if self.axioms.is_none() && !problems.is_empty() && is_domain(first) => {
+                Ok((Self::axioms_in(first)?, problems))
+            }
+            _ => Ok((self.axioms()?, files)),
+        }
     }
 
     /// Reads a file, and keeps only the chosen levels.
@@ -168,7 +184,7 @@ impl Selection {
         if self.axioms.is_none() || !reference.is_pddl_domain() {
             return Ok(reference);
         }
-        let domain = Self { axioms: Some(path.into()), ..Self::default() }.axioms()?;
+        let domain = Self::axioms_in(path)?;
         only_puzzle(self.read(checked, &domain, console)?.file, checked)
     }
 }

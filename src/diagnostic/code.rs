@@ -107,6 +107,7 @@ pub enum Code {
     PossDiffers,
     FluentDiffers,
     GoalDiffers,
+    CostDiffers,
     BehaviourDiffers,
     NoReference,
     PartlyCompared,
@@ -138,7 +139,14 @@ pub enum Code {
 impl Code {
     /// Whether it says that the theory behaves otherwise than its reference.
     pub fn is_difference(self) -> bool {
-        matches!(self, Self::PossDiffers | Self::FluentDiffers | Self::GoalDiffers | Self::BehaviourDiffers)
+        matches!(
+            self,
+            Self::PossDiffers
+                | Self::FluentDiffers
+                | Self::GoalDiffers
+                | Self::CostDiffers
+                | Self::BehaviourDiffers
+        )
     }
 }
 

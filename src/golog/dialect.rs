@@ -3,9 +3,10 @@
 use crate::diagnostic::Error;
 
 /// Each with the starts of clauses that only it has together.
-const DIALECTS: [(&str, &[&str]); 9] = [
+const DIALECTS: [(&str, &[&str]); 10] = [
     ("IndiGolog", &["prim_fluent(", "prim_action("]),
-    ("IndiGolog", &["causes_val(", "prim_action("]),
+    ("IndiGolog", &["causes_val(", "proc("]),
+    ("concurrent Golog", &["concurrentAction("]),
     ("ConGolog", &["prim_action(", "proc("]),
     ("ConGolog", &["primAct(", "proc("]),
     ("DTGolog", &["nondetActions(", "prob("]),

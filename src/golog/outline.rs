@@ -126,6 +126,13 @@ fn slips_among<'p>(parts: impl Iterator<Item = &'p Part>, theory: &Theory) -> Ve
             Kind::Atom if !is_defined(part.term, functor, theory) => {
                 Some(undefined(functor, part.span, theory))
             }
+            Kind::Atom
+                if is_listed("\\+/1 not/1", terms.name(functor.0), functor.1)
+                    && lacks_its_situation(terms.arguments(part.term)[0], theory) =>
+            {
+                let message = "this is Prolog's negation, which gives its atom no situation";
+                Some(Diagnostic::error(Code::Undefined, part.span, message).advise("negate a test with `-`"))
+            }
             _ => None,
         }
     };
@@ -135,7 +142,8 @@ fn slips_among<'p>(parts: impl Iterator<Item = &'p Part>, theory: &Theory) -> Ve
 fn unknown_step(functor: Functor, span: Span, known: &Set<Functor>, theory: &Theory) -> Diagnostic {
     let name = theory.terms.name(functor.0);
     if is_listed(CONCURRENT_CONSTRUCTS, name, functor.1) {
-        return Diagnostic::error(Code::OtherDialect, span, refusal("ConGolog or IndiGolog"));
+        let error = Diagnostic::error(Code::OtherDialect, span, refusal("ConGolog or IndiGolog"));
+        return if functor.0 == Symbol::CONS { error.advise("join steps with `:`") } else { error };
     }
     let shown = theory.terms.show_functor(functor);
     let hint = hint(name, known.iter().copied(), theory);

@@ -38,7 +38,7 @@ impl Program {
             ("if", &[test, then, otherwise]) => Self::If(test, [then, otherwise]),
             ("while", &[test, body]) => Self::While(test, body),
             ("star", &[body]) => Self::Star(body),
-            ("pi", &[name, body]) => Self::Pick(name, body),
+            ("pi", &[name, body]) if theory.terms.arguments(name).is_empty() => Self::Pick(name, body),
             ("achieve", &[goal]) if !steps(theory).any(|it| it == Functor(name, 1)) => Self::Achieve(goal),
             (ACHIEVE_BY_STEPS, &[goal]) => Self::AchieveBySteps(goal),
             _ => Self::Call,

@@ -14,6 +14,8 @@ use crate::search::{BestFirstSearch, Budget, Expansion, Limit, Order, Problem, S
 
 /// A search with the projections alone has this much work first. That is enough for a small theory.
 const WORK_FOR_A_TRIAL: u64 = 5_000_000;
+/// Landmark cuts then have so many times as much, since they gain as a search goes on.
+const LENGTH_OF_SECOND_TRIAL: u64 = 3;
 
 /// A grounded theory with its heuristics.
 pub struct GroundSearch<'a> {
@@ -43,7 +45,7 @@ impl<'a> GroundSearch<'a> {
     /// Landmark cuts expand far fewer states than the projections do, but each takes far longer. So both have a trial,
     /// and the one that has proven the higher bound goes on.
     pub fn cheapest(&self, below: Option<u32>, work: u64) -> Result<Found, Limit> {
-        let trial = super::knob("trial", WORK_FOR_A_TRIAL).min(work);
+        let trial = WORK_FOR_A_TRIAL.min(work);
         let mut search = self.search(Order::Optimal, None, below)?;
         let outcome = search.run(trial)?;
         if outcome != SearchOutcome::Paused {
@@ -53,14 +55,9 @@ impl<'a> GroundSearch<'a> {
         drop(search);
         let mut landmarks = LandmarkCut::new(self.relaxed()?, &self.costs, self.budget);
         let mut search = self.search(Order::Optimal, Some(&mut landmarks), below)?;
-        let mut outcome = search.run(trial * super::knob("ratio", 3))?;
-        if super::knob("say", 0) == 1 {
-            eprintln!("bounds {bound_by_projections} {}", search.lower_bound());
-        }
+        let mut outcome = search.run(trial * LENGTH_OF_SECOND_TRIAL)?;
         if outcome == SearchOutcome::Paused {
-            if search.lower_bound() < bound_by_projections && super::knob("force", 0) != 1
-                || super::knob("force", 0) == 2
-            {
+            if search.lower_bound() < bound_by_projections {
                 search = self.search(Order::Optimal, None, below)?;
             }
             outcome = search.run(work)?;

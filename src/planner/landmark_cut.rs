@@ -147,16 +147,39 @@ impl<'a> LandmarkCut<'a> {
                 match self.operators[operator as usize].supporter {
                     NO_FACT => {}
                     _ if self.cost_of(operator) > 0 => self.candidates.push(operator),
-                    supporter if self.zones[supporter as usize] == Zone::Unknown => {
-                        self.mark(supporter, Zone::Goal)
+                    _ if self.needs_goal_zone(operator) => {}
+                    _ => {
+                        work += self.task.preconditions.get(operator).len();
+                        let supporter = self.break_tie(operator);
+                        if self.zones[supporter as usize] == Zone::Unknown {
+                            self.mark(supporter, Zone::Goal);
+                        }
                     }
-                    _ => {}
                 }
             }
             work += 1 + achievers.len();
             done += 1;
         }
         work
+    }
+
+    /// Such an operator cannot be the first to enter the zone.
+    fn needs_goal_zone(&self, operator: u32) -> bool {
+        self.task.preconditions.get(operator).iter().any(|&fact| self.zones[fact as usize] == Zone::Goal)
+    }
+
+    /// Of the dearest preconditions, one that has no free achiever becomes the supporter, as Lauer and Fickert propose.
+    /// The goal zone then ends there, and a small zone has a small cut.
+    fn break_tie(&mut self, operator: u32) -> u32 {
+        let Self { task, queue: FactQueue { costs, .. }, .. } = &*self;
+        let present = self.operators[operator as usize].supporter;
+        let dearest = task.preconditions.get(operator).iter().copied();
+        let mut dearest = dearest.filter(|&fact| costs[fact as usize] == costs[present as usize]);
+        let has_no_free_achiever =
+            |&fact: &u32| task.achievers.get(fact).iter().all(|&it| self.cost_of(it) > 0);
+        let supporter = dearest.find(has_no_free_achiever).unwrap_or(present);
+        self.operators[operator as usize].supporter = supporter;
+        supporter
     }
 
     fn mark(&mut self, fact: u32, zone: Zone) {
@@ -167,7 +190,10 @@ impl<'a> LandmarkCut<'a> {
     /// The actions by which the goal zone can first be entered.
     fn cut(&mut self) -> Landmark {
         let mut actions = std::mem::take(&mut self.candidates);
-        actions.retain(|&operator| self.is_before_goal(self.operators[operator as usize].supporter));
+        actions.retain(|&operator| {
+            !self.needs_goal_zone(operator)
+                && self.is_before_goal(self.operators[operator as usize].supporter)
+        });
         actions.iter_mut().for_each(|operator| *operator = self.task.actions[*operator as usize]);
         actions.sort_unstable();
         actions.dedup();
@@ -186,7 +212,7 @@ impl<'a> LandmarkCut<'a> {
     fn is_before_goal(&mut self, start: u32) -> bool {
         let goal_cost = self.queue.costs[self.task.goal as usize];
         match self.zones[start as usize] {
-            Zone::Unknown if self.queue.costs[start as usize] < goal_cost || super::knob("quick", 0) == 1 => {
+            Zone::Unknown if self.queue.costs[start as usize] < goal_cost => {
                 return true;
             }
             Zone::Unknown => {}
@@ -271,7 +297,7 @@ impl Heuristic for LandmarkCut<'_> {
         let unused_cost = self.remaining_when_assessed[action];
         let inherited = self.assessed.saturating_sub(self.costs[action] - unused_cost);
         // Such a successor already ranks behind its parent, and the search may well end before its turn comes.
-        if unused_cost > 0 && super::knob("eager", 0) == 0 || super::knob("eager", 0) == 2 {
+        if unused_cost > 0 {
             return Ok(Some(inherited));
         }
         self.remaining.copy_from_slice(&self.remaining_when_assessed);

@@ -193,7 +193,7 @@ impl PlanningTask<'_> {
     /// The ground form of a theory whose grounding is sure to end. None for any other.
     pub fn ground_if_finite(&mut self) -> Result<Option<GroundTheory>, Stop> {
         let theory = &self.reasoner.theory;
-        if !theory.is_finite || !theory.has_goal() || self.reasoner.recurses_through_fluents() {
+        if !theory.is_finite || !theory.has_goal() {
             return Ok(None);
         }
         self.reasoner.limit_memory(self.budget.room());
@@ -282,15 +282,4 @@ pub fn holds_in_none(states: usize) -> String {
         1 => "does not hold in the only reachable state".into(),
         _ => format!("holds in none of the {states} reachable states"),
     }
-}
-
-#[inline(always)]
-pub fn knob(name: &str, d: u64) -> u64 {
-    static K: std::sync::OnceLock<[Option<u64>; 7]> = std::sync::OnceLock::new();
-    const N: [&str; 7] = ["quick", "eager", "pen", "trial", "ratio", "say", "force"];
-    K.get_or_init(|| {
-        let k = std::env::var("K").unwrap_or_default();
-        N.map(|name| k.split(',').find_map(|p| p.strip_prefix(name)?.strip_prefix('=')?.parse().ok()))
-    })[N.iter().position(|n| *n == name).unwrap()]
-    .unwrap_or(d)
 }

@@ -97,8 +97,6 @@ impl Heuristic for RelaxedPlan<'_> {
     }
 
     fn after(&mut self, action: usize, _: &[u32]) -> Result<Option<u32>, Limit> {
-        Ok(Some(
-            self.length + if self.is_in_plan[action] { 0 } else { super::knob("pen", PENALTY as u64) as u32 },
-        ))
+        Ok(Some(self.length + if self.is_in_plan[action] { 0 } else { PENALTY }))
     }
 }

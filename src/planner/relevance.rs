@@ -16,15 +16,13 @@ pub fn drop_constants(ground: &mut GroundTheory, budget: &Budget) -> Result<(), 
         deletions.iter().for_each(|deletion| _ = kept.remove(&deletion.atom));
         additions.retain(|addition| !kept.contains(&addition.atom));
     }
-    let mut constants: Set<Term> = ground.initially.iter().copied().collect();
-    for deletion in ground.actions.iter().flat_map(|action| &action.deletions) {
-        constants.remove(&deletion.atom);
-    }
+    let initially: Set<Term> = ground.initially.iter().copied().collect();
+    let constants = constant_atoms(ground, &initially, budget)?;
     if constants.is_empty() {
         return Ok(());
     }
     let simplify = |condition: &mut Condition| {
-        *condition = condition.given(&|atom| constants.contains(&atom).then_some(true));
+        *condition = condition.given(&|atom| constants.contains(&atom).then(|| initially.contains(&atom)));
         *condition != Condition::FALSE
     };
     let matters =
@@ -38,6 +36,29 @@ pub fn drop_constants(ground: &mut GroundTheory, budget: &Budget) -> Result<(), 
     ground.atoms.retain(|atom| !constants.contains(atom));
     ground.initially.retain(|atom| !constants.contains(atom));
     Ok(())
+}
+
+/// The atoms that keep their first value, even if every atom that has changed could have both values from then on.
+fn constant_atoms(ground: &GroundTheory, initially: &Set<Term>, budget: &Budget) -> Result<Set<Term>, Limit> {
+    let mut constants: Set<Term> = ground.atoms.iter().copied().collect();
+    let mut waiting: Vec<&GroundAction> = ground.actions.iter().collect();
+    loop {
+        let before = waiting.len();
+        budget.spend(10 * before)?;
+        waiting.retain(|action| {
+            let is_false = |(atom, value)| constants.contains(&atom) && initially.contains(&atom) != value;
+            if action.precondition.literals().any(is_false) {
+                return true;
+            }
+            let added = action.additions.iter().filter(|it| !initially.contains(&it.atom));
+            let deleted = action.deletions.iter().filter(|it| initially.contains(&it.atom));
+            added.chain(deleted).for_each(|effect| _ = constants.remove(&effect.atom));
+            false
+        });
+        if waiting.len() == before {
+            return Ok(constants);
+        }
+    }
 }
 
 /// Keeps the actions that can bring about a literal which the goal needs, directly or through other such actions.

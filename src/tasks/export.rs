@@ -8,7 +8,7 @@ use crate::kb::GroundTheory;
 use crate::limits::FILE_BYTES;
 use crate::logic::{Term, Terms};
 use crate::planner::strips::{explicit_task, to_strips};
-use crate::planner::{BYTES_PER_EFFORT, Cutoff, Graph, explore};
+use crate::planner::{BYTES_PER_EFFORT, Cutoff, Graph, costs, explore};
 use crate::search::{Budget, Limit};
 use crate::stop::Stop;
 use crate::syntax::pddl::{self, Pddl};
@@ -51,7 +51,10 @@ pub fn export(puzzle: &Puzzle, goal: Option<&str>, budget: &Budget) -> Result<Pd
     };
     let room = budget.room() / BYTES_PER_OUTPUT_BYTE;
     let most_bytes = room.min(FILE_BYTES as usize);
-    match pddl::write(&task.ground, &task.definitions, terms, most_bytes) {
+    let reasoner = &mut instance.reasoner;
+    let has_costs = reasoner.theory.has_costs();
+    let costs = has_costs.then(|| costs(&task.ground, true, reasoner)).transpose()?;
+    match pddl::write(&task.ground, &task.definitions, costs.as_deref(), reasoner.terms(), most_bytes) {
         Some(pddl) => Ok(pddl),
         None if most_bytes == room => Err(Limit::Memory.into()),
         None => Err(Error::new(puzzle.file(), "the PDDL would be larger than the limit of 64 MB").into()),

@@ -6,6 +6,7 @@ use super::instance::Instance;
 use super::puzzle::Puzzle;
 use super::simulator::{ActionOutcome, Simulator};
 use super::solution::situation_text;
+use crate::check::negate_as_prolog_does;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::files::FileLocation;
 use crate::golog::{self, Cause, Ending, Interpreter, Obstacle, Outline, Wanted};
@@ -71,10 +72,11 @@ pub(crate) fn run(
     let mut outline = Outline::of_procedures(&mut theory);
     outline.add(program, None, span, &mut theory);
     let mut reasoner = Reasoner::new(theory);
+    let early_negations = negate_as_prolog_does(&mut reasoner);
     reasoner.stop_when(Some(Box::new(budget.alarm())));
     let mut instance = Instance::new(puzzle, reasoner, binding)?;
     instance.warn_of_prolog(None);
-    instance.warnings.iter().for_each(&mut *warn);
+    instance.warnings.iter().filter(|it| it.code() != Code::PrologOrder).for_each(&mut *warn);
     let theory = &instance.reasoner.theory;
     for slip in outline.slips_within_reach(theory) {
         // The program may still have an execution that goes round a slip in a procedure.
@@ -94,6 +96,7 @@ pub(crate) fn run(
         Ending::Found => RunEnd::Found,
         Ending::Endless => RunEnd::Endless,
         Ending::Stuck { situation, obstacles } => {
+            early_negations.iter().for_each(warn);
             let actions = instance.reasoner.history(situation).0;
             let mut reasons = Vec::new();
             for obstacle in &obstacles {

@@ -150,6 +150,12 @@ impl File {
                 let message = "a game has no place for solutions; keep one with `--format json`";
                 return Err(Error::new(name, message));
             }
+            None if self.puzzles.iter().any(Puzzle::is_pddl) => {
+                return Err(Error::new(
+                    name,
+                    "PDDL has no place for solutions; keep a plan with `--format ipc`",
+                ));
+            }
             None => "Prolog",
         };
         let way = format!("sitcalc solve {name} --format sok > solved.sok");

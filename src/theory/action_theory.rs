@@ -203,7 +203,8 @@ impl<'t> ActionTheory<'t> {
             let has_start = clauses.any(|clause| self.is_about_the_start(clause));
             let mut others = self.predicates().filter(|predicate| !ROOTS.contains(&predicate.functor));
             let has_facts = others.any(|predicate| self.facts(predicate.functor).next().is_some());
-            has_start || !self.clauses(Functor::GOAL).is_empty() && (has_facts || self.missing().is_empty())
+            let is_whole = has_facts || self.program.is_finite || self.missing().is_empty();
+            has_start || !self.clauses(Functor::GOAL).is_empty() && is_whole
         })
     }
 

@@ -13,7 +13,8 @@ pub type Needs = Set<(Functor, bool)>;
 impl ActionTheory<'_> {
     /// The variables of a Poss axiom's action that `primitive_action` or a program has bound by the time it is tried.
     pub fn declared_variables(&self, axiom: &Axiom, action: Term) -> Variables {
-        if self.has_procedures {
+        // With a goal, the planner too asks Poss, and leaves the arguments open.
+        if self.has_procedures && !self.program.has_goal() {
             return axiom.variables_in(action).into_iter().collect();
         }
         let terms = self.terms;

@@ -16,14 +16,17 @@ pub struct Objects {
 }
 
 impl Objects {
-    /// A rule that neither the planner's questions nor a fluent can call adds none.
+    /// A rule that neither the planner's questions nor a fluent can call adds none, nor does a Golog procedure.
     pub fn of(rules: &Rules, terms: &Terms, successor: Symbol) -> Self {
         let fluents = rules.predicates().iter().filter(|it| it.relation.is_some()).map(|it| it.functor);
         let used = rules.reachable(terms, &fluents.chain(PLANNER_ROOTS).collect::<Vec<_>>(), |_| true);
         let objects = Self::default();
         let mut collector =
             ObjectCollector { objects, terms, successor, action: None, patterns: Set::default() };
-        for predicate in rules.own_predicates() {
+        let is_for_programs = |it: Functor| it == Functor::PROCEDURE || Functor::RESTORERS.contains(&it);
+        for predicate in
+            rules.own_predicates().filter(|it| used.contains(&it.functor) || !is_for_programs(it.functor))
+        {
             for clause in predicate.clauses() {
                 if clause.body.is_none() || used.contains(&predicate.functor) {
                     collector.clause(clause);

@@ -128,6 +128,13 @@ impl Theory {
         Ok(())
     }
 
+    /// Puts a clause with the same head in place of the one that starts at its span.
+    pub fn rewrite(&mut self, clause: &Clause) {
+        if let Some(Ok(predicate)) = self.terms.functor(clause.head).map(|it| self.declare(it)) {
+            predicate.rewrite(clause);
+        }
+    }
+
     /// Takes out the author's clauses that pass a test. Their predicates stay known.
     pub fn remove_clauses(&mut self, mut test: impl FnMut(&Clause, &Terms) -> bool) {
         for predicate in self.rules.predicates.iter_mut().filter(|predicate| !predicate.is_library) {
@@ -185,6 +192,11 @@ impl Theory {
         };
         let is_used = |&name: &Symbol| last_arguments().any(|last| last == Functor(name, 2));
         [Symbol::DO, Symbol::RESULT, Symbol::CONS].into_iter().find(is_used).unwrap_or(Symbol::DO)
+    }
+
+    /// Whether it gives actions costs of their own.
+    pub fn has_costs(&self) -> bool {
+        !self.rules.clauses(Functor::ACTION_COST).is_empty()
     }
 
     /// About how much memory it takes.

@@ -106,7 +106,7 @@ fn a_broken_declaration_is_told_once() {
 #[test]
 fn a_syntax_error_names_its_likely_cause() {
     assert_says("poss(Go(x), _).", "`Go` is a variable, so it takes no arguments");
-    assert_says("proc(p, left # right).", "found `#`, which is no operator");
+    assert_says("turn(left # right).", "found `#`, which is no operator");
     assert_says("p :- not(q(a), r.", "a bracket before it is not closed");
     assert_says("lit(a, []).\ngoal_state(1, S) :- lit(b, S).", "it has goals, but no poss/2 clause");
 }

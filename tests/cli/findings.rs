@@ -213,7 +213,7 @@ fn invariants_are_tested_along_a_plan_beyond_the_explored_states() {
 
 #[test]
 fn a_limit_is_reported_as_a_limit() {
-    let lamps = edited(&theory("check-cut-short"), "invariant", "% invariant").replace("18", "40");
+    let lamps = theory("check-cut-short").replace("18", "40");
     let lamps = edited(&lamps, "forall(lamp(L), on(L,S))", "on(1,S)");
     let game = project_file("domains/games/gomoku.zrf");
     let cases = [

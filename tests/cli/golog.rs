@@ -142,3 +142,46 @@ fn a_program_steers_the_planner_and_every_output_replays() {
     let files = [("a.xsb", CORRIDOR), ("more.pl", "connected(a, b, east).\n")];
     assert_eq!(with_files(&files, &["run", "a.xsb", "?(true)", "--procedures", "more.pl"]).code, 2);
 }
+
+#[test]
+fn a_negation_does_not_wait_and_is_blamed_if_nothing_runs() {
+    let theory = "robot(a). robot(b). stopped(a, s0).
+        stopped(R, do(A, S)) :- A = stop(R) ; stopped(R, S).
+        poss(stop(R), S) :- \\+ stopped(R, S), robot(R).";
+    let run = |program| with_files(&[("t.pl", theory)], &["run", "t.pl", program, "--format", "term"]);
+    assert_eq!([run("stop(b)").out, run("stop(b)").err], ["do(stop(b),s0)\n", ""]);
+    let stuck = run("pi(r, stop(r))");
+    assert!(
+        stuck.code == 1 && stuck.err.contains("t.pl:3:32: unless the program has given R a value"),
+        "{}",
+        stuck.err
+    );
+}
+
+#[test]
+fn the_parts_of_a_procedure_are_no_objects() {
+    let theory = "primitive_action(say(_)). poss(say(C), _) :- \\+ (word(C, L), \\+ known(L)).
+        word(_, _) :- fail. known(x).\nproc(twice, say(x) : say(x)).";
+    let run = with_files(&[("t.pl", theory)], &["run", "t.pl", "pi(a, a)", "--all", "--format", "json"]);
+    assert_eq!(executions(&run).len(), 1, "{}", run.out);
+}
+
+#[test]
+fn statistics_are_passed_over_unless_they_decide_something() {
+    let more =
+        "count :- incval(n).\nshow :- getval(n, N), M is N + 1, write(M), nl.\nfew :- getval(n, N), N < 3.\n";
+    assert_eq!(executions(&run_dial(more, &["?(count) : set(5) : ?(show)", "-f", "json"])), ["raise(5)"]);
+    assert_eq!(run_dial(more, &["?(few)"]).code, 2);
+}
+
+#[test]
+fn prolog_habits_in_a_program_are_named() {
+    for (program, hint) in [
+        ("Sweep", "starts with a small letter"),
+        ("?(\\+ dial(3))", "negate a test with `-`"),
+        ("pi([x], set(x))", "write pi(name, Program)"),
+    ] {
+        let run = run_dial("", &[program]);
+        assert!(run.code == 2 && run.err.contains(hint), "{}", run.err);
+    }
+}

@@ -162,3 +162,41 @@ fn a_slip_gets_its_line_and_column_and_another_requirement_its_name() {
         messages.iter().map(|text| text.lines().next().unwrap().to_owned() + "\n").collect::<String>()
     );
 }
+
+#[test]
+fn costs_are_compared_with_a_reference_and_exported() {
+    let (domain, problem) = (project_file(DOMAIN), project_file(BRIDGE));
+    let wrong = edited(&domain, "(minutes ?slow)", "(minutes ?fast)");
+    let files = [("domain.pddl", &domain[..]), ("p.pddl", &problem), ("wrong.pddl", &wrong)];
+    let check =
+        with_files(&files, &["check", "p.pddl", "--axioms", "wrong.pddl", "--against", "domain.pddl"]);
+    assert!(check.code == 1 && check.out.contains("costs 1, but 2 in the reference"), "{}", check.out);
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_string_lossy().into_owned();
+    assert_eq!(sitcalc(&["export", BRIDGE, "--output", &path("")]).code, 0);
+    let solved = sitcalc(&["solve", &path("domain.pddl"), &path("problem.pddl"), "--format", "json"]);
+    assert_eq!((solved.code, solved.column("cost")), (0, "[17]".into()), "{}", solved.err);
+}
+
+#[test]
+fn a_derived_predicate_may_go_round_a_cycle_of_objects_that_are_numbers() {
+    let domain = "(define (domain d) (:predicates (source ?x) (wire ?x ?y) (live ?x))
+        (:derived (live ?x) (or (source ?x) (exists (?y) (and (wire ?y ?x) (live ?y)))))
+        (:action connect :parameters (?x) :precondition (not (wire ?x ?x)) :effect (source ?x)))";
+    let problem = "(define (problem p) (:domain d) (:objects 1 2)
+        (:init (wire 1 2) (wire 2 1) (wire 2 2)) (:goal (live 2)))";
+    let plan = "(connect 1)\n; cost = 1 (unit cost)\n";
+    assert_eq!(with_bridge(domain, problem, &["solve", "p.pddl", "-f", "ipc"]).out, plan);
+    assert_eq!(with_bridge(domain, problem, &["solve", "p.pddl", "-f", "ipc", "-g", "live(1, S)"]).out, plan);
+    let in_prolog = with_bridge(domain, problem, &["axioms", "p.pddl", "--format", "prolog"]).out;
+    assert_eq!(with_files(&[("p.pl", &in_prolog)], &["solve", "p.pl", "-f", "ipc"]).out, plan);
+}
+
+#[test]
+fn a_problem_that_starts_with_nothing_is_checked() {
+    let domain =
+        "(define (domain d) (:predicates (key) (open)) (:action turn :precondition (key) :effect (open)))";
+    let check =
+        with_bridge(domain, "(define (problem p) (:domain d) (:init) (:goal (open)))", &["check", "p.pddl"]);
+    assert_eq!(check.code, 1, "{}", check.out);
+}

@@ -56,14 +56,13 @@ fn play_needs_a_terminal() {
 }
 
 #[test]
-fn what_cannot_be_played_or_only_played_is_told_so() {
-    for (arguments, words) in [
-        (["play", "domains/towers.pl"], "play needs a Sokoban level or a game"),
-        (["solve", "gomoku"], "the built-in gomoku is only for `sitcalc play`"),
-    ] {
-        let run = sitcalc(&arguments);
-        assert!(run.code == 2 && run.err.contains(words), "{}", run.err);
-    }
+fn what_can_only_be_played_is_told_so() {
+    let run = sitcalc(&["solve", "gomoku"]);
+    assert!(
+        run.code == 2 && run.err.contains("the built-in gomoku is only for `sitcalc play`"),
+        "{}",
+        run.err
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Compares a theory with a reference.
 
 mod blame;
+mod costs;
 mod descent;
 mod named;
 mod renaming;
@@ -92,6 +93,14 @@ pub fn compare(
             claim: Some(Claim::Goal),
             ..Draft::error(Code::GoalDiffers, None, message)
         }]));
+    }
+    if matches!(comparison, Comparison::Agrees(extent) if extent != Extent::Shape)
+        && theirs.reasoner.theory.has_costs()
+    {
+        if let Some(draft) = costs::difference(theory, ours, theirs)? {
+            return Ok(Comparison::Differs(vec![draft]));
+        }
+        notes.push(Draft::note(Code::OneInstance, None, "the costs were compared only on this instance"));
     }
     if !matches!(comparison, Comparison::Agrees(Extent::Part))
         || ours.graph.merges_states

@@ -63,7 +63,7 @@ impl EarlyTest {
             }
             _ => (Clause { ordered: true, ..self.clause.clone() }, "Prolog"),
         };
-        let mut other = reasoner.rereading(&clause);
+        let mut other = reasoner.rereading(&[clause]);
         let mut agreed = 0;
         let nodes = (0..graph.explored).take_while(|_| self.is_met && self.kind != TestKind::Arithmetic);
         let mut verdicts =

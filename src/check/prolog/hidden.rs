@@ -18,14 +18,14 @@ pub fn hidden_action(theory: &ActionTheory, explored: &Explored, graph: &Graph) 
     let Explored { reasoner, start, .. } = explored;
     let rules = theory.used_axioms().filter(|axiom| axiom.clause.ordered);
     let tentative: Vec<&Clause> = rules.map(|axiom| axiom.clause).take(MOST_SUSPECTS).collect();
-    let mut prolog = reasoner.rereading(tentative.first()?);
+    let mut prolog = reasoner.rereading(&[(*tentative.first()?).clone()]);
     for node in 0..graph.explored {
         let way = graph.actions_to(node);
         let listed = listed_actions(&mut prolog, start, &way)?;
         let mut possible = graph.nodes[node].edges.iter().map(|edge| edge.0);
         let Some(hidden) = possible.find(|&action| !is_among(action, &listed, &prolog)) else { continue };
         let lists_it_without = |clause: &&Clause| {
-            let mut other = reasoner.rereading(&without_commitment(clause, reasoner.terms()));
+            let mut other = reasoner.rereading(&[without_commitment(clause, reasoner.terms())]);
             listed_actions(&mut other, start, &way).is_some_and(|listed| is_among(hidden, &listed, &other))
         };
         let culprit = tentative.iter().copied().find(lists_it_without).unwrap_or(tentative[0]);

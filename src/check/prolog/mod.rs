@@ -35,6 +35,32 @@ pub fn warnings(reasoner: &Reasoner, question: Option<&Clause>) -> Vec<Diagnosti
     drafts.all.iter().map(|draft| program.locate_with_advice(&draft.diagnostic)).collect()
 }
 
+/// Has each clause in which a negation may come too early run from left to right, as it does in Prolog.
+/// Returns a warning for each that an action or the goal depends on.
+pub fn negate_as_prolog_does(reasoner: &mut Reasoner) -> Vec<Diagnostic> {
+    if reasoner.theory.rules.is_datalog() || reasoner.theory.terms.dialect == Dialect::Logic {
+        return Vec::new();
+    }
+    let mut theory = ActionTheory::new(&reasoner.theory);
+    theory.has_procedures = false;
+    let mut early_tests = order::early_tests(&theory, None);
+    early_tests.retain(|early| early.kind == TestKind::Negation);
+    let in_order = |early: &EarlyTest| Clause { ordered: true, ..early.clause.clone() };
+    if !early_tests.is_empty() {
+        *reasoner = reasoner.rereading(&Vec::from_iter(early_tests.iter().map(in_order)));
+    }
+    let warning = |EarlyTest { span, test, variable, .. }: &EarlyTest| {
+        let message = format!(
+            "unless the program has given {variable} a value, {test} asks whether there is no such {variable} at all, as in Prolog"
+        );
+        let advice = format!("move the test after a goal that binds {variable}");
+        reasoner
+            .theory
+            .locate_with_advice(&Draft::warning(Code::PrologOrder, *span, message).advise(advice).diagnostic)
+    };
+    early_tests.iter().filter(|early| early.is_met).take(EarlyTest::MOST).map(warning).collect()
+}
+
 pub fn check(theory: &ActionTheory, explored: &Explored, graph: &Graph, drafts: &mut Drafts) {
     names_and_loops(theory, &explored.reasoner, drafts);
     for early in order::early_tests(theory, None).iter().take(EarlyTest::MOST) {

@@ -34,6 +34,7 @@ fn take_lines(play: &mut TheoryPlay, console: &Console) -> Result<(), Stop> {
         match line.trim() {
             "" => {}
             "quit" => break,
+            "help" => say(HELP),
             "state" => play.fluents().iter().for_each(|atom| say(&format!("  {atom}"))),
             "hint" => say(&play.hint()),
             "undo" => play.go_back_to(before.saturating_sub(1))?,

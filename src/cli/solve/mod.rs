@@ -41,6 +41,7 @@ Examples:
   sitcalc solve exercise.pl --format term
   sitcalc solve level.xsb --axioms pulling.pl
   sitcalc solve blocks.pl --goal 'on(a, b, S)'
+  sitcalc solve domain.pddl problem.pddl --optimize cost
   sitcalc solve tictactoe.hrf")]
 #[command(mut_arg("level", several_levels))]
 pub struct SolveArguments {
@@ -155,11 +156,11 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
 impl SolveArguments {
     /// Reads the files, and reports those that cannot be used. With `--save`, a file with several names is read once.
     fn read(&self, console: &Console) -> Result<(Vec<InputFile>, Exit), Error> {
-        let axioms = self.selection.axioms()?;
+        let (axioms, files) = self.selection.axioms_for(&self.files)?;
         let mut inputs = Vec::new();
         let mut seen = Set::default();
         let mut exit = Exit::Yes;
-        for path in &self.files {
+        for path in files {
             if self.save && identity(path).is_some_and(|file| !seen.insert(file)) {
                 continue;
             }

@@ -26,7 +26,8 @@ impl<'a> Prover<'a> {
 
     /// The condition of the proof so far, without its first `skipped` assumptions.
     pub fn condition_since(&mut self, skipped: usize) -> Condition {
-        self.work.bindings.effort += 4 * self.assumptions().len() as u64;
+        // A proof has come back through every call that it is in, which counts where a rule recurses without end.
+        self.work.bindings.effort += 4 * self.assumptions().len() as u64 + self.depth as u64;
         Condition::all(self.assumptions()[skipped..].iter().cloned())
     }
 

@@ -81,7 +81,7 @@ impl Reasoner {
     }
 
     /// Whether a predicate that reads a fluent calls itself, which no condition over the atoms can stand for.
-    pub fn recurses_through_fluents(&self) -> bool {
+    fn recurses_through_fluents(&self) -> bool {
         self.theory
             .rules
             .own_predicates()
@@ -129,6 +129,8 @@ impl Reasoner {
             Err(Stop::input("the axioms of a fluent do not list its atoms"))
         } else if self.stores_views() {
             Err(Stop::input(MORE_THAN_A_SET))
+        } else if self.theory.is_finite && self.recurses_through_fluents() {
+            Err(Stop::input("a derived predicate calls itself"))
         } else {
             let atoms = start.listed_atoms();
             Grounder { reasoner: self, possible, atoms, effort_left: effort, reachable }.run()

@@ -87,12 +87,10 @@ impl Reasoner {
         distinct(self.work.log.take().unwrap_or_default())
     }
 
-    /// The same theory with another reading of one clause.
-    pub fn rereading(&self, clause: &Clause) -> Self {
+    /// The same theory with another reading of some clauses.
+    pub fn rereading(&self, clauses: &[Clause]) -> Self {
         let mut theory = self.theory.clone();
-        if let Some(Ok(predicate)) = theory.terms.functor(clause.head).map(|it| theory.declare(it)) {
-            predicate.rewrite(clause);
-        }
+        clauses.iter().for_each(|clause| theory.rewrite(clause));
         let mut reasoner = Self::new(theory);
         reasoner.limit_effort(self.work.most_effort);
         reasoner

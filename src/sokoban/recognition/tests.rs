@@ -89,8 +89,14 @@ fn sokoban_is_recognised_however_it_is_written() {
     for (domain, has_names) in [(ANONYMOUS, false), (NAMED, true)] {
         let texts: Vec<String> =
             cases(60).map(|seed| format!("{domain}{}", random_problem(seed, has_names))).collect();
+        let others = Vec::from_iter(texts.iter().filter(|text| !is_rightly_recognised(text)));
+        assert!(3 * others.len() < 2 * texts.len(), "{}", others.len());
         // Where no crate can be pushed, or none can get to a target, there is nothing to recognise.
-        assert!(3 * texts.iter().filter(|text| is_rightly_recognised(text)).count() > 2 * texts.len());
+        for text in others {
+            let outcome =
+                crate::solve(&crate::parse("task.pddl", text).unwrap()[0], &SolveOptions::default()).outcome;
+            assert!(!matches!(outcome, Outcome::Solved(plan) if plan.cost() > Some(0)), "{text}");
+        }
     }
 }
 

@@ -43,6 +43,16 @@ pub fn is_pddl(name: &str, bytes: &[u8]) -> bool {
     has_extension(name) || ["(define(domain", "(define(problem"].iter().any(|it| code.starts_with(it))
 }
 
+/// Whether a file has a domain and no problem.
+#[cfg(feature = "cli")]
+pub fn is_domain(bytes: &[u8]) -> bool {
+    let has_only_a_domain = |expressions: Vec<Expression>| {
+        Definition::all(&expressions).is_ok_and(|all| matches!(&all[..], [only] if only.kind == Kind::Domain))
+    };
+    is_pddl("", bytes)
+        && expression::parse(&decode(bytes).to_ascii_lowercase(), 0).is_ok_and(has_only_a_domain)
+}
+
 /// Reads a problem, a domain without one, or a file that has both.
 ///
 /// Without a `domain`, that of a problem is looked for beside it.

@@ -4,11 +4,14 @@ use crate::logic::{Functor, Symbol, Term, Terms};
 use crate::theory::{ROOTS, Theory};
 
 /// An object, or an action with its arguments. One that would be taken for a situation is written in capitals, which
-/// changes nothing in PDDL.
+/// changes nothing in PDDL. One that is spelt as a number is that number, as it is in a goal.
 pub fn constant(name: &str, arguments: &[Term], terms: &mut Terms) -> Term {
     match (name, arguments.len()) {
         ("s0", 0) | ("do" | "result", 2) => terms.named(&name.to_uppercase(), arguments),
-        _ => terms.named(name, arguments),
+        _ => match name.parse::<u32>() {
+            Ok(number) if arguments.is_empty() && number.to_string() == name => terms.integer(number.into()),
+            _ => terms.named(name, arguments),
+        },
     }
 }
 

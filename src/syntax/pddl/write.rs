@@ -13,22 +13,27 @@ pub struct Pddl {
     pub problem: String,
 }
 
-const KEYWORDS: &str =
-    "and or not when imply forall exists either define domain problem object number assign increase decrease";
+const KEYWORDS: &str = "and or not when imply forall exists either define domain problem object number assign increase decrease total-cost";
 const LONGEST_NAME: usize = 80;
 
-/// `definitions` say what the atoms mean that the theory does not have. None if it takes more than `most_bytes`.
+/// `definitions` say what the atoms mean that the theory does not have. `costs` are by action, if the theory has any.
+/// None if it takes more than `most_bytes`.
 pub fn write(
     ground: &GroundTheory,
     definitions: &[(Term, Condition)],
+    costs: Option<&[u32]>,
     terms: &Terms,
     most_bytes: usize,
 ) -> Option<Pddl> {
     let taken = KEYWORDS.split(' ').map(|keyword| (keyword.to_owned(), 1)).collect();
     let mut writer = Writer { terms, taken, atoms: Map::default(), symbols_left: most_bytes };
-    let mut domain = format!("(define (domain theory)\n  (:requirements {})\n", requirements(ground));
+    let mut domain =
+        format!("(define (domain theory)\n  (:requirements {})\n", requirements(ground, costs.is_some()));
     domain += &writer.declarations(&ground.atoms)?;
-    let problem = writer.problem(ground);
+    if costs.is_some() {
+        domain += "  (:functions (total-cost) - number)\n";
+    }
+    let problem = writer.problem(ground, costs.is_some());
     let room = most_bytes.checked_sub(problem.len())?;
     let mut append = |text: String| {
         domain += &text;
@@ -37,15 +42,15 @@ pub fn write(
     for (atom, definition) in definitions {
         append(format!("  ; {} means {}\n", writer.atoms[atom], writer.condition(definition)))?;
     }
-    for action in &ground.actions {
-        append(writer.action(action)?)?;
+    for (index, action) in ground.actions.iter().enumerate() {
+        append(writer.action(action, costs.map(|costs| costs[index]))?)?;
     }
     append(")\n".into())?;
     Some(Pddl { domain, problem })
 }
 
 /// Only those that the task uses.
-fn requirements(ground: &GroundTheory) -> String {
+fn requirements(ground: &GroundTheory, has_costs: bool) -> String {
     let effects = || ground.actions.iter().flat_map(GroundAction::effects).map(|effect| &effect.condition);
     let preconditions = ground.actions.iter().map(|action| &action.precondition);
     let mut has_negation = false;
@@ -59,6 +64,7 @@ fn requirements(ground: &GroundTheory) -> String {
         (":negative-preconditions", has_negation),
         (":disjunctive-preconditions", has_disjunction),
         (":conditional-effects", effects().any(|condition| *condition != Condition::TRUE)),
+        (":action-costs", has_costs),
     ];
     let used = requirements.into_iter().filter(|&(_, is_used)| is_used);
     used.map(|(name, _)| name).collect::<Vec<&str>>().join(" ")
@@ -105,15 +111,17 @@ impl Writer<'_> {
         Some(text + &format!("  (:predicates{})\n", lines(predicates.into_iter().map(declaration))))
     }
 
-    fn problem(&self, ground: &GroundTheory) -> String {
-        let initially = lines(ground.initially.iter().map(|atom| self.atoms[atom].clone()));
+    fn problem(&self, ground: &GroundTheory, has_costs: bool) -> String {
+        let no_cost = has_costs.then(|| "(= (total-cost) 0)".to_owned());
+        let initially = lines(ground.initially.iter().map(|atom| self.atoms[atom].clone()).chain(no_cost));
+        let metric = if has_costs { "\n  (:metric minimize (total-cost))" } else { "" };
         let goal = lines(ground.goal.conjuncts().iter().map(|part| self.condition(part)));
         format!(
-            "(define (problem instance)\n  (:domain theory)\n  (:init{initially})\n  (:goal (and{goal})))\n"
+            "(define (problem instance)\n  (:domain theory)\n  (:init{initially})\n  (:goal (and{goal})){metric})\n"
         )
     }
 
-    fn action(&mut self, action: &GroundAction) -> Option<String> {
+    fn action(&mut self, action: &GroundAction, cost: Option<u32>) -> Option<String> {
         let term = self.show(action.term)?;
         let name = self.fresh_name(&term);
         let deletions = action.deletions.iter().map(|deletion| self.effect(deletion, false));
@@ -122,7 +130,9 @@ impl Writer<'_> {
             "\n  ; {}\n  (:action {name}\n    :parameters ()\n    :precondition {}\n    :effect (and{}))\n",
             printable(&term),
             self.condition(&action.precondition),
-            lines(deletions.chain(additions))
+            lines(
+                deletions.chain(additions).chain(cost.map(|cost| format!("(increase (total-cost) {cost})")))
+            )
         ))
     }
 

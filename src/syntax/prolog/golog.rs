@@ -10,11 +10,15 @@ use super::statement::add_source;
 use crate::diagnostic::{Error, Span};
 use crate::hash::Map;
 use crate::logic::operators::{CLAUSE, Operators};
-use crate::logic::{Symbol, Term};
-use crate::theory::Theory;
+use crate::logic::{Clause, Formula, Symbol, Term};
+use crate::theory::{Theory, is_listed};
 
 /// The sequence sign `:` is an operator anyway, and binds more tightly than `#`.
 const OPERATORS: [(u32, &str); 5] = [(800, "&"), (850, "v"), (870, "=>"), (880, "<=>"), (960, "#")];
+
+/// ECLiPSe's counters, and what is done with their values, in the form of [`is_listed`].
+const COUNTERS: &str = "setval/2 getval/2 incval/1 cputime/1";
+const REPORTING: &str = "is/2 write/1 writeln/1 nl/0";
 
 /// Leaves those alone that the theory has declared itself.
 pub fn declare_operators(operators: &mut Operators) {
@@ -38,6 +42,28 @@ pub fn is_interpreter(text: &str) -> bool {
     has_clause_of("do(", text) && text.contains("star(") && !has_clause_of("poss(", text)
 }
 
+/// The textbook's planners count situations and time, only to print those. A predicate without arguments that does
+/// nothing else cannot change an execution, so it becomes a fact.
+pub fn drop_statistics(theory: &mut Theory) {
+    let Theory { terms, rules, .. } = &*theory;
+    let is_one_of = |list: &str, goal: &Formula| match goal {
+        Formula::Atom(goal, _) => {
+            terms.functor(*goal).is_some_and(|it| is_listed(list, terms.name(it.0), it.1))
+        }
+        _ => false,
+    };
+    let keeps_statistics = |clause: &Clause| {
+        let (counting, others): (Vec<&Formula>, _) =
+            clause.conjuncts().iter().partition(|it| is_one_of(COUNTERS, it));
+        !counting.is_empty() && others.iter().all(|goal| is_one_of(REPORTING, goal))
+    };
+    let clauses = rules.own_predicates().filter(|it| it.functor.1 == 0).flat_map(|it| it.clauses());
+    let as_fact = |clause: &Clause| Clause { span: clause.span, ..Clause::fact(clause.head) };
+    for fact in Vec::from_iter(clauses.filter(|it| keeps_statistics(it)).map(as_fact)) {
+        theory.rewrite(&fact);
+    }
+}
+
 fn has_clause_of(start: &str, text: &str) -> bool {
     text.lines().any(|line| line.trim_start().starts_with(start))
 }
@@ -55,6 +81,13 @@ pub fn read_program(theory: &mut Theory, name: &str, text: &str) -> Result<(Term
     };
     let (mut program, sentence) = read(&mut Parser::new(text, &mut theory.terms))
         .map_err(|mistake: Mistake| mistake.in_text(name, text))?;
+    if theory.terms.is_variable(program) {
+        let mistake = Mistake::new(
+            sentence.offset,
+            "this is a variable; the name of a procedure starts with a small letter",
+        );
+        return Err(mistake.in_text(name, text));
+    }
     if let Some(number) = sentence.variables.iter().position(|variable| &**variable == "S") {
         let terms = &mut theory.terms;
         let (situation, now) = (terms.variable(number), terms.compound(Symbol::NOW, &[]));

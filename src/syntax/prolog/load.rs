@@ -100,6 +100,9 @@ impl<'a> Loader<'a> {
         }
         self.note_erasures();
         self.hide_interpreters();
+        if self.theory.has_procedures() {
+            golog::drop_statistics(self.theory);
+        }
         supply_library(self.theory, self.theory.rules.goals());
         Ok(())
     }

@@ -81,9 +81,13 @@ impl Puzzle {
         !matches!(self.content, Content::Board(_) | Content::Prolog(_))
     }
 
+    pub(crate) fn is_pddl(&self) -> bool {
+        matches!(&self.content, Content::Prolog(Ok(it)) if it.theory.terms.has_hyphenated_names)
+    }
+
     /// Whether it is a PDDL domain without a problem.
     pub(crate) fn is_pddl_domain(&self) -> bool {
-        matches!(&self.content, Content::Prolog(Ok(it)) if it.theory.terms.has_hyphenated_names && !it.theory.has_goal())
+        self.is_pddl() && matches!(&self.content, Content::Prolog(Ok(it)) if !it.theory.has_goal())
     }
 
     /// Its rules, if it is a game.
