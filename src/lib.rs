@@ -43,14 +43,15 @@
 //!
 //! # Features
 //!
-//! All three are on by default. With `default-features = false` the crate has levels, theories, solving, verifying and
+//! All four are on by default. With `default-features = false` the crate has levels, theories, solving, verifying and
 //! checking, and needs no terminal, argument or network library.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `games` | Rulesheets (`.hrf`) and Zillions files (`.zrf`) as puzzles |
 //! | `cli` | The `sitcalc` command, and with it `games` |
-//! | `server` | `sitcalc serve`, and with it `cli` |
+//! | `pictures` | `sitcalc draw`, and with it `cli` |
+//! | `server` | `sitcalc serve`, and with it `pictures` |
 
 // The lower layers have parts that only the command line or the server calls. The full build finds what is really unused.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
@@ -60,6 +61,8 @@ mod check;
 mod cli;
 mod diagnostic;
 mod diagram;
+#[cfg(feature = "pictures")]
+mod drawing;
 mod files;
 #[cfg(feature = "games")]
 mod games;

@@ -36,6 +36,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "check",
             "tasks",
             "report",
+            "drawing",
             "print",
             "web",
             "cli",

@@ -3,10 +3,11 @@
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::limits::{deadline, includes_waiting};
 use crate::diagnostic::Error;
+use crate::limits::{FILE_BYTES, FILE_TOO_LARGE};
 use crate::stop::within_limits;
 use crate::{files, watch};
 
@@ -27,6 +28,53 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         }
         files::read_file(path)
     })
+}
+
+/// Standard input, in parts that each end where its writer has paused.
+pub struct PausingInput {
+    reader: BackgroundReader,
+    pub has_ended: bool,
+}
+
+impl PausingInput {
+    pub fn new() -> Self {
+        Self { reader: BackgroundReader::new(|| Ok(io::stdin())), has_ended: false }
+    }
+
+    /// Reads to the end, or to the first pause at which what has been read `is_whole`.
+    pub fn read_part(
+        &mut self,
+        deadline: Option<Instant>,
+        is_whole: impl Fn(&[u8]) -> bool,
+    ) -> Result<Vec<u8>, Error> {
+        within_limits(STANDARD_INPUT, deadline, || {
+            let mut bytes = Vec::new();
+            let mut has_grown = false;
+            loop {
+                watch::check();
+                match self.reader.chunks.recv_timeout(LONGEST_WAIT) {
+                    Ok(chunk) => {
+                        let chunk = chunk.map_err(|cause| {
+                            Error::new(STANDARD_INPUT, format!("cannot read it: {cause}"))
+                        })?;
+                        if (bytes.len() + chunk.len()) as u64 > FILE_BYTES {
+                            return Err(Error::new(STANDARD_INPUT, FILE_TOO_LARGE));
+                        }
+                        bytes.extend(chunk);
+                        has_grown = true;
+                    }
+                    Err(RecvTimeoutError::Timeout) if std::mem::take(&mut has_grown) && is_whole(&bytes) => {
+                        return Ok(bytes);
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => {
+                        self.has_ended = true;
+                        return Ok(bytes);
+                    }
+                }
+            }
+        })
+    }
 }
 
 /// Reads on another thread, since opening or reading a pipe may block for ever and this thread must heed the limits.

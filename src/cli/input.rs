@@ -95,6 +95,20 @@ pub struct InputFile {
     pub bytes: Vec<u8>,
 }
 
+impl InputFile {
+    pub fn warn(&self, console: &Console) {
+        self.file.warnings.iter().for_each(|warning| console.warn(warning));
+        self.warn_of_ignored_facts(console);
+    }
+
+    /// All boards give the same kinds of fact, so the first one is enough. A level of facts has its own warnings.
+    fn warn_of_ignored_facts(&self, console: &Console) {
+        let board = self.file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
+        let warning = watch::within(deadline(), || board.and_then(Puzzle::ignored_facts));
+        warning.iter().flatten().for_each(|warning| console.warn(warning));
+    }
+}
+
 /// Freeing what was read takes up to a fourteenth of the time that reading it took, and that time must be set aside.
 const PARTS_TO_FREE: u32 = 14;
 
@@ -122,10 +136,7 @@ impl Selection {
     /// Reads a file, and keeps only the chosen levels.
     pub fn read(&self, path: &Path, axioms: &Arc<Axioms>, console: &Console) -> Result<InputFile, Error> {
         let input = self.read_chosen(path, axioms, console)?;
-        // All boards give the same kinds of fact, so the first one is enough. A level of facts has its own warnings.
-        let board = input.file.puzzles.first().filter(|puzzle| puzzle.entry().is_some());
-        let warning = watch::within(deadline(), || board.and_then(Puzzle::ignored_facts));
-        warning.iter().flatten().for_each(|warning| console.warn(warning));
+        input.warn_of_ignored_facts(console);
         Ok(input)
     }
 
@@ -137,6 +148,19 @@ impl Selection {
         let asked = Instant::now();
         let bytes = read_bytes(path)?;
         let began = if includes_waiting() { asked } else { Instant::now() };
+        let input = self.parse(path, bytes, began, axioms)?;
+        input.file.warnings.iter().for_each(|warning| console.warn(warning));
+        Ok(input)
+    }
+
+    /// Keeps only the chosen levels of a file whose reading `began` then.
+    pub fn parse(
+        &self,
+        path: &Path,
+        bytes: Vec<u8>,
+        began: Instant,
+        axioms: &Arc<Axioms>,
+    ) -> Result<InputFile, Error> {
         let name = path.to_string_lossy();
         // The limit is for each level, so it does not bound the reading of many.
         let is_one_job =
@@ -146,7 +170,6 @@ impl Selection {
         let end = time.and_then(|time| began.checked_add(time - time / PARTS_TO_FREE));
         let parse = || File::parse(&name, &bytes, origin, axioms, self.variant.as_deref());
         let mut file = within_limits(&name, end, parse)?;
-        file.warnings.iter().for_each(|warning| console.warn(warning));
         if let Some(choice) = &self.level {
             if choice != "1" && file.puzzles.iter().any(Puzzle::is_game) {
                 let message = "a game has no levels; --variant chooses among those of a Zillions file";

@@ -5,12 +5,15 @@ mod bytes;
 mod check;
 mod console;
 mod count;
+#[cfg(feature = "pictures")]
+mod draw;
 mod export;
 mod gomocup;
 mod grade;
 mod input;
 mod limits;
 mod list;
+mod manual;
 mod merge;
 mod output;
 mod play;
@@ -72,6 +75,8 @@ enum Command {
     Check(check::CheckArguments),
     Grade(grade::GradeArguments),
     Report(report::ReportArguments),
+    #[cfg(feature = "pictures")]
+    Draw(draw::DrawArguments),
     Count(count::CountArguments),
     Export(export::ExportArguments),
     Play(play::PlayArguments),
@@ -88,6 +93,7 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    Manual(manual::ManualArguments),
 }
 
 /// How a command ended. Where its levels or files ended differently, the variant that is listed last here wins.
@@ -151,6 +157,9 @@ fn dispatch(command: Command, console: &Console) -> Result<Exit, Error> {
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Report(arguments) => report::run(&arguments, console),
+        #[cfg(feature = "pictures")]
+        Command::Draw(arguments) => draw::run(&arguments, console),
+        Command::Manual(arguments) => manual::run(&arguments, CommandLine::command()),
         Command::Count(arguments) => count::run(&arguments, console),
         Command::Export(arguments) => export::run(&arguments, console),
         Command::Play(arguments) => play::run(&arguments, console),

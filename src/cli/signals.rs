@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -36,7 +36,8 @@ pub fn catch(signals: &[c_int], stop: &Arc<AtomicBool>) {
 
 /// Makes the first Ctrl-C cancel every job, so that finished work can be printed. A second one ends the program.
 pub fn cancel_jobs_on_interrupt() {
-    catch(STOPPING, &crate::watch::cancel_flag());
+    static ARRANGED: Once = Once::new();
+    ARRANGED.call_once(|| catch(STOPPING, &crate::watch::cancel_flag()));
 }
 
 pub fn caught() -> Option<c_int> {

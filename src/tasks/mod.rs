@@ -28,6 +28,8 @@ mod shorten;
 mod simulator;
 mod solution;
 mod solve;
+#[cfg(feature = "pictures")]
+mod storyboard;
 #[cfg(feature = "cli")]
 mod theory_play;
 mod verdict;
@@ -62,6 +64,8 @@ pub(crate) use shorten::shorten;
 pub(crate) use simulator::{ActionOutcome, Simulator, Transition};
 pub use solution::{Outcome, Plan, Solution};
 pub use solve::{SolveOptions, solve};
+#[cfg(feature = "pictures")]
+pub(crate) use storyboard::{Contents, Storyboard, Thing};
 #[cfg(feature = "cli")]
 pub(crate) use theory_play::TheoryPlay;
 pub use verdict::Verdict;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import {
   SITCALC,
   downloaded,
@@ -129,6 +130,10 @@ test(
       });
       assert.equal((await downloaded(page, "Download plan")).trim(), printed.trim());
     }
+    await page.locator("#picture-kind").selectOption("strip.svg");
+    const output = `${mkdtempSync(`${tmpdir()}/sitcalc-`)}/strip.svg`;
+    execFileSync(SITCALC, ["draw", "levels/first.xsb", SOLUTION, "--view", "strip", "--output", output]);
+    assert.equal(await downloaded(page, "Download picture"), readFileSync(output, "utf8"));
   },
   FIRST,
 );

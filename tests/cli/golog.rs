@@ -168,9 +168,8 @@ fn the_parts_of_a_procedure_are_no_objects() {
 
 #[test]
 fn statistics_are_passed_over_unless_they_decide_something() {
-    let more =
-        "count :- incval(n).\nshow :- getval(n, N), M is N + 1, write(M), nl.\nfew :- getval(n, N), N < 3.\n";
-    assert_eq!(executions(&run_dial(more, &["?(count) : set(5) : ?(show)", "-f", "json"])), ["raise(5)"]);
+    let more = "count :- incval(n).\nshow(L) :- write(L), getval(n, N), M is N + 1, write(M), nl.\nfew :- getval(n, N), N < 3.\n";
+    assert_eq!(executions(&run_dial(more, &["?(count) : set(5) : ?(show(1))", "-f", "json"])), ["raise(5)"]);
     assert_eq!(run_dial(more, &["?(few)"]).code, 2);
 }
 

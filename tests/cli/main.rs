@@ -1,9 +1,11 @@
 //! The `sitcalc` command, run as people run it.
 
+mod arrivals;
 mod axioms;
 mod catalogue;
 mod check;
 mod coursework;
+mod draw;
 mod endings;
 mod every_instance;
 mod export;
@@ -126,11 +128,22 @@ fn every_command_has_examples_and_completions() {
     let script = sitcalc(&["completions", "bash"]).out;
     for command in [
         "solve", "verify", "shorten", "list", "axioms", "query", "check", "report", "count", "export",
-        "play", "serve", "regress", "grade", "run",
+        "play", "serve", "regress", "grade", "run", "draw",
     ] {
         assert!(sitcalc(&[command, "--help"]).out.contains(&format!("\n  sitcalc {command} ")), "{command}");
         assert!(script.contains(&format!("sitcalc,{command})")), "{command}");
     }
+}
+
+#[test]
+fn a_man_page_has_every_flag_of_the_help() {
+    let folder = scratch(&[]);
+    assert_eq!(run_in(folder.path(), &["manual", "--output", "man1"], "").code, 0);
+    let page =
+        std::fs::read_to_string(folder.path().join("man1/sitcalc-solve.1")).unwrap().replace("\\-", "-");
+    let help = sitcalc(&["solve", "--help"]).out;
+    let flags = Vec::from_iter(help.split([' ', '\n', ',']).filter(|word| word.starts_with("--")));
+    assert!(flags.len() > 10 && flags.iter().all(|flag| page.contains(flag)), "{page}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `sitcalc solve`.
 
+mod arrivals;
 mod sok;
 mod summary;
 
@@ -12,8 +13,10 @@ use std::time::Instant;
 
 use clap::ValueHint;
 
+use self::arrivals::Arrivals;
 use self::sok::SokPrinter;
 use self::summary::Summary;
+use super::bytes::STANDARD_INPUT;
 use super::console::Console;
 use super::input::{InputFile, Selection, several_levels};
 use super::limits::{LimitFlags, deadline, watchdog_if_single};
@@ -98,7 +101,42 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
     if arguments.format == Format::Sok {
         signals::catch(signals::STOPPING, &is_stopped_early);
     }
-    let (inputs, mut exit) = arguments.read(console)?;
+    let mut summary = Summary::default();
+    let mut solve = |inputs: Vec<InputFile>, is_all: bool| {
+        let levels = inputs.iter().map(|input| input.file.puzzles.len()).sum::<usize>();
+        watchdog.take_if(|_| levels > 1 || !is_all);
+        signals::cancel_jobs_on_interrupt();
+        watch::cancel_flag().fetch_or(is_stopped_early.load(Relaxed), Relaxed);
+        summary.expect(levels);
+        solve_files(&inputs, arguments, &mut summary, console)
+    };
+    let mut exit = Exit::Yes;
+    if arguments.answers_as_levels_arrive() {
+        let mut arrivals = Arrivals::new(arguments.selection.axioms()?);
+        while !arrivals.has_ended() && !watch::is_cancelled() {
+            exit = exit.max(match arrivals.next(&arguments.selection, console) {
+                Ok(input) => solve(Vec::from_iter(input), arrivals.has_ended()),
+                Err(error) => console.reject(&error),
+            });
+        }
+    } else {
+        let (inputs, of_reading) = arguments.read(console)?;
+        exit = of_reading.max(solve(inputs, true));
+    }
+    if arguments.format == Format::Text && summary.is_of_several() {
+        console.print(&summary.show(began.elapsed()));
+    }
+    Ok(if watch::is_cancelled() { Exit::Interrupted } else { exit })
+}
+
+/// Prints the results in order, and adds them to the summary.
+fn solve_files(
+    inputs: &[InputFile],
+    arguments: &SolveArguments,
+    summary: &mut Summary,
+    console: &Console,
+) -> Exit {
+    let mut exit = Exit::Yes;
     let to_save = inputs.iter().filter(|_| arguments.save);
     let save_files: Vec<SaveFile> = to_save.map(|input| SaveFile::new(&input.path, &input.bytes)).collect();
     // For each level, its file and its place among that file's chosen levels.
@@ -107,17 +145,13 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
         places.extend((0..input.file.puzzles.len()).map(|level| (index, level)));
     }
     let puzzles: Vec<&Puzzle> = inputs.iter().flat_map(|input| &input.file.puzzles).collect();
-    watchdog.take_if(|_| puzzles.len() > 1);
     let input_bytes = puzzles.iter().map(|puzzle| puzzle.bytes()).sum::<usize>()
         + inputs.iter().map(|input| input.bytes.len()).sum::<usize>()
         + save_files.iter().map(SaveFile::working_bytes).sum::<usize>();
     let mut pool = arguments.limits.pool(input_bytes);
     let progress = Progress::attach(&mut pool, puzzles.len());
-    signals::cancel_jobs_on_interrupt();
-    pool.cancelled.fetch_or(is_stopped_early.load(Relaxed), Relaxed);
 
-    let mut summary = Summary::default();
-    let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(&inputs, console));
+    let mut sok = (arguments.format == Format::Sok).then(|| SokPrinter::new(inputs, console));
     let report = |(index, insertions, level): (usize, Vec<Insertion>, LevelReport)| {
         progress.suspend(|| {
             level.warnings.iter().for_each(|warning| console.warn(warning));
@@ -147,10 +181,7 @@ pub fn run(arguments: &SolveArguments, console: &Console) -> Result<Exit, Error>
     if let Some(sok) = sok {
         sok.finish();
     }
-    if arguments.format == Format::Text && puzzles.len() > 1 {
-        console.print(&summary.show(puzzles.len(), began.elapsed()));
-    }
-    Ok(if watch::is_cancelled() { Exit::Interrupted } else { exit.max(saved) })
+    exit.max(saved)
 }
 
 impl SolveArguments {
@@ -180,6 +211,10 @@ impl SolveArguments {
     /// Whether a plan might be no solution of the level as its file has it.
     fn changes_rules(&self) -> bool {
         self.selection.axioms.is_some() || self.goal.is_some()
+    }
+
+    fn answers_as_levels_arrive(&self) -> bool {
+        self.files == [PathBuf::from(STANDARD_INPUT)] && self.selection.level.is_none() && !self.keeps_files()
     }
 
     fn keeps_files(&self) -> bool {

@@ -10,6 +10,7 @@ use crate::text::{counted, duration, listed, plan_length};
 /// The totals that are printed after the results of several levels.
 #[derive(Default)]
 pub struct Summary {
+    levels: usize,
     finished: usize,
     solved: usize,
     proven: usize,
@@ -22,6 +23,7 @@ impl Summary {
     /// The summary of a single level, which `name` stands for if it has no plan.
     pub fn of_level(name: String, status: &Status, plan: Option<&Plan>) -> Self {
         Self {
+            levels: 0,
             finished: 1,
             solved: usize::from(plan.is_some()),
             proven: usize::from(plan.and_then(Plan::optimal).is_some()),
@@ -29,6 +31,15 @@ impl Summary {
             pushes: plan.and_then(Plan::pushes).unwrap_or(0),
             unsolved: if plan.is_none() { [(status.label, vec![name])].into() } else { BTreeMap::new() },
         }
+    }
+
+    /// Counts levels whose results are to come.
+    pub fn expect(&mut self, levels: usize) {
+        self.levels += levels;
+    }
+
+    pub fn is_of_several(&self) -> bool {
+        self.levels > 1
     }
 
     pub fn is_empty(&self) -> bool {
@@ -46,10 +57,10 @@ impl Summary {
         }
     }
 
-    pub fn show(&self, levels: usize, elapsed: Duration) -> String {
-        let Self { solved, proven, .. } = self;
+    pub fn show(&self, elapsed: Duration) -> String {
+        let &Self { levels, solved, proven, .. } = self;
         let mut text = format!("\nSolved {solved} of {levels} levels in {}", duration(elapsed));
-        if *solved > 0 {
+        if solved > 0 {
             text += &format!(": {}; {proven} proven optimal", plan_length(self.moves, self.pushes));
         }
         text += ".\n";

@@ -22,6 +22,7 @@ pub use moves::{looks_like_moves, read_moves};
 
 use std::ops::Range;
 
+pub use self::named_crates::is_note as names_crates;
 use crate::diagnostic::{Error, Warnings};
 use crate::sokoban::Step;
 use crate::text;
@@ -91,6 +92,14 @@ enum Dialect {
     Xsb,
     Mf8,
     Sokomind,
+}
+
+impl LevelEntry {
+    /// Adds to the numbers of the lines that its errors name.
+    pub fn move_down(&mut self, lines: usize) {
+        self.line += lines;
+        self.named_crates.iter_mut().for_each(|(line, _)| *line += lines);
+    }
 }
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Collection, Error> {

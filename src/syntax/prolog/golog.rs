@@ -10,15 +10,14 @@ use super::statement::add_source;
 use crate::diagnostic::{Error, Span};
 use crate::hash::Map;
 use crate::logic::operators::{CLAUSE, Operators};
-use crate::logic::{Clause, Formula, Symbol, Term};
+use crate::logic::{Clause, Formula, Functor, Symbol, Term, Terms};
 use crate::theory::{Theory, is_listed};
 
 /// The sequence sign `:` is an operator anyway, and binds more tightly than `#`.
 const OPERATORS: [(u32, &str); 5] = [(800, "&"), (850, "v"), (870, "=>"), (880, "<=>"), (960, "#")];
 
-/// ECLiPSe's counters, and what is done with their values, in the form of [`is_listed`].
+/// ECLiPSe's counters, in the form of [`is_listed`].
 const COUNTERS: &str = "setval/2 getval/2 incval/1 cputime/1";
-const REPORTING: &str = "is/2 write/1 writeln/1 nl/0";
 
 /// Leaves those alone that the theory has declared itself.
 pub fn declare_operators(operators: &mut Operators) {
@@ -42,26 +41,35 @@ pub fn is_interpreter(text: &str) -> bool {
     has_clause_of("do(", text) && text.contains("star(") && !has_clause_of("poss(", text)
 }
 
-/// The textbook's planners count situations and time, only to print those. A predicate without arguments that does
-/// nothing else cannot change an execution, so it becomes a fact.
+/// The textbook's planners count situations and time, only to print those. That cannot change an execution, so it is taken out.
 pub fn drop_statistics(theory: &mut Theory) {
-    let Theory { terms, rules, .. } = &*theory;
-    let is_one_of = |list: &str, goal: &Formula| match goal {
-        Formula::Atom(goal, _) => {
-            terms.functor(*goal).is_some_and(|it| is_listed(list, terms.name(it.0), it.1))
-        }
-        _ => false,
-    };
-    let keeps_statistics = |clause: &Clause| {
-        let (counting, others): (Vec<&Formula>, _) =
-            clause.conjuncts().iter().partition(|it| is_one_of(COUNTERS, it));
-        !counting.is_empty() && others.iter().all(|goal| is_one_of(REPORTING, goal))
-    };
-    let clauses = rules.own_predicates().filter(|it| it.functor.1 == 0).flat_map(|it| it.clauses());
-    let as_fact = |clause: &Clause| Clause { span: clause.span, ..Clause::fact(clause.head) };
-    for fact in Vec::from_iter(clauses.filter(|it| keeps_statistics(it)).map(as_fact)) {
-        theory.rewrite(&fact);
+    let clauses = theory.rules.own_predicates().flat_map(|predicate| predicate.clauses());
+    for clause in Vec::from_iter(clauses.filter_map(|clause| without_statistics(clause, &theory.terms))) {
+        theory.rewrite(&clause);
     }
+}
+
+/// None if the clause uses no counter, or if a value that is read or computed could get out of it.
+fn without_statistics(clause: &Clause, terms: &Terms) -> Option<Clause> {
+    let mut is_counting = false;
+    let mut others = Vec::new();
+    for conjunct in clause.conjuncts() {
+        let &Formula::Atom(goal, _) = conjunct else { return None };
+        let Functor(name, arity) = terms.functor(goal)?;
+        let is_one_of = |list: &str| is_listed(list, terms.name(name), arity);
+        is_counting |= is_one_of(COUNTERS);
+        if is_one_of(COUNTERS) || is_one_of("is/2") {
+            if terms.variables(goal).iter().any(|it| terms.variables(clause.head).contains(it)) {
+                return None;
+            }
+        } else if terms.is_ground(goal) {
+            others.push(conjunct.clone());
+        } else if !is_one_of("write/1 writeln/1") {
+            return None;
+        }
+    }
+    let rest = || Clause::rule(clause.head, Formula::all(others), clause.variables.clone(), terms);
+    is_counting.then(|| Clause { span: clause.span, ..rest() })
 }
 
 fn has_clause_of(start: &str, text: &str) -> bool {

@@ -51,6 +51,22 @@ impl File {
         !["pl", "tex", "fol", "pddl", "hrf", "zrf"].iter().any(|other| extension.eq_ignore_ascii_case(other))
     }
 
+    /// Numbers its levels and their lines as a part of a longer text, which has so many of each before it.
+    pub fn continue_after(&mut self, levels: usize, lines: usize) {
+        for puzzle in &mut self.puzzles {
+            puzzle.number += levels;
+            puzzle.levels_in_file += levels;
+            if let Content::Board(entry) = &mut puzzle.content {
+                entry.move_down(lines);
+            }
+        }
+        for warning in self.warnings.iter_mut().filter(|_| lines > 0) {
+            if let Some(line) = warning.line() {
+                *warning = warning.clone().on_line(line + lines);
+            }
+        }
+    }
+
     pub fn read(origin: FileLocation, axioms: &Arc<Axioms>, variant: Option<&str>) -> Result<Self, Error> {
         Self::parse(&origin.path.to_string_lossy(), &origin.read()?, Some(origin), axioms, variant)
     }

@@ -156,7 +156,11 @@ type Routes = {
   check: [{ source: Source; against?: string; states?: number; seconds?: number }, Checked];
   reading: [{ source: Source }, { sections: { heading: string; axioms: ReadAxiom[]; more: number }[] }];
   query: [Position & { goal: string; why: boolean }, { text: string; warnings: string[] }];
-  run: [{ source: Source; program: string }, { actions: string[]; reason: string | null; warnings: string[] }];
+  run: [
+    { source: Source; program: string },
+    { actions: string[]; reason: string | null; warnings: string[] },
+  ];
+  draw: [Position & { format: string; view: string; dead: boolean }, { bytes: string }];
   report: [{ source: Source; against?: string }, { latex: string }];
   game: [GameRules & GameQuestion, Game];
   think: [GameRules & { past: string[]; seconds: number }, { move: string; reason: string | null }];

@@ -3,6 +3,7 @@
 mod backup;
 mod check;
 mod disk;
+mod draw;
 mod files;
 mod game;
 mod levels;
@@ -64,6 +65,7 @@ const OPEN_ROUTES: &[Route] = &[
     Route { name: "solve", class: JobClass::Search, answer: solve::solve },
     Route { name: "print", class: JobClass::Quick, answer: solve::print },
     Route { name: "record", class: JobClass::Quick, answer: solve::record },
+    Route { name: "draw", class: JobClass::Analysis, answer: draw::draw },
     Route { name: "check", class: JobClass::Analysis, answer: check::check },
     Route { name: "reading", class: JobClass::Quick, answer: reading::reading },
     Route { name: "query", class: JobClass::Analysis, answer: check::query },

@@ -126,6 +126,7 @@ fn ordinary_requests() -> Vec<(&'static str, Value)> {
         ("examples", json!({})),
         ("encode", json!({ "bytes": "YQ0K", "text": "b\n" })),
         ("record", json!({ "source": corridor(), "past": PUSHES })),
+        ("draw", json!({ "source": corridor(), "past": PUSHES, "format": "gif", "view": "animation" })),
         ("decode", json!("any text")),
         ("query", json!({ "source": corridor(), "goal": "poss(A, S)", "why": true })),
         ("game", json!({ "source": game, "attempt": "b2" })),

@@ -37,7 +37,11 @@ export class Golog {
     if (!source) return;
     const job = async (/** @type {AbortSignal} */ signal) => {
       refill(this.#result, [html("span", { "data-tone": "busy" }, "Running…")]);
-      const { actions, reason, warnings } = await ask("run", { source, program: this.#program.value }, signal);
+      const { actions, reason, warnings } = await ask(
+        "run",
+        { source, program: this.#program.value },
+        signal,
+      );
       const notes = warnings.map((it) => html("div", { "data-tone": "warning" }, it));
       refill(this.#result, [reason ?? `Executed ${counted(actions.length, "action")}.`, ...notes]);
       this.#stage.present(planOf(actions), 0, { title: reason ? "The furthest attempt" : "The execution" });

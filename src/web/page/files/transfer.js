@@ -96,8 +96,7 @@ export async function downloadFile(name, shelf) {
   try {
     const isAsGiven = original && text === shelf.given(name)?.text;
     const { bytes } = isAsGiven ? { bytes: original } : await askOnce("encode", { bytes: original, text });
-    const contents = Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0));
-    download(baseName(name), contents);
+    download(baseName(name), fromBase64(bytes));
   } catch (error) {
     download(baseName(name), new Blob(text.split(UNDECODED_BYTE).map(restored)));
     notify(
@@ -119,4 +118,9 @@ export function download(name, contents) {
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} bytes */
+export function fromBase64(bytes) {
+  return Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0));
 }

@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { find, onClick, say } from "../dom.js";
 import { refresh, save } from "../files/disk.js";
 import { isTheory, stem } from "../files/names.js";
-import { consultedBy, download, downloadFile } from "../files/transfer.js";
+import { consultedBy, download, downloadFile, fromBase64 } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
 import { Offers } from "../stage/offers.js";
 import { counted, planOf } from "../words.js";
@@ -53,6 +53,8 @@ export class Plans {
     const format = find("#plan-format", HTMLSelectElement);
     onClick("#download-plan", () => this.#download(this.#shownPlan(), format.value));
     onClick("#download-level", () => this.#downloadLevel());
+    const kind = find("#picture-kind", HTMLSelectElement);
+    onClick("#download-picture", () => this.#downloadPicture(kind.value));
     walker.onChange(() => this.#draw());
   }
 
@@ -136,6 +138,22 @@ export class Plans {
       const subjects = ["text", "json"].includes(format) ? "plans that reach the goal" : "Sokoban on a grid";
       if (!text) throw new Error(`That format is for ${subjects}.`);
       download(`${stem(source.file)}-${source.level}.${EXTENSIONS[format]}`, text);
+      say(this.#status, "");
+    } catch (error) {
+      say(this.#status, messageOf(error), "error");
+    }
+  }
+
+  /** @param {string} kind A view and a format, such as `strip.png`. */
+  async #downloadPicture(kind) {
+    const { subject, timeline } = this.#walker;
+    if (!subject || !timeline) return;
+    const { source } = subject;
+    const [view, format] = kind.split(".");
+    const past = view === "end" ? timeline.actions(timeline.at) : this.#shownPlan();
+    try {
+      const { bytes } = await ask("draw", { source, past, format, view, dead: this.#stage.showsDeadSquares });
+      download(`${stem(source.file)}-${source.level}.${format}`, fromBase64(bytes));
       say(this.#status, "");
     } catch (error) {
       say(this.#status, messageOf(error), "error");

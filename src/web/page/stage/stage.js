@@ -79,6 +79,10 @@ export class Stage {
     return this.#timer !== undefined;
   }
 
+  get showsDeadSquares() {
+    return this.#root.classList.contains("with-dead");
+  }
+
   focus() {
     find(".own .scene", HTMLElement, this.#root).focus({ preventScroll: true });
   }
