@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::colours::{INK, WHITE};
 use super::lettering::centred_text;
-use super::shapes::{INK, WHITE, ground, things};
+use super::shapes::{ground, things};
 use crate::tasks::{Contents, Storyboard, Thing};
 use crate::watch;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ttf_parser::{Face, OutlineBuilder};
 
-use super::shapes::Colour;
+use super::colours::Colour;
 
 static FONT: LazyLock<Face> =
     LazyLock::new(|| Face::parse(dejavu::sans::bold(), 0).expect("the font is well formed"));

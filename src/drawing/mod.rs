@@ -1,5 +1,6 @@
 //! Boards and plans as pictures. Every picture is first written as SVG, from which the others are rendered.
 
+mod colours;
 mod documents;
 mod lettering;
 mod raster;

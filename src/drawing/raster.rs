@@ -4,8 +4,8 @@ use gif::{Encoder, Frame, Repeat};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
+use super::colours::{COLOURS, Colour};
 use super::documents::{Area, PAUSE_CENTISECONDS, STEP_CENTISECONDS, position};
-use super::shapes::{COLOURS, Colour};
 use crate::hash::Map;
 use crate::tasks::Storyboard;
 

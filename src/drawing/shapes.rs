@@ -1,34 +1,16 @@
-//! The ground and the things on it, one unit to a square, with the shapes and the colours of the workbench's light theme.
+//! The ground and the things on it, one unit to a square, with the workbench's shapes.
 //! Each kind of thing has a shape of its own, so that no one needs the colours.
 
 use quick_xml::escape::escape;
 
+use super::colours::{
+    AGENT_BODY, CRATE, CRATE_EDGE, Colour, DARK_FLOOR, DEAD, FLOOR, HOME, HOME_EDGE, INK, TARGET, WALL,
+    WALL_EDGE, WHITE,
+};
 use super::lettering::centred_text;
 use crate::diagram::{AGENT, ANY_TARGET, DiagramSquare};
 use crate::tasks::{Storyboard, Thing};
 use crate::text::printable;
-
-/// Red, green and blue, as in `0xff8800`.
-#[derive(Clone, Copy)]
-pub struct Colour(pub u32);
-
-pub const WHITE: Colour = Colour(0xffffff);
-pub const INK: Colour = Colour(0x3d2506);
-const FLOOR: Colour = Colour(0xf6f1e5);
-const DARK_FLOOR: Colour = Colour(0xede6d5);
-const WALL: Colour = Colour(0x667080);
-const WALL_EDGE: Colour = Colour(0x737d8d);
-const TARGET: Colour = Colour(0x1b7a45);
-const DEAD: Colour = Colour(0xb3261e);
-const AGENT_BODY: Colour = Colour(0x1d5cc0);
-const CRATE: Colour = Colour(0xeab564);
-const CRATE_EDGE: Colour = Colour(0x7a4a12);
-const HOME: Colour = Colour(0x8fd9a8);
-const HOME_EDGE: Colour = Colour(0x14552f);
-pub const COLOURS: [Colour; 13] = [
-    WHITE, INK, FLOOR, DARK_FLOOR, WALL, WALL_EDGE, TARGET, DEAD, AGENT_BODY, CRATE, CRATE_EDGE, HOME,
-    HOME_EDGE,
-];
 
 /// Outlines, each from the top left corner of its square.
 const SQUARE: &str = "h1v1h-1z";
@@ -37,12 +19,6 @@ const SMALL_CROSS: &str = "m.38 .38l.24 .24m0-.24l-.24 .24";
 const FACE: &str = "M.4 .41v.03M.6 .41v.03M.38 .57q.12 .1 .24 0";
 const PLANKS: &str = "M.28 .26l.44 .44m0-.44l-.44 .44";
 const TICK: &str = "M.32 .5l.13 .14 .24-.3";
-
-impl std::fmt::Display for Colour {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "#{:06x}", self.0)
-    }
-}
 
 /// The floor, the walls and the targets of these squares, which must ascend.
 pub fn ground(board: &Storyboard, squares: &[usize]) -> String {
@@ -113,12 +89,7 @@ fn stroke(colour: Colour, width: f32) -> String {
 }
 
 #[test]
-fn the_workbench_has_the_same_colours_and_outlines() {
-    let styles =
-        [include_str!("../web/page/style/boards.css"), include_str!("../web/page/style/page.css")].concat();
-    for colour in &COLOURS[1..] {
-        assert!(styles.contains(&colour.to_string()), "{colour}");
-    }
+fn the_workbench_has_the_same_outlines() {
     for outline in [SQUARE, DIAMOND, SMALL_CROSS, FACE, PLANKS, TICK] {
         assert!(include_str!("../web/page/stage/board.js").contains(outline), "{outline}");
     }
