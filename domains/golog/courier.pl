@@ -1,5 +1,4 @@
-% A bicycle courier, whose basket holds one parcel, and the Golog program that she follows.
-%
+% A bicycle courier, whose basket holds one parcel, and the Golog program that she follows:
 %   sitcalc run domains/golog/courier.pl deliver_all
 
 street(depot, market).
@@ -12,6 +11,7 @@ adjacent(One, Other) :- street(One, Other) ; street(Other, One).
 address(books, school).
 address(rope, harbour).
 
+:- discontiguous courier_at/2, lies_at/3.
 courier_at(depot, s0).
 lies_at(books, depot, s0).
 lies_at(rope, market, s0).
