@@ -101,8 +101,9 @@ fn prolog_agrees_at_every_step_of_random_walks_through_every_theory() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let [sokoban, walks] = ["domains/sokoban.pl", "tests/cli/walks.pl"].map(|path| root.join(path));
     let files = ["domains", "tests/styles"].into_iter().flat_map(|folder| prolog_files(&root.join(folder)));
-    // A hidden instance has no axioms of its own, and some submissions are broken on purpose.
-    let parts = ["domains/class/hidden", "domains/class/submissions"].map(|folder| root.join(folder));
+    // A hidden instance and a file of procedures have no axioms of their own, and some submissions are broken on purpose.
+    let parts = ["domains/class/hidden", "domains/class/submissions", "domains/golog/crates.pl"]
+        .map(|folder| root.join(folder));
     let files = files.filter(|file| !parts.iter().any(|folder| file.starts_with(folder)));
     let files: Vec<_> =
         files.filter(|file| !file.ends_with(FIRST_ATTEMPT) && has_initial_state(file)).collect();
