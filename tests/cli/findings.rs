@@ -232,7 +232,8 @@ fn a_limit_is_reported_as_a_limit() {
             assert!(run.code == 3 && !run.out.contains("no errors"), "{}", run.out);
         }
     }
-    let seen = row(&lamps, &["--memory-limit", "30"]);
+    // The limit must be well above the size of the program, which differs from build to build.
+    let seen = row(&lamps, &["--memory-limit", "80"]);
     assert!(seen["states"].as_u64() > Some(0));
     assert!(says(&of_kind(&seen, "limit")[0], &format!("after {} states: the memory limit", seen["states"])));
 }
