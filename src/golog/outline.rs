@@ -56,7 +56,7 @@ impl Outline {
         if !theory.has_procedures() {
             return outline;
         }
-        let functors = Functor::RESTORERS.into_iter().chain([Functor::PROCEDURE]);
+        let functors = Functor::FOR_PROGRAMS.into_iter();
         let heads =
             functors.flat_map(|functor| theory.rules.clauses(functor)).map(|clause| clause.head).collect();
         supply_library_for_terms(theory, heads);

@@ -120,10 +120,9 @@ fn add_procedures(file: FileLocation, theory: &mut Theory) -> Result<(), Error> 
     Loader::new(theory).load(&file_name, &decode(&bytes), Some(file))?;
     theory.name = name;
     theory.reject_guesses()?;
-    let is_for_programs =
-        |functor: &Functor| *functor == Functor::PROCEDURE || Functor::RESTORERS.contains(functor);
-    let of_the_theory =
-        theory.rules.predicates()[..predicates].iter().filter(|it| !is_for_programs(&it.functor));
+    let of_the_theory = theory.rules.predicates()[..predicates]
+        .iter()
+        .filter(|it| !Functor::FOR_PROGRAMS.contains(&it.functor));
     let is_added = |clause: &&Clause| clause.span.is_some_and(|span| span.source as usize >= sources);
     match of_the_theory.flat_map(|predicate| predicate.clauses()).find(is_added) {
         Some(clause) => {

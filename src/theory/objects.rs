@@ -23,9 +23,9 @@ impl Objects {
         let objects = Self::default();
         let mut collector =
             ObjectCollector { objects, terms, successor, action: None, patterns: Set::default() };
-        let is_for_programs = |it: Functor| it == Functor::PROCEDURE || Functor::RESTORERS.contains(&it);
-        for predicate in
-            rules.own_predicates().filter(|it| used.contains(&it.functor) || !is_for_programs(it.functor))
+        for predicate in rules
+            .own_predicates()
+            .filter(|it| used.contains(&it.functor) || !Functor::FOR_PROGRAMS.contains(&it.functor))
         {
             for clause in predicate.clauses() {
                 if clause.body.is_none() || used.contains(&predicate.functor) {

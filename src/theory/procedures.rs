@@ -17,8 +17,8 @@ impl Theory {
         if !self.has_procedures() {
             return Vec::new();
         }
-        let mut found = [&Functor::RESTORERS[..], &[Functor::PROCEDURE]].concat();
-        for clause in found.clone().into_iter().flat_map(|functor| self.rules.clauses(functor)) {
+        let mut found = Functor::FOR_PROGRAMS.to_vec();
+        for clause in Functor::FOR_PROGRAMS.into_iter().flat_map(|functor| self.rules.clauses(functor)) {
             self.terms.walk(clause.head, |part| {
                 let functors = self.terms.functor(part).into_iter();
                 found.extend(

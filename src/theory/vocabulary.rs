@@ -29,6 +29,8 @@ impl Functor {
     pub const PROCEDURE: Self = Self(Symbol::PROC, 2);
     /// `restoreSitArg(Atom, S, Goal)` under both its names, which gives an atom of a Golog test its situation.
     pub const RESTORERS: [Self; 2] = [Self(Symbol::RESTORE_SIT_ARG, 3), Self(Symbol::RESTORE_SITUATION, 3)];
+    /// The predicates that define Golog programs, which are no part of the axioms.
+    pub const FOR_PROGRAMS: [Self; 3] = [Self::RESTORERS[0], Self::RESTORERS[1], Self::PROCEDURE];
 }
 
 /// The predicates that a planner asks about.
