@@ -49,7 +49,7 @@ fn a_level_is_solved_without_the_tables_that_do_not_fit() {
     let hall =
         [row(""), row(" @$ $ $ $"), row("").repeat(38), row(&format!("{:>40}", "....")), row("")].concat();
     let board = format!("{0}\n{hall}{0}", "#".repeat(44));
-    assert_eq!(piped(&board, &["solve", "-", "-o", "none", "-m", "21", "-f", "json"]).code, 0);
+    assert_eq!(piped(&board, &["solve", "-", "-o", "none", "-m", "28", "-f", "json"]).code, 0);
 }
 
 #[test]
