@@ -61,7 +61,7 @@ test("a Golog program is run in a PDDL problem, and its execution is played", as
   await visit(page, "Axioms");
   const text = (name) => readFileSync(`domains/pddl/bridge/${name}.pddl`, "utf8");
   await open(page, { "domain.pddl": text("domain"), "walkers.pddl": text("four-walkers") });
-  await see(page, "#summary", "Explored all");
+  await see(page, "#summary", "Explored all 30 reachable states");
   await page.locator("#program").fill("cross-alone(elder, near, far) : pi(a, a)");
   await press(page, "Run");
   await see(page, "#execution", "Executed 2 actions.");
