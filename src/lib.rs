@@ -59,6 +59,7 @@
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+mod clock;
 mod diagnostic;
 mod diagram;
 #[cfg(feature = "pictures")]
@@ -72,10 +73,10 @@ mod kb;
 mod limits;
 mod logic;
 mod planner;
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 mod print;
 mod proof;
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 mod report;
 mod search;
 mod sokoban;
@@ -85,7 +86,7 @@ mod tasks;
 mod text;
 mod theory;
 mod watch;
-#[cfg(feature = "server")]
+#[cfg(feature = "workbench")]
 mod web;
 
 pub use check::{DeclaredInvariant, Diagnosis, EveryInstance, Finding, InvariantStatus, NumberedGoal};

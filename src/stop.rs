@@ -1,8 +1,8 @@
 //! Why a job ended before it had its answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Error, Span};
 use crate::watch::{self, Limit};
 

@@ -15,6 +15,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "",
         &[
+            "clock",
             "hash",
             "limits",
             "watch",

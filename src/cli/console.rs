@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write, stderr, stdout};
 
-use crossterm::style::{Color, Stylize};
+use anstyle::{AnsiColor, Style};
 
 use super::{Exit, signals};
 use crate::diagnostic::{Diagnostic, Error};
@@ -22,6 +22,9 @@ pub struct Console {
 impl Console {
     pub fn new() -> Self {
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        // Asking also tells a Windows console to obey the codes for colour.
+        #[cfg(windows)]
+        let wants_colour = wants_colour && crossterm::ansi_support::supports_ansi();
         Self {
             palette: if wants_colour && stdout().is_terminal() { Palette::Coloured } else { Palette::Plain },
             colours_remarks: wants_colour && stderr().is_terminal(),
@@ -54,7 +57,7 @@ impl Console {
         }
     }
 
-    pub fn paint(&self, text: &str, colour: Color) -> String {
+    pub fn paint(&self, text: &str, colour: AnsiColor) -> String {
         self.palette.paint(text, colour)
     }
 
@@ -64,7 +67,7 @@ impl Console {
     }
 
     pub fn warn(&self, warning: &Diagnostic) {
-        self.labelled("warning", Color::Yellow, warning);
+        self.labelled("warning", AnsiColor::BrightYellow, warning);
     }
 
     /// Prints an error, and gives the exit that it calls for.
@@ -72,13 +75,12 @@ impl Console {
         if error.limit() == Some(Limit::Cancelled) {
             return Exit::Interrupted;
         }
-        self.labelled("error", Color::Red, error);
+        self.labelled("error", AnsiColor::BrightRed, error);
         if error.limit().is_some() { Exit::Limit } else { Exit::BadInput }
     }
 
-    fn labelled(&self, label: &str, colour: Color, diagnostic: &Diagnostic) {
-        let label =
-            if self.colours_remarks { label.with(colour).bold().to_string() } else { label.to_owned() };
-        self.remark(&format!("{label}: {diagnostic:#}"));
+    fn labelled(&self, label: &str, colour: AnsiColor, diagnostic: &Diagnostic) {
+        let style = if self.colours_remarks { colour.on_default().bold() } else { Style::new() };
+        self.remark(&format!("{style}{label}{style:#}: {diagnostic:#}"));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use anstyle::AnsiColor;
 use clap::ValueHint;
-use crossterm::style::Color;
 
 use super::console::Console;
 use super::input::Selection;
@@ -60,9 +60,11 @@ pub fn run(arguments: &QueryArguments, console: &Console) -> Result<Exit, Error>
     let (reply, warnings) = ended?;
     warnings.iter().for_each(|warning| console.warn(warning));
     match &reply {
-        Reply::Rejected(reason) => {
-            console.print(&format!("{}: {}.\n", console.paint("Invalid", Color::Red), printable(reason)))
-        }
+        Reply::Rejected(reason) => console.print(&format!(
+            "{}: {}.\n",
+            console.paint("Invalid", AnsiColor::BrightRed),
+            printable(reason)
+        )),
         Reply::Answers(answers, None) if !answers.is_empty() => print_answers(answers, console),
         Reply::Answers(answers, explanation) => console.print(&show(answers, explanation.as_ref())),
     }

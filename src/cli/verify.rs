@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anstyle::AnsiColor;
 use clap::ValueHint;
-use crossterm::style::Color;
 use serde::Serialize;
 
 use super::console::Console;
@@ -180,7 +180,7 @@ impl VerifyArguments {
             return console.print(&json_line(&row));
         }
         let length = cost.map_or_else(|| plan_length(moves, pushes), |cost| plan_cost(moves, cost));
-        let valid = console.paint("Valid", Color::Green);
+        let valid = console.paint("Valid", AnsiColor::BrightGreen);
         let judgement = match (&verdict.reason, &verdict.scores) {
             (None, Some(scores)) => {
                 let result = picture::result(scores);
@@ -188,9 +188,14 @@ impl VerifyArguments {
             }
             (None, None) => format!("{valid}: {length}; every step is possible and the goal holds"),
             _ if saved.is_some() && step.is_none() => {
-                format!("{}: {length}; every step is possible", console.paint("Unfinished", Color::Yellow))
+                format!(
+                    "{}: {length}; every step is possible",
+                    console.paint("Unfinished", AnsiColor::BrightYellow)
+                )
             }
-            (Some(reason), _) => format!("{}: {}", console.paint("Invalid", Color::Red), printable(reason)),
+            (Some(reason), _) => {
+                format!("{}: {}", console.paint("Invalid", AnsiColor::BrightRed), printable(reason))
+            }
         };
         let Some(game) = saved else { return console.print(&format!("{judgement}.\n")) };
         let title = printable(title.unwrap_or("moves"));

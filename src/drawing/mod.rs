@@ -26,7 +26,8 @@ pub enum ImageFormat {
 }
 
 /// What a picture shows of a plan.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum View {
     /// Every step, one after the other

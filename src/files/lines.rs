@@ -1,10 +1,10 @@
 //! Changes a text file line by line, so that every other line keeps its bytes, whatever they encode.
 
 use std::borrow::Cow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::{DiffTag, TextDiff};
 
 use crate::files::escape::restored;
 use crate::hash::Map;
@@ -178,8 +178,7 @@ pub fn with_text(original: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
     let known: Map<&str, &[u8]> = old.iter().zip(&raw).map(|(&text, line)| (text, line.text)).collect();
     let mut bytes = file.byte_order_mark.to_vec();
     let mut line_end = file.next_line_end();
-    let deadline = Instant::now() + COMPARING_TIME;
-    for change in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)) {
+    for change in TextDiff::configure().timeout(COMPARING_TIME).diff_slices(&old, &new).ops() {
         let (tag, before, after) = change.as_tag_tuple();
         let mut replaced = raw[before].iter();
         for index in after {

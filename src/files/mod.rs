@@ -1,6 +1,6 @@
 //! Reads and writes files. This module reads them, and finds those that a text consults or includes.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 pub mod checksum;
 pub mod escape;
 pub mod lines;

@@ -1,11 +1,12 @@
 //! The player for any game: a short try at a proof, and then Monte Carlo tree search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::game::{Advice, DRAW, Game, LOSS, Scores, Turn, WIN};
 use super::players::{AlphaBeta, AlphaBetaResult, MonteCarloTree, TreeChoice};
 use super::record::Record;
 use super::solvers::{LineOfPlay, solve_puzzle};
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::planner::Aim;
 use crate::search::{Budget, Pool};

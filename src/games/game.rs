@@ -1,10 +1,9 @@
 //! What a player needs to know of a game.
 
-use std::time::Instant;
-
 use smallvec::SmallVec;
 
 use super::picture::GamePicture;
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::watch::Limit;
 

@@ -1,7 +1,7 @@
 //! Games and simple opponents for the benchmark, which cannot reach into the crate.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -10,6 +10,7 @@ use super::game::{Game, Scores, Turn};
 use super::players::AlphaBeta;
 use super::record::Record;
 use super::rules::GameRules;
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::files::{FileLocation, read_file};
 use crate::search::{Budget, Pool};

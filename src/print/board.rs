@@ -1,6 +1,6 @@
 //! A level as people see it in the terminal.
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use super::Palette;
 use crate::sokoban::{Class, Level, Terrain};
@@ -10,10 +10,10 @@ use crate::text::{listed, printable};
 pub fn paint(row: &str, palette: Palette) -> String {
     let painted = |sign: char| match sign {
         '#' | ' ' => sign.to_string(),
-        '@' | '+' => palette.paint(&sign.to_string(), Color::Cyan),
-        '*' => palette.paint("*", Color::Green),
-        '.' | 'a'..='z' => palette.paint(&sign.to_string(), Color::Magenta),
-        _ => palette.paint(&sign.to_string(), Color::Yellow),
+        '@' | '+' => palette.paint(&sign.to_string(), AnsiColor::BrightCyan),
+        '*' => palette.paint("*", AnsiColor::BrightGreen),
+        '.' | 'a'..='z' => palette.paint(&sign.to_string(), AnsiColor::BrightMagenta),
+        _ => palette.paint(&sign.to_string(), AnsiColor::BrightYellow),
     };
     row.chars().map(painted).collect()
 }
@@ -26,7 +26,7 @@ pub fn framed(level: &Level, palette: Palette) -> String {
     for (row, signs) in level.draw(&[level.agent]).iter().enumerate() {
         text += &match (row * width..(row + 1) * width).find_map(named) {
             Some((_, number)) => {
-                let number = palette.paint(&number.to_string(), Color::DarkGrey);
+                let number = palette.paint(&number.to_string(), AnsiColor::BrightBlack);
                 format!("  {} {number}\n", paint(&format!("{signs:width$}"), palette))
             }
             None => format!("  {}\n", paint(signs, palette)),
@@ -38,7 +38,7 @@ pub fn framed(level: &Level, palette: Palette) -> String {
     };
     let digits: String = (0..width).map(|column| digit(column).unwrap_or(' ')).collect();
     if !digits.trim().is_empty() {
-        text += &format!("  {}\n", palette.paint(digits.trim_end(), Color::DarkGrey));
+        text += &format!("  {}\n", palette.paint(digits.trim_end(), AnsiColor::BrightBlack));
     }
     text
 }

@@ -10,7 +10,7 @@ pub mod solution;
 
 use std::collections::BTreeMap;
 
-use crossterm::style::{Color, Stylize};
+use anstyle::AnsiColor;
 
 use crate::tasks::Puzzle;
 use crate::text::printable;
@@ -24,8 +24,11 @@ pub enum Palette {
 }
 
 impl Palette {
-    pub fn paint(self, text: &str, colour: Color) -> String {
-        if self == Self::Coloured { text.with(colour).to_string() } else { text.to_owned() }
+    pub fn paint(self, text: &str, colour: AnsiColor) -> String {
+        match self {
+            Self::Plain => text.to_owned(),
+            Self::Coloured => format!("{style}{text}{style:#}", style = colour.on_default()),
+        }
     }
 }
 

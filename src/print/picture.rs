@@ -1,13 +1,14 @@
 //! A game's board as text.
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use super::Palette;
 use crate::games::{DRAW, GamePicture, PictureSquare};
 use crate::text::{listed, printable};
 
 /// The players' colours. Their signs differ as well, so a board can be read without colour.
-const COLOURS: [Color; 4] = [Color::Yellow, Color::Cyan, Color::Magenta, Color::Green];
+const COLOURS: [AnsiColor; 4] =
+    [AnsiColor::BrightYellow, AnsiColor::BrightCyan, AnsiColor::BrightMagenta, AnsiColor::BrightGreen];
 const MOST_NOTES: usize = 12;
 
 pub fn draw(picture: &GamePicture, palette: Palette) -> String {
@@ -23,9 +24,11 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
     let texts = picture.squares.iter().flatten().map(text_of).chain(picture.columns.iter().cloned());
     let width = widest(texts);
     let margin = widest(picture.rows.iter().cloned());
-    let cell =
-        |text: &str, width: usize, colour| palette.paint(&format!("{:>width$}", printable(text)), colour);
-    let faint = |text: &str, width: usize| cell(text, width, Color::DarkGrey);
+    let cell = |text: &str, width: usize, colour: Option<AnsiColor>| {
+        let padded = format!("{:>width$}", printable(text));
+        colour.map_or(padded.clone(), |colour| palette.paint(&padded, colour))
+    };
+    let faint = |text: &str, width: usize| cell(text, width, Some(AnsiColor::BrightBlack));
     let mut lines = Vec::new();
     for (label, squares) in picture.rows.iter().zip(picture.squares.chunks(picture.columns.len().max(1))) {
         let cells = squares.iter().map(|square| match square {
@@ -51,9 +54,9 @@ pub fn draw(picture: &GamePicture, palette: Palette) -> String {
     lines.into_iter().chain(footnotes).map(|line| format!("  {}\n", line.trim_end())).collect()
 }
 
-fn colour_of(square: &PictureSquare) -> Color {
-    let Some(piece) = &square.piece else { return Color::DarkGrey };
-    piece.owner.map_or(Color::Reset, |owner| COLOURS[owner % COLOURS.len()])
+fn colour_of(square: &PictureSquare) -> Option<AnsiColor> {
+    let Some(piece) = &square.piece else { return Some(AnsiColor::BrightBlack) };
+    piece.owner.map(|owner| COLOURS[owner % COLOURS.len()])
 }
 
 fn widest(texts: impl Iterator<Item = String>) -> usize {

@@ -1,11 +1,11 @@
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{EdgeRef, Reversed};
 
 use super::*;
+use crate::clock::Instant;
 
 /// From node 0 to the last. Its estimates are admissible, and as inconsistent as chance makes them.
 struct Maze {

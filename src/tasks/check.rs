@@ -1,6 +1,6 @@
 //! Checks a puzzle's axioms, alone or against a reference.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[cfg(feature = "games")]
 use super::game::check_zillions;
@@ -11,6 +11,7 @@ use crate::check::{
     self, CheckScope, CheckedGame, Diagnosis, EveryInstance, Explored, Finding, Mapping, ReferenceTheory,
     Schedule, SokobanProof, Unmapped,
 };
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Error, Severity};
 #[cfg(feature = "games")]
 use crate::games::GameRules;

@@ -1,10 +1,11 @@
 //! A level played by a person. The axioms decide every step; the engine gives hints and warnings.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::instance::Instance;
 use super::puzzle::Puzzle;
 use super::simulator::{ActionOutcome, Checkpoint, Simulator};
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::search::{Budget, Limit, Pool};
 use crate::sokoban::{self, Answer, Direction, Job, Level, Optimize, Step};

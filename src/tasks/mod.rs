@@ -17,11 +17,11 @@ mod plan;
 mod played;
 mod puzzle;
 mod query;
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 mod regress;
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 mod report;
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 mod run;
 mod save;
 mod shorten;
@@ -53,11 +53,11 @@ pub(crate) use played::PlayedPlan;
 pub(crate) use puzzle::{Axioms, File};
 pub use puzzle::{Puzzle, load, parse};
 pub(crate) use query::{Reply, query};
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 pub(crate) use regress::{Derivation, derive, regress};
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 pub(crate) use report::{PlanIllustration, Planning, Report, report};
-#[cfg(feature = "cli")]
+#[cfg(feature = "printing")]
 pub(crate) use run::{Execution, RunEnd, RunRequest, run};
 pub(crate) use save::{Claim, SavedSolutions, rank};
 pub(crate) use shorten::shorten;

@@ -1,12 +1,13 @@
 //! Improves a solution that someone already has.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::plan::{ParsedPlan, PlanText};
 use super::puzzle::Puzzle;
 use super::solution::Outcome;
 use super::solve::confirm;
 use super::verdict::Verdict;
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::search::{Budget, Pool};
 use crate::sokoban::{self, Answer, Job, Metric};

@@ -11,10 +11,12 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use self::memory::{resident_bytes, return_large_blocks_at_once};
 pub use self::watchdog::Watchdog;
+
+use crate::clock::Instant;
 
 /// A reason for which a job is stopped from outside: its time or memory ran out, or the user cancelled it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -259,7 +261,8 @@ impl Monitor {
     fn overrun(&self, job: &Job) -> Option<Limit> {
         let now = Instant::now();
         if self.cancelled.load(Relaxed)
-            && now.duration_since(*self.cancelled_at.get_or_init(|| now)) > job.grace.max(GRACE_AFTER_CTRL_C)
+            && now.saturating_duration_since(*self.cancelled_at.get_or_init(|| now))
+                > job.grace.max(GRACE_AFTER_CTRL_C)
         {
             return Some(Limit::Cancelled);
         }

@@ -7,9 +7,11 @@ macro_rules! embedded {
     };
 }
 
+#[cfg(feature = "server")]
 pub const PAGE: &[(&str, &str)] = embedded!("page": [
-    "api.js", "cells.js", "dom.js", "icon.svg", "index.html", "jobs.js", "main.js", "notice.js", "words.js",
+    "api.js", "backend.js", "cells.js", "dom.js", "icon.svg", "index.html", "jobs.js", "main.js", "notice.js", "words.js",
     "axioms/findings.js", "axioms/golog.js", "axioms/query.js", "axioms/reading.js", "axioms/twin.js", "axioms/view.js",
+    "backends/server.js", "backends/unreachable.js",
     "files/backup.js", "files/chooser.js", "files/discards.js", "files/disk.js", "files/editor.js",
     "files/hashes.js", "files/local.js", "files/names.js", "files/pane.js", "files/remarks.js", "files/shelf.js",
     "files/storage.js", "files/transfer.js", "files/undo.js",
@@ -17,7 +19,8 @@ pub const PAGE: &[(&str, &str)] = embedded!("page": [
     "games/table.js", "games/variants.js", "games/view.js",
     "levels/designer.js", "levels/drawing.js", "levels/gallery.js", "levels/plans.js",
     "levels/progress.js", "levels/solver.js", "levels/view.js",
-    "stage/attempts.js", "stage/offers.js",
+    "links/fragment.js", "links/sharing.js",
+    "stage/attempts.js", "stage/offers.js", "stage/pictures.js",
     "stage/board.js", "stage/inspector.js", "stage/scene.js", "stage/stage.js", "stage/timeline.js",
     "stage/walker.js",
     "style/boards.css", "style/editor.css", "style/page.css", "style/views.css",
@@ -36,6 +39,7 @@ pub const EXAMPLES: &[(&str, &str)] = embedded!(
     ],
 );
 
+#[cfg(feature = "server")]
 pub fn media_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",

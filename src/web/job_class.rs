@@ -63,6 +63,11 @@ impl JobClass {
             .reached(limit)
     }
 
+    /// Says that a worker was ended at a limit.
+    pub fn exceeded(self, limit: Limit) -> String {
+        format!("{}; the command line can be given more", self.reached(limit, self.lifetime()))
+    }
+
     /// The memory for searches. A quarter of the quota is left for what they do not count.
     pub fn pool(self) -> Pool {
         Pool::new((self.quota().megabytes << 20) / 4 * 3)

@@ -1,20 +1,16 @@
-//! The workbench: a page, and the routes that answer it. No rules and no search are here, nor in the page.
-//!
-//! The server keeps no state and parses no body. It hands each request to a `worker`, a process of its own, so that
-//! no input can take the server's time or memory, and work ends when its page goes away.
+//! The workbench: a page, the routes that answer it, and the two back ends that run those routes. No rules and no
+//! search are here, nor in the page.
 
 mod assets;
-mod connection;
-mod guard;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod job_class;
 mod posted;
 mod routes;
-mod secret;
 mod served;
+#[cfg(feature = "server")]
 mod server;
-mod supervisor;
-mod worker;
 
 pub use served::ServedFiles;
-pub use server::Server;
-pub use worker::{WORKER, work};
+#[cfg(feature = "server")]
+pub use server::{Server, WORKER, work};

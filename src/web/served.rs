@@ -11,7 +11,7 @@ use crate::tasks::{Axioms, File};
 
 /// The files on disk that the page may read and write. The list is fixed when the server starts, since otherwise the
 /// page could reach any file by saving a line that consults it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ServedFiles {
     /// The files on the command line.
     pub named: Vec<PathBuf>,
@@ -21,7 +21,7 @@ pub struct ServedFiles {
 
 impl ServedFiles {
     pub fn with_what_they_consult(named: &[PathBuf]) -> Self {
-        let mut served = Self { named: Vec::new(), consulted: Vec::new() };
+        let mut served = Self::default();
         for path in named {
             if !served.has(path) {
                 served.named.push(path.clone());

@@ -144,37 +144,45 @@ test(
   SERVED,
 );
 
-test("a text that was changed under two addresses is kept both ways", async (page, server) => {
-  await visit(page, "Axioms");
-  await shown(page, "textarea").fill("% under the first");
-  await backedUp(server, "under the first");
-  const next = await server.again();
-  await page.goto(`${new URL(next.address).origin}/#axioms`);
-  await shown(page, "textarea").fill("% under the second");
-  await page.goto(`${next.address}#axioms`);
-  await noticed(page, "That text is now starter earlier.pl");
-  await see(page, ".sheet", "% under the second");
-  await visit(page, "Axioms", "starter earlier.pl");
-  await see(page, ".sheet", "% under the first");
-});
+test(
+  "a text that was changed under two addresses is kept both ways",
+  async (page, server) => {
+    await visit(page, "Axioms");
+    await shown(page, "textarea").fill("% under the first");
+    await backedUp(server, "under the first");
+    const next = await server.again();
+    await page.goto(`${new URL(next.address).origin}/#axioms`);
+    await shown(page, "textarea").fill("% under the second");
+    await page.goto(`${next.address}#axioms`);
+    await noticed(page, "That text is now starter earlier.pl");
+    await see(page, ".sheet", "% under the second");
+    await visit(page, "Axioms", "starter earlier.pl");
+    await see(page, ".sheet", "% under the first");
+  },
+  { only: "server" },
+);
 
-test("the other address's file is listed at once, and both files keep their bytes", async (page, server) => {
-  const windows = Buffer.from(corridor("Caf\xe9").replaceAll("\n", "\r\n"), "latin1");
-  await see(page, ".status", "arrow keys");
-  await backedUp(server, "place:");
-  const other = await openTab(page, (await server.again()).address);
-  await page.bringToFront();
-  // A port takes the server's copy when it gets the focus, and this one is to learn of the rival by sending.
-  await other.evaluate(() => addEventListener("focus", (event) => event.stopImmediatePropagation(), true));
-  await open(page, { "b.sok": windows });
-  await backedUp(server, "bytes:b.sok");
-  await other.bringToFront();
-  await open(other, { "b.sok": corridor("Second") });
-  await noticed(other, "That text is now b earlier.sok");
-  assert.equal(await downloaded(other, "Download"), corridor("Second"));
-  await visit(other, "Levels", "b earlier.sok");
-  assert.deepEqual(await downloadedBytes(other, "Download"), windows);
-});
+test(
+  "the other address's file is listed at once, and both files keep their bytes",
+  async (page, server) => {
+    const windows = Buffer.from(corridor("Caf\xe9").replaceAll("\n", "\r\n"), "latin1");
+    await see(page, ".status", "arrow keys");
+    await backedUp(server, "place:");
+    const other = await openTab(page, (await server.again()).address);
+    await page.bringToFront();
+    // A port takes the server's copy when it gets the focus, and this one is to learn of the rival by sending.
+    await other.evaluate(() => addEventListener("focus", (event) => event.stopImmediatePropagation(), true));
+    await open(page, { "b.sok": windows });
+    await backedUp(server, "bytes:b.sok");
+    await other.bringToFront();
+    await open(other, { "b.sok": corridor("Second") });
+    await noticed(other, "That text is now b earlier.sok");
+    assert.equal(await downloaded(other, "Download"), corridor("Second"));
+    await visit(other, "Levels", "b earlier.sok");
+    assert.deepEqual(await downloadedBytes(other, "Download"), windows);
+  },
+  { only: "server" },
+);
 
 test(
   "a file that is renamed to a served file's path leaves that one's edit alone",
@@ -224,28 +232,36 @@ test("levels that differ only in what they consult have their own moves, and a d
   await see(page, ".place", "0 / 0");
 });
 
-test("another browser profile starts empty", async (page, server) => {
-  await open(page, { "mine.sok": corridor("Mine") });
-  await backedUp(server, "Mine");
-  const context = await page.context().browser().newContext();
-  const stranger = await context.newPage();
-  await stranger.goto(server.address);
-  await see(stranger, "#level-title", "Level 1");
-  assert.doesNotMatch(await shown(stranger, ".chooser select").textContent(), /mine/);
-  await context.close();
-});
+test(
+  "another browser profile starts empty",
+  async (page, server) => {
+    await open(page, { "mine.sok": corridor("Mine") });
+    await backedUp(server, "Mine");
+    const context = await page.context().browser().newContext();
+    const stranger = await context.newPage();
+    await stranger.goto(server.address);
+    await see(stranger, "#level-title", "Level 1");
+    assert.doesNotMatch(await shown(stranger, ".chooser select").textContent(), /mine/);
+    await context.close();
+  },
+  { only: "server" },
+);
 
-test("a file that was removed under one address does not come back from another", async (page, server) => {
-  await open(page, { "mine.sok": corridor("Mine") });
-  await backedUp(server, "Mine");
-  const other = await openTab(page, (await server.again()).address);
-  await visit(other, "Levels", "mine.sok");
-  await press(other, "Remove");
-  await backedUp(server, '"file:mine.sok","text":null');
-  await page.reload();
-  await see(page, "#level-title", "Level 1");
-  assert.doesNotMatch(await shown(page, ".chooser select").textContent(), /mine/);
-});
+test(
+  "a file that was removed under one address does not come back from another",
+  async (page, server) => {
+    await open(page, { "mine.sok": corridor("Mine") });
+    await backedUp(server, "Mine");
+    const other = await openTab(page, (await server.again()).address);
+    await visit(other, "Levels", "mine.sok");
+    await press(other, "Remove");
+    await backedUp(server, '"file:mine.sok","text":null');
+    await page.reload();
+    await see(page, "#level-title", "Level 1");
+    assert.doesNotMatch(await shown(page, ".chooser select").textContent(), /mine/);
+  },
+  { only: "server" },
+);
 
 test(
   "a file of the same name displaces neither text nor progress, nor a served file",
@@ -319,44 +335,56 @@ test(
   SERVED,
 );
 
-test("a server that cannot keep its copy is said, and the browser keeps the work", async (page, server) => {
-  await see(page, ".status", "arrow keys");
-  await backedUp(server, "place:");
-  renameSync(join(server.data, "sitcalc"), join(server.data, "elsewhere"));
-  writeFileSync(join(server.data, "sitcalc"), "no folder");
-  await type(page, "r");
-  await noticed(page, "The server cannot keep a copy of your work");
-  await page.reload();
-  await see(page, ".place", "1 / 1");
-});
+test(
+  "a server that cannot keep its copy is said, and the browser keeps the work",
+  async (page, server) => {
+    await see(page, ".status", "arrow keys");
+    await backedUp(server, "place:");
+    renameSync(join(server.data, "sitcalc"), join(server.data, "elsewhere"));
+    writeFileSync(join(server.data, "sitcalc"), "no folder");
+    await type(page, "r");
+    await noticed(page, "The server cannot keep a copy of your work");
+    await page.reload();
+    await see(page, ".place", "1 / 1");
+  },
+  { only: "server" },
+);
 
-test("a rename that can be stored nowhere is refused, and the file stays", async (page, server) => {
-  await page.goto(new URL(server.address).origin);
-  await open(page, { "a.sok": corridor("Mine") });
-  await see(page, "#level-title", "Mine");
-  await fillStorage(page);
-  page.on("dialog", (dialog) => dialog.accept("a much longer name.sok"));
-  await press(page, "Rename");
-  await noticed(page, "a.sok keeps its name");
-  await page.reload();
-  await see(page, "#level-title", "Mine");
-});
-
-test("a storage that is cleared, here or in another tab, is said and filled again", async (page, server) => {
-  // Without the secret, the browser has the only copy.
-  const { origin } = new URL(server.address);
-  await page.goto(origin);
-  await open(page, { "a.sok": corridor("Mine") });
-  await see(page, "#level-title", "Mine");
-  const other = await openTab(page);
-  for (const tab of [other, page]) {
-    await tab.evaluate(() => localStorage.clear());
-    await noticed(page, "The browser's storage was cleared");
-    await other.close();
+test(
+  "a rename that can be stored nowhere is refused, and the file stays",
+  async (page, server) => {
+    await page.goto(new URL(server.address).origin);
+    await open(page, { "a.sok": corridor("Mine") });
+    await see(page, "#level-title", "Mine");
+    await fillStorage(page);
+    page.on("dialog", (dialog) => dialog.accept("a much longer name.sok"));
+    await press(page, "Rename");
+    await noticed(page, "a.sok keeps its name");
     await page.reload();
     await see(page, "#level-title", "Mine");
-  }
-});
+  },
+  { only: "server" },
+);
+
+test(
+  "a storage that is cleared, here or in another tab, is said and filled again",
+  async (page, server) => {
+    // Without the secret, the browser has the only copy.
+    const { origin } = new URL(server.address);
+    await page.goto(origin);
+    await open(page, { "a.sok": corridor("Mine") });
+    await see(page, "#level-title", "Mine");
+    const other = await openTab(page);
+    for (const tab of [other, page]) {
+      await tab.evaluate(() => localStorage.clear());
+      await noticed(page, "The browser's storage was cleared");
+      await other.close();
+      await page.reload();
+      await see(page, "#level-title", "Mine");
+    }
+  },
+  { only: "server" },
+);
 
 test("each tab stays on its own file and level, and follows a rename", async (page) => {
   await open(page, { "mine.sok": TWO });

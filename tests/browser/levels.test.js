@@ -130,7 +130,7 @@ test(
       });
       assert.equal((await downloaded(page, "Download plan")).trim(), printed.trim());
     }
-    await page.locator("#picture-kind").selectOption("strip.svg");
+    await shown(page, ".pictures select").selectOption("strip.svg");
     const output = `${mkdtempSync(`${tmpdir()}/sitcalc-`)}/strip.svg`;
     execFileSync(SITCALC, ["draw", "levels/first.xsb", SOLUTION, "--view", "strip", "--output", output]);
     assert.equal(await downloaded(page, "Download picture"), readFileSync(output, "utf8"));

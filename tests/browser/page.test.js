@@ -20,25 +20,29 @@ const CORRIDOR = "######\n#@$ .#\n######\n";
 const sample = (version) => JSON.parse(readFileSync(`tests/browser/storage-${version}.json`, "utf8"));
 const LATER_FORMAT = { "sitcalc:version": "3", "sitcalc:file:examples/starter.pl": "later" };
 
-test("text and moves survive a reload and a restart of the server", async (page, server) => {
-  await open(page, { "mine.xsb": `Mine\n\n${CORRIDOR}` });
-  await see(page, "#level-title", "Mine");
-  await type(page, "r");
-  await see(page, ".place", "1 / 1");
-  await visit(page, "Axioms");
-  await shown(page, "textarea").fill("% mein Text: äöü ✓\n");
-  await page.reload();
-  await see(page, ".sheet", "% mein Text: äöü ✓");
+test(
+  "text and moves survive a reload and a restart of the server",
+  async (page, server) => {
+    await open(page, { "mine.xsb": `Mine\n\n${CORRIDOR}` });
+    await see(page, "#level-title", "Mine");
+    await type(page, "r");
+    await see(page, ".place", "1 / 1");
+    await visit(page, "Axioms");
+    await shown(page, "textarea").fill("% mein Text: äöü ✓\n");
+    await page.reload();
+    await see(page, ".sheet", "% mein Text: äöü ✓");
 
-  await page.goto("about:blank");
-  await server.stop();
-  const next = await server.again([], server.port);
-  await page.goto(`${next.address}#axioms`);
-  await see(page, ".sheet", "% mein Text: äöü ✓");
-  await visit(page, "Levels");
-  await see(page, "#level-title", "Mine");
-  await see(page, ".place", "1 / 1");
-});
+    await page.goto("about:blank");
+    await server.stop();
+    const next = await server.again([], server.port);
+    await page.goto(`${next.address}#axioms`);
+    await see(page, ".sheet", "% mein Text: äöü ✓");
+    await visit(page, "Levels");
+    await see(page, "#level-title", "Mine");
+    await see(page, ".place", "1 / 1");
+  },
+  { only: "server" },
+);
 
 async function seeSample(page) {
   await see(page, "#level-title", "Level 2: Second");

@@ -1,19 +1,38 @@
-// A server of its own and a page in Chromium or Firefox, for a test or a benchmark.
+// A back end and a page in Chromium or Firefox, for a test or a benchmark.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { readFile, rm } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 export const SITCALC = resolve(process.env.SITCALC ?? "target/debug/sitcalc");
+/** The folder that `cargo site` has made. If it is given, the tests use it instead of `sitcalc serve`. */
+export const SITE = process.env.SITCALC_SITE;
 
+const SITE_PATH = "/course/tools/";
+const MEDIA_TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 const PATIENCE_MS = 20_000;
 const SCRATCH = mkdtempSync(join(tmpdir(), "sitcalc-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
@@ -62,19 +81,39 @@ export async function serve(files = [], port = 0, { cwd, data = scratch() } = {}
   return { address, port: new URL(address).port, stop: () => (child.kill(), ended) };
 }
 
+/** Serves the static workbench from a sub-folder, as plain files and with no header of note. */
+export async function host(folder = SITE) {
+  const server = createServer(async ({ url }, response) => {
+    const name = url.startsWith(SITE_PATH) ? url.slice(SITE_PATH.length) || "index.html" : "";
+    const bytes = await readFile(join(folder, name)).catch(() => null);
+    const type = MEDIA_TYPES[extname(name)] ?? "application/octet-stream";
+    response.writeHead(bytes ? 200 : 404, { "Content-Type": type }).end(bytes);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const stop = () => server.close().closeAllConnections();
+  return { address: `http://127.0.0.1:${server.address().port}${SITE_PATH}`, stop };
+}
+
+/** The static workbench has no command line, so a test's level file is one that the browser has kept. */
+function storageWith([file]) {
+  return { [`sitcalc:file:${file}`]: readFileSync(file, "utf8"), "sitcalc:levels": JSON.stringify({ file }) };
+}
+
 /**
  * Gives a `test` whose body gets a fresh page, and fails if the console has an error.
  * With `disk`, the server runs in a scratch folder of these files. `server.again` starts another for the same user.
+ * A test is for both back ends, unless it has `disk`, or `only` says "server" or "site".
  */
 export function scenarios() {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser.close());
-  return (name, body, { files, disk, storage = {}, ...options } = {}) =>
+  return (name, body, { files, disk, only = disk && "server", storage = {}, ...options } = {}) => {
+    if (only === (SITE ? "server" : "site")) return;
     test(name, async (t) => {
       const [folder, data] = [disk && scratch(disk), scratch()];
       const start = async (files, port = 0, cwd = folder) => {
-        const server = await serve(files, port, { cwd, data });
+        const server = await (SITE ? host() : serve(files, port, { cwd, data }));
         t.after(server.stop);
         return server;
       };
@@ -84,7 +123,9 @@ export function scenarios() {
         hasRestarted = true;
         return start(...options);
       };
-      const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value }));
+      const localStorage = Object.entries({ ...(SITE && files && storageWith(files)), ...storage }).map(
+        ([name, value]) => ({ name, value }),
+      );
       const storageState = { origins: [{ origin: new URL(server.address).origin, localStorage }] };
       const context = await browser.newContext({
         viewport: { width: 1400, height: 900 },
@@ -103,6 +144,7 @@ export function scenarios() {
         [],
       );
     });
+  };
 }
 
 /** In the view that is shown. */

@@ -1,6 +1,6 @@
 //! A diagnosis for people.
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use crate::check::{Diagnosis, EveryInstance, Finding};
 use crate::diagnostic::Severity;
@@ -92,13 +92,17 @@ fn tally(diagnosis: &Diagnosis, palette: Palette) -> String {
     let mut parts: Vec<String> = [Severity::Error, Severity::Warning].into_iter().filter_map(count).collect();
     // An error is an answer, however little was checked.
     if diagnosis.count(Severity::Error) == 0 {
-        parts.extend(diagnosis.caveat().map(|caveat| palette.paint(&caveat, Color::Yellow)));
+        parts.extend(diagnosis.caveat().map(|caveat| palette.paint(&caveat, AnsiColor::BrightYellow)));
     }
-    if parts.is_empty() { palette.paint("no errors, no warnings", Color::Green) } else { parts.join(", ") }
+    if parts.is_empty() {
+        palette.paint("no errors, no warnings", AnsiColor::BrightGreen)
+    } else {
+        parts.join(", ")
+    }
 }
 
-fn colour(severity: Severity) -> Color {
-    [Color::Red, Color::Yellow, Color::Cyan][severity as usize]
+fn colour(severity: Severity) -> AnsiColor {
+    [AnsiColor::BrightRed, AnsiColor::BrightYellow, AnsiColor::BrightCyan][severity as usize]
 }
 
 pub fn finding(finding: &Finding, palette: Palette) -> String {

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 use std::time::{Duration, SystemTime};
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use crate::cli::Exit;
 use crate::cli::console::Console;
@@ -123,7 +123,7 @@ impl GameSession<'_> {
             printable(&format!("{} to move.", self.name_of(*player)))
         } else {
             let result = picture::result(&scoreboard(&self.record).unwrap_or_default());
-            self.console.paint(&format!("Game over: {result}."), Color::Green)
+            self.console.paint(&format!("Game over: {result}."), AnsiColor::BrightGreen)
         };
         self.console.print(&format!("\n{board}\n{status}\n"));
     }

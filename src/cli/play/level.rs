@@ -1,7 +1,7 @@
 //! A level, played key by key under the axioms.
 
+use anstyle::AnsiColor;
 use crossterm::event::{KeyCode, KeyModifiers};
-use crossterm::style::Color;
 
 use super::screen::{Frame, Screen};
 use crate::cli::Exit;
@@ -106,15 +106,17 @@ impl LevelSession<'_> {
         let pushes = steps.iter().filter(|step| step.is_push).count();
         let mut notes = vec![(plan_length(steps.len(), pushes), None), (news.to_owned(), None)];
         if game.simulator.is_at_goal()? {
-            notes.push(("Solved! The goal holds.".into(), Some(Color::Green)));
+            notes.push(("Solved! The goal holds.".into(), Some(AnsiColor::BrightGreen)));
         }
         if let Some(reason) = &game.deadlock {
-            notes.push((format!("Deadlock: {reason}. Press u to undo."), Some(Color::Red)));
+            notes.push((format!("Deadlock: {reason}. Press u to undo."), Some(AnsiColor::BrightRed)));
         }
-        notes.extend(board::legend(&level).into_iter().take(6).map(|line| (line, Some(Color::DarkGrey))));
+        notes.extend(
+            board::legend(&level).into_iter().take(6).map(|line| (line, Some(AnsiColor::BrightBlack))),
+        );
         let others = if self.puzzles.len() > 1 { "n next  p previous  " } else { "" };
         let keys = format!("arrows move  u undo  r restart  h hint  {others}q quit");
-        notes.push((keys, Some(Color::DarkGrey)));
+        notes.push((keys, Some(AnsiColor::BrightBlack)));
         let focus = (level.agent % level.width, level.agent / level.width);
         let frame =
             Frame { heading: heading(puzzle, false), rows: level.draw(&game.agents()?), focus, notes };

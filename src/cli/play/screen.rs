@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use anstyle::AnsiColor;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use crossterm::style::{Color, Print};
+use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
@@ -33,7 +34,7 @@ pub struct Frame {
     pub rows: Vec<String>,
     /// The column and row that stay in view when the board does not fit.
     pub focus: (usize, usize),
-    pub notes: Vec<(String, Option<Color>)>,
+    pub notes: Vec<(String, Option<AnsiColor>)>,
 }
 
 impl Screen {

@@ -2,7 +2,7 @@
 
 use std::io::stdin;
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use crate::cli::Exit;
 use crate::cli::console::Console;
@@ -57,7 +57,7 @@ fn take_lines(play: &mut TheoryPlay, console: &Console) -> Result<(), Stop> {
 /// Lists the actions that are possible, and gives those that have got a number.
 fn offer_actions(play: &mut TheoryPlay, console: &Console) -> Result<Vec<String>, Stop> {
     if play.is_at_goal()? {
-        console.print(&format!("\n{}\n", console.paint("The goal holds.", Color::Green)));
+        console.print(&format!("\n{}\n", console.paint("The goal holds.", AnsiColor::BrightGreen)));
     }
     let mut actions = play.possible_actions()?;
     console.print(&format!(

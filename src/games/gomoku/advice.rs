@@ -1,7 +1,5 @@
 //! The engine's move, and in words the threat that it makes or meets. A win is claimed only on a proof.
 
-use std::time::Instant;
-
 use super::board::GomokuBoard;
 use super::clock::share;
 use super::engine::GomokuEngine;
@@ -10,6 +8,7 @@ use super::proof::{ThreatKinds, ThreatVerdict};
 use super::rating::Threat;
 use super::shape::Shape;
 use super::square::{DIRECTIONS, GomokuSquare, SquareSet};
+use crate::clock::Instant;
 use crate::text::listed;
 
 /// One of so many parts of the time is kept for finding the reason.

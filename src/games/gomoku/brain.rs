@@ -1,13 +1,12 @@
 //! The Gomocup protocol: a line in, and its answer out.
 
-use std::time::Instant;
-
 use super::board::GomokuBoard;
 use super::engine::GomokuEngine;
 use super::settings::GomocupSettings;
 use super::shape::WinRule;
 use super::side::{SIDES, Side};
 use super::square::GomokuSquare;
+use crate::clock::Instant;
 use crate::text::printable;
 
 /// The supported rules treat both colours alike, so the brain takes its stones for black ones.

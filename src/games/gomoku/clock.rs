@@ -1,6 +1,6 @@
 //! A deadline that is cheap to ask about.
 
-use std::time::Instant;
+use crate::clock::Instant;
 
 /// The time is read once in so many positions.
 const STRIDE: u32 = 128;

@@ -1,7 +1,5 @@
 //! The player: it takes a five, blocks one, plays a proven win, or else searches.
 
-use std::time::Instant;
-
 use super::board::GomokuBoard;
 use super::clock::{Clock, share};
 use super::proof::{ProofTable, ThreatKinds, ThreatProver, ThreatVerdict};
@@ -10,6 +8,7 @@ use super::search::{GomokuSearch, SearchEntry};
 use super::square::GomokuSquare;
 use super::table::TranspositionTable;
 use super::tactics::WIN;
+use crate::clock::Instant;
 use crate::watch;
 
 /// The most that the tables take.

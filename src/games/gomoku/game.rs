@@ -1,7 +1,5 @@
 //! Gomoku behind the interface that all games share. A move is a place in the list of empty squares.
 
-use std::time::Instant;
-
 use smallvec::smallvec;
 
 use super::board::GomokuBoard;
@@ -9,6 +7,7 @@ use super::engine::GomokuEngine;
 use super::shape::WinRule;
 use super::side::{SIDES, Side};
 use super::square::GomokuSquare;
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::games::game::{Advice, DRAW, Game, LOSS, Player, Turn, WIN, words};
 use crate::games::picture::{GamePicture, PictureSquare, Piece};

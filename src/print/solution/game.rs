@@ -1,6 +1,6 @@
 //! A game's result for people.
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use super::numbered_lines;
 use crate::games::{DRAW, LOSS, WIN};
@@ -16,7 +16,7 @@ pub fn solved(plan: &Plan, analysis: &GameAnalysis, palette: Palette) -> String 
         text += &line(index, (analysis.players > 1).then_some(mover));
     }
     text.extend(analysis.picture.iter().map(|board| format!("\n{}", picture::draw(board, palette))));
-    let solved = palette.paint("Solved", Color::Green);
+    let solved = palette.paint("Solved", AnsiColor::BrightGreen);
     let first = printable(&analysis.first);
     let score = analysis.score.unwrap_or(LOSS);
     let length = counted(plan.moves(), "move");

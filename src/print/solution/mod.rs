@@ -4,8 +4,7 @@ mod game;
 mod json;
 mod text;
 
-use clap::ValueEnum;
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 use serde::Deserialize;
 
 use super::{Palette, json_line};
@@ -16,7 +15,8 @@ use crate::tasks::{Outcome, Plan, Puzzle, Solution};
 use crate::text::{counted, printable};
 
 /// The kind of plan, as the command line and the workbench name it.
-#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum OptimizeChoice {
     /// Fewest actions where a fixed amount of work proves it, or else the shortest plan found
@@ -50,7 +50,8 @@ impl From<OptimizeChoice> for Optimize {
 }
 
 /// A format for the results of `solve`.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// The board, the numbered actions and what is proven
     Text,
@@ -145,7 +146,8 @@ pub fn numbered_lines(
     let digits = actions.len().to_string().len();
     let widest = actions.iter().map(|action| action.chars().count()).max().unwrap_or(0).min(60);
     move |index, remark| {
-        let remark = remark.map(|remark| palette.paint(&format!("% {}", printable(remark)), Color::DarkGrey));
+        let remark =
+            remark.map(|remark| palette.paint(&format!("% {}", printable(remark)), AnsiColor::BrightBlack));
         let line =
             format!("  {:digits$}  {:widest$}  {}", index + 1, actions[index], remark.unwrap_or_default());
         format!("{}\n", line.trim_end())

@@ -1,6 +1,6 @@
 //! Results for people: a level with its plan.
 
-use crossterm::style::Color;
+use anstyle::AnsiColor;
 
 use super::{Printout, game, numbered_lines};
 use crate::print::{Palette, board};
@@ -13,7 +13,7 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
     let mut text = format!("\n{heading}\n");
     if let Outcome::Invalid(_) = solution.outcome {
         // The cause goes to standard error, with its source line.
-        return format!("{text}{}.\n", palette.paint(status.label, Color::Red));
+        return format!("{text}{}.\n", palette.paint(status.label, AnsiColor::BrightRed));
     }
     if let Some(plan) = solution.plan().filter(|_| solution.was_saved) {
         return format!("{text}Skipped, since the file has {}\n", summary(plan));
@@ -25,12 +25,12 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
     let positions = counted(solution.expanded as usize, "position");
     let effort = format!("{positions} searched in {}.", duration(solution.elapsed));
     if let Some(analysis @ GameAnalysis { obstacle: Some(obstacle), .. }) = &solution.game {
-        let label = palette.paint("No answer", Color::Yellow);
+        let label = palette.paint("No answer", AnsiColor::BrightYellow);
         return format!("{text}\n{label}: {obstacle}.\n{}", game::unsolved(analysis));
     }
     let Outcome::Solved(plan) = &solution.outcome else {
         let reason = printable(status.reason.as_deref().unwrap_or_default());
-        text += &format!("\n{}: {reason}.\n", palette.paint(status.label, Color::Red));
+        text += &format!("\n{}: {reason}.\n", palette.paint(status.label, AnsiColor::BrightRed));
         text.extend(status.bound.iter().map(|bound| format!("Proven: {bound}.\n")));
         if let Some(plan) = solution.best.as_ref().filter(|plan| plan.steps.is_some()) {
             text += &format!("The best plan found has {}\n", summary(plan));
@@ -41,7 +41,7 @@ pub fn level(printout: &Printout, with_boards: bool, palette: Palette) -> String
     if let Some(analysis) = &solution.game {
         return format!("{text}{} {effort}\n", game::solved(plan, analysis, palette));
     }
-    let solved = palette.paint("Solved", Color::Green);
+    let solved = palette.paint("Solved", AnsiColor::BrightGreen);
     if plan.moves() == 0 {
         let why = match plan.boards {
             None => "every crate starts on a target",

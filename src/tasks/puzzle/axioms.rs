@@ -1,9 +1,10 @@
 //! The axioms that levels are played by: the built-in ones, or those of a file.
 
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::File;
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::files::FileLocation;
 use crate::logic::Functor;

@@ -4,7 +4,7 @@ mod confirm;
 mod engine;
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(super) use self::confirm::confirm;
 use super::instance::Instance;
@@ -15,6 +15,7 @@ use super::solution::{Outcome, Plan, Solution};
 #[cfg(feature = "games")]
 use super::{game::solve_game, game_analysis::GameAnalysis};
 use crate::check::ProvedSokoban;
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Error};
 use crate::kb::GroundTheory;
 use crate::logic::Term;

@@ -145,7 +145,7 @@ type Routes = {
   backup: [{ profile: string; changes: BackedChange[] }, { conflicts: Backed[] }];
   restore: [{ profile: string }, { records: Backed[] }];
   examples: [object, { files: Given[] }];
-  decode: [Blob, { text: string; editable?: string; bytes: string | null }];
+  decode: [ArrayBuffer, { text: string; editable?: string; bytes: string | null }];
   encode: [{ bytes: string; text: string }, { bytes: string }];
   levels: [{ source: Source }, { levels: Listed[]; warnings: string[]; read: string[] }];
   walk: [Subject & { past?: string[]; next?: Order[] }, Walked];
@@ -165,3 +165,23 @@ type Routes = {
   game: [GameRules & GameQuestion, Game];
   think: [GameRules & { past: string[]; seconds: number }, { move: string; reason: string | null }];
 };
+
+/** What a back end does: it takes a request's body, and gives the line that answers it. */
+type Exchange = (
+  route: keyof Routes,
+  body: Uint8Array<ArrayBuffer>,
+  signal?: AbortSignal,
+  onProgress?: (positions: number) => void,
+) => Promise<string>;
+/** What a Web Worker tells the page: a line of its answer, or how its work has ended. */
+type WorkerReport = { line: string } | { end: "answered" | "stack" | "trap" };
+
+/** TypeScript's own library lacks this. Its trusted address is taken wherever a string is. */
+interface Window {
+  trustedTypes?: {
+    createPolicy(
+      name: string,
+      rules: { createScriptURL(): string },
+    ): { createScriptURL(url: string): string };
+  };
+}

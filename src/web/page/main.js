@@ -13,6 +13,8 @@ import { keepHistories } from "./files/undo.js";
 import { GamesView } from "./games/view.js";
 import { messageOf } from "./jobs.js";
 import { LevelsView } from "./levels/view.js";
+import { fromFragment, isLink } from "./links/fragment.js";
+import { shelveLink } from "./links/sharing.js";
 import { notify, offer } from "./notice.js";
 
 /** @typedef {"levels" | "axioms" | "games"} ViewName */
@@ -50,10 +52,6 @@ function show(view, file) {
   if (file || !begun.has(view)) views[view].open(file);
   else if (view === "axioms") views.axioms.resume();
   begun.add(view);
-}
-
-function viewInAddress() {
-  return VIEW_NAMES.find((name) => location.hash === `#${name}`);
 }
 
 /**
@@ -106,10 +104,33 @@ async function paste(text) {
   else offer(`The pasted text has no level, and cannot be replayed. ${reason}`, { "Keep it as a file": add });
 }
 
+/** @param {string} address */
+async function followLink(address) {
+  try {
+    const link = shelveLink(await fromFragment(address), shelf);
+    const view = link.theory ? "axioms" : "levels";
+    const file = link.theory || link.level;
+    if (link.theory) views.axioms.adoptSettings(link);
+    if (link.theory && link.level) show("levels", link.level);
+    views[view].stage.expect(file, link);
+    show(view, file);
+  } catch (error) {
+    notify(`The link cannot be opened: ${messageOf(error)}.`);
+    show(current);
+  }
+}
+
+/** @param {ViewName} fallback The view for an address that names none. */
+function followAddress(fallback) {
+  if (isLink(location.hash)) followLink(location.hash);
+  else show(VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? fallback);
+}
+
 /** @param {DataTransfer | null} data */
 function take(data) {
   const text = data?.getData("text/plain") ?? "";
   if (data?.files.length) open(data.files);
+  else if (isLink(text)) followLink(text);
   else if (text.trim()) paste(text.replace(/\r\n?/g, "\n"));
 }
 
@@ -119,12 +140,12 @@ function begin() {
   const isNew = recall("served", { names: [""] }).names.join() !== named.join();
   remember("served", { names: named });
   if (isNew) named.toReversed().forEach((file) => remember(viewFor(file), { file }));
-  show(viewInAddress() ?? viewFor(named.at(0) ?? ""));
+  followAddress(viewFor(named.at(0) ?? ""));
 }
 
 const picker = find("#open", HTMLInputElement);
 picker.addEventListener("change", () => (open(picker.files), (picker.value = "")));
-addEventListener("hashchange", () => show(viewInAddress() ?? current));
+addEventListener("hashchange", () => followAddress(current));
 addEventListener("paste", (event) => takesKeys(event.target) || take(event.clipboardData));
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

@@ -18,9 +18,10 @@ export function notify(text) {
  * Shows a notice with buttons, any of which takes it away. So does the function that this gives.
  * @param {string} text
  * @param {Record<string, () => unknown>} actions By label.
+ * @param {HTMLElement} [field] Stands between the text and the buttons.
  */
-export function offer(text, actions) {
-  const notice = html("p", {}, html("span", { class: "wide" }, text));
+export function offer(text, actions, field) {
+  const notice = html("p", {}, html("span", { class: "wide" }, text), field);
   for (const [label, act] of Object.entries({ ...actions, Dismiss: actions.Dismiss ?? (() => {}) })) {
     const click = () => {
       notice.remove();

@@ -1,11 +1,10 @@
 //! A game after some moves, and the computer's next.
 
-use std::time::SystemTime;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Request, messages};
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::games::gomoku::{Gomoku, WinRule};
 use crate::games::{GamePicture, GameRules, Gesture, Record, Turn, advise, gestures, winning_line};
@@ -93,7 +92,7 @@ pub fn think(request: &Request) -> Answer {
         return Err(Error::new("past", illegal).into());
     }
     let time = JobClass::Analysis.time(seconds.unwrap_or(1.0));
-    let advice = advise(&mut record, time, hash_of(SystemTime::now()), &JobClass::Analysis.pool())?;
+    let advice = advise(&mut record, time, hash_of(Instant::now()), &JobClass::Analysis.pool())?;
     let advice = advice.ok_or_else(|| Error::new("past", "the game is over"))?;
     Ok(json_line(&json!({ "move": record.game().name(advice.choice), "reason": advice.reason })))
 }

@@ -1,8 +1,11 @@
 //! What each route answers. A request is a JSON object, and an answer is a line of JSON.
 
+#[cfg(feature = "server")]
 mod backup;
 mod check;
+#[cfg(feature = "server")]
 mod disk;
+#[cfg(feature = "pictures")]
 mod draw;
 mod files;
 mod game;
@@ -46,6 +49,7 @@ impl From<Error> for RouteError {
 }
 
 /// These read or write the disk, and so are only for whoever has the secret.
+#[cfg(feature = "server")]
 const DISK_ROUTES: &[Route] = &[
     Route { name: "files", class: JobClass::Quick, answer: disk::files },
     Route { name: "stamps", class: JobClass::Quick, answer: disk::stamps },
@@ -55,17 +59,15 @@ const DISK_ROUTES: &[Route] = &[
 ];
 
 /// These know only what a request brings.
-const OPEN_ROUTES: &[Route] = &[
+pub const OPEN_ROUTES: &[Route] = &[
     Route { name: "examples", class: JobClass::Quick, answer: files::examples },
     Route { name: "decode", class: JobClass::Quick, answer: files::decode },
     Route { name: "encode", class: JobClass::Quick, answer: files::encode },
     Route { name: "levels", class: JobClass::Quick, answer: levels::levels },
     Route { name: "walk", class: JobClass::Quick, answer: walk::walk },
     Route { name: "deadlock", class: JobClass::Analysis, answer: walk::deadlock },
-    Route { name: "solve", class: JobClass::Search, answer: solve::solve },
     Route { name: "print", class: JobClass::Quick, answer: solve::print },
     Route { name: "record", class: JobClass::Quick, answer: solve::record },
-    Route { name: "draw", class: JobClass::Analysis, answer: draw::draw },
     Route { name: "check", class: JobClass::Analysis, answer: check::check },
     Route { name: "reading", class: JobClass::Quick, answer: reading::reading },
     Route { name: "query", class: JobClass::Analysis, answer: check::query },
@@ -75,9 +77,17 @@ const OPEN_ROUTES: &[Route] = &[
     Route { name: "think", class: JobClass::Analysis, answer: game::think },
 ];
 
+/// So do these. The static workbench loads them only when they are needed, since fast code for them is large.
+#[cfg(feature = "pictures")]
+pub const HEAVY_ROUTES: &[Route] = &[
+    Route { name: "solve", class: JobClass::Search, answer: solve::solve },
+    Route { name: "draw", class: JobClass::Analysis, answer: draw::draw },
+];
+
+#[cfg(feature = "server")]
 impl Route {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        DISK_ROUTES.iter().chain(OPEN_ROUTES)
+        DISK_ROUTES.iter().chain(OPEN_ROUTES).chain(HEAVY_ROUTES)
     }
 
     pub fn touches_disk(&self) -> bool {
@@ -121,6 +131,7 @@ pub fn error_line(message: &str) -> String {
 }
 
 /// A hash of some contents, in hexadecimal.
+#[cfg(feature = "server")]
 fn digest(bytes: &[u8]) -> String {
     sha1_smol::Sha1::from(bytes).digest().to_string()
 }

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, PositionRequest, Request, messages};
+use crate::clock::Instant;
 use crate::diagnostic::Error;
 use crate::print::solution::{Format, OptimizeChoice, Printout, Status, unfinished_sok};
 use crate::print::{Palette, heading, json_line};

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 use smallvec::SmallVec;
 
 use super::cpu;
+use crate::logic::with_stack_of;
 use crate::sokoban::Direction;
 
 /// Sets of up to this many words are only used for rows shorter than a word, which makes shifts cheap.
@@ -15,7 +16,7 @@ const STACK_PER_WORD: usize = 16 << 10;
 
 /// Runs a search on a stack that is large enough for its cell sets. The search must not be inlined.
 pub fn with_stack<const N: usize, T>(search: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(N * STACK_PER_WORD, N * STACK_PER_WORD, search)
+    with_stack_of(N * STACK_PER_WORD, N * STACK_PER_WORD, search)
 }
 
 /// A set of cells, with one bit for each cell of the grid.

@@ -5,14 +5,16 @@ import { find, html, onClick, refill, say } from "../dom.js";
 import { Chooser } from "../files/chooser.js";
 import { Editor } from "../files/editor.js";
 import { baseName, isDocument, isGame, isPddl, isTheory, stem } from "../files/names.js";
-import { recall, remember } from "../files/storage.js";
+import { kept, recall, remember } from "../files/storage.js";
 import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
 import { readLevels } from "../levels/progress.js";
+import { share } from "../links/sharing.js";
 import { notify } from "../notice.js";
-import { StoredBookmark } from "../stage/attempts.js";
+import { BLANK, StoredBookmark } from "../stage/attempts.js";
 import { Inspector } from "../stage/inspector.js";
 import { Offers } from "../stage/offers.js";
+import { offerPictures } from "../stage/pictures.js";
 import { Stage } from "../stage/stage.js";
 import { Walker } from "../stage/walker.js";
 import { counted, planOf } from "../words.js";
@@ -22,6 +24,7 @@ import { Query } from "./query.js";
 import { Reading } from "./reading.js";
 import { Twin } from "./twin.js";
 /** @import { Shelf } from "../files/shelf.js" */
+/** @import { Link } from "../links/fragment.js" */
 
 const STARTER = "examples/starter.pl";
 const STARTER_IN_LOGIC = "examples/starter.fol";
@@ -78,6 +81,8 @@ export class AxiomsView {
     new Offers(find("#attempts", HTMLElement), this.#walker, this.stage);
     this.#editor.onFinding = (finding) => this.#demonstrate(finding);
     new Inspector(find(".inspector", HTMLElement, this.#root), this.#walker);
+    offerPictures(find(".pictures", HTMLElement, this.#root), this.#walker, this.stage);
+    onClick(".share", () => this.#share(), this.#root);
     find("#axiom-stage .show-names input", HTMLInputElement).checked = true;
     onClick("#new-theory", () => {
       this.open(shelf.add("theory.pl", SKELETON));
@@ -94,6 +99,15 @@ export class AxiomsView {
   /** @param {string} [name] */
   open(name = recall("axioms", { file: STARTER }).file) {
     this.#chooser.choose(this.#shelf.has(name) ? name : STARTER);
+  }
+
+  /**
+   * Gives a link's theory the settings that it had, unless the user has made their own.
+   * @param {Link} link
+   */
+  adoptSettings({ theory, level, against }) {
+    if (kept(`checking:${theory}`) === null)
+      remember(`checking:${theory}`, { against, where: level ? "level" : "" });
   }
 
   /** The files and the open level may have changed while another view was shown. */
@@ -286,6 +300,14 @@ export class AxiomsView {
       this.#walker.open({ source: source ?? this.#source(this.#isOnLevel) }, null);
     }
     this.stage.present(planOf(actions));
+  }
+
+  #share() {
+    const { source } = this.#walker.subject ?? {};
+    const level = this.#source(this.#isOnLevel).axioms ? this.#openLevel() : undefined;
+    // The steps on another instance mean nothing on this one.
+    const bookmark = source?.file === OTHER_INSTANCE ? BLANK : this.#walker.bookmark;
+    share({ theory: this.#chooser.name, level, against: this.#settings().against }, bookmark, this.#shelf);
   }
 
   async #writeReport() {

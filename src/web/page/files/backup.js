@@ -2,7 +2,9 @@
 //
 // Beside each key, `sent:KEY` has the stamp of the text that both sides last had. That tells which side has changed.
 
-import { Unreachable, askOnce, hasSecret } from "../api.js";
+import { askOnce } from "../api.js";
+import { reachesDisk } from "../backend.js";
+import { Unreachable } from "../backends/unreachable.js";
 import { coalesced, messageOf } from "../jobs.js";
 import { notify } from "../notice.js";
 import { fingerprint } from "./hashes.js";
@@ -88,7 +90,7 @@ export function restore() {
  * @param {() => Promise<void>} job
  */
 async function inTurn(job) {
-  if (!hasSecret()) return;
+  if (!reachesDisk()) return;
   try {
     await navigator.locks.request("sitcalc:backup", job);
   } catch (error) {
@@ -197,6 +199,6 @@ function writer() {
 local.onChange(backUp);
 addEventListener("focus", coalesced(restore));
 addEventListener("pagehide", () => {
-  const changes = hasSecret() ? nextChanges() : [];
+  const changes = reachesDisk() ? nextChanges() : [];
   if (changes.length) navigator.sendBeacon("api/backup", JSON.stringify({ profile: profile(), changes }));
 });

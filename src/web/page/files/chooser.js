@@ -142,7 +142,7 @@ export class Chooser {
       if (await save(this.#shelf, name)) say(this.#state, `Saved ${baseName(name)}.`, "good");
     } else if (this.#shelf.has(name)) {
       notify(
-        `${name} is not a file that sitcalc serve was given. The workbench keeps your text, and Download writes it to a file.`,
+        `${name} is no file on disk that this page may write. The workbench keeps your text, and Download writes it to a file.`,
       );
     }
   }

@@ -1,6 +1,8 @@
 // Keeps the served files in step with the disk: saves them, and notices when they change there.
 
-import { Unreachable, askOnce, hasSecret } from "../api.js";
+import { askOnce } from "../api.js";
+import { reachesDisk } from "../backend.js";
+import { Unreachable } from "../backends/unreachable.js";
 import { coalesced, messageOf } from "../jobs.js";
 import { notify, offer } from "../notice.js";
 import { earlierName } from "./shelf.js";
@@ -18,14 +20,19 @@ const conflicting = new Set();
 /** @type {Map<string, () => void>} By message: withdraws an error that the server told with the files. */
 const errors = new Map();
 
-/** The files that the page starts with. Without the secret, those are the examples. */
+/** The files that the page starts with. Without the disk, those are the examples. */
 export async function givenFiles() {
   try {
-    if (hasSecret()) return await readAll();
+    if (reachesDisk()) return await readAll();
   } catch (error) {
     if (!(error instanceof Unreachable)) notify(messageOf(error));
   }
-  return (await askOnce("examples", {}).catch(() => ({ files: [] }))).files;
+  try {
+    return (await askOnce("examples", {})).files;
+  } catch (error) {
+    if (!(error instanceof Unreachable)) notify(messageOf(error));
+    return [];
+  }
 }
 
 /** @param {Shelf} shelf */
@@ -35,7 +42,7 @@ export function watchDisk(shelf) {
   if (!errors.size && !shelf.names().some((name) => shelf.isServed(name))) return;
   const poll = coalesced(async () => {
     // The next round tries again, and a server that is away has its own notice.
-    if (hasSecret() && !document.hidden) await refresh(shelf).catch(() => {});
+    if (reachesDisk() && !document.hidden) await refresh(shelf).catch(() => {});
   });
   setInterval(poll, POLL_MS);
   addEventListener("focus", poll);

@@ -1,5 +1,6 @@
 // Texts by key, held in memory and written through to the browser's storage, which may be full, cleared or missing.
 
+import { reachesDisk } from "../backend.js";
 import { notify } from "../notice.js";
 import { checksum } from "./hashes.js";
 
@@ -71,7 +72,10 @@ function open() {
     // The browser's settings forbid it.
   }
   if (!storage) {
-    notify("This browser lets the page store nothing. Only sitcalc serve keeps your work, while it runs.");
+    const outlook = reachesDisk()
+      ? "Only sitcalc serve keeps your work, while it runs."
+      : "A reload would lose your work, so download it.";
+    notify(`This browser lets the page store nothing. ${outlook}`);
     return null;
   }
   const version = storage.getItem(VERSION_KEY);

@@ -1,6 +1,6 @@
 // What the page keeps: in the browser, with a copy on the server's side. docs/workbench.md has the format.
 
-import { hasSecret } from "../api.js";
+import { reachesDisk } from "../backend.js";
 import { notify } from "../notice.js";
 import { backUp, isBackedUp, send } from "./backup.js";
 import * as local from "./local.js";
@@ -131,7 +131,7 @@ function isAtRisk(key) {
 /** @param {string} key */
 function warnOfFullStorage(key) {
   const what = nameIn(key, "file") ?? "your latest work";
-  const outlook = hasSecret()
+  const outlook = reachesDisk()
     ? "It is kept on disk by sitcalc serve, as long as that runs."
     : "A reload would lose it, so download it.";
   notify(`The browser cannot keep ${what}: its storage is full. ${outlook} Remove files to make room.`);

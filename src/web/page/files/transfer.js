@@ -15,7 +15,7 @@ const UNDECODED_BYTE = /([\u{10fe80}-\u{10feff}])/u;
 const ACTION = /\b(move|push)\(/;
 
 /**
- * The server decodes them, so that they read as on the command line.
+ * The back end decodes them, so that they read as on the command line.
  * @param {File[]} files
  */
 export async function decoded(files) {
@@ -28,7 +28,7 @@ export async function decoded(files) {
           `the workbench takes files of up to ${FILE_BYTES >> 20} MB; the command line takes larger ones`,
         );
       }
-      const { text, editable, bytes } = await ask("decode", new Blob([await file.arrayBuffer()]));
+      const { text, editable, bytes } = await ask("decode", await file.arrayBuffer());
       opened.push({ name: file.name, text: editable ?? text, bytes: bytes ?? "" });
     } catch (error) {
       notify(`${file.name}: ${messageOf(error)}`);

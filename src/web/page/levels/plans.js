@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { find, onClick, say } from "../dom.js";
 import { refresh, save } from "../files/disk.js";
 import { isTheory, stem } from "../files/names.js";
-import { consultedBy, download, downloadFile, fromBase64 } from "../files/transfer.js";
+import { consultedBy, download, downloadFile } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
 import { Offers } from "../stage/offers.js";
 import { counted, planOf } from "../words.js";
@@ -51,10 +51,8 @@ export class Plans {
     this.#typed.addEventListener("drop", (event) => this.#insert(event, event.dataTransfer?.getData("text")));
     this.#typed.addEventListener("beforeinput", (event) => this.#insert(event, event.data));
     const format = find("#plan-format", HTMLSelectElement);
-    onClick("#download-plan", () => this.#download(this.#shownPlan(), format.value));
+    onClick("#download-plan", () => this.#download(this.#stage.shownPlan, format.value));
     onClick("#download-level", () => this.#downloadLevel());
-    const kind = find("#picture-kind", HTMLSelectElement);
-    onClick("#download-picture", () => this.#downloadPicture(kind.value));
     walker.onChange(() => this.#draw());
   }
 
@@ -82,15 +80,9 @@ export class Plans {
     if (isWantedNow) this.#stage.present(plan, from, { title: FOUND });
   }
 
-  /** A replay counts whole, wherever it stands. Of the user's own moves, those that are undone do not count. */
-  #shownPlan() {
-    const { timeline, isPlayed } = this.#walker;
-    return timeline?.actions(isPlayed && !this.#stage.isPlaying ? timeline.at : Infinity) ?? [];
-  }
-
   #draw() {
     const { subject, title, timeline, endsAtGoal } = this.#walker;
-    const { length } = this.#shownPlan();
+    const { length } = this.#stage.shownPlan;
     const summary = length ? `${title}: ${counted(length, "action")}.` : "No plan is on the board.";
     say(find("#plan-summary", HTMLElement), summary);
     const isSolution = endsAtGoal && length > 0 && length === timeline?.steps.length;
@@ -144,25 +136,9 @@ export class Plans {
     }
   }
 
-  /** @param {string} kind A view and a format, such as `strip.png`. */
-  async #downloadPicture(kind) {
-    const { subject, timeline } = this.#walker;
-    if (!subject || !timeline) return;
-    const { source } = subject;
-    const [view, format] = kind.split(".");
-    const past = view === "end" ? timeline.actions(timeline.at) : this.#shownPlan();
-    try {
-      const { bytes } = await ask("draw", { source, past, format, view, dead: this.#stage.showsDeadSquares });
-      download(`${stem(source.file)}-${source.level}.${format}`, fromBase64(bytes));
-      say(this.#status, "");
-    } catch (error) {
-      say(this.#status, messageOf(error), "error");
-    }
-  }
-
   /** Puts the plan into the file's text, and saves a served file unless it has other changes. */
   async #saveSolution() {
-    const [shelf, source, past] = [this.#shelf, this.#walker.subject?.source, this.#shownPlan()];
+    const [shelf, source, past] = [this.#shelf, this.#walker.subject?.source, this.#stage.shownPlan];
     if (!source) return;
     const { file } = source;
     try {

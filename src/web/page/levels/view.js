@@ -7,7 +7,9 @@ import { baseName, mayHaveLevels } from "../files/names.js";
 import { TextPane } from "../files/pane.js";
 import { kept, recall, remember } from "../files/storage.js";
 import { Latest } from "../jobs.js";
+import { share } from "../links/sharing.js";
 import { Inspector } from "../stage/inspector.js";
+import { offerPictures } from "../stage/pictures.js";
 import { Stage } from "../stage/stage.js";
 import { Walker } from "../stage/walker.js";
 import { Designer } from "./designer.js";
@@ -52,6 +54,8 @@ export class LevelsView {
     this.#chooser = new Chooser(this.#root, shelf, mayHaveLevels, (name) => this.#show(name));
     this.#pane = new TextPane(this.#root, shelf);
     new Inspector(find(".inspector", HTMLElement, this.#root), this.#walker);
+    offerPictures(find(".pictures", HTMLElement, this.#root), this.#walker, this.stage);
+    onClick(".share", () => share({ level: this.level }, this.#walker.bookmark, shelf), this.#root);
     const designer = new Designer(
       () => this.#traced(),
       ({ name, text }) => this.open(shelf.add(name, text)),

@@ -3,6 +3,7 @@
 import { ask } from "../api.js";
 import { clamp } from "../cells.js";
 import { andMore, find, html, onClick, refill, say, stamp, takesKeys } from "../dom.js";
+import { offer } from "../notice.js";
 import { planOf } from "../words.js";
 import { Board } from "./board.js";
 import { Scene } from "./scene.js";
@@ -21,6 +22,8 @@ export class Stage {
   #slider;
   /** @type {number | undefined} */
   #timer;
+  /** @type {{ file: string, plan: string, at: number } | null} A link's plan, until its file is on the board. */
+  #linked = null;
 
   /**
    * @param {HTMLElement} host
@@ -48,6 +51,7 @@ export class Stage {
     find(".options", HTMLElement, host).addEventListener("change", () => this.#draw());
     document.addEventListener("keydown", (event) => this.#press(event));
     walker.onChange(() => this.#draw());
+    walker.onChange(() => this.#showLinked());
   }
 
   /**
@@ -75,8 +79,23 @@ export class Stage {
     this.present(text, 0, { title: "The pasted plan" });
   }
 
+  /**
+   * Shows the plan of a link as soon as its file is on the board.
+   * @param {string} file
+   * @param {{ plan: string, at: number }} link
+   */
+  expect(file, { plan, at }) {
+    this.#linked = plan ? { file, plan, at } : null;
+  }
+
   get isPlaying() {
     return this.#timer !== undefined;
+  }
+
+  /** A replay counts whole, wherever it stands. Of the user's own moves, those that are undone do not count. */
+  get shownPlan() {
+    const { timeline, isPlayed } = this.#walker;
+    return timeline?.actions(isPlayed && !this.isPlaying ? timeline.at : Infinity) ?? [];
   }
 
   get showsDeadSquares() {
@@ -91,6 +110,25 @@ export class Stage {
     clearInterval(this.#timer);
     this.#timer = undefined;
     find(".play", HTMLElement, this.#root).textContent = "Play";
+  }
+
+  /** Moves that the user has stored for the same level stay on the board, unless they ask for the link's. */
+  #showLinked() {
+    const { subject, timeline, story } = this.#walker;
+    if (!this.#linked || !subject || !timeline) return;
+    const { file, plan, at } = this.#linked;
+    if (file !== (subject.source.axioms ?? subject.source.file)) return;
+    this.#linked = null;
+    const show = () => {
+      this.pause();
+      this.#walker.follow(plan, at, { title: "The link's plan" }, () => {});
+    };
+    if (!story) return show();
+    if (story === plan) return;
+    const withdraw = offer("The link has a plan too, but the board shows the one that you had here.", {
+      "Show the link's plan": show,
+    });
+    this.#walker.signal.addEventListener("abort", withdraw);
   }
 
   #play() {

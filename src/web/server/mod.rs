@@ -1,4 +1,13 @@
-//! Listens on the loopback address, and sends each request where it belongs.
+//! The back end of `sitcalc serve`. It listens on the loopback address, and sends each request where it belongs.
+//!
+//! The server keeps no state and parses no body. It hands each request to a `worker`, a process of its own, so that
+//! no input can take the server's time or memory, and work ends when its page goes away.
+
+mod connection;
+mod guard;
+mod secret;
+mod supervisor;
+mod worker;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -10,14 +19,15 @@ use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 
-use super::assets::{PAGE, media_type};
-use super::connection::accept_all;
-use super::guard::{guard, refusal};
-use super::routes::Route;
-use super::secret::Secret;
-use super::served::ServedFiles;
-use super::supervisor::Supervisor;
+use self::connection::accept_all;
+use self::guard::{guard, refusal};
+use self::secret::Secret;
+use self::supervisor::Supervisor;
+pub use self::worker::{WORKER, work};
 use crate::diagnostic::Error;
+use crate::web::assets::{PAGE, media_type};
+use crate::web::routes::Route;
+use crate::web::served::ServedFiles;
 
 const NO_SECRET: &str = "this route touches the disk, so it needs the whole address that sitcalc serve printed \
     when it started: http://127.0.0.1:PORT/SECRET/api/NAME";
@@ -67,7 +77,9 @@ impl Server {
             router = match name {
                 // The page is also served under an outdated secret, so that it can tell the user what to do.
                 "index.html" => router.route("/", file.clone()).route("/{secret}/", file),
-                _ => router.route(&format!("/{name}"), file),
+                _ => router
+                    .route(&format!("/{name}"), file.clone())
+                    .route(&format!("/{{secret}}/{name}"), file),
             };
         }
         for route in Route::all() {

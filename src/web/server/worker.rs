@@ -5,10 +5,10 @@
 use std::io::{self, Read, Write, stdin, stdout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::job_class::JobClass;
-use super::routes::{Request, Route, RouteError, error_line, mistake_line};
-use super::served::ServedFiles;
 use crate::diagnostic::Error;
+use crate::web::job_class::JobClass;
+use crate::web::routes::{Request, Route, RouteError, error_line, mistake_line};
+use crate::web::served::ServedFiles;
 
 /// The environment variable that makes `sitcalc serve` a worker, and names its route.
 pub const WORKER: &str = "SITCALC_WORKER";

@@ -18,11 +18,11 @@ use tokio::time::{sleep, timeout};
 
 use super::connection::CLIENT_TIMEOUT;
 use super::guard::refusal;
-use super::job_class::{BODY_BYTES, JobClass, Quota};
-use super::routes::{Route, error_line};
-use super::served::ServedFiles;
 use super::worker::{ACCEPTED, REJECTED, WORKER};
 use crate::watch::Limit;
+use crate::web::job_class::{BODY_BYTES, JobClass, Quota};
+use crate::web::routes::{Route, error_line};
+use crate::web::served::ServedFiles;
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// The most bytes, over all requests, of bodies that wait for a worker.
@@ -191,8 +191,7 @@ fn ran_out_of_memory(_: ExitStatus) -> bool {
 }
 
 fn reached(class: JobClass, limit: Limit) -> HttpError {
-    let message = format!("{}; the command line can be given more", class.reached(limit, class.lifetime()));
-    (StatusCode::UNPROCESSABLE_ENTITY, message)
+    (StatusCode::UNPROCESSABLE_ENTITY, class.exceeded(limit))
 }
 
 fn too_large() -> HttpError {

@@ -1,0 +1,67 @@
+//! The back end of the static workbench: the routes as a WebAssembly module, which a Web Worker calls.
+//!
+//! A request is the route's name, a line feed and the body. The answer is lines of JSON as from the server, after one
+//! that gives the limits. `page/backends/browser.js` holds the worker to those.
+
+use serde_json::json;
+
+use super::job_class::JobClass;
+use super::routes::{self, Request, Route, RouteError, error_line, mistake_line};
+use super::served::ServedFiles;
+use crate::print::json_line;
+use crate::watch::Limit;
+
+/// Those of `core.wasm`.
+#[cfg(not(feature = "pictures"))]
+const ROUTES: &[Route] = routes::OPEN_ROUTES;
+/// Those of `heavy.wasm`.
+#[cfg(feature = "pictures")]
+const ROUTES: &[Route] = routes::HEAVY_ROUTES;
+
+// Only numbers cross, so neither side can reach the other's memory.
+#[allow(unsafe_code)]
+#[link(wasm_import_module = "worker")]
+unsafe extern "C" {
+    /// The next byte of the request, or -1 after the last.
+    safe fn read_byte() -> i32;
+    safe fn write_byte(byte: u8);
+}
+
+// SAFETY: nothing else in the module has this name.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn answer_request() {
+    // A panic cannot be caught here. It ends the module, which must first tell the cause.
+    std::panic::set_hook(Box::new(|panic| send(&error_line(&format!("an internal check failed: {panic}")))));
+    let mut bytes = std::iter::from_fn(|| u8::try_from(read_byte()).ok());
+    let name: String = bytes.by_ref().map(char::from).take_while(|&letter| letter != '\n').collect();
+    let body: Vec<u8> = bytes.collect();
+    let Some(route) = ROUTES.iter().find(|route| route.name == name) else {
+        return send(&error_line("there is no such route"));
+    };
+    send(&limits_line(route.class));
+    send(
+        &match (route.answer)(&Request { body: &body, served: &ServedFiles::default(), send_progress: send })
+        {
+            Ok(line) => line,
+            Err(RouteError::Mistake(error)) => mistake_line(&error),
+            Err(RouteError::Malformed(message)) => error_line(&message),
+        },
+    );
+}
+
+/// How long the worker may run, and what to tell the user if it runs out of time or memory.
+fn limits_line(class: JobClass) -> String {
+    json_line(&json!({ "limits": {
+        "milliseconds": class.lifetime().as_millis(),
+        "time": class.exceeded(Limit::Time),
+        // The module has one memory, which is as large as the largest quota.
+        "memory": JobClass::Search.exceeded(Limit::Memory),
+    }}))
+}
+
+fn send(line: &str) {
+    for byte in line.bytes() {
+        write_byte(byte);
+    }
+}

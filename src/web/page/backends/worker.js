@@ -1,0 +1,67 @@
+// Answers one request after another with a WebAssembly module. src/web/browser.rs is the other side of this.
+
+/** A module's memory never shrinks, so one that has grown past this is dropped. */
+const MOST_KEPT_BYTES = 128 * 2 ** 20;
+const LINE_FEED = 10;
+
+/** @typedef {{ answer_request: () => void, memory: WebAssembly.Memory }} Core */
+
+/** @type {Map<string, Core>} By file. */
+const cores = new Map();
+let request = new Uint8Array();
+let bytesRead = 0;
+let line = new Uint8Array(2 ** 16);
+let lineLength = 0;
+
+const imports = {
+  milliseconds: () => performance.now(),
+  read_byte: () => (bytesRead < request.length ? request[bytesRead++] : -1),
+  write_byte(/** @type {number} */ byte) {
+    if (byte === LINE_FEED) {
+      report({ line: new TextDecoder().decode(line.subarray(0, lineLength)) });
+      lineLength = 0;
+      return;
+    }
+    if (lineLength === line.length) line = joined(line, line);
+    line[lineLength++] = byte;
+  },
+};
+
+/** @param {WorkerReport} news */
+function report(news) {
+  postMessage(news);
+}
+
+/**
+ * @param {Uint8Array} first
+ * @param {Uint8Array} second
+ */
+function joined(first, second) {
+  const whole = new Uint8Array(first.length + second.length);
+  whole.set(first);
+  whole.set(second, first.length);
+  return whole;
+}
+
+/** @param {WebAssembly.Module} module */
+async function instantiate(module) {
+  const { exports } = await WebAssembly.instantiate(module, { worker: imports });
+  return /** @type {Core} */ (exports);
+}
+
+/** @param {MessageEvent<{ file: string, module: WebAssembly.Module, route: string, body: Uint8Array }>} event */
+onmessage = async ({ data: { file, module, route, body } }) => {
+  request = joined(new TextEncoder().encode(`${route}\n`), body);
+  bytesRead = lineLength = 0;
+  try {
+    const core = cores.get(file) ?? (await instantiate(module));
+    // After a trap, the module's state cannot be trusted.
+    cores.delete(file);
+    core.answer_request();
+    if (core.memory.buffer.byteLength <= MOST_KEPT_BYTES) cores.set(file, core);
+    report({ end: "answered" });
+  } catch (error) {
+    // Each browser has its own words for a full call stack. The stack for data ends at the edge of the memory.
+    report({ end: /call stack|recursion|out of bounds/i.test(String(error)) ? "stack" : "trap" });
+  }
+};
