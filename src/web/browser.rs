@@ -18,7 +18,7 @@ const ROUTES: &[Route] = routes::OPEN_ROUTES;
 #[cfg(feature = "pictures")]
 const ROUTES: &[Route] = routes::HEAVY_ROUTES;
 
-// Only numbers cross, so neither side can reach the other's memory.
+// Only bytes cross, so no call of these can be wrong.
 #[allow(unsafe_code)]
 #[link(wasm_import_module = "worker")]
 unsafe extern "C" {

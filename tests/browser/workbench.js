@@ -81,17 +81,25 @@ export async function serve(files = [], port = 0, { cwd, data = scratch() } = {}
   return { address, port: new URL(address).port, stop: () => (child.kill(), ended) };
 }
 
-/** Serves the static workbench from a sub-folder, as plain files and with no header of note. */
-export async function host(folder = SITE) {
-  const server = createServer(async ({ url }, response) => {
+/**
+ * Serves the static workbench from a sub-folder, as plain files and with no header of note. It lists the `requests`,
+ * and puts a text before each file that a test names in `prefixes`.
+ */
+export async function host() {
+  const [requests, prefixes] = [[], new Map()];
+  const server = createServer(async ({ method, url }, response) => {
     const name = url.startsWith(SITE_PATH) ? url.slice(SITE_PATH.length) || "index.html" : "";
-    const bytes = await readFile(join(folder, name)).catch(() => null);
-    const type = MEDIA_TYPES[extname(name)] ?? "application/octet-stream";
-    response.writeHead(bytes ? 200 : 404, { "Content-Type": type }).end(bytes);
+    requests.push({ method, name });
+    const bytes = await readFile(join(SITE, name)).catch(() => null);
+    response.writeHead(bytes ? 200 : 404, {
+      "Content-Type": MEDIA_TYPES[extname(name)] ?? "application/octet-stream",
+    });
+    response.write(prefixes.get(name) ?? "");
+    response.end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => server.close().closeAllConnections();
-  return { address: `http://127.0.0.1:${server.address().port}${SITE_PATH}`, stop };
+  return { address: `http://127.0.0.1:${server.address().port}${SITE_PATH}`, stop, requests, prefixes };
 }
 
 /** The static workbench has no command line, so a test's level file is one that the browser has kept. */

@@ -32,7 +32,9 @@ pub use self::tabling::Tables;
 pub use self::workspace::Workspace;
 use crate::kb::state::State;
 use crate::kb::storage::{Detail, Fluent};
-use crate::logic::{Clause, Dialect, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, with_stack};
+use crate::logic::{
+    Clause, Dialect, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, most_proof_depth, with_stack,
+};
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
 use crate::theory::{Candidates, Meaning, Predicate, Rules, Theory, is_unsupported_builtin};
@@ -40,7 +42,6 @@ use crate::watch;
 use crate::watch::Limit;
 
 /// The limits of one question.
-const MOST_DEPTH: u32 = 100_000;
 const MOST_NEW_TERMS: usize = 3_000_000;
 const MOST_VARIABLES: usize = 10_000_000;
 
@@ -123,6 +124,7 @@ pub struct Prover<'a> {
     /// The predicate called last, which is blamed when a limit comes.
     latest: Functor,
     depth: u32,
+    most_depth: u32,
 }
 
 impl<'a> Prover<'a> {
@@ -154,6 +156,7 @@ impl<'a> Prover<'a> {
             mode: Mode::Actual,
             latest: Functor(Symbol::AND, 2),
             depth: 0,
+            most_depth: most_proof_depth().0,
         }
     }
 
@@ -537,8 +540,11 @@ impl<'a> Prover<'a> {
     }
 
     pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Proof) -> Proof {
-        if self.depth >= MOST_DEPTH {
-            return Err(Stop::input("this goal never ends, or recurses past the limit of 100,000 goals"));
+        if self.depth >= self.most_depth {
+            let (_, limit) = most_proof_depth();
+            return Err(Stop::input(format!(
+                "this goal never ends, or recurses past the limit of {limit} goals"
+            )));
         }
         self.check_limits()?;
         self.depth += 1;

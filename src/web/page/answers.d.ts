@@ -185,3 +185,9 @@ interface Window {
     ): { createScriptURL(url: string): string };
   };
 }
+
+/** It lacks JavaScript Promise Integration too. A function that is made `promising` must be awaited. */
+declare namespace WebAssembly {
+  const promising: (<Exported>(exported: Exported) => Exported) | undefined;
+  const Suspending: (new (waited: (address: number) => Promise<void>) => () => void) | undefined;
+}

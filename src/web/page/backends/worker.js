@@ -4,7 +4,8 @@
 const MOST_KEPT_BYTES = 128 * 2 ** 20;
 const LINE_FEED = 10;
 
-/** @typedef {{ answer_request: () => void, memory: WebAssembly.Memory }} Core */
+/** @typedef {{ answer_request: () => void, do_work: (address: number) => void, memory: WebAssembly.Memory }} Exports */
+/** @typedef {{ answer: () => void, memory: WebAssembly.Memory }} Core */
 
 /** @type {Map<string, Core>} By file. */
 const cores = new Map();
@@ -43,10 +44,31 @@ function joined(first, second) {
   return whole;
 }
 
-/** @param {WebAssembly.Module} module */
+/**
+ * A function of a module, which then runs on a stack of its own if the browser has JavaScript Promise Integration.
+ * @template {(address: number) => void} Exported
+ * @param {Exported} exported
+ */
+function withOwnStack(exported) {
+  return WebAssembly.promising?.(exported) ?? exported;
+}
+
+/**
+ * @param {WebAssembly.Module} module
+ * @returns {Promise<Core>}
+ */
 async function instantiate(module) {
-  const { exports } = await WebAssembly.instantiate(module, { worker: imports });
-  return /** @type {Core} */ (exports);
+  const { Suspending } = WebAssembly;
+  const stacks = {
+    has_more_stacks: () => Boolean(Suspending),
+    on_new_stack: Suspending
+      ? new Suspending((address) => Promise.resolve(address).then(doWork))
+      : (/** @type {number} */ address) => doWork(address),
+  };
+  const { exports } = await WebAssembly.instantiate(module, { worker: { ...imports, ...stacks } });
+  const { answer_request, do_work, memory } = /** @type {Exports} */ (exports);
+  const doWork = withOwnStack(do_work);
+  return { answer: withOwnStack(answer_request), memory };
 }
 
 /** @param {MessageEvent<{ file: string, module: WebAssembly.Module, route: string, body: Uint8Array }>} event */
@@ -57,7 +79,7 @@ onmessage = async ({ data: { file, module, route, body } }) => {
     const core = cores.get(file) ?? (await instantiate(module));
     // After a trap, the module's state cannot be trusted.
     cores.delete(file);
-    core.answer_request();
+    await core.answer();
     if (core.memory.buffer.byteLength <= MOST_KEPT_BYTES) cores.set(file, core);
     report({ end: "answered" });
   } catch (error) {
