@@ -26,6 +26,8 @@ pub struct Replacement<'a> {
     path: &'a Path,
     /// Where `path` leads, past any symbolic links.
     target: PathBuf,
+    /// For a file with other hard links, which only Unix tells of.
+    #[cfg_attr(not(unix), expect(dead_code))]
     contents: &'a [u8],
     draft: AtomicWriteFile,
 }

@@ -129,8 +129,9 @@ test("a click on a blocked piece, an empty square or an enemy makes no move", as
   await see(page, "#game-status", /^Refused/);
   for (const name of ["e1", "b1"]) {
     await square(page, "a1").click();
+    await see(page, "#game-status", "Choose the next square.");
     await page.keyboard.press("Escape");
-    await Promise.all([page.waitForResponse(/api\/game/), square(page, name).click()]);
+    await square(page, name).click();
     await see(page, "#game-status", /^Refused/);
   }
   await square(page, "a1").click();

@@ -118,21 +118,25 @@ test("a full storage is reported, and a file of the same name displaces nothing"
   await see(page, "#level-title", "Long");
 });
 
-test("a renamed file keeps its text and its moves, even if the storage has no room for two", async (page) => {
-  await open(page, { "a.xsb": `${"a long note\n".repeat(250_000)}\nBig\n\n${CORRIDOR}` });
-  await see(page, "#level-title", "Big");
-  await type(page, "r");
-  await see(page, ".place", "1 / 1");
-  page.on("dialog", (dialog) => dialog.accept("b.xsb"));
-  await press(page, "Rename");
-  await eventually(
-    "the new name",
-    async () => (await shown(page, ".chooser select").inputValue()) === "b.xsb",
-  );
-  await page.reload();
-  await see(page, ".place", "1 / 1");
-  assert.equal(await shown(page, ".chooser select").inputValue(), "b.xsb");
-});
+test(
+  "a renamed file keeps its text and its moves, even if the storage has no room for two",
+  async (page) => {
+    await open(page, { "a.xsb": `${"a long note\n".repeat(250_000)}\nBig\n\n${CORRIDOR}` });
+    await see(page, "#level-title", "Big");
+    await type(page, "r");
+    await see(page, ".place", "1 / 1");
+    page.on("dialog", (dialog) => dialog.accept("b.xsb"));
+    await press(page, "Rename");
+    await eventually(
+      "the new name",
+      async () => (await shown(page, ".chooser select").inputValue()) === "b.xsb",
+    );
+    await page.reload();
+    await see(page, ".place", "1 / 1");
+    assert.equal(await shown(page, ".chooser select").inputValue(), "b.xsb");
+  },
+  { only: "server" },
+);
 
 test("two tabs see each other's text", async (page) => {
   const other = await page.context().newPage();

@@ -250,6 +250,7 @@ test(
   "a plan alone, pasted or opened in any form that solve prints, is replayed and makes no file",
   async (page) => {
     await see(page, ".status", "arrow keys");
+    const filesBefore = await ownFiles(page);
     const plans = ["text", "term", "json", "lurd"].map(printed);
     const actions = plans[0].match(/(?<=^ +\d+ +)\S+/gm).join(".\n") + ".";
     const arrivals = [
@@ -264,7 +265,7 @@ test(
     }
     await paste(page, "rRRuu!lDld");
     await noticed(page, "has no level, and cannot be replayed");
-    assert.deepEqual(await ownFiles(page), []);
+    assert.deepEqual(await ownFiles(page), filesBefore);
   },
   FIRST,
 );

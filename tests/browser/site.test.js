@@ -5,34 +5,30 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { SITCALC, SITE, open, press, scenarios, see, visit } from "./workbench.js";
+import {
+  SITCALC,
+  SITE,
+  ask,
+  compressedBytes,
+  open,
+  press,
+  scenarios,
+  see,
+  sourceOf,
+  visit,
+} from "./workbench.js";
 
 const scenario = scenarios();
 const test = (name, body) => scenario(name, body, { only: "site" });
 const ENDLESS_RULE = "poss(light, S) :- lit(S).\nlit(S) :- lit(do(light, S)).\n";
 const LISTS = "poss(wait, _).\nsize([], 0).\nsize([_ | Rest], N) :- size(Rest, M), N is M + 1.\n";
 
-/** Asks a route as the page does. An error's message comes as `error`. */
-function ask(page, route, request) {
-  return page.evaluate(
-    async ([route, request]) => {
-      const api = await import(new URL("api.js", location.href));
-      return api.ask(route, request).catch(({ message }) => ({ error: message }));
-    },
-    [route, request],
-  );
-}
-
-const sourceOf = (file, text = readFileSync(file, "utf8")) => ({ file, files: { [file]: text } });
-
 test("the first load is under 2 MB compressed, and the host learns nothing", async (page, { requests }) => {
   await see(page, ".status", "arrow keys");
   await visit(page, "Axioms");
   await see(page, "#findings", "line");
-  const names = new Set(requests.map(({ name }) => name));
-  const bytes = [...names].reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
-  assert(names.has("core.wasm") && bytes < 2_000_000, `${bytes} bytes`);
+  const bytes = compressedBytes(requests);
+  assert(requests.some(({ name }) => name === "core.wasm") && bytes < 2_000_000, `${bytes} bytes`);
 
   await visit(page, "Levels");
   await press(page, "Solve");
@@ -52,7 +48,7 @@ test("it finds the plans that the command line does, by the same searches", asyn
     ["levels/warehouse.sok", "pushes"],
     ["domains/towers.pl", "auto"],
   ]) {
-    const flags = ["--optimize", optimize, "--jobs", "1", "--format", "json"];
+    const flags = ["--optimize", optimize, "--threads", "1", "--format", "json"];
     const lines = execFileSync(SITCALC, ["solve", file, ...flags], { encoding: "utf8" })
       .trim()
       .split("\n");
@@ -107,7 +103,10 @@ test("a module that runs out of memory says so, and the next request is answered
   prefixes.set("backends/worker.js", fill);
   await page.reload();
   const request = { source: sourceOf("tests/endless.xsb"), optimize: "moves", seconds: 600 };
-  assert.match((await ask(page, "solve", request)).error, /^the memory limit of 2048 MB was reached/);
+  assert.match((await ask(page, "solve", request)).result.reason, /^the memory limit of 2048 MB was reached/);
+  // Unlike a search, this does not ask whether it may have more.
+  const query = { source: sourceOf("a.pl", LISTS), goal: "length(List, 2000000)" };
+  assert.match((await ask(page, "query", query)).error, /^the memory limit of 2048 MB was reached/);
   await visit(page, "Axioms");
   await see(page, "#findings", "line");
 });

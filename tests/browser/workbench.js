@@ -20,6 +20,7 @@ import { delimiter, dirname, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { chromium, firefox } from "playwright-core";
 
 export const SITCALC = resolve(process.env.SITCALC ?? "target/debug/sitcalc");
@@ -39,6 +40,8 @@ process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 const DOWNLOADS = scratch();
 /** What a browser logs when a server is away or refuses a request. */
 const FAILED_REQUEST = /Failed to load resource/;
+/** What Firefox logs when a worker is ended in the middle of WebAssembly. */
+const ENDED_WORKER = /^uncaught exception: undefined/;
 
 const BROWSERS = {
   chromium: { driver: chromium, program: "chromium", variable: "CHROMIUM" },
@@ -148,7 +151,9 @@ export function scenarios() {
       await page.goto(server.address);
       await body(page, { ...server, folder, data, again });
       assert.deepEqual(
-        errors.filter((error) => !(hasRestarted && FAILED_REQUEST.test(error))),
+        errors.filter(
+          (error) => !(hasRestarted && FAILED_REQUEST.test(error)) && !(SITE && ENDED_WORKER.test(error)),
+        ),
         [],
       );
     });
@@ -270,4 +275,23 @@ export async function exercise({ isMended }) {
     text = text.replace(wrong, () => right);
   }
   return text;
+}
+
+/** Asks a route as the page does. An error's message comes as `error`. */
+export function ask(page, route, request) {
+  return page.evaluate(
+    async ([route, request]) => {
+      const api = await import(new URL("api.js", location.href));
+      return api.ask(route, request).catch(({ message }) => ({ error: message }));
+    },
+    [route, request],
+  );
+}
+
+export const sourceOf = (file, text = readFileSync(file, "utf8")) => ({ file, files: { [file]: text } });
+
+/** The size of the files that a host was asked for, each compressed with gzip. */
+export function compressedBytes(requests) {
+  const names = [...new Set(requests.map(({ name }) => name))];
+  return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
 }

@@ -29,7 +29,6 @@ pub fn work(route: &str, served: &ServedFiles) -> Result<(), Error> {
 
 /// Limits the process, ties its life to the server's, and gives the body.
 fn prepare(class: JobClass) -> io::Result<Vec<u8>> {
-    #[cfg(unix)]
     limit_resources(class);
     let mut length = [0; 8];
     let mut body = Vec::new();
@@ -50,6 +49,10 @@ fn limit_resources(class: JobClass) {
         _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
 }
+
+/// Other systems have no such limits for a process to set itself.
+#[cfg(not(unix))]
+fn limit_resources(_: JobClass) {}
 
 /// Writes a line of the answer. The status byte goes before the first line only.
 fn send(status: u8, line: &str) {
