@@ -50,8 +50,8 @@
 //! |---|---|
 //! | `games` | Rulesheets (`.hrf`) and Zillions files (`.zrf`) as puzzles |
 //! | `cli` | The `sitcalc` command, and with it `games` |
-//! | `pictures` | `sitcalc draw`, and with it `cli` |
-//! | `server` | `sitcalc serve`, and with it `pictures` |
+//! | `pictures` | `sitcalc draw`, if `cli` is on too |
+//! | `server` | `sitcalc serve`, and with it `cli` and `pictures` |
 
 // The lower layers have parts that only the command line or the server calls. The full build finds what is really unused.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
