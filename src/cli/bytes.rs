@@ -14,6 +14,9 @@ use crate::{files, watch};
 pub const STANDARD_INPUT: &str = "-";
 const CHUNK_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_millis(5);
+/// A writer that never pauses is answered after so long, or after so many bytes. A piped file is mostly one part.
+const LONGEST_PART: Duration = Duration::from_millis(500);
+const LARGEST_PART: usize = 4 << 20;
 
 /// Reads a file or a pipe to its end. The path `-` means standard input.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
@@ -30,50 +33,57 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     })
 }
 
-/// Standard input, in parts that each end where its writer has paused.
+/// Standard input, in parts that end where its writer has paused, or where it has written for long without a pause.
 pub struct PausingInput {
     reader: BackgroundReader,
+    /// What has arrived and is in no part yet.
+    bytes: Vec<u8>,
     pub has_ended: bool,
 }
 
 impl PausingInput {
     pub fn new() -> Self {
-        Self { reader: BackgroundReader::new(|| Ok(io::stdin())), has_ended: false }
+        Self { reader: BackgroundReader::new(|| Ok(io::stdin())), bytes: Vec::new(), has_ended: false }
     }
 
-    /// Reads to the end, or to the first pause at which what has been read `is_whole`.
+    /// Reads to the end, or until `whole_length` finds a start of the bytes that is whole. It is told whether the writer
+    /// has paused.
     pub fn read_part(
         &mut self,
         deadline: Option<Instant>,
-        is_whole: impl Fn(&[u8]) -> bool,
+        whole_length: impl Fn(&[u8], bool) -> Option<usize>,
     ) -> Result<Vec<u8>, Error> {
-        within_limits(STANDARD_INPUT, deadline, || {
-            let mut bytes = Vec::new();
-            let mut has_grown = false;
+        let length = within_limits(STANDARD_INPUT, deadline, || {
+            let mut last_try = (Instant::now(), 0);
             loop {
                 watch::check();
-                match self.reader.chunks.recv_timeout(LONGEST_WAIT) {
+                let has_paused = match self.reader.chunks.recv_timeout(LONGEST_WAIT) {
                     Ok(chunk) => {
-                        let chunk = chunk.map_err(|cause| {
-                            Error::new(STANDARD_INPUT, format!("cannot read it: {cause}"))
-                        })?;
-                        if (bytes.len() + chunk.len()) as u64 > FILE_BYTES {
-                            return Err(Error::new(STANDARD_INPUT, FILE_TOO_LARGE));
-                        }
-                        bytes.extend(chunk);
-                        has_grown = true;
+                        self.bytes.extend(chunk.map_err(|cause| files::unreadable(STANDARD_INPUT, &cause))?);
+                        false
                     }
-                    Err(RecvTimeoutError::Timeout) if std::mem::take(&mut has_grown) && is_whole(&bytes) => {
-                        return Ok(bytes);
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Timeout) => true,
                     Err(RecvTimeoutError::Disconnected) => {
                         self.has_ended = true;
-                        return Ok(bytes);
+                        return Ok(self.bytes.len());
                     }
+                };
+                if self.bytes.len() as u64 > FILE_BYTES {
+                    return Err(Error::new(STANDARD_INPUT, FILE_TOO_LARGE));
+                }
+                let (tried_at, tried_length) = last_try;
+                let added = self.bytes.len() - tried_length;
+                if added > 0 && (has_paused || added > LARGEST_PART || tried_at.elapsed() > LONGEST_PART) {
+                    if let Some(length) = whole_length(&self.bytes, has_paused) {
+                        return Ok(length);
+                    }
+                    // What failed without a pause may succeed with one.
+                    last_try = (Instant::now(), self.bytes.len() - usize::from(!has_paused));
                 }
             }
-        })
+        })?;
+        let rest = self.bytes.split_off(length);
+        Ok(std::mem::replace(&mut self.bytes, rest))
     }
 }
 

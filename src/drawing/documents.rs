@@ -6,6 +6,7 @@ use super::colours::{INK, WHITE};
 use super::lettering::centred_text;
 use super::shapes::{ground, things};
 use crate::tasks::{Contents, Storyboard, Thing};
+use crate::text::printable;
 use crate::watch;
 
 /// For a step of an animation, and for its first and last position.
@@ -18,6 +19,9 @@ const MOST_PIXELS_PER_SQUARE: usize = 48;
 const MOST_POSITIONS_IN_A_STRIP: usize = 24;
 const MOST_SQUARES_IN_A_STRIP: usize = 130_000;
 const POSITIONS_IN_A_ROW: usize = 4;
+const MOST_LEGEND_ENTRIES: usize = 26;
+/// The width of a wide letter in the legend, as a part of the height of a line.
+const LETTER_WIDTH: f32 = 0.4;
 
 /// A rectangle of squares.
 #[derive(Clone, Copy)]
@@ -56,8 +60,14 @@ impl Area {
     }
 }
 
+pub fn position(board: &Storyboard, contents: &Contents) -> String {
+    let area = Area::whole(board);
+    let squares = area.squares(board);
+    document_with_legend(board, area, &(ground(board, &squares) + &things_on(&squares, contents, board)))
+}
+
 /// A part of a position, at the scale of the whole.
-pub fn position(board: &Storyboard, contents: &Contents, area: Area) -> String {
+pub fn part_of_position(board: &Storyboard, contents: &Contents, area: Area) -> String {
     let squares = area.squares(board);
     let body = ground(board, &squares) + &things_on(&squares, contents, board);
     document(area, Area::whole(board).pixels_per_square(), &body)
@@ -89,7 +99,7 @@ pub fn strip(board: &Storyboard) -> String {
         width: columns * (width + gap) - gap,
         height: rows * (height + 2 * gap) - gap / 2,
     };
-    document(area, area.pixels_per_square(), &body)
+    document_with_legend(board, area, &body)
 }
 
 /// Whatever a square ever holds is drawn once, and shown at the right times. A viewer that cannot animate shows the start.
@@ -135,7 +145,7 @@ pub fn animation(board: &Storyboard) -> String {
         }
         body += "</g>\n";
     }
-    document(area, area.pixels_per_square(), &body)
+    document_with_legend(board, area, &body)
 }
 
 fn things_on(squares: &[usize], contents: &Contents, board: &Storyboard) -> String {
@@ -144,6 +154,34 @@ fn things_on(squares: &[usize], contents: &Contents, board: &Storyboard) -> Stri
         .iter()
         .filter_map(|square| Some(things(*square, board.blank.width, contents.get(square)?)))
         .collect()
+}
+
+/// A crate has room only for a letter, so lines below the picture give the names that the letters stand for.
+fn document_with_legend(board: &Storyboard, area: Area, body: &str) -> String {
+    let entries = board
+        .legend
+        .iter()
+        .take(MOST_LEGEND_ENTRIES)
+        .map(|(sign, name)| format!("{sign}: {}", printable(name)));
+    let line_height = area.width.div_ceil(12) as f32 / 2.0;
+    let letters_in_a_line = (area.width as f32 / (LETTER_WIDTH * line_height)) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() + 4 <= letters_in_a_line => {
+                *line += &format!("    {entry}")
+            }
+            _ => lines.push(entry),
+        }
+    }
+    let mut body = body.to_owned();
+    for (index, line) in lines.iter().enumerate() {
+        let centre = [area.width as f32 / 2.0, area.height as f32 + (index as f32 + 0.7) * line_height];
+        let shrinking = (letters_in_a_line as f32 / line.len() as f32).min(1.0);
+        body += &centred_text(line, centre, 0.55 * line_height * shrinking, INK);
+    }
+    let added = if lines.is_empty() { 0.0 } else { (lines.len() as f32 + 0.4) * line_height };
+    document(Area { height: area.height + added.ceil() as usize, ..area }, area.pixels_per_square(), &body)
 }
 
 fn document(Area { left, top, width, height }: Area, pixels_per_square: usize, body: &str) -> String {

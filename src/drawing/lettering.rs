@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use quick_xml::escape::escape;
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::colours::Colour;
@@ -19,7 +20,7 @@ struct Outline {
     advance: f32,
 }
 
-/// The text must have no character that XML escapes.
+/// The text must have no control character.
 pub fn centred_text(text: &str, [x, y]: [f32; 2], size: f32, colour: Colour) -> String {
     let mut outline = Outline::default();
     for glyph in text.chars().filter_map(|letter| FONT.glyph_index(letter)) {
@@ -29,7 +30,11 @@ pub fn centred_text(text: &str, [x, y]: [f32; 2], size: f32, colour: Colour) -> 
     let scale = size / f32::from(FONT.units_per_em());
     let (left, baseline) = (x - scale * outline.advance / 2.0, y + MIDDLE * size);
     let transform = format!("matrix({scale} 0 0 -{scale} {left} {baseline})");
-    format!("<path d='{}' transform='{transform}' fill='{colour}' aria-label='{text}'/>", outline.path)
+    format!(
+        "<path d='{}' transform='{transform}' fill='{colour}' aria-label='{}'/>",
+        outline.path,
+        escape(text)
+    )
 }
 
 impl Outline {

@@ -8,7 +8,6 @@ mod shapes;
 
 use serde::Deserialize;
 
-use self::documents::Area;
 use crate::diagnostic::Error;
 use crate::stop::Stop;
 use crate::tasks::{PlanText, Puzzle, Storyboard};
@@ -47,18 +46,18 @@ pub struct Style {
 
 /// The bytes of the picture's file.
 pub fn draw(puzzle: &Puzzle, plan: Option<&PlanText>, style: &Style) -> Result<Vec<u8>, Stop> {
+    if (style.view, style.format) == (View::Animation, ImageFormat::Png) {
+        return Err(Error::new("view", "a PNG cannot be animated").advise("make it a GIF or an SVG").into());
+    }
     let most_steps = if style.view == View::Animation { MOST_ANIMATED_STEPS } else { usize::MAX };
     let mut board = Storyboard::of(puzzle, plan, most_steps)?;
     board.dead.retain(|_| style.shows_dead_squares);
     let failed = |message: String| Error::new(puzzle.file(), message);
     let svg = match (style.view, style.format) {
-        (View::Animation, ImageFormat::Png) => return Err(failed("a PNG cannot be animated".into()).into()),
         (View::Animation, ImageFormat::Gif) => return Ok(raster::animated_gif(&board).map_err(failed)?),
-        (View::Animation, ImageFormat::Svg) => documents::animation(&board),
+        (View::Animation, _) => documents::animation(&board),
         (View::Strip, _) => documents::strip(&board),
-        (View::End, _) => {
-            documents::position(&board, &board.positions(&[board.steps.len()])[0], Area::whole(&board))
-        }
+        (View::End, _) => documents::position(&board, &board.positions(&[board.steps.len()])[0]),
     };
     Ok(match style.format {
         ImageFormat::Svg => svg.into_bytes(),

@@ -5,12 +5,12 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::colours::{COLOURS, Colour};
-use super::documents::{Area, PAUSE_CENTISECONDS, STEP_CENTISECONDS, position};
+use super::documents::{Area, PAUSE_CENTISECONDS, STEP_CENTISECONDS, part_of_position, position};
 use crate::hash::Map;
 use crate::tasks::Storyboard;
 
 /// In all the frames of a GIF, each of which has the rectangle that its step changes.
-const MOST_PIXELS: usize = 300_000_000;
+const MOST_PIXELS: u64 = 300_000_000;
 /// An edge between two colours has so many shades.
 const SHADES: u32 = 3;
 
@@ -33,18 +33,18 @@ pub fn gif(svg: &str) -> Result<Vec<u8>, String> {
 pub fn animated_gif(board: &Storyboard) -> Result<Vec<u8>, String> {
     let scale = Area::whole(board).pixels_per_square();
     let areas = Vec::from_iter(board.steps.iter().map(|step| Area::around(step, board)));
-    if areas.iter().map(|area| area.width * area.height * scale * scale).sum::<usize>() > MOST_PIXELS {
+    if areas.iter().map(|area| (area.width * area.height * scale * scale) as u64).sum::<u64>() > MOST_PIXELS {
         return Err("the steps change too much of the board for a GIF; draw an SVG or a strip".into());
     }
     let mut palette = Palette::new();
     let mut now = board.start.clone();
-    let first = palette.frame(&position(board, &now, Area::whole(board)))?;
+    let first = palette.frame(&position(board, &now))?;
     let mut encoder = palette.start_gif(&Frame { delay: PAUSE_CENTISECONDS, ..first })?;
     for (index, (step, area)) in board.steps.iter().zip(areas).enumerate() {
         now.extend(step.clone());
         let [left, top] = [area.left, area.top].map(|it| (it * scale) as u16);
         let delay = if index + 1 == board.steps.len() { PAUSE_CENTISECONDS } else { STEP_CENTISECONDS };
-        let frame = Frame { left, top, delay, ..palette.frame(&position(board, &now, area))? };
+        let frame = Frame { left, top, delay, ..palette.frame(&part_of_position(board, &now, area))? };
         encoder.write_frame(&frame).map_err(describe)?;
     }
     encoder.into_inner().map_err(describe)

@@ -78,8 +78,12 @@ pub fn read_all(name: &str, input: impl Read) -> Result<Vec<u8>, Error> {
     match input.take(FILE_BYTES + 1).read_to_end(&mut bytes) {
         Ok(length) if length as u64 > FILE_BYTES => Err(Error::new(name, FILE_TOO_LARGE)),
         Ok(_) => Ok(bytes),
-        Err(cause) => Err(Error::new(name, format!("cannot read it: {cause}"))),
+        Err(cause) => Err(unreadable(name, &cause)),
     }
+}
+
+pub fn unreadable(name: &str, cause: &std::io::Error) -> Error {
+    Error::new(name, format!("cannot read it: {cause}"))
 }
 
 /// An error about the file at this path.

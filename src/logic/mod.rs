@@ -14,7 +14,7 @@ mod write;
 pub use bindings::{Bindings, FramedTerm, Slots};
 pub use first_order::{FirstOrder, OpenFormula};
 pub use formula::{Clause, Formula};
-pub use stack::{most_proof_depth, with_stack, with_stack_of};
+pub use stack::{proof_depth_limit, with_stack, with_stack_of};
 pub(crate) use symbol::well_known;
 pub use symbol::{Functor, LOGIC_NAMES, Symbol};
 pub use term::{Arguments, Dialect, Node, Term, Terms, Variables, distinct};

@@ -1,7 +1,7 @@
 //! Recursion on input of any depth.
 
 #[cfg(target_family = "wasm")]
-pub use self::browser::{most_proof_depth, with_stack_of};
+pub use self::browser::{proof_depth_limit, with_stack_of};
 #[cfg(not(target_family = "wasm"))]
 pub use stacker::maybe_grow as with_stack_of;
 
@@ -10,10 +10,15 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     with_stack_of(64 << 10, 1 << 20, work)
 }
 
-/// How many goals a proof may nest, as a number and as a message writes it.
+/// How many goals a proof may nest.
+pub struct DepthLimit {
+    pub goals: u32,
+    pub in_words: &'static str,
+}
+
 #[cfg(not(target_family = "wasm"))]
-pub fn most_proof_depth() -> (u32, &'static str) {
-    (100_000, "100,000")
+pub fn proof_depth_limit() -> DepthLimit {
+    DepthLimit { goals: 100_000, in_words: "100,000 goals" }
 }
 
 /// WebAssembly cannot see how much of its call stack is left, so it counts levels. A browser with JavaScript Promise
@@ -21,6 +26,8 @@ pub fn most_proof_depth() -> (u32, &'static str) {
 #[cfg(target_family = "wasm")]
 mod browser {
     use std::cell::Cell;
+
+    use super::DepthLimit;
 
     /// A level of a proof takes up to 2 kB.
     const LEVELS_ON_A_STACK: u32 = 200;
@@ -63,7 +70,11 @@ mod browser {
     }
 
     /// An endless rule must meet this limit, and not the end of the stack.
-    pub fn most_proof_depth() -> (u32, &'static str) {
-        if has_more_stacks() { (10_000, "10,000") } else { (200, "200") }
+    pub fn proof_depth_limit() -> DepthLimit {
+        if has_more_stacks() {
+            DepthLimit { goals: 10_000, in_words: "10,000 goals in a browser" }
+        } else {
+            DepthLimit { goals: 200, in_words: "200 goals in this browser; a newer one may allow more" }
+        }
     }
 }

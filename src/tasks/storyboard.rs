@@ -8,7 +8,7 @@ use super::simulator::Simulator;
 use crate::diagnostic::Error;
 use crate::diagram::{AGENT, Diagram, DiagramTemplate, Marker};
 use crate::logic::Term;
-use crate::sokoban::dead_squares;
+use crate::sokoban::{Level, dead_squares};
 use crate::stop::Stop;
 use crate::text::counted;
 
@@ -17,6 +17,8 @@ pub(crate) struct Storyboard {
     pub blank: Diagram,
     /// In order, the squares from which no crate reaches a target. They are known only under the built-in rules.
     pub dead: Vec<usize>,
+    /// The names that the signs of things stand for.
+    pub legend: Vec<(char, String)>,
     pub start: Contents,
     /// By step, the new contents of the squares that it changes.
     pub steps: Vec<Contents>,
@@ -74,7 +76,12 @@ impl Storyboard {
         let start = change(&[], &simulator.trace.first);
         let steps = simulator.trace.transitions.iter().map(|it| change(&it.deleted, &it.added)).collect();
         let binding = instance.binding.as_ref().filter(|_| instance.has_built_in_rules);
-        Ok(Self { blank, dead: binding.map(|it| dead_squares(&it.level)).unwrap_or_default(), start, steps })
+        let dead = binding.map(|it| dead_squares(&it.level)).unwrap_or_default();
+        let legend = match &instance.binding {
+            Some(binding) if blank.legend.is_empty() => crate_names(&binding.level),
+            _ => blank.legend.iter().filter(|(sign, _)| sign.is_alphanumeric()).cloned().collect(),
+        };
+        Ok(Self { blank, dead, legend, start, steps })
     }
 
     /// The contents after each of these numbers of steps, which must ascend.
@@ -106,4 +113,18 @@ impl Storyboard {
             |&length: &usize| length == 0 || length == pushes.len() || pushes[length - 1] && !pushes[length];
         (0..=pushes.len()).filter(is_key).collect()
     }
+}
+
+/// The letter and the name of each crate that has a letter, unless that is its whole name.
+fn crate_names(level: &Level) -> Vec<(char, String)> {
+    let mut names = Vec::new();
+    for item in &level.crates {
+        if let Some(letter) = level.classes[item.class].letter.map(|it| it.to_ascii_uppercase())
+            && !item.name.eq_ignore_ascii_case(&letter.to_string())
+        {
+            names.push((letter, item.name.to_string()));
+        }
+    }
+    names.sort();
+    names
 }

@@ -1,7 +1,7 @@
 //! The back end of the static workbench: the routes as a WebAssembly module, which a Web Worker calls.
 //!
 //! A request is the route's name, a line feed and the body. The answer is lines of JSON as from the server, after one
-//! that gives the limits. `page/backends/browser.js` holds the worker to those.
+//! that gives the time limit. `page/backends/browser.js` holds the worker to that.
 
 use serde_json::json;
 
@@ -11,10 +11,9 @@ use super::served::ServedFiles;
 use crate::print::json_line;
 use crate::watch::Limit;
 
-/// Those of `core.wasm`.
+// `cargo site` builds this once without pictures and once with them.
 #[cfg(not(feature = "pictures"))]
-const ROUTES: &[Route] = routes::OPEN_ROUTES;
-/// Those of `heavy.wasm`.
+const ROUTES: &[Route] = routes::CORE_ROUTES;
 #[cfg(feature = "pictures")]
 const ROUTES: &[Route] = routes::HEAVY_ROUTES;
 
@@ -39,7 +38,7 @@ extern "C" fn answer_request() {
     let Some(route) = ROUTES.iter().find(|route| route.name == name) else {
         return send(&error_line("there is no such route"));
     };
-    send(&limits_line(route.class));
+    send(&limit_line(route.class));
     send(
         &match (route.answer)(&Request { body: &body, served: &ServedFiles::default(), send_progress: send })
         {
@@ -50,14 +49,11 @@ extern "C" fn answer_request() {
     );
 }
 
-/// How long the worker may run, and what to tell the user if it runs out of time or memory.
-fn limits_line(class: JobClass) -> String {
-    json_line(&json!({ "limits": {
-        "milliseconds": class.lifetime().as_millis(),
-        "time": class.exceeded(Limit::Time),
-        // The module has one memory, which is as large as the largest quota.
-        "memory": JobClass::Search.exceeded(Limit::Memory),
-    }}))
+/// How long the worker may run, and what to tell the user if that is not enough.
+fn limit_line(class: JobClass) -> String {
+    let limit =
+        json!({ "milliseconds": class.lifetime().as_millis(), "message": class.exceeded(Limit::Time) });
+    json_line(&json!({ "limit": limit }))
 }
 
 fn send(line: &str) {

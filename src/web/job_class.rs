@@ -70,6 +70,6 @@ impl JobClass {
 
     /// The memory for searches. A quarter of the quota is left for what they do not count.
     pub fn pool(self) -> Pool {
-        Pool::new((self.quota().megabytes << 20) / 4 * 3)
+        Pool::new((self.quota().megabytes / 4 * 3) << 20)
     }
 }

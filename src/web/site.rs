@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode};
 use std::{env, fs, io};
 
+use serde::Deserialize;
+
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -14,11 +16,23 @@ struct Module {
     features: &'static str,
 }
 
-/// `browser.rs` says which routes each has.
-const MODULES: [Module; 2] = [
-    Module { name: "core", features: "workbench" },
-    Module { name: "heavy", features: "workbench,pictures" },
-];
+const CORE: Module = Module { name: "core", features: "workbench" };
+const HEAVY: Module = Module { name: "heavy", features: "workbench,pictures" };
+const MODULES: [Module; 2] = [CORE, HEAVY];
+
+/// What `cargo metadata` prints, as far as it is needed.
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    version: String,
+    license: Option<String>,
+    manifest_path: PathBuf,
+}
 
 const COMPILER_FLAGS: [&str; 4] = [
     "-Ctarget-feature=+simd128",
@@ -67,7 +81,7 @@ fn build() -> Result<PathBuf, Box<dyn Error>> {
     let draft = tempfile::tempdir_in(&output)?;
     let folder = draft.path().join("site");
     copy_page(&Path::new(CRATE).join("src/web/page"), &folder)?;
-    fs::copy(Path::new(CRATE).join("LICENSE"), folder.join("LICENSE"))?;
+    fs::write(folder.join("licences.txt"), licences()?)?;
     fs::write(folder.join("backend.js"), BACK_END)?;
     let page = fs::read_to_string(folder.join("index.html"))?;
     let (before, after) = page.split_once(CHARSET).ok_or("index.html names no charset")?;
@@ -122,4 +136,51 @@ fn copy_page(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The licences of all that the modules are compiled from, since whoever hosts them has to pass those on.
+fn licences() -> Result<String, Box<dyn Error>> {
+    let ask_cargo = |question: &[&str]| {
+        let mut command = Command::new(env!("CARGO"));
+        command.args(question).args(["--locked", "--no-default-features", "--features", HEAVY.features]);
+        command.current_dir(CRATE).output().map(|output| output.stdout)
+    };
+    let tree = String::from_utf8(ask_cargo(&[
+        "tree", "--target", TARGET, "--edges", "normal", "--prefix", "none",
+    ])?)?;
+    let metadata: Metadata = serde_json::from_slice(&ask_cargo(&[
+        "metadata",
+        "--format-version",
+        "1",
+        "--filter-platform",
+        TARGET,
+    ])?)?;
+    let mut text = String::new();
+    for Package { name, version, license, manifest_path } in metadata.packages {
+        if !tree.lines().any(|line| line.split(' ').take(2).eq([&name, &format!("v{version}")])) {
+            continue;
+        }
+        text += &format!("===== {name} {version}: {} =====\n\n", license.unwrap_or_default());
+        for file in licence_files(manifest_path.parent().ok_or("a package has no folder")?)? {
+            text += &fs::read_to_string(file)?;
+            text.push('\n');
+        }
+    }
+    Ok(text)
+}
+
+/// A font has its licence beside it, under `assets`.
+fn licence_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+        if path.is_file() && ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start)) {
+            files.push(path);
+        } else if path.is_dir() && (name == "ASSETS" || folder.ends_with("assets")) {
+            files.extend(licence_files(&path)?);
+        }
+    }
+    files.sort();
+    Ok(files)
 }

@@ -30,8 +30,10 @@ async function asStranger(page, address, body) {
   }
 }
 
-test("a link carries one level with its moves, and nothing of the page's own address", async (page) => {
-  await open(page, { "mine.sok": `Private\n\n#####\n#@$.#\n#####\n\nShared\n\n${CORRIDOR}` });
+test("a link carries one level with the moves up to its position, and nothing of the page's own address", async (page) => {
+  await open(page, {
+    "mine.sok": `Private\n\n#####\n#@$.#\n#####\n\nShared\n\n${CORRIDOR}Comment: Private hint\n\nSolution\nRRR\n`,
+  });
   await see(page, "#level-title", "Private");
   await press(page, "Next level");
   await see(page, "#level-title", "Shared");
@@ -41,10 +43,10 @@ test("a link carries one level with its moves, and nothing of the page's own add
   await see(page, ".place", "1 / 2");
   const address = await copyLink(page);
   assert.match(new URL(address).pathname, /^\/(course\/tools\/)?$/);
-  assert.doesNotMatch(JSON.stringify(carried(address)), /Private/);
+  assert.doesNotMatch(JSON.stringify(carried(address)), /Private|RRR/);
   await asStranger(page, address, async (other) => {
     await see(other, "#level-title", "Shared");
-    await see(other, ".place", "1 / 2");
+    await see(other, ".place", "1 / 1");
   });
 });
 
@@ -115,6 +117,7 @@ test("a link's text stays text, and a bad one is refused with its cause", async 
   const refusals = [
     [good.slice(0, -9), "its end was cut off"],
     [fragment({ files: { "a.xsb": 1 }, level: "a.xsb" }), "damaged"],
+    [fragment({ files: { "../rules.pl": LAMP }, theory: "../rules.pl" }), "damaged"],
     [fragment({ files: {}, theory: "constructor" }), "damaged"],
     [fragment({ files: { "a.xsb": " ".repeat(5_000_000) }, level: "a.xsb" }), "limit of 4 MB"],
   ];
@@ -124,4 +127,30 @@ test("a link's text stays text, and a bad one is refused with its cause", async 
     await press(page, "Dismiss");
     assert.equal(await chosen(page), `link/${markup}`);
   }
+});
+
+test("the files of a link and the user's own do not consult each other", async (page, { address }) => {
+  await open(page, { "answer.pl": LAMP });
+  await see(page, "#summary", "Explored all 2 ");
+  const files = { "a.pl": ":- consult('answer.pl').\n", "rules.pl": LAMP };
+  await page.goto(address + fragment({ files, theory: "a.pl" }));
+  await see(page, "#findings", /cannot find.*answer.pl/);
+  await open(page, { "mine.pl": ":- consult('rules.pl').\n" });
+  await see(page, "#findings", /cannot find.*rules.pl/);
+});
+
+test("a link shows the step that was refused", async (page) => {
+  await open(page, { "mine.xsb": CORRIDOR });
+  await see(page, "#level-title", "mine.xsb");
+  await type(page, "rrrr");
+  await see(page, ".status", "Refused");
+  await asStranger(page, await copyLink(page), (other) => see(other, ".status", "Refused at step 4"));
+});
+
+test("no link is made that would hold the reference", async (page) => {
+  await open(page, { "answer.pl": LAMP, "mine.pl": ":- consult('answer.pl').\n" });
+  await see(page, "#tabs", "answer.pl");
+  await page.locator("#against").selectOption("answer.pl");
+  await press(page, "Copy link");
+  await noticed(page, "It would give away the reference, answer.pl.");
 });

@@ -10,6 +10,8 @@ import {
   SITE,
   ask,
   compressedBytes,
+  eventually,
+  noticed,
   open,
   press,
   scenarios,
@@ -106,7 +108,7 @@ test("a module that runs out of memory says so, and the next request is answered
   assert.match((await ask(page, "solve", request)).result.reason, /^the memory limit of 2048 MB was reached/);
   // Unlike a search, this does not ask whether it may have more.
   const query = { source: sourceOf("a.pl", LISTS), goal: "length(List, 2000000)" };
-  assert.match((await ask(page, "query", query)).error, /^the memory limit of 2048 MB was reached/);
+  assert.match((await ask(page, "query", query)).error, /^the memory ran out at 20\d\d MB/);
   await visit(page, "Axioms");
   await see(page, "#findings", "line");
 });
@@ -119,4 +121,46 @@ test("a module that cannot be loaded is named, and loaded at the next try", asyn
   prefixes.clear();
   await press(page, "Solve");
   await see(page, "#solver-status", "Found a plan");
+});
+
+test("Stop ends the worker that searches", async (page, { prefixes, requests }) => {
+  // A worker that lives tells the host so, even in the middle of a search.
+  const pulse = `const post = postMessage;
+    self.postMessage = (news) => {
+      if (news.line?.includes("progress")) {
+        const request = new XMLHttpRequest();
+        request.open("GET", "../licences.txt", false);
+        request.send();
+      }
+      post(news);
+    };\n`;
+  prefixes.set("backends/worker.js", pulse);
+  await page.reload();
+  await open(page, { "endless.xsb": readFileSync("tests/endless.xsb") });
+  await see(page, "#level-title", "endless.xsb");
+  await see(page, ".status", "arrow keys");
+  await page.locator("#optimize").selectOption("moves");
+  await press(page, "Solve");
+  const pulses = () => requests.filter(({ name }) => name === "licences.txt").length;
+  await eventually("a sign of life", () => pulses() > 1);
+  await press(page, "Stop");
+  await eventually("silence", async () => {
+    const before = pulses();
+    await page.waitForTimeout(1500);
+    return pulses() === before;
+  });
+});
+
+test("a worker that cannot start is reported", async (page, { prefixes }) => {
+  prefixes.set("backends/worker.js", "throw new Error('damage');\n");
+  await page.reload();
+  await noticed(page, "cannot start its worker");
+});
+
+test("a page whose core cannot be loaded says so, and keeps its link for a reload", async (page, site) => {
+  site.prefixes.set("core.wasm", "damage");
+  await page.goto("about:blank");
+  await page.goto(`${site.address}#link=abc`);
+  await noticed(page, /core.wasm cannot be loaded.*Reload/s);
+  assert.equal(await page.evaluate(() => location.hash), "#link=abc");
 });

@@ -65,6 +65,10 @@ fn a_strip_has_the_end_of_each_run_of_pushes() {
 #[test]
 fn names_and_dead_squares_are_shown_and_text_stays_text() {
     assert!(svg(&["domains/exercise.pl"]).contains("aria-label='A'"));
+    let level = "connected(p, q, east). connected(q, r, east). agent(p, s0).
+        crate(crate_a, q, s0). target(crate_a, r). crate(crate_b, r, s0). target(crate_b, q).";
+    let folder = scratch(&[("a.pl", level)]);
+    assert!(svg(&[folder.path().join("a.pl").to_str().unwrap()]).contains("A: crate_a"));
     assert!(svg(&[FIRST, "--dead-squares"]).contains("#b3261e") && !svg(&[FIRST]).contains("#b3261e"));
     let theory = project_file("domains/course/named.pl").replace("(a, ", "('<script>', ");
     let folder = scratch(&[("t.pl", &theory), ("domain.pl", &project_file("domains/course/domain.pl"))]);

@@ -200,3 +200,10 @@ fn a_file_with_only_skipped_games_verifies_nothing() {
     let run = piped(&format!("{LINE}\nBackwards\n[]L\n"), &["verify", "-"]);
     assert_eq!((run.code, run.err.contains("there is nothing to verify")), (2, true));
 }
+
+#[test]
+fn several_plans_in_the_format_of_the_competitions_are_refused() {
+    let plans = sitcalc(&["solve", "levels/warehouse.sok", "--level", "1-2", "--format", "ipc"]).out;
+    let run = piped(&plans, &["verify", "levels/warehouse.sok", "--level", "2", "--plan-file", "-"]);
+    assert!(run.code == 2 && run.err.contains("several plans"), "{}", run.err);
+}

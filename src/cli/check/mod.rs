@@ -33,7 +33,7 @@ pub struct CheckArguments {
     /// Theories, levels or games. Several get a line each
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
-    /// A theory or a level of the same instance, or `sokoban` for the built-in axioms over the file's own facts
+    /// A theory or a level to compare with, or `sokoban` for the built-in axioms over the file's own facts
     #[arg(short, long, value_name = "REFERENCE", value_hint = ValueHint::FilePath)]
     against: Option<PathBuf>,
     #[command(flatten)]

@@ -29,13 +29,14 @@ impl Arrivals {
         self.input.has_ended
     }
 
-    /// The levels up to the next pause after an empty line, or all that is left. None if only remarks are left.
+    /// The next levels that have arrived whole, or all that is left. None if only remarks are left.
     pub fn next(&mut self, selection: &Selection, console: &Console) -> Result<Option<InputFile>, Error> {
         let is_first = self.lines == 0;
         let asked = Instant::now();
         // Once a level has been answered, its writer may take any time over the next.
-        let read =
-            self.input.read_part(deadline().filter(|_| is_first && includes_waiting()), ends_after_a_level);
+        let read = self
+            .input
+            .read_part(deadline().filter(|_| is_first && includes_waiting()), length_of_whole_levels);
         let bytes = read.inspect_err(|_| self.input.has_ended = true)?;
         let text = decode(&bytes);
         let lines_before = self.lines;
@@ -46,7 +47,7 @@ impl Arrivals {
         }
         if !is_first
             && self.has_ended()
-            && !text.contains('#')
+            && !text.lines().any(|line| line.trim_start().starts_with('#'))
             && formats::read(STANDARD_INPUT, &bytes).is_err()
         {
             return Ok(None);
@@ -60,7 +61,19 @@ impl Arrivals {
     }
 }
 
-fn ends_after_a_level(bytes: &[u8]) -> bool {
-    [&b"\n\n"[..], b"\n\r\n"].iter().any(|end| bytes.ends_with(end))
-        && formats::read(STANDARD_INPUT, bytes).is_ok_and(|levels| levels.format != LevelFormat::Slc)
+/// A level is whole when an empty line has followed it, and then either a pause or another level.
+fn length_of_whole_levels(bytes: &[u8], has_paused: bool) -> Option<usize> {
+    let follows_empty_line =
+        |&length: &usize| [&b"\n\n"[..], b"\n\r\n"].iter().any(|end| bytes[..length].ends_with(end));
+    if has_paused && !follows_empty_line(&bytes.len()) {
+        return None;
+    }
+    let levels = formats::read(STANDARD_INPUT, bytes).ok().filter(|it| it.format != LevelFormat::Slc)?;
+    if has_paused {
+        return Some(bytes.len());
+    }
+    let line_ends = bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\n');
+    let line_starts: Vec<usize> = [0].into_iter().chain(line_ends.map(|(index, _)| index + 1)).collect();
+    let later_levels = levels.entries.iter().skip(1).rev();
+    later_levels.filter_map(|entry| line_starts.get(entry.lines.start - 1).copied()).find(follows_empty_line)
 }

@@ -73,7 +73,7 @@ impl<'a> Prover<'a> {
             return Err(refusal());
         };
         let name = terms.name(symbol);
-        let arity = arity as usize;
+        let arity = usize::try_from(arity).unwrap_or(usize::MAX);
         // A predicate whose situation was moved has another symbol with the same spelling.
         let is_written = |predicate: &Predicate| {
             predicate.functor.1 == arity

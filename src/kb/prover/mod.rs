@@ -33,7 +33,7 @@ pub use self::workspace::Workspace;
 use crate::kb::state::State;
 use crate::kb::storage::{Detail, Fluent};
 use crate::logic::{
-    Clause, Dialect, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, most_proof_depth, with_stack,
+    Clause, Dialect, Formula, FramedTerm, Functor, Slots, Symbol, Term, Terms, proof_depth_limit, with_stack,
 };
 use crate::stop::Stop;
 use crate::theory::builtins::Builtin;
@@ -156,7 +156,7 @@ impl<'a> Prover<'a> {
             mode: Mode::Actual,
             latest: Functor(Symbol::AND, 2),
             depth: 0,
-            most_depth: most_proof_depth().0,
+            most_depth: proof_depth_limit().goals,
         }
     }
 
@@ -541,10 +541,8 @@ impl<'a> Prover<'a> {
 
     pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Proof) -> Proof {
         if self.depth >= self.most_depth {
-            let (_, limit) = most_proof_depth();
-            return Err(Stop::input(format!(
-                "this goal never ends, or recurses past the limit of {limit} goals"
-            )));
+            let limit = proof_depth_limit().in_words;
+            return Err(Stop::input(format!("this goal never ends, or recurses past the limit of {limit}")));
         }
         self.check_limits()?;
         self.depth += 1;

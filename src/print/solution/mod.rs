@@ -132,8 +132,11 @@ pub fn unfinished_sok(puzzle: &Puzzle, level: &Level, plan: &Plan) -> String {
 
 /// A level written afresh, and not copied from its file.
 pub fn as_sok(puzzle: &Puzzle, level: Option<&Level>, solution: Option<&[Step]>) -> String {
-    let title = puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned);
-    sok::level(&title, level, puzzle.entry(), solution)
+    sok::level(&title_of(puzzle), level, puzzle.entry(), solution)
+}
+
+pub fn title_of(puzzle: &Puzzle) -> String {
+    puzzle.title().map_or_else(|| format!("Level {}", puzzle.number()), str::to_owned)
 }
 
 /// Gives the line for the action of an index, with its remark, in columns that suit all the actions.

@@ -87,6 +87,11 @@ impl Instance {
             return read_saved_moves(plan.name, plan.text, plan.line).map(ParsedPlan::from);
         }
         let mut text = own_part(puzzle, plan)?;
+        if pddl::is_plan(&text) && text.matches(pddl::COST_COMMENT).count() > 1 {
+            let message =
+                "this has several plans, and does not say which level each is for; give one of them";
+            return Err(Error::new(plan.name, message));
+        }
         if pddl::is_plan(&text) && self.reasoner.terms().has_hyphenated_names {
             return pddl::read_plan(&mut self.reasoner.theory.terms, plan.name, &text)
                 .map(ParsedPlan::Actions);

@@ -52,7 +52,7 @@ impl Job<'_> {
         let counts_costs = self.counts_costs(&instance.reasoner.theory);
         if counts_costs {
             self.solution.lower_bound =
-                self.solution.lower_bound.map(|steps| steps * level.push_cost() as usize);
+                self.solution.lower_bound.map(|steps| steps.saturating_mul(level.push_cost() as usize));
         }
         self.conclude(found?, |job, steps, optimal| {
             let optimal = optimal.map(|metric| if counts_costs { Metric::Cost } else { metric });

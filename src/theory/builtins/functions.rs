@@ -178,7 +178,8 @@ pub fn sort_on_key(terms: &mut Terms, arguments: &[Term]) -> Computed {
     let mut orders = ["@<", "@=<", "@>", "@>=", "<", "=<", ">", ">="].into_iter();
     let order = orders.find(|&order| terms.atom_name(arguments[1]) == Some(order));
     let order = order.ok_or_else(|| needs("one of @<, @=<, @> and @>=", arguments[1], terms))?;
-    Ok(FunctionResult::at(3, sorted_by_key(key as usize, order, arguments[2], terms)?))
+    let key = usize::try_from(key).unwrap_or(usize::MAX);
+    Ok(FunctionResult::at(3, sorted_by_key(key, order, arguments[2], terms)?))
 }
 
 /// `key` counts an item's arguments from 1, and 0 is the whole item. A strict order keeps the first of equal keys.

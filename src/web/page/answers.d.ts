@@ -1,4 +1,4 @@
-// What the page sends to the routes and reads from them, for the type checker. docs/workbench.md describes them.
+// What the page sends to the routes and reads from them, for the type checker. docs/workbench-internals.md describes them.
 
 type Source = {
   files: Record<string, string>;
@@ -151,7 +151,7 @@ type Routes = {
   walk: [Subject & { past?: string[]; next?: Order[] }, Walked];
   deadlock: [Position, { deadlock: string | null }];
   solve: [Position & { optimize: string; seconds: number }, Solved];
-  print: [Position, { prints: Prints }];
+  print: [Position, { prints: Prints; bare: string | null }];
   record: [Position, { text: string | null }];
   check: [{ source: Source; against?: string; states?: number; seconds?: number }, Checked];
   reading: [{ source: Source }, { sections: { heading: string; axioms: ReadAxiom[]; more: number }[] }];
@@ -173,8 +173,8 @@ type Exchange = (
   signal?: AbortSignal,
   onProgress?: (positions: number) => void,
 ) => Promise<string>;
-/** What a Web Worker tells the page: a line of its answer, or how its work has ended. */
-type WorkerReport = { line: string } | { end: "answered" | "stack" | "trap" };
+/** What a Web Worker tells the page: a line of its answer, or at the end what it has thrown and how much memory it has. */
+type WorkerReport = { line: string } | { thrown: string | null; megabytes: number };
 
 /** TypeScript's own library lacks this. Its trusted address is taken wherever a string is. */
 interface Window {

@@ -111,8 +111,11 @@ async function followLink(address) {
     const view = link.theory ? "axioms" : "levels";
     const file = link.theory || link.level;
     if (link.theory) views.axioms.adoptSettings(link);
-    if (link.theory && link.level) show("levels", link.level);
-    views[view].stage.expect(file, link);
+    if (link.theory && link.level) {
+      show("levels", link.level);
+      notify(`${link.level} is now the open level, also for your other theories that are played on it.`);
+    }
+    views[view].stage.expect(file, link.plan);
     show(view, file);
   } catch (error) {
     notify(`The link cannot be opened: ${messageOf(error)}.`);

@@ -58,8 +58,8 @@ const DISK_ROUTES: &[Route] = &[
     Route { name: "restore", class: JobClass::Quick, answer: backup::restore },
 ];
 
-/// These know only what a request brings.
-pub const OPEN_ROUTES: &[Route] = &[
+/// These know only what a request brings. In the static workbench they are `core.wasm`.
+pub const CORE_ROUTES: &[Route] = &[
     Route { name: "examples", class: JobClass::Quick, answer: files::examples },
     Route { name: "decode", class: JobClass::Quick, answer: files::decode },
     Route { name: "encode", class: JobClass::Quick, answer: files::encode },
@@ -77,7 +77,8 @@ pub const OPEN_ROUTES: &[Route] = &[
     Route { name: "think", class: JobClass::Analysis, answer: game::think },
 ];
 
-/// So do these. The static workbench loads them only when they are needed, since fast code for them is large.
+/// These know only what a request brings too. Fast code for them is large, so the static workbench has them in
+/// `heavy.wasm`, which it loads when they are needed.
 #[cfg(feature = "pictures")]
 pub const HEAVY_ROUTES: &[Route] = &[
     Route { name: "solve", class: JobClass::Search, answer: solve::solve },
@@ -87,7 +88,7 @@ pub const HEAVY_ROUTES: &[Route] = &[
 #[cfg(feature = "server")]
 impl Route {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        DISK_ROUTES.iter().chain(OPEN_ROUTES).chain(HEAVY_ROUTES)
+        DISK_ROUTES.iter().chain(CORE_ROUTES).chain(HEAVY_ROUTES)
     }
 
     pub fn touches_disk(&self) -> bool {

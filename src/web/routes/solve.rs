@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::{Answer, PositionRequest, Request, messages};
 use crate::clock::Instant;
 use crate::diagnostic::Error;
-use crate::print::solution::{Format, OptimizeChoice, Printout, Status, unfinished_sok};
+use crate::print::solution::{Format, OptimizeChoice, Printout, Status, title_of, unfinished_sok};
 use crate::print::{Palette, heading, json_line};
-use crate::sokoban::formats::sok::with_insertions;
+use crate::sokoban::formats::sok::{self, with_insertions};
 use crate::tasks::{Plan, PlayedPlan, SavedSolutions, SolveOptions, solve_each};
 use crate::web::job_class::JobClass;
 use crate::web::posted::PostedFiles;
@@ -63,7 +63,7 @@ pub fn solve(request: &Request) -> Answer {
 }
 
 /// Prints the actions so far as a plan, in each format. A plan that falls short of the goal has no `text` and no
-/// `json`.
+/// `json`. `bare` is the level without its notes and saved games.
 pub fn print(request: &Request) -> Answer {
     let PositionRequest { source, past } = request.parse()?;
     let puzzle = source.puzzle()?;
@@ -80,7 +80,9 @@ pub fn print(request: &Request) -> Answer {
             "sok": level.map(|level| unfinished_sok(&puzzle, &level, &plan)),
         }),
     };
-    Ok(json_line(&json!({ "prints": prints })))
+    let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose()?;
+    let bare = level.map(|level| sok::level(&title_of(&puzzle), Some(&level), None, None));
+    Ok(json_line(&json!({ "prints": prints, "bare": bare })))
 }
 
 /// Gives the file's text with the actions so far added as a solution, or null if it has one as good.

@@ -10,8 +10,8 @@ import { download } from "../files/transfer.js";
 import { Latest, messageOf } from "../jobs.js";
 import { readLevels } from "../levels/progress.js";
 import { share } from "../links/sharing.js";
-import { notify } from "../notice.js";
-import { BLANK, StoredBookmark } from "../stage/attempts.js";
+import { notify, offer } from "../notice.js";
+import { StoredBookmark } from "../stage/attempts.js";
 import { Inspector } from "../stage/inspector.js";
 import { Offers } from "../stage/offers.js";
 import { offerPictures } from "../stage/pictures.js";
@@ -102,12 +102,22 @@ export class AxiomsView {
   }
 
   /**
-   * Gives a link's theory the settings that it had, unless the user has made their own.
+   * Gives a link's theory the settings that it had. If it has others already, the user is asked.
    * @param {Link} link
    */
   adoptSettings({ theory, level, against }) {
-    if (kept(`checking:${theory}`) === null)
-      remember(`checking:${theory}`, { against, where: level ? "level" : "" });
+    const key = `checking:${theory}`;
+    const settings = { against, where: level ? "level" : "" };
+    if (kept(key) === null) remember(key, settings);
+    const present = recall(key, settings);
+    if (present.against === against && (!level || present.where === "level")) return;
+    const adopt = () => {
+      remember(key, settings);
+      this.open(theory);
+    };
+    offer(`The link has another reference or level for ${theory} than you have.`, {
+      "Use the link's": adopt,
+    });
   }
 
   /** The files and the open level may have changed while another view was shown. */
@@ -306,8 +316,8 @@ export class AxiomsView {
     const { source } = this.#walker.subject ?? {};
     const level = this.#source(this.#isOnLevel).axioms ? this.#openLevel() : undefined;
     // The steps on another instance mean nothing on this one.
-    const bookmark = source?.file === OTHER_INSTANCE ? BLANK : this.#walker.bookmark;
-    share({ theory: this.#chooser.name, level, against: this.#settings().against }, bookmark, this.#shelf);
+    const plan = source?.file === OTHER_INSTANCE ? "" : this.#walker.planSoFar;
+    share({ theory: this.#chooser.name, level, against: this.#settings().against }, plan, this.#shelf);
   }
 
   async #writeReport() {

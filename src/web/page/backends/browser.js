@@ -3,13 +3,13 @@
 import { messageOf } from "../jobs.js";
 import { notify } from "../notice.js";
 
-/** @typedef {{ milliseconds: number, time: string, memory: string }} Limits The texts say that one was reached. */
-
 /** Work that nobody wants any more may go on so long, since most of it ends sooner than a new worker starts. */
 const GRACE_MS = 100;
 /** As in src/web/routes/mod.rs. */
 const HEAVY_ROUTES = ["solve", "draw"];
 const MOST_IDLE_WORKERS = 3;
+/** A module's memory never shrinks, so a worker that has grown past this is ended. */
+const MOST_KEPT_MEGABYTES = 128;
 const SLOW_LOAD_MS = 500;
 const TOO_DEEP =
   "this needs deeper recursion than a browser allows; the command line has no such limit, and neither has sitcalc serve";
@@ -49,8 +49,6 @@ export const exchange = async (route, body, signal, onProgress) => {
  */
 function supervise(worker, signal, onProgress) {
   return new Promise((resolve, reject) => {
-    /** @type {Limits | undefined} */
-    let limits;
     let answer = "";
     /** @type {number[]} */
     const timers = [];
@@ -69,29 +67,50 @@ function supervise(worker, signal, onProgress) {
       timers.push(setTimeout(fail, GRACE_MS));
     };
     const read = (/** @type {string} */ line) => {
-      if (line.startsWith('{"limits"')) {
-        limits = /** @type {Limits} */ (JSON.parse(line).limits);
-        timers.push(setTimeout(fail, limits.milliseconds, limits.time));
+      if (line.startsWith('{"limit"')) {
+        const { milliseconds, message } = JSON.parse(line).limit;
+        timers.push(setTimeout(fail, milliseconds, message));
       } else if (line.startsWith('{"progress"')) onProgress?.(JSON.parse(line).progress);
       else answer = line;
     };
     signal?.addEventListener("abort", abandon);
-    worker.onerror = () => fail("The page cannot start its worker. Reload it.");
+    worker.onerror = () => fail("the page cannot start its worker");
     worker.onmessage = (/** @type {MessageEvent<WorkerReport>} */ { data }) => {
       if ("line" in data) return read(data.line);
-      if (data.end === "stack") return fail(TOO_DEEP);
-      // A panic tells its cause first. A failed allocation says nothing.
-      if (data.end === "trap" && !answer) return fail(limits?.memory ?? "The browser has too little memory.");
+      // A panic has sent its cause as the answer.
+      if (data.thrown && !answer) return fail(explanation(data.thrown, data.megabytes));
       release();
-      if (idle.length < MOST_IDLE_WORKERS) idle.push(worker);
+      const isFit = !data.thrown && data.megabytes <= MOST_KEPT_MEGABYTES;
+      if (isFit && idle.length < MOST_IDLE_WORKERS) idle.push(worker);
       else worker.terminate();
       resolve(answer);
     };
   });
 }
 
+/**
+ * Why a module broke down, for the user. Each browser has its own words for these errors.
+ * @param {string} thrown
+ * @param {number} megabytes
+ */
+function explanation(thrown, megabytes) {
+  // The stack for data ends at the edge of the memory.
+  if (/call stack|recursion|out of bounds/i.test(thrown)) return TOO_DEEP;
+  // Rust executes `unreachable` where an allocation fails.
+  if (/unreachable|memory/i.test(thrown)) {
+    return `the memory ran out at ${megabytes} MB; the command line can be given more`;
+  }
+  return `the workbench has broken down, so reload the page (${thrown})`;
+}
+
 function startWorker() {
-  return new Worker(scripts?.createScriptURL("") ?? WORKER_SCRIPT);
+  const worker = new Worker(scripts?.createScriptURL("") ?? WORKER_SCRIPT);
+  worker.addEventListener("error", (event) => {
+    // The request that has a broken worker reports it. One that is idle must get none, since it would never answer.
+    event.preventDefault();
+    if (idle.includes(worker)) idle.splice(idle.indexOf(worker), 1);
+  });
+  return worker;
 }
 
 /**

@@ -1,7 +1,5 @@
 // Answers one request after another with a WebAssembly module. src/web/browser.rs is the other side of this.
 
-/** A module's memory never shrinks, so one that has grown past this is dropped. */
-const MOST_KEPT_BYTES = 128 * 2 ** 20;
 const LINE_FEED = 10;
 
 /** @typedef {{ answer_request: () => void, do_work: (address: number) => void, memory: WebAssembly.Memory }} Exports */
@@ -75,15 +73,12 @@ async function instantiate(module) {
 onmessage = async ({ data: { file, module, route, body } }) => {
   request = joined(new TextEncoder().encode(`${route}\n`), body);
   bytesRead = lineLength = 0;
+  let thrown = null;
   try {
-    const core = cores.get(file) ?? (await instantiate(module));
-    // After a trap, the module's state cannot be trusted.
-    cores.delete(file);
-    await core.answer();
-    if (core.memory.buffer.byteLength <= MOST_KEPT_BYTES) cores.set(file, core);
-    report({ end: "answered" });
+    if (!cores.has(file)) cores.set(file, await instantiate(module));
+    await cores.get(file)?.answer();
   } catch (error) {
-    // Each browser has its own words for a full call stack. The stack for data ends at the edge of the memory.
-    report({ end: /call stack|recursion|out of bounds/i.test(String(error)) ? "stack" : "trap" });
+    thrown = String(error);
   }
+  report({ thrown, megabytes: Math.round((cores.get(file)?.memory.buffer.byteLength ?? 0) / 2 ** 20) });
 };

@@ -20,7 +20,10 @@ const conflicting = new Set();
 /** @type {Map<string, () => void>} By message: withdraws an error that the server told with the files. */
 const errors = new Map();
 
-/** The files that the page starts with. Without the disk, those are the examples. */
+/**
+ * The files that the page starts with. Without the disk, those are the examples.
+ * @returns {Promise<Given[]>}
+ */
 export async function givenFiles() {
   try {
     if (reachesDisk()) return await readAll();
@@ -30,8 +33,10 @@ export async function givenFiles() {
   try {
     return (await askOnce("examples", {})).files;
   } catch (error) {
-    if (!(error instanceof Unreachable)) notify(messageOf(error));
-    return [];
+    if (error instanceof Unreachable) return [];
+    notify(`The workbench cannot start: ${messageOf(error)}. Reload the page to try again.`);
+    // Nothing works without the back end, so the page must not go on, and lose the link in its address.
+    return new Promise(() => {});
   }
 }
 

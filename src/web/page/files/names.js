@@ -65,3 +65,14 @@ export function nameFor(text) {
   }
   return /^\s*:-|^(?!do\()[a-z]\w*\(.*\)\s*(\.|:-)/m.test(code) ? "pasted.pl" : "pasted.sok";
 }
+
+/** The files of links that were opened are in folders of this name, with a number from the second on. */
+export const LINK_FOLDER = "link";
+
+/**
+ * The folder of the link that a file came with, if any.
+ * @param {string} name
+ */
+export function linkFolderOf(name) {
+  return name.match(`^(${LINK_FOLDER}(?: \\d+)?)/`)?.[1];
+}

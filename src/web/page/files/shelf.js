@@ -4,7 +4,17 @@ import { notify } from "../notice.js";
 import { mergeBy } from "./backup.js";
 import { checksum } from "./hashes.js";
 import { announce } from "./local.js";
-import { baseName, firstFreeName, isAbsolute, isGame, isPddl, isTheory, qualified, stem } from "./names.js";
+import {
+  baseName,
+  firstFreeName,
+  isAbsolute,
+  isGame,
+  isPddl,
+  isTheory,
+  linkFolderOf,
+  qualified,
+  stem,
+} from "./names.js";
 import { isSecured, keep, kept, move, namesOf, recall, remember, watch } from "./storage.js";
 
 /** @typedef {Given & { shown: string }} Version `text` is the one to edit, and `shown` has U+FFFD for undecoded bytes. */
@@ -271,7 +281,10 @@ export class Shelf {
     const hasRules = isTheory(name) || isGame(name);
     // These must not stand in for a file of the user's that they forgot to open.
     const isApart = ["example", "unserved"].includes(this.origin(other));
-    const isEligible = name !== other && (!isApart || this.origin(name) === this.origin(other));
+    // What came with a link neither stands in for the user's other files nor reads them.
+    const [link, otherLink] = [name, other].map((it) => (this.isServed(it) ? undefined : linkFolderOf(it)));
+    const isEligible =
+      name !== other && link === otherLink && (!isApart || this.origin(name) === this.origin(other));
     // A PDDL problem does not name its domain's file.
     if (isPddl(name) && isPddl(other) && /domain/i.test(baseName(other))) return isEligible;
     return isEligible && hasRules && this.text(name).replace(COMMENT_LINES, "").includes(word);

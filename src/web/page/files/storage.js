@@ -1,4 +1,4 @@
-// What the page keeps: in the browser, with a copy on the server's side. docs/workbench.md has the format.
+// What the page keeps: in the browser, with a copy on the server's side. docs/workbench-internals.md has the format.
 
 import { reachesDisk } from "../backend.js";
 import { notify } from "../notice.js";

@@ -55,7 +55,7 @@ export class LevelsView {
     this.#pane = new TextPane(this.#root, shelf);
     new Inspector(find(".inspector", HTMLElement, this.#root), this.#walker);
     offerPictures(find(".pictures", HTMLElement, this.#root), this.#walker, this.stage);
-    onClick(".share", () => share({ level: this.level }, this.#walker.bookmark, shelf), this.#root);
+    onClick(".share", () => share({ level: this.level }, this.#walker.planSoFar, shelf), this.#root);
     const designer = new Designer(
       () => this.#traced(),
       ({ name, text }) => this.open(shelf.add(name, text)),

@@ -11,11 +11,10 @@ import { fromBase64 } from "../files/transfer.js";
  * @property {string} theory The file for the Axioms view. It may be empty.
  * @property {string} against The theory's reference: `sokoban`, an example, or empty.
  * @property {string} plan
- * @property {number} at How many of the plan's steps are taken.
  */
 
 /** @type {Link} */
-export const BLANK = { files: {}, level: "", theory: "", against: "", plan: "", at: Infinity };
+export const BLANK = { files: {}, level: "", theory: "", against: "", plan: "" };
 
 const MARK = "#link=";
 /** Chromium shows no address that is longer than 2 MB, and Firefox none that is longer than 1 MB. */
@@ -38,6 +37,9 @@ export async function toFragment(link) {
   if (json.size > FILE_BYTES || Object.keys(link.files).length > MOST_FILES || base64.length > MOST_LETTERS) {
     throw new Error("That is too much for a link. Download the files, and send those.");
   }
+  if (!Object.keys(link.files).every(staysInFolder)) {
+    throw new Error("Its files have the same name in folders that are far apart. Rename one.");
+  }
   return MARK + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
@@ -54,8 +56,17 @@ export async function fromFragment(address) {
   if (texts.length > MOST_FILES) throw new Error(TOO_LARGE);
   const shown = [link.level, link.theory].filter(Boolean);
   const isWhole = shown.length > 0 && shown.every((name) => Object.hasOwn(link.files, name));
-  if (!isWhole || texts.some((it) => typeof it !== "string")) throw new Error(DAMAGED);
+  if (!isWhole || !Object.keys(link.files).every(staysInFolder) || texts.some((it) => typeof it !== "string"))
+    throw new Error(DAMAGED);
   return link;
+}
+
+/**
+ * A file outside the link's folder might be consulted in the place of one of the user's.
+ * @param {string} name
+ */
+function staysInFolder(name) {
+  return name.split(/[\\/]/).every((part) => !["", ".", ".."].includes(part));
 }
 
 /**

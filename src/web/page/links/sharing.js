@@ -3,18 +3,23 @@
 import { ask } from "../api.js";
 import { PUBLIC_ADDRESS } from "../backend.js";
 import { html } from "../dom.js";
-import { baseName, firstFreeName, isDocument, isTheory, stem } from "../files/names.js";
+import {
+  LINK_FOLDER,
+  baseName,
+  firstFreeName,
+  isDocument,
+  isTheory,
+  linkFolderOf,
+  stem,
+} from "../files/names.js";
 import { consultedBy } from "../files/transfer.js";
 import { messageOf } from "../jobs.js";
 import { notify, offer } from "../notice.js";
 import { BLANK, toFragment } from "./fragment.js";
 /** @import { Shelf } from "../files/shelf.js" */
-/** @import { Bookmark } from "../stage/attempts.js" */
 /** @import { Link } from "./fragment.js" */
 
 /** @typedef {{ level?: { file: string, level: number }, theory?: string, against?: string }} Shown */
-
-const FOLDER = "link";
 
 /** Only the latest link has a notice. */
 let withdraw = () => {};
@@ -22,16 +27,16 @@ let withdraw = () => {};
 /**
  * Copies a link to the clipboard, and shows it with the names of the files that it gives away.
  * @param {Shown} shown
- * @param {Bookmark} bookmark
+ * @param {string} plan
  * @param {Shelf} shelf
  */
-export async function share(shown, bookmark, shelf) {
+export async function share(shown, plan, shelf) {
   withdraw();
   try {
-    const link = await linkTo(shown, bookmark, shelf);
+    const link = await linkTo(shown, plan, shelf);
     const address = PUBLIC_ADDRESS + (await toFragment(link));
     const isCopied = await copy(address);
-    const contents = [...Object.keys(link.files), ...(link.plan ? ["the moves on the board"] : [])];
+    const contents = [...Object.keys(link.files), ...(link.plan ? ["the moves up to this position"] : [])];
     const sentences = [
       `${isCopied ? "The link is copied" : "Here is the link"}. It holds ${contents.join(", ")}.`,
     ];
@@ -65,10 +70,12 @@ export function shelveLink(link, shelf) {
       );
     return present.length > 0 && !isSame;
   };
-  const folder = firstFreeName(FOLDER, isTaken);
+  const folder = firstFreeName(LINK_FOLDER, isTaken);
   const placed = (/** @type {string} */ name) => name && `${folder}/${name}`;
   const [level, theory] = [placed(link.level), placed(link.theory)];
-  const earlier = shelf.names().filter((name) => isFromLink(name, link.theory || link.level));
+  const earlier = shelf
+    .names()
+    .filter((name) => name === `${linkFolderOf(name)}/${link.theory || link.level}`);
   for (const [name, text] of files) shelf.add(placed(name), text);
   if (earlier.length && !earlier.includes(theory || level)) {
     notify(
@@ -79,40 +86,36 @@ export function shelveLink(link, shelf) {
 }
 
 /**
- * @param {string} name On the shelf.
- * @param {string} linked In a link.
- */
-function isFromLink(name, linked) {
-  return name.match(`^${FOLDER}(?: \\d+)?/(.*)`)?.[1] === linked;
-}
-
-/**
  * A reference of the user's own stays behind, since it is often the answer to the exercise.
  * @param {Shown} shown
- * @param {Bookmark} bookmark
+ * @param {string} plan
  * @param {Shelf} shelf
  * @returns {Promise<Link>}
  */
-async function linkTo({ level, theory = "", against = "" }, bookmark, shelf) {
+async function linkTo({ level, theory = "", against = "" }, plan, shelf) {
   const isOwnFile = level && (isTheory(level.file) || isDocument(level.file, shelf.text(level.file)));
   const roots = [theory, isOwnFile ? level.file : ""].filter(Boolean);
   const consulted = await Promise.all(roots.map((name) => consultedBy(name, shelf)));
   const names = [...new Set([...roots, ...consulted.flat()])];
+  const isPublic = !shelf.has(against) || (shelf.origin(against) === "example" && !shelf.isEdited(against));
+  if (names.includes(against) && !isPublic) {
+    throw new Error(`It would give away the reference, ${against}. If you mean that, compare with nothing.`);
+  }
   // The path of a served file tells about the user's machine.
   const bases = new Set(names.map(baseName));
   const short = (/** @type {string} */ name) =>
     bases.size === names.length ? baseName(name) : withoutCommonFolder(name, names);
   const files = Object.fromEntries(names.map((name) => [short(name), shelf.text(name)]));
-  const link = { ...BLANK, files, theory: theory && short(theory), plan: bookmark.plan, at: bookmark.at };
-  if (!shelf.has(against) || shelf.origin(against) === "example") link.against = against;
+  const link = { ...BLANK, files, theory: theory && short(theory), plan };
+  if (isPublic) link.against = against;
   if (isOwnFile) {
     link.level = short(level.file);
   } else if (level) {
-    // One level of a collection is enough, without the solutions that are saved with it.
+    // One level of a collection is enough, without the notes and solutions that are saved with it.
     const source = { ...shelf.source(level.file), level: level.level };
-    const { prints } = await ask("print", { source, past: [] });
+    const { bare } = await ask("print", { source, past: [] });
     link.level = `${stem(level.file)}-${level.level}.sok`;
-    files[link.level] = prints.sok ?? "";
+    files[link.level] = bare ?? "";
   }
   return link;
 }

@@ -20,7 +20,7 @@ export function offerPictures(host, walker, stage) {
   const status = find("[role=status]", HTMLElement, host);
   const save = async () => {
     const { subject, timeline } = walker;
-    if (!subject || !timeline) return;
+    if (!subject || !timeline || status.dataset.tone === "busy") return;
     const { source } = subject;
     const [view, format] = kind.value.split(".");
     const past = view === "end" ? timeline.actions(timeline.at) : stage.shownPlan;

@@ -22,7 +22,7 @@ export class Stage {
   #slider;
   /** @type {number | undefined} */
   #timer;
-  /** @type {{ file: string, plan: string, at: number } | null} A link's plan, until its file is on the board. */
+  /** @type {{ file: string, plan: string } | null} A link's plan, until its file is on the board. */
   #linked = null;
 
   /**
@@ -82,10 +82,10 @@ export class Stage {
   /**
    * Shows the plan of a link as soon as its file is on the board.
    * @param {string} file
-   * @param {{ plan: string, at: number }} link
+   * @param {string} plan
    */
-  expect(file, { plan, at }) {
-    this.#linked = plan ? { file, plan, at } : null;
+  expect(file, plan) {
+    this.#linked = plan ? { file, plan } : null;
   }
 
   get isPlaying() {
@@ -116,15 +116,15 @@ export class Stage {
   #showLinked() {
     const { subject, timeline, story } = this.#walker;
     if (!this.#linked || !subject || !timeline) return;
-    const { file, plan, at } = this.#linked;
+    const { file, plan } = this.#linked;
     if (file !== (subject.source.axioms ?? subject.source.file)) return;
     this.#linked = null;
     const show = () => {
       this.pause();
-      this.#walker.follow(plan, at, { title: "The link's plan" }, () => {});
+      this.#walker.follow(plan, Infinity, { title: "The link's plan" }, () => {});
     };
     if (!story) return show();
-    if (story === plan) return;
+    if (story === plan) return this.#seek(() => Infinity);
     const withdraw = offer("The link has a plan too, but the board shows the one that you had here.", {
       "Show the link's plan": show,
     });

@@ -61,9 +61,9 @@ export class Timeline {
     return steps.every((step) => step.letter) ? steps.map((step) => step.letter).join("") : null;
   }
 
-  /** All the steps in few characters. Under wrong axioms, letters may not say which action is meant. */
-  plan() {
-    return (this.floor?.dead ? this.letters(Infinity) : null) ?? planOf(this.actions(Infinity));
+  /** The steps in few characters. Under wrong axioms, letters may not say which action is meant. */
+  plan(count = Infinity) {
+    return (this.floor?.dead ? this.letters(count) : null) ?? planOf(this.actions(count));
   }
 
   /** Which way each step took the agent on the board, if each took it to a neighbour. */

@@ -75,6 +75,15 @@ export class Walker {
     return this.#era.signal;
   }
 
+  /** The plan that leads to what the board shows. A step that is refused there is its last. */
+  get planSoFar() {
+    const { timeline } = this;
+    if (!timeline) return "";
+    const refused = this.present?.refused;
+    if (refused) return planOf([...timeline.actions(), refused]);
+    return timeline.at ? timeline.plan(timeline.at) : "";
+  }
+
   /**
    * What `open` needs to come back here.
    * @returns {Bookmark}
