@@ -18,7 +18,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { chromium, firefox } from "playwright-core";
@@ -116,12 +116,13 @@ function storageWith([file]) {
  * A test is for both back ends, unless it has `disk`, or `only` says "server" or "site".
  */
 export function scenarios() {
+  // The first test launches it, since a file may have no test for this back end.
   let browser;
-  before(async () => (browser = await launch()));
-  after(() => browser.close());
+  after(() => browser?.close());
   return (name, body, { files, disk, only = disk && "server", storage = {}, ...options } = {}) => {
     if (only === (SITE ? "server" : "site")) return;
     test(name, async (t) => {
+      browser ??= await launch();
       const [folder, data] = [disk && scratch(disk), scratch()];
       const start = async (files, port = 0, cwd = folder) => {
         const server = await (SITE ? host() : serve(files, port, { cwd, data }));
