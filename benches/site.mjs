@@ -2,7 +2,7 @@
 // `cargo build --release && cargo site && npm --prefix tests/browser run bench-site -- COLLECTION`.
 
 import { execFileSync } from "node:child_process";
-import { SITCALC, ask, compressedBytes, host, launch, sourceOf } from "../tests/browser/workbench.js";
+import { SITCALC, compressedBytes, host, launch, sourceOf } from "../tests/browser/workbench.js";
 
 const [collection] = process.argv.slice(2);
 const [browser, site] = await Promise.all([launch(), host()]);
@@ -27,13 +27,20 @@ async function timed(work) {
   return { result: await work(), milliseconds: performance.now() - began };
 }
 
+/** Runs in the page, so that the time has none of the driver's. */
+async function timedCheck(request) {
+  const { ask } = await import(new URL("api.js", location.href));
+  const began = performance.now();
+  return { result: await ask("check", request), milliseconds: performance.now() - began };
+}
+
 const [boards, firstChecks, laterChecks] = [[], [], []];
 for (let visit = 0; visit < 7; visit++) {
   const { page, milliseconds } = await firstVisit("levels", "#level-stage .board .thing");
   boards.push(milliseconds);
   for (let count = 0; count < 5; count++) {
     const request = { source: sourceOf("domains/exercise.pl"), against: "sokoban" };
-    const { result, milliseconds } = await timed(() => ask(page, "check", request));
+    const { result, milliseconds } = await page.evaluate(timedCheck, request);
     if (result.result.every_instance !== "proved") throw new Error("the exercise was not proved");
     (count ? laterChecks : firstChecks).push(milliseconds);
   }

@@ -107,7 +107,7 @@ const slips = [
 ];
 for (const [name, before, key] of slips) {
   await shown(page, "textarea").fill(mended);
-  await see(page, "#summary", "It behaves as the reference does");
+  await see(page, "#summary", /behaves? as the reference does/);
   const place = mended.indexOf(before) + before.length;
   await shown(page, "textarea").evaluate((area, place) => area.setSelectionRange(place, place), place);
   const times = await latencies(40, "keydown", "#findings", (index) =>

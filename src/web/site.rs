@@ -47,10 +47,12 @@ const COMPILER_FLAGS: [&str; 4] = [
 const LEFT_OUT: [&str; 2] = ["answers.d.ts", "server.js"];
 const BACK_END: &str = "export * from \"./backends/browser.js\";\n";
 const CHARSET: &str = "<meta charset=\"utf-8\" />";
-/// A static host sends no headers for the page, so it states its own policy.
+/// A static host sends no headers for the page, so it states its own policy. The back end has a script of its own, so
+/// that its module loads while the rest of the page does.
 const HEAD: &str = r#"
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'" />
-    <meta name="referrer" content="no-referrer" />"#;
+    <meta name="referrer" content="no-referrer" />
+    <script type="module" src="backend.js"></script>"#;
 
 fn main() -> ExitCode {
     match build() {

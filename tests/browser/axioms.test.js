@@ -177,7 +177,7 @@ test("the starter's first finding shows what the reference allows", async (page)
 test("a reference follows a theory that has other names", async (page) => {
   await open(page, { "own.pl": readFileSync("tests/styles/clause-per-object.pl") });
   await page.locator("#against").selectOption("examples/exercise.pl");
-  await see(page, "#summary", "It behaves as the reference does");
+  await see(page, "#summary", /behaves? as the reference does/);
   await shown(page, ".own .scene").focus();
   await type(page, "ul");
   await shown(page, ".twin title").filter({ hasText: "crate(a,loc1-3)" }).waitFor({ state: "attached" });

@@ -142,5 +142,7 @@ async function load(file) {
   }
 }
 
+// A failure is told by the first request, which tries again.
+compiled("core.wasm").catch(() => {});
 // These start while the module loads: one for moves, and one for the first check.
 idle.push(startWorker(), startWorker());
