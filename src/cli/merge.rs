@@ -92,7 +92,7 @@ fn solution_in(line: &str, puzzles: &[Puzzle]) -> Result<Option<(usize, Vec<Step
     let index = level.wrapping_sub(1);
     let puzzle = puzzles.get(index).ok_or_else(|| no_such_level(level, puzzles.len()))?;
     let steps: Option<Vec<Step>> = lurd.chars().map(Step::of_letter).collect();
-    let board = puzzle.entry().and_then(|entry| entry.picture(puzzle.file()).ok()?.level().ok());
+    let board = puzzle.written_level().ok().flatten();
     match board.zip(steps).and_then(|(board, steps)| board.as_solution(&steps)) {
         Some(steps) => Ok(Some((index, steps))),
         None => Err(format!("this plan does not solve level {level} of {}", puzzle.file())),

@@ -62,15 +62,12 @@ impl Area {
 
 pub fn position(board: &Storyboard, contents: &Contents) -> String {
     let area = Area::whole(board);
-    let squares = area.squares(board);
-    document_with_legend(board, area, &(ground(board, &squares) + &things_on(&squares, contents, board)))
+    document_with_legend(board, area, &ground_and_things(board, contents, area))
 }
 
 /// A part of a position, at the scale of the whole.
 pub fn part_of_position(board: &Storyboard, contents: &Contents, area: Area) -> String {
-    let squares = area.squares(board);
-    let body = ground(board, &squares) + &things_on(&squares, contents, board);
-    document(area, Area::whole(board).pixels_per_square(), &body)
+    document(area, Area::whole(board).pixels_per_square(), &ground_and_things(board, contents, area))
 }
 
 /// The key positions in rows, each with the number of steps that lead to it. Of too many, some are left out evenly.
@@ -146,6 +143,11 @@ pub fn animation(board: &Storyboard) -> String {
         body += "</g>\n";
     }
     document_with_legend(board, area, &body)
+}
+
+fn ground_and_things(board: &Storyboard, contents: &Contents, area: Area) -> String {
+    let squares = area.squares(board);
+    ground(board, &squares) + &things_on(&squares, contents, board)
 }
 
 fn things_on(squares: &[usize], contents: &Contents, board: &Storyboard) -> String {

@@ -84,6 +84,12 @@ impl Puzzle {
 }
 
 impl Instance {
+    /// In order, the squares from which no crate reaches a target. They are known only under the built-in rules.
+    pub fn dead_squares(&self) -> Option<Vec<usize>> {
+        let binding = self.binding.as_ref().filter(|_| self.has_built_in_rules)?;
+        Some(crate::sokoban::dead_squares(&binding.level))
+    }
+
     pub fn new(puzzle: &Puzzle, mut reasoner: Reasoner, binding: Option<LevelBinding>) -> Result<Self, Stop> {
         let warnings = match &puzzle.content {
             Content::Prolog(Ok(program)) => program.warnings.clone(),

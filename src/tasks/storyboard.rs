@@ -8,7 +8,7 @@ use super::simulator::Simulator;
 use crate::diagnostic::Error;
 use crate::diagram::{AGENT, Diagram, DiagramTemplate, Marker};
 use crate::logic::Term;
-use crate::sokoban::{Level, dead_squares};
+use crate::sokoban::Level;
 use crate::stop::Stop;
 use crate::text::counted;
 
@@ -75,8 +75,7 @@ impl Storyboard {
         };
         let start = change(&[], &simulator.trace.first);
         let steps = simulator.trace.transitions.iter().map(|it| change(&it.deleted, &it.added)).collect();
-        let binding = instance.binding.as_ref().filter(|_| instance.has_built_in_rules);
-        let dead = binding.map(|it| dead_squares(&it.level)).unwrap_or_default();
+        let dead = instance.dead_squares().unwrap_or_default();
         let legend = match &instance.binding {
             Some(binding) if blank.legend.is_empty() => crate_names(&binding.level),
             _ => blank.legend.iter().filter(|(sign, _)| sign.is_alphanumeric()).cloned().collect(),

@@ -1,19 +1,23 @@
 //! `sitcalc solve -` beside a program that makes levels one by one.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use super::*;
 
-#[test]
-fn each_level_is_answered_before_the_next_is_sent() {
-    let mut solver = Command::new(env!("CARGO_BIN_EXE_sitcalc"))
+fn start_solver() -> Child {
+    Command::new(env!("CARGO_BIN_EXE_sitcalc"))
         .args(["solve", "-", "--format", "json"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .unwrap();
+        .unwrap()
+}
+
+#[test]
+fn each_level_is_answered_before_the_next_is_sent() {
+    let mut solver = start_solver();
     let mut input = solver.stdin.take().unwrap();
     let mut answers = BufReader::new(solver.stdout.take().unwrap()).lines();
     let levels = [
@@ -35,12 +39,7 @@ fn each_level_is_answered_before_the_next_is_sent() {
 
 #[test]
 fn a_writer_that_never_pauses_is_answered_with_the_right_titles() {
-    let mut solver = Command::new(env!("CARGO_BIN_EXE_sitcalc"))
-        .args(["solve", "-", "--format", "json"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut solver = start_solver();
     let mut input = solver.stdin.take().unwrap();
     let note = "Comment: a long note\n".repeat(2000);
     std::thread::spawn(move || {

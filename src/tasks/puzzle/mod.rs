@@ -105,6 +105,11 @@ impl Puzzle {
         if let Content::Board(entry) = &self.content { Some(entry) } else { None }
     }
 
+    /// The level on its board, if it comes from a level file.
+    pub(crate) fn written_level(&self) -> Result<Option<Level>, Error> {
+        self.entry().map(|entry| entry.picture(self.file())?.level()).transpose()
+    }
+
     pub(crate) fn saved_games(&self) -> &[SavedGame] {
         self.entry().map_or(&[], |entry| &entry.saved)
     }

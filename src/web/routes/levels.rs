@@ -35,7 +35,7 @@ pub fn levels(request: &Request) -> Answer {
 }
 
 fn level_row(puzzle: &Puzzle) -> LevelRow<'_> {
-    let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose();
+    let level = puzzle.written_level();
     let games = puzzle.saved_games();
     let flaws: Vec<Error> = games.iter().filter_map(|game| flaw(puzzle.file(), game)).collect();
     let playable = games.iter().filter(|game| game.foreign_kind().is_none());

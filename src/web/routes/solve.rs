@@ -80,7 +80,7 @@ pub fn print(request: &Request) -> Answer {
             "sok": level.map(|level| unfinished_sok(&puzzle, &level, &plan)),
         }),
     };
-    let level = puzzle.entry().map(|entry| entry.picture(puzzle.file())?.level()).transpose()?;
+    let level = puzzle.written_level()?;
     let bare = level.map(|level| sok::level(&title_of(&puzzle), Some(&level), None, None));
     Ok(json_line(&json!({ "prints": prints, "bare": bare })))
 }

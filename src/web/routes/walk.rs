@@ -7,7 +7,7 @@ use super::{Answer, PositionRequest, Request};
 use crate::diagram::{Diagram, DiagramSquare};
 use crate::logic::{Term, Terms, Writer};
 use crate::print::json_line;
-use crate::sokoban::{Direction, dead_squares};
+use crate::sokoban::Direction;
 use crate::stop::Stop;
 use crate::tasks::{ActionOutcome, PlanText, Puzzle, Simulator};
 use crate::web::posted::PostedFiles;
@@ -139,8 +139,7 @@ fn abridged(situation: Term, terms: &Terms) -> String {
 
 /// The empty diagram, as the page draws it. `dead` are the squares from which no crate reaches a target.
 fn board(diagram: &Diagram, Simulator { instance, .. }: &Simulator) -> Value {
-    let dead =
-        instance.binding.as_ref().filter(|_| instance.has_built_in_rules).map(|it| dead_squares(&it.level));
+    let dead = instance.dead_squares();
     let squares = &diagram.squares;
     let names = Vec::from_iter(squares.iter().map(|square| Some(&square.floor()?.name)));
     let walls = Vec::from_iter((0..squares.len()).filter(|&it| matches!(squares[it], DiagramSquare::Wall)));
